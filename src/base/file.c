@@ -1,0 +1,128 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+bool file_check_size(size_t size, GError **err)
+{
+	return size <= FILE_SIZE_LIMIT ||
+	       error_refuse(err, "larger than the limit of %zu MiB", FILE_SIZE_LIMIT >> 20);
+}
+
+GBytes *file_read_fd(int fd, GError **err)
+{
+	struct stat status;
+	size_t expected = fstat(fd, &status) ? 0 : (size_t)status.st_size;
+
+	if (!file_check_size(expected, err))
+		return NULL;
+	g_autoptr(GString) content = g_string_sized_new(MAX(expected + 1, 4095));
+	for (;;) {
+		size_t used = content->len;
+		g_string_set_size(content, MAX(content->allocated_len - 1, used + 1));
+		ssize_t got = read(fd, content->str + used, content->len - used);
+		g_string_set_size(content, used + (size_t)MAX(got, 0));
+		if (!got)
+			return g_string_free_to_bytes(g_steal_pointer(&content));
+		if (got < 0 && errno != EINTR) {
+			error_errno(err, "cannot read");
+			return NULL;
+		}
+		if (!file_check_size(content->len, err))
+			return NULL;
+	}
+}
+
+bool file_read(const char *path, GBytes **content, GError **err)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	*content = NULL;
+	if (fd < 0)
+		return errno == ENOENT || errno == ENOTDIR ||
+		       error_errno(err, "cannot open '%s'", path);
+	*content = file_read_fd(fd, err);
+	close(fd);
+	return *content || error_in_file(err, path);
+}
+
+char *file_read_trimmed(const char *path)
+{
+	char *text = NULL;
+
+	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+}
+
+static bool make_parent(const char *path, GError **err)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return !g_mkdir_with_parents(folder, 0777) ||
+	       error_errno(err, "cannot create '%s'", folder);
+}
+
+static bool write_all(int fd, struct slice content)
+{
+	while (content.len) {
+		ssize_t written = write(fd, content.ptr, content.len);
+		if (written < 0 && errno != EINTR)
+			return false;
+		content = slice_cut(content, (size_t)MAX(written, 0), content.len);
+	}
+	return true;
+}
+
+bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	/* A dotfile, so that one left by a kill is never taken for an artifact. */
+	g_autofree char *draft = g_build_filename(folder, ".agentera-draft-XXXXXX", NULL);
+	int mode = flags & FILE_PRIVATE ? 0600 : flags & FILE_EXECUTABLE ? 0777 : 0666;
+	struct stat old;
+	bool keep_mode = mode == 0666 && !stat(path, &old);
+
+	if (!make_parent(path, err))
+		return false;
+	int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
+	if (fd < 0)
+		return error_errno(err, "cannot write '%s'", path);
+	bool written = write_all(fd, content) && (!keep_mode || !fchmod(fd, old.st_mode & 0777)) &&
+		       (flags & FILE_SCRATCH || !fsync(fd));
+	if (!close(fd) && written && !rename(draft, path))
+		return true;
+	error_errno(err, "cannot write '%s'", path);
+	unlink(draft);
+	return false;
+}
+
+bool file_remove(const char *path, GError **err)
+{
+	return !unlink(path) || errno == ENOENT || error_errno(err, "cannot remove '%s'", path);
+}
+
+struct file_lock {
+	int fd;
+};
+
+struct file_lock *file_lock(const char *path, GError **err)
+{
+	if (!make_parent(path, err))
+		return NULL;
+	g_autoptr(FileLock) lock = g_new(struct file_lock, 1);
+	lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	if (lock->fd < 0 || flock(lock->fd, LOCK_EX)) {
+		error_errno(err, "cannot lock '%s'", path);
+		return NULL;
+	}
+	return g_steal_pointer(&lock);
+}
+
+void file_unlock(struct file_lock *lock)
+{
+	if (lock->fd >= 0)
+		close(lock->fd);
+	g_free(lock);
+}

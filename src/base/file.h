@@ -1,0 +1,34 @@
+/* Whole files: read within a limit, replaced atomically, guarded by locks. */
+#pragma once
+
+#include "base/error.h"
+#include "base/slice.h"
+
+#define FILE_SIZE_LIMIT ((size_t)64 << 20)
+
+/* Refuses a size above FILE_SIZE_LIMIT. */
+bool file_check_size(size_t size, GError **err);
+
+/* A file that does not exist is no error: `*content` is then NULL. */
+bool file_read(const char *path, GBytes **content, GError **err);
+/* All that a pipe or a file has left to give, within the same limit. */
+GBytes *file_read_fd(int fd, GError **err);
+/* The trimmed text of a small state file, or NULL if it cannot be read. */
+char *file_read_trimmed(const char *path);
+
+enum file_flags {
+	FILE_EXECUTABLE = 1 << 0,
+	FILE_PRIVATE = 1 << 1, /* mode 0600 */
+	FILE_SCRATCH = 1 << 2, /* git has the content too, so do not wait for the disk */
+};
+
+/* Leaves the old file or the new one, never a mix. Makes missing folders; keeps the mode. */
+bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err);
+/* Succeeds if there is no such file. */
+bool file_remove(const char *path, GError **err);
+
+/* The kernel holds the lock, so a killed process leaves none behind. Waits for its turn. */
+typedef struct file_lock FileLock;
+struct file_lock *file_lock(const char *path, GError **err);
+void file_unlock(struct file_lock *lock);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileLock, file_unlock)

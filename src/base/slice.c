@@ -1,0 +1,110 @@
+#include "base/slice.h"
+
+struct slice slice_of(const char *string)
+{
+	return string ? (struct slice){ string, strlen(string) } : (struct slice){ "", 0 };
+}
+
+struct slice slice_of_bytes(GBytes *bytes)
+{
+	gsize len = 0;
+	const char *ptr = bytes ? g_bytes_get_data(bytes, &len) : NULL;
+
+	return (struct slice){ ptr ? ptr : "", len };
+}
+
+char *slice_dup(struct slice text)
+{
+	return g_strndup(text.ptr ? text.ptr : "", text.len);
+}
+
+GBytes *slice_to_bytes(struct slice text)
+{
+	return g_string_free_to_bytes(g_string_new_len(text.ptr, (gssize)text.len));
+}
+
+struct slice slice_trim(struct slice text)
+{
+	while (text.len && g_ascii_isspace(text.ptr[0]))
+		text = slice_cut(text, 1, text.len);
+	while (text.len && g_ascii_isspace(text.ptr[text.len - 1]))
+		text.len--;
+	return text;
+}
+
+bool slice_equal(struct slice a, struct slice b)
+{
+	return a.len == b.len && (!a.len || !memcmp(a.ptr, b.ptr, a.len));
+}
+
+bool slice_starts_with(struct slice text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return text.len >= len && !memcmp(text.ptr, prefix, len);
+}
+
+bool slice_next_line(struct slice *rest, struct slice *line)
+{
+	if (!rest->len)
+		return false;
+	const char *newline = memchr(rest->ptr, '\n', rest->len);
+	*line = slice_cut(*rest, 0, newline ? (size_t)(newline - rest->ptr) + 1 : rest->len);
+	*rest = slice_cut(*rest, line->len, rest->len);
+	return true;
+}
+
+bool slice_next_word(struct slice *rest, struct slice *word)
+{
+	size_t start = 0;
+
+	while (start < rest->len && g_ascii_isspace(rest->ptr[start]))
+		start++;
+	size_t end = start;
+	while (end < rest->len && !g_ascii_isspace(rest->ptr[end]))
+		end++;
+	if (start == end)
+		return false;
+	*word = slice_cut(*rest, start, end);
+	*rest = slice_cut(*rest, end, rest->len);
+	return true;
+}
+
+size_t slice_count_words(struct slice text)
+{
+	size_t count = 0;
+
+	for (struct slice word; slice_next_word(&text, &word);)
+		count++;
+	return count;
+}
+
+bool bytes_equal(GBytes *a, GBytes *b)
+{
+	return a == b || (a && b && g_bytes_equal(a, b));
+}
+
+GBytes *bytes_ref(GBytes *bytes)
+{
+	return bytes ? g_bytes_ref(bytes) : NULL;
+}
+
+guint64 hash_combine(guint64 first, guint64 second)
+{
+	guint64 mixed = (first * 0x9e3779b97f4a7c15U + 1) ^ second;
+
+	mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U;
+	return mixed ^ mixed >> 32;
+}
+
+guint64 slice_hash(struct slice text)
+{
+	guint64 hash = text.len;
+
+	for (size_t at = 0; at < text.len; at += sizeof(hash)) {
+		guint64 word = 0;
+		memcpy(&word, text.ptr + at, MIN(sizeof(word), text.len - at));
+		hash = hash_combine(hash, word);
+	}
+	return hash_combine(hash, text.len);
+}

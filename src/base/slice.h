@@ -1,0 +1,60 @@
+/* Borrowed runs of bytes, and the small things that every reader of text needs. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* Not terminated by NUL. It dies with whatever lent it. */
+struct slice {
+	const char *ptr;
+	size_t len;
+};
+
+/* For printf's "%.*s". */
+#define SLICE_ARGS(slice) (int)(slice).len, (slice).ptr
+
+/* Runs over a GPtrArray, with `item` declared as a `type *`. */
+#define for_each_ptr(type, item, array)                                                            \
+	for (guint item##_index = 0, item##_go = 1; item##_go && item##_index < (array)->len;      \
+	     item##_index++)                                                                       \
+		for (type *item = (item##_go = 0, (array)->pdata[item##_index]); !item##_go;       \
+		     item##_go = 1)
+
+/* NULL gives the empty slice in both. */
+struct slice slice_of(const char *string);
+struct slice slice_of_bytes(GBytes *bytes);
+
+static inline struct slice slice_cut(struct slice text, size_t start, size_t end)
+{
+	return (struct slice){ text.ptr + start, end - start };
+}
+
+static inline struct slice slice_of_string(const GString *string)
+{
+	return (struct slice){ string->str, string->len };
+}
+
+static inline void string_add(GString *string, struct slice text)
+{
+	g_string_append_len(string, text.ptr, (gssize)text.len);
+}
+
+char *slice_dup(struct slice text);
+GBytes *slice_to_bytes(struct slice text);
+struct slice slice_trim(struct slice text);
+bool slice_equal(struct slice a, struct slice b);
+bool slice_starts_with(struct slice text, const char *prefix);
+
+/* Takes the next line, with its newline, or the next word off `rest`. False at the end. */
+bool slice_next_line(struct slice *rest, struct slice *line);
+bool slice_next_word(struct slice *rest, struct slice *word);
+size_t slice_count_words(struct slice text);
+
+/* NULL stands for a file that is absent, which equals only itself. */
+bool bytes_equal(GBytes *a, GBytes *b);
+GBytes *bytes_ref(GBytes *bytes);
+
+/* Fingerprints stand in for the content, so they are 64 bits wide, which GLib's are not. */
+guint64 slice_hash(struct slice text);
+guint64 hash_combine(guint64 first, guint64 second);
