@@ -1,0 +1,90 @@
+#include "format/lines.h"
+
+#include "format/libgit2.h"
+
+static unsigned size_of(const struct markers *markers)
+{
+	return markers->size ? markers->size : GIT_MERGE_CONFLICT_MARKER_SIZE;
+}
+
+static const char *label_of(const struct markers *markers, enum side side)
+{
+	static const char *const usual[SIDES] = { "base", "ours", "theirs" };
+
+	return markers->label[side] ? markers->label[side] : usual[side];
+}
+
+static void add_marker(GString *out, char sign, unsigned size, const char *label)
+{
+	g_autofree char *signs = g_strnfill(size, sign);
+
+	g_string_append_printf(out, "%s%s%s\n", signs, label ? " " : "", label ? label : "");
+}
+
+void lines_add_conflict(GString *out, const struct slice text[SIDES], const struct markers *markers)
+{
+	unsigned size = size_of(markers);
+
+	add_marker(out, '<', size, label_of(markers, OURS));
+	string_add(out, text[OURS]);
+	if (markers->show_base) {
+		add_marker(out, '|', size, label_of(markers, BASE));
+		string_add(out, text[BASE]);
+	}
+	add_marker(out, '=', size, NULL);
+	string_add(out, text[THEIRS]);
+	add_marker(out, '>', size, label_of(markers, THEIRS));
+}
+
+GBytes *lines_merge(const struct slice text[SIDES], const struct markers *markers, bool *clean,
+		    GError **err)
+{
+	const struct libgit2 *git = libgit2_load(err);
+	git_merge_file_options options = { .version = GIT_MERGE_FILE_OPTIONS_VERSION };
+	git_merge_file_input input[SIDES];
+	git_merge_file_result result = { 0 };
+
+	if (!git)
+		return NULL;
+	for (enum side side = BASE; side < SIDES; side++)
+		input[side] = (git_merge_file_input){ .version = GIT_MERGE_FILE_INPUT_VERSION,
+						      .ptr = text[side].ptr,
+						      .size = text[side].len };
+	if (markers) {
+		options.ancestor_label = label_of(markers, BASE);
+		options.our_label = label_of(markers, OURS);
+		options.their_label = label_of(markers, THEIRS);
+		options.marker_size = (unsigned short)size_of(markers);
+		options.flags = markers->show_base ? GIT_MERGE_FILE_STYLE_DIFF3 : 0;
+	} else {
+		options.favor = GIT_MERGE_FILE_FAVOR_OURS;
+	}
+	if (git->merge_file(&result, &input[BASE], &input[OURS], &input[THEIRS], &options)) {
+		error_fatal(err, "libgit2 cannot merge the lines");
+		return NULL;
+	}
+	*clean = result.automergeable;
+	GBytes *merged = slice_to_bytes((struct slice){ result.ptr, result.len });
+	git->merge_file_result_free(&result);
+	return merged;
+}
+
+char *lines_diff(const char *path, struct slice before, struct slice after, GError **err)
+{
+	const struct libgit2 *git = libgit2_load(err);
+	git_patch *patch = NULL;
+	git_buf buffer = { 0 };
+	char *diff = NULL;
+
+	if (!git)
+		return NULL;
+	if (git->patch_from_buffers(&patch, before.ptr, before.len, path, after.ptr, after.len,
+				    path, NULL) ||
+	    git->patch_to_buf(&buffer, patch))
+		error_fatal(err, "libgit2 cannot compare the lines");
+	else
+		diff = slice_dup((struct slice){ buffer.ptr, buffer.size });
+	git->buf_dispose(&buffer);
+	git->patch_free(patch);
+	return diff;
+}

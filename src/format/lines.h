@@ -1,0 +1,30 @@
+/* Merges and diffs of text by lines, as git makes them. */
+#pragma once
+
+#include "base/error.h"
+#include "base/slice.h"
+
+enum side { BASE, OURS, THEIRS, SIDES };
+
+static inline enum side other_side(enum side side)
+{
+	return side == OURS ? THEIRS : OURS;
+}
+
+/* How a conflict is written. Zeroed, it is git's default. */
+struct markers {
+	unsigned size;
+	bool show_base;
+	const char *label[SIDES];
+};
+
+/* Appends the three texts, each of whole lines, between markers. */
+void lines_add_conflict(GString *out, const struct slice text[SIDES],
+			const struct markers *markers);
+
+/* With no `markers`, ours wins each conflict. `*clean` says whether there was none. */
+GBytes *lines_merge(const struct slice text[SIDES], const struct markers *markers, bool *clean,
+		    GError **err);
+
+/* A unified diff of the two texts; empty if they are equal. */
+char *lines_diff(const char *path, struct slice before, struct slice after, GError **err);
