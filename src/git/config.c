@@ -1,0 +1,113 @@
+#include "git/config.h"
+
+#define CACHE "config"
+
+struct config {
+	struct process *tracked, *own;
+	GHashTable *values; /* key -> GPtrArray of strings */
+	GPtrArray *none;
+	GError *failure;
+};
+
+static void config_free(void *data)
+{
+	struct config *config = data;
+
+	g_clear_pointer(&config->tracked, process_free);
+	g_clear_pointer(&config->own, process_free);
+	g_hash_table_unref(config->values);
+	g_ptr_array_unref(config->none);
+	g_clear_error(&config->failure);
+	g_free(config);
+}
+
+void config_prepare(struct repo *repo)
+{
+	if (g_datalist_get_data(&repo->caches, CACHE))
+		return;
+	struct config *config = g_new0(struct config, 1);
+	g_autofree char *tracked = g_build_filename(repo->top, TRACKED_CONFIG, NULL);
+
+	config->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					       (GDestroyNotify)g_ptr_array_unref);
+	config->none = g_ptr_array_new();
+	config->own = git_start(repo, ARGS("config", "-z", "--list"), NULL, &config->failure);
+	if (config->own && g_file_test(tracked, G_FILE_TEST_IS_REGULAR))
+		config->tracked =
+			git_start(repo, ARGS("config", "-z", "--list", "-f", TRACKED_CONFIG), NULL,
+				  &config->failure);
+	g_datalist_set_data_full(&repo->caches, CACHE, config, config_free);
+}
+
+static void collect(struct config *config, struct process *process, const char *prefix)
+{
+	g_autoptr(GBytes) listing =
+		git_finish(process, slice_of(NULL), config->failure ? NULL : &config->failure);
+	struct slice rest = slice_of_bytes(listing);
+
+	for (const char *field; (field = git_next_field(&rest));) {
+		g_auto(GStrv) pair = g_strsplit(field, "\n", 2);
+		if (!g_str_has_prefix(field, prefix) || !pair[0])
+			continue;
+		GPtrArray *values = g_hash_table_lookup(config->values, pair[0]);
+		if (!values) {
+			values = g_ptr_array_new_with_free_func(g_free);
+			g_hash_table_insert(config->values, g_strdup(pair[0]), values);
+		}
+		g_ptr_array_add(values, g_strdup(pair[1] ? pair[1] : "true"));
+	}
+}
+
+static struct config *config_of(struct repo *repo)
+{
+	config_prepare(repo);
+	struct config *config = g_datalist_get_data(&repo->caches, CACHE);
+	collect(config, g_steal_pointer(&config->tracked), "agentera.");
+	collect(config, g_steal_pointer(&config->own), "");
+	return config;
+}
+
+bool config_load(struct repo *repo, GError **err)
+{
+	const GError *failure = config_of(repo)->failure;
+
+	return !failure || error_fatal(err, "%s", failure->message);
+}
+
+const GPtrArray *config_get_all(struct repo *repo, const char *key)
+{
+	struct config *config = config_of(repo);
+	const GPtrArray *values = g_hash_table_lookup(config->values, key);
+
+	return values ? values : config->none;
+}
+
+const char *config_get(struct repo *repo, const char *key)
+{
+	const GPtrArray *values = config_get_all(repo, key);
+
+	return values->len ? values->pdata[values->len - 1] : NULL;
+}
+
+bool config_get_count(struct repo *repo, const char *key, size_t *value, GError **err)
+{
+	const char *text = config_get(repo, key);
+	guint64 count = *value;
+
+	if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &count, NULL))
+		return error_refuse(err, "%s must be a whole number, not '%s'", key, text);
+	*value = count;
+	return true;
+}
+
+GPtrArray *config_keys(struct repo *repo, const char *prefix)
+{
+	g_autoptr(GList) all =
+		g_list_sort(g_hash_table_get_keys(config_of(repo)->values), (GCompareFunc)strcmp);
+	GPtrArray *keys = g_ptr_array_new();
+
+	for (GList *key = all; key; key = key->next)
+		if (g_str_has_prefix(key->data, prefix))
+			g_ptr_array_add(keys, key->data);
+	return keys;
+}

@@ -1,0 +1,24 @@
+/*
+ * Git's configuration, read once. Under "agentera." it lies over the tracked .agentera/config.
+ * Anyone who can push can write that file, so never take a command to run from it.
+ */
+#pragma once
+
+#include "git/repo.h"
+
+#define TRACKED_CONFIG ".agentera/config"
+
+/* Starts reading early. */
+void config_prepare(struct repo *repo);
+
+/* Says whether it can be read. The getters load it too, and take a failure for "not set". */
+bool config_load(struct repo *repo, GError **err);
+
+/* Give `key` as git prints it: section and name in lower case. The last value, or NULL. */
+const char *config_get(struct repo *repo, const char *key);
+/* Every value, in order; never NULL. */
+const GPtrArray *config_get_all(struct repo *repo, const char *key);
+/* `*value` keeps what it held if the key is not set. Refuses what is no whole number. */
+bool config_get_count(struct repo *repo, const char *key, size_t *value, GError **err);
+/* The keys that start with `prefix`, sorted. The array is the caller's, the strings are not. */
+GPtrArray *config_keys(struct repo *repo, const char *prefix);

@@ -1,0 +1,159 @@
+#include "git/object.h"
+
+#include "base/file.h"
+
+#define CACHE "objects"
+
+struct object_id object_id_of(struct slice hex)
+{
+	struct object_id id = { "" };
+
+	memcpy(id.hex, hex.ptr, MIN(hex.len, sizeof(id.hex) - 1));
+	return id;
+}
+
+static struct process *reader_of(struct repo *repo, GError **err)
+{
+	struct process *reader = g_datalist_get_data(&repo->caches, CACHE);
+
+	if (!reader && (reader = git_start(repo, ARGS("cat-file", "--batch-command"), NULL, err)))
+		g_datalist_set_data_full(&repo->caches, CACHE, reader,
+					 (GDestroyNotify)process_free);
+	return reader;
+}
+
+void objects_prepare(struct repo *repo)
+{
+	reader_of(repo, NULL);
+}
+
+static bool reader_died(struct repo *repo, GError **err)
+{
+	g_autoptr(GBytes) rest =
+		git_finish(g_datalist_remove_no_notify(&repo->caches, CACHE), slice_of(NULL), err);
+
+	return rest ? error_fatal(err, "git cat-file ended early") : false;
+}
+
+/* Sends one request and reads the line "ID TYPE SIZE", or "NAME missing". */
+static bool ask(struct repo *repo, const char *verb, const char *name, struct object_id *id,
+		size_t *size, GError **err)
+{
+	struct process *reader = reader_of(repo, err);
+	g_autofree char *request = g_strdup_printf("%s %s\n", verb, name);
+
+	*id = (struct object_id){ "" };
+	if (!reader || !*name || strchr(name, '\n'))
+		return reader;
+	g_autofree char *answer =
+		process_send(reader, slice_of(request)) ? process_receive_line(reader) : NULL;
+	if (!answer)
+		return reader_died(repo, err);
+	const char *last = strrchr(answer, ' ');
+	if (last && g_ascii_isdigit(last[1])) {
+		*id = object_id_of((struct slice){ answer, strcspn(answer, " ") });
+		*size = g_ascii_strtoull(last + 1, NULL, 10);
+	}
+	return true;
+}
+
+bool object_resolve(struct repo *repo, const char *name, struct object_id *id, GError **err)
+{
+	size_t size;
+
+	return ask(repo, "info", name, id, &size, err);
+}
+
+bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
+		 GError **err)
+{
+	struct object_id found;
+	size_t size = 0;
+
+	*content = NULL;
+	if (!ask(repo, "contents", name, &found, &size, err))
+		return false;
+	if (id)
+		*id = found;
+	if (!*found.hex)
+		return true;
+	if (!file_check_size(size, err)) {
+		g_datalist_remove_data(&repo->caches, CACHE);
+		return false;
+	}
+	g_autoptr(GString) data = g_string_sized_new(size + 1);
+	if (!process_receive(reader_of(repo, NULL), size + 1, data))
+		return reader_died(repo, err);
+	*content = g_string_free_to_bytes(g_string_truncate(g_steal_pointer(&data), size));
+	return true;
+}
+
+struct commit *commit_read(struct repo *repo, const char *name, GError **err)
+{
+	g_autoptr(Commit) commit = g_new0(struct commit, 1);
+	g_autofree char *peeled = g_strconcat(name, "^{commit}", NULL);
+
+	commit->parents = g_array_new(FALSE, FALSE, sizeof(struct object_id));
+	if (!object_read(repo, peeled, &commit->id, &commit->raw, err))
+		return NULL;
+	if (!commit->raw) {
+		error_refuse(err, "'%s' is not a commit", name);
+		return NULL;
+	}
+	struct slice rest = commit->headers = slice_of_bytes(commit->raw), line;
+	for (commit->headers.len = 0; slice_next_line(&rest, &line) && line.len > 1;) {
+		commit->headers.len += line.len;
+		if (slice_starts_with(line, "parent ")) {
+			struct object_id parent =
+				object_id_of(slice_cut(line, strlen("parent "), line.len - 1));
+			g_array_append_val(commit->parents, parent);
+		}
+	}
+	commit->message = rest;
+	commit->tree = object_id_of(commit_header(commit, "tree"));
+	return g_steal_pointer(&commit);
+}
+
+void commit_free(struct commit *commit)
+{
+	g_array_unref(commit->parents);
+	g_bytes_unref(commit->raw);
+	g_free(commit);
+}
+
+const char *commit_parent(const struct commit *commit, size_t index)
+{
+	return index < commit->parents->len
+		       ? g_array_index(commit->parents, struct object_id, index).hex
+		       : NULL;
+}
+
+struct slice commit_header(const struct commit *commit, const char *name)
+{
+	struct slice rest = commit->headers;
+
+	for (struct slice line; slice_next_line(&rest, &line);)
+		if (slice_starts_with(line, name) && line.ptr[strlen(name)] == ' ')
+			return slice_cut(line, strlen(name) + 1, line.len - 1);
+	return (struct slice){ 0 };
+}
+
+bool tree_next(GBytes *content, const struct object_id *tree, size_t *offset,
+	       struct tree_entry *entry)
+{
+	struct slice text = slice_of_bytes(content), rest = slice_cut(text, *offset, text.len);
+	const char *header = git_next_field(&rest);
+	size_t id_size = strlen(tree->hex) / 2;
+	char *name;
+
+	if (!header || rest.len < id_size)
+		return false;
+	*entry = (struct tree_entry){ .mode = (unsigned)strtoul(header, &name, 8),
+				      .id_offset = (size_t)(rest.ptr - text.ptr) };
+	entry->name = name + (*name == ' ');
+	for (size_t i = 0; i < 2 * id_size; i++)
+		entry->id.hex[i] =
+			"0123456789abcdef"[(guchar)rest.ptr[i / 2] >> (i % 2 ? 0 : 4) & 15];
+	*offset = entry->id_offset + id_size;
+	return true;
+}

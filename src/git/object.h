@@ -1,0 +1,53 @@
+/* Objects, read through the one `git cat-file` that a repo keeps running. */
+#pragma once
+
+#include "git/repo.h"
+
+/* In hex, 40 or 64 digits; empty for none. */
+struct object_id {
+	char hex[65];
+};
+
+struct object_id object_id_of(struct slice hex);
+
+/* Starts the reader early, so that it comes up while the caller does something else. */
+void objects_prepare(struct repo *repo);
+
+/*
+ * `name` is whatever git takes: an id, "HEAD^", "main:TODO.md", ":2:TODO.md". One that names
+ * nothing is no error: the id is then empty and the content NULL. `id` may be NULL.
+ */
+bool object_resolve(struct repo *repo, const char *name, struct object_id *id, GError **err);
+bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
+		 GError **err);
+
+typedef struct commit {
+	struct object_id id, tree;
+	GArray *parents; /* of struct object_id */
+	GBytes *raw;
+	struct slice headers, message;
+} Commit;
+
+/* Refuses a name that is no commit. */
+struct commit *commit_read(struct repo *repo, const char *name, GError **err);
+void commit_free(struct commit *commit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
+
+/* NULL past the last. */
+const char *commit_parent(const struct commit *commit, size_t index);
+/* The rest of the line that starts with `name` and a space; a NULL `ptr` if there is none. */
+struct slice commit_header(const struct commit *commit, const char *name);
+
+#define MODE_TREE 0040000
+#define MODE_FILE 0100644
+
+struct tree_entry {
+	unsigned mode;
+	const char *name;
+	struct object_id id;
+	size_t id_offset; /* in the tree's content */
+};
+
+/* Steps through a tree's content from `*offset`, which starts at 0. */
+bool tree_next(GBytes *content, const struct object_id *tree, size_t *offset,
+	       struct tree_entry *entry);

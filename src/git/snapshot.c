@@ -1,0 +1,285 @@
+#include "git/snapshot.h"
+
+#include <sys/stat.h>
+
+#include "git/worktree.h"
+
+/* A file or folder that is known. One with neither id nor content is absent. */
+struct item {
+	struct object_id id;
+	GBytes *content;
+	GPtrArray *children; /* paths; of a folder that has been read */
+	bool is_folder, edited;
+};
+
+struct snapshot {
+	struct repo *repo;
+	bool on_disk;
+	char *commit;
+	GHashTable *items; /* path -> struct item; "" is the root */
+	GPtrArray *edited, *staged, *unmerged;
+};
+
+static void item_free(void *data)
+{
+	struct item *item = data;
+
+	g_bytes_unref(item->content);
+	g_clear_pointer(&item->children, g_ptr_array_unref);
+	g_free(item);
+}
+
+struct snapshot *snapshot_of_commit(struct repo *repo, const char *name)
+{
+	struct snapshot *snapshot = g_new0(struct snapshot, 1);
+
+	snapshot->repo = repo;
+	snapshot->commit = g_strdup(name);
+	snapshot->items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, item_free);
+	snapshot->edited = g_ptr_array_new_with_free_func(g_free);
+	snapshot->staged = g_ptr_array_new_with_free_func(g_free);
+	snapshot->unmerged = g_ptr_array_new_with_free_func(g_free);
+	return snapshot;
+}
+
+struct snapshot *snapshot_of_worktree(struct repo *repo)
+{
+	struct snapshot *snapshot = snapshot_of_commit(repo, NULL);
+
+	snapshot->on_disk = true;
+	return snapshot;
+}
+
+static struct item *add_item(struct snapshot *snapshot, const char *path)
+{
+	struct item *item = g_new0(struct item, 1);
+
+	g_hash_table_insert(snapshot->items, g_strdup(path), item);
+	return item;
+}
+
+/* HEAD and what differs from it: far less to read than the whole index. */
+struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
+{
+	g_autoptr(GBytes) changes = git_read(repo,
+					     ARGS("diff", "--cached", "--raw", "-z", "--no-abbrev",
+						  "--no-renames", "--no-color"),
+					     err);
+	struct slice rest = slice_of_bytes(changes);
+
+	if (!changes)
+		return NULL;
+	struct snapshot *snapshot = snapshot_of_commit(repo, "HEAD");
+	for (const char *change, *path;
+	     (change = git_next_field(&rest)) && (path = git_next_field(&rest));) {
+		/* :old-mode new-mode old-id new-id status */
+		g_auto(GStrv) fields = g_strsplit(change, " ", 5);
+		struct item *item = add_item(snapshot, path);
+		if (S_ISREG(strtoul(fields[1], NULL, 8)))
+			item->id = object_id_of(slice_of(fields[3]));
+		g_ptr_array_add(snapshot->staged, g_strdup(path));
+		if (*fields[4] == 'U')
+			g_ptr_array_add(snapshot->unmerged, g_strdup(path));
+	}
+	return snapshot;
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	g_free(snapshot->commit);
+	g_hash_table_unref(snapshot->items);
+	g_ptr_array_unref(snapshot->edited);
+	g_ptr_array_unref(snapshot->staged);
+	g_ptr_array_unref(snapshot->unmerged);
+	g_free(snapshot);
+}
+
+struct repo *snapshot_repo(const struct snapshot *snapshot)
+{
+	return snapshot->repo;
+}
+
+static bool read_folder(struct snapshot *snapshot, const char *path, struct item *folder,
+			GError **err)
+{
+	g_autofree char *name =
+		*path ? g_strdup(folder->id.hex) : g_strconcat(snapshot->commit, "^{tree}", NULL);
+	g_autoptr(GBytes) tree = NULL;
+	struct tree_entry entry;
+
+	if (name && !object_read(snapshot->repo, name, &folder->id, &tree, err))
+		return false;
+	folder->children = g_ptr_array_new_with_free_func(g_free);
+	for (size_t offset = 0; tree_next(tree, &folder->id, &offset, &entry);) {
+		char *child = g_strconcat(path, *path ? "/" : "", entry.name, NULL);
+		g_ptr_array_add(folder->children, child);
+		if (g_hash_table_contains(snapshot->items, child) ||
+		    (entry.mode != MODE_TREE && !S_ISREG(entry.mode)))
+			continue;
+		struct item *item = add_item(snapshot, child);
+		item->id = entry.id;
+		item->is_folder = entry.mode == MODE_TREE;
+	}
+	return true;
+}
+
+static bool find_item(struct snapshot *snapshot, const char *path, struct item **item,
+		      GError **err);
+
+/* `*folder` is NULL if there is none; else its children are known. */
+static bool find_folder(struct snapshot *snapshot, const char *path, struct item **folder,
+			GError **err)
+{
+	if (!find_item(snapshot, path, folder, err))
+		return false;
+	if (*folder && !(*folder)->is_folder)
+		*folder = NULL;
+	return !*folder || (*folder)->children || read_folder(snapshot, path, *folder, err);
+}
+
+static bool find_item(struct snapshot *snapshot, const char *path, struct item **item, GError **err)
+{
+	*item = g_hash_table_lookup(snapshot->items, path);
+	if (*item)
+		return true;
+	if (snapshot->on_disk) {
+		GBytes *content;
+		if (!worktree_read(snapshot->repo, path, &content, err))
+			return false;
+		*item = add_item(snapshot, path);
+		(*item)->content = content;
+		return true;
+	}
+	if (!*path) {
+		*item = add_item(snapshot, path);
+		(*item)->is_folder = true;
+		return true;
+	}
+	const char *slash = strrchr(path, '/');
+	g_autofree char *parent = g_strndup(path, slash ? (size_t)(slash - path) : 0);
+	struct item *folder;
+	if (!find_folder(snapshot, parent, &folder, err))
+		return false;
+	*item = g_hash_table_lookup(snapshot->items, path);
+	return true;
+}
+
+bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content, GError **err)
+{
+	struct item *item;
+
+	*content = NULL;
+	if (!find_item(snapshot, path, &item, err))
+		return false;
+	if (!item || item->is_folder)
+		return true;
+	if (!item->content && *item->id.hex) {
+		if (!object_read(snapshot->repo, item->id.hex, NULL, &item->content, err))
+			return error_in_file(err, path);
+		if (!item->content)
+			return error_fatal(err, "%s: git lacks the object %s", path, item->id.hex);
+	}
+	*content = item->content;
+	return true;
+}
+
+bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, bool *same,
+		   GError **err)
+{
+	struct item *in_a, *in_b;
+	GBytes *text_a, *text_b;
+
+	if (!find_item(a, path, &in_a, err) || !find_item(b, path, &in_b, err))
+		return false;
+	if (in_a && in_b && *in_a->id.hex && *in_b->id.hex) {
+		*same = !strcmp(in_a->id.hex, in_b->id.hex);
+		return true;
+	}
+	if (!snapshot_read(a, path, &text_a, err) || !snapshot_read(b, path, &text_b, err))
+		return false;
+	*same = bytes_equal(text_a, text_b);
+	return true;
+}
+
+static bool load_folders(struct snapshot *snapshot, const char *path, GError **err)
+{
+	struct item *folder;
+
+	if (!find_folder(snapshot, path, &folder, err))
+		return false;
+	for (guint i = 0; folder && i < folder->children->len; i++)
+		if (!load_folders(snapshot, folder->children->pdata[i], err))
+			return false;
+	return true;
+}
+
+static void list_disk(const char *top, const char *folder, GHashTable *paths)
+{
+	g_autofree char *real = g_build_filename(top, folder, NULL);
+	g_autoptr(GDir) listing = g_dir_open(real, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *child = g_build_filename(real, name, NULL);
+		struct stat status;
+		if (lstat(child, &status) || !strcmp(name, ".git"))
+			continue;
+		if (S_ISDIR(status.st_mode))
+			list_disk(top, path, paths);
+		else if (g_file_test(child, G_FILE_TEST_IS_REGULAR))
+			g_hash_table_add(paths, g_steal_pointer(&path));
+	}
+}
+
+GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree char *prefix = g_strconcat(folder, *folder ? "/" : "", NULL);
+	GHashTableIter iterator;
+	void *path, *data;
+
+	if (snapshot->on_disk)
+		list_disk(snapshot->repo->top, folder, paths);
+	else if (!load_folders(snapshot, folder, err))
+		return NULL;
+	for (g_hash_table_iter_init(&iterator, snapshot->items);
+	     g_hash_table_iter_next(&iterator, &path, &data);) {
+		const struct item *item = data;
+		if (item->is_folder || !g_str_has_prefix(path, prefix))
+			continue;
+		if (item->content || *item->id.hex)
+			g_hash_table_add(paths, g_strdup(path));
+		else
+			g_hash_table_remove(paths, path);
+	}
+	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
+	GPtrArray *listing = g_ptr_array_new_with_free_func(g_free);
+	for (GList *link = sorted; link; link = link->next)
+		g_ptr_array_add(listing, g_strdup(link->data));
+	return listing;
+}
+
+void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)
+{
+	const struct item *old = g_hash_table_lookup(snapshot->items, path);
+
+	if (!old || !old->edited)
+		g_ptr_array_add(snapshot->edited, g_strdup(path));
+	content = bytes_ref(content);
+	*add_item(snapshot, path) = (struct item){ .content = content, .edited = true };
+}
+
+const GPtrArray *snapshot_edited(const struct snapshot *snapshot)
+{
+	return snapshot->edited;
+}
+
+const GPtrArray *snapshot_staged(const struct snapshot *snapshot)
+{
+	return snapshot->staged;
+}
+
+const GPtrArray *snapshot_unmerged(const struct snapshot *snapshot)
+{
+	return snapshot->unmerged;
+}

@@ -1,0 +1,36 @@
+/*
+ * The files of the work tree, the index or a commit, read alike and on demand.
+ * What a snapshot lends lives as long as it does. It borrows its repo.
+ */
+#pragma once
+
+#include "git/object.h"
+
+typedef struct snapshot Snapshot;
+
+struct snapshot *snapshot_of_worktree(struct repo *repo);
+/* What is staged. An unmerged path reads as absent. */
+struct snapshot *snapshot_of_index(struct repo *repo, GError **err);
+/* A name that names nothing, such as NULL or an unborn HEAD, gives a snapshot with no files. */
+struct snapshot *snapshot_of_commit(struct repo *repo, const char *name);
+void snapshot_free(struct snapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
+
+struct repo *snapshot_repo(const struct snapshot *snapshot);
+
+/* Lends the content; NULL if there is no such file. In git's snapshots a symlink is none. */
+bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content, GError **err);
+/* Whether both hold the same there. It reads no more than it must. */
+bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, bool *same,
+		   GError **err);
+/* The paths of all files below `folder`, sorted. */
+GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err);
+
+/* Changes a file in this snapshot alone. A NULL `content` removes it. */
+void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content);
+/* The paths given to snapshot_put(), each once. */
+const GPtrArray *snapshot_edited(const struct snapshot *snapshot);
+
+/* Of an index: the paths that differ from HEAD, and those among them that are unmerged. */
+const GPtrArray *snapshot_staged(const struct snapshot *snapshot);
+const GPtrArray *snapshot_unmerged(const struct snapshot *snapshot);

@@ -1,0 +1,58 @@
+#include "git/versions.h"
+
+struct versions {
+	struct repo *repo;
+	char *path;
+	struct process *walk;
+	GHashTable *seen;
+};
+
+struct versions *versions_open(struct repo *repo, const char *const *revisions, const char *path,
+			       GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	g_strv_builder_add_many(builder, "--literal-pathspecs", "rev-list", "--ignore-missing",
+				NULL);
+	g_strv_builder_addv(builder, (const char **)revisions);
+	g_strv_builder_add_many(builder, "--", path, NULL);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	struct process *walk = git_start(repo, (const char *const *)args, ARGS("GIT_FLUSH=1"), err);
+	if (!walk)
+		return NULL;
+	struct versions *versions = g_new(struct versions, 1);
+	*versions =
+		(struct versions){ repo, g_strdup(path), walk,
+				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	return versions;
+}
+
+void versions_free(struct versions *versions)
+{
+	g_free(versions->path);
+	g_clear_pointer(&versions->walk, process_free);
+	g_hash_table_unref(versions->seen);
+	g_free(versions);
+}
+
+GBytes *versions_next(struct versions *versions, struct object_id *commit, GError **err)
+{
+	while (versions->walk) {
+		g_autofree char *line = process_receive_line(versions->walk);
+		if (!line) {
+			g_bytes_unref(
+				git_finish(g_steal_pointer(&versions->walk), slice_of(NULL), err));
+			break;
+		}
+		g_autofree char *name = g_strconcat(line, ":", versions->path, NULL);
+		g_autoptr(GBytes) content = NULL;
+		struct object_id blob;
+		if (!object_read(versions->repo, name, &blob, &content, err))
+			break;
+		if (commit)
+			*commit = object_id_of(slice_of(line));
+		if (content && g_hash_table_add(versions->seen, g_strdup(blob.hex)))
+			return g_steal_pointer(&content);
+	}
+	return NULL;
+}

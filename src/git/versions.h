@@ -1,0 +1,15 @@
+/* The versions that one file has had, newest first, read only as far as the caller goes. */
+#pragma once
+
+#include "git/object.h"
+
+typedef struct versions Versions;
+
+/* `revisions` are arguments for `git rev-list`, such as "--first-parent" and "main". */
+struct versions *versions_open(struct repo *repo, const char *const *revisions, const char *path,
+			       GError **err);
+void versions_free(struct versions *versions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Versions, versions_free)
+
+/* The next content not seen before; NULL at the end, or with `err` set. `commit` may be NULL. */
+GBytes *versions_next(struct versions *versions, struct object_id *commit, GError **err);

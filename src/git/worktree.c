@@ -1,0 +1,69 @@
+#include "git/worktree.h"
+
+#include <errno.h>
+
+bool worktree_path_is_inside(const char *path)
+{
+	g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+
+	for (char **part = parts; *part; part++)
+		if (!strcmp(*part, "..") || !g_ascii_strcasecmp(*part, ".git"))
+			return false;
+	return *path && !g_path_is_absolute(path);
+}
+
+/* realpath() of as much as exists, with the rest put back. NULL for a link to nowhere. */
+static char *resolve(const char *path)
+{
+	char *real = realpath(path, NULL);
+
+	if (real || (errno != ENOENT && errno != ENOTDIR) ||
+	    g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+		return real;
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *real_folder = resolve(folder);
+	return real_folder ? g_build_filename(real_folder, name, NULL) : NULL;
+}
+
+char *worktree_locate(const struct repo *repo, const char *path, GError **err)
+{
+	g_autofree char *joined = g_build_filename(repo->top, path, NULL);
+	g_autofree char *real = worktree_path_is_inside(path) ? resolve(joined) : NULL;
+	size_t len = strlen(repo->top);
+
+	if (real && g_str_has_prefix(real, repo->top) && real[len] == '/' &&
+	    worktree_path_is_inside(real + len + 1))
+		return g_steal_pointer(&real);
+	error_refuse(err, "'%s' does not lead to a place in the work tree", path);
+	return NULL;
+}
+
+bool worktree_read(const struct repo *repo, const char *path, GBytes **content, GError **err)
+{
+	g_autofree char *real = worktree_locate(repo, path, err);
+
+	*content = NULL;
+	/* Opening a named pipe would wait for ever. */
+	if (real && !g_file_test(real, G_FILE_TEST_IS_REGULAR) &&
+	    g_file_test(real, G_FILE_TEST_EXISTS))
+		return error_refuse(err, "'%s' is not a regular file", path);
+	return real && file_read(real, content, err);
+}
+
+bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err)
+{
+	g_autofree char *real = worktree_locate(repo, path, err);
+
+	if (!real)
+		return false;
+	return content ? file_replace(real, slice_of_bytes(content), 0, err)
+		       : file_remove(real, err);
+}
+
+struct file_lock *worktree_lock(const struct repo *repo, GError **err)
+{
+	g_autofree char *path = repo_git_path(repo, "agentera/files.flock");
+
+	return file_lock(path, err);
+}

@@ -1,0 +1,18 @@
+/* Files in the work tree. No path, through `..` or a symlink, leads outside it or into .git. */
+#pragma once
+
+#include "base/file.h"
+#include "git/repo.h"
+
+/* Whether a path, as it is written, stays inside. */
+bool worktree_path_is_inside(const char *path);
+/* The real path on disk, whether or not the file exists yet. */
+char *worktree_locate(const struct repo *repo, const char *path, GError **err);
+
+/* `*content` is NULL if there is no such file. */
+bool worktree_read(const struct repo *repo, const char *path, GBytes **content, GError **err);
+/* Atomic. A NULL `content` removes the file. */
+bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err);
+
+/* Hold it from reading a file to replacing it. It waits, so never take it twice. */
+struct file_lock *worktree_lock(const struct repo *repo, GError **err);
