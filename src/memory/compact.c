@@ -1,0 +1,227 @@
+#include "memory/compact.h"
+
+#include "format/yml-edit.h"
+#include "format/yml-lines.h"
+
+static int newest_first(const void *left, const void *right)
+{
+	const struct entry *a = *(const struct entry *const *)left;
+	const struct entry *b = *(const struct entry *const *)right;
+
+	return a->number > b->number ? -1 : a->number < b->number;
+}
+
+/* The entries that count towards the limits, newest first. */
+static GPtrArray *counted_entries(const struct log *log)
+{
+	GPtrArray *entries = g_ptr_array_new();
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->block ? todo_section_of(entry->block) == TODO_RESOLVED &&
+					   item_parse(entry->block).mark != ' '
+				 : entry->number != NO_NUMBER)
+			g_ptr_array_add(entries, (void *)entry);
+	if (log->yml)
+		g_ptr_array_sort(entries, newest_first);
+	return entries;
+}
+
+static bool is_full(const struct entry *entry)
+{
+	return entry->block
+		       ? memchr(entry->block->content.ptr, '\n', entry->block->content.len) != NULL
+		       : !entry->archived;
+}
+
+/* Without the highest number, the next entry would take it again. */
+static bool may_be_dropped(const struct entry *entry)
+{
+	return !entry_awaits_review(entry) &&
+	       (entry->number == NO_NUMBER || entry->number < entry->log->highest);
+}
+
+static bool is_held(const struct compaction *how, const struct entry *entry, enum fate fate)
+{
+	return !how->held || how->held(entry, fate, how->data);
+}
+
+enum fate *compact_plan(const struct log *log, const struct compaction *how)
+{
+	enum fate *fates = g_new0(enum fate, log->count + 1);
+
+	if (!log->artifact->compacts)
+		return fates;
+	g_autoptr(GPtrArray) entries = counted_entries(log);
+	size_t full = 0, archived = 0;
+	for_each_ptr(const struct entry, entry, entries) {
+		/* A resolved item on one line is as short as it gets, and can fill either place. */
+		bool surplus =
+			entry->block && full + archived >= how->limits.full + how->limits.archived;
+		if (!surplus && is_full(entry) &&
+		    (full < how->limits.full || !is_held(how, entry, FATE_ARCHIVED))) {
+			full++;
+			continue;
+		}
+		surplus |= !entry->block && archived >= how->limits.archived;
+		archived++;
+		if (surplus && may_be_dropped(entry) && is_held(how, entry, FATE_DROPPED))
+			fates[entry - log->entries] = FATE_DROPPED;
+		else if (is_full(entry) && (!entry->block || is_held(how, entry, FATE_ARCHIVED)))
+			fates[entry - log->entries] = FATE_ARCHIVED;
+	}
+	return fates;
+}
+
+bool compact_is_due(const struct log *log, const struct compaction *how)
+{
+	g_autofree enum fate *fates = compact_plan(log, how);
+
+	for (size_t i = 0; i < log->count; i++)
+		if (fates[i] != FATE_STAYS)
+			return true;
+	return false;
+}
+
+static char *summary_text(const struct entry *entry)
+{
+	g_autoptr(GString) text = g_string_new_len(entry->title.ptr, (gssize)entry->title.len);
+
+	for (const char *const *key = entry->log->artifact->title_keys; *key && !text->len; key++) {
+		const struct yml_node *map = yml_get(entry->node, *key);
+		for (size_t i = 0; yml_key_at(map, i); i++)
+			g_string_append_printf(text, "%s%s: %s", i ? ", " : "",
+					       slice_of(yml_string(yml_key_at(map, i))).ptr,
+					       slice_of(yml_string(yml_at(map, i))).ptr);
+	}
+	return log_summarise(text->len ? slice_of_string(text) : slice_of("no summary"));
+}
+
+cJSON *compact_archive_item(const struct entry *entry)
+{
+	const struct artifact *artifact = entry->log->artifact;
+	g_autofree char *text = summary_text(entry);
+	g_autoptr(GString) line = g_string_new(NULL);
+	cJSON *item = cJSON_CreateObject();
+
+	if (artifact->archive_abbreviates)
+		g_string_printf(line, "%s%ld", artifact->abbreviation, entry->number);
+	else
+		g_string_printf(line, "%s %ld", artifact->label, entry->number);
+	if (!artifact->archive_abbreviates && entry->date.len)
+		g_string_append_printf(line, " (%.*s)", SLICE_ARGS(entry->date));
+	g_string_append_printf(line, ": %s", text);
+	cJSON_AddStringToObject(item, "summary", line->str);
+	for (const char *const *key = artifact->kept_keys; key && *key; key++)
+		if (yml_get(entry->node, *key))
+			cJSON_AddItemToObject(item, *key, yml_to_json(yml_get(entry->node, *key)));
+	/* Readers of archived decisions expect an outcome. */
+	if (log_archive_keeps(entry->log, "outcome") && !yml_get(entry->node, "outcome") &&
+	    yml_get(entry->node, "choice"))
+		cJSON_AddItemToObject(item, "outcome", yml_to_json(yml_get(entry->node, "choice")));
+	return item;
+}
+
+bool archive_is_newest_first(const struct log *log)
+{
+	long previous = NO_NUMBER, rises = 0;
+
+	for (const struct entry *entry = log->entries + log->full_count; entry < log_end(log);
+	     entry++) {
+		if (entry->number == NO_NUMBER)
+			continue;
+		if (previous != NO_NUMBER)
+			rises += (entry->number > previous) - (entry->number < previous);
+		previous = entry->number;
+	}
+	return rises <= 0;
+}
+
+/* The comments that head an entry go where it goes; those above the first may be the list's. */
+static struct slice comment_of(const struct entry *entry)
+{
+	if (!entry->node->index || !yml_is_block(entry->log->list))
+		return slice_of("");
+	struct yml_lines lines = yml_lines_of(entry->node);
+	return slice_cut(entry->log->text, lines.lead, lines.line);
+}
+
+static void add_to_archive(struct yml_edit *edit, const struct log *log, GPtrArray *arrivals)
+{
+	const struct entry *old = log->entries + log->full_count;
+	size_t count = log->count - log->full_count, passed = 0;
+	bool descends = archive_is_newest_first(log);
+	g_autofree size_t *places = g_new(size_t, arrivals->len + 1);
+
+	/* From the newest end, each goes before the first that is older. */
+	g_ptr_array_sort(arrivals, newest_first);
+	for (guint i = 0; i < arrivals->len; i++) {
+		const struct entry *entry = arrivals->pdata[i];
+		while (passed < count &&
+		       old[descends ? passed : count - 1 - passed].number > entry->number)
+			passed++;
+		places[i] = descends ? passed : count - passed;
+	}
+	for (guint step = 0; step < arrivals->len; step++) {
+		guint i = descends ? step : arrivals->len - 1 - step;
+		yml_edit_insert(edit, log->yml->root, ARCHIVE_KEY, places[i],
+				compact_archive_item(arrivals->pdata[i]),
+				comment_of(arrivals->pdata[i]));
+	}
+}
+
+static GBytes *compact_yaml(const struct log *log, const enum fate *fates, GError **err)
+{
+	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
+	g_autoptr(GPtrArray) arrivals = g_ptr_array_new();
+
+	for (size_t i = 0; i < log->count; i++) {
+		if (fates[i] != FATE_STAYS)
+			yml_edit_remove(edit, log->entries[i].node);
+		if (fates[i] == FATE_ARCHIVED)
+			g_ptr_array_add(arrivals, &log->entries[i]);
+	}
+	if (arrivals->len && !log->archive && !yml_is_null(yml_get(log->yml->root, ARCHIVE_KEY))) {
+		error_refuse(err, "'" ARCHIVE_KEY "' is not a list");
+		return NULL;
+	}
+	add_to_archive(edit, log, arrivals);
+	return yml_edit_finish(edit, err);
+}
+
+static void shorten_item(struct splice *splice, const struct entry *entry)
+{
+	struct item item = item_parse(entry->block);
+	size_t start = (size_t)(item.text.ptr - entry->log->text.ptr);
+	bool struck = item.note.ptr > item.text.ptr + item.text.len;
+	const char *nested = struck ? NULL : memchr(item.text.ptr, '\n', item.text.len);
+
+	/* Unstruck, the item's own words end where its first sub-item begins. */
+	for (; nested; nested = memchr(nested + 1, '\n', (size_t)(item.note.ptr - nested - 1)))
+		if (strchr("-*+\n", nested[1 + strspn(nested + 1, " \t")])) {
+			item.text.len = (size_t)(nested - item.text.ptr);
+			break;
+		}
+	g_autofree char *summary = log_summarise(item.text);
+	g_autofree char *line = g_strconcat(summary, struck ? "~~" : "", "\n", NULL);
+	splice_replace(splice, start, entry->block->end, slice_of(line));
+}
+
+static GBytes *compact_items(const struct log *log, const enum fate *fates)
+{
+	g_autoptr(Splice) splice = splice_new(log->text);
+
+	for (size_t i = 0; i < log->count; i++) {
+		const struct md_block *block = log->entries[i].block;
+		if (fates[i] == FATE_ARCHIVED)
+			shorten_item(splice, &log->entries[i]);
+		else if (fates[i] == FATE_DROPPED)
+			splice_replace(splice, block->lead, block->end, slice_of(""));
+	}
+	g_autoptr(GBytes) plain = splice_apply(splice);
+	return text_restore(slice_of_bytes(plain), log->form);
+}
+
+GBytes *compact_apply(const struct log *log, const enum fate *fates, GError **err)
+{
+	return log->yml ? compact_yaml(log, fates, err) : compact_items(log, fates);
+}

@@ -1,0 +1,26 @@
+/*
+ * What the trunk's commits hold of one file. Only that may be compacted away: the commits of
+ * any other branch may yet be squashed, and uncommitted text is held by nothing.
+ */
+#pragma once
+
+#include "git/repo.h"
+#include "memory/compact.h"
+
+typedef struct holdings Holdings;
+
+/* It asks git nothing until it is asked itself. */
+struct holdings *holdings_new(struct repo *repo, const struct artifact *artifact, const char *path);
+void holdings_free(struct holdings *holdings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Holdings, holdings_free)
+
+/* A held_fn, for which `data` is the holdings. If git fails, nothing is held. */
+bool holdings_hold(const struct entry *entry, enum fate fate, void *data);
+
+/* From agentera.NAME.full and agentera.NAME.archived, where NAME is the artifact's. */
+bool limits_load(struct repo *repo, const struct artifact *artifact, struct limits *limits,
+		 GError **err);
+
+/* All of the above in one step: `text` as it is to be saved, changed or not. */
+GBytes *compact_text(struct repo *repo, const struct artifact *artifact, const char *path,
+		     GBytes *text, GError **err);

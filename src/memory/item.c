@@ -1,0 +1,87 @@
+#include "memory/item.h"
+
+#include "base/pattern.h"
+
+const char *const todo_section_names[TODO_SECTIONS] = { "critical", "degraded", "normal",
+							"annoying", "resolved" };
+
+struct item item_parse(const struct md_block *block)
+{
+	static struct pattern opening = {
+		.source =
+			"^(?:\\[([ xX~-])\\](?:\\s+|\\z))?(~~)?((?:\\*\\*|\\[)?(?i:ISS)-(\\d{1,9})\\b"
+			"(?:\\*\\*|\\])?:?(?:\\*\\*)?\\s*)?(?=(?:\\[[^]\\n]*\\] *){0,3}?\\[id:(\\w+)\\]|)"
+	};
+	struct slice content = block->content;
+	struct match match;
+
+	pattern_find(&opening, content, 0, &match);
+	struct item item = { .digits = match.group[4], .tag = match.group[5] };
+	const char *closing = match.group[2].ptr ? memmem(content.ptr + match.end,
+							  content.len - match.end, "~~", 2)
+						 : NULL;
+	size_t end = closing ? (size_t)(closing - content.ptr) : content.len;
+
+	if (match.group[1].ptr)
+		item.mark = g_ascii_tolower(*match.group[1].ptr);
+	item.core = slice_cut(content, match.end - match.group[3].len, end);
+	item.text = slice_cut(content, match.end, end);
+	item.note = slice_cut(content, closing ? end + 2 : end, content.len);
+	return item;
+}
+
+enum todo_section todo_section_of(const struct md_block *block)
+{
+	static struct pattern word = {
+		.source =
+			"(?i)^[^a-z]*(?:(critical)|(degraded)|(normal)|(annoying)|(?:recently )?(resolved))\\b"
+	};
+	struct match match;
+
+	for (; block; block = block->parent) {
+		if (block->kind != MD_HEADING || !pattern_find(&word, block->content, 0, &match))
+			continue;
+		for (enum todo_section section = 0; section < TODO_SECTIONS; section++)
+			if (match.group[section + 1].ptr)
+				return section;
+	}
+	return TODO_UNKNOWN;
+}
+
+static struct slice version_in(const struct md_block *heading)
+{
+	static struct pattern version = {
+		.source = "(?i)^(?|\\[?(unreleased)\\b|\\[?v?(\\d+\\.\\d[\\w.+-]*))"
+	};
+	struct match match;
+
+	return heading->kind == MD_HEADING && pattern_find(&version, heading->content, 0, &match)
+		       ? match.group[1]
+		       : (struct slice){ 0 };
+}
+
+const struct md_block *changelog_version_of(const struct md_block *block)
+{
+	while (block && !version_in(block).len)
+		block = block->parent;
+	return block;
+}
+
+bool changelog_is_unreleased(const struct md_block *block)
+{
+	const struct md_block *version = changelog_version_of(block);
+
+	return version && !g_ascii_isdigit(*version_in(version).ptr);
+}
+
+guint64 heading_key(const struct md_block *heading)
+{
+	struct slice version = version_in(heading);
+	struct slice text = version.len ? version : heading->content;
+	g_autoptr(GString) words = g_string_new(NULL);
+
+	for (const char *at = text.ptr; at < text.ptr + text.len; at = g_utf8_next_char(at))
+		if (g_unichar_isalnum(g_utf8_get_char(at)) || *at == '.')
+			g_string_append_unichar(words, g_unichar_tolower(g_utf8_get_char(at)));
+	return slice_hash(words->len ? slice_of_string(words) : text);
+}

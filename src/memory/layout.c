@@ -1,0 +1,108 @@
+#include "memory/layout.h"
+
+#include <fnmatch.h>
+
+#include "format/yml.h"
+#include "git/worktree.h"
+
+static void apply_mapping(struct layout *layout, const char *name, const char *path)
+{
+	const struct artifact *artifact = name && path ? artifact_named(name) : NULL;
+
+	if (!artifact || !artifact->path || artifact->id == ARTIFACT_DOCS)
+		return;
+	/* A project that has not migrated yet maps its logs to Markdown. */
+	if (artifact->format == FORMAT_YAML && g_str_has_suffix(path, ".md"))
+		return;
+	g_autofree char *tidy = g_canonicalize_filename(path, "/");
+	g_free(layout->paths[artifact->id]);
+	layout->paths[artifact->id] = g_strdup(worktree_path_is_inside(path) ? tidy + 1 : path);
+}
+
+struct layout *layout_load(struct snapshot *snapshot, GError **err)
+{
+	GBytes *text;
+
+	if (!snapshot_read(snapshot, artifacts[ARTIFACT_DOCS].path, &text, err))
+		return NULL;
+	struct layout *layout = g_new(struct layout, 1);
+	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++)
+		layout->paths[id] = g_strdup(artifacts[id].path);
+
+	g_autoptr(YmlDoc) docs = text ? yml_parse(text, NULL) : NULL;
+	const struct yml_node *mapping = docs ? yml_get(docs->root, "mapping") : NULL;
+	for (size_t i = 0; i < yml_count(mapping); i++)
+		apply_mapping(layout, yml_string(yml_get(yml_at(mapping, i), "artifact")),
+			      yml_string(yml_get(yml_at(mapping, i), "path")));
+	return layout;
+}
+
+void layout_free(struct layout *layout)
+{
+	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++)
+		g_free(layout->paths[id]);
+	g_free(layout);
+}
+
+const char *layout_path(const struct layout *layout, enum artifact_id id, GError **err)
+{
+	if (worktree_path_is_inside(layout->paths[id]))
+		return layout->paths[id];
+	error_refuse(err, "%s maps %s to '%s', which is outside the work tree",
+		     artifacts[ARTIFACT_DOCS].path, artifacts[id].mapping_name, layout->paths[id]);
+	return NULL;
+}
+
+static bool glob_matches(const char *glob, const char *path)
+{
+	const char *any_depth = strstr(glob, "**/");
+
+	if (!any_depth)
+		return !fnmatch(glob, path, FNM_PATHNAME | FNM_PERIOD);
+	return !strncmp(glob, path, (size_t)(any_depth - glob)) &&
+	       !fnmatch(any_depth + strlen("**/"), strrchr(path, '/') + 1, FNM_PERIOD);
+}
+
+const struct artifact *layout_classify(const struct layout *layout, const char *path)
+{
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		if (row->path && !strcmp(layout ? layout->paths[row->id] : row->path, path))
+			return row;
+		for (const char *const *glob = row->globs; glob && *glob; glob++)
+			if (glob_matches(*glob, path))
+				return row;
+	}
+	return NULL;
+}
+
+GPtrArray *layout_list_kind(const struct layout *layout, enum artifact_id id,
+			    struct snapshot *snapshot, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	if (layout->paths[id] && worktree_path_is_inside(layout->paths[id]))
+		g_ptr_array_add(paths, g_strdup(layout->paths[id]));
+	for (const char *const *glob = artifacts[id].globs; glob && *glob; glob++) {
+		g_autofree char *folder = g_strndup(*glob, strcspn(*glob, "*") - 1);
+		g_autoptr(GPtrArray) found = snapshot_list(snapshot, folder, err);
+		if (!found)
+			return NULL;
+		for_each_ptr(const char, path, found)
+			if (layout_classify(layout, path) == &artifacts[id])
+				g_ptr_array_add(paths, g_strdup(path));
+	}
+	return g_steal_pointer(&paths);
+}
+
+GPtrArray *layout_list(const struct layout *layout, struct snapshot *snapshot, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++) {
+		GPtrArray *of_kind = layout_list_kind(layout, id, snapshot, err);
+		if (!of_kind)
+			return NULL;
+		g_ptr_array_extend_and_steal(paths, of_kind);
+	}
+	return g_steal_pointer(&paths);
+}

@@ -1,0 +1,195 @@
+#include "memory/log.h"
+
+#include "base/pattern.h"
+#include "memory/schema.h"
+
+static long number_in(struct slice digits)
+{
+	return digits.len ? strtol(digits.ptr, NULL, 10) : NO_NUMBER;
+}
+
+/* The digits that open the first match of `pattern` in the bytes of `node`. */
+static struct slice digits_of(const struct yml_node *node, struct pattern *pattern)
+{
+	struct slice spelled = slice_cut(node->doc->text, node->start, node->end);
+	struct match match;
+
+	return !node->alias_of && pattern_find(pattern, spelled, 0, &match) ? match.group[1]
+									    : (struct slice){ 0 };
+}
+
+static void read_fields(struct entry *entry)
+{
+	static struct pattern last_digits = { .source = "(\\d+)['\"]?\\z" };
+	const struct artifact *artifact = entry->log->artifact;
+	const struct yml_node *number = yml_get(entry->node, "number");
+
+	entry->number = yml_number(number);
+	if (entry->number != NO_NUMBER)
+		entry->digits[0] = digits_of(number, &last_digits);
+	for (const char *const *key = artifact->title_keys; *key && !entry->title.len; key++)
+		entry->title = slice_of(yml_string(yml_get(entry->node, *key)));
+	entry->date = slice_of(yml_string(yml_get(entry->node, artifact->date_key)));
+	entry->date.len = MIN(entry->date.len, strlen("YYYY-MM-DD"));
+}
+
+/* "Cycle 12 (2026-03-01): what happened", or "EXP-3: what happened". */
+static void read_summary(struct entry *entry)
+{
+	static struct pattern line = {
+		.source =
+			"^\\s*([A-Za-z]+-?) *#?(\\d{1,9})\\b *(?:\\((\\d{4}-\\d\\d-\\d\\d)?[^)]*\\))?:? *"
+	};
+	static struct pattern first_digits = { .source = "[A-Za-z][-\\s\\\\#]*(\\d+)\\b" };
+	const struct yml_node *summary =
+		entry->node->kind == YML_SCALAR ? entry->node : yml_get(entry->node, "summary");
+	struct slice text = slice_of(yml_string(summary));
+	struct match match;
+
+	if (pattern_find(&line, text, 0, &match) &&
+	    artifact_is_cited_as(entry->log->artifact, match.group[1])) {
+		struct slice digits = digits_of(summary, &first_digits);
+		if (entry->number == NO_NUMBER)
+			entry->number = number_in(match.group[2]);
+		if (number_in(digits) == entry->number)
+			entry->digits[1] = digits;
+		if (!entry->date.len && match.group[3].ptr)
+			entry->date = match.group[3];
+		text = slice_cut(text, match.end, text.len);
+	}
+	if (!entry->title.len)
+		entry->title = text;
+}
+
+static const struct yml_node *sequence_at(const struct yml_doc *doc, const char *key)
+{
+	const struct yml_node *node = yml_get(doc->root, key);
+
+	return yml_is(node, YML_SEQUENCE) ? node : NULL;
+}
+
+static void read_yaml_entries(struct log *log)
+{
+	log->list = sequence_at(log->yml, log->artifact->list_key);
+	log->archive = log->artifact->compacts ? sequence_at(log->yml, ARCHIVE_KEY) : NULL;
+	log->full_count = yml_count(log->list);
+	log->count = log->full_count + yml_count(log->archive);
+	log->entries = g_new0(struct entry, log->count + 1);
+	for (size_t i = 0; i < log->count; i++) {
+		struct entry *entry = &log->entries[i];
+		entry->log = log;
+		entry->archived = i >= log->full_count;
+		entry->node = entry->archived ? yml_at(log->archive, i - log->full_count)
+					      : yml_at(log->list, i);
+		entry->offset = entry->node->start;
+		read_fields(entry);
+		if (entry->archived)
+			read_summary(entry);
+	}
+}
+
+static void read_items(struct log *log)
+{
+	log->entries = g_new0(struct entry, log->md->count + 1);
+	for (size_t i = 0; i < log->md->count; i++) {
+		const struct md_block *block = &log->md->blocks[i];
+		if (block->kind != MD_ITEM || log->artifact->format != FORMAT_ITEMS)
+			continue;
+		struct item item = item_parse(block);
+		struct slice digits =
+			artifact_is_numbered(log->artifact) ? item.digits : slice_of("");
+		log->entries[log->count++] =
+			(struct entry){ .log = log,
+					.number = number_in(digits),
+					.block = block,
+					.offset = block->start,
+					.digits = { digits },
+					.title = digits.len ? item.text : item.core,
+					.date = slice_of("") };
+	}
+	log->full_count = log->count;
+}
+
+static void find_bounds(struct log *log)
+{
+	long lowest = G_MAXLONG;
+	bool has_archived = false;
+
+	log->highest = NO_NUMBER;
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		if (entry->number == NO_NUMBER)
+			continue;
+		log->highest = MAX(log->highest, entry->number);
+		has_archived |= entry->archived;
+		if (!entry->archived || !entry_awaits_review(entry))
+			lowest = MIN(lowest, entry->number);
+	}
+	log->floor = has_archived && lowest < G_MAXLONG ? lowest : 0;
+}
+
+struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err)
+{
+	g_autoptr(Log) log = g_new0(struct log, 1);
+
+	log->artifact = artifact;
+	if (artifact->format == FORMAT_YAML && (log->yml = yml_parse(saved, err))) {
+		log->text = log->yml->text;
+		log->form = log->yml->form;
+		read_yaml_entries(log);
+	} else if (artifact->format != FORMAT_YAML && (log->md = md_parse(saved, err))) {
+		log->text = log->md->text;
+		log->form = log->md->form;
+		read_items(log);
+	} else {
+		return NULL;
+	}
+	find_bounds(log);
+	return g_steal_pointer(&log);
+}
+
+void log_free(struct log *log)
+{
+	if (!log)
+		return;
+	g_clear_pointer(&log->yml, yml_free);
+	g_clear_pointer(&log->md, md_free);
+	g_free(log->entries);
+	g_free(log);
+}
+
+const struct entry *log_find(const struct log *log, long number)
+{
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->number == number)
+			return entry;
+	return NULL;
+}
+
+long log_next_number(const struct log *log)
+{
+	return MAX(log->highest + 1, log->artifact->first_number);
+}
+
+bool entry_awaits_review(const struct entry *entry)
+{
+	const char *state = yml_string(yml_find(entry->node, "satisfaction.state"));
+
+	return state && !schema_word_is(state, "user_confirmed_satisfied");
+}
+
+bool log_archive_keeps(const struct log *log, const char *key)
+{
+	return key && log->artifact->kept_keys && g_strv_contains(log->artifact->kept_keys, key);
+}
+
+char *log_summarise(struct slice text)
+{
+	GString *summary = g_string_new(NULL);
+	struct slice word;
+
+	for (size_t count = 0; count < SUMMARY_WORDS && slice_next_word(&text, &word); count++)
+		g_string_append_printf(summary, "%s%.*s", count ? " " : "", SLICE_ARGS(word));
+	if (slice_next_word(&text, &word))
+		g_string_append(summary, "...");
+	return g_string_free(summary, FALSE);
+}

@@ -1,0 +1,57 @@
+/*
+ * An artifact, parsed and seen as its entries: the numbered ones of a YAML log or a plan, or
+ * the list items of a Markdown file. Other artifacts have a document and no entries.
+ */
+#pragma once
+
+#include "format/yml.h"
+#include "memory/artifact.h"
+#include "memory/item.h"
+
+#define NO_NUMBER (-1L)
+#define SUMMARY_WORDS 15
+
+struct entry {
+	const struct log *log;
+	long number;
+	bool archived;
+	const struct yml_node *node;  /* in YAML; a mapping, or an archive's bare line */
+	const struct md_block *block; /* in Markdown */
+	size_t offset;                /* where it starts */
+	struct slice digits[2];       /* where the text spells its own number */
+	struct slice title, date;     /* empty if it has none; the date has no time */
+	guint64 prints[4];            /* remembered by memory/fingerprint.h */
+};
+
+typedef struct log {
+	const struct artifact *artifact;
+	struct yml_doc *yml;
+	struct md_doc *md;
+	struct slice text; /* the plain form */
+	struct text_form form;
+	const struct yml_node *list, *archive; /* NULL unless they are sequences */
+	struct entry *entries;                 /* as they stand, the full ones first */
+	size_t count, full_count;
+	long highest; /* NO_NUMBER if no entry has one */
+	long floor;   /* compaction has dropped what is missing below this number */
+} Log;
+
+/* NULL reads as empty. An error has a position. */
+struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err);
+void log_free(struct log *log);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
+
+#define log_end(log) ((log)->entries + (log)->count)
+
+/* The first with that number, by a linear search; or NULL. */
+const struct entry *log_find(const struct log *log, long number);
+long log_next_number(const struct log *log);
+
+/* A decision whose satisfaction is open or provisional. */
+bool entry_awaits_review(const struct entry *entry);
+
+/* Whether an archive item would keep the field. */
+bool log_archive_keeps(const struct log *log, const char *key);
+
+/* At most SUMMARY_WORDS words on one line, with "..." if there were more. */
+char *log_summarise(struct slice text);

@@ -1,0 +1,122 @@
+#include "memory/reference.h"
+
+#include "base/pattern.h"
+
+/* Spaces, or one line break as YAML or Markdown wraps it, or one escaped in double quotes. */
+#define GAP                                                                                        \
+	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?(?!\\d+[.)] )|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
+#define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
+/* Not the start of a word, a version, a time or a date. */
+#define NUMBER "(\\d{1,9})(?![[:alnum:]]|[.:]\\d|-\\d\\d-\\d)"
+#define AGAIN "(?:#|D|(?i:EXP-|ISS-))?"
+
+static char *opening_source(void)
+{
+	g_autoptr(GString) labels = g_string_new(NULL);
+	g_autoptr(GString) abbreviations = g_string_new(NULL);
+
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		if (row->label)
+			g_string_append_printf(labels, "|%s", row->label);
+		/* A lone letter counts only as a capital. */
+		if (row->abbreviation)
+			g_string_append_printf(abbreviations,
+					       row->abbreviation[1] ? "|(?i:%s)" : "|%s",
+					       row->abbreviation);
+	}
+	return g_strdup_printf("(?:((?i:%s))([sS]?)(?:%s#?|#)|(%s))%s", labels->str + 1, GAP,
+			       abbreviations->str + 1, NUMBER);
+}
+
+static bool starts_word(struct slice text, size_t at)
+{
+	static struct pattern escape = {
+		.source = "\\\\(?:[nt]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4})\\z"
+	};
+
+	if (at && text.ptr[at - 1] == '#')
+		return false;
+	return !at || !g_ascii_isalnum(text.ptr[at - 1]) ||
+	       pattern_matches(&escape, slice_cut(text, at - MIN(at, 6), at));
+}
+
+static const struct artifact *artifact_cited(struct slice word)
+{
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (artifact_is_cited_as(row, word))
+			return row;
+	return NULL;
+}
+
+static size_t offset_in(struct slice text, struct slice part)
+{
+	return (size_t)(part.ptr - text.ptr);
+}
+
+static void take_number(struct reference_scan *scan, struct slice digits)
+{
+	static struct pattern range = { .source = "\\G(?:" DASH "|" GAP
+						  "(?:to|through|\\xe2\\x80\\x93)" GAP
+						  ")" AGAIN NUMBER };
+	struct reference *found = &scan->current;
+	struct match match;
+
+	found->first = found->last = strtol(digits.ptr, NULL, 10);
+	found->start = found->last_start = offset_in(scan->text, digits);
+	found->end = found->first_end = found->start + digits.len;
+	if (pattern_find(&range, scan->text, found->end, &match)) {
+		long last = strtol(match.group[1].ptr, NULL, 10);
+		bool worded = g_ascii_isspace(scan->text.ptr[found->end]) &&
+			      g_ascii_isspace(match.group[1].ptr[-1]);
+		/* "cut Cycle 4 to 20 seconds" is none. */
+		if (last > found->first && (scan->plural || !worded)) {
+			found->last = last;
+			found->last_start = offset_in(scan->text, match.group[1]);
+			found->end = match.end;
+		}
+	}
+	scan->offset = found->end;
+}
+
+static bool continue_list(struct reference_scan *scan)
+{
+	static struct pattern after_plural = { .source =
+						       "\\G(?:(?:,|,?" GAP "(?:and|or|&|\\+|/))" GAP
+						       "?|[/+])#?" NUMBER };
+	/* "Decision 4, 12 tests pass" has one, and so has "Decision 4 and 12 tests". */
+	static struct pattern after_singular = { .source = "\\G(?|/#?" NUMBER "|" GAP
+							   "(?:and|or|&)" GAP "#?" NUMBER
+							   "(?![ \\t-]*[[:alpha:]%]))" };
+	struct match match;
+
+	if (!pattern_find(scan->plural ? &after_plural : &after_singular, scan->text, scan->offset,
+			  &match))
+		return false;
+	take_number(scan, match.group[1]);
+	return true;
+}
+
+const struct reference *reference_next(struct reference_scan *scan)
+{
+	static struct pattern opening;
+	struct match match;
+
+	if (scan->current.artifact && continue_list(scan))
+		return &scan->current;
+	if (!opening.source)
+		opening.source = opening_source();
+	scan->current.artifact = NULL;
+	while (pattern_find(&opening, scan->text, scan->offset, &match)) {
+		scan->offset = match.end;
+		if (!starts_word(scan->text, match.start))
+			continue;
+		scan->current.abbreviated = match.group[3].ptr;
+		scan->current.artifact =
+			artifact_cited(match.group[scan->current.abbreviated ? 3 : 1]);
+		scan->plural = match.group[2].len;
+		take_number(scan, match.group[4]);
+		return &scan->current;
+	}
+	scan->offset = scan->text.len;
+	return NULL;
+}

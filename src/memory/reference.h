@@ -1,0 +1,27 @@
+/*
+ * Mentions of numbered entries, in values or in the raw text of a file:
+ * "Decision 12", "decision #12", "D11/D12", "Cycles 10, 11, and 12", "ISS-4", "Tasks 2-5".
+ */
+#pragma once
+
+#include "memory/artifact.h"
+
+/* One number, or one range, of a mention. */
+struct reference {
+	const struct artifact *artifact;
+	long first, last;             /* equal, unless it is a range */
+	size_t start, end;            /* from the first digit to the last */
+	size_t first_end, last_start; /* what lies between joins the ends of a range */
+	bool abbreviated;
+};
+
+struct reference_scan {
+	struct slice text;
+	/* The rest starts as zero. */
+	struct reference current;
+	size_t offset;
+	bool plural;
+};
+
+/* The next one, or NULL. It lasts until the next call. */
+const struct reference *reference_next(struct reference_scan *scan);

@@ -1,0 +1,36 @@
+/* What each artifact holds: its fields, their values and its word budgets. */
+#pragma once
+
+#include "base/slice.h"
+
+enum field_type {
+	FIELD_ANY,
+	FIELD_TEXT,
+	FIELD_NUMBER,
+	FIELD_DATE, /* YYYY-MM-DD, with or without a time */
+	FIELD_ENUM,
+	FIELD_LIST,
+	FIELD_MAP,
+};
+
+/* Rows stand in their usual order, and end with a NULL key. Unknown keys are always allowed. */
+struct field {
+	const char *key;
+	enum field_type type;
+	bool required;
+	const char *const *values;  /* of an enum */
+	const struct field *fields; /* of a map, or of each item of a list */
+};
+
+struct schema {
+	const struct field *top;   /* of the document, beside its entries */
+	const struct field *entry; /* of a full entry */
+	size_t entry_words, file_words;
+};
+
+extern const struct schema decisions_schema, progress_schema, health_schema, experiments_schema,
+	plan_schema, todo_schema, changelog_schema, vision_schema, docs_schema, objective_schema,
+	design_schema;
+
+/* Whether `text` is `word`, in any letter case, with or without a glyph, with - or space for _. */
+bool schema_word_is(const char *text, const char *word);
