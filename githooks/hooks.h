@@ -1,0 +1,14 @@
+/* The hooks. Each gets git's arguments after its own name, and returns the exit code. */
+#pragma once
+
+#include "cmd/cli.h"
+
+int hook_pre_commit(char **argv);
+int hook_pre_merge_commit(char **argv);
+int hook_prepare_commit_msg(char **argv);
+int hook_commit_msg(char **argv);
+int hook_post_commit(char **argv);
+int hook_post_merge(char **argv);
+int hook_post_rewrite(char **argv);
+int hook_post_checkout(char **argv);
+int hook_pre_push(char **argv);

@@ -1,0 +1,1 @@
+git_agentera_SOURCES += src/cmd/rows/worktree.def

@@ -1,0 +1,24 @@
+#include "cmd/commands.h"
+
+static int print_version(char **argv G_GNUC_UNUSED)
+{
+	puts(PACKAGE_NAME " version " PACKAGE_VERSION);
+	return 0;
+}
+
+static const struct command commands[] = {
+#define COMMAND(name, summary) { #name, cmd_##name, summary },
+#define HEADING(text) { NULL, NULL, text },
+#include "cmd/commands.def"
+	{ "--version", print_version, NULL },
+	{ "version", print_version, NULL },
+	{ 0 },
+};
+
+int main(int argc, char **argv)
+{
+	if (argc < 1)
+		return EXIT_USAGE;
+	cli_begin(argv[0]);
+	return cli_end(cli_dispatch(argv, "", commands));
+}

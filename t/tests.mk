@@ -1,0 +1,9 @@
+SHELL_TESTS = $(wildcard $(srcdir)/t/*.t)
+EXTRA_DIST += t/test-lib.sh $(SHELL_TESTS)
+
+check-local: $(bin_PROGRAMS) $(check_PROGRAMS)
+	AGENTERA_BUILD='$(abs_builddir)' prove --exec '' -j "$$(getconf _NPROCESSORS_ONLN)" \
+		$(check_PROGRAMS:%=./%) $(SHELL_TESTS)
+
+clean-local:
+	rm -rf t/test-results t/trash\ directory.*
