@@ -1,0 +1,38 @@
+/*
+ * A change to a project's files, drawn up in memory under the work tree's lock. Nothing reaches
+ * the disk before draft_save(), so a change that is refused halfway leaves no trace.
+ */
+#pragma once
+
+#include "git/worktree.h"
+#include "memory/layout.h"
+#include "memory/log.h"
+
+typedef struct draft {
+	struct repo *repo;
+	struct file_lock *lock;
+	struct snapshot *before; /* the work tree as it was */
+	struct snapshot *files;  /* as it will be; change it with snapshot_put() */
+	struct layout *layout;
+	GPtrArray *warnings; /* lines for the user, from draft_save() */
+} Draft;
+
+/* Takes the lock, and holds it until draft_free(). */
+struct draft *draft_begin(struct repo *repo, GError **err);
+void draft_free(struct draft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
+
+/* The file as the draft has it, empty if it is absent. Refuses one that does not parse. */
+struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
+		       GError **err);
+/* Takes over `text`. NULL stands for a step that failed, and gives false. */
+bool draft_put(struct draft *draft, const char *path, GBytes *text);
+/* Compacts the file, as far as the trunk's commits hold its text. */
+bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
+		   GError **err);
+
+/*
+ * Refuses a change that brings in an error, as the commit hook would; old faults block nothing.
+ * Then replaces each file. If one cannot be written, those before it are put back.
+ */
+bool draft_save(struct draft *draft, GError **err);

@@ -1,0 +1,23 @@
+/* Adding an entry to a numbered YAML log. */
+#pragma once
+
+#include "base/json.h"
+#include "workflow/draft.h"
+
+/*
+ * Numbers `fields`, dates them unless they have a date, inserts them in the file's own style
+ * and compacts it. `path` is NULL for the project's one file of that kind. Returns the number,
+ * or NO_NUMBER with `err` set. The entry is judged by draft_save().
+ */
+long record_add(struct draft *draft, const struct artifact *artifact, const char *path,
+		const cJSON *fields, GError **err);
+
+/* The same from start to end: it takes the lock, and saves. */
+long record_entry(struct repo *repo, const struct artifact *artifact, const char *path,
+		  const cJSON *fields, GError **err);
+
+/* `fields` as they are stored: dated, in the usual order, and with enum values spelt plainly. */
+cJSON *record_complete(const struct artifact *artifact, const cJSON *fields);
+
+/* The local date, as YYYY-MM-DD, or with HH:MM after it. */
+char *record_now(bool with_time);
