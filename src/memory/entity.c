@@ -1,0 +1,194 @@
+#include "memory/entity.h"
+
+#include "base/pattern.h"
+#include "memory/schema.h"
+
+#define SUFFIX ".yaml"
+
+/* clang-format off */
+const struct entity_kind entity_kinds[ENTITY_KINDS] = {
+	[ENTITY_DECISION] = { ENTITY_FOLDER "/decisions/decision", ARTIFACT_DECISIONS,
+		.date_key = "date" },
+	[ENTITY_SATISFACTION] = { ENTITY_FOLDER "/decisions/decision_satisfaction", ARTIFACT_DECISIONS,
+		.owner_key = "decision", .owner = ENTITY_DECISION },
+	[ENTITY_CYCLE] = { ENTITY_FOLDER "/progress/progress_cycle", ARTIFACT_PROGRESS,
+		.date_key = "timestamp", .tie_key = "publication_order" },
+	[ENTITY_CYCLE_SUMMARY] = { ENTITY_FOLDER "/progress/progress_summary", ARTIFACT_PROGRESS,
+		.date_key = NULL },
+	[ENTITY_AUDIT] = { ENTITY_FOLDER "/health/health_audit", ARTIFACT_HEALTH,
+		.date_key = "date", .tie_key = "appended_at" },
+	[ENTITY_PLAN] = { ENTITY_FOLDER "/plan/plan", ARTIFACT_PLAN,
+		.date_key = "header.created" },
+	[ENTITY_TASK] = { ENTITY_FOLDER "/plan/plan_task", ARTIFACT_PLAN,
+		.owner_key = "plan", .owner = ENTITY_PLAN },
+	[ENTITY_DOCUMENT] = { ENTITY_FOLDER "/docs/documentation_inventory_entry", ARTIFACT_DOCS,
+		.date_key = "last_updated" },
+	[ENTITY_TODO] = { ENTITY_FOLDER "/todo/todo_item", ARTIFACT_TODO,
+		.tie_key = "reconciliation.public.order" },
+};
+/* clang-format on */
+
+bool entity_mode(struct snapshot *snapshot)
+{
+	static struct pattern named = { .source = "(?im)^mode:\\s*['\"]?entities\\b" };
+	GBytes *text;
+
+	if (!snapshot_read(snapshot, ENTITY_MARKER, &text, NULL) || !text)
+		return false;
+	g_autoptr(YmlDoc) marker = yml_parse(text, NULL);
+	return marker ? schema_word_is(yml_string(yml_get(marker->root, "mode")), "entities")
+		      : pattern_matches(&named, slice_of_bytes(text));
+}
+
+enum entity_kind_id entity_kind_for(const struct artifact *artifact)
+{
+	enum entity_kind_id kind = 0;
+
+	if (artifact->id == ARTIFACT_PLAN)
+		return ENTITY_TASK;
+	while (kind < ENTITY_KINDS && entity_kinds[kind].artifact != artifact->id)
+		kind++;
+	return kind;
+}
+
+bool entity_replaces(const struct artifact *artifact)
+{
+	return artifact->list_key && entity_kind_for(artifact) != ENTITY_KINDS;
+}
+
+enum entity_kind_id entity_kind_at(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	for (enum entity_kind_id kind = 0; kind < ENTITY_KINDS; kind++)
+		if (!strcmp(folder, entity_kinds[kind].folder) && g_str_has_suffix(path, SUFFIX))
+			return kind;
+	return ENTITY_KINDS;
+}
+
+bool entity_is_id(const char *text)
+{
+	return strlen(text) == ENTITY_ID_LENGTH &&
+	       strspn(text, "abcdefghijklmnopqrstuvwxyz") == ENTITY_ID_LENGTH;
+}
+
+char *entity_path(enum entity_kind_id kind, const char *id)
+{
+	return g_strconcat(entity_kinds[kind].folder, "/", id, SUFFIX, NULL);
+}
+
+static const struct field *fields_under(const struct field *fields, const char *key)
+{
+	while (strcmp(fields->key, key))
+		fields++;
+	return fields->fields;
+}
+
+const struct field *entity_fields(enum entity_kind_id kind)
+{
+	const struct schema *schema = artifacts[entity_kinds[kind].artifact].schema;
+
+	switch (kind) {
+	case ENTITY_SATISFACTION:
+		return fields_under(schema->entry, "satisfaction");
+	case ENTITY_DOCUMENT:
+		return fields_under(schema->top, "index");
+	case ENTITY_PLAN:
+		return schema->top;
+	case ENTITY_CYCLE_SUMMARY:
+		return NULL;
+	default:
+		return schema->entry;
+	}
+}
+
+struct entity *entity_parse(const char *path, GBytes *saved, GError **err)
+{
+	g_autoptr(Entity) entity = g_new0(struct entity, 1);
+
+	entity->kind = entity_kind_at(path);
+	entity->path = g_strdup(path);
+	entity->id = g_path_get_basename(path);
+	entity->id[strcspn(entity->id, ".")] = '\0';
+	entity->doc = yml_parse(saved, err);
+	entity->record = entity->doc ? yml_get(entity->doc->root, "record") : NULL;
+	if (yml_is(entity->record, YML_MAPPING))
+		return g_steal_pointer(&entity);
+	if (entity->doc)
+		error_refuse(err, "there is no mapping under 'record'");
+	error_in_file(err, path);
+	return NULL;
+}
+
+void entity_free(struct entity *entity)
+{
+	g_clear_pointer(&entity->doc, yml_free);
+	g_free(entity->path);
+	g_free(entity->id);
+	g_free(entity);
+}
+
+/* Absent comes first. A "T" between date and time counts as the space that it stands for. */
+static int compare_at(const struct entity *a, const struct entity *b, const char *key)
+{
+	const struct yml_node *left = key ? yml_find(a->record, key) : NULL;
+	const struct yml_node *right = key ? yml_find(b->record, key) : NULL;
+	const char *x = yml_string(left), *y = yml_string(right);
+
+	if (!x || !y)
+		return !!x - !!y;
+	if (yml_number(left) >= 0 && yml_number(right) >= 0)
+		return (int)(yml_number(left) - yml_number(right));
+	while (*x && (*x == *y || (strchr("T ", *x) && *y && strchr("T ", *y))))
+		x++, y++;
+	return *x - *y;
+}
+
+static int oldest_first(const void *left, const void *right)
+{
+	const struct entity *a = *(struct entity *const *)left, *b = *(struct entity *const *)right;
+	int by_date = compare_at(a, b, entity_kinds[a->kind].date_key);
+
+	return by_date ? by_date : compare_at(a, b, entity_kinds[a->kind].tie_key);
+}
+
+GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtrArray *faults,
+		       GError **err)
+{
+	g_autoptr(GPtrArray) paths = snapshot_list(snapshot, entity_kinds[kind].folder, err);
+	g_autoptr(GPtrArray) entities = g_ptr_array_new_with_free_func((GDestroyNotify)entity_free);
+
+	if (!paths)
+		return NULL;
+	for_each_ptr(const char, path, paths) {
+		struct entity *entity;
+		GError *fault = NULL;
+		GBytes *text;
+		if (entity_kind_at(path) != kind)
+			continue;
+		if (snapshot_read(snapshot, path, &text, &fault) &&
+		    (entity = entity_parse(path, text, &fault))) {
+			g_ptr_array_add(entities, entity);
+		} else if (faults) {
+			g_ptr_array_add(faults, fault);
+		} else {
+			g_propagate_error(err, fault);
+			return NULL;
+		}
+	}
+	g_ptr_array_sort(entities, oldest_first);
+	return g_steal_pointer(&entities);
+}
+
+const struct entity *entity_find(const GPtrArray *entities, const char *id)
+{
+	for_each_ptr(const struct entity, entity, entities)
+		if (!g_strcmp0(entity->id, id))
+			return entity;
+	return NULL;
+}
+
+const char *entity_owner(const struct entity *entity)
+{
+	return yml_string(yml_get(entity->record, entity_kinds[entity->kind].owner_key));
+}

@@ -1,0 +1,82 @@
+/*
+ * The entity layout: one file per record, named by an id and without a number. Where it is in
+ * force, the flat logs beside it are frozen and give stale answers.
+ */
+#pragma once
+
+#include "format/yml.h"
+#include "git/snapshot.h"
+#include "memory/artifact.h"
+
+#define ENTITY_MARKER MEMORY_FOLDER "/state-mode.yaml"
+#define ENTITY_FOLDER MEMORY_FOLDER "/entities"
+#define ENTITY_ID_LENGTH 10
+
+enum entity_kind_id {
+	ENTITY_DECISION,
+	ENTITY_SATISFACTION,
+	ENTITY_CYCLE,
+	ENTITY_CYCLE_SUMMARY,
+	ENTITY_AUDIT,
+	ENTITY_PLAN,
+	ENTITY_TASK,
+	ENTITY_DOCUMENT,
+	ENTITY_TODO,
+	ENTITY_KINDS,
+};
+
+struct entity_kind {
+	const char *folder;
+	enum artifact_id artifact; /* its name is what a file has under `artifact` */
+	const char *date_key;      /* what orders its records, as a dotted path; or NULL */
+	const char *tie_key;       /* and those of one date */
+	const char *owner_key;     /* holds the id of the record that it belongs to */
+	enum entity_kind_id owner;
+};
+
+extern const struct entity_kind entity_kinds[ENTITY_KINDS];
+
+/* Whether the marker says so. One that does not parse still counts if it names the mode. */
+bool entity_mode(struct snapshot *snapshot);
+/* Whether the layout replaces the artifact's flat file. TODO.md and docs.yaml stay live. */
+bool entity_replaces(const struct artifact *artifact);
+
+/* The kind that holds an artifact's full entries, or the kind of a file; else ENTITY_KINDS. */
+enum entity_kind_id entity_kind_for(const struct artifact *artifact);
+enum entity_kind_id entity_kind_at(const char *path);
+
+/* Ten lower-case letters. */
+bool entity_is_id(const char *text);
+char *entity_path(enum entity_kind_id kind, const char *id);
+
+/*
+ * The fields of `record` (memory/schema.h), or NULL if nothing is known of them. They are those
+ * of the flat entry, so pass over `number`. A plan may also have the status "archived", and a
+ * task "superseded".
+ */
+const struct field *entity_fields(enum entity_kind_id kind);
+
+typedef struct entity {
+	enum entity_kind_id kind;
+	char *path;
+	char *id; /* from the file's name */
+	struct yml_doc *doc;
+	const struct yml_node *record; /* a mapping */
+} Entity;
+
+/* An error names the file. */
+struct entity *entity_parse(const char *path, GBytes *saved, GError **err);
+void entity_free(struct entity *entity);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entity, entity_free)
+
+/*
+ * The records of one kind, oldest first. A file that cannot be read adds its GError to `faults`
+ * and is passed over; if `faults` is NULL, it fails the call.
+ */
+GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtrArray *faults,
+		       GError **err);
+
+/* By a linear search; NULL if there is none. */
+const struct entity *entity_find(const GPtrArray *entities, const char *id);
+/* The id of the record that it belongs to, or NULL. */
+const char *entity_owner(const struct entity *entity);

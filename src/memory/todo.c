@@ -1,0 +1,38 @@
+#include "memory/todo.h"
+
+#include "base/pattern.h"
+
+enum todo_section todo_state(const struct entry *item)
+{
+	static struct pattern placeholder = { .source =
+						      "(?i)^[_*(]*(?:none|nothing)[_*).]*\\s*\\z" };
+	enum todo_section section = todo_section_of(item->block);
+	struct item parts = item_parse(item->block);
+	bool struck = parts.core.ptr + parts.core.len != parts.note.ptr;
+
+	if (parts.mark == 'x' || parts.mark == '-' || (struck && !parts.mark))
+		return TODO_RESOLVED;
+	if (!parts.mark && pattern_matches(&placeholder, parts.core))
+		return TODO_UNKNOWN;
+	if (section == TODO_UNKNOWN)
+		return parts.mark || parts.digits.len ? TODO_NORMAL : TODO_UNKNOWN;
+	/* An empty box is open, even among the resolved. */
+	return section == TODO_RESOLVED && parts.mark == ' ' && !struck ? TODO_NORMAL : section;
+}
+
+const struct entry *todo_count(const struct log *todo, size_t counts[TODO_SECTIONS])
+{
+	enum todo_section gravest = TODO_RESOLVED;
+	const struct entry *top = NULL;
+
+	for (const struct entry *item = todo->entries; item < log_end(todo); item++) {
+		enum todo_section state = todo_state(item);
+		if (state != TODO_UNKNOWN)
+			counts[state]++;
+		if (state < gravest) {
+			gravest = state;
+			top = item;
+		}
+	}
+	return top;
+}
