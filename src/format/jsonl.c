@@ -1,0 +1,161 @@
+#include "format/jsonl.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define BLOCK_SIZE ((size_t)64 << 10)
+#define BOM "\xef\xbb\xbf"
+
+struct jsonl *jsonl_of_text(struct slice text)
+{
+	struct jsonl *reader = g_new(struct jsonl, 1);
+
+	*reader = (struct jsonl){ .fd = -1, .unread = text, .joined = g_string_new(NULL) };
+	return reader;
+}
+
+struct jsonl *jsonl_open(const char *path, GError **err)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0 && errno != ENOENT && errno != ENOTDIR) {
+		error_errno(err, "cannot open '%s'", path);
+		return NULL;
+	}
+	struct jsonl *reader = jsonl_of_text(slice_of(""));
+	reader->fd = fd;
+	reader->path = g_strdup(path);
+	reader->block = g_malloc(BLOCK_SIZE);
+	return reader;
+}
+
+void jsonl_free(struct jsonl *reader)
+{
+	if (reader->fd >= 0)
+		close(reader->fd);
+	cJSON_Delete(reader->record);
+	g_string_free(reader->joined, true);
+	g_free(reader->block);
+	g_free(reader->path);
+	g_free(reader);
+}
+
+/* Leaves `unread` empty only at the end. */
+static bool refill(struct jsonl *reader, GError **err)
+{
+	ssize_t got;
+
+	if (reader->unread.len || reader->fd < 0)
+		return true;
+	do
+		got = read(reader->fd, reader->block, BLOCK_SIZE);
+	while (got < 0 && errno == EINTR);
+	reader->unread = (struct slice){ reader->block, (size_t)MAX(got, 0) };
+	return got >= 0 || error_errno(err, "cannot read '%s'", reader->path);
+}
+
+/* Keeps little more than the limit of a line that exceeds it. */
+static bool read_line(struct jsonl *reader, GError **err)
+{
+	struct slice piece;
+
+	g_string_truncate(reader->joined, 0);
+	do {
+		if (!refill(reader, err))
+			return false;
+		if (!slice_next_line(&reader->unread, &piece))
+			break;
+		if (reader->joined->len <= FILE_SIZE_LIMIT)
+			string_add(reader->joined, piece);
+	} while (piece.ptr[piece.len - 1] != '\n');
+	return reader->joined->len;
+}
+
+bool jsonl_next_line(struct jsonl *reader, GError **err)
+{
+	while (read_line(reader, err)) {
+		struct slice line = slice_of_string(reader->joined);
+		reader->line++;
+		if (slice_starts_with(line, BOM))
+			line = slice_cut(line, strlen(BOM), line.len);
+		reader->text = slice_trim(line);
+		if (line.len > FILE_SIZE_LIMIT)
+			reader->torn++;
+		else if (reader->text.len)
+			return true;
+	}
+	return false;
+}
+
+const cJSON *jsonl_parse_line(struct jsonl *reader)
+{
+	struct slice text = reader->text;
+	const char *end = NULL;
+
+	cJSON_Delete(reader->record);
+	reader->record = cJSON_ParseWithLengthOpts(text.ptr, text.len, &end, false);
+	if (cJSON_IsObject(reader->record) && end == text.ptr + text.len)
+		return reader->record;
+	reader->torn++;
+	return NULL;
+}
+
+const cJSON *jsonl_next(struct jsonl *reader, GError **err)
+{
+	while (jsonl_next_line(reader, err))
+		if (jsonl_parse_line(reader))
+			return reader->record;
+	return NULL;
+}
+
+void jsonl_add(GString *out, const cJSON *record)
+{
+	char *line = cJSON_PrintUnformatted(record);
+
+	g_string_append_printf(out, "%s\n", line);
+	cJSON_free(line);
+}
+
+/* A write falls short only when the disk is full; what it left is then taken back. */
+static bool append_locked(int fd, GString *lines)
+{
+	struct stat status;
+	char last = '\n';
+
+	if (fstat(fd, &status) || (status.st_size && pread(fd, &last, 1, status.st_size - 1) < 0))
+		return false;
+	if (last != '\n')
+		g_string_prepend_c(lines, '\n');
+	ssize_t written = write(fd, lines->str, lines->len);
+	if (written == (ssize_t)lines->len)
+		return !fsync(fd);
+	if (written >= 0 && !ftruncate(fd, status.st_size))
+		errno = ENOSPC;
+	return false;
+}
+
+bool jsonl_append(const char *path, const cJSON *records, GError **err)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autoptr(GString) lines = g_string_new(NULL);
+	const cJSON *record;
+
+	if (cJSON_IsArray(records))
+		cJSON_ArrayForEach(record, records)
+			jsonl_add(lines, record);
+	else
+		jsonl_add(lines, records);
+	if (g_mkdir_with_parents(folder, 0777))
+		return error_errno(err, "cannot create '%s'", folder);
+	int fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+	bool done = (fd >= 0 && !flock(fd, LOCK_EX) && append_locked(fd, lines)) ||
+		    error_errno(err, "cannot append to '%s'", path);
+	if (fd >= 0)
+		close(fd);
+	return done;
+}

@@ -1,0 +1,40 @@
+/* JSON Lines: one object a line, read in the memory of one line and appended by many at once. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+typedef struct jsonl {
+	size_t line; /* the number of the last line read */
+	size_t torn; /* lines so far that were neither blank nor an object, or were too long */
+	struct slice text; /* of the last line, without its line end */
+	/* The rest is the reader's own. */
+	char *path;
+	int fd;
+	struct slice unread;
+	char *block;
+	GString *joined;
+	cJSON *record;
+} Jsonl;
+
+/* A file that does not exist reads as empty. */
+struct jsonl *jsonl_open(const char *path, GError **err);
+/* Borrows `text`. */
+struct jsonl *jsonl_of_text(struct slice text);
+void jsonl_free(struct jsonl *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Jsonl, jsonl_free)
+
+/* Lends the next object until the next call. NULL at the end, or with `err` set. */
+const cJSON *jsonl_next(struct jsonl *reader, GError **err);
+
+/* The same in two steps, for a caller that can tell from `text` which lines are worth parsing. */
+bool jsonl_next_line(struct jsonl *reader, GError **err);
+const cJSON *jsonl_parse_line(struct jsonl *reader);
+
+void jsonl_add(GString *out, const cJSON *record);
+
+/*
+ * Appends an object, or each object of an array, whole or not at all, and waits for the disk.
+ * Makes the file and its folders. A torn last line stays a line of its own.
+ */
+bool jsonl_append(const char *path, const cJSON *records, GError **err);
