@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/pattern.h"
 
 #define BLOCK_SIZE ((size_t)64 << 10)
 #define BOM "\xef\xbb\xbf"
@@ -92,14 +93,44 @@ bool jsonl_next_line(struct jsonl *reader, GError **err)
 	return false;
 }
 
+/* A copy with U+FFFD for each escaped NUL and each half of a surrogate pair that stands alone. */
+static GString *mend_escapes(struct slice text)
+{
+	static struct pattern lone = {
+		.source = "(?i)\\\\(?:(?:\\\\|ud[89ab]..\\\\ud[c-f]..)(*SKIP)(*FAIL)|"
+			  "u(?:0000|d[89a-f][0-9a-f]{2}))"
+	};
+	GString *mended = g_string_new_len(text.ptr, (gssize)text.len);
+
+	for (struct match match = { 0 }; pattern_find(&lone, text, match.end, &match);)
+		g_string_overwrite(mended, match.start, "\\ufffd");
+	return mended;
+}
+
+static cJSON *parse_whole(struct slice text)
+{
+	const char *end = NULL;
+	g_autoptr(cJSON) value = cJSON_ParseWithLengthOpts(text.ptr, text.len, &end, false);
+
+	return end == text.ptr + text.len ? g_steal_pointer(&value) : NULL;
+}
+
+cJSON *jsonl_parse(struct slice text)
+{
+	static struct pattern suspect = { .source = "\\\\u(?:0000|[dD][89a-fA-F])" };
+
+	text = slice_trim(text);
+	if (!pattern_matches(&suspect, text))
+		return parse_whole(text);
+	g_autoptr(GString) mended = mend_escapes(text);
+	return parse_whole(slice_of_string(mended));
+}
+
 const cJSON *jsonl_parse_line(struct jsonl *reader)
 {
-	struct slice text = reader->text;
-	const char *end = NULL;
-
 	cJSON_Delete(reader->record);
-	reader->record = cJSON_ParseWithLengthOpts(text.ptr, text.len, &end, false);
-	if (cJSON_IsObject(reader->record) && end == text.ptr + text.len)
+	reader->record = jsonl_parse(reader->text);
+	if (cJSON_IsObject(reader->record))
 		return reader->record;
 	reader->torn++;
 	return NULL;

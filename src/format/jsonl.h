@@ -31,6 +31,12 @@ const cJSON *jsonl_next(struct jsonl *reader, GError **err);
 bool jsonl_next_line(struct jsonl *reader, GError **err);
 const cJSON *jsonl_parse_line(struct jsonl *reader);
 
+/*
+ * Any one JSON value; NULL if `text` is anything else. JavaScript writes NULs and halves of
+ * surrogate pairs, which a C string cannot hold: they read as U+FFFD.
+ */
+cJSON *jsonl_parse(struct slice text);
+
 void jsonl_add(GString *out, const cJSON *record);
 
 /*

@@ -16,6 +16,14 @@ static void test_torn_lines(void)
 	g_assert_cmpuint(reader->torn, ==, 3);
 }
 
+static void test_escapes(void)
+{
+	g_autoptr(cJSON) text =
+		jsonl_parse(slice_of("\"\\ud83d \\ud83d\\ude00 \\u0000 \\\\u0000 \\ude00\""));
+
+	g_assert_cmpstr(cJSON_GetStringValue(text), ==, "\ufffd \U0001f600 \ufffd \\u0000 \ufffd");
+}
+
 static void test_many_writers(void)
 {
 	enum { WRITERS = 8, EACH = 4 };
@@ -48,6 +56,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/jsonl/torn-lines", test_torn_lines);
+	g_test_add_func("/jsonl/escapes", test_escapes);
 	g_test_add_func("/jsonl/many-writers", test_many_writers);
 	return g_test_run();
 }

@@ -29,6 +29,7 @@ static void expect_masked(const char *shape, const char *expected)
 	g_autofree char *masked = scan_mask_secrets(slice_of(text), NULL);
 
 	g_assert_cmpstr(masked, ==, expected);
+	g_assert_false(scan_first(slice_of(masked), SCAN_SECRETS, NULL));
 }
 
 static void test_secrets(void)
@@ -116,6 +117,7 @@ static void test_ordinary_text(void)
 static void test_masking(void)
 {
 	expect_masked("a ghp_~~~~ b AKIA~~", "a [redacted github-token] b [redacted aws-key]");
+	expect_masked("db://me:~@host", "db://me:[redacted url-password]@host");
 	expect_masked("password=~ at /home/x", "password=[redacted credential] at /home/x");
 	expect_masked("a\n-----BEGIN PRIV^ATE KEY-----\n~~~\nab==\n-----END PRIVATE KEY-----\nb",
 		      "a\n[redacted private-key]\nb");
