@@ -1,0 +1,192 @@
+#include "memory/check.h"
+
+#include "memory/rules/past.h"
+
+struct check {
+	struct shelf shelf;
+	rule_set wanted;
+	const struct checker *const *checkers;
+	GPtrArray *origins;
+};
+
+struct check *check_new(struct snapshot *files, const struct layout *layout, rule_set wanted,
+			GError **err)
+{
+	static const struct checker *const none[] = { NULL };
+	g_autoptr(Check) check = g_new0(struct check, 1);
+
+	shelf_init(&check->shelf, files, layout);
+	check->wanted = wanted;
+	check->checkers = none;
+	check->origins = g_ptr_array_new_with_free_func((GDestroyNotify)origin_free);
+	return shelf_layout(&check->shelf, err) ? g_steal_pointer(&check) : NULL;
+}
+
+void check_free(struct check *check)
+{
+	g_ptr_array_unref(check->origins);
+	shelf_clear(&check->shelf);
+	g_free(check);
+}
+
+void check_use(struct check *check, const struct checker *const *checkers)
+{
+	check->checkers = checkers;
+}
+
+void check_lend(struct check *check, const char *path, const struct log *log)
+{
+	g_hash_table_insert(check->shelf.logs, g_strdup(path), (void *)log);
+}
+
+static struct origin *add_commit(struct check *check, enum origin_kind kind, const char *commit)
+{
+	struct snapshot *files = snapshot_of_commit(snapshot_repo(check->shelf.files), commit);
+	struct origin *origin = origin_new(kind, files, commit);
+
+	g_ptr_array_add(check->origins, origin);
+	return origin;
+}
+
+void check_add_parent(struct check *check, const char *commit)
+{
+	add_commit(check, ORIGIN_PARENT, commit);
+}
+
+void check_add_side(struct check *check, const char *commit, const char *base)
+{
+	add_commit(check, ORIGIN_SIDE, commit)->base = g_strdup(base);
+}
+
+void check_add_draft(struct check *check, struct snapshot *draft)
+{
+	g_ptr_array_add(check->origins, origin_new(ORIGIN_DRAFT, draft, NULL));
+}
+
+/* Sets review->log; or `*broken`, if the file is refused or does not parse. */
+static bool open_file(struct review *review, GBytes **text, GError **broken, GError **err)
+{
+	struct shelf *shelf = review->shelf;
+
+	*text = NULL;
+	if ((review->log = g_hash_table_lookup(shelf->logs, review->path)))
+		return true;
+	if (!snapshot_read(shelf->files, review->path, text, broken))
+		return g_error_matches(*broken, AGENTERA_ERROR, ERROR_REFUSED) ||
+		       error_fatal(err, "%s", (*broken)->message);
+	struct log *log = log_parse(review->artifact, *text, broken);
+	g_ptr_array_add(shelf->owned, log);
+	if (*text)
+		g_hash_table_insert(shelf->logs, g_strdup(review->path), log);
+	review->log = log;
+	return true;
+}
+
+static bool judge_artifact(struct check *check, struct review *review, GError **err)
+{
+	g_autoptr(GError) broken = NULL;
+	GBytes *text;
+
+	if (!open_file(review, &text, &broken, err))
+		return false;
+	g_autoptr(GPtrArray) past = past_load(check->origins, review, err);
+	if (!past)
+		return false;
+	g_autoptr(GArray) fresh =
+		past->len && review->log ? past_fresh_spans(past, review->log->text) : NULL;
+	review->fresh = fresh;
+	if (broken)
+		review_broken(review, text, broken);
+	else
+		review_log(review);
+	if (past->len)
+		past_excuse(past, review);
+	return true;
+}
+
+static bool run_checker(const struct checker *checker, struct snapshot *files, const char *path,
+			GPtrArray *findings, GError **err)
+{
+	GBytes *text;
+
+	return snapshot_read(files, path, &text, err) &&
+	       (!text || checker->judge(files, path, text, findings, err));
+}
+
+static bool judge_by_checker(struct check *check, const struct checker *checker, const char *path,
+			     GPtrArray *all, GError **err)
+{
+	g_autoptr(GPtrArray) findings = findings_new();
+
+	if (!run_checker(checker, check->shelf.files, path, findings, err))
+		return false;
+	for (guint i = 0; findings->len && i < check->origins->len; i++) {
+		const struct origin *origin = check->origins->pdata[i];
+		g_autoptr(GPtrArray) old = findings_new();
+		if (!run_checker(checker, origin->shelf.files, path, old, err))
+			return false;
+		findings_excuse(findings, old, NULL);
+	}
+	findings_remove_if(findings, finding_is_excused, NULL);
+	g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
+	return true;
+}
+
+static bool judge_path(struct check *check, const char *path, GPtrArray *all, GError **err)
+{
+	g_autoptr(GPtrArray) findings = findings_new();
+	struct review review = { .shelf = &check->shelf,
+				 .artifact = layout_classify(check->shelf.layout, path),
+				 .path = path,
+				 .wanted = check->wanted,
+				 .findings = findings };
+
+	if (review.artifact && !judge_artifact(check, &review, err))
+		return false;
+	g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
+	for (const struct checker *const *checker = check->checkers; *checker; checker++)
+		if ((*checker)->wants(path) && !judge_by_checker(check, *checker, path, all, err))
+			return false;
+	return true;
+}
+
+static GPtrArray *list_everything(struct check *check, GError **err)
+{
+	g_autoptr(GPtrArray) paths = layout_list(check->shelf.layout, check->shelf.files, err);
+
+	for (const struct checker *const *checker = check->checkers; paths && *checker; checker++)
+		for (const char *const *folder = (*checker)->folders; folder && *folder; folder++) {
+			GPtrArray *found = snapshot_list(check->shelf.files, *folder, err);
+			if (!found)
+				return NULL;
+			g_ptr_array_extend_and_steal(paths, found);
+		}
+	return g_steal_pointer(&paths);
+}
+
+GPtrArray *check_run(struct check *check, const GPtrArray *paths, GError **err)
+{
+	g_autoptr(GPtrArray) findings = findings_new();
+	g_autoptr(GPtrArray) everything = NULL;
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+	if (!paths && !(paths = everything = list_everything(check, err)))
+		return NULL;
+	for_each_ptr(char, path, paths)
+		if (g_hash_table_add(seen, path) && !judge_path(check, path, findings, err))
+			return NULL;
+	findings_sort(findings);
+	return rules_apply_levels(snapshot_repo(check->shelf.files), findings, err)
+		       ? g_steal_pointer(&findings)
+		       : NULL;
+}
+
+GPtrArray *check_edit(struct snapshot *before, struct snapshot *after, const GPtrArray *paths,
+		      GError **err)
+{
+	g_autoptr(Check) check = check_new(after, NULL, RULES_EDIT, err);
+
+	if (check && before)
+		check_add_draft(check, before);
+	return check ? check_run(check, paths, err) : NULL;
+}

@@ -1,0 +1,91 @@
+/* What only a progress cycle must satisfy: the `verified` gate, and the order of phases. */
+#include "base/pattern.h"
+#include "memory/rules/review.h"
+#include "memory/schema.h"
+
+#define RATIONALE_WORDS 8
+
+static const char *judge_exemption(struct slice reason)
+{
+	static struct pattern tag = {
+		.source = "(?i)^`?(?:docs-only|refactor-no-behavior-change|chore-dep-bump|"
+			  "chore-build-config|test-only)(?![\\w-])"
+	};
+
+	if (pattern_matches(&tag, reason) || slice_count_words(reason) >= RATIONALE_WORDS)
+		return NULL;
+	return "is N/A, with neither a known tag nor a reason of 8 words";
+}
+
+const char *check_verified(const struct yml_node *cycle)
+{
+	static struct pattern excuse = {
+		.source =
+			"(?i)^`?(?:(n/a\\b|na(?=:|$)|not applicable\\b)(?:[-\\s:,.(]|\\xe2\\x80[\\x93\\x94])*|"
+			"(?:tbd|todo|none|pending|yes|no|true|false|partial(?: \\(budget hit\\))?|)[[:punct:]\\s]*$)"
+	};
+	const struct yml_node *verified = yml_get(cycle, "verified");
+	struct slice text = slice_trim(slice_of(yml_string(verified)));
+	struct match match;
+
+	if (yml_count(verified))
+		return NULL;
+	if (!text.len)
+		return verified ? "is empty" : "is missing";
+	if (!pattern_find(&excuse, text, 0, &match))
+		return NULL;
+	return match.group[1].ptr ? judge_exemption(slice_cut(text, match.end, text.len))
+				  : "says nothing of what was observed";
+}
+
+static const struct phase {
+	const char *name;
+	const char *successors[5];
+} phases[] = {
+	{ "envision", { "deliberate", "plan", "build" } },
+	{ "deliberate", { "plan", "build", "envision" } },
+	{ "plan", { "build", "deliberate" } },
+	{ "build", { "build", "audit", "plan" } },
+	{ "audit", { "build", "plan", "deliberate", "envision" } },
+};
+
+static const struct phase *phase_of(const struct entry *cycle)
+{
+	const char *name = yml_string(yml_get(cycle->node, "phase"));
+
+	for (size_t i = 0; i < G_N_ELEMENTS(phases); i++)
+		if (schema_word_is(name, phases[i].name))
+			return &phases[i];
+	return NULL;
+}
+
+static void judge_transition(struct review *review, const struct entry *earlier,
+			     const struct entry *later)
+{
+	const struct phase *from = phase_of(earlier), *to = phase_of(later);
+
+	if (earlier->number + 1 != later->number || !from || !to ||
+	    g_strv_contains(from->successors, to->name))
+		return;
+	g_autofree char *usual = g_strjoinv(", ", (char **)from->successors);
+	finding_hint(review_flag(review, RULE_PHASE, later, yml_get(later->node, "phase")->start,
+				 "goes from %s to %s", from->name, to->name),
+		     "after %s comes one of %s", from->name, usual);
+}
+
+void judge_cycles(struct review *review)
+{
+	const struct log *log = review->log;
+
+	for (size_t i = 0; i < log->full_count; i++) {
+		const struct entry *cycle = &log->entries[i];
+		const struct yml_node *verified = yml_get(cycle->node, "verified");
+		const char *fault = check_verified(cycle->node);
+		if (fault && cycle->node->kind == YML_MAPPING)
+			review_flag(review, RULE_VERIFIED, cycle,
+				    verified ? verified->start : cycle->offset,
+				    "fails the gate: 'verified' %s", fault);
+		if (i + 1 < log->full_count)
+			judge_transition(review, cycle + 1, cycle);
+	}
+}

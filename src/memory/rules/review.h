@@ -1,0 +1,63 @@
+/* One version of one file under review: what the judges of this folder share. */
+#pragma once
+
+#include "memory/check.h"
+
+/* The files of one snapshot, each parsed once. */
+struct shelf {
+	struct snapshot *files;
+	const struct layout *layout; /* NULL until shelf_layout() */
+	struct layout *own_layout;
+	GHashTable *logs; /* by path; NULL for one that does not parse */
+	GPtrArray *owned;
+};
+
+void shelf_init(struct shelf *shelf, struct snapshot *files, const struct layout *layout);
+void shelf_clear(struct shelf *shelf);
+const struct layout *shelf_layout(struct shelf *shelf, GError **err);
+/* For looking at a neighbour: NULL if it is absent or cannot be read, which its own review tells.
+ */
+const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact, const char *path);
+
+struct span {
+	size_t start, end;
+};
+
+struct review {
+	struct shelf *shelf;
+	const struct artifact *artifact;
+	const char *path;
+	const struct log *log; /* NULL if it does not parse */
+	const GArray *fresh;   /* spans of its text that are new; NULL if all is */
+	rule_set wanted;
+	GPtrArray *findings;
+	struct text_cursor cursor;
+};
+
+/* Adds a finding at `offset`. With an `entry`, the message continues its name. */
+struct finding *review_flag(struct review *review, enum rule_id rule, const struct entry *entry,
+			    size_t offset, const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Runs every judge that the review wants. */
+void review_log(struct review *review);
+/* For a text that does not parse. */
+void review_broken(struct review *review, GBytes *text, const GError *cause);
+
+/* The start of a stored text, fit for a message. */
+char *review_quote(struct slice text);
+/* Absent, null, or nothing but spaces. */
+bool value_is_blank(const struct yml_node *node);
+
+void judge_markers(struct review *review);
+void judge_keys(struct review *review);
+void judge_fields(struct review *review);
+void judge_numbers(struct review *review);
+void judge_cycles(struct review *review);
+void judge_dependencies(struct review *review);
+void judge_closure(struct review *review);
+void judge_mapping(struct review *review);
+void judge_budgets(struct review *review);
+void judge_references(struct review *review);
+void judge_todo(struct review *review);
+void judge_changelog(struct review *review);
+void judge_design(struct review *review);
