@@ -13,12 +13,13 @@ struct changes {
 struct addition {
 	size_t index;
 	cJSON *holder; /* an array or object of the one new member */
-	char *comment;
 };
 
 struct yml_edit {
 	const struct yml_doc *doc;
-	GHashTable *changes; /* collection -> struct changes */
+	GHashTable *changes;   /* collection -> struct changes */
+	GHashTable *rewritten; /* collections that cannot be changed line by line */
+	GError *fault;         /* the first change that made no sense */
 };
 
 static void addition_free(void *data)
@@ -26,7 +27,6 @@ static void addition_free(void *data)
 	struct addition *addition = data;
 
 	cJSON_Delete(addition->holder);
-	g_free(addition->comment);
 	g_free(addition);
 }
 
@@ -44,13 +44,16 @@ struct yml_edit *yml_edit_new(const struct yml_doc *doc)
 {
 	struct yml_edit *edit = g_new(struct yml_edit, 1);
 
-	*edit = (struct yml_edit){ doc, g_hash_table_new_full(NULL, NULL, NULL, changes_free) };
+	*edit = (struct yml_edit){ doc, g_hash_table_new_full(NULL, NULL, NULL, changes_free),
+				   g_hash_table_new(NULL, NULL), NULL };
 	return edit;
 }
 
 void yml_edit_free(struct yml_edit *edit)
 {
 	g_hash_table_unref(edit->changes);
+	g_hash_table_unref(edit->rewritten);
+	g_clear_error(&edit->fault);
 	g_free(edit);
 }
 
@@ -73,12 +76,11 @@ static struct changes *changes_to(struct yml_edit *edit, const struct yml_node *
 	return changes;
 }
 
-static void add(struct changes *changes, size_t index, cJSON *holder, struct slice comment)
+static void add(struct changes *changes, size_t index, cJSON *holder)
 {
 	struct addition *addition = g_new(struct addition, 1);
 
-	*addition = (struct addition){ MIN(index, yml_count(changes->collection)), holder,
-				       slice_dup(comment) };
+	*addition = (struct addition){ MIN(index, yml_count(changes->collection)), holder };
 	g_ptr_array_add(changes->added, addition);
 }
 
@@ -89,49 +91,81 @@ static const struct yml_node *own_value(const struct yml_node *mapping, const ch
 	return value && yml_at(mapping, value->index) == value ? value : NULL;
 }
 
+/* The holder of a key that an earlier change added. */
+static cJSON *holder_of(const struct changes *changes, const char *key)
+{
+	for_each_ptr(struct addition, addition, changes->added)
+		if (!g_strcmp0(addition->holder->child->string, key))
+			return addition->holder;
+	return NULL;
+}
+
 /* The value that an earlier change gave the key. */
-static cJSON *value_given(struct changes *changes, const char *key)
+static cJSON *value_given(const struct changes *changes, const char *key)
 {
 	const struct yml_node *member = own_value(changes->collection, key);
+	const cJSON *holder = holder_of(changes, key);
 
-	if (member)
-		return g_hash_table_lookup(changes->values, member);
-	for_each_ptr(struct addition, addition, changes->added)
-		if (!strcmp(addition->holder->child->string, key))
-			return addition->holder->child;
-	return NULL;
+	return member   ? g_hash_table_lookup(changes->values, member)
+	       : holder ? holder->child
+			: NULL;
+}
+
+static void reject(struct yml_edit *edit, const char *key, const char *reason, cJSON *value)
+{
+	if (!edit->fault)
+		error_refuse(&edit->fault, "cannot write '%s': %s", key, reason);
+	cJSON_Delete(value);
+}
+
+static bool takes_keys(const struct yml_edit *edit, const struct yml_node *node)
+{
+	return node ? node->kind == YML_MAPPING || yml_is_null(node) : !edit->doc->root;
 }
 
 void yml_edit_set(struct yml_edit *edit, const struct yml_node *mapping, const char *key,
 		  cJSON *value)
 {
+	if (!takes_keys(edit, mapping)) {
+		reject(edit, key, "what should hold it is not a mapping", value);
+		return;
+	}
 	struct changes *changes = changes_to(edit, mapping);
 	const struct yml_node *member = own_value(mapping, key);
+	cJSON *holder = holder_of(changes, key);
 
 	if (member) {
 		g_hash_table_insert(changes->values, (void *)member, value);
-		return;
+	} else if (holder) {
+		cJSON_ReplaceItemInObjectCaseSensitive(holder, key, value);
+	} else {
+		holder = cJSON_CreateObject();
+		cJSON_AddItemToObject(holder, key, value);
+		add(changes, G_MAXSIZE, holder);
 	}
-	cJSON *holder = cJSON_CreateObject();
-	cJSON_AddItemToObject(holder, key, value);
-	add(changes, G_MAXSIZE, holder, slice_of(NULL));
 }
 
 void yml_edit_insert(struct yml_edit *edit, const struct yml_node *mapping, const char *key,
 		     size_t index, cJSON *value, struct slice comment)
 {
 	const struct yml_node *list = yml_get(mapping, key);
-	bool exists = yml_is(list, YML_SEQUENCE) && list->count;
-	cJSON *holder = exists ? NULL : value_given(changes_to(edit, mapping), key);
 
-	if (!holder) {
-		holder = cJSON_CreateArray();
-		if (exists)
-			add(changes_to(edit, list), index, holder, comment);
-		else
-			yml_edit_set(edit, mapping, key, holder);
+	yml_attach_comment(value, comment);
+	if (!takes_keys(edit, mapping)) {
+		reject(edit, key, "what should hold it is not a mapping", value);
+	} else if (!yml_is(list, YML_SEQUENCE) && !yml_is_null(list)) {
+		reject(edit, key, "it is not a list", value);
+	} else if (yml_count(list) && list->parent != mapping) {
+		reject(edit, key, "the list belongs to an anchor elsewhere", value);
+	} else if (yml_count(list)) {
+		cJSON *holder = cJSON_CreateArray();
+		cJSON_AddItemToArray(holder, value);
+		add(changes_to(edit, list), index, holder);
+	} else {
+		if (!cJSON_IsArray(value_given(changes_to(edit, mapping), key)))
+			yml_edit_set(edit, mapping, key, cJSON_CreateArray());
+		cJSON_AddItemToArray(value_given(changes_to(edit, mapping), key), value);
 	}
-	cJSON_AddItemToArray(holder, value);
 }
 
 void yml_edit_remove(struct yml_edit *edit, const struct yml_node *member)
@@ -168,82 +202,49 @@ static cJSON *changed_value(const struct yml_edit *edit, const struct yml_node *
 		if (!member || (changes && g_hash_table_contains(changes->removed, member)))
 			continue;
 		const cJSON *given = changes ? g_hash_table_lookup(changes->values, member) : NULL;
-		append_member(json, yml_string(yml_key_at(node, i)),
-			      given ? cJSON_Duplicate(given, true) : changed_value(edit, member));
+		const struct yml_node *key = yml_key_at(node, i);
+		append_member(json, yml_is(key, YML_SCALAR) ? key->value : NULL,
+			      given            ? cJSON_Duplicate(given, true)
+			      : node->alias_of ? yml_to_json(member)
+					       : changed_value(edit, member));
 	}
 	return json;
 }
 
-void yml_splice_value(struct splice *splice, const struct yml_node *node, const cJSON *value)
+static bool is_removed(const struct changes *changes, size_t index)
 {
-	struct slice text = node->doc->text;
-	g_autoptr(GString) spelled = g_string_new(NULL);
-
-	if (!node->parent) {
-		g_autoptr(GBytes) document = yml_emit_document(value);
-		if (text_line_start(text, node->start) < node->start)
-			g_string_append_c(spelled, '\n');
-		string_add(spelled, slice_of_bytes(document));
-		splice_replace(splice, node->start, text_line_end(text, node->end),
-			       slice_of_string(spelled));
-		return;
-	}
-	if (!yml_is_block(node->parent) || yml_at(node->parent, node->index) != node) {
-		yml_emit_flow(spelled, value);
-		splice_replace(splice, node->start, node->end, slice_of_string(spelled));
-		return;
-	}
-	struct yml_place place = { yml_lines_of(node).column, yml_dash_indent(node->doc) };
-	size_t end = text_line_end(text, node->end) - 1;
-	struct slice remark = slice_cut(text, node->end, MAX(end, node->end));
-
-	yml_emit_value(spelled, value, node->parent->kind == YML_SEQUENCE, place);
-	/* The remark at the end of the line must not land inside a block scalar. */
-	const char *newline = strchr(spelled->str, '\n');
-	bool opens_block = newline && (value->child || spelled->str[1] == '|');
-	if (node->parent->kind == YML_SEQUENCE && value->child)
-		opens_block = false;
-	g_string_insert_len(spelled, opens_block ? newline - spelled->str : -1, remark.ptr,
-			    (gssize)remark.len);
-	splice_replace(splice, yml_value_slot(node), MAX(end, node->end), slice_of_string(spelled));
+	return g_hash_table_contains(changes->removed, yml_at(changes->collection, index));
 }
 
-static bool separates_members_by_blank_lines(const struct yml_node *collection)
+/* The blank lines that parted the first survivor from those removed above it go with them. */
+static void close_leading_gap(struct splice *splice, const struct changes *changes)
 {
-	return collection->kind == YML_SEQUENCE && collection->count > 1 &&
-	       collection->doc->text.ptr[yml_lines_of(yml_at(collection, 1)).lead] == '\n';
-}
+	const struct yml_node *collection = changes->collection;
+	size_t first = 0;
 
-static void splice_addition(struct splice *splice, const struct yml_node *collection,
-			    const struct addition *addition, struct yml_place place)
-{
-	const char *gap = separates_members_by_blank_lines(collection) ? "\n" : "";
-	g_autoptr(GString) lines = g_string_new(addition->index ? gap : "");
-	struct slice comment = slice_of(addition->comment);
-	struct yml_lines near = yml_lines_of(yml_at(collection, MAX(addition->index, 1) - 1));
-	size_t at = addition->index ? near.end : near.line;
-
-	for (struct slice line; slice_next_line(&comment, &line);)
-		if (slice_trim(line).len)
-			g_string_append_printf(lines, "%*s%.*s\n", (int)place.column, "",
-					       SLICE_ARGS(slice_trim(line)));
-	yml_emit_members(lines, addition->holder, place);
-	g_string_append(lines, addition->index ? "" : gap);
-	splice_replace(splice, at, at, slice_of_string(lines));
+	while (first < collection->count && is_removed(changes, first))
+		first++;
+	if (!first || first == collection->count)
+		return;
+	for_each_ptr(struct addition, addition, changes->added)
+		if (addition->index && addition->index <= first)
+			return;
+	size_t lead = yml_lines_of(yml_at(collection, first)).lead, end = lead;
+	while (collection->doc->text.ptr[end] == '\n')
+		end++;
+	splice_replace(splice, lead, end, slice_of(""));
 }
 
 static void splice_changes(struct splice *splice, const struct changes *changes)
 {
 	const struct yml_node *collection = changes->collection;
-	struct yml_place place = { yml_lines_of(yml_at(collection, 0)).column,
-				   yml_dash_indent(collection->doc) };
 
 	for_each_ptr(struct addition, addition, changes->added)
-		splice_addition(splice, collection, addition, place);
+		yml_splice_members(splice, collection, addition->index, addition->holder);
 	for (size_t i = 0; i < collection->count; i++) {
 		const struct yml_node *member = yml_at(collection, i);
 		const cJSON *value = g_hash_table_lookup(changes->values, member);
-		if (g_hash_table_contains(changes->removed, member)) {
+		if (is_removed(changes, i)) {
 			struct yml_lines lines = yml_lines_of(member);
 			splice_replace(splice, i ? lines.lead : lines.line, lines.end,
 				       slice_of(""));
@@ -251,40 +252,53 @@ static void splice_changes(struct splice *splice, const struct changes *changes)
 			yml_splice_value(splice, member, value);
 		}
 	}
+	close_leading_gap(splice, changes);
 }
 
 /* The node to write afresh, if the changes cannot be made line by line; else NULL. */
 static const struct yml_node *needs_rewriting(const struct changes *changes)
 {
-	const struct yml_node *node = changes->collection, *first = yml_at(node, 0);
+	const struct yml_node *node = changes->collection;
+	const struct addition *addition = changes->added->len ? changes->added->pdata[0] : NULL;
 
-	if (yml_is_block(node) && g_hash_table_size(changes->removed) < node->count) {
-		const struct addition *addition =
-			changes->added->len ? changes->added->pdata[0] : NULL;
-		bool displaces_first = g_hash_table_contains(changes->removed, first) ||
-				       (addition && !addition->index);
-		return displaces_first && yml_lines_of(first).shares_line ? node : NULL;
+	if (yml_is_block(node) && (addition || g_hash_table_size(changes->removed) < node->count)) {
+		bool displaces_first = is_removed(changes, 0) || (addition && !addition->index);
+		if (!displaces_first || !yml_lines_of(yml_at(node, 0)).shares_line)
+			return NULL;
 	}
 	while (node->parent && !yml_is_block(node->parent))
 		node = node->parent;
 	return node;
 }
 
-static void expand_orphaned_aliases(struct splice *splice, const struct yml_doc *doc)
+/* Whether its bytes are removed or replaced by a change to something that holds it. */
+static bool is_swept_away(const struct yml_edit *edit, const struct yml_node *node)
 {
-	g_autoptr(GPtrArray) orphans = g_ptr_array_new();
-
-	for_each_ptr(struct yml_node, link, doc->links) {
-		const struct yml_node *target = link->alias_of;
-		/* A member added to the anchor's block lands just past its last line. */
-		if (target && !splice_touches(splice, link->start, link->end) &&
-		    splice_touches(splice, target->start,
-				   text_line_end(doc->text, target->end) + yml_is_block(target)))
-			g_ptr_array_add(orphans, link);
+	for (; node->parent; node = node->parent) {
+		const struct changes *changes = g_hash_table_lookup(edit->changes, node->parent);
+		if (g_hash_table_contains(edit->rewritten, node->parent) ||
+		    (changes && (is_removed(changes, node->index) ||
+				 g_hash_table_contains(changes->values, node))))
+			return true;
 	}
-	for_each_ptr(struct yml_node, alias, orphans) {
-		g_autoptr(cJSON) value = yml_to_json(alias);
-		yml_splice_value(splice, alias, value);
+	return false;
+}
+
+static void expand_orphaned_aliases(const struct yml_edit *edit, GList *all, struct splice *splice)
+{
+	g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+
+	for (; all; all = all->next)
+		for (const struct yml_node *node = ((struct changes *)all->data)->collection; node;
+		     node = node->parent)
+			g_hash_table_add(changed, (void *)node);
+	for_each_ptr(struct yml_node, link, edit->doc->links) {
+		const struct yml_node *target = link->alias_of;
+		if (target && !g_hash_table_contains(changed, link) && !is_swept_away(edit, link) &&
+		    (g_hash_table_contains(changed, target) || is_swept_away(edit, target))) {
+			g_autoptr(cJSON) value = yml_to_json(link);
+			yml_splice_value(splice, link, value);
+		}
 	}
 }
 
@@ -302,38 +316,92 @@ static int innermost_first(const void *left, const void *right)
 	const struct yml_node *a = ((const struct changes *)left)->collection;
 	const struct yml_node *b = ((const struct changes *)right)->collection;
 
-	return a && b ? a->height - b->height : 0;
+	return a->height - b->height;
+}
+
+static void splice_all(struct yml_edit *edit, struct splice *splice)
+{
+	g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(edit->changes), innermost_first);
+	GHashTableIter each;
+
+	for (GList *link = all; link; link = link->next) {
+		g_ptr_array_sort(((struct changes *)link->data)->added, by_index);
+		const struct yml_node *whole = needs_rewriting(link->data);
+		if (whole)
+			g_hash_table_add(edit->rewritten, (void *)whole);
+	}
+	for (GList *link = all; link; link = link->next) {
+		const struct yml_node *node = ((struct changes *)link->data)->collection;
+		if (!g_hash_table_contains(edit->rewritten, node) && !is_swept_away(edit, node))
+			splice_changes(splice, link->data);
+	}
+	g_hash_table_iter_init(&each, edit->rewritten);
+	for (void *whole; g_hash_table_iter_next(&each, &whole, NULL);) {
+		if (is_swept_away(edit, whole))
+			continue;
+		g_autoptr(cJSON) value = changed_value(edit, whole);
+		yml_splice_value(splice, whole, value);
+	}
+	expand_orphaned_aliases(edit, all, splice);
+}
+
+/* Without a final newline, other readers would find none in a block scalar that ends the file. */
+static struct text_form form_for(const struct yml_doc *result, struct text_form form)
+{
+	const struct yml_node *last = yml_last_leaf(result->root);
+
+	if (yml_is(last, YML_SCALAR) && last->style == YML_BLOCK &&
+	    g_str_has_suffix(last->value, "\n"))
+		form.unterminated = false;
+	return form;
+}
+
+static struct yml_doc *apply(const struct yml_edit *edit, struct splice *splice, GError **err)
+{
+	g_autoptr(GBytes) plain = splice_apply(splice);
+	g_autoptr(YmlDoc) result = yml_parse(plain, err);
+	g_autoptr(cJSON) meant = changed_value(edit, edit->doc->root);
+
+	if (result && yml_reads_as(result->root, meant))
+		return g_steal_pointer(&result);
+	if (result)
+		error_refuse(err, "other values would change");
+	g_prefix_error(err, "the change would break the file: ");
+	return NULL;
+}
+
+/* A block scalar that comes to stand above a line of spaces takes them for its own. */
+static void empty_blank_lines(const struct yml_edit *edit, struct splice *splice)
+{
+	GHashTableIter each;
+
+	g_hash_table_iter_init(&each, edit->changes);
+	for (void *node; g_hash_table_iter_next(&each, &node, NULL);)
+		if (yml_is_block(node))
+			yml_splice_blank_lines(splice, node);
 }
 
 GBytes *yml_edit_finish(struct yml_edit *edit, GError **err)
 {
 	const struct yml_doc *doc = edit->doc;
 	g_autoptr(Splice) splice = splice_new(doc->text);
-	g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(edit->changes), innermost_first);
 
-	for (GList *link = all; link; link = link->next)
-		g_ptr_array_sort(((struct changes *)link->data)->added, by_index);
-	for (GList *link = all; link; link = link->next) {
-		const struct changes *changes = link->data;
-		const struct yml_node *whole = doc->root ? needs_rewriting(changes) : NULL;
-		g_autoptr(cJSON) value = whole || !doc->root ? changed_value(edit, whole) : NULL;
-		if (whole) {
-			yml_splice_value(splice, whole, value);
-		} else if (value) {
-			g_autoptr(GBytes) document = yml_emit_document(value);
-			splice_replace(splice, doc->text.len, doc->text.len,
-				       slice_of_bytes(document));
-		} else {
-			splice_changes(splice, changes);
-		}
-	}
-	expand_orphaned_aliases(splice, doc);
-
-	g_autoptr(GBytes) plain = splice_apply(splice);
-	g_autoptr(YmlDoc) proof = yml_parse(plain, err);
-	if (!proof) {
-		g_prefix_error(err, "the change would break the file: ");
+	if (edit->fault) {
+		g_propagate_error(err, g_error_copy(edit->fault));
 		return NULL;
 	}
-	return text_restore(proof->text, doc->form);
+	if (!g_hash_table_size(edit->changes))
+		return text_restore(doc->text, doc->form);
+	if (doc->root) {
+		splice_all(edit, splice);
+	} else {
+		g_autoptr(cJSON) value = changed_value(edit, NULL);
+		yml_splice_document(splice, doc, value);
+	}
+	g_autoptr(YmlDoc) result = apply(edit, splice, NULL);
+	if (!result) {
+		empty_blank_lines(edit, splice);
+		result = apply(edit, splice, err);
+	}
+	return result ? text_restore(result->text, form_for(result, doc->form)) : NULL;
 }

@@ -3,12 +3,12 @@
  *
  * All changes name nodes and indexes of the original, so their order does not matter. A flow
  * collection that changes is written out as a block, and an alias whose anchor changes or goes
- * is replaced by the value that it had.
+ * is replaced by the value that it had. The members of an alias are its anchor's: to change one
+ * for the alias alone, set it on the alias itself.
  */
 #pragma once
 
-#include "format/splice.h"
-#include "format/yml-emit.h"
+#include "format/yml-splice.h"
 
 typedef struct yml_edit YmlEdit;
 
@@ -26,8 +26,5 @@ void yml_edit_insert(struct yml_edit *edit, const struct yml_node *mapping, cons
 /* An item or the value of a pair, with the comments that head it unless it is the first. */
 void yml_edit_remove(struct yml_edit *edit, const struct yml_node *member);
 
-/* The file as it is to be saved. It has been parsed again. */
+/* The file as it is to be saved. It has been parsed again, and holds just the values meant. */
 GBytes *yml_edit_finish(struct yml_edit *edit, GError **err);
-
-/* Respells `node` as `value`, in the doc's plain text: as a block where one can stand. */
-void yml_splice_value(struct splice *splice, const struct yml_node *node, const cJSON *value);

@@ -47,6 +47,49 @@ cJSON *yml_to_json(const struct yml_node *node)
 	return json;
 }
 
+static bool same_text(const char *meant, const char *said)
+{
+	g_autofree char *valid = strcmp(meant, said) ? g_utf8_make_valid(meant, -1) : NULL;
+
+	return !valid || !strcmp(valid, said);
+}
+
+static double number_in(const cJSON *value)
+{
+	return cJSON_IsRaw(value) ? g_ascii_strtod(value->valuestring, NULL) : value->valuedouble;
+}
+
+/* cJSON prints 15 digits where they come close enough. */
+static bool same_number(double a, double b)
+{
+	return a == b || G_APPROX_VALUE(a, b, ABS(a) * 1e-14);
+}
+
+static bool same_value(const cJSON *meant, const cJSON *said)
+{
+	const int numeric = cJSON_Number | cJSON_Raw;
+
+	if (meant->type & numeric)
+		return said->type & numeric && same_number(number_in(meant), number_in(said));
+	if ((meant->type & 0xff) != (said->type & 0xff))
+		return false;
+	if (cJSON_IsString(meant))
+		return same_text(meant->valuestring, said->valuestring);
+	const cJSON *a = meant->child, *b = said->child;
+	for (; a && b; a = a->next, b = b->next)
+		if ((cJSON_IsObject(meant) && !same_text(a->string, b->string)) ||
+		    !same_value(a, b))
+			return false;
+	return !a && !b;
+}
+
+bool yml_reads_as(const struct yml_node *node, const cJSON *value)
+{
+	g_autoptr(cJSON) said = yml_to_json(node);
+
+	return same_value(value, said);
+}
+
 /* Whether a reader of YAML 1.1 or 1.2 would take it, unquoted, for something else. */
 static bool looks_typed(const char *text)
 {
@@ -132,7 +175,13 @@ void yml_emit_flow(GString *out, const cJSON *value)
 		g_string_append_c(out, cJSON_IsObject(value) ? '}' : ']');
 	} else {
 		g_autofree char *literal = cJSON_PrintUnformatted(value);
-		g_string_append(out, literal);
+		const char *exponent = cJSON_IsNumber(value) ? strchr(literal, 'e') : NULL;
+		/* YAML 1.1 takes 1e+20 for a string, and 1.0e+20 for a number. */
+		if (exponent && !strchr(literal, '.'))
+			g_string_append_printf(out, "%.*s.0%s", (int)(exponent - literal), literal,
+					       exponent);
+		else
+			g_string_append(out, literal);
 	}
 }
 
@@ -155,11 +204,32 @@ void yml_emit_value(GString *out, const cJSON *value, bool after_dash, struct ym
 				  members->len - 1));
 }
 
+/* An item has no key, so its comment is kept there, behind a byte that no text holds. */
+#define COMMENT_MARK '\xff'
+
+void yml_attach_comment(cJSON *item, struct slice comment)
+{
+	g_free(item->string);
+	item->string = g_strdup_printf("%c%.*s", COMMENT_MARK, SLICE_ARGS(comment));
+}
+
+static void emit_comment(GString *out, const cJSON *item, size_t column)
+{
+	bool has_one = item->string && *item->string == COMMENT_MARK;
+	struct slice comment = slice_of(has_one ? item->string + 1 : NULL);
+
+	for (struct slice line; slice_next_line(&comment, &line);)
+		if (slice_trim(line).len)
+			g_string_append_printf(out, "%*s%.*s\n", (int)column, "",
+					       SLICE_ARGS(slice_trim(line)));
+}
+
 void yml_emit_members(GString *out, const cJSON *collection, struct yml_place place)
 {
 	const cJSON *member;
 
 	cJSON_ArrayForEach(member, collection) {
+		emit_comment(out, member, place.column);
 		g_string_append_printf(out, "%*s", (int)place.column, "");
 		if (cJSON_IsObject(collection))
 			emit_key(out, member->string);

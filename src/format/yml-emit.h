@@ -6,6 +6,11 @@
 
 /* Plain integers, floats, booleans and nulls keep their type; the rest are strings. */
 cJSON *yml_to_json(const struct yml_node *node);
+/* Whether `node` holds what emitting `value` should give, with its keys in the same order. */
+bool yml_reads_as(const struct yml_node *node, const cJSON *value);
+
+/* Has the comment lines written above `item`, whenever it is emitted as an item of a block. */
+void yml_attach_comment(cJSON *item, struct slice comment);
 
 /* Where a member's key or dash stands, and the file's habit (see yml_dash_indent()). */
 struct yml_place {
