@@ -12,7 +12,7 @@
 
 /*
  * The whole document of any YAML artifact that has a mapping name. It fails only on what is not
- * UTF-8. Adds to `doubts`, which may be NULL, a string for each thing that needs a person.
+ * UTF-8. Adds to `doubts`, which may be NULL, "LINE: text" for each thing that needs a person.
  */
 cJSON *v1_read(const struct artifact *artifact, GBytes *markdown, GPtrArray *doubts, GError **err);
 /* The same as the text of a file, which log_parse() can read. */
