@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/pattern.h"
 #include "base/terminal.h"
+#include "base/user.h"
 #include "format/markdown.h"
 
 enum { CONSTRAINT_FROM = 65, SUGGESTION_BELOW = 45, DECAY_FLOOR = 20 };
@@ -23,11 +24,9 @@ struct section {
 
 char *profile_path(void)
 {
-	const char *folder = g_getenv("PROFILERA_PROFILE_DIR");
+	g_autofree char *folder = user_data_folder("PROFILERA_PROFILE_DIR");
 
-	return folder && *folder
-		       ? g_build_filename(folder, "PROFILE.md", NULL)
-		       : g_build_filename(g_get_user_data_dir(), "agentera", "PROFILE.md", NULL);
+	return g_build_filename(folder, "PROFILE.md", NULL);
 }
 
 static const char *keep(struct profile *profile, struct slice text)
