@@ -1,0 +1,361 @@
+#include "base/terminal.h"
+#include "cmd/commands.h"
+#include "git/worktree.h"
+#include "roadmap/dashboard.h"
+#include "roadmap/progress.h"
+#include "roadmap/scan.h"
+
+#define BAR_WIDTH 10
+
+static struct roadmaps *load(struct repo *repo, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+
+	return roadmaps_load(files, err);
+}
+
+/* What can be read has been shown, but the figures lack the rest. */
+static int report_unreadable(const struct roadmaps *roadmaps)
+{
+	for_each_ptr(const char, message, roadmaps->unreadable)
+		cli_tell("error: %s\n", message);
+	return roadmaps->unreadable->len ? EXIT_REFUSED : 0;
+}
+
+/* The rest of a line of which `used` columns are taken. */
+static void print_fitted(size_t used, struct slice text)
+{
+	size_t columns = MAX(terminal_columns(), used + 20);
+	g_autofree char *line = terminal_line(text, columns - used);
+
+	cli_print("%s\n", line);
+}
+
+static void print_bar(const char *indent, struct tally tally, const char *name)
+{
+	g_autofree char *bar = tally_bar(tally, BAR_WIDTH);
+	g_autofree char *start =
+		g_strdup_printf("%s%s %3u%% %3u/%-3u ", indent, bar, tally_percent(tally),
+				tally.done, tally.done + tally.open);
+	g_autoptr(GString) aside = g_string_new(NULL);
+
+	if (tally.deferred)
+		g_string_append_printf(aside, ", %u deferred", tally.deferred);
+	if (tally.cancelled)
+		g_string_append_printf(aside, ", %u cancelled", tally.cancelled);
+	size_t used = terminal_width(start) + aside->len;
+	g_autofree char *line =
+		terminal_line(slice_of(name), MAX(terminal_columns(), used + 20) - used);
+	cli_print("%s%s%s\n", start, line, aside->str);
+}
+
+/* Takes over `lines`. */
+static void print_notes(const char *label, GPtrArray *lines)
+{
+	for_each_ptr(const char, line, lines) {
+		cli_print("  %s: ", label);
+		print_fitted(strlen(label) + 4, slice_of(line));
+	}
+	g_ptr_array_unref(lines);
+}
+
+static void print_roadmap(const struct roadmap *roadmap)
+{
+	cli_print("%s\n", roadmap->path);
+	print_bar("", roadmap->tally, roadmap->title);
+	for (guint i = 0; i < roadmap->phases->len; i++) {
+		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
+		g_autofree char *name =
+			g_strdup_printf("Phase %.*s%s%.*s", SLICE_ARGS(phase->id),
+					phase->name.len ? ": " : "", SLICE_ARGS(phase->name));
+		print_bar("  ", phase->tally, name);
+	}
+	print_notes("waits on you", roadmap_waiting_on_user(roadmap));
+	print_notes("note", roadmap_remarks(roadmap));
+}
+
+static void print_progress(const struct roadmaps *roadmaps)
+{
+	for_each_ptr(const struct roadmap, roadmap, roadmaps->active) {
+		cli_print("%s", roadmap_index ? "\n" : "");
+		print_roadmap(roadmap);
+	}
+	if (roadmaps->active->len > 1) {
+		g_autofree char *all = g_strdup_printf("all %u roadmaps", roadmaps->active->len);
+		print_bar("\n", roadmaps->tally, all);
+	} else if (!roadmaps->active->len) {
+		cli_print("No active roadmap under %s.\n", ROADMAP_FOLDER);
+	}
+	for_each_ptr(const char, path, roadmaps->phaseless)
+		cli_tell("warning: %s is not counted: it has no heading like '## Phase 1'\n", path);
+}
+
+static void add_phases(cJSON *list, const struct roadmap *roadmap)
+{
+	for (guint i = 0; i < roadmap->phases->len; i++) {
+		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
+		cJSON *item = cJSON_CreateObject();
+		json_add_slice(item, "id", phase->id);
+		json_add_slice(item, "name", phase->name);
+		cJSON_AddNumberToObject(item, "line", phase->line);
+		cJSON_AddStringToObject(item, "state", tally_state(phase->tally));
+		tally_add_to_json(item, phase->tally);
+		cJSON_AddItemToArray(list, item);
+	}
+}
+
+static void print_progress_json(const struct roadmaps *roadmaps)
+{
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+	cJSON *list = cJSON_AddArrayToObject(json, "roadmaps");
+
+	for_each_ptr(const struct roadmap, roadmap, roadmaps->active) {
+		cJSON *item = roadmap_to_json(roadmap);
+		cJSON_AddNumberToObject(item, "uncounted", roadmap->uncounted);
+		add_phases(cJSON_AddArrayToObject(item, "phases"), roadmap);
+		cJSON_AddItemToArray(list, item);
+	}
+	tally_add_to_json(cJSON_AddObjectToObject(json, "total"), roadmaps->tally);
+	cli_print_json(json);
+}
+
+static bool keep_dashboard(struct repo *repo, const struct roadmaps *roadmaps, bool write,
+			   GError **err)
+{
+	g_autoptr(GBytes) old = NULL;
+
+	if (!worktree_read(repo, DASHBOARD_PATH, &old, err))
+		return false;
+	if (!old && !roadmaps->active->len)
+		return true;
+	g_autoptr(GBytes) page = dashboard_render(roadmaps, old, err);
+	if (!page || bytes_equal(page, old))
+		return page;
+	if (write)
+		return worktree_write(repo, DASHBOARD_PATH, page, err);
+	error_refuse(err, "%s is %s", DASHBOARD_PATH, old ? "stale" : "missing");
+	return error_hint(err, "run 'git agentera roadmap --write'");
+}
+
+static int show_progress(char **argv)
+{
+	gboolean json = FALSE, write = FALSE, check = FALSE;
+	const GOptionEntry options[] = {
+		OPTION_JSON(&json),
+		OPTION_FLAG(0, "write", &write, "bring " DASHBOARD_PATH " up to date"),
+		OPTION_FLAG(0, "check", &check, "fail if it is not up to date"),
+		{ 0 },
+	};
+	const struct syntax syntax = { "roadmap [--json] [--write | --check]\n"
+				       "roadmap blockers [--json]\n"
+				       "roadmap scan [--json] <file>",
+				       options, 0, 1 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	if (*operands)
+		return cli_usage(&syntax, "unexpected argument '%s'", *operands);
+	if (write && check)
+		return cli_usage(&syntax, "--write and --check cannot be used together");
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(FileLock) lock = repo && write ? worktree_lock(repo, &err) : NULL;
+	g_autoptr(Roadmaps) roadmaps = err ? NULL : load(repo, &err);
+	if (!roadmaps || ((write || check) && !keep_dashboard(repo, roadmaps, write, &err)))
+		return cli_fail(err);
+	if (json) {
+		print_progress_json(roadmaps);
+	} else if (!write && !check) {
+		cli_page(repo);
+		print_progress(roadmaps);
+	} else if (write && roadmaps->active->len) {
+		cli_print("%s is up to date.\n", DASHBOARD_PATH);
+	} else if (write) {
+		print_progress(roadmaps);
+	}
+	return report_unreadable(roadmaps);
+}
+
+struct placed {
+	const struct blocker *blocker;
+	const char *path;
+};
+
+/* What needs a person comes first, and among that the user's own. */
+static int compare_groups(const void *first, const void *second)
+{
+	const struct blocker *a = ((const struct placed *)first)->blocker;
+	const struct blocker *b = ((const struct placed *)second)->blocker;
+
+	if (blocker_class(a) != blocker_class(b))
+		return (int)blocker_class(b) - (int)blocker_class(a);
+	if (blocker_needs_user(a) != blocker_needs_user(b))
+		return blocker_needs_user(b) - blocker_needs_user(a);
+	return g_ascii_strcasecmp(blocker_owner(a), blocker_owner(b));
+}
+
+static GArray *open_blockers(const struct roadmaps *roadmaps)
+{
+	GArray *open = g_array_new(FALSE, FALSE, sizeof(struct placed));
+
+	for_each_ptr(const struct roadmap, roadmap, roadmaps->active)
+		for_each_ptr(const struct blocker, blocker, roadmap->blockers.entries) {
+			struct placed placed = { blocker, roadmap->path };
+			if (blocker_is_open(blocker))
+				g_array_append_val(open, placed);
+		}
+	g_array_sort(open, compare_groups);
+	return open;
+}
+
+static void print_blocker(const struct placed *placed)
+{
+	const struct blocker *blocker = placed->blocker;
+
+	cli_print("  %s (%s:%u)\n", blocker->id, placed->path, blocker->line);
+	for (enum blocker_field field = BLOCKER_BLOCKS; field < BLOCKER_FIELDS; field++) {
+		if (!blocker->fields[field] || field == BLOCKER_CLASS)
+			continue;
+		g_autoptr(GString) value = g_string_new(blocker->fields[field]);
+		bool is_list = g_string_replace(value, "\n", "\n      ", 0);
+		cli_print("    %s:%s%s\n", blocker_labels[field], is_list ? "\n      " : " ",
+			  value->str);
+	}
+}
+
+static void print_blockers(const GArray *open)
+{
+	for (guint i = 0; i < open->len; i++) {
+		const struct placed *placed = &g_array_index(open, struct placed, i);
+		enum blocker_class class = blocker_class(placed->blocker);
+		if (!i || compare_groups(placed - 1, placed))
+			cli_print("%sClass %d (%s), owner %s\n", i ? "\n" : "", class,
+				  blocker_class_names[class], blocker_owner(placed->blocker));
+		print_blocker(placed);
+	}
+	if (!open->len)
+		cli_print("No open blockers.\n");
+}
+
+static void print_blockers_json(const GArray *open)
+{
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+	cJSON *list = cJSON_AddArrayToObject(json, "blockers");
+
+	for (guint i = 0; i < open->len; i++) {
+		const struct placed *placed = &g_array_index(open, struct placed, i);
+		cJSON *item = blocker_to_json(placed->blocker);
+		cJSON_AddStringToObject(item, "path", placed->path);
+		cJSON_AddItemToArray(list, item);
+	}
+	cli_print_json(json);
+}
+
+static int show_blockers(char **argv)
+{
+	gboolean json = FALSE;
+	const GOptionEntry options[] = { OPTION_JSON(&json), { 0 } };
+	const struct syntax syntax = { "roadmap blockers [--json]", options, 0, 0 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Roadmaps) roadmaps = repo ? load(repo, &err) : NULL;
+	if (!roadmaps)
+		return cli_fail(err);
+	g_autoptr(GArray) open = open_blockers(roadmaps);
+	if (json) {
+		print_blockers_json(open);
+	} else {
+		cli_page(repo);
+		print_blockers(open);
+	}
+	return report_unreadable(roadmaps);
+}
+
+static void print_need(const struct contract *contract, enum need need)
+{
+	const GArray *steps = contract->steps[need];
+
+	cli_print("%s: %u\n", need_kinds[need].title, steps->len);
+	for (guint i = 0; i < steps->len; i++) {
+		const struct step *step = &g_array_index(steps, struct step, i);
+		cli_print("  line %4u  ", step->line);
+		print_fitted(strlen("  line 1234  "), step->text);
+	}
+}
+
+static void print_contract(const struct contract *contract, const struct roadmap *roadmap)
+{
+	cli_print("Roadmap: %s\nMode: %s\nBranch: %s\nOpen steps: %u\nOpen blockers: %u\n",
+		  roadmap->path, contract->mode, contract->branch, roadmap->tally.open,
+		  roadmap_open_blockers(roadmap));
+	print_notes("waits on you", roadmap_waiting_on_user(roadmap));
+	print_notes("note", roadmap_remarks(roadmap));
+	for (enum need need = 0; need < NEEDS; need++)
+		print_need(contract, need);
+	if (!contract->applies) {
+		cli_print("\nAn interactive run has no contract: each step asks for itself.\n");
+		return;
+	}
+	cli_print(
+		"\nAccepting lets the agent, for this run only:\n  work through the open steps%s\n",
+		strcmp(contract->mode, "autonomous") ? ", stopping after each phase" : "");
+	for_each_ptr(const char, grant, contract->grants)
+		cli_print("  %s\n", grant);
+	cli_print("It never allows a merge, and this scan grants nothing.\n"
+		  "The choices: accept, adjust, run interactively, or abort.\n");
+}
+
+static struct roadmap *read_roadmap(const struct repo *repo, const char *typed, GError **err)
+{
+	g_autofree char *path = repo_relative_path(repo, typed, err);
+	g_autoptr(GBytes) text = NULL;
+
+	if (!path || !worktree_read(repo, path, &text, err))
+		return NULL;
+	if (!text) {
+		error_refuse(err, "there is no file '%s'", typed);
+		return NULL;
+	}
+	g_autoptr(Roadmap) roadmap = roadmap_parse(path, text, err);
+	if (roadmap && !roadmap->phases->len) {
+		error_refuse(err, "'%s' is no roadmap: it has no heading like '## Phase 1'", typed);
+		return NULL;
+	}
+	return g_steal_pointer(&roadmap);
+}
+
+static int scan(char **argv)
+{
+	gboolean json = FALSE;
+	const GOptionEntry options[] = { OPTION_JSON(&json), { 0 } };
+	const struct syntax syntax = { "roadmap scan [--json] <file>", options, 1, 1 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Roadmap) roadmap = repo ? read_roadmap(repo, *operands, &err) : NULL;
+	g_autoptr(Contract) contract = roadmap ? contract_derive(roadmap, &err) : NULL;
+	if (!contract)
+		return cli_fail(err);
+	if (json) {
+		g_autoptr(cJSON) summary = contract_to_json(contract, roadmap);
+		cli_print_json(summary);
+	} else {
+		print_contract(contract, roadmap);
+	}
+	return 0;
+}
+
+int cmd_roadmap(char **argv)
+{
+	if (!g_strcmp0(argv[1], "blockers"))
+		return show_blockers(argv + 1);
+	return g_strcmp0(argv[1], "scan") ? show_progress(argv) : scan(argv + 1);
+}
