@@ -1,6 +1,8 @@
 libagentera_a_SOURCES += \
 	src/format/yml-splice.c \
 	src/format/yml-splice.h \
+	src/memory/form.c \
+	src/memory/form.h \
 	src/memory/v1-logs.c \
 	src/memory/v1-outline.c \
 	src/memory/v1-outline.h \
@@ -8,7 +10,9 @@ libagentera_a_SOURCES += \
 	src/memory/v1-readers.h \
 	src/memory/v1.c \
 	src/memory/v1.h \
+	src/workflow/draft.c \
 	src/workflow/draft.h \
+	src/workflow/record.c \
 	src/workflow/record.h
 
 git_agentera_SOURCES += \

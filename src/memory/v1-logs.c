@@ -221,8 +221,7 @@ static void put_title(const struct artifact *artifact, cJSON *entry, struct slic
 	static struct pattern commit_type = { .source = "^([a-z]+)(?:\\([^)]*\\))?!?(?::|$)" };
 	struct match match;
 
-	if (artifact->id == ARTIFACT_PROGRESS && !json_string(entry, "type") &&
-	    pattern_find(&commit_type, title, 0, &match))
+	if (artifact->id == ARTIFACT_PROGRESS && pattern_find(&commit_type, title, 0, &match))
 		v1_put_prose(entry, "type", match.group[1]);
 	v1_put_prose(entry, artifact->id == ARTIFACT_EXPERIMENTS ? "label" : "title", title);
 }
@@ -237,8 +236,8 @@ static const struct section *read_entry(const struct outline *outline,
 
 	v1_put(entry, "number", number_of(heading.last.len ? heading.last : heading.first));
 	v1_put_prose(entry, artifact->date_key, heading.date);
-	v1_put_fields(entry, section->body, false);
 	put_title(artifact, entry, heading.rest);
+	v1_put_fields(entry, section->body, false);
 	if (heading.last.len) {
 		v1_put_prose(entry, "heading", section->heading);
 		outline_doubt(outline, section,

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "format/yml-edit.h"
 #include "git/worktree.h"
 #include "memory/layout.h"
 #include "memory/log.h"
@@ -25,14 +26,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 /* The file as the draft has it, empty if it is absent. Refuses one that does not parse. */
 struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
 		       GError **err);
+/* Ends an edit of that file, and puts the result in the draft. */
+bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, GError **err);
 /* Takes over `text`. NULL stands for a step that failed, and gives false. */
 bool draft_put(struct draft *draft, const char *path, GBytes *text);
 /* Compacts the file, as far as the trunk's commits hold its text. */
 bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
 		   GError **err);
 
-/*
- * Refuses a change that brings in an error, as the commit hook would; old faults block nothing.
- * Then replaces each file. If one cannot be written, those before it are put back.
- */
+/* Replaces each file that differs. If one cannot be written, those before it are put back. */
+bool draft_write(struct draft *draft, GError **err);
+/* The same, but refuses a change that brings in an error, as the commit hook would. */
 bool draft_save(struct draft *draft, GError **err);

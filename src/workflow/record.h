@@ -1,7 +1,8 @@
-/* Adding an entry to a numbered YAML log. */
+/* Adding an entry to a numbered YAML log, or to the entities that replace it. */
 #pragma once
 
 #include "base/json.h"
+#include "memory/entity.h"
 #include "workflow/draft.h"
 
 /*
@@ -15,6 +16,15 @@ long record_add(struct draft *draft, const struct artifact *artifact, const char
 /* The same from start to end: it takes the lock, and saves. */
 long record_entry(struct repo *repo, const struct artifact *artifact, const char *path,
 		  const cJSON *fields, GError **err);
+
+/* The same in the entity layout. Returns the new id. */
+char *record_add_entity(struct draft *draft, const struct artifact *artifact, const cJSON *fields,
+			GError **err);
+/* Puts a new file of that kind in the draft, with `record` as it is. Returns its id. */
+char *record_create_entity(struct draft *draft, enum entity_kind_id kind, const cJSON *record);
+/* Gives `record` the place after all others of a kind whose tie_key is a count. */
+bool record_put_in_order(struct draft *draft, enum entity_kind_id kind, cJSON *record,
+			 GError **err);
 
 /* `fields` as they are stored: dated, in the usual order, and with enum values spelt plainly. */
 cJSON *record_complete(const struct artifact *artifact, const cJSON *fields);

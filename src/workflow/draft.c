@@ -1,0 +1,140 @@
+#include "workflow/draft.h"
+
+#include "base/pattern.h"
+#include "memory/check.h"
+#include "memory/holdings.h"
+
+struct draft *draft_begin(struct repo *repo, GError **err)
+{
+	g_autoptr(Draft) draft = g_new(struct draft, 1);
+
+	*draft = (struct draft){ .repo = repo,
+				 .before = snapshot_of_worktree(repo),
+				 .files = snapshot_of_worktree(repo),
+				 .warnings = g_ptr_array_new_with_free_func(g_free) };
+	if (!(draft->lock = worktree_lock(repo, err)) ||
+	    !(draft->layout = layout_load(draft->files, err)))
+		return NULL;
+	return g_steal_pointer(&draft);
+}
+
+void draft_free(struct draft *draft)
+{
+	g_clear_pointer(&draft->layout, layout_free);
+	snapshot_free(draft->files);
+	snapshot_free(draft->before);
+	g_ptr_array_unref(draft->warnings);
+	g_clear_pointer(&draft->lock, file_unlock);
+	g_free(draft);
+}
+
+/* In Markdown they parse, but whatever is put among them may go with the losing side. */
+static bool has_conflict_markers(struct slice text)
+{
+	static struct pattern markers = { .source = "(?m)^<{7,} .*\\n(?s:.*?)^>{7,} " };
+
+	return pattern_matches(&markers, text);
+}
+
+struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
+		       GError **err)
+{
+	GBytes *text;
+
+	if (!snapshot_read(draft->files, path, &text, err))
+		return NULL;
+	if (has_conflict_markers(slice_of_bytes(text))) {
+		error_refuse(err, "'%s' has conflict markers", path);
+		error_hint(err,
+			   "settle the conflict first; 'git agentera resolve' may do it for you");
+		return NULL;
+	}
+	struct log *log = log_parse(artifact, text, err);
+	if (!log)
+		error_in_file(err, path);
+	return log;
+}
+
+bool draft_put(struct draft *draft, const char *path, GBytes *text)
+{
+	g_autoptr(GBytes) taken = text;
+
+	if (taken)
+		snapshot_put(draft->files, path, taken);
+	return taken;
+}
+
+bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, GError **err)
+{
+	return draft_put(draft, path, yml_edit_finish(edit, err)) || error_in_file(err, path);
+}
+
+bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
+		   GError **err)
+{
+	GBytes *text;
+
+	return snapshot_read(draft->files, path, &text, err) &&
+	       draft_put(draft, path, compact_text(draft->repo, artifact, path, text, err));
+}
+
+/* Makes the file on disk what `to` has, unless `from` has the same. */
+static bool transfer(const struct draft *draft, struct snapshot *from, struct snapshot *to,
+		     const char *path, GError **err)
+{
+	GBytes *old, *new;
+
+	return snapshot_read(from, path, &old, err) && snapshot_read(to, path, &new, err) &&
+	       (bytes_equal(old, new) || worktree_write(draft->repo, path, new, err));
+}
+
+bool draft_write(struct draft *draft, GError **err)
+{
+	const GPtrArray *paths = snapshot_edited(draft->files);
+	guint done = 0;
+
+	while (done < paths->len &&
+	       transfer(draft, draft->before, draft->files, paths->pdata[done], err))
+		done++;
+	if (done == paths->len)
+		return true;
+	while (done--)
+		if (!transfer(draft, draft->files, draft->before, paths->pdata[done], NULL))
+			error_hint(err, "'%s' was written already, and could not be put back",
+				   (const char *)paths->pdata[done]);
+	return false;
+}
+
+/* Their places are in a text that was never saved, so only their words are given. */
+static bool refuse_errors(const GPtrArray *findings, GError **err)
+{
+	g_autoptr(GString) text = g_string_new("nothing was written, since");
+	g_autoptr(GPtrArray) hints = g_ptr_array_new();
+
+	for_each_ptr(const struct finding, finding, findings) {
+		if (finding->level != LEVEL_ERROR)
+			continue;
+		g_string_append_printf(text, "\n  %s [%s]", finding->message, finding->rule->id);
+		if (!g_ptr_array_find_with_equal_func(hints, finding_advice(finding), g_str_equal,
+						      NULL))
+			g_ptr_array_add(hints, (void *)finding_advice(finding));
+	}
+	error_refuse(err, "%s", text->str);
+	for_each_ptr(const char, hint, hints)
+		error_hint(err, "%s", hint);
+	return false;
+}
+
+bool draft_save(struct draft *draft, GError **err)
+{
+	g_autoptr(GPtrArray) findings =
+		check_edit(draft->before, draft->files, snapshot_edited(draft->files), err);
+
+	if (!findings)
+		return false;
+	if (findings_count(findings, LEVEL_ERROR))
+		return refuse_errors(findings, err);
+	for_each_ptr(const struct finding, finding, findings)
+		g_ptr_array_add(draft->warnings, finding_format(finding));
+	return draft_write(draft, err);
+}
