@@ -1,0 +1,68 @@
+/* Warns when a new worktree lacks memory that the tree it was made from has not committed. */
+#include <unistd.h>
+
+#include "githooks/hooks.h"
+#include "workflow/checkpoint.h"
+
+/* Git and a few wrappers. */
+#define ANCESTORS_ASKED 8
+
+static long parent_of(long pid)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%ld/status", pid);
+	g_autofree char *status = file_read_trimmed(path);
+	const char *field = status ? strstr(status, "\nPPid:") : NULL;
+
+	return field ? strtol(field + strlen("\nPPid:"), NULL, 10) : 0;
+}
+
+/*
+ * Git tells the hook only of the new worktree, but it is itself still in the old one. Where the
+ * system does not show that, the main worktree is the best guess.
+ */
+static char *find_source(const struct repo *repo)
+{
+	long pid = getppid();
+
+	for (int i = 0; i < ANCESTORS_ASKED && pid > 0; i++, pid = parent_of(pid)) {
+		g_autofree char *link = g_strdup_printf("/proc/%ld/cwd", pid);
+		g_autofree char *folder = g_file_read_link(link, NULL);
+		if (folder && strcmp(folder, repo->top))
+			return g_steal_pointer(&folder);
+	}
+	return g_path_get_dirname(repo->common_dir);
+}
+
+static void warn(const struct repo *source, const GPtrArray *paths)
+{
+	cli_tell("warning: the new worktree lacks memory that is uncommitted in '%s':\n",
+		 source->top);
+	for_each_ptr(const char, path, paths)
+		cli_tell("  %s\n", path);
+	cli_tell(
+		"hint: run 'git agentera checkpoint' there, and merge that commit into the new worktree\n"
+		"hint: 'git agentera worktree add' makes the checkpoint first\n");
+}
+
+int hook_post_checkout(char **argv)
+{
+	/* Only a clone and a new worktree come from no commit. */
+	if (!argv[1] || argv[1][strspn(argv[1], "0")])
+		return 0;
+	g_autoptr(Repo) repo = repo_open(NULL);
+	if (!repo || !strcmp(repo->git_dir, repo->common_dir))
+		return 0;
+
+	g_autofree char *folder = find_source(repo);
+	g_autoptr(Repo) source = repo_open_at(folder, NULL);
+	if (!source || strcmp(source->common_dir, repo->common_dir) ||
+	    !strcmp(source->top, repo->top))
+		return 0;
+	/* A TODO.md or a changelog alone does not make a project ours. */
+	g_autofree char *memory = g_build_filename(source->top, MEMORY_FOLDER, NULL);
+	g_autoptr(GPtrArray) paths =
+		g_file_test(memory, G_FILE_TEST_IS_DIR) ? checkpoint_pending(source, NULL) : NULL;
+	if (paths && paths->len)
+		warn(source, paths);
+	return 0;
+}

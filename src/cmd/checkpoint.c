@@ -1,0 +1,83 @@
+#include "cmd/checkpoint.h"
+
+#include "cmd/commands.h"
+
+static const char *change_word(const struct change *change)
+{
+	return change->staged == 'A' ? "added" : change->staged == 'D' ? "deleted" : "modified";
+}
+
+void print_checkpoint(const struct checkpoint *checkpoint, bool quiet)
+{
+	if (checkpoint->refusal)
+		cli_tell("%s\n", checkpoint->refusal);
+	for_each_ptr(const char, mend, checkpoint->mends)
+		cli_tell("mended: %s\n", mend);
+	if (checkpoint->said)
+		cli_tell("%s\n", checkpoint->said);
+	if (quiet || !checkpoint->changes->len)
+		return;
+	if (*checkpoint->commit.hex)
+		cli_print("[%.7s] %s\n", checkpoint->commit.hex, checkpoint->subject);
+	else
+		cli_print("Would commit as '%s':\n", checkpoint->subject);
+	for_each_ptr(const struct change, change, checkpoint->changes)
+		cli_print("  %-8s  %s\n", change_word(change), change->path);
+}
+
+static void add_files(cJSON *json, const struct checkpoint *checkpoint)
+{
+	cJSON *files = cJSON_AddArrayToObject(json, "files");
+
+	for_each_ptr(const struct change, change, checkpoint->changes) {
+		cJSON *file = cJSON_CreateObject();
+		cJSON_AddStringToObject(file, "path", change->path);
+		cJSON_AddStringToObject(file, "change", change_word(change));
+		cJSON_AddItemToArray(files, file);
+	}
+}
+
+cJSON *checkpoint_to_json(const struct checkpoint *checkpoint)
+{
+	cJSON *json = cJSON_CreateObject();
+
+	cJSON_AddItemToObject(json, "commit",
+			      *checkpoint->commit.hex ? cJSON_CreateString(checkpoint->commit.hex)
+						      : cJSON_CreateNull());
+	cJSON_AddStringToObject(json, "subject", checkpoint->subject);
+	add_files(json, checkpoint);
+	cJSON *mends = cJSON_AddArrayToObject(json, "mended");
+	for_each_ptr(const char, mend, checkpoint->mends)
+		cJSON_AddItemToArray(mends, cJSON_CreateString(mend));
+	return json;
+}
+
+int cmd_checkpoint(char **argv)
+{
+	g_autofree char *skill = NULL;
+	gboolean dry_run = FALSE, json = FALSE;
+	const GOptionEntry options[] = {
+		OPTION_SKILL(&skill),
+		OPTION_FLAG('n', "dry-run", &dry_run, "only list what would be committed"),
+		OPTION_JSON(&json),
+		{ 0 },
+	};
+	const struct syntax syntax = { "checkpoint [--skill <name>] [--dry-run] [--json]", options,
+				       0, 0 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Checkpoint) checkpoint =
+		repo ? (dry_run ? checkpoint_preview : checkpoint_make)(repo, skill, &err) : NULL;
+	if (!checkpoint)
+		return cli_fail(err);
+	print_checkpoint(checkpoint, json);
+	if (json) {
+		g_autoptr(cJSON) result = checkpoint_to_json(checkpoint);
+		cli_print_json(result);
+	}
+	return 0;
+}

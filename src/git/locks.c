@@ -1,0 +1,75 @@
+#include "git/locks.h"
+
+#include <glib/gstdio.h>
+
+#define PATIENCE G_TIME_SPAN_SECOND
+#define OURS_WITHIN (10 * G_TIME_SPAN_SECOND)
+
+static bool is_released_by(const char *path, gint64 deadline)
+{
+	while (g_file_test(path, G_FILE_TEST_EXISTS)) {
+		if (g_get_monotonic_time() > deadline)
+			return false;
+		g_usleep(2 * G_TIME_SPAN_MILLISECOND);
+	}
+	return true;
+}
+
+bool locks_await_index(const struct repo *repo, GError **err)
+{
+	g_autofree char *path = repo_git_path(repo, "index.lock");
+
+	if (is_released_by(path, g_get_monotonic_time() + PATIENCE))
+		return true;
+	error_refuse(err, "another git process holds the index");
+	return error_hint(err, "if none is running, remove '%s'", path);
+}
+
+static void find_locks(const char *folder, bool deep, GPtrArray *found)
+{
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		if (g_str_has_suffix(name, ".lock"))
+			g_ptr_array_add(found, g_steal_pointer(&path));
+		else if (deep)
+			find_locks(path, deep, found);
+	}
+}
+
+static GPtrArray *possible_locks(const struct repo *repo)
+{
+	static const char *const shared[] = { "packed-refs.lock", "packed-refs.new", "config.lock",
+					      "objects/maintenance.lock",
+					      "reftable/tables.list.lock" };
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *branches = g_build_filename(repo->common_dir, "refs/heads", NULL);
+
+	find_locks(repo->git_dir, false, paths);
+	find_locks(branches, true, paths);
+	g_ptr_array_add(paths, repo_git_path(repo, "reftable/tables.list.lock"));
+	for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+		g_ptr_array_add(paths, g_build_filename(repo->common_dir, shared[i], NULL));
+	return paths;
+}
+
+static bool was_made_soon_after(const char *path, gint64 started)
+{
+	GStatBuf status;
+
+	if (g_stat(path, &status))
+		return false;
+	gint64 delay = status.st_mtime * G_TIME_SPAN_SECOND - started;
+	return delay >= 0 && delay <= OURS_WITHIN;
+}
+
+void locks_clear_stale(const struct repo *repo, gint64 started)
+{
+	g_autoptr(GPtrArray) paths = possible_locks(repo);
+	gint64 deadline = g_get_monotonic_time() + PATIENCE;
+
+	for_each_ptr(const char, path, paths)
+		if (was_made_soon_after(path, started) && !is_released_by(path, deadline))
+			g_unlink(path);
+}

@@ -1,0 +1,285 @@
+/*
+ * The commit is made from an index of its own. So the user's is neither locked while the hooks
+ * run nor changed by a refusal, and learns of the commit only when there is one.
+ */
+#include "workflow/checkpoint.h"
+
+#include <unistd.h>
+
+#include "git/locks.h"
+#include "workflow/mending.h"
+
+#define STEP "checkpoint"
+#define OWN_INDEX "agentera/checkpoint.index"
+
+void checkpoint_free(struct checkpoint *checkpoint)
+{
+	g_free(checkpoint->subject);
+	g_ptr_array_unref(checkpoint->changes);
+	g_free(checkpoint->refusal);
+	g_ptr_array_unref(checkpoint->mends);
+	g_free(checkpoint->said);
+	g_free(checkpoint);
+}
+
+static struct checkpoint *checkpoint_new(const char *skill, GError **err)
+{
+	g_autoptr(Checkpoint) checkpoint = g_new0(struct checkpoint, 1);
+
+	checkpoint->changes = g_ptr_array_new();
+	checkpoint->mends = g_ptr_array_new_with_free_func(g_free);
+	checkpoint->subject = checkpoint_subject(skill, err);
+	return checkpoint->subject ? g_steal_pointer(&checkpoint) : NULL;
+}
+
+static char *own_index_setting(const struct repo *repo)
+{
+	g_autofree char *path = repo_git_path(repo, OWN_INDEX);
+
+	return g_strconcat("GIT_INDEX_FILE=", path, NULL);
+}
+
+static void remove_own_index(const struct repo *repo)
+{
+	g_autofree char *index = repo_git_path(repo, OWN_INDEX);
+	g_autofree char *lock = repo_git_path(repo, OWN_INDEX ".lock");
+
+	file_remove(index, NULL);
+	file_remove(lock, NULL);
+}
+
+/* A link to the real one lends its record of file times, which spares git reading every file. */
+static void begin_own_index(const struct repo *repo)
+{
+	g_autofree char *real = repo_git_path(repo, "index");
+	g_autofree char *own = repo_git_path(repo, OWN_INDEX);
+
+	remove_own_index(repo);
+	G_GNUC_UNUSED int only_slower = link(real, own);
+}
+
+/* HEAD, or the empty tree before the first commit. */
+static char *find_base(struct repo *repo, GError **err)
+{
+	struct object_id head;
+
+	if (!object_resolve(repo, "HEAD", &head, err))
+		return NULL;
+	return *head.hex ? g_strdup(head.hex)
+			 : git_read_line(repo, ARGS("hash-object", "-t", "tree", "--stdin"), err);
+}
+
+/* Fills the own index with `base` and the paths, and notes which of them really differ. */
+static bool stage(struct repo *repo, const char *base, const GPtrArray *paths,
+		  struct checkpoint *checkpoint, GError **err)
+{
+	g_autofree char *setting = own_index_setting(repo);
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for_each_ptr(const char, path, paths)
+		git_add_field(list, path);
+	begin_own_index(repo);
+	if (!git_feed(repo, ARGS("read-tree", "--reset", "-i", "--no-recurse-submodules", base),
+		      ARGS(setting), NULL, err) ||
+	    !git_feed(repo, ARGS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
+		      ARGS(setting), list, err))
+		return false;
+	GPtrArray *changes = changes_of_diff(
+		repo, ARGS("diff-index", "--cached", "--raw", "-z", base), ARGS(setting), err);
+	if (changes) {
+		g_ptr_array_unref(checkpoint->changes);
+		checkpoint->changes = changes;
+	}
+	return changes;
+}
+
+/* Tells the user's index what the commit changed, which a hook may have added to. */
+static GPtrArray *catch_up(struct repo *repo, const char *base, const char *commit, GError **err)
+{
+	g_autoptr(GPtrArray) changes = changes_of_diff(
+		repo, ARGS("diff-tree", "-r", "--raw", "-z", base, commit), NULL, err);
+	g_autoptr(GString) entries = g_string_new(NULL);
+
+	if (!changes)
+		return NULL;
+	for_each_ptr(const struct change, change, changes) {
+		g_string_append_printf(entries, "%o %s\t", change->mode, change->id.hex);
+		git_add_field(entries, change->path);
+	}
+	for (int tries = 3; tries--;)
+		if (locks_await_index(repo, tries ? NULL : err) &&
+		    git_feed(repo, ARGS("update-index", "-z", "--index-info"), NULL, entries,
+			     tries ? NULL : err))
+			return g_steal_pointer(&changes);
+	error_hint(err, "the checkpoint is committed; 'git agentera checkpoint' updates the index");
+	return NULL;
+}
+
+/* HEAD, if it is a checkpoint other than `base`; else NULL. */
+static struct commit *new_checkpoint(struct repo *repo, const char *base)
+{
+	repo_forget(repo);
+	g_autoptr(Commit) head = commit_read(repo, "HEAD", NULL);
+	struct slice rest = head ? head->message : slice_of(NULL), subject;
+
+	if (!head || !strcmp(head->id.hex, base) || !slice_next_line(&rest, &subject))
+		return NULL;
+	return checkpoint_is_subject(subject) ? g_steal_pointer(&head) : NULL;
+}
+
+static bool stands_on(const struct commit *commit, const char *base)
+{
+	return !commit->parents->len || !strcmp(commit_parent(commit, 0), base);
+}
+
+/* For a git that may have died at any point, even after it moved HEAD. */
+static bool clear_up(struct journal *journal, const char *base, GError **err)
+{
+	g_autoptr(Commit) head = new_checkpoint(journal->repo, base);
+
+	remove_own_index(journal->repo);
+	if (head && stands_on(head, base)) {
+		g_autoptr(GPtrArray) changes = catch_up(journal->repo, base, head->id.hex, err);
+		if (!changes)
+			return false;
+	}
+	return journal_clear(journal, err);
+}
+
+static bool finish_killed_run(struct journal *journal, GError **err)
+{
+	if (!journal->left)
+		return true;
+	const char *step = journal->left->pdata[0], *detail = journal->left->pdata[1];
+	if (!strcmp(step, STEP))
+		return clear_up(journal, detail, err);
+
+	g_autofree char *quoted = g_shell_quote(detail);
+	error_refuse(err, "the landing of '%s' was interrupted", detail);
+	return error_hint(err, "finish it with: git agentera worktree land %s", quoted);
+}
+
+/* After `git commit` has succeeded. */
+static bool conclude(struct journal *journal, const char *base, struct checkpoint *checkpoint,
+		     GError **err)
+{
+	struct repo *repo = journal->repo;
+	g_autoptr(Commit) head = new_checkpoint(repo, base);
+
+	remove_own_index(repo);
+	/* Another commit came between staging and committing, and ours would revert it. */
+	if (head && !stands_on(head, base))
+		return git_run(repo,
+			       ARGS("update-ref", "-m", "checkpoint: withdrawn", "HEAD",
+				    commit_parent(head, 0), head->id.hex),
+			       err) &&
+		       journal_clear(journal, err);
+	if (!object_resolve(repo, "HEAD", &checkpoint->commit, err))
+		return false;
+	GPtrArray *changes = catch_up(repo, base, checkpoint->commit.hex, err);
+	if (!changes)
+		return false;
+	g_ptr_array_unref(checkpoint->changes);
+	checkpoint->changes = changes;
+	return journal_clear(journal, err);
+}
+
+/* Returns git's exit code, or -1, and notes what it and the hooks said. */
+static int run_commit(struct repo *repo, struct checkpoint *checkpoint, GError **err)
+{
+	g_autofree char *setting = own_index_setting(repo);
+	g_autoptr(Process) git = git_start(
+		repo, ARGS("commit", "--quiet", "-m", checkpoint->subject), ARGS(setting), err);
+
+	if (!git)
+		return -1;
+	process_finish(git, slice_of(NULL));
+	string_add(git->err, slice_of_string(git->out));
+	struct slice said = slice_trim(slice_of_string(git->err));
+	checkpoint->said = said.len ? slice_dup(said) : NULL;
+	return git->status;
+}
+
+/* A refusal by the hooks is no error here: it leaves changes, and no commit. */
+static bool attempt(struct journal *journal, const GPtrArray *paths, bool dry,
+		    struct checkpoint *checkpoint, GError **err)
+{
+	struct repo *repo = journal->repo;
+	g_autofree char *base = find_base(repo, err);
+
+	if (!base || !locks_await_index(repo, err) ||
+	    !journal_write(journal, ARGS(STEP, base), err))
+		return false;
+	bool ok = stage(repo, base, paths, checkpoint, err);
+	if (ok && !dry && checkpoint->changes->len) {
+		int status = run_commit(repo, checkpoint, err);
+		if (!status)
+			return conclude(journal, base, checkpoint, err);
+		ok = status > 0;
+	}
+	return clear_up(journal, base, ok ? err : NULL) && ok;
+}
+
+static bool was_refused(const struct checkpoint *checkpoint)
+{
+	return checkpoint->changes->len && !*checkpoint->commit.hex;
+}
+
+static bool give_up(const char *first, const char *second, GError **err)
+{
+	bool differ = first && g_strcmp0(first, second);
+
+	error_refuse(err, "the checkpoint was refused%s%s%s%s", differ ? "\n" : "",
+		     differ ? first : "", second ? "\n" : "", second ? second : "");
+	return error_hint(err, "nothing was committed; mend the cause and run the command again");
+}
+
+/* Even with nothing to mend, a hook that formats may have done so itself. */
+static bool retry(struct journal *journal, const GPtrArray *paths, struct checkpoint *checkpoint,
+		  GError **err)
+{
+	checkpoint->refusal = g_steal_pointer(&checkpoint->said);
+	g_autoptr(Mending) mending = mending_apply(journal->repo, paths, checkpoint->mends, err);
+
+	if (!mending)
+		return false;
+	bool tried = attempt(journal, paths, false, checkpoint, err);
+	if (!was_refused(checkpoint))
+		return tried;
+	mending_undo(mending);
+	return tried && give_up(checkpoint->refusal, checkpoint->said, err);
+}
+
+static struct checkpoint *run(struct journal *journal, const char *skill, bool dry, GError **err)
+{
+	g_autoptr(Checkpoint) checkpoint = checkpoint_new(skill, err);
+
+	if (!checkpoint || !finish_killed_run(journal, err) ||
+	    !changes_refuse_operation(journal->repo, err))
+		return NULL;
+	g_autoptr(GPtrArray) paths = checkpoint_pending(journal->repo, err);
+	if (!paths || (paths->len && !attempt(journal, paths, dry, checkpoint, err)))
+		return NULL;
+	if (!dry && was_refused(checkpoint) && !retry(journal, paths, checkpoint, err))
+		return NULL;
+	return g_steal_pointer(&checkpoint);
+}
+
+struct checkpoint *checkpoint_make_in(struct journal *journal, const char *skill, GError **err)
+{
+	return run(journal, skill, false, err);
+}
+
+struct checkpoint *checkpoint_make(struct repo *repo, const char *skill, GError **err)
+{
+	g_autoptr(Journal) journal = journal_open(repo, err);
+
+	return journal ? run(journal, skill, false, err) : NULL;
+}
+
+struct checkpoint *checkpoint_preview(struct repo *repo, const char *skill, GError **err)
+{
+	g_autoptr(Journal) journal = journal_open(repo, err);
+
+	return journal ? run(journal, skill, true, err) : NULL;
+}
