@@ -27,3 +27,12 @@ const struct capability *capability_named(const char *name)
 			return row;
 	return NULL;
 }
+
+char *capability_names(void)
+{
+	GString *names = g_string_new(NULL);
+
+	for (const struct capability *row = capabilities; row->name; row++)
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "", row->name);
+	return g_string_free(names, FALSE);
+}

@@ -14,6 +14,8 @@ extern const struct capability capabilities[];
 
 /* By either name, in any letter case; NULL if there is none. */
 const struct capability *capability_named(const char *name);
+/* "status, vision, ...", for a message. */
+char *capability_names(void);
 
 static inline bool capability_reads(const struct capability *capability, enum artifact_id id)
 {

@@ -1,0 +1,60 @@
+#include "agent/bypass.h"
+
+#include "base/terminal.h"
+#include "format/jsonl.h"
+#include "format/scanner.h"
+#include "git/worktree.h"
+
+#define REASON_CHARACTERS 200
+
+static bool check_reason(const char *reason, GError **err)
+{
+	struct scan_hit hit;
+
+	if (!g_utf8_validate(reason, -1, NULL))
+		return error_refuse(err, "the reason is not UTF-8");
+	if (!slice_trim(slice_of(reason)).len)
+		return error_refuse(err, "a bypass needs the user's reason");
+	if (!scan_first(slice_of(reason), SCAN_SECRETS | SCAN_PRIVATE, &hit))
+		return true;
+	error_refuse(err, "the reason holds %s", hit.what);
+	return error_hint(err, "%s is shared and never rewritten; leave that part out", BYPASS_LOG);
+}
+
+cJSON *bypass_append(struct repo *repo, const struct bypass *bypass, GError **err)
+{
+	g_autofree char *log = worktree_locate(repo, BYPASS_LOG, err);
+
+	if (!log || !check_reason(bypass->reason, err))
+		return NULL;
+	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+	g_autofree char *timestamp = g_date_time_format(now, "%FT%TZ");
+	g_autofree char *reason = g_utf8_substring(
+		bypass->reason, 0, MIN(g_utf8_strlen(bypass->reason, -1), REASON_CHARACTERS));
+	g_autoptr(cJSON) record = cJSON_CreateObject();
+	cJSON_AddStringToObject(record, "ts", timestamp);
+	cJSON_AddStringToObject(record, "command", bypass->command);
+	cJSON_AddStringToObject(record, "verdict", "low");
+	cJSON_AddStringToObject(record, "user_reason", reason);
+	cJSON *files = cJSON_AddArrayToObject(record, "files");
+	for_each_ptr(const char, path, bypass->files)
+		cJSON_AddItemToArray(files, cJSON_CreateString(path));
+	cJSON_AddStringToObject(record, "session_id",
+				bypass->session ? bypass->session : "unknown");
+	return jsonl_append(log, record, err) ? g_steal_pointer(&record) : NULL;
+}
+
+bool bypass_is_logged(struct repo *repo, struct slice text, GError **err)
+{
+	g_autofree char *log = worktree_locate(repo, BYPASS_LOG, err);
+	g_autoptr(Jsonl) reader = log ? jsonl_open(log, err) : NULL;
+	g_autofree char *words = terminal_line(text, G_MAXSIZE);
+
+	for (const cJSON *record; reader && (record = jsonl_next(reader, err));) {
+		g_autofree char *reason =
+			terminal_line(slice_of(json_string(record, "user_reason")), G_MAXSIZE);
+		if (*reason && strstr(words, reason))
+			return true;
+	}
+	return false;
+}

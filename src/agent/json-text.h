@@ -1,0 +1,19 @@
+/* JSON files that people keep: a change to one leaves the rest as they wrote it. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+static inline cJSON *json_member(const cJSON *object, const char *key)
+{
+	return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* One value and nothing after it. An error has a position. */
+cJSON *json_text_parse(struct slice text, GError **err);
+
+/*
+ * `value` as a file, in the indentation of `original`, which is empty or has parsed. What the
+ * two have in common keeps its spelling.
+ */
+GString *json_text_update(struct slice original, const cJSON *value);
