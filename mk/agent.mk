@@ -6,5 +6,17 @@ libagentera_a_SOURCES += \
 	src/agent/bypass.c src/agent/bypass.h \
 	src/agent/envelope.c src/agent/envelope.h \
 	src/agent/json-text.c src/agent/json-text.h \
+	src/agent/runtime.c src/agent/runtime.h \
+	src/agent/settings.c src/agent/settings.h \
+	src/agent/setup.c src/agent/setup.h \
 	src/agent/signal.c src/agent/signal.h \
 	src/agent/summary.c src/agent/summary.h
+
+# Files that `agent install` writes are compiled in, as lists of bytes.
+AGENT_TEXTS = src/agent/guide.md src/agent/opencode-plugin.js
+AGENT_BYTES = $(AGENT_TEXTS:=.inc)
+EXTRA_DIST += $(AGENT_TEXTS)
+CLEANFILES += $(AGENT_BYTES)
+src/agent/setup.$(OBJEXT): $(AGENT_BYTES)
+src/agent/%.inc: src/agent/%
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g" >$@
