@@ -1,9 +1,18 @@
-git_agentera_SOURCES += src/cmd/rows/knowledge.def
-
 libagentera_a_SOURCES += \
 	src/format/frontmatter.c src/format/frontmatter.h \
 	src/format/jsonl.c src/format/jsonl.h \
 	src/format/scanner.c src/format/scanner.h \
-	src/format/scanner-rules.c src/format/scanner-rules.h
+	src/format/scanner-rules.c src/format/scanner-rules.h \
+	src/knowledge/consult.c src/knowledge/consult.h \
+	src/knowledge/day.c src/knowledge/day.h \
+	src/knowledge/gate.c src/knowledge/gate.h \
+	src/knowledge/learning.c src/knowledge/learning.h \
+	src/knowledge/learning-check.c src/knowledge/learning-check.h \
+	src/knowledge/learning-index.c src/knowledge/learning-index.h \
+	src/knowledge/scope.c src/knowledge/scope.h \
+	src/knowledge/table.c src/knowledge/table.h \
+	src/knowledge/words.c src/knowledge/words.h
 
-check_PROGRAMS += t/unit/test-scanner t/unit/test-jsonl t/unit/test-frontmatter
+git_agentera_SOURCES += src/cmd/rows/knowledge.def
+
+check_PROGRAMS += t/unit/test-frontmatter t/unit/test-jsonl t/unit/test-scanner t/unit/test-scope

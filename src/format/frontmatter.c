@@ -1,7 +1,6 @@
 #include "format/frontmatter.h"
 
 #include "base/pattern.h"
-#include "format/yml-edit.h"
 
 #define FENCE "---\n"
 
@@ -66,32 +65,42 @@ GBytes *frontmatter_emit(const cJSON *fields, struct slice body)
 	return g_string_free_to_bytes(out);
 }
 
-static GBytes *edit_header(const struct frontmatter *file, const cJSON *fields, struct slice body,
-			   GError **err)
+GBytes *frontmatter_join(const struct frontmatter *file, GBytes *header, const char *body)
 {
-	g_autoptr(YmlEdit) edit = yml_edit_new(file->header);
+	size_t body_start = file->text.len - file->body.len;
+	size_t fence_start = text_line_start(file->text, body_start - 1);
+	g_autoptr(GString) plain = g_string_new(NULL);
+
+	string_add(plain, slice_of_bytes(header));
+	string_add(plain, slice_cut(file->text, fence_start, body_start));
+	string_add(plain, body ? slice_of(body) : file->body);
+	return text_restore(slice_of_string(plain), file->form);
+}
+
+void frontmatter_edit_fields(struct yml_edit *edit, const struct yml_node *mapping,
+			     const cJSON *fields)
+{
 	const cJSON *field;
 
-	cJSON_ArrayForEach(field, fields)
-		yml_edit_set(edit, file->header->root, field->string, cJSON_Duplicate(field, true));
-	g_autoptr(GBytes) header = yml_edit_finish(edit, err);
-	if (!header)
-		return NULL;
-	size_t body_start = file->text.len - file->body.len;
-	GString *out = g_string_new(NULL);
-	string_add(out, slice_of_bytes(header));
-	string_add(out,
-		   slice_cut(file->text, text_line_start(file->text, body_start - 1), body_start));
-	string_add(out, body);
-	return g_string_free_to_bytes(out);
+	cJSON_ArrayForEach(field, fields) {
+		const struct yml_node *old = yml_get(mapping, field->string);
+		if (!cJSON_IsNull(field))
+			yml_edit_set(edit, mapping, field->string, cJSON_Duplicate(field, true));
+		else if (old)
+			yml_edit_remove(edit, old);
+	}
 }
 
 GBytes *frontmatter_update(const struct frontmatter *file, const cJSON *fields, const char *body,
 			   GError **err)
 {
-	struct slice below = body ? slice_of(body) : file->body;
-	g_autoptr(GBytes) plain = file->has_header ? edit_header(file, fields, below, err)
-						   : frontmatter_emit(fields, below);
-
-	return plain ? text_restore(slice_of_bytes(plain), file->form) : NULL;
+	if (!file->has_header) {
+		g_autoptr(GBytes) plain =
+			frontmatter_emit(fields, body ? slice_of(body) : file->body);
+		return text_restore(slice_of_bytes(plain), file->form);
+	}
+	g_autoptr(YmlEdit) edit = yml_edit_new(file->header);
+	frontmatter_edit_fields(edit, file->header->root, fields);
+	g_autoptr(GBytes) header = yml_edit_finish(edit, err);
+	return header ? frontmatter_join(file, header, body) : NULL;
 }

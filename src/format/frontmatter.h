@@ -1,8 +1,7 @@
 /* A Markdown file that may open with a YAML header between two lines of three hyphens. */
 #pragma once
 
-#include "base/json.h"
-#include "format/yml.h"
+#include "format/yml-edit.h"
 
 typedef struct frontmatter {
 	GBytes *plain;
@@ -25,6 +24,14 @@ size_t frontmatter_body_offset(struct slice text);
 /* A whole new file. */
 GBytes *frontmatter_emit(const cJSON *fields, struct slice body);
 
-/* The file as it is to be saved, with each of `fields` set and a new `body` unless that is NULL. */
+/*
+ * The file as it is to be saved, with each of `fields` set, or removed if it is null, and with a
+ * new `body` unless that is NULL.
+ */
 GBytes *frontmatter_update(const struct frontmatter *file, const cJSON *fields, const char *body,
 			   GError **err);
+
+/* The two halves of that, for a caller that makes other edits to a header as well. */
+void frontmatter_edit_fields(struct yml_edit *edit, const struct yml_node *mapping,
+			     const cJSON *fields);
+GBytes *frontmatter_join(const struct frontmatter *file, GBytes *header, const char *body);

@@ -57,10 +57,16 @@ static bool is_no_service_address(struct slice domain)
 	return !pattern_matches(&reserved, domain);
 }
 
-/* A long name or path in backticks is no excerpt. */
+/* A command or a message in backticks is no excerpt: it has no statements, blocks or queries. */
 static bool is_long_excerpt(struct slice code)
 {
-	return g_utf8_strlen(code.ptr, (gssize)code.len) > 40 && slice_count_words(code) > 1;
+	static struct pattern source = {
+		.source =
+			"\\n.|[);]\\s*+\\{|\\)\\s*+(?:;|=>)|[\\w\\]];\\s*+(?:\\}|$)|\\w :?= \\S{1,80}[(\\[]|"
+			"^(?:SELECT|INSERT|UPDATE|DELETE) "
+	};
+
+	return g_utf8_strlen(code.ptr, (gssize)code.len) > 40 && pattern_matches(&source, code);
 }
 
 #define SECRET(...)                                                                                \
