@@ -7,6 +7,8 @@ struct check {
 	rule_set wanted;
 	const struct checker *const *checkers;
 	GPtrArray *origins;
+	char *made_on;
+	bool tasks_listed;
 };
 
 struct check *check_new(struct snapshot *files, const struct layout *layout, rule_set wanted,
@@ -26,7 +28,16 @@ void check_free(struct check *check)
 {
 	g_ptr_array_unref(check->origins);
 	shelf_clear(&check->shelf);
+	g_free(check->made_on);
 	g_free(check);
+}
+
+bool checkers_want(const struct checker *const *checkers, const char *path)
+{
+	for (; *checkers; checkers++)
+		if ((*checkers)->wants(path))
+			return true;
+	return false;
 }
 
 void check_use(struct check *check, const struct checker *const *checkers)
@@ -63,6 +74,11 @@ void check_add_draft(struct check *check, struct snapshot *draft)
 	g_ptr_array_add(check->origins, origin_new(ORIGIN_DRAFT, draft, NULL));
 }
 
+void check_rewind(struct check *check, const char *parent)
+{
+	check->made_on = g_strdup(parent);
+}
+
 /* Sets review->log; or `*broken`, if the file is refused or does not parse. */
 static bool open_file(struct review *review, GBytes **text, GError **broken, GError **err)
 {
@@ -79,29 +95,54 @@ static bool open_file(struct review *review, GBytes **text, GError **broken, GEr
 	if (*text)
 		g_hash_table_insert(shelf->logs, g_strdup(review->path), log);
 	review->log = log;
+	review->absent = !*text;
+	return true;
+}
+
+#define BIT(name) RULE_BIT(RULE_##name)
+#define RULES_OF_HISTORY (BIT(NUMBER_REUSED) | BIT(ENTRY_RENUMBERED) | BIT(ENTRY_REMOVED))
+#define RULES_OF_NEW_TEXT (BIT(REFERENCE) | BIT(SECRET))
+
+static bool judge_against(struct check *check, struct review *review, const GPtrArray *past,
+			  GError **err)
+{
+	if (past->len)
+		past_excuse(past, review);
+	if (!review->log)
+		return true;
+	if (past->len && review->wanted & RULES_OF_HISTORY && !judge_history(review, past, err))
+		return false;
+	if (review->wanted & BIT(COMPACTION_DUE) &&
+	    !judge_growth(review, past, check->made_on, err))
+		return false;
+	review_prune(review);
 	return true;
 }
 
 static bool judge_artifact(struct check *check, struct review *review, GError **err)
 {
+	bool needs_past =
+		review->wanted & (RULES_OF_HISTORY | RULES_OF_NEW_TEXT | BIT(COMPACTION_DUE));
 	g_autoptr(GError) broken = NULL;
+	g_autoptr(GPtrArray) past = NULL;
 	GBytes *text;
 
-	if (!open_file(review, &text, &broken, err))
-		return false;
-	g_autoptr(GPtrArray) past = past_load(check->origins, review, err);
-	if (!past)
+	if (entity_replaces(review->artifact) && shelf_has_entities(review->shelf))
+		return true;
+	if (!open_file(review, &text, &broken, err) ||
+	    (needs_past && !(past = past_load(check->origins, review, err))))
 		return false;
 	g_autoptr(GArray) fresh =
-		past->len && review->log ? past_fresh_spans(past, review->log->text) : NULL;
+		past && past->len && review->log ? past_fresh_spans(past, review->log->text) : NULL;
 	review->fresh = fresh;
 	if (broken)
 		review_broken(review, text, broken);
 	else
 		review_log(review);
-	if (past->len)
-		past_excuse(past, review);
-	return true;
+	review->fresh = NULL;
+	if (!past && review->findings->len && !(past = past_load(check->origins, review, err)))
+		return false;
+	return !past || judge_against(check, review, past, err);
 }
 
 static bool run_checker(const struct checker *checker, struct snapshot *files, const char *path,
@@ -123,8 +164,8 @@ static bool judge_by_checker(struct check *check, const struct checker *checker,
 	for (guint i = 0; findings->len && i < check->origins->len; i++) {
 		const struct origin *origin = check->origins->pdata[i];
 		g_autoptr(GPtrArray) old = findings_new();
-		if (!run_checker(checker, origin->shelf.files, path, old, err))
-			return false;
+		/* An old version that cannot be read excuses nothing. */
+		run_checker(checker, origin->shelf.files, path, old, NULL);
 		findings_excuse(findings, old, NULL);
 	}
 	findings_remove_if(findings, finding_is_excused, NULL);
@@ -150,27 +191,74 @@ static bool judge_path(struct check *check, const char *path, GPtrArray *all, GE
 	return true;
 }
 
-static GPtrArray *list_everything(struct check *check, GError **err)
+GPtrArray *check_list(struct check *check, GError **err)
 {
 	g_autoptr(GPtrArray) paths = layout_list(check->shelf.layout, check->shelf.files, err);
 
 	for (const struct checker *const *checker = check->checkers; paths && *checker; checker++)
 		for (const char *const *folder = (*checker)->folders; folder && *folder; folder++) {
-			GPtrArray *found = snapshot_list(check->shelf.files, *folder, err);
+			g_autoptr(GPtrArray) found =
+				snapshot_list(check->shelf.files, *folder, err);
 			if (!found)
 				return NULL;
-			g_ptr_array_extend_and_steal(paths, found);
+			for_each_ptr(const char, path, found)
+				if ((*checker)->wants(path))
+					g_ptr_array_add(paths, g_strdup(path));
 		}
 	return g_steal_pointer(&paths);
 }
 
-GPtrArray *check_run(struct check *check, const GPtrArray *paths, GError **err)
+/* Adds the files whose faults a change to `path` can bring about. */
+static bool add_dependents(struct check *check, const char *path, GPtrArray *paths, GError **err)
+{
+	const struct layout *layout = check->shelf.layout;
+	const struct artifact *artifact = layout_classify(layout, path);
+	enum entity_kind_id kind = entity_kind_at(path);
+	GBytes *text = NULL;
+
+	if (artifact == &artifacts[ARTIFACT_EXPERIMENTS])
+		g_ptr_array_add(paths, path_beside(path, &artifacts[ARTIFACT_OBJECTIVE]));
+	if (artifact == &artifacts[ARTIFACT_DOCS]) {
+		struct origin *first = check->origins->pdata[0];
+		const struct layout *old = shelf_layout(&first->shelf, NULL);
+		for (enum artifact_id id = 0; old && id < ARTIFACT_COUNT; id++)
+			if (g_strcmp0(old->paths[id], layout->paths[id]) &&
+			    layout_path(layout, id, NULL))
+				g_ptr_array_add(paths, g_strdup(layout->paths[id]));
+	}
+	if (kind == ENTITY_TASK && snapshot_read(check->shelf.files, path, &text, NULL) && !text &&
+	    !check->tasks_listed) {
+		GPtrArray *tasks =
+			snapshot_list(check->shelf.files, entity_kinds[kind].folder, err);
+		if (!tasks)
+			return false;
+		g_ptr_array_extend_and_steal(paths, tasks);
+		check->tasks_listed = true;
+	}
+	return true;
+}
+
+static GPtrArray *list_with_dependents(struct check *check, const GPtrArray *named, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	check->tasks_listed = false;
+	for_each_ptr(const char, path, named) {
+		g_ptr_array_add(paths, g_strdup(path));
+		if (check->origins->len && !add_dependents(check, path, paths, err))
+			return NULL;
+	}
+	return g_steal_pointer(&paths);
+}
+
+GPtrArray *check_run(struct check *check, const GPtrArray *named, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
-	g_autoptr(GPtrArray) everything = NULL;
+	g_autoptr(GPtrArray) paths =
+		named ? list_with_dependents(check, named, err) : check_list(check, err);
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-	if (!paths && !(paths = everything = list_everything(check, err)))
+	if (!paths)
 		return NULL;
 	for_each_ptr(char, path, paths)
 		if (g_hash_table_add(seen, path) && !judge_path(check, path, findings, err))
@@ -181,12 +269,30 @@ GPtrArray *check_run(struct check *check, const GPtrArray *paths, GError **err)
 		       : NULL;
 }
 
+static bool speaks_of_history(const GPtrArray *findings)
+{
+	for_each_ptr(const struct finding, finding, findings)
+		if (RULE_BIT(finding->rule - rules) & RULES_OF_HISTORY)
+			return true;
+	return false;
+}
+
 GPtrArray *check_edit(struct snapshot *before, struct snapshot *after, const GPtrArray *paths,
 		      GError **err)
 {
 	g_autoptr(Check) check = check_new(after, NULL, RULES_EDIT, err);
 
-	if (check && before)
+	if (!check)
+		return NULL;
+	if (before)
 		check_add_draft(check, before);
-	return check ? check_run(check, paths, err) : NULL;
+	GPtrArray *findings = check_run(check, paths, err);
+	/* Whether an entry was committed takes a process to learn, so ask only when it matters. */
+	if (!findings || !speaks_of_history(findings))
+		return findings;
+	g_ptr_array_unref(findings);
+	g_ptr_array_set_size(check->origins, 0);
+	check_add_parent(check, "HEAD");
+	check_add_draft(check, before);
+	return check_run(check, paths, err);
 }

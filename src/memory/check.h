@@ -33,6 +33,11 @@ struct checker {
 		      GError **err);
 };
 
+#define NO_CHECKERS ((const struct checker *const[]){ NULL })
+
+/* Whether one of `checkers`, which ends with NULL, wants the file. */
+bool checkers_want(const struct checker *const *checkers, const char *path);
+
 /* Borrows the list, which ends with NULL. */
 void check_use(struct check *check, const struct checker *const *checkers);
 /* Borrows a file that the caller has parsed already. */
@@ -48,13 +53,22 @@ void check_add_side(struct check *check, const char *commit, const char *base);
 /* Borrows a state that the files had on their way here: whatever was wrong in it is old. */
 void check_add_draft(struct check *check, struct snapshot *draft);
 
+/* `files` are an old commit's, so compaction is due only if it was when `parent` was new. */
+void check_rewind(struct check *check, const char *parent);
+
+/* The paths of all that it can judge. An artifact with one fixed path need not exist. */
+GPtrArray *check_list(struct check *check, GError **err);
+
 /*
  * Judges those of `paths` that are artifacts or a checker's; NULL stands for all that there are.
  * Returns the findings, sorted, at their configured levels. Bad input is a finding, not an error.
  */
 GPtrArray *check_run(struct check *check, const GPtrArray *paths, GError **err);
 
-/* The same in one step, for an edit. With no `before` it reports old faults too. */
+/*
+ * The same in one step, for an edit of the work tree by RULES_EDIT: what `after` brings in that
+ * `before` lacked. Only entries that HEAD has must stay. With no `before`, old faults count too.
+ */
 GPtrArray *check_edit(struct snapshot *before, struct snapshot *after, const GPtrArray *paths,
 		      GError **err);
 

@@ -12,6 +12,7 @@ struct holdings {
 	struct repo *repo;
 	const struct artifact *artifact;
 	char *path;
+	char *horizon; /* see holdings_rewind() */
 	GPtrArray *tips; /* NULL until the first question; ends with NULL */
 	GHashTable *prints;
 	struct versions *history;
@@ -36,10 +37,16 @@ struct holdings *holdings_new(struct repo *repo, const struct artifact *artifact
 void holdings_free(struct holdings *holdings)
 {
 	g_free(holdings->path);
+	g_free(holdings->horizon);
 	g_clear_pointer(&holdings->tips, g_ptr_array_unref);
 	g_clear_pointer(&holdings->history, versions_free);
 	g_hash_table_unref(holdings->prints);
 	g_free(holdings);
+}
+
+void holdings_rewind(struct holdings *holdings, const char *commit)
+{
+	holdings->horizon = g_strdup(commit);
 }
 
 /* What an archive item says. Its summary may be worded anew, so the headline stands for it. */
@@ -66,6 +73,24 @@ static long learn(struct holdings *holdings, GBytes *text, long otherwise)
 	return log ? log->highest : otherwise;
 }
 
+/* Replaces the tips by the newest commit that they share with the horizon. */
+static void rewind_tips(struct holdings *holdings)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	struct object_id id;
+
+	g_strv_builder_add_many(builder, "merge-base", holdings->horizon, NULL);
+	for_each_ptr(const char, tip, holdings->tips)
+		if (object_resolve(holdings->repo, tip, &id, NULL) && *id.hex)
+			g_strv_builder_add(builder, id.hex);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	g_free(holdings->horizon);
+	holdings->horizon = git_read_line(holdings->repo, (const char *const *)args, NULL);
+	g_ptr_array_set_size(holdings->tips, 0);
+	if (holdings->horizon)
+		g_ptr_array_add(holdings->tips, holdings->horizon);
+}
+
 static void read_tips(struct holdings *holdings)
 {
 	objects_prepare(holdings->repo);
@@ -76,6 +101,8 @@ static void read_tips(struct holdings *holdings)
 		g_ptr_array_add(tips, trunk->checked_out ? "HEAD" : trunk->local);
 	if (trunk)
 		g_ptr_array_extend(tips, trunk->published, NULL, NULL);
+	if (holdings->horizon)
+		rewind_tips(holdings);
 	for_each_ptr(const char, tip, tips) {
 		g_autofree char *name = g_strconcat(tip, ":", holdings->path, NULL);
 		g_autoptr(GBytes) text = NULL;

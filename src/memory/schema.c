@@ -1,19 +1,23 @@
 #include "memory/schema.h"
 
-#define REQUIRED true
-#define OPTIONAL false
+#define REQUIRED .required = true
+#define OPTIONAL .required = false
+#define IN_STATE(state) .needed_in_state = state
 #define FIELDS(...) ((const struct field[]){ __VA_ARGS__, { 0 } })
 
 /* clang-format off */
-#define ANY(key, need) { key, FIELD_ANY, need, NULL, NULL }
-#define TEXT(key, need) { key, FIELD_TEXT, need, NULL, NULL }
-#define NUMBER(key, need) { key, FIELD_NUMBER, need, NULL, NULL }
-#define DATE(key, need) { key, FIELD_DATE, need, NULL, NULL }
-#define ENUM(key, need, ...) { key, FIELD_ENUM, need, (const char *const[]){ __VA_ARGS__, NULL }, NULL }
-#define LIST(key, need) { key, FIELD_LIST, need, NULL, NULL }
-#define LIST_OF(key, need, ...) { key, FIELD_LIST, need, NULL, FIELDS(__VA_ARGS__) }
-#define MAP(key, need) { key, FIELD_MAP, need, NULL, NULL }
-#define MAP_OF(key, need, ...) { key, FIELD_MAP, need, NULL, FIELDS(__VA_ARGS__) }
+#define FIELD(name, kind, ...) { .key = name, .type = FIELD_##kind, __VA_ARGS__ }
+#define ANY(key, need) FIELD(key, ANY, need)
+#define TEXT(key, need) FIELD(key, TEXT, need)
+#define NUMBER(key, need) FIELD(key, NUMBER, need)
+#define PERCENT(key, need) FIELD(key, NUMBER, need, .is_percent = true)
+#define DATE(key, need) FIELD(key, DATE, need)
+#define ENUM(key, need, ...) FIELD(key, ENUM, need, .values = (const char *const[]){ __VA_ARGS__, NULL })
+#define LIST(key, need) FIELD(key, LIST, need)
+#define LIST_OF(key, need, ...) FIELD(key, LIST, need, .fields = FIELDS(__VA_ARGS__))
+#define MAP(key, need) FIELD(key, MAP, need)
+#define MAP_OF(key, need, ...) FIELD(key, MAP, need, .fields = FIELDS(__VA_ARGS__))
+#define GRADES(key, need) FIELD(key, MAP, need, .holds_grades = true)
 
 const struct schema decisions_schema = {
 	.entry = FIELDS(
@@ -28,8 +32,8 @@ const struct schema decisions_schema = {
 		MAP_OF("satisfaction", OPTIONAL,
 			ENUM("state", REQUIRED,
 				"open", "provisionally_satisfied", "user_confirmed_satisfied"),
-			ANY("evidence", OPTIONAL),
-			MAP_OF("user_confirmation", OPTIONAL,
+			ANY("evidence", IN_STATE("provisionally_satisfied")),
+			MAP_OF("user_confirmation", IN_STATE("user_confirmed_satisfied"),
 				TEXT("confirmed_by", REQUIRED), DATE("confirmed_at", REQUIRED)))),
 	.entry_words = 1000, .file_words = 5000,
 };
@@ -53,17 +57,17 @@ const struct schema health_schema = {
 		MAP_OF("findings_summary", REQUIRED,
 			NUMBER("critical", REQUIRED), NUMBER("warning", REQUIRED),
 			NUMBER("info", REQUIRED), NUMBER("filtered_by_confidence", OPTIONAL)),
-		TEXT("trajectory", REQUIRED), MAP("grades", REQUIRED),
+		TEXT("trajectory", REQUIRED), GRADES("grades", REQUIRED),
 		LIST_OF("dimension_details", OPTIONAL,
 			TEXT("name", REQUIRED), TEXT("grade", REQUIRED), TEXT("summary", REQUIRED),
 			LIST_OF("findings", OPTIONAL,
 				TEXT("heading", REQUIRED),
 				ENUM("severity", REQUIRED, "critical", "warning", "info"),
-				NUMBER("confidence", REQUIRED), ANY("location", REQUIRED),
+				PERCENT("confidence", REQUIRED), ANY("location", REQUIRED),
 				ANY("evidence", REQUIRED), ANY("impact", REQUIRED),
 				ANY("suggested_action", REQUIRED))),
 		ANY("trends", OPTIONAL), ANY("patterns", OPTIONAL)),
-	.file_words = 2000,
+	.file_words = 2000, .parts_key = "dimension_details", .part_words = 150,
 };
 
 const struct schema experiments_schema = {

@@ -20,12 +20,16 @@ struct field {
 	bool required;
 	const char *const *values;  /* of an enum */
 	const struct field *fields; /* of a map, or of each item of a list */
+	const char *needed_in_state; /* it is required if the `state` beside it is this */
+	bool is_percent, holds_grades;
 };
 
 struct schema {
 	const struct field *top;   /* of the document, beside its entries */
 	const struct field *entry; /* of a full entry */
 	size_t entry_words, file_words;
+	const char *parts_key; /* a list in an entry whose items have a budget each */
+	size_t part_words;
 };
 
 extern const struct schema decisions_schema, progress_schema, health_schema, experiments_schema,

@@ -73,19 +73,23 @@ static void judge_transition(struct review *review, const struct entry *earlier,
 		     "after %s comes one of %s", from->name, usual);
 }
 
+void judge_verified(struct review *review, const struct entry *entry, const struct yml_node *cycle)
+{
+	const struct yml_node *verified = yml_get(cycle, "verified");
+	const char *fault = cycle->kind == YML_MAPPING ? check_verified(cycle) : NULL;
+
+	if (fault)
+		review_flag(review, RULE_VERIFIED, entry, (verified ? verified : cycle)->start,
+			    "%sfails the gate: 'verified' %s", entry ? "" : "the cycle ", fault);
+}
+
 void judge_cycles(struct review *review)
 {
 	const struct log *log = review->log;
 
 	for (size_t i = 0; i < log->full_count; i++) {
-		const struct entry *cycle = &log->entries[i];
-		const struct yml_node *verified = yml_get(cycle->node, "verified");
-		const char *fault = check_verified(cycle->node);
-		if (fault && cycle->node->kind == YML_MAPPING)
-			review_flag(review, RULE_VERIFIED, cycle,
-				    verified ? verified->start : cycle->offset,
-				    "fails the gate: 'verified' %s", fault);
-		if (i + 1 < log->full_count)
-			judge_transition(review, cycle + 1, cycle);
+		judge_verified(review, &log->entries[i], log->entries[i].node);
+		if (i && review->wanted & RULE_BIT(RULE_PHASE))
+			judge_transition(review, &log->entries[i], &log->entries[i - 1]);
 	}
 }

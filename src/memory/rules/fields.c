@@ -5,14 +5,15 @@
 
 struct walk {
 	struct review *review;
-	const struct entry *entry; /* NULL outside the entries */
-	GString *trail;            /* the keys that lead here, joined by dots */
+	const struct artifact *artifact; /* whose schema applies */
+	const struct entry *entry;       /* NULL outside the entries */
+	GString *trail;                  /* the keys that lead here, joined by dots */
 };
 
 /* Nothing depends on the fields of a vision or of docs.yaml, so they only warn. */
 static enum rule_id rule_for(const struct walk *walk, enum rule_id usual)
 {
-	switch (walk->review->artifact->id) {
+	switch (walk->artifact->id) {
 	case ARTIFACT_VISION:
 		return RULE_VISION_STRUCTURE;
 	case ARTIFACT_DOCS:
@@ -58,8 +59,19 @@ static bool is_date(const char *text)
 				(GDateYear)strtol(match.group[1].ptr, NULL, 10));
 }
 
+static bool is_record(const struct walk *walk)
+{
+	return walk->review->artifact->id == ARTIFACT_ENTITY;
+}
+
 static void judge_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
+	/* A record is never deleted, so plans and tasks have a status for being set aside. */
+	if (is_record(walk) && walk->artifact->id == ARTIFACT_PLAN &&
+	    !strcmp(field->key, "status") &&
+	    (schema_word_is(yml_string(node), "archived") ||
+	     schema_word_is(yml_string(node), "superseded")))
+		return;
 	for (const char *const *value = field->values; *value; value++)
 		if (schema_word_is(yml_string(node), *value))
 			return;
@@ -69,6 +81,16 @@ static void judge_enum(struct walk *walk, const struct field *field, const struc
 }
 
 static void judge_map(struct walk *walk, const struct field *fields, const struct yml_node *map);
+
+static void judge_grades(struct walk *walk, const struct yml_node *grades)
+{
+	static struct pattern grade = { .source = "(?i)^\\s*(?:[A-DF](?![[:alnum:]])|n/a)" };
+
+	for (size_t i = 0; yml_key_at(grades, i); i++)
+		if (!pattern_matches(&grade, slice_of(yml_string(yml_at(grades, i)))))
+			flag_value(walk, RULE_FIELD_ENUM, yml_at(grades, i),
+				   "one of A, B, C, D, F");
+}
 
 static void judge_value(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
@@ -82,6 +104,8 @@ static void judge_value(struct walk *walk, const struct field *field, const stru
 	case FIELD_NUMBER:
 		if (yml_number(node) < 0)
 			flag_value(walk, RULE_FIELD_TYPE, node, "a whole number");
+		else if (field->is_percent && yml_number(node) > 100)
+			flag_value(walk, RULE_FIELD_TYPE, node, "a number from 0 to 100");
 		break;
 	case FIELD_DATE:
 		if (!is_date(yml_string(node)))
@@ -99,8 +123,18 @@ static void judge_value(struct walk *walk, const struct field *field, const stru
 		break;
 	case FIELD_MAP:
 		judge_map(walk, field->fields, node);
+		if (field->holds_grades)
+			judge_grades(walk, node);
 		break;
 	}
+}
+
+static bool is_required(const struct walk *walk, const struct field *field,
+			const struct yml_node *map)
+{
+	if (field->needed_in_state)
+		return schema_word_is(yml_string(yml_get(map, "state")), field->needed_in_state);
+	return field->required && !(is_record(walk) && !strcmp(field->key, "number"));
 }
 
 static void judge_field(struct walk *walk, const struct field *field, const struct yml_node *map)
@@ -112,7 +146,7 @@ static void judge_field(struct walk *walk, const struct field *field, const stru
 	g_string_append(walk->trail, field->key);
 	if (!value_is_blank(node)) {
 		judge_value(walk, field, node);
-	} else if (field->required) {
+	} else if (is_required(walk, field, map)) {
 		g_autofree char *complaint = g_strdup_printf("has no '%s'", walk->trail->str);
 		flag(walk, RULE_FIELD_MISSING, node ? node : map, complaint);
 	}
@@ -140,12 +174,13 @@ static void judge_choice(struct walk *walk, const struct yml_node *options)
 			schema_word_is(yml_string(yml_get(yml_at(options, i), "status")), "chosen");
 	if (chosen != 1)
 		review_flag(walk->review, RULE_ONE_CHOSEN, walk->entry, options->start,
-			    "has %zu chosen alternatives, not one", chosen);
+			    "%shas %zu chosen alternatives, not one",
+			    walk->entry ? "" : "the decision ", chosen);
 }
 
 static void judge_lists(struct walk *walk, const struct yml_node *root)
 {
-	const struct artifact *artifact = walk->review->artifact;
+	const struct artifact *artifact = walk->artifact;
 	/* Without its list, a file that has other keys has most likely misspelt it. */
 	const struct field list = { .key = artifact->list_key,
 				    .type = FIELD_LIST,
@@ -158,6 +193,15 @@ static void judge_lists(struct walk *walk, const struct yml_node *root)
 		judge_field(walk, &archive, root);
 }
 
+void judge_record(struct review *review, enum entity_kind_id kind, const struct yml_node *record)
+{
+	g_autoptr(GString) trail = g_string_new(NULL);
+	struct walk walk = { review, &artifacts[entity_kinds[kind].artifact], NULL, trail };
+
+	judge_map(&walk, entity_fields(kind), record);
+	judge_choice(&walk, yml_get(record, walk.artifact->exclusive_key));
+}
+
 void judge_fields(struct review *review)
 {
 	const struct log *log = review->log;
@@ -166,7 +210,7 @@ void judge_fields(struct review *review)
 	if (!log->yml || yml_is_null(log->yml->root) || !artifact->schema)
 		return;
 	g_autoptr(GString) trail = g_string_new(NULL);
-	struct walk walk = { review, NULL, trail };
+	struct walk walk = { review, artifact, NULL, trail };
 	judge_map(&walk, artifact->schema->top, log->yml->root);
 	if (artifact->list_key && log->yml->root->kind == YML_MAPPING)
 		judge_lists(&walk, log->yml->root);

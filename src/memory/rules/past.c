@@ -1,6 +1,7 @@
 #include "memory/rules/past.h"
 
 #include "git/versions.h"
+#include "memory/v1.h"
 
 /* An entry's neighbours change without its doing, so these only speak of a new one. */
 #define RULES_OF_NEW_ENTRIES (RULE_BIT(RULE_NUMBER_SKIPPED) | RULE_BIT(RULE_PHASE))
@@ -29,7 +30,8 @@ static void version_free(void *data)
 {
 	struct version *version = data;
 
-	pairing_free(version->pairing);
+	g_ptr_array_unref(version->pairings);
+	log_free(version->base);
 	log_free(version->log);
 	g_clear_error(&version->broken);
 	g_clear_pointer(&version->text, g_bytes_unref);
@@ -74,6 +76,14 @@ static bool follow_move(struct version *version, const struct review *now, GErro
 	return true;
 }
 
+/* Markdown that was never committed still lies beside the file that was made of it. */
+static GBytes *before_migration(const struct version *version, const struct review *now)
+{
+	GBytes *text = v1_predict(version->origin->shelf.files, now->path);
+
+	return text ? text : v1_predict(now->shelf->files, now->path);
+}
+
 static struct log *last_that_parsed(const struct version *version, const struct artifact *artifact)
 {
 	const struct origin *origin = version->origin;
@@ -97,6 +107,9 @@ static bool load_version(struct version *version, const struct review *now, GErr
 	if (!version->text && !version->broken && now->artifact->schema &&
 	    !follow_move(version, now, err))
 		return false;
+	if (!version->text && !version->broken && !now->absent &&
+	    now->artifact->format == FORMAT_YAML && now->artifact->mapping_name)
+		version->text = before_migration(version, now);
 	if (!version->broken)
 		version->log = log_parse(now->artifact, version->text, &version->broken);
 	if (version->broken && now->log)
@@ -113,6 +126,7 @@ GPtrArray *past_load(const GPtrArray *origins, const struct review *now, GError 
 	for_each_ptr(struct origin, origin, origins) {
 		struct version *version = g_new0(struct version, 1);
 		version->origin = origin;
+		version->pairings = g_ptr_array_new_with_free_func((GDestroyNotify)pairing_free);
 		g_ptr_array_add(past, version);
 		if (!load_version(version, now, err))
 			return NULL;
@@ -120,11 +134,39 @@ GPtrArray *past_load(const GPtrArray *origins, const struct review *now, GError 
 	return g_steal_pointer(&past);
 }
 
-const struct pairing *version_pairing(struct version *version, const struct log *now)
+const struct pairing *version_pairing(struct version *version, const struct log *other)
 {
-	if (!version->pairing)
-		version->pairing = pairing_find(version->log, now);
-	return version->pairing;
+	for_each_ptr(const struct pairing, known, version->pairings)
+		if (known->after == other)
+			return known;
+	struct pairing *pairing = pairing_find(version->log, other);
+	g_ptr_array_add(version->pairings, pairing);
+	return pairing;
+}
+
+struct log *log_at(struct repo *repo, const char *commit, const struct artifact *artifact,
+		   const char *path)
+{
+	g_autofree char *name = g_strconcat(commit, ":", path, NULL);
+	g_autoptr(GBytes) text = NULL;
+
+	return object_read(repo, name, NULL, &text, NULL) && text ? log_parse(artifact, text, NULL)
+								  : NULL;
+}
+
+const struct log *version_base(struct version *version, const struct version *first)
+{
+	struct origin *origin = version->origin;
+	struct repo *repo = snapshot_repo(origin->shelf.files);
+
+	if (!origin->base && origin->commit && first->origin->commit)
+		origin->base = git_read_line(
+			repo, ARGS("merge-base", first->origin->commit, origin->commit), NULL);
+	if (!origin->base)
+		origin->base = g_strdup("");
+	if (!version->base && *origin->base)
+		version->base = log_at(repo, origin->base, version->log->artifact, version->path);
+	return version->base;
 }
 
 bool past_lacks(const GPtrArray *past, const struct entry *entry)
@@ -198,6 +240,7 @@ static void excuse_by_version(struct version *version, struct review *now, rule_
 	struct review then = { .shelf = &version->origin->shelf,
 			       .artifact = now->artifact,
 			       .path = version->path,
+			       .absent = !version->text || version->broken,
 			       .wanted = found,
 			       .findings = old };
 

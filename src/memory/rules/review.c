@@ -28,6 +28,14 @@ const struct layout *shelf_layout(struct shelf *shelf, GError **err)
 	return shelf->layout;
 }
 
+bool shelf_has_entities(struct shelf *shelf)
+{
+	if (!shelf->mode_known)
+		shelf->has_entities = entity_mode(shelf->files);
+	shelf->mode_known = true;
+	return shelf->has_entities;
+}
+
 const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact, const char *path)
 {
 	void *log = NULL;
@@ -39,6 +47,13 @@ const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact
 		g_ptr_array_add(shelf->owned, log = log_parse(artifact, text, NULL));
 	g_hash_table_insert(shelf->logs, g_strdup(path), log);
 	return log;
+}
+
+char *path_beside(const char *path, const struct artifact *artifact)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return g_strconcat(folder, strrchr(artifact->globs[0], '/'), NULL);
 }
 
 char *review_quote(struct slice text)
@@ -95,6 +110,16 @@ static const struct judge {
 	{ judge_numbers, ANY_ARTIFACT,
 	  BIT(NUMBER_REPEATED) | BIT(NUMBER_ORDER) | BIT(NUMBER_SKIPPED) },
 	{ judge_cycles, ARTIFACT_PROGRESS, BIT(VERIFIED) | BIT(PHASE) },
+	{ judge_dependencies, ARTIFACT_PLAN, BIT(DEPENDENCY_MISSING) | BIT(DEPENDENCY_CYCLE) },
+	{ judge_closure, ARTIFACT_OBJECTIVE, BIT(CLOSURE) },
+	{ judge_mapping, ARTIFACT_DOCS, BIT(MAPPING) },
+	{ judge_entity, ARTIFACT_ENTITY, RULES_QUICK | BIT(DOCS_STRUCTURE) },
+	{ judge_todo, ARTIFACT_TODO, BIT(TODO_STRUCTURE) },
+	{ judge_changelog, ARTIFACT_CHANGELOG, BIT(CHANGELOG_STRUCTURE) },
+	{ judge_design, ARTIFACT_DESIGN, BIT(DESIGN_STRUCTURE) },
+	{ judge_budgets, ANY_ARTIFACT, BIT(WORD_BUDGET) },
+	{ judge_references, ANY_ARTIFACT, BIT(REFERENCE) },
+	{ judge_secrets, ANY_ARTIFACT, BIT(SECRET) },
 };
 
 static bool is_unwanted(const struct finding *finding, void *data)
@@ -104,6 +129,11 @@ static bool is_unwanted(const struct finding *finding, void *data)
 	return !(review->wanted & RULE_BIT(finding->rule - rules));
 }
 
+void review_prune(struct review *review)
+{
+	findings_remove_if(review->findings, is_unwanted, review);
+}
+
 void review_log(struct review *review)
 {
 	review->cursor = (struct text_cursor){ .text = review->log->text };
@@ -111,7 +141,7 @@ void review_log(struct review *review)
 		if (judge->raises & review->wanted &&
 		    (judge->only == ANY_ARTIFACT || judge->only == review->artifact->id))
 			judge->run(review);
-	findings_remove_if(review->findings, is_unwanted, review);
+	review_prune(review);
 }
 
 void review_broken(struct review *review, GBytes *text, const GError *cause)
@@ -125,5 +155,5 @@ void review_broken(struct review *review, GBytes *text, const GError *cause)
 				     error_position(cause), "%s", cause->message);
 		finding->topic = 0;
 	}
-	findings_remove_if(review->findings, is_unwanted, review);
+	review_prune(review);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/check.h"
+#include "memory/entity.h"
 
 /* The files of one snapshot, each parsed once. */
 struct shelf {
@@ -10,14 +11,19 @@ struct shelf {
 	struct layout *own_layout;
 	GHashTable *logs; /* by path; NULL for one that does not parse */
 	GPtrArray *owned;
+	bool mode_known, has_entities;
 };
 
 void shelf_init(struct shelf *shelf, struct snapshot *files, const struct layout *layout);
 void shelf_clear(struct shelf *shelf);
 const struct layout *shelf_layout(struct shelf *shelf, GError **err);
+bool shelf_has_entities(struct shelf *shelf);
 /* For looking at a neighbour: NULL if it is absent or cannot be read, which its own review tells.
  */
 const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact, const char *path);
+
+/* Where an objective's folder has the file of that kind, given the path of another in it. */
+char *path_beside(const char *path, const struct artifact *artifact);
 
 struct span {
 	size_t start, end;
@@ -29,6 +35,7 @@ struct review {
 	const char *path;
 	const struct log *log; /* NULL if it does not parse */
 	const GArray *fresh;   /* spans of its text that are new; NULL if all is */
+	bool absent;           /* then the log is empty */
 	rule_set wanted;
 	GPtrArray *findings;
 	struct text_cursor cursor;
@@ -42,6 +49,9 @@ struct finding *review_flag(struct review *review, enum rule_id rule, const stru
 void review_log(struct review *review);
 /* For a text that does not parse. */
 void review_broken(struct review *review, GBytes *text, const GError *cause);
+
+/* Removes the findings of rules that it does not want. */
+void review_prune(struct review *review);
 
 /* The start of a stored text, fit for a message. */
 char *review_quote(struct slice text);
@@ -61,3 +71,10 @@ void judge_references(struct review *review);
 void judge_todo(struct review *review);
 void judge_changelog(struct review *review);
 void judge_design(struct review *review);
+void judge_secrets(struct review *review);
+void judge_entity(struct review *review);
+
+/* The parts of those that an entity's record needs too. `entry` may be NULL. */
+void judge_record(struct review *review, enum entity_kind_id kind, const struct yml_node *record);
+void judge_verified(struct review *review, const struct entry *entry, const struct yml_node *cycle);
+void judge_entity_dependencies(struct review *review, const struct yml_node *record);

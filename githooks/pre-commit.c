@@ -1,0 +1,13 @@
+/* Refuses a commit that brings an error into the artifacts. */
+#include "cmd/checkers.h"
+#include "githooks/hooks.h"
+#include "workflow/judge.h"
+
+int hook_pre_commit(char **argv G_GNUC_UNUSED)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Repo) repo = repo_open(&err);
+	GPtrArray *findings = repo ? judge_staged(repo, all_checkers, &err) : NULL;
+
+	return checkers_verdict(findings, err, "commit");
+}

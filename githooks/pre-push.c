@@ -1,0 +1,44 @@
+/* Refuses to publish a newly repeated number, which a rebase or --no-verify can let through. */
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cmd/checkers.h"
+#include "githooks/hooks.h"
+#include "workflow/judge.h"
+
+/* Each line has the local ref and id, then the remote ref and id. An id of zeros is none. */
+static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct slice lines,
+				GError **err)
+{
+	g_autoptr(GPtrArray) all = findings_new();
+	g_autoptr(GHashTable) judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (struct slice line; slice_next_line(&lines, &line);) {
+		g_autofree char *update = slice_dup(slice_trim(line));
+		g_auto(GStrv) words = g_strsplit(update, " ", -1);
+		/* The first is whatever the user typed, and may hold spaces. */
+		guint count = g_strv_length(words);
+		const char *tip = count >= 4 ? words[count - 3] : "0";
+		if (!tip[strspn(tip, "0")] || !g_hash_table_add(judged, g_strdup(tip)))
+			continue;
+		GPtrArray *findings = judge_push(repo, remote, tip, words[count - 1], err);
+		if (!findings)
+			return NULL;
+		for_each_ptr(struct finding, finding, findings)
+			finding->commit = g_strdup(tip);
+		g_ptr_array_extend_and_steal(all, findings);
+	}
+	return g_steal_pointer(&all);
+}
+
+int hook_pre_push(char **argv)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(GBytes) updates = file_read_fd(STDIN_FILENO, &err);
+	g_autoptr(Repo) repo = updates ? repo_open(&err) : NULL;
+	GPtrArray *findings =
+		repo ? judge_updates(repo, argv[1] ? argv[1] : "*", slice_of_bytes(updates), &err)
+		     : NULL;
+
+	return checkers_verdict(findings, err, "push");
+}

@@ -1,0 +1,273 @@
+#include "workflow/judge.h"
+
+#include "git/config.h"
+#include "workflow/checkpoint.h"
+#include "workflow/lineage.h"
+#include "workflow/subject.h"
+
+static bool lies_in_memory(const char *path)
+{
+	return g_str_has_prefix(path, MEMORY_FOLDER "/");
+}
+
+/* With a hook in every clone, most repositories have a TODO.md that is none of our business. */
+static bool keeps_memory(const struct repo *repo, const GPtrArray *staged)
+{
+	g_autofree char *folder = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
+
+	for_each_ptr(const char, path, staged)
+		if (lies_in_memory(path))
+			return true;
+	return g_file_test(folder, G_FILE_TEST_IS_DIR);
+}
+
+/* The staged docs.yaml would cost a process, and the one on disk is the same or newer. */
+static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
+{
+	g_autoptr(Snapshot) disk = snapshot_of_worktree(repo);
+	g_autoptr(Layout) layout = NULL;
+	GBytes *bytes;
+
+	if (!snapshot_read(disk, artifacts[ARTIFACT_DOCS].path, &bytes, NULL) || !bytes)
+		return false;
+	struct slice docs = slice_of_bytes(bytes);
+	for_each_ptr(const char, path, staged) {
+		const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+		if (!layout && memmem(docs.ptr, docs.len, name, strlen(name)))
+			layout = layout_load(disk, NULL);
+		if (layout && layout_classify(layout, path))
+			return true;
+	}
+	return false;
+}
+
+/* Decides without a process. It may say yes wrongly, which costs only time. */
+static bool concerns_us(struct repo *repo, const GPtrArray *staged,
+			const struct checker *const *checkers)
+{
+	if (!keeps_memory(repo, staged))
+		return false;
+	for_each_ptr(const char, path, staged)
+		if (layout_classify(NULL, path) || checkers_want(checkers, path))
+			return true;
+	return is_any_mapped(repo, staged);
+}
+
+/* A log that gains an entry needs its limits. One that is only edited seldom needs a setting. */
+static void prepare_reading(struct repo *repo, const GPtrArray *staged)
+{
+	objects_prepare(repo);
+	for_each_ptr(const char, path, staged) {
+		const struct artifact *artifact = layout_classify(NULL, path);
+		if (artifact && artifact->compacts && artifact->format == FORMAT_YAML)
+			config_prepare(repo);
+	}
+}
+
+static GPtrArray *copy_paths(const GPtrArray *paths)
+{
+	GPtrArray *copy = g_ptr_array_new_with_free_func(g_free);
+
+	for_each_ptr(const char, path, paths)
+		g_ptr_array_add(copy, g_strdup(path));
+	return copy;
+}
+
+/* Adds the paths whose staged text differs from what `commit` has. */
+static bool add_differing(struct repo *repo, const char *commit, GPtrArray *paths, GError **err)
+{
+	g_autoptr(GBytes) names = git_read(
+		repo, ARGS("diff-index", "--cached", "--name-only", "-z", commit, "--"), err);
+	struct slice rest = slice_of_bytes(names);
+
+	for (const char *path; (path = git_next_field(&rest));)
+		g_ptr_array_add(paths, g_strdup(path));
+	return names;
+}
+
+static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
+{
+	for_each_ptr(const char, path, snapshot_unmerged(index))
+		if (layout_classify(NULL, path))
+			finding_hint(findings_add(findings, &rules[RULE_CONFLICT_MARKER], path,
+						  (struct position){ 0 }, "the file is unmerged"),
+				     "resolve the conflict, and stage the file");
+}
+
+GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
+{
+	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
+	bool merging = repo_git_path_exists(repo, "MERGE_HEAD");
+
+	if (!index)
+		return NULL;
+	g_autoptr(GPtrArray) paths = copy_paths(snapshot_staged(index));
+	if (merging ? !keeps_memory(repo, paths) : !concerns_us(repo, paths, checkers))
+		return findings_new();
+	g_autoptr(GPtrArray) unmerged = findings_new();
+	flag_unmerged(index, unmerged);
+	if (unmerged->len)
+		return g_steal_pointer(&unmerged);
+
+	prepare_reading(repo, paths);
+	g_autoptr(Lineage) lineage = lineage_of_next(repo, err);
+	g_autoptr(Check) check = lineage ? check_new(index, NULL, RULES_ALL, err) : NULL;
+	if (!check)
+		return NULL;
+	/* A file that is kept as HEAD has it may still lose what the other side added. */
+	for (guint i = 1; merging && i < lineage->parents->len; i++)
+		if (!add_differing(repo, lineage->parents->pdata[i], paths, err))
+			return NULL;
+	check_use(check, checkers);
+	lineage_apply(lineage, check);
+	return check_run(check, paths, err);
+}
+
+/* Takes from `paths` those that `head` has as they are staged. */
+static bool keep_differing(struct snapshot *index, const char *head, GPtrArray *paths, GError **err)
+{
+	g_autoptr(Snapshot) other = snapshot_of_commit(snapshot_repo(index), head);
+
+	for (guint i = paths->len; i--;) {
+		bool same;
+		if (!snapshot_same(index, other, paths->pdata[i], &same, err))
+			return false;
+		if (same)
+			g_ptr_array_remove_index_fast(paths, i);
+	}
+	return true;
+}
+
+GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
+			     const struct checker *const *checkers, GError **err)
+{
+	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
+
+	if (!index)
+		return NULL;
+	if (!concerns_us(repo, snapshot_staged(index), checkers))
+		return findings_new();
+	g_autoptr(Layout) layout = layout_load(index, err);
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+	if (!layout)
+		return NULL;
+	for_each_ptr(char, path, snapshot_staged(index))
+		if (layout_classify(layout, path) || checkers_want(checkers, path))
+			g_ptr_array_add(paths, path);
+	for_each_ptr(const char, head, heads)
+		if (!keep_differing(index, head, paths, err))
+			return NULL;
+
+	g_autoptr(Check) check = check_new(index, layout, RULES_QUICK, err);
+	check_use(check, checkers);
+	check_add_parent(check, "HEAD");
+	for_each_ptr(const char, head, heads)
+		check_add_parent(check, head);
+	return check_run(check, paths, err);
+}
+
+GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err)
+{
+	g_autoptr(GPtrArray) findings = findings_new();
+
+	if (!subject_has_rules(subject))
+		return g_steal_pointer(&findings);
+	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
+	if (!index)
+		return NULL;
+	if (!keeps_memory(repo, snapshot_staged(index)) ||
+	    (!checkpoint_is_subject(subject) &&
+	     !concerns_us(repo, snapshot_staged(index), NO_CHECKERS)))
+		return g_steal_pointer(&findings);
+
+	g_autoptr(Lineage) lineage = lineage_of_next(repo, err);
+	if (!lineage)
+		return NULL;
+	const char *parent = lineage->parents->pdata[0];
+	g_autoptr(GPtrArray) paths =
+		parent ? copy_paths(snapshot_staged(index)) : snapshot_list(index, "", err);
+	if (lineage->amended && parent) {
+		g_ptr_array_set_size(paths, 0);
+		if (!add_differing(repo, parent, paths, err))
+			return NULL;
+	}
+	return paths && subject_judge(subject, index, lineage, paths, findings, err)
+		       ? g_steal_pointer(&findings)
+		       : NULL;
+}
+
+GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
+			rule_set wanted, const struct checker *const *checkers, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit->id.hex);
+	g_autoptr(Lineage) lineage = lineage_of_commit(repo, commit, err);
+	g_autoptr(Check) check = lineage ? check_new(files, NULL, wanted, err) : NULL;
+	struct slice message = commit->message, subject = slice_of("");
+
+	if (!check)
+		return NULL;
+	check_use(check, checkers);
+	lineage_apply(lineage, check);
+	check_rewind(check, commit_parent(commit, 0));
+	g_autoptr(GPtrArray) findings = check_run(check, paths, err);
+	slice_next_line(&message, &subject);
+	return findings && subject_judge(slice_trim(subject), files, lineage, paths, findings, err)
+		       ? g_steal_pointer(&findings)
+		       : NULL;
+}
+
+/* The newest commits of `tip` that the remote has. */
+static bool add_published(struct check *check, struct repo *repo, const char *remote,
+			  const char *tip, GError **err)
+{
+	g_autofree char *branches = g_strconcat("--remotes=", remote, NULL);
+	g_autoptr(GBytes) walk =
+		git_read(repo, ARGS("rev-list", "--boundary", tip, "--not", branches), err);
+	struct slice rest = slice_of_bytes(walk);
+
+	if (walk && !rest.len)
+		check_add_parent(check, tip);
+	for (struct slice word; slice_next_word(&rest, &word);)
+		if (word.ptr[0] == '-')
+			check_add_parent(check, object_id_of(slice_cut(word, 1, word.len)).hex);
+	return walk;
+}
+
+static GPtrArray *list_numbered(const struct layout *layout, struct snapshot *files, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++) {
+		if (!artifact_is_numbered(&artifacts[id]))
+			continue;
+		GPtrArray *more = layout_list_kind(layout, id, files, err);
+		if (!more)
+			return NULL;
+		g_ptr_array_extend_and_steal(paths, more);
+	}
+	return g_steal_pointer(&paths);
+}
+
+GPtrArray *judge_push(struct repo *repo, const char *remote, const char *tip, const char *old_tip,
+		      GError **err)
+{
+	g_autofree char *folder = g_strconcat(tip, ":" MEMORY_FOLDER, NULL);
+	struct object_id memory;
+
+	if (!object_resolve(repo, folder, &memory, err))
+		return NULL;
+	if (!*memory.hex)
+		return findings_new();
+	g_autoptr(Snapshot) files = snapshot_of_commit(repo, tip);
+	g_autoptr(Layout) layout = layout_load(files, err);
+	g_autoptr(GPtrArray) paths = layout ? list_numbered(layout, files, err) : NULL;
+	if (!paths)
+		return NULL;
+	g_autoptr(Check) check = check_new(files, layout, RULE_BIT(RULE_NUMBER_REPEATED), err);
+	check_add_parent(check, old_tip);
+	GPtrArray *findings = check_run(check, paths, err);
+	if (!findings || !findings->len)
+		return findings;
+	g_ptr_array_unref(findings);
+	return add_published(check, repo, remote, tip, err) ? check_run(check, paths, err) : NULL;
+}

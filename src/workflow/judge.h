@@ -1,0 +1,28 @@
+/*
+ * Judging commits: one that is being made, one that exists, and one that is being pushed. Each
+ * returns findings, and only those that the commits bring in. `checkers` ends with NULL.
+ */
+#pragma once
+
+#include "memory/check.h"
+
+/* What is staged, against HEAD and whatever a merge, squash, pick or revert is bringing in. */
+GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err);
+
+/*
+ * A merge that git has just made by itself, of HEAD and `heads`. Nobody has edited it, so only
+ * files that differ from every parent are read, and only for errors.
+ */
+GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
+			     const struct checker *const *checkers, GError **err);
+
+/* What is staged, against the subject that it is to be committed under. */
+GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err);
+
+/* A commit that exists, by its files and its subject. `paths` are those that it changes. */
+GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
+			rule_set wanted, const struct checker *const *checkers, GError **err);
+
+/* The repeated numbers of `tip` that neither `old_tip` nor any branch of `remote` has. */
+GPtrArray *judge_push(struct repo *repo, const char *remote, const char *tip, const char *old_tip,
+		      GError **err);
