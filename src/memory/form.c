@@ -1,21 +1,21 @@
 #include "memory/form.h"
 
+#include "base/pattern.h"
 #include "format/yml-emit.h"
 
 /* JSON goes to its own parser first: libyaml refuses the surrogate pairs that it escapes with. */
-static cJSON *parse_value(GBytes *text, GError **err)
+cJSON *form_parse_value(struct slice typed, GError **err)
 {
+	static struct pattern nul = { .source = "(?<!\\\\)(?:\\\\\\\\)*+\\\\u0000" };
 	struct text_form form;
+	g_autoptr(GBytes) text = slice_to_bytes(typed);
 	g_autoptr(GBytes) plain = text_to_plain(text, &form, err);
 
 	if (!plain)
 		return NULL;
 	g_autofree char *string = slice_dup(slice_of_bytes(plain));
 	/* cJSON would cut a string short there; as YAML it is refused. */
-	g_auto(GStrv) unescaped = g_strsplit(string, "\\\\", -1);
-	bool has_nul = false;
-	for (char **part = unescaped; *part; part++)
-		has_nul |= strstr(*part, "\\u0000") != NULL;
+	bool has_nul = pattern_matches(&nul, slice_of(string));
 	cJSON *json = has_nul ? NULL : cJSON_ParseWithOpts(string, NULL, true);
 	g_autoptr(YmlDoc) doc = json ? NULL : yml_parse(plain, err);
 	return doc ? yml_to_json(doc->root) : json;
@@ -23,7 +23,7 @@ static cJSON *parse_value(GBytes *text, GError **err)
 
 cJSON *form_parse(GBytes *text, GError **err)
 {
-	g_autoptr(cJSON) value = parse_value(text, err);
+	g_autoptr(cJSON) value = form_parse_value(slice_of_bytes(text), err);
 
 	if (cJSON_IsObject(value))
 		return g_steal_pointer(&value);
@@ -49,10 +49,9 @@ const struct field *form_field(const struct field *fields, const char *const *ke
 cJSON *form_value(const struct field *field, const char *typed)
 {
 	enum field_type type = field ? field->type : FIELD_TEXT;
-	g_autoptr(GBytes) text = slice_to_bytes(slice_of(typed));
 
 	if (type == FIELD_NUMBER || type == FIELD_LIST || type == FIELD_MAP) {
-		g_autoptr(cJSON) value = parse_value(text, NULL);
+		g_autoptr(cJSON) value = form_parse_value(slice_of(typed), NULL);
 		if (cJSON_IsNumber(value)  ? type == FIELD_NUMBER
 		    : cJSON_IsArray(value) ? type == FIELD_LIST
 					   : cJSON_IsObject(value) && type == FIELD_MAP)
@@ -67,7 +66,7 @@ cJSON *form_value(const struct field *field, const char *typed)
 	return cJSON_CreateString(typed);
 }
 
-static cJSON *member_of(const cJSON *collection, const char *key)
+cJSON *form_member(const cJSON *collection, const char *key)
 {
 	guint64 index;
 
@@ -92,7 +91,7 @@ static void replace_member(cJSON *collection, cJSON *old, const char *key, cJSON
 
 bool form_put(cJSON *object, const char *const *keys, cJSON *value, GError **err)
 {
-	cJSON *member = member_of(object, *keys);
+	cJSON *member = form_member(object, *keys);
 
 	if (!cJSON_IsObject(object) && !member) {
 		cJSON_Delete(value);
@@ -111,7 +110,7 @@ bool form_put(cJSON *object, const char *const *keys, cJSON *value, GError **err
 			return true;
 		replace_member(object, member, *keys, cJSON_CreateObject());
 	}
-	return form_put(member_of(object, *keys), keys + 1, value, err);
+	return form_put(form_member(object, *keys), keys + 1, value, err);
 }
 
 static void tidy_value(cJSON *value, const struct field *field)

@@ -5,7 +5,9 @@
 #include "base/json.h"
 #include "memory/schema.h"
 
-/* JSON or YAML: one mapping, or a list of just that. */
+/* JSON or YAML. */
+cJSON *form_parse_value(struct slice typed, GError **err);
+/* The same, if it is one mapping or a list of just that. */
 cJSON *form_parse(GBytes *text, GError **err);
 
 /* The field that a path of keys leads to, passing over the indexes of lists; or NULL. */
@@ -13,9 +15,10 @@ const struct field *form_field(const struct field *fields, const char *const *ke
 /* What a user typed for a field, which may be NULL. It stays text unless the field is no text. */
 cJSON *form_value(const struct field *field, const char *typed);
 
+/* By key, or in a list by an index that counts from 1; NULL if there is none. */
+cJSON *form_member(const cJSON *collection, const char *key);
 /*
- * Puts `value`, which it takes over, at a path of keys and of indexes that count from 1. A NULL
- * `value` removes what is there.
+ * Puts `value`, which it takes over, at a path of such keys. A NULL `value` removes what is there.
  */
 bool form_put(cJSON *object, const char *const *keys, cJSON *value, GError **err);
 

@@ -11,6 +11,7 @@ struct draft *draft_begin(struct repo *repo, GError **err)
 	*draft = (struct draft){ .repo = repo,
 				 .before = snapshot_of_worktree(repo),
 				 .files = snapshot_of_worktree(repo),
+				 .compacted = g_ptr_array_new_with_free_func(g_free),
 				 .warnings = g_ptr_array_new_with_free_func(g_free) };
 	if (!(draft->lock = worktree_lock(repo, err)) ||
 	    !(draft->layout = layout_load(draft->files, err)))
@@ -23,6 +24,7 @@ void draft_free(struct draft *draft)
 	g_clear_pointer(&draft->layout, layout_free);
 	snapshot_free(draft->files);
 	snapshot_free(draft->before);
+	g_ptr_array_unref(draft->compacted);
 	g_ptr_array_unref(draft->warnings);
 	g_clear_pointer(&draft->lock, file_unlock);
 	g_free(draft);
@@ -36,12 +38,12 @@ static bool has_conflict_markers(struct slice text)
 	return pattern_matches(&markers, text);
 }
 
-struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
-		       GError **err)
+struct log *draft_parse(struct snapshot *files, const struct artifact *artifact, const char *path,
+			GError **err)
 {
 	GBytes *text;
 
-	if (!snapshot_read(draft->files, path, &text, err))
+	if (!snapshot_read(files, path, &text, err))
 		return NULL;
 	if (has_conflict_markers(slice_of_bytes(text))) {
 		error_refuse(err, "'%s' has conflict markers", path);
@@ -53,6 +55,12 @@ struct log *draft_read(struct draft *draft, const struct artifact *artifact, con
 	if (!log)
 		error_in_file(err, path);
 	return log;
+}
+
+struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
+		       GError **err)
+{
+	return draft_parse(draft->files, artifact, path, err);
 }
 
 bool draft_put(struct draft *draft, const char *path, GBytes *text)
@@ -74,8 +82,12 @@ bool draft_compact(struct draft *draft, const struct artifact *artifact, const c
 {
 	GBytes *text;
 
-	return snapshot_read(draft->files, path, &text, err) &&
-	       draft_put(draft, path, compact_text(draft->repo, artifact, path, text, err));
+	if (!snapshot_read(draft->files, path, &text, err))
+		return false;
+	GBytes *compacted = compact_text(draft->repo, artifact, path, text, err);
+	if (compacted && !bytes_equal(compacted, text))
+		g_ptr_array_add(draft->compacted, g_strdup(path));
+	return draft_put(draft, path, compacted);
 }
 
 /* Makes the file on disk what `to` has, unless `from` has the same. */

@@ -15,7 +15,8 @@ typedef struct draft {
 	struct snapshot *before; /* the work tree as it was */
 	struct snapshot *files;  /* as it will be; change it with snapshot_put() */
 	struct layout *layout;
-	GPtrArray *warnings; /* lines for the user, from draft_save() */
+	GPtrArray *compacted; /* the paths that draft_compact() has changed */
+	GPtrArray *warnings;  /* lines for the user, from draft_save() */
 } Draft;
 
 /* Takes the lock, and holds it until draft_free(). */
@@ -26,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 /* The file as the draft has it, empty if it is absent. Refuses one that does not parse. */
 struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
 		       GError **err);
+/* The same for a reader, who needs no lock. */
+struct log *draft_parse(struct snapshot *files, const struct artifact *artifact, const char *path,
+			GError **err);
 /* Ends an edit of that file, and puts the result in the draft. */
 bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, GError **err);
 /* Takes over `text`. NULL stands for a step that failed, and gives false. */

@@ -1,0 +1,190 @@
+#include <unistd.h>
+
+#include "cmd/add-form.h"
+#include "cmd/change.h"
+#include "cmd/commands.h"
+#include "workflow/follow-up.h"
+#include "workflow/record.h"
+
+#define MOST_FIELD_OPTIONS 16
+
+typedef struct request {
+	const struct artifact *artifact;
+	char *file, *changelog;
+	gboolean edit, no_changelog, todo;
+	char **typed[MOST_FIELD_OPTIONS];
+	cJSON *fields;
+	char *saved; /* what the editor left */
+} Request;
+
+static void request_clear(struct request *request)
+{
+	for (size_t i = 0; i < MOST_FIELD_OPTIONS; i++)
+		g_strfreev(request->typed[i]);
+	g_free(request->file);
+	g_free(request->changelog);
+	g_free(request->saved);
+	cJSON_Delete(request->fields);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static GArray *list_options(struct request *request, struct change *change)
+{
+	const struct field_option *fields = add_options_of(request->artifact);
+	GArray *options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+	const GOptionEntry for_cycles[] = {
+		OPTION_TEXT(0, "changelog", &request->changelog, "text",
+			    "word the changelog's line differently"),
+		OPTION_FLAG(0, "no-changelog", &request->no_changelog, "leave the changelog alone"),
+	};
+	const GOptionEntry for_audits[] = {
+		OPTION_FLAG(0, "todo", &request->todo,
+			    "file the findings that it lists in TODO.md"),
+	};
+	const GOptionEntry for_all[] = {
+		OPTION_TEXT('F', "file", &request->file, "file",
+			    "read YAML or JSON; - for the standard input"),
+		OPTION_FLAG('e', "edit", &request->edit, "finish the entry in an editor"),
+		OPTION_JSON(&change->json),
+	};
+
+	for (size_t i = 0; fields[i].name; i++) {
+		const GOptionEntry option = OPTION_LIST(0, fields[i].name, &request->typed[i],
+							fields[i].placeholder, fields[i].help);
+		g_array_append_val(options, option);
+	}
+	if (request->artifact->id == ARTIFACT_PROGRESS)
+		g_array_append_vals(options, for_cycles, G_N_ELEMENTS(for_cycles));
+	if (request->artifact->id == ARTIFACT_HEALTH)
+		g_array_append_vals(options, for_audits, G_N_ELEMENTS(for_audits));
+	return g_array_append_vals(options, for_all, G_N_ELEMENTS(for_all));
+}
+
+static bool gives_fields(const struct request *request)
+{
+	for (size_t i = 0; i < MOST_FIELD_OPTIONS; i++)
+		if (request->typed[i])
+			return true;
+	return request->file;
+}
+
+static bool gather(struct request *request, GError **err)
+{
+	const struct field_option *options = add_options_of(request->artifact);
+
+	request->fields = request->file ? add_read_file(request->file, err) : cJSON_CreateObject();
+	for (size_t i = 0; request->fields && options[i].name; i++) {
+		char *usual[] = { (char *)options[i].usual, NULL };
+		char **typed =
+			request->typed[i] || request->file || !*usual ? request->typed[i] : usual;
+		if (!add_apply_option(request->artifact, &options[i], typed, request->fields, err))
+			return false;
+	}
+	if (!request->file)
+		add_choose_by_choice(request->fields);
+	if (request->fields && request->edit) {
+		g_autoptr(cJSON) given = g_steal_pointer(&request->fields);
+		g_autoptr(cJSON) dated = record_complete(request->artifact, given);
+		request->fields =
+			add_read_from_editor(request->artifact, dated, &request->saved, err);
+	}
+	if (request->fields)
+		follow_up_derive(request->artifact, request->fields);
+	return request->fields;
+}
+
+static bool record(struct change *change, const struct request *request, GError **err)
+{
+	const struct artifact *artifact = request->artifact;
+
+	if (entity_mode(change->draft->files)) {
+		g_autofree char *id =
+			record_add_entity(change->draft, artifact, request->fields, err);
+		if (!id)
+			return false;
+		cJSON_AddNullToObject(change->result, "number");
+		cJSON_AddStringToObject(change->result, "id", id);
+		g_string_printf(change->said, "Added %s %s\n", artifact->label, id);
+		return true;
+	}
+	long number = record_add(change->draft, artifact, NULL, request->fields, err);
+	cJSON_AddNumberToObject(change->result, "number", (double)number);
+	g_string_printf(change->said, "Added %s %ld to %s\n", artifact->label, number,
+			change->draft->layout->paths[artifact->id]);
+	return number != NO_NUMBER;
+}
+
+static bool write_changelog(struct change *change, const struct request *request, GError **err)
+{
+	const char *group;
+
+	if (!follow_up_cycle(change->draft, request->fields, request->changelog, &group, err))
+		return error_hint(err, "--no-changelog records the cycle without its line");
+	if (group) {
+		cJSON_AddStringToObject(change->result, "changelog", group);
+		g_string_append_printf(change->said, "Listed it under %s in %s\n", group,
+				       change->draft->layout->paths[ARTIFACT_CHANGELOG]);
+	}
+	return true;
+}
+
+static bool file_findings(struct change *change, const struct request *request, GError **err)
+{
+	cJSON *filed = cJSON_AddArrayToObject(change->result, "filed"), *item;
+
+	if (!follow_up_audit(change->draft, request->fields, filed, err))
+		return false;
+	cJSON_ArrayForEach(item, filed) {
+		g_autofree char *summary = log_summarise(slice_of(json_string(item, "text")));
+		g_string_append_printf(change->said, "Filed as %s: %s\n",
+				       json_string(item, "severity"), summary);
+	}
+	if (!filed->child)
+		g_string_append(change->said, "It lists no new findings to file\n");
+	return true;
+}
+
+static bool draw_up(struct change *change, void *data, GError **err)
+{
+	const struct request *request = data;
+	bool lists = request->artifact->id == ARTIFACT_PROGRESS && !request->no_changelog;
+
+	return record(change, request, err) && (!lists || write_changelog(change, request, err)) &&
+	       (!request->todo || file_findings(change, request, err));
+}
+
+static int add_entry(char **argv)
+{
+	g_auto(Request) request = { .artifact = artifact_named(argv[0]) };
+	struct change change = { 0 };
+	g_autoptr(GArray) options = list_options(&request, &change);
+	g_autofree char *usage = g_strdup_printf("add %s [-e] [-F <file>] [<options>]", argv[0]);
+	const struct syntax syntax = { usage, (void *)options->data, 0, 0 };
+	g_auto(GStrv) operands = change_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	if (!gives_fields(&request) && !request.edit && !(request.edit = isatty(STDIN_FILENO)))
+		return cli_usage(&syntax, "give the %s as options, or with -F", argv[0]);
+	int status =
+		gather(&request, &err) ? change_run(&change, draw_up, &request) : cli_fail(err);
+	if (request.saved && status)
+		cli_tell("hint: your text is kept; to go on, run: git agentera add %s -e -F '%s'\n",
+			 argv[0], request.saved);
+	else if (request.saved)
+		file_remove(request.saved, NULL);
+	return status;
+}
+
+int cmd_add(char **argv)
+{
+	static const struct command commands[] = {
+		{ "decision", add_entry, "Record what was chosen, and why" },
+		{ "cycle", add_entry, "Record a piece of work, and how it was verified" },
+		{ "audit", add_entry, "Record the project's health" },
+		{ 0 },
+	};
+
+	return cli_dispatch(argv, "add ", commands);
+}

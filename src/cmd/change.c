@@ -1,0 +1,40 @@
+#include "cmd/change.h"
+
+static bool save(struct change *change, GError **err)
+{
+	if (change->dry_run)
+		return true;
+	return change->unjudged ? draft_write(change->draft, err) : draft_save(change->draft, err);
+}
+
+int change_run(struct change *change, change_fn *draw_up, void *data)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Draft) draft = change->draft = repo ? draft_begin(repo, &err) : NULL;
+	g_autoptr(GString) said = change->said = g_string_new(NULL);
+	g_autoptr(cJSON) result = change->result = cJSON_CreateObject();
+
+	if (!draft || !draw_up(change, data, &err) || !save(change, &err))
+		return cli_fail(err);
+	for_each_ptr(const char, path, draft->compacted)
+		g_string_append_printf(said, "Compacted %s; history keeps what it left out\n",
+				       path);
+	if (change->json)
+		cli_print_json(result);
+	else
+		cli_print("%s", said->str);
+	for_each_ptr(const char, warning, draft->warnings)
+		cli_tell("%s\n", warning);
+	return 0;
+}
+
+char **change_parse(char **argv, const struct syntax *syntax)
+{
+	for (char **word = argv; *word; word++)
+		if (!g_utf8_validate(*word, -1, NULL)) {
+			cli_usage(syntax, "'%s' is not valid UTF-8", *word);
+			return NULL;
+		}
+	return cli_parse(argv, syntax);
+}

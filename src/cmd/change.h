@@ -1,0 +1,23 @@
+/* The frame of a command that writes: lock, draw up, save, and only then say what was done. */
+#pragma once
+
+#include "cmd/cli.h"
+#include "workflow/draft.h"
+
+struct change {
+	gboolean json, dry_run; /* from the options */
+	bool unjudged;          /* its faults are not its own, so they do not stop it */
+
+	/* For the function that draws it up. */
+	struct draft *draft;
+	GString *said;
+	cJSON *result; /* an object, for --json */
+};
+
+typedef bool change_fn(struct change *change, void *data, GError **err);
+
+/* Returns the exit code. */
+int change_run(struct change *change, change_fn *draw_up, void *data);
+
+/* Like cli_parse(), for arguments that are to be stored: they must be UTF-8. */
+char **change_parse(char **argv, const struct syntax *syntax);

@@ -1,0 +1,20 @@
+/* Putting list items and headings into TODO.md and CHANGELOG.md, in the file's own style. */
+#pragma once
+
+#include "format/markdown.h"
+
+/* A user's words on one line, fit to follow a bullet without opening a block of their own. */
+char *item_words(const char *text);
+
+/* Each of these returns the file as it is to be saved. */
+
+/* `content` is what follows the bullet. It takes the place of a lone "- None". */
+GBytes *item_insert(const struct md_doc *doc, const struct md_block *heading, const char *content,
+		    bool on_top);
+GBytes *item_remove(const struct md_doc *doc, const struct md_block *item);
+/* A NULL `before` is the end of the file, above its link definitions. */
+GBytes *heading_insert(const struct md_doc *doc, const struct md_block *before, unsigned level,
+		       const char *title);
+
+/* The first heading after `heading` that does not stand under it; or NULL. */
+const struct md_block *heading_next(const struct md_doc *doc, const struct md_block *heading);
