@@ -193,3 +193,14 @@ char *log_summarise(struct slice text)
 		g_string_append(summary, "...");
 	return g_string_free(summary, FALSE);
 }
+
+GHashTable *log_repeated_numbers(const struct log *log)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	GHashTable *repeated = g_hash_table_new(NULL, NULL);
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->number != NO_NUMBER && !g_hash_table_add(seen, GINT_TO_POINTER(entry->number)))
+			g_hash_table_add(repeated, GINT_TO_POINTER(entry->number));
+	return repeated;
+}

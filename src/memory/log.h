@@ -46,6 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
 /* The first with that number, by a linear search; or NULL. */
 const struct entry *log_find(const struct log *log, long number);
 long log_next_number(const struct log *log);
+/* The set of those that stand more than once, as GINT_TO_POINTER(). */
+GHashTable *log_repeated_numbers(const struct log *log);
 
 /* A decision whose satisfaction is open or provisional. */
 bool entry_awaits_review(const struct entry *entry);

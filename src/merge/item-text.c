@@ -1,0 +1,103 @@
+#include "merge/item-text.h"
+
+#include "base/pattern.h"
+#include "merge/prose.h"
+
+/* Closing an item changes what stands round its words; rewording it changes the words. */
+enum part { OPENING, WORDS, CLOSING, PARTS };
+
+static void split(const struct md_block *block, struct slice text, struct slice old_words,
+		  struct slice parts[PARTS])
+{
+	struct item item = item_parse(block);
+	size_t start = (size_t)(item.core.ptr - text.ptr), end = start + item.core.len;
+
+	/* What was appended as it was closed is a closing note. */
+	if (item.mark == 'x' && old_words.len && item.core.len > old_words.len &&
+	    !memcmp(item.core.ptr, old_words.ptr, old_words.len))
+		end = start + old_words.len;
+	parts[OPENING] = slice_cut(text, 0, start);
+	parts[WORDS] = slice_cut(text, start, end);
+	parts[CLOSING] = slice_cut(text, end, text.len);
+}
+
+/* Both closed it: one strikethrough, and both notes. */
+static void add_both_notes(GString *out, struct slice ours, struct slice theirs)
+{
+	g_autofree char *note = slice_dup(theirs);
+	g_auto(GStrv) pieces = g_strsplit(note, "~~", -1);
+	g_autofree char *plain = g_strjoinv("", pieces);
+
+	string_add(out, slice_cut(ours, 0, ours.len - 1));
+	g_string_append(out, plain);
+}
+
+static GBytes *merge_parts(const struct md_block *const block[SIDES], const struct slice text[SIDES])
+{
+	struct slice parts[SIDES][PARTS];
+	bool both_closed = item_parse(block[BASE]).mark != 'x' && item_parse(block[OURS]).mark == 'x' &&
+			   item_parse(block[THEIRS]).mark == 'x';
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	for (enum side side = BASE; side < SIDES; side++)
+		split(block[side], text[side], side == BASE ? slice_of("") : parts[BASE][WORDS], parts[side]);
+	for (enum part part = OPENING; part < PARTS; part++) {
+		struct slice versions[SIDES] = { parts[BASE][part], parts[OURS][part], parts[THEIRS][part] };
+		if (both_closed && part == OPENING) {
+			string_add(out, versions[OURS]);
+		} else if (both_closed && part == CLOSING) {
+			add_both_notes(out, versions[OURS],
+				       slice_equal(versions[OURS], versions[THEIRS]) ? slice_of("\n") : versions[THEIRS]);
+		} else {
+			g_autoptr(GBytes) merged = prose_merge(versions);
+			if (!merged)
+				return NULL;
+			string_add(out, slice_of_bytes(merged));
+		}
+	}
+	return g_string_free_to_bytes(g_steal_pointer(&out));
+}
+
+/* The items nested in it merge as a list of their own. */
+static GBytes *merge_nested(const struct md_block *const block[SIDES], const struct slice text[SIDES])
+{
+	static struct pattern nested_item = { .source = "\\n( +)(?:[-*+]|\\d+[.)]) " };
+	struct merge_request request = { .artifact = &artifacts[ARTIFACT_ROADMAP] };
+	g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	const struct md_block *head_blocks[SIDES];
+	struct md_block heads[SIDES];
+	struct slice head_text[SIDES];
+	long indent = 0;
+
+	for (enum side side = THEIRS + 1; side--;) {
+		struct match match;
+		bool found = pattern_find(&nested_item, text[side], 0, &match);
+		GString *list = g_string_new(NULL);
+		head_text[side] = slice_cut(text[side], 0, found ? match.start + 1 : text[side].len);
+		heads[side] = *block[side];
+		heads[side].content.len = (size_t)MAX(0, MIN(head_text[side].ptr + head_text[side].len - 1 - heads[side].content.ptr, (long)heads[side].content.len));
+		head_blocks[side] = &heads[side];
+		if (found && (side != BASE || !indent))
+			indent = (long)match.group[1].len;
+		text_add_shifted(list, slice_cut(text[side], head_text[side].len, text[side].len),
+				 found ? -(long)match.group[1].len : 0);
+		g_ptr_array_add(lists, request.text[side] = g_string_free_to_bytes(list));
+	}
+	g_autoptr(GBytes) head = indent ? item_text_merge(head_blocks, head_text) : NULL;
+	g_autoptr(MergeResult) nested = head ? merge_file(&request, NULL) : NULL;
+	if (!nested || nested->conflicts)
+		return NULL;
+	GString *out = g_string_new(NULL);
+	string_add(out, slice_of_bytes(head));
+	text_add_shifted(out, slice_of_bytes(nested->text), indent);
+	return g_string_free_to_bytes(out);
+}
+
+GBytes *item_text_merge(const struct md_block *const block[SIDES], const struct slice text[SIDES])
+{
+	GBytes *merged = prose_choose(text) == SIDES ? merge_nested(block, text) : NULL;
+
+	if (!merged)
+		merged = prose_merge(text);
+	return merged ? merged : merge_parts(block, text);
+}

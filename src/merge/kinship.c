@@ -1,0 +1,190 @@
+#include "merge/kinship.h"
+
+#include "memory/likeness.h"
+
+#define HISTORY_DEPTH 200
+/* History interleaves branches, so one version without the entry is not yet its birth. */
+#define MISSES_BEFORE_BIRTH 4
+#define COMPARISON_LIMIT 20000
+#define SUSPECT_LIKENESS 0.5
+
+/* For each of `entries`, a GPtrArray of its versions on that side: itself, then earlier ones. */
+static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray *entries)
+{
+	const struct merge_context *context = kinship->context;
+	GPtrArray *lineages = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	GBytes *text;
+
+	for_each_ptr(struct entry, entry, entries) {
+		g_ptr_array_add(lineages, g_ptr_array_new());
+		g_ptr_array_add(lineages->pdata[lineages->len - 1], entry);
+	}
+	for (size_t depth = 0, misses = 0; depth < HISTORY_DEPTH && misses < MISSES_BEFORE_BIRTH &&
+					   (text = context->earlier(side, depth, context->data));
+	     depth++) {
+		g_autoptr(Log) log = log_parse(kinship->log[side]->artifact, text, NULL);
+		if (!log)
+			continue;
+		g_autoptr(Pairing) pairing = pairing_find(log, kinship->log[side]);
+		bool found = false, differs = false;
+		for_each_ptr(GPtrArray, lineage, lineages) {
+			const struct entry *older = pairing_predecessor(pairing, lineage->pdata[0]);
+			found |= older != NULL;
+			if (!older || entry_print(older, PRINT_SHAPE) ==
+					      entry_print(lineage->pdata[lineage->len - 1], PRINT_SHAPE))
+				continue;
+			g_ptr_array_add(lineage, (void *)older);
+			differs = true;
+		}
+		misses = found ? 0 : misses + 1;
+		if (differs)
+			g_ptr_array_add(kinship->earlier_logs, g_steal_pointer(&log));
+	}
+	return lineages;
+}
+
+bool kinship_is_namesake(struct kinship *kinship, const struct entry *base, const struct entry *ours)
+{
+	const struct merge_context *context = kinship->context;
+	guint64 headline = entry_print(base, PRINT_HEADLINE);
+
+	if (context->base_is_ancestor || !context->earlier || base->number == NO_NUMBER ||
+	    ours->archived || base->archived || headline == entry_print(ours, PRINT_HEADLINE))
+		return false;
+	g_autoptr(GPtrArray) one = g_ptr_array_new();
+	g_ptr_array_add(one, (void *)ours);
+	g_autoptr(GPtrArray) lineages = trace(kinship, OURS, one);
+	const GPtrArray *lineage = lineages->pdata[0];
+	for_each_ptr(const struct entry, older, lineage)
+		if (entry_print(older, PRINT_HEADLINE) == headline)
+			return false;
+	return true;
+}
+
+/* Entries by a hash, those that share one in order. */
+static GHashTable *index_new(void)
+{
+	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
+}
+
+static void index_add(GHashTable *index, guint64 key, const struct entry *entry)
+{
+	if (!g_hash_table_contains(index, &key))
+		g_hash_table_insert(index, g_memdup2(&key, sizeof(key)), g_queue_new());
+	g_queue_push_tail(g_hash_table_lookup(index, &key), (void *)entry);
+}
+
+static GList *index_find(GHashTable *index, guint64 key)
+{
+	GQueue *queue = g_hash_table_lookup(index, &key);
+
+	return queue ? queue->head : NULL;
+}
+
+struct search {
+	GArray *twins;
+	GHashTable *taken;
+};
+
+static bool join(struct search *search, struct twins twins)
+{
+	if (g_hash_table_contains(search->taken, twins.ours) ||
+	    g_hash_table_contains(search->taken, twins.theirs))
+		return false;
+	g_hash_table_add(search->taken, (void *)twins.ours);
+	g_hash_table_add(search->taken, (void *)twins.theirs);
+	g_array_append_val(search->twins, twins);
+	return true;
+}
+
+/* An archive line has only its headline to go by, and a tagged item needs no more. */
+static bool headline_suffices(const struct entry *a, const struct entry *b)
+{
+	return a->archived || b->archived || (a->block && item_parse(a->block).tag.len);
+}
+
+static void join_by_print(struct search *search, GPtrArray *ours, GPtrArray *theirs,
+			  enum fingerprint print)
+{
+	g_autoptr(GHashTable) index = index_new();
+
+	for_each_ptr(const struct entry, entry, ours)
+		if (!g_hash_table_contains(search->taken, entry))
+			index_add(index, entry_print(entry, print), entry);
+	for_each_ptr(const struct entry, entry, theirs) {
+		guint64 key = entry_print(entry, print);
+		const GList *first = index_find(index, key);
+		if (first && (print != PRINT_HEADLINE || headline_suffices(first->data, entry)) &&
+		    join(search, (struct twins){ first->data, entry, NULL }))
+			g_queue_pop_head(g_hash_table_lookup(index, &key));
+	}
+}
+
+static GPtrArray *not_taken(const struct search *search, const GPtrArray *entries)
+{
+	GPtrArray *rest = g_ptr_array_new();
+
+	for_each_ptr(struct entry, entry, entries)
+		if (!g_hash_table_contains(search->taken, entry))
+			g_ptr_array_add(rest, entry);
+	return rest;
+}
+
+/* Reading history costs processes, so it is read only if some pair might be one. */
+static bool has_suspects(const struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs)
+{
+	g_autoptr(Vocabulary) vocabulary = vocabulary_new();
+
+	if ((guint64)ours->len * theirs->len > COMPARISON_LIMIT)
+		return true;
+	for_each_ptr(const struct entry, entry, ours)
+		vocabulary_add(vocabulary, entry);
+	for_each_ptr(const struct entry, entry, theirs)
+		vocabulary_add(vocabulary, entry);
+	vocabulary_sample(vocabulary, kinship->log[OURS]);
+	for_each_ptr(const struct entry, mine, ours)
+		for_each_ptr(const struct entry, other, theirs) {
+			struct likeness words = likeness_of(vocabulary, mine, other);
+			if (entry_print(mine, PRINT_HEADLINE) == entry_print(other, PRINT_HEADLINE) ||
+			    (words.rare_word && MAX(words.kept, words.inherited) >= SUSPECT_LIKENESS))
+				return true;
+		}
+	return false;
+}
+
+static void join_by_history(struct search *search, struct kinship *kinship, GPtrArray *ours,
+			    GPtrArray *theirs)
+{
+	g_autoptr(GPtrArray) our_lineages = trace(kinship, OURS, ours);
+	g_autoptr(GPtrArray) their_lineages = trace(kinship, THEIRS, theirs);
+	g_autoptr(GHashTable) index = index_new();
+
+	for_each_ptr(const GPtrArray, lineage, their_lineages)
+		for_each_ptr(const struct entry, version, lineage)
+			index_add(index, entry_print(version, PRINT_SHAPE), lineage->pdata[0]);
+	for_each_ptr(const GPtrArray, lineage, our_lineages)
+		for_each_ptr(const struct entry, version, lineage) {
+			const GList *match = index_find(index, entry_print(version, PRINT_SHAPE));
+			if (match && join(search, (struct twins){ lineage->pdata[0], match->data, version }))
+				break;
+		}
+}
+
+GArray *kinship_find_twins(struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs)
+{
+	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+	struct search search = { g_array_new(FALSE, FALSE, sizeof(struct twins)), taken };
+
+	if (!ours->len || !theirs->len)
+		return search.twins;
+	join_by_print(&search, ours, theirs, PRINT_EXACT);
+	join_by_print(&search, ours, theirs, PRINT_SHAPE);
+
+	g_autoptr(GPtrArray) our_rest = not_taken(&search, ours);
+	g_autoptr(GPtrArray) their_rest = not_taken(&search, theirs);
+	if (kinship->context->earlier && our_rest->len && their_rest->len &&
+	    has_suspects(kinship, our_rest, their_rest))
+		join_by_history(&search, kinship, our_rest, their_rest);
+	join_by_print(&search, our_rest, their_rest, PRINT_HEADLINE);
+	return search.twins;
+}

@@ -1,0 +1,8 @@
+/* Which entries of a YAML log end up full, archived or gone, and in what order. */
+#pragma once
+
+#include "merge/strand.h"
+
+/* The strands carry their final numbers in their text. Gives plain text. */
+GBytes *log_merge(const struct strands *strands, const struct merge_request *request,
+		  unsigned *conflicts);

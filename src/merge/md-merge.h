@@ -1,0 +1,8 @@
+/* Merges a Markdown file whose list items are its entries. */
+#pragma once
+
+#include "merge/strand.h"
+
+/* The strands carry their final numbers in their text. Gives plain text. */
+GBytes *md_merge(const struct strands *strands, const struct merge_request *request,
+		 unsigned *conflicts);

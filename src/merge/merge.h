@@ -1,0 +1,54 @@
+/*
+ * The merge of one artifact: three texts in, one text out. It is pure. What it needs to know
+ * of the repository it asks through a context, and only when the answer matters.
+ */
+#pragma once
+
+#include "format/lines.h"
+#include "memory/compact.h"
+
+/* Any of the functions may be NULL. */
+struct merge_context {
+	/* The file wherever entries already stand, highest rank first; an array of GBytes. */
+	const GPtrArray *(*standings)(void *data);
+	/* Lends a side's earlier versions, newest first, and then NULL. */
+	GBytes *(*earlier)(enum side side, size_t index, void *data);
+	/* False forbids compaction. */
+	bool (*limits)(struct limits *limits, void *data);
+	held_fn *held;
+	void *data;
+	bool base_is_ancestor; /* as in a true merge, and not in a pick */
+};
+
+enum on_conflict { CONFLICT_MARK, CONFLICT_KEEP_OURS, CONFLICT_KEEP_BASE };
+
+struct merge_request {
+	const struct artifact *artifact;
+	GBytes *text[SIDES]; /* NULL reads as empty */
+	struct merge_context context;
+	struct markers markers;
+	enum on_conflict on_conflict;
+	bool leave_references; /* they already mean the result's numbers */
+};
+
+struct move {
+	const struct artifact *artifact;
+	enum side side;
+	long from, to;
+};
+
+typedef struct merge_result {
+	GBytes *text;
+	unsigned conflicts; /* however they were written */
+	GArray *moves;	    /* of struct move; those that this merge decided */
+	GError *unreadable; /* why it fell back on lines, if it did */
+	enum side unreadable_side;
+} MergeResult;
+
+/* Fails only if the system does. */
+struct merge_result *merge_file(const struct merge_request *request, GError **err);
+void merge_result_free(struct merge_result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergeResult, merge_result_free)
+
+/* "Decision 12 → 14". */
+char *move_describe(const struct move *move);

@@ -1,0 +1,70 @@
+#include "merge/prose.h"
+
+#include "merge/translation.h"
+
+enum side prose_choose(const struct slice text[SIDES])
+{
+	if (slice_equal(text[THEIRS], text[BASE]) || slice_equal(text[THEIRS], text[OURS]))
+		return OURS;
+	return slice_equal(text[OURS], text[BASE]) ? THEIRS : SIDES;
+}
+
+GBytes *prose_merge(const struct slice text[SIDES])
+{
+	enum side chosen = prose_choose(text);
+	bool clean = false;
+
+	if (chosen != SIDES)
+		return slice_to_bytes(text[chosen]);
+	for (enum side side = OURS; side < SIDES; side++) {
+		struct slice edited = text[other_side(side)];
+		GBytes *carried = translate_like(text[BASE], text[side], edited, edited);
+		if (carried)
+			return carried;
+	}
+	/* Two changes to one line always clash, and libgit2 is dear to load. */
+	if (text_line_end(text[BASE], 0) == text[BASE].len)
+		return NULL;
+	g_autoptr(GBytes) merged = lines_merge(text, &(struct markers){ 0 }, &clean, NULL);
+	return clean ? g_steal_pointer(&merged) : NULL;
+}
+
+static GHashTable *line_set(struct slice text)
+{
+	GHashTable *lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (struct slice line; slice_next_line(&text, &line);)
+		g_hash_table_add(lines, slice_dup(slice_trim(line)));
+	return lines;
+}
+
+void prose_merge_comments(GString *out, const struct slice text[SIDES])
+{
+	enum side chosen = prose_choose(text);
+
+	if (chosen != SIDES) {
+		string_add(out, text[chosen]);
+		return;
+	}
+	g_autoptr(GHashTable) base = line_set(text[BASE]);
+	for (enum side side = OURS; side < SIDES; side++) {
+		g_autoptr(GHashTable) other = line_set(text[other_side(side)]);
+		struct slice rest = text[side];
+		for (struct slice line; slice_next_line(&rest, &line);) {
+			g_autofree char *words = slice_dup(slice_trim(line));
+			bool old = g_hash_table_contains(base, words);
+			bool shared = g_hash_table_contains(other, words);
+			if (side == OURS ? !old || shared : !old && !shared && *words)
+				string_add(out, line);
+		}
+	}
+}
+
+void prose_add_conflict(GString *out, const struct slice text[SIDES],
+			const struct merge_request *request)
+{
+	if (request->on_conflict == CONFLICT_MARK)
+		lines_add_conflict(out, text, &request->markers);
+	else
+		string_add(out, text[request->on_conflict == CONFLICT_KEEP_OURS ? OURS : BASE]);
+}

@@ -1,0 +1,130 @@
+#include "merge/strand.h"
+
+#include "merge/kinship.h"
+
+static struct strand *add_strand(struct strands *strands)
+{
+	struct strand *strand = g_new0(struct strand, 1);
+
+	strand->number = NO_NUMBER;
+	g_ptr_array_add(strands->all, strand);
+	return strand;
+}
+
+static void bind(struct strands *strands, struct strand *strand, enum side side,
+		 const struct entry *entry)
+{
+	strand->in[side] = entry;
+	if (entry)
+		strands->of[side][entry - entry->log->entries] = strand;
+}
+
+static void follow_base(struct strands *strands, struct kinship *kinship)
+{
+	const struct log *base = strands->log[BASE];
+	g_autoptr(Pairing) ours = pairing_find(base, strands->log[OURS]);
+	g_autoptr(Pairing) theirs = pairing_find(base, strands->log[THEIRS]);
+
+	for (const struct entry *entry = base->entries; entry < log_end(base); entry++) {
+		struct strand *strand = add_strand(strands);
+		const struct entry *mine = pairing_successor(ours, entry);
+		bind(strands, strand, BASE, entry);
+		bind(strands, strand, THEIRS, pairing_successor(theirs, entry));
+		bool matters = !strand->in[THEIRS] || strand_is_edited(strand, THEIRS);
+		if (!mine || !matters || !kinship_is_namesake(kinship, entry, mine))
+			bind(strands, strand, OURS, mine);
+	}
+}
+
+static GPtrArray *new_entries(const struct strands *strands, enum side side)
+{
+	GPtrArray *entries = g_ptr_array_new();
+
+	for (size_t i = 0; i < strands->log[side]->count; i++)
+		if (!strands->of[side][i])
+			g_ptr_array_add(entries, &strands->log[side]->entries[i]);
+	return entries;
+}
+
+struct strands *strands_find(struct log *const log[SIDES], const struct merge_context *context)
+{
+	struct strands *strands = g_new0(struct strands, 1);
+
+	strands->all = g_ptr_array_new_with_free_func(g_free);
+	strands->earlier_logs = g_ptr_array_new_with_free_func((GDestroyNotify)log_free);
+	for (enum side side = BASE; side < SIDES; side++) {
+		strands->log[side] = log[side];
+		strands->of[side] = g_new0(struct strand *, log[side]->count + 1);
+	}
+	struct kinship kinship = { strands->log, context, strands->earlier_logs };
+	follow_base(strands, &kinship);
+
+	g_autoptr(GPtrArray) ours = new_entries(strands, OURS);
+	g_autoptr(GPtrArray) theirs = new_entries(strands, THEIRS);
+	g_autoptr(GArray) twins = kinship_find_twins(&kinship, ours, theirs);
+	for (guint i = 0; i < twins->len; i++) {
+		const struct twins *pair = &g_array_index(twins, struct twins, i);
+		struct strand *strand = add_strand(strands);
+		bind(strands, strand, OURS, pair->ours);
+		bind(strands, strand, THEIRS, pair->theirs);
+		strand->origin = pair->origin;
+	}
+	for (enum side side = OURS; side < SIDES; side++)
+		for (size_t i = 0; i < log[side]->count; i++)
+			if (!strands->of[side][i])
+				bind(strands, add_strand(strands), side, &log[side]->entries[i]);
+	return strands;
+}
+
+void strands_free(struct strands *strands)
+{
+	for (enum side side = BASE; side < SIDES; side++)
+		g_free(strands->of[side]);
+	g_ptr_array_unref(strands->all);
+	g_ptr_array_unref(strands->earlier_logs);
+	g_free(strands);
+}
+
+void strands_rebind(struct strands *strands, enum side side, const struct log *log)
+{
+	strands->log[side] = log;
+	for (size_t i = 0; i < log->count; i++)
+		strands->of[side][i]->in[side] = &log->entries[i];
+}
+
+static bool item_is_edited(const struct entry *base, const struct entry *now)
+{
+	struct slice before = base->block->content, after = now->block->content;
+	enum todo_section section = todo_section_of(base->block);
+
+	if (section != todo_section_of(now->block))
+		return true;
+	if (section == TODO_RESOLVED && after.len < before.len &&
+	    entry_print(base, PRINT_HEADLINE) == entry_print(now, PRINT_HEADLINE))
+		return false;
+	return text_shape(before) != text_shape(after);
+}
+
+bool strand_is_edited(const struct strand *strand, enum side side)
+{
+	const struct entry *base = strand->in[BASE], *now = strand->in[side];
+
+	if (entry_print(base, PRINT_EXACT) == entry_print(now, PRINT_EXACT))
+		return false;
+	if (base->block)
+		return item_is_edited(base, now);
+	if (base->archived != now->archived)
+		return !now->archived || (yml_get(now->node, "satisfaction") &&
+					  value_shape(yml_get(base->node, "satisfaction")) !=
+						  value_shape(yml_get(now->node, "satisfaction")));
+	return entry_print(base, PRINT_SHAPE) != entry_print(now, PRINT_SHAPE) &&
+	       value_shape(base->node) != value_shape(now->node);
+}
+
+bool strand_survives(const struct strand *strand)
+{
+	if (!strand->in[BASE] || (strand->in[OURS] && strand->in[THEIRS]))
+		return true;
+	enum side side = strand->in[OURS] ? OURS : THEIRS;
+	return strand->in[side] && strand_is_edited(strand, side);
+}
