@@ -31,12 +31,20 @@ libagentera_a_SOURCES += \
 	src/format/yml-parse.c \
 	src/format/yml.c \
 	src/format/yml.h \
+	src/git/checkout.c \
+	src/git/checkout.h \
 	src/git/config.c \
 	src/git/config.h \
 	src/git/object.c \
 	src/git/object.h \
+	src/git/operation.c \
+	src/git/operation.h \
+	src/git/pack.c \
+	src/git/pack.h \
 	src/git/repo.c \
 	src/git/repo.h \
+	src/git/rewrite.c \
+	src/git/rewrite.h \
 	src/git/snapshot.c \
 	src/git/snapshot.h \
 	src/git/trunk.c \
@@ -66,13 +74,91 @@ libagentera_a_SOURCES += \
 	src/memory/reference.c \
 	src/memory/reference.h \
 	src/memory/schema.c \
-	src/memory/schema.h
+	src/memory/schema.h \
+	src/merge/forecast.c \
+	src/merge/forecast.h \
+	src/merge/item-text.c \
+	src/merge/item-text.h \
+	src/merge/kinship.c \
+	src/merge/kinship.h \
+	src/merge/log-merge.c \
+	src/merge/log-merge.h \
+	src/merge/md-merge.c \
+	src/merge/md-merge.h \
+	src/merge/merge.c \
+	src/merge/merge.h \
+	src/merge/numbering.c \
+	src/merge/numbering.h \
+	src/merge/order.c \
+	src/merge/order.h \
+	src/merge/outline.c \
+	src/merge/outline.h \
+	src/merge/prose.c \
+	src/merge/prose.h \
+	src/merge/repeats.c \
+	src/merge/repeats.h \
+	src/merge/strand.c \
+	src/merge/strand.h \
+	src/merge/succession.c \
+	src/merge/succession.h \
+	src/merge/translation.c \
+	src/merge/translation.h \
+	src/merge/yml-members.c \
+	src/merge/yml-members.h \
+	src/merge/yml-merge.c \
+	src/merge/yml-merge.h \
+	src/merge/yml-value.c \
+	src/merge/yml-value.h \
+	src/merge/yml-writer.c \
+	src/merge/yml-writer.h \
+	src/workflow/aftermath.c \
+	src/workflow/aftermath.h \
+	src/workflow/ancestor.c \
+	src/workflow/ancestor.h \
+	src/workflow/attributes.c \
+	src/workflow/attributes.h \
+	src/workflow/culprit.c \
+	src/workflow/culprit.h \
+	src/workflow/follow.c \
+	src/workflow/follow.h \
+	src/workflow/hook-script.c \
+	src/workflow/hook-script.h \
+	src/workflow/hooks.c \
+	src/workflow/hooks.h \
+	src/workflow/install.c \
+	src/workflow/install.h \
+	src/workflow/pending.c \
+	src/workflow/pending.h \
+	src/workflow/remerge.c \
+	src/workflow/remerge.h \
+	src/workflow/repair.c \
+	src/workflow/repair.h \
+	src/workflow/resolve.c \
+	src/workflow/resolve.h \
+	src/workflow/settle.c \
+	src/workflow/settle.h \
+	src/workflow/settlement.c \
+	src/workflow/settlement.h \
+	src/workflow/setup.c \
+	src/workflow/setup.h \
+	src/workflow/surroundings.c \
+	src/workflow/surroundings.h
 
 git_agentera_SOURCES += \
 	src/cmd/cli.c \
 	src/cmd/cli.h \
 	src/cmd/commands.def \
 	src/cmd/commands.h \
+	src/cmd/doctor.c \
+	src/cmd/driver.c \
 	src/cmd/hook.c \
+	src/cmd/init.c \
 	src/cmd/main.c \
-	githooks/hooks.h
+	src/cmd/repair.c \
+	src/cmd/resolve.c \
+	src/cmd/settlement-report.c \
+	src/cmd/settlement-report.h \
+	gitdrivers/drivers.h \
+	gitdrivers/merge.c \
+	githooks/hooks.h \
+	githooks/settling.c

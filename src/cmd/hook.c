@@ -4,6 +4,10 @@
 static const struct command hooks[] = {
 #include "githooks/rows/check.def"
 #include "githooks/rows/worktree.def"
+	{ "prepare-commit-msg", hook_prepare_commit_msg, NULL },
+	{ "post-commit", hook_post_commit, NULL },
+	{ "post-merge", hook_post_merge, NULL },
+	{ "post-rewrite", hook_post_rewrite, NULL },
 	{ 0 },
 };
 

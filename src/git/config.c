@@ -111,3 +111,10 @@ GPtrArray *config_keys(struct repo *repo, const char *prefix)
 			g_ptr_array_add(keys, key->data);
 	return keys;
 }
+
+bool config_shows_base(struct repo *repo)
+{
+	const char *style = config_get(repo, "merge.conflictstyle");
+
+	return style && g_str_has_suffix(style, "diff3");
+}

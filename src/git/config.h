@@ -22,3 +22,6 @@ const GPtrArray *config_get_all(struct repo *repo, const char *key);
 bool config_get_count(struct repo *repo, const char *key, size_t *value, GError **err);
 /* The keys that start with `prefix`, sorted. The array is the caller's, the strings are not. */
 GPtrArray *config_keys(struct repo *repo, const char *prefix);
+
+/* Whether merge.conflictStyle asks for the base between the sides. */
+bool config_shows_base(struct repo *repo);

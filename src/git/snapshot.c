@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "git/pack.h"
 #include "git/worktree.h"
 
 /* A file or folder that is known. One with neither id nor content is absent. */
@@ -195,6 +196,18 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 		*same = !strcmp(in_a->id.hex, in_b->id.hex);
 		return true;
 	}
+	/* Hashing what is at hand is cheaper than asking git for the other. */
+	if (in_a && in_b && (in_a->content ? *in_b->id.hex : *in_a->id.hex && in_b->content)) {
+		const struct item *named = in_a->content ? in_b : in_a,
+				  *held = in_a->content ? in_a : in_b;
+		if (!named->content) {
+			*same = !strcmp(object_id_for(OBJECT_BLOB, slice_of_bytes(held->content),
+						      &named->id)
+						.hex,
+					named->id.hex);
+			return true;
+		}
+	}
 	if (!snapshot_read(a, path, &text_a, err) || !snapshot_read(b, path, &text_b, err))
 		return false;
 	*same = bytes_equal(text_a, text_b);
@@ -282,4 +295,22 @@ const GPtrArray *snapshot_staged(const struct snapshot *snapshot)
 const GPtrArray *snapshot_unmerged(const struct snapshot *snapshot)
 {
 	return snapshot->unmerged;
+}
+
+struct snapshot *snapshot_copy(const struct snapshot *original)
+{
+	struct snapshot *copy = snapshot_of_commit(original->repo, original->commit);
+	GHashTableIter iterator;
+	void *path, *data;
+
+	copy->on_disk = original->on_disk;
+	for (g_hash_table_iter_init(&iterator, original->items);
+	     g_hash_table_iter_next(&iterator, &path, &data);) {
+		struct item *item = add_item(copy, path);
+		*item = *(const struct item *)data;
+		item->content = bytes_ref(item->content);
+		item->children = item->children ? g_ptr_array_ref(item->children) : NULL;
+		item->edited = false;
+	}
+	return copy;
 }

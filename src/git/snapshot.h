@@ -13,6 +13,8 @@ struct snapshot *snapshot_of_worktree(struct repo *repo);
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err);
 /* A name that names nothing, such as NULL or an unborn HEAD, gives a snapshot with no files. */
 struct snapshot *snapshot_of_commit(struct repo *repo, const char *name);
+/* The same files, edits included, with no record of those edits. */
+struct snapshot *snapshot_copy(const struct snapshot *original);
 void snapshot_free(struct snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 

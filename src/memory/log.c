@@ -200,7 +200,8 @@ GHashTable *log_repeated_numbers(const struct log *log)
 	GHashTable *repeated = g_hash_table_new(NULL, NULL);
 
 	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
-		if (entry->number != NO_NUMBER && !g_hash_table_add(seen, GINT_TO_POINTER(entry->number)))
+		if (entry->number != NO_NUMBER &&
+		    !g_hash_table_add(seen, GINT_TO_POINTER(entry->number)))
 			g_hash_table_add(repeated, GINT_TO_POINTER(entry->number));
 	return repeated;
 }

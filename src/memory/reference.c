@@ -1,10 +1,11 @@
 #include "memory/reference.h"
 
 #include "base/pattern.h"
+#include "format/text.h"
 
 /* Spaces, or one line break as YAML or Markdown wraps it, or one escaped in double quotes. */
 #define GAP                                                                                        \
-	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?(?!\\d+[.)] )|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
+	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
 #define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
 /* Not the start of a word, a version, a time or a date. */
 #define NUMBER "(\\d{1,9})(?![[:alnum:]]|[.:]\\d|-\\d\\d-\\d)"
@@ -46,6 +47,16 @@ static const struct artifact *artifact_cited(struct slice word)
 		if (artifact_is_cited_as(row, word))
 			return row;
 	return NULL;
+}
+
+/* In a numbered list, the number that opens the next line is not ours. */
+static bool runs_into_next_item(struct slice text, const struct match *match)
+{
+	static struct pattern marker = { .source = "\\G *\\d+[.)] " };
+
+	return memchr(match->group[0].ptr, '\n', match->group[0].len) &&
+	       pattern_find(&marker, text, text_line_start(text, match->end), NULL) &&
+	       pattern_find(&marker, text, text_line_start(text, match->start), NULL);
 }
 
 static size_t offset_in(struct slice text, struct slice part)
@@ -108,7 +119,8 @@ const struct reference *reference_next(struct reference_scan *scan)
 	scan->current.artifact = NULL;
 	while (pattern_find(&opening, scan->text, scan->offset, &match)) {
 		scan->offset = match.end;
-		if (!starts_word(scan->text, match.start))
+		if (!starts_word(scan->text, match.start) ||
+		    runs_into_next_item(scan->text, &match))
 			continue;
 		scan->current.abbreviated = match.group[3].ptr;
 		scan->current.artifact =

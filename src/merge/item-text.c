@@ -32,22 +32,28 @@ static void add_both_notes(GString *out, struct slice ours, struct slice theirs)
 	g_string_append(out, plain);
 }
 
-static GBytes *merge_parts(const struct md_block *const block[SIDES], const struct slice text[SIDES])
+static GBytes *merge_parts(const struct md_block *const block[SIDES],
+			   const struct slice text[SIDES])
 {
 	struct slice parts[SIDES][PARTS];
-	bool both_closed = item_parse(block[BASE]).mark != 'x' && item_parse(block[OURS]).mark == 'x' &&
+	bool both_closed = item_parse(block[BASE]).mark != 'x' &&
+			   item_parse(block[OURS]).mark == 'x' &&
 			   item_parse(block[THEIRS]).mark == 'x';
 	g_autoptr(GString) out = g_string_new(NULL);
 
 	for (enum side side = BASE; side < SIDES; side++)
-		split(block[side], text[side], side == BASE ? slice_of("") : parts[BASE][WORDS], parts[side]);
+		split(block[side], text[side], side == BASE ? slice_of("") : parts[BASE][WORDS],
+		      parts[side]);
 	for (enum part part = OPENING; part < PARTS; part++) {
-		struct slice versions[SIDES] = { parts[BASE][part], parts[OURS][part], parts[THEIRS][part] };
+		struct slice versions[SIDES] = { parts[BASE][part], parts[OURS][part],
+						 parts[THEIRS][part] };
 		if (both_closed && part == OPENING) {
 			string_add(out, versions[OURS]);
 		} else if (both_closed && part == CLOSING) {
 			add_both_notes(out, versions[OURS],
-				       slice_equal(versions[OURS], versions[THEIRS]) ? slice_of("\n") : versions[THEIRS]);
+				       slice_equal(versions[OURS], versions[THEIRS])
+					       ? slice_of("\n")
+					       : versions[THEIRS]);
 		} else {
 			g_autoptr(GBytes) merged = prose_merge(versions);
 			if (!merged)
@@ -59,7 +65,8 @@ static GBytes *merge_parts(const struct md_block *const block[SIDES], const stru
 }
 
 /* The items nested in it merge as a list of their own. */
-static GBytes *merge_nested(const struct md_block *const block[SIDES], const struct slice text[SIDES])
+static GBytes *merge_nested(const struct md_block *const block[SIDES],
+			    const struct slice text[SIDES])
 {
 	static struct pattern nested_item = { .source = "\\n( +)(?:[-*+]|\\d+[.)]) " };
 	struct merge_request request = { .artifact = &artifacts[ARTIFACT_ROADMAP] };
@@ -73,9 +80,13 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES], const str
 		struct match match;
 		bool found = pattern_find(&nested_item, text[side], 0, &match);
 		GString *list = g_string_new(NULL);
-		head_text[side] = slice_cut(text[side], 0, found ? match.start + 1 : text[side].len);
+		head_text[side] =
+			slice_cut(text[side], 0, found ? match.start + 1 : text[side].len);
 		heads[side] = *block[side];
-		heads[side].content.len = (size_t)MAX(0, MIN(head_text[side].ptr + head_text[side].len - 1 - heads[side].content.ptr, (long)heads[side].content.len));
+		heads[side].content.len =
+			(size_t)MAX(0, MIN(head_text[side].ptr + head_text[side].len - 1 -
+						   heads[side].content.ptr,
+					   (long)heads[side].content.len));
 		head_blocks[side] = &heads[side];
 		if (found && (side != BASE || !indent))
 			indent = (long)match.group[1].len;

@@ -30,8 +30,9 @@ static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray
 		for_each_ptr(GPtrArray, lineage, lineages) {
 			const struct entry *older = pairing_predecessor(pairing, lineage->pdata[0]);
 			found |= older != NULL;
-			if (!older || entry_print(older, PRINT_SHAPE) ==
-					      entry_print(lineage->pdata[lineage->len - 1], PRINT_SHAPE))
+			if (!older ||
+			    entry_print(older, PRINT_SHAPE) ==
+				    entry_print(lineage->pdata[lineage->len - 1], PRINT_SHAPE))
 				continue;
 			g_ptr_array_add(lineage, (void *)older);
 			differs = true;
@@ -43,7 +44,8 @@ static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray
 	return lineages;
 }
 
-bool kinship_is_namesake(struct kinship *kinship, const struct entry *base, const struct entry *ours)
+bool kinship_is_namesake(struct kinship *kinship, const struct entry *base,
+			 const struct entry *ours)
 {
 	const struct merge_context *context = kinship->context;
 	guint64 headline = entry_print(base, PRINT_HEADLINE);
@@ -64,7 +66,8 @@ bool kinship_is_namesake(struct kinship *kinship, const struct entry *base, cons
 /* Entries by a hash, those that share one in order. */
 static GHashTable *index_new(void)
 {
-	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
+	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+				     (GDestroyNotify)g_queue_free);
 }
 
 static void index_add(GHashTable *index, guint64 key, const struct entry *entry)
@@ -145,8 +148,10 @@ static bool has_suspects(const struct kinship *kinship, GPtrArray *ours, GPtrArr
 	for_each_ptr(const struct entry, mine, ours)
 		for_each_ptr(const struct entry, other, theirs) {
 			struct likeness words = likeness_of(vocabulary, mine, other);
-			if (entry_print(mine, PRINT_HEADLINE) == entry_print(other, PRINT_HEADLINE) ||
-			    (words.rare_word && MAX(words.kept, words.inherited) >= SUSPECT_LIKENESS))
+			if (entry_print(mine, PRINT_HEADLINE) ==
+				    entry_print(other, PRINT_HEADLINE) ||
+			    (words.rare_word &&
+			     MAX(words.kept, words.inherited) >= SUSPECT_LIKENESS))
 				return true;
 		}
 	return false;
@@ -165,7 +170,8 @@ static void join_by_history(struct search *search, struct kinship *kinship, GPtr
 	for_each_ptr(const GPtrArray, lineage, our_lineages)
 		for_each_ptr(const struct entry, version, lineage) {
 			const GList *match = index_find(index, entry_print(version, PRINT_SHAPE));
-			if (match && join(search, (struct twins){ lineage->pdata[0], match->data, version }))
+			if (match &&
+			    join(search, (struct twins){ lineage->pdata[0], match->data, version }))
 				break;
 		}
 }

@@ -22,4 +22,5 @@ GArray *kinship_find_twins(struct kinship *kinship, GPtrArray *ours, GPtrArray *
  * The base of a pick need not be our ancestor. Then what looks like our edit of its entry can be
  * another entry altogether, written from the same template under the same number.
  */
-bool kinship_is_namesake(struct kinship *kinship, const struct entry *base, const struct entry *ours);
+bool kinship_is_namesake(struct kinship *kinship, const struct entry *base,
+			 const struct entry *ours);

@@ -70,7 +70,8 @@ static bool sort_single(struct sorter *sorter, const struct strand *strand, stru
 	*archived = entry->archived;
 	if (!base)
 		return true;
-	if (base->number == NO_NUMBER || base->number >= sorter->strands->log[other_side(side)]->floor) {
+	if (base->number == NO_NUMBER ||
+	    base->number >= sorter->strands->log[other_side(side)]->floor) {
 		member->in[BASE] = base->node;
 		return true;
 	}
@@ -78,7 +79,8 @@ static bool sort_single(struct sorter *sorter, const struct strand *strand, stru
 	return entry_awaits_review(entry) || !is_held(sorter, entry, FATE_DROPPED);
 }
 
-static bool stays_full(const struct sorter *sorter, const struct entry *base, const struct entry *full)
+static bool stays_full(const struct sorter *sorter, const struct entry *base,
+		       const struct entry *full)
 {
 	if (base && base->archived)
 		return true;
@@ -104,9 +106,11 @@ static bool sort_shared(struct sorter *sorter, const struct strand *strand, stru
 	enum side form = archived ? OURS : THEIRS;
 	if (archived != in[THEIRS]->archived && stays_full(sorter, base, in[other_side(form)]))
 		form = other_side(form);
-	const struct yml_node *old = line_of(sorter, base), *other = line_of(sorter, in[other_side(form)]);
+	const struct yml_node *old = line_of(sorter, base),
+			      *other = line_of(sorter, in[other_side(form)]);
 	bool has_news = old ? !yml_equal(old, other)
-			    : !yml_equal(yml_get(other, "satisfaction"), yml_get(in[form]->node, "satisfaction"));
+			    : !yml_equal(yml_get(other, "satisfaction"),
+					 yml_get(in[form]->node, "satisfaction"));
 	if (!has_news || other->kind != YML_MAPPING) {
 		member->in[other_side(form)] = NULL;
 	} else if (in[form]->node->kind != YML_MAPPING) {
@@ -152,16 +156,20 @@ static int oldest_first(const void *left, const void *right)
 /* From the newest end, so that a list that was out of order still gets new entries there. */
 static GPtrArray *interleave(struct tier *tier)
 {
-	guint total = tier->settled->len + tier->arriving->len, settled = 0, arriving = tier->arriving->len;
+	guint total = tier->settled->len + tier->arriving->len, settled = 0,
+	      arriving = tier->arriving->len;
 	GPtrArray *members = g_ptr_array_sized_new(total);
 
 	order_merge(tier->settled);
 	g_ptr_array_sort(tier->arriving, oldest_first);
 	g_ptr_array_set_size(members, (gint)total);
 	for (guint i = 0; i < total; i++) {
-		struct numbered_member *old = NULL, *new = arriving ? tier->arriving->pdata[arriving - 1] : NULL;
+		struct numbered_member *old = NULL,
+				       *new = arriving ? tier->arriving->pdata[arriving - 1] : NULL;
 		if (settled < tier->settled->len)
-			old = tier->settled->pdata[tier->newest_first ? settled : tier->settled->len - 1 - settled];
+			old = tier->settled->pdata[tier->newest_first
+							   ? settled
+							   : tier->settled->len - 1 - settled];
 		bool takes_new = new && (!old || new->number > old->number);
 		members->pdata[tier->newest_first ? i : total - 1 - i] = takes_new ? new : old;
 		arriving -= takes_new;
@@ -175,7 +183,9 @@ GBytes *log_merge(const struct strands *strands, const struct merge_request *req
 {
 	const struct log *const *log = strands->log;
 	g_autoptr(GPtrArray) stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)yml_free);
-	struct sorter sorter = { .strands = strands, .context = &request->context, .stand_ins = stand_ins };
+	struct sorter sorter = { .strands = strands,
+				 .context = &request->context,
+				 .stand_ins = stand_ins };
 	struct matched_list lists[] = { { request->artifact->list_key, NULL },
 					{ request->artifact->compacts ? ARCHIVE_KEY : NULL, NULL },
 					{ 0 } };

@@ -51,14 +51,16 @@ static bool section_survives(const struct writer *writer, const struct piece *se
 	return survives(writer, section);
 }
 
-static struct slice gap_above(const struct writer *writer, enum side side, const struct md_block *block)
+static struct slice gap_above(const struct writer *writer, enum side side,
+			      const struct md_block *block)
 {
 	return slice_cut(writer->doc[side]->text, block->lead, block->start);
 }
 
 /* The gap above `block` on that side, if there it follows a block of that kind. */
-static bool gap_after_kind(const struct writer *writer, enum side side, const struct md_block *block,
-			   enum md_kind above, enum md_kind kind, struct slice *gap)
+static bool gap_after_kind(const struct writer *writer, enum side side,
+			   const struct md_block *block, enum md_kind above, enum md_kind kind,
+			   struct slice *gap)
 {
 	const struct md_doc *doc = writer->doc[side];
 
@@ -78,12 +80,14 @@ static struct slice gap_before(const struct writer *writer, const struct piece *
 
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct md_block *block = piece->in[side];
-		adjacent[side] = block && (previous ? previous->in[side] && previous->in[side] + 1 == block
-						    : block == writer->doc[side]->blocks);
+		adjacent[side] =
+			block && (previous ? previous->in[side] && previous->in[side] + 1 == block
+					   : block == writer->doc[side]->blocks);
 		gaps[side] = adjacent[side] ? gap_above(writer, side, block) : slice_of("");
 	}
 	if (adjacent[OURS] || adjacent[THEIRS]) {
-		bool theirs = !adjacent[OURS] || (adjacent[BASE] && adjacent[THEIRS] && prose_choose(gaps) == THEIRS);
+		bool theirs = !adjacent[OURS] ||
+			      (adjacent[BASE] && adjacent[THEIRS] && prose_choose(gaps) == THEIRS);
 		return gaps[theirs ? THEIRS : OURS];
 	}
 	if (!previous)
@@ -96,33 +100,42 @@ static struct slice gap_before(const struct writer *writer, const struct piece *
 	return slice_of(above == kind && (kind == MD_ITEM || kind == MD_LINK) ? "" : "\n");
 }
 
-static GBytes *merge_item(const struct writer *writer, const struct piece *piece, struct slice text[SIDES])
+static GBytes *merge_item(const struct writer *writer, const struct piece *piece,
+			  struct slice text[SIDES])
 {
 	const struct strand *strand = piece->strand;
 	const struct entry *base = strand->in[BASE] ? strand->in[BASE] : strand->origin;
 
 	if (!base)
-		return entry_print(strand->in[OURS], PRINT_SHAPE) == entry_print(strand->in[THEIRS], PRINT_SHAPE)
+		return entry_print(strand->in[OURS], PRINT_SHAPE) ==
+				       entry_print(strand->in[THEIRS], PRINT_SHAPE)
 			       ? slice_to_bytes(text_of(writer, piece, OURS))
 			       : NULL;
 	text[BASE] = md_text(base->log->md, base->block);
-	GBytes *merged = item_text_merge((const struct md_block *[]){ base->block, piece->in[OURS], piece->in[THEIRS] }, text);
+	GBytes *merged = item_text_merge(
+		(const struct md_block *[]){ base->block, piece->in[OURS], piece->in[THEIRS] },
+		text);
 	/* One side only wrapped it anew, or compaction shortened it. */
 	for (enum side side = THEIRS; !merged && side > BASE; side--) {
 		struct strand since_base = { .in = { base, strand->in[OURS], strand->in[THEIRS] } };
-		bool rewrapped = entry_print(base, PRINT_EXACT) == entry_print(strand->in[side], PRINT_EXACT);
-		if (rewrapped || (text[side].len < text[BASE].len && !strand_is_edited(&since_base, side)))
+		bool rewrapped = entry_print(base, PRINT_EXACT) ==
+				 entry_print(strand->in[side], PRINT_EXACT);
+		if (rewrapped ||
+		    (text[side].len < text[BASE].len && !strand_is_edited(&since_base, side)))
 			merged = slice_to_bytes(text[other_side(side)]);
 	}
 	return merged;
 }
 
-static GBytes *merge_piece(const struct writer *writer, const struct piece *piece, struct slice text[SIDES])
+static GBytes *merge_piece(const struct writer *writer, const struct piece *piece,
+			   struct slice text[SIDES])
 {
 	bool heading = kind_of(piece) == MD_HEADING;
 
 	if (!piece->in[OURS] || !piece->in[THEIRS])
-		return piece->torn || (piece->in[BASE] && !heading) ? NULL : slice_to_bytes(text[home_of(piece)]);
+		return piece->torn || (piece->in[BASE] && !heading)
+			       ? NULL
+			       : slice_to_bytes(text[home_of(piece)]);
 	if (piece->strand)
 		return merge_item(writer, piece, text);
 	/* One heading that both sides made, perhaps with a different glyph; but not two dates. */
@@ -167,13 +180,14 @@ static void write_contents(struct writer *writer, const struct piece *section)
 GBytes *md_merge(const struct strands *strands, const struct merge_request *request,
 		 unsigned *conflicts)
 {
-	g_autoptr(Outline) outline = outline_merge(strands);
+	g_autoptr(MergedOutline) outline = outline_merge(strands);
 	struct writer writer = { .request = request, .out = g_string_new(NULL) };
 	struct slice ending[SIDES];
 
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct md_doc *doc = writer.doc[side] = strands->log[side]->md;
-		ending[side] = slice_cut(doc->text, doc->count ? doc->blocks[doc->count - 1].end : 0, doc->text.len);
+		ending[side] = slice_cut(
+			doc->text, doc->count ? doc->blocks[doc->count - 1].end : 0, doc->text.len);
 	}
 	write_contents(&writer, outline->file);
 	write_contents(&writer, outline->foot);

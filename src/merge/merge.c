@@ -41,7 +41,8 @@ static void conflict_as_a_whole(const struct merge_request *request, struct merg
 	saved_texts(request, text);
 	for (enum side side = BASE; side < SIDES; side++) {
 		ended[side] = g_string_new_len(text[side].ptr, (gssize)text[side].len);
-		if (request->on_conflict == CONFLICT_MARK && text[side].len && text[side].ptr[text[side].len - 1] != '\n')
+		if (request->on_conflict == CONFLICT_MARK && text[side].len &&
+		    text[side].ptr[text[side].len - 1] != '\n')
 			g_string_append_c(ended[side], '\n');
 		text[side] = slice_of_string(ended[side]);
 	}
@@ -66,7 +67,8 @@ static size_t count_repeated_numbers(struct slice text)
 	return repeats;
 }
 
-static bool merge_by_lines(const struct merge_request *request, struct merge_result *result, GError **err)
+static bool merge_by_lines(const struct merge_request *request, struct merge_result *result,
+			   GError **err)
 {
 	struct slice text[SIDES];
 	bool clean = false, binary = false;
@@ -79,7 +81,9 @@ static bool merge_by_lines(const struct merge_request *request, struct merge_res
 		conflict_as_a_whole(request, result);
 		return true;
 	}
-	result->text = lines_merge(text, request->on_conflict == CONFLICT_MARK ? &request->markers : NULL, &clean, err);
+	result->text =
+		lines_merge(text, request->on_conflict == CONFLICT_MARK ? &request->markers : NULL,
+			    &clean, err);
 	if (!result->text)
 		return false;
 	result->conflicts = !clean;
@@ -115,7 +119,8 @@ static bool holds_list(const struct log *log, const char *key, const struct yml_
 {
 	const struct yml_node *value = yml_get(log->yml->root, key);
 
-	return yml_is_null(value) || (list && yml_at(log->yml->root, value->index) == value && (!list->count || yml_is_block(list)));
+	return yml_is_null(value) || (list && yml_at(log->yml->root, value->index) == value &&
+				      (!list->count || yml_is_block(list)));
 }
 
 /* Whether it has the shape that the merge by members expects. */
@@ -127,12 +132,16 @@ static bool is_regular(const struct log *log, enum side side, const struct log *
 		return true;
 	for_each_ptr(const struct yml_node, key, log->yml->repeated_keys)
 		if (key->parent == log->yml->root)
-			return error_at(err, text_position(&(struct text_cursor){ .text = log->text }, key->start),
+			return error_at(err,
+					text_position(&(struct text_cursor){ .text = log->text },
+						      key->start),
 					"a top-level key stands twice");
-	if (side != BASE && (!yml_is_block(log->yml->root) || log->yml->root->kind != ours->yml->root->kind))
+	if (side != BASE &&
+	    (!yml_is_block(log->yml->root) || log->yml->root->kind != ours->yml->root->kind))
 		return error_refuse(err, "the file is not a mapping");
-	if (artifact->list_key && (!holds_list(log, artifact->list_key, log->list) ||
-				   (artifact->compacts && !holds_list(log, ARCHIVE_KEY, log->archive))))
+	if (artifact->list_key &&
+	    (!holds_list(log, artifact->list_key, log->list) ||
+	     (artifact->compacts && !holds_list(log, ARCHIVE_KEY, log->archive))))
 		return error_refuse(err, "the entries are not in a list");
 	return true;
 }
@@ -144,8 +153,10 @@ static bool read_versions(const struct merge_request *request, struct versions_r
 
 	for (size_t i = 0; i < SIDES; i++) {
 		enum side side = result->unreadable_side = order[i];
-		versions->log[side] = read_version(request->artifact, request->text[side], &result->unreadable);
-		if (!versions->log[side] || !is_regular(versions->log[side], side, versions->log[OURS], &result->unreadable))
+		versions->log[side] =
+			read_version(request->artifact, request->text[side], &result->unreadable);
+		if (!versions->log[side] || !is_regular(versions->log[side], side,
+							versions->log[OURS], &result->unreadable))
 			return false;
 		versions->translation[side] = translation_new();
 	}
@@ -158,7 +169,7 @@ static bool translate_version(const struct merge_request *request, struct versio
 	const struct log *log = versions->log[side];
 	g_autoptr(Splice) splice = splice_new(log->text);
 	struct rewriting how = { versions->translation[side], NULL, versions->log[BASE]->text,
-				 versions->translation[BASE] };
+				 versions->translation[BASE], NULL };
 
 	for (size_t i = 0; i < log->count; i++) {
 		struct strand *strand = strands->of[side][i];
@@ -201,7 +212,8 @@ static GBytes *compact_result(const struct merge_request *request, struct log *c
 		    merged->full_count > MIN(side[OURS]->full_count, side[THEIRS]->full_count);
 
 	if (!request->artifact->compacts || (merged->yml && !grew) ||
-	    (context->limits && !context->limits(&how.limits, context->data)) || !compact_is_due(merged, &how))
+	    (context->limits && !context->limits(&how.limits, context->data)) ||
+	    !compact_is_due(merged, &how))
 		return NULL;
 	bool was_due = compact_is_due(side[OURS], &how) || compact_is_due(side[THEIRS], &how);
 	how.held = context->held;
@@ -217,8 +229,8 @@ static size_t count_repeats(const struct log *log)
 }
 
 /* A clean result is read again, and trusted only if it has no fault that the sides lacked. */
-static bool finish(const struct merge_request *request, struct log *const side[SIDES], GBytes *plain,
-		   struct merge_result *result)
+static bool finish(const struct merge_request *request, struct log *const side[SIDES],
+		   GBytes *plain, struct merge_result *result)
 {
 	struct text_form form = merge_forms(side);
 	bool marked = result->conflicts && request->on_conflict == CONFLICT_MARK;
@@ -226,7 +238,8 @@ static bool finish(const struct merge_request *request, struct log *const side[S
 	form.unterminated &= !marked;
 	g_autoptr(GBytes) saved = text_restore(slice_of_bytes(plain), form);
 	g_autoptr(Log) merged = marked ? NULL : log_parse(request->artifact, saved, NULL);
-	if (!marked && (!merged || count_repeats(merged) > count_repeats(side[OURS]) + count_repeats(side[THEIRS])))
+	if (!marked && (!merged || count_repeats(merged) >
+					   count_repeats(side[OURS]) + count_repeats(side[THEIRS])))
 		return false;
 	result->text = merged ? compact_result(request, side, merged) : NULL;
 	if (!result->text)
@@ -241,13 +254,15 @@ static bool weigh_plans(const struct merge_request *request, struct versions_rea
 	struct log **log = versions->log;
 
 	if (!plan_was_replaced(log[OURS], log[THEIRS])) {
-		if (plan_was_replaced(log[BASE], log[OURS]) && plan_was_replaced(log[BASE], log[THEIRS])) {
+		if (plan_was_replaced(log[BASE], log[OURS]) &&
+		    plan_was_replaced(log[BASE], log[THEIRS])) {
 			log_free(log[BASE]);
 			log[BASE] = log_parse(request->artifact, NULL, NULL);
 		}
 		return false;
 	}
-	if (log[BASE]->yml->root && !plan_was_replaced(log[BASE], log[OURS]) && !plan_was_replaced(log[BASE], log[THEIRS]))
+	if (log[BASE]->yml->root && !plan_was_replaced(log[BASE], log[OURS]) &&
+	    !plan_was_replaced(log[BASE], log[THEIRS]))
 		return false;
 	for (enum side side = OURS; side < SIDES && !result->text; side++)
 		if (value_shape(log[side]->yml->root) == value_shape(log[BASE]->yml->root))
@@ -278,7 +293,8 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 	else if (request->artifact->list_key)
 		plain = log_merge(strands, request, &result->conflicts);
 	else
-		plain = yml_merge((const struct yml_doc *[]){ log[BASE]->yml, log[OURS]->yml, log[THEIRS]->yml },
+		plain = yml_merge((const struct yml_doc *[]){ log[BASE]->yml, log[OURS]->yml,
+							      log[THEIRS]->yml },
 				  &(struct matched_list){ 0 }, request, &result->conflicts);
 	return finish(request, versions.log, plain, result);
 }
@@ -292,16 +308,32 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 	saved_texts(request, text);
 	enum side chosen = prose_choose(text);
 	if (chosen != SIDES) {
-		result->text = request->text[chosen] ? g_bytes_ref(request->text[chosen]) : slice_to_bytes(text[chosen]);
+		result->text = request->text[chosen] ? g_bytes_ref(request->text[chosen])
+						     : slice_to_bytes(text[chosen]);
 	} else if (request->artifact->format == FORMAT_PROSE) {
 		merge_by_lines(request, result, err);
 	} else if (!merge_by_structure(request, result)) {
-		/* If the sides were sound and we were not, no clean merge by lines is to be trusted. */
+		/* If the sides were sound and we were not, no clean merge by lines is to be
+		 * trusted. */
 		bool doubtful = !result->unreadable;
 		if (merge_by_lines(request, result, err) && doubtful && !result->conflicts)
 			conflict_as_a_whole(request, result);
 	}
 	return result->text ? g_steal_pointer(&result) : NULL;
+}
+
+bool merge_forbid_compaction(struct limits *limits G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+	return false;
+}
+
+struct merge_result *merge_ancestors(const struct merge_request *request, GError **err)
+{
+	struct merge_request quiet = *request;
+
+	quiet.context = MERGE_ALONE;
+	quiet.on_conflict = CONFLICT_KEEP_BASE;
+	return merge_file(&quiet, err);
 }
 
 void merge_result_free(struct merge_result *result)
@@ -316,5 +348,6 @@ char *move_describe(const struct move *move)
 {
 	g_autofree char *from = artifact_cite(move->artifact, move->from);
 
-	return g_strdup_printf("%s → %s%ld", from, move->artifact->label ? "" : move->artifact->abbreviation, move->to);
+	return g_strdup_printf("%s → %s%ld", from,
+			       move->artifact->label ? "" : move->artifact->abbreviation, move->to);
 }

@@ -20,6 +20,10 @@ struct merge_context {
 	bool base_is_ancestor; /* as in a true merge, and not in a pick */
 };
 
+/* A context that knows nothing of a repository, and so compacts nothing. */
+bool merge_forbid_compaction(struct limits *limits, void *data);
+#define MERGE_ALONE ((struct merge_context){ .limits = merge_forbid_compaction })
+
 enum on_conflict { CONFLICT_MARK, CONFLICT_KEEP_OURS, CONFLICT_KEEP_BASE };
 
 struct merge_request {
@@ -40,13 +44,15 @@ struct move {
 typedef struct merge_result {
 	GBytes *text;
 	unsigned conflicts; /* however they were written */
-	GArray *moves;	    /* of struct move; those that this merge decided */
+	GArray *moves;      /* of struct move; those that this merge decided */
 	GError *unreadable; /* why it fell back on lines, if it did */
 	enum side unreadable_side;
 } MergeResult;
 
 /* Fails only if the system does. */
 struct merge_result *merge_file(const struct merge_request *request, GError **err);
+/* Of two common ancestors, into one that a merge can use as its base. It never has markers. */
+struct merge_result *merge_ancestors(const struct merge_request *request, GError **err);
 void merge_result_free(struct merge_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergeResult, merge_result_free)
 

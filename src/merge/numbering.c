@@ -18,8 +18,8 @@ struct contest {
 	const struct strands *strands;
 	GPtrArray *claimants;
 	GHashTable *of_strand;
-	GHashTable *holders;	    /* number -> the first claimant that got it */
-	GHashTable *base_repeats;   /* numbers that the base has twice */
+	GHashTable *holders;               /* number -> the first claimant that got it */
+	GHashTable *base_repeats;          /* numbers that the base has twice */
 	struct claimant *first_new[SIDES]; /* of a side that has ghosts */
 	long top;
 };
@@ -30,7 +30,8 @@ static struct claimant *add_claimant(struct contest *contest, struct strand *str
 
 	*claimant = (struct claimant){ .strand = strand, .number = NO_NUMBER };
 	for (enum side side = BASE; side < SIDES; side++)
-		claimant->held[side] = strand && strand->in[side] ? strand->in[side]->number : NO_NUMBER;
+		claimant->held[side] =
+			strand && strand->in[side] ? strand->in[side]->number : NO_NUMBER;
 	g_ptr_array_add(contest->claimants, claimant);
 	if (strand)
 		g_hash_table_insert(contest->of_strand, strand, claimant);
@@ -50,7 +51,8 @@ static void add_ghosts(struct contest *contest, enum side side)
 		if (claimant->held[side] < first || !claimant->strand)
 			continue;
 		/* The sides share history that the base lacks, so they share what lies below it. */
-		if (claimant->held[BASE] == NO_NUMBER && claimant->held[OURS] == claimant->held[THEIRS])
+		if (claimant->held[BASE] == NO_NUMBER &&
+		    claimant->held[OURS] == claimant->held[THEIRS])
 			return;
 		g_hash_table_add(present, GINT_TO_POINTER(claimant->held[side]));
 		if (!lowest || claimant->held[side] < lowest->held[side])
@@ -72,7 +74,8 @@ static void grant(struct contest *contest, struct claimant *claimant, long numbe
 
 static bool is_free_for(const struct contest *contest, const struct claimant *claimant, long number)
 {
-	const struct claimant *holder = g_hash_table_lookup(contest->holders, GINT_TO_POINTER(number));
+	const struct claimant *holder =
+		g_hash_table_lookup(contest->holders, GINT_TO_POINTER(number));
 
 	/* A side that already has the number twice keeps its fault. */
 	for (enum side side = OURS; holder && side < SIDES; side++)
@@ -144,8 +147,8 @@ static bool hear(struct contest *contest, GArray *claims, bool standing)
 /* 0 if nothing but their place says that they are one; more, the surer it is. */
 static int sureness(const struct entry *a, const struct entry *b)
 {
-	return entry_print(a, PRINT_EXACT) == entry_print(b, PRINT_EXACT)	  ? 3
-	       : entry_print(a, PRINT_SHAPE) == entry_print(b, PRINT_SHAPE)	  ? 2
+	return entry_print(a, PRINT_EXACT) == entry_print(b, PRINT_EXACT)         ? 3
+	       : entry_print(a, PRINT_SHAPE) == entry_print(b, PRINT_SHAPE)       ? 2
 	       : entry_print(a, PRINT_HEADLINE) == entry_print(b, PRINT_HEADLINE) ? 1
 										  : 0;
 }
@@ -158,8 +161,8 @@ long numbering_standing_of(const struct pairing *pairing, const struct entry *en
 }
 
 /* The claimant that an entry of the standing is. Both sides may offer a look-alike. */
-static struct claimant *recognise(const struct contest *contest, struct pairing *const pairing[SIDES],
-				  const struct entry *there)
+static struct claimant *recognise(const struct contest *contest,
+				  struct pairing *const pairing[SIDES], const struct entry *there)
 {
 	struct claimant *best = NULL;
 	int best_sureness = 0;
@@ -193,13 +196,17 @@ static GArray *claims_of_standing(const struct contest *contest, GBytes *text)
 	g_autoptr(Pairing) ours = pairing_find(sides[OURS], log);
 	g_autoptr(Pairing) theirs = pairing_find(sides[THEIRS], log);
 	for (const struct entry *there = log->entries; there < log_end(log); there++) {
-		struct claimant *claimant = recognise(contest, (struct pairing *[]){ NULL, ours, theirs }, there);
+		struct claimant *claimant =
+			recognise(contest, (struct pairing *[]){ NULL, ours, theirs }, there);
 		if (!claimant || there->number == NO_NUMBER ||
-		    (there->number != claimant->held[OURS] && there->number != claimant->held[THEIRS]))
+		    (there->number != claimant->held[OURS] &&
+		     there->number != claimant->held[THEIRS]))
 			continue;
 		add_claim(claims, claimant, there->number);
 		for (enum side side = OURS; side < SIDES; side++)
-			for (guint i = 0; claimant == contest->first_new[side] && i < contest->claimants->len; i++) {
+			for (guint i = 0;
+			     claimant == contest->first_new[side] && i < contest->claimants->len;
+			     i++) {
 				struct claimant *ghost = contest->claimants->pdata[i];
 				if (!ghost->strand && ghost->held[side] != NO_NUMBER)
 					add_claim(claims, ghost, ghost->held[side]);

@@ -1,7 +1,7 @@
 #include "merge/outline.h"
 
 struct builder {
-	struct outline *outline;
+	struct merged_outline *outline;
 	const struct artifact *artifact;
 	GHashTable *children; /* heading, doc or foot -> GPtrArray of its blocks other than items */
 	GHashTable *sections; /* heading -> its piece */
@@ -16,11 +16,13 @@ static void piece_free(void *data)
 	g_free(piece);
 }
 
-static struct piece *add_piece(struct outline *outline, GPtrArray *list)
+static struct piece *add_piece(struct merged_outline *outline, GPtrArray *list)
 {
 	struct piece *piece = g_new(struct piece, 1);
 
-	*piece = (struct piece){ .places = PLACES_NONE, .blocks = g_ptr_array_new(), .sections = g_ptr_array_new() };
+	*piece = (struct piece){ .places = PLACES_NONE,
+				 .blocks = g_ptr_array_new(),
+				 .sections = g_ptr_array_new() };
 	g_ptr_array_add(outline->pieces, piece);
 	if (list)
 		g_ptr_array_add(list, piece);
@@ -46,7 +48,9 @@ static void group_children(struct builder *builder, const struct md_doc *doc)
 		foot--;
 	for (size_t i = 0; i < doc->count; i++) {
 		const struct md_block *block = &doc->blocks[i];
-		const void *owner = i >= foot ? foot_of(doc) : block->parent ? (const void *)block->parent : doc;
+		const void *owner = i >= foot       ? foot_of(doc)
+				    : block->parent ? (const void *)block->parent
+						    : doc;
 		if (block->kind == MD_ITEM)
 			continue;
 		if (!g_hash_table_contains(builder->children, owner))
@@ -78,8 +82,8 @@ static bool can_be_reworded(const struct builder *builder, const struct md_block
 /* Gives each of a side's blocks the piece with its key, if there is one. */
 static struct piece **match_keys(GPtrArray *pieces, const GPtrArray *blocks, enum side side)
 {
-	g_autoptr(GHashTable) waiting =
-		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
+	g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+							      (GDestroyNotify)g_queue_free);
 	struct piece **found = g_new0(struct piece *, blocks->len + 1);
 
 	for_each_ptr(struct piece, piece, pieces) {
@@ -97,7 +101,8 @@ static struct piece **match_keys(GPtrArray *pieces, const GPtrArray *blocks, enu
 	return found;
 }
 
-static void match_side(struct builder *builder, GPtrArray *pieces, const GPtrArray *blocks, enum side side)
+static void match_side(struct builder *builder, GPtrArray *pieces, const GPtrArray *blocks,
+		       enum side side)
 {
 	g_autofree struct piece **found = match_keys(pieces, blocks, side);
 	g_autoptr(GHashTable) next_of = g_hash_table_new(NULL, NULL);
@@ -122,7 +127,8 @@ static void match_side(struct builder *builder, GPtrArray *pieces, const GPtrArr
 	}
 }
 
-static void match_children(struct builder *builder, struct piece *section, const void *const owner[SIDES])
+static void match_children(struct builder *builder, struct piece *section,
+			   const void *const owner[SIDES])
 {
 	for (enum side side = BASE; side < SIDES; side++) {
 		const GPtrArray *children = g_hash_table_lookup(builder->children, owner[side]);
@@ -138,8 +144,11 @@ static void match_children(struct builder *builder, struct piece *section, const
 	for_each_ptr(struct piece, inner, section->sections) {
 		for (enum side side = BASE; side < SIDES; side++)
 			if (inner->in[side])
-				g_hash_table_insert(builder->sections, (void *)inner->in[side], inner);
-		match_children(builder, inner, (const void *[]){ inner->in[BASE], inner->in[OURS], inner->in[THEIRS] });
+				g_hash_table_insert(builder->sections, (void *)inner->in[side],
+						    inner);
+		match_children(
+			builder, inner,
+			(const void *[]){ inner->in[BASE], inner->in[OURS], inner->in[THEIRS] });
 	}
 }
 
@@ -175,7 +184,9 @@ static enum side choose_section(const struct builder *builder, const struct stra
 		if (is_at_rest(builder, in[side]->block, in[BASE]))
 			return side;
 	if (strand->origin)
-		return todo_section_of(strand->origin->block) == todo_section_of(in[OURS]->block) ? THEIRS : OURS;
+		return todo_section_of(strand->origin->block) == todo_section_of(in[OURS]->block)
+			       ? THEIRS
+			       : OURS;
 	return in[BASE] ? SIDES : OURS;
 }
 
@@ -201,10 +212,11 @@ static void add_item(struct builder *builder, const struct strand *strand)
 	}
 }
 
-struct outline *outline_merge(const struct strands *strands)
+struct merged_outline *outline_merge(const struct strands *strands)
 {
-	struct outline *outline = g_new(struct outline, 1);
-	g_autoptr(GHashTable) children = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+	struct merged_outline *outline = g_new(struct merged_outline, 1);
+	g_autoptr(GHashTable) children =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 	g_autoptr(GHashTable) sections = g_hash_table_new(NULL, NULL);
 	struct builder builder = { outline, strands->log[OURS]->artifact, children, sections };
 	const void *files[SIDES], *feet[SIDES];
@@ -230,7 +242,7 @@ struct outline *outline_merge(const struct strands *strands)
 	return outline;
 }
 
-void outline_free(struct outline *outline)
+void merged_outline_free(struct merged_outline *outline)
 {
 	g_ptr_array_unref(outline->pieces);
 	g_free(outline);

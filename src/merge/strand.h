@@ -7,7 +7,7 @@
 struct strand {
 	const struct entry *in[SIDES]; /* NULL where it is absent */
 	const struct entry *origin;    /* the version that both sides once had, if not the base */
-	long number;		       /* in the result; merge/numbering.h sets it */
+	long number;                   /* in the result; merge/numbering.h sets it */
 	bool renumbered[SIDES];        /* that differs from what the side had */
 };
 

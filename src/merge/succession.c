@@ -4,7 +4,8 @@
 
 static bool differs_at(const struct log *a, const struct log *b, const char *path)
 {
-	return value_shape(yml_find(a->yml->root, path)) != value_shape(yml_find(b->yml->root, path));
+	return value_shape(yml_find(a->yml->root, path)) !=
+	       value_shape(yml_find(b->yml->root, path));
 }
 
 static bool keeps_most_tasks(const struct log *before, const struct log *after)
@@ -29,6 +30,7 @@ bool plan_was_replaced(const struct log *before, const struct log *after)
 {
 	if (before->artifact->id != ARTIFACT_PLAN || !before->yml->root || !after->yml->root)
 		return false;
-	int signs = differs_at(before, after, "header.title") + differs_at(before, after, "header.created");
+	int signs = differs_at(before, after, "header.title") +
+		    differs_at(before, after, "header.created");
 	return signs == 2 || (signs == 1 && !keeps_most_tasks(before, after));
 }

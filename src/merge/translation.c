@@ -82,7 +82,8 @@ static bool reaches(const struct table *table, const char *path)
 		return true;
 	if (table->artifact->reach == REACH_FILE)
 		return !g_strcmp0(table->path, path);
-	return path && !strncmp(table->path, path, (size_t)(strrchr(table->path, '/') - table->path) + 1);
+	return path &&
+	       !strncmp(table->path, path, (size_t)(strrchr(table->path, '/') - table->path) + 1);
 }
 
 long translation_apply(const struct translation *translation, const struct artifact *artifact,
@@ -93,7 +94,8 @@ long translation_apply(const struct translation *translation, const struct artif
 	for (guint i = 0; translation && i < translation->tables->len; i++) {
 		const struct table *table = translation->tables->pdata[i];
 		if (table->artifact == artifact && reaches(table, path) &&
-		    g_hash_table_lookup_extended(table->numbers, GINT_TO_POINTER(number), NULL, &to))
+		    g_hash_table_lookup_extended(table->numbers, GINT_TO_POINTER(number), NULL,
+						 &to))
 			return GPOINTER_TO_INT(to);
 	}
 	return number;
@@ -113,10 +115,12 @@ bool translation_affects(const struct translation *translation, const struct ref
 /* Leading zeros say how wide a number is to be. */
 static void add_number(GString *out, struct slice old_digits, long number)
 {
-	g_string_append_printf(out, "%0*ld", *old_digits.ptr == '0' ? (int)old_digits.len : 0, number);
+	g_string_append_printf(out, "%0*ld", *old_digits.ptr == '0' ? (int)old_digits.len : 0,
+			       number);
 }
 
-static void replace_digits(struct splice *splice, struct slice text, struct slice digits, long number)
+static void replace_digits(struct splice *splice, struct slice text, struct slice digits,
+			   long number)
 {
 	g_autoptr(GString) spelled = g_string_new(NULL);
 	size_t start = (size_t)(digits.ptr - text.ptr);
@@ -145,7 +149,8 @@ static void respell(struct splice *splice, struct slice text, const struct refer
 					       mention->abbreviated ? artifact->abbreviation : "");
 		add_number(spelled, digits, first);
 		if (last > first) {
-			string_add(spelled, slice_cut(text, mention->first_end, mention->last_start));
+			string_add(spelled,
+				   slice_cut(text, mention->first_end, mention->last_start));
 			add_number(spelled, digits, last);
 		}
 	}
@@ -178,13 +183,15 @@ void translate_mentions(struct splice *splice, struct slice text, const struct r
 	if (!translation_moves_anything(how->translation))
 		return;
 	for (const struct reference *mention; (mention = reference_next(&scan));) {
-		if (!translation_affects(how->translation, mention, how->path))
+		if (mention->artifact == how->except ||
+		    !translation_affects(how->translation, mention, how->path))
 			continue;
 		if (!old_lines)
 			old_lines = lines_of(how->base);
 		if (mention->start >= line_end) {
 			line_end = text_line_end(text, mention->start);
-			guint64 key = line_key(slice_cut(text, text_line_start(text, mention->start), line_end));
+			guint64 key = line_key(
+				slice_cut(text, text_line_start(text, mention->start), line_end));
 			line_is_old = g_hash_table_contains(old_lines, &key);
 		}
 		if (!line_is_old || translation_affects(how->base_translation, mention, how->path))
@@ -199,22 +206,24 @@ void translate_own_number(struct splice *splice, const struct entry *entry, long
 			replace_digits(splice, entry->log->text, entry->digits[i], number);
 }
 
-static void translate_link(struct splice *splice, const struct log *log, const struct yml_node *link,
-			   const struct rewriting *how)
+static void translate_link(struct splice *splice, const struct log *log,
+			   const struct yml_node *link, const struct rewriting *how)
 {
 	long from = yml_number(link);
 	long to = translation_apply(how->translation, log->artifact, how->path, from);
 
 	if (to == from || link->alias_of)
 		return;
-	size_t end = link->end - (link->style == YML_QUOTED && !g_ascii_isdigit(log->text.ptr[link->end - 1]));
+	size_t end = link->end -
+		     (link->style == YML_QUOTED && !g_ascii_isdigit(log->text.ptr[link->end - 1]));
 	replace_digits(splice, log->text, slice_cut(log->text, end - link->count, end), to);
 }
 
 void translate_links(struct splice *splice, const struct log *log, const struct rewriting *how)
 {
 	for (size_t i = 0; log->artifact->links_key && i < log->count; i++) {
-		const struct yml_node *links = yml_get(log->entries[i].node, log->artifact->links_key);
+		const struct yml_node *links =
+			yml_get(log->entries[i].node, log->artifact->links_key);
 		if (yml_is(links, YML_SCALAR))
 			translate_link(splice, log, links, how);
 		for (size_t k = 0; k < yml_count(links); k++)
@@ -251,7 +260,8 @@ GBytes *translate_like(struct slice base, struct slice renumbered, struct slice 
 		    old->last - old->first > RANGE_LIMIT)
 			return NULL;
 		for (long step = 1; step <= old->last - old->first; step++)
-			translation_add(translation, old->artifact, NULL, old->first + step, new->first + step);
+			translation_add(translation, old->artifact, NULL, old->first + step,
+					new->first + step);
 	}
 	guint64 mentions = affected_mentions(edited, translation);
 	if (!translation_moves_anything(translation) ||

@@ -31,6 +31,7 @@ struct rewriting {
 	/* A line that the base has too was written before the side's entries, and goes its way. */
 	struct slice base;
 	const struct translation *base_translation;
+	const struct artifact *except; /* whose mentions stay, or NULL */
 };
 
 /* Every mention in `text`, which is that of `splice`. */

@@ -37,8 +37,9 @@ static guint64 value_of_item(const struct yml_node *item)
 
 static guint64 name_of_item(const struct yml_node *item)
 {
-	static const char *const naming_keys[] = { "id",   "name",  "artifact", "document", "heading",
-						   "path", "title", "label",	"question", "number" };
+	static const char *const naming_keys[] = { "id",       "name",  "artifact", "document",
+						   "heading",  "path",  "title",    "label",
+						   "question", "number" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(naming_keys); i++) {
 		const struct yml_node *name = yml_get(item, naming_keys[i]);
@@ -65,8 +66,8 @@ static void place(struct matching *matching, struct member *member, size_t index
 /* With members that have `known` as their first version. */
 static void match_by(struct matching *matching, enum side known, key_fn *key_of)
 {
-	g_autoptr(GHashTable) waiting =
-		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
+	g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+							      (GDestroyNotify)g_queue_free);
 
 	for_each_ptr(struct member, member, matching->members) {
 		bool open = member->in[known] && !member->in[matching->side] &&

@@ -30,7 +30,8 @@ static void copy_part(struct merger *merger, const struct yml_node *node, size_t
 	struct yml_lines lines = yml_lines_of(node);
 
 	yml_writer_indent(&merger->writer, column);
-	yml_writer_copy(&merger->writer, node->doc, lines.head, end, (long)column - (long)lines.column);
+	yml_writer_copy(&merger->writer, node->doc, lines.head, end,
+			(long)column - (long)lines.column);
 }
 
 static void copy(struct merger *merger, const struct yml_node *node, size_t column)
@@ -41,10 +42,12 @@ static void copy(struct merger *merger, const struct yml_node *node, size_t colu
 /* The comments of a member: above it, on and below its last line, or below its last member. */
 enum comment_place { ABOVE, AFTER_VALUE, BELOW_MEMBERS };
 
-static void add_comment(GString *out, const struct yml_node *node, enum comment_place place, size_t column)
+static void add_comment(GString *out, const struct yml_node *node, enum comment_place place,
+			size_t column)
 {
 	struct yml_lines lines = yml_lines_of(node);
-	size_t start = place == ABOVE ? lines.lead : node->end, end = place == ABOVE ? lines.line : lines.end;
+	size_t start = place == ABOVE ? lines.lead : node->end,
+	       end = place == ABOVE ? lines.line : lines.end;
 
 	if (place == BELOW_MEMBERS)
 		start = yml_is_block(node) ? yml_lines_of(yml_at(node, node->count - 1)).end : end;
@@ -159,7 +162,8 @@ static bool choices_clash(const struct merger *merger, const struct member *memb
 	return ours != theirs && ours != base && theirs != base;
 }
 
-static const struct yml_node *as_block(struct merger *merger, const struct yml_node *node, enum yml_kind kind)
+static const struct yml_node *as_block(struct merger *merger, const struct yml_node *node,
+				       enum yml_kind kind)
 {
 	if (!yml_is(node, kind))
 		return NULL;
@@ -179,7 +183,8 @@ static void keep_form(const struct merger *merger, struct member *field, enum si
 	bool is_derived = !is_kept || !strcmp(key, "outcome");
 	bool is_edited = *other && !yml_equal(*other, field->in[BASE]);
 
-	if (!is_edited || (is_derived && (!field->in[form] || !yml_equal(field->in[form], field->in[BASE]))))
+	if (!is_edited ||
+	    (is_derived && (!field->in[form] || !yml_equal(field->in[form], field->in[BASE]))))
 		*other = field->in[BASE] = NULL;
 	else if (!field->in[form])
 		field->in[BASE] = NULL;
@@ -213,7 +218,8 @@ static const struct yml_node *pattern_for(const struct member *member)
 		return ours && member->form != THEIRS ? ours : theirs;
 	if (!yml_count(ours))
 		return theirs;
-	struct slice opening[SIDES] = { opening_of(member->in[BASE]), opening_of(ours), opening_of(theirs) };
+	struct slice opening[SIDES] = { opening_of(member->in[BASE]), opening_of(ours),
+					opening_of(theirs) };
 	return yml_is_block(ours) && prose_choose(opening) == THEIRS ? theirs : ours;
 }
 
@@ -234,7 +240,8 @@ static size_t open_collection(struct merger *merger, const struct yml_node *patt
 /* What was written from `start` on, if it is to be a flow collection after all; else NULL. */
 static cJSON *flow_value(const struct merger *merger, const struct yml_node *pattern, size_t start)
 {
-	struct slice written = slice_cut(slice_of_string(merger->writer.out), start, merger->writer.out->len);
+	struct slice written =
+		slice_cut(slice_of_string(merger->writer.out), start, merger->writer.out->len);
 
 	if (!slice_trim(written).len)
 		return pattern->kind == YML_MAPPING ? cJSON_CreateObject() : cJSON_CreateArray();
@@ -242,7 +249,9 @@ static cJSON *flow_value(const struct merger *merger, const struct yml_node *pat
 		return NULL;
 	g_autoptr(GBytes) text = slice_to_bytes(written);
 	g_autoptr(YmlDoc) doc = yml_parse(text, NULL);
-	return doc && !doc->links->len && !memchr(written.ptr, '#', written.len) ? yml_to_json(doc->root) : NULL;
+	return doc && !doc->links->len && !memchr(written.ptr, '#', written.len)
+		       ? yml_to_json(doc->root)
+		       : NULL;
 }
 
 static void merge_collection(struct merger *merger, const struct member *member,
@@ -256,7 +265,9 @@ static void merge_collection(struct merger *merger, const struct member *member,
 	size_t inner = open_collection(merger, pattern, column), start = out->len;
 
 	merge_members(merger, children, inner);
-	g_autoptr(cJSON) flow = conflicts == merger->conflicts ? flow_value(merger, pattern, MIN(start, out->len)) : NULL;
+	g_autoptr(cJSON) flow = conflicts == merger->conflicts
+					? flow_value(merger, pattern, MIN(start, out->len))
+					: NULL;
 	if (flow) {
 		g_string_append(g_string_truncate(out, line), dash);
 		copy_part(merger, pattern, yml_value_slot(pattern), column);
@@ -274,7 +285,8 @@ static void merge_collection(struct merger *merger, const struct member *member,
 static void merge_values(struct merger *merger, const struct member *member, size_t column)
 {
 	const struct yml_node *const *in = member->in;
-	const struct yml_node *untouched = member->form == BASE ? choose(in, is_spelled_alike) : NULL;
+	const struct yml_node *untouched =
+		member->form == BASE ? choose(in, is_spelled_alike) : NULL;
 	const struct yml_node *decided = member->form == BASE ? choose(in, yml_equal) : NULL;
 	bool nested = in[OURS]->kind != YML_SCALAR && in[OURS]->kind == in[THEIRS]->kind;
 	g_autoptr(GBytes) scalar = NULL;
@@ -301,7 +313,9 @@ static const GPtrArray *matched_children(const struct merger *merger, const stru
 	if (!node || node->parent != node->doc->root || node->parent->kind != YML_MAPPING)
 		return NULL;
 	for (const struct matched_list *list = merger->lists; list->key; list++)
-		if (!g_strcmp0(list->key, key_of(member)) && (list->members->len || yml_count(member->in[OURS]) || yml_count(member->in[THEIRS])))
+		if (!g_strcmp0(list->key, key_of(member)) &&
+		    (list->members->len || yml_count(member->in[OURS]) ||
+		     yml_count(member->in[THEIRS])))
 			return list->members;
 	return NULL;
 }
@@ -322,7 +336,8 @@ static GString *shared_heading(const GPtrArray *members, size_t column)
 
 	for_each_ptr(const struct member, member, members)
 		for (enum side side = OURS; side < SIDES; side++)
-			if (member->in[side] && !member->in[side]->index && member->places.at[side] == 0)
+			if (member->in[side] && !member->in[side]->index &&
+			    member->places.at[side] == 0)
 				add_comment(heading[side], member->in[side], ABOVE, column);
 	if (!strchr(heading[OURS]->str, '#') || !g_string_equal(heading[OURS], heading[THEIRS]))
 		g_string_truncate(heading[OURS], 0);
@@ -388,10 +403,14 @@ GBytes *yml_merge(const struct yml_doc *const doc[SIDES], const struct matched_l
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct yml_node *root = doc[side]->root;
 		struct slice text = doc[side]->text;
-		roots[side] = yml_is_block(root) && root->kind == doc[OURS]->root->kind ? root : NULL;
+		roots[side] =
+			yml_is_block(root) && root->kind == doc[OURS]->root->kind ? root : NULL;
 		above[side] = roots[side] ? slice_cut(text, 0, yml_lines_of(yml_at(root, 0)).line)
 					  : slice_cut(text, 0, root ? 0 : text.len);
-		below[side] = slice_cut(text, roots[side] ? yml_lines_of(yml_at(root, root->count - 1)).end : text.len, text.len);
+		below[side] = slice_cut(
+			text,
+			roots[side] ? yml_lines_of(yml_at(root, root->count - 1)).end : text.len,
+			text.len);
 	}
 	g_autoptr(GPtrArray) members = members_match(roots);
 

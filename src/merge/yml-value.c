@@ -25,12 +25,14 @@ static bool spells_one_scalar(GBytes *text)
 }
 
 /* The lines as they are written, which keeps their wrapping. */
-static GBytes *merge_spellings(const struct yml_node *const member[SIDES], const struct slice value[SIDES])
+static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
+			       const struct slice value[SIDES])
 {
 	g_autoptr(GString) base = member_text(member[BASE], 0);
 	g_autoptr(GString) ours = member_text(member[OURS], 0);
 	g_autoptr(GString) theirs = member_text(member[THEIRS], 0);
-	struct slice text[SIDES] = { slice_of_string(base), slice_of_string(ours), slice_of_string(theirs) };
+	struct slice text[SIDES] = { slice_of_string(base), slice_of_string(ours),
+				     slice_of_string(theirs) };
 	g_autoptr(GBytes) merged = NULL;
 
 	for (enum side side = OURS; !merged && side < SIDES; side++)

@@ -83,7 +83,8 @@ void yml_writer_copy(struct yml_writer *writer, const struct yml_doc *doc, size_
 		if (link->start >= end)
 			break;
 		/* A tag may stand before the anchor. */
-		size_t at = link->start + (link->anchor ? strcspn(doc->text.ptr + link->start, "&") : 0);
+		size_t at = link->start +
+			    (link->anchor ? strcspn(doc->text.ptr + link->start, "&") : 0);
 		text_add_shifted(writer->out, slice_cut(doc->text, start, at), shift);
 		if (link->anchor)
 			write_anchor(writer, link, link->end <= end);

@@ -9,10 +9,10 @@
 struct yml_writer {
 	GString *out;
 	const struct yml_doc *home; /* its anchors have first call on their names */
-	GHashTable *reserved;	    /* name -> the node of `home` that has it */
-	GHashTable *written;	    /* names */
-	GHashTable *usable;	    /* old name and value -> the name written */
-	bool tentative;		    /* what is written now may be thrown away, as in a conflict */
+	GHashTable *reserved;       /* name -> the node of `home` that has it */
+	GHashTable *written;        /* names */
+	GHashTable *usable;         /* old name and value -> the name written */
+	bool tentative;             /* what is written now may be thrown away, as in a conflict */
 };
 
 void yml_writer_init(struct yml_writer *writer, const struct yml_doc *home);

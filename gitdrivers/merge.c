@@ -1,0 +1,149 @@
+/*
+ * The merge driver. Git also calls it when nothing is merged for real, so it leaves no state:
+ * it writes our file once, last.
+ */
+#include "base/file.h"
+#include "git/config.h"
+#include "git/operation.h"
+#include "gitdrivers/drivers.h"
+#include "knowledge/learning-index.h"
+#include "memory/layout.h"
+#include "workflow/surroundings.h"
+
+#define EXIT_CONFLICT 1
+
+enum { ARG_MARKER_SIZE = SIDES, ARG_PATH, ARG_LABELS };
+
+/* For a path that was mapped on another branch: a log shows what it is. */
+static const struct artifact *guess(const char *path, GBytes *text)
+{
+	if (!g_str_has_suffix(path, ".yaml") && !g_str_has_suffix(path, ".yml"))
+		return &artifacts[ARTIFACT_DESIGN];
+	g_autoptr(YmlDoc) doc = yml_parse(text, NULL);
+	for (const struct artifact *row = artifacts; doc && row < artifacts + ARTIFACT_COUNT; row++)
+		if (yml_get(doc->root, row->list_key))
+			return row;
+	return &artifacts[ARTIFACT_ARCHIVE];
+}
+
+static const struct artifact *identify(struct repo *repo, const char *path, GBytes *text)
+{
+	const struct artifact *artifact = layout_classify(NULL, path);
+
+	if (artifact)
+		return artifact;
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_autoptr(Layout) layout = layout_load(files, NULL);
+	artifact = layout_classify(layout, path);
+	return artifact ? artifact : guess(path, text);
+}
+
+static struct markers markers_from(char **operands)
+{
+	struct markers markers = { .size = (unsigned)g_ascii_strtoull(operands[ARG_MARKER_SIZE],
+								      NULL, 10) };
+
+	/* Before 2.44, git hands over the placeholders themselves. */
+	if (g_strv_length(operands) == ARG_LABELS + SIDES && strcmp(operands[ARG_LABELS], "%S"))
+		for (enum side side = BASE; side < SIDES; side++)
+			markers.label[side] = operands[ARG_LABELS + side];
+	return markers;
+}
+
+static void report(const struct merge_result *result, const char *path,
+		   const struct markers *markers, struct surroundings *surroundings)
+{
+	static const char *const whose[SIDES] = { "the common", "our", "their" };
+
+	if (result->unreadable) {
+		g_autoptr(GError) cause = g_error_copy(result->unreadable);
+		error_in_file(&cause, path);
+		cli_tell(
+			"warning: %s\nhint: that is in %s version, so the file was merged by lines\n",
+			cause->message, whose[result->unreadable_side]);
+	}
+	for (guint i = 0; i < result->moves->len; i++) {
+		g_autofree char *move =
+			move_describe(&g_array_index(result->moves, struct move, i));
+		cli_tell("%s\n", move);
+	}
+	/* No hook runs after a stash is applied. Only newer gits say that it is one. */
+	const char *label = markers->label[THEIRS];
+	if (result->moves->len &&
+	    (label ? !strcmp(label, "Stashed changes") : !surroundings_know_theirs(surroundings)))
+		cli_tell(
+			"hint: if this came from a stash, 'git agentera repair' moves its mentions too\n");
+}
+
+static struct merge_result *merge_in_place(struct repo *repo, struct merge_request *request,
+					   const char *path, GError **err)
+{
+	g_auto(GStrv) heads = operation_merge_heads();
+	g_auto(RebaseState) rebase = { 0 };
+	struct operation operation = { "HEAD", heads[0], NULL, heads[0], heads[0] != NULL };
+
+	if (!heads[0] && rebase_state_read(repo, &rebase))
+		operation = (struct operation){ "HEAD", rebase.picking, rebase.old_tip, rebase.onto,
+						false };
+	g_autoptr(Surroundings) surroundings = surroundings_new(repo, &operation, path, request);
+	request->context = surroundings_context(surroundings);
+
+	g_autoptr(MergeResult) result = merge_file(request, err);
+	if (result && result->conflicts && config_shows_base(repo)) {
+		request->markers.show_base = true;
+		merge_result_free(result);
+		result = merge_file(request, err);
+	}
+	if (!result || !surroundings_held_up(surroundings, err))
+		return NULL;
+	report(result, path, &request->markers, surroundings);
+	return g_steal_pointer(&result);
+}
+
+static GBytes *merge_texts(struct repo *repo, GBytes *const text[SIDES], char **operands,
+			   bool ancestor, bool *conflicted, GError **err)
+{
+	const char *path = operands[ARG_PATH];
+
+	if (!strcmp(path, LEARNINGS_INDEX))
+		return learning_index_merge(text);
+	struct merge_request request = { identify(repo, path, text[OURS]),
+					 { text[BASE], text[OURS], text[THEIRS] },
+					 .markers = markers_from(operands) };
+	g_autoptr(MergeResult) result = ancestor ? merge_ancestors(&request, err)
+						 : merge_in_place(repo, &request, path, err);
+	*conflicted = result && result->conflicts && !ancestor;
+	return result ? g_bytes_ref(result->text) : NULL;
+}
+
+int driver_merge(char **argv)
+{
+	gboolean ancestor = FALSE;
+	const struct syntax syntax = {
+		"driver merge [--ancestor] -- <base> <ours> <theirs> <marker-size> <path> [<label>...]",
+		(const GOptionEntry[]){
+			OPTION_FLAG(0, "ancestor", &ancestor, "make a common ancestor of two"),
+			{ 0 } },
+		ARG_LABELS, ARG_LABELS + SIDES
+	};
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	g_autoptr(GBytes) base = NULL;
+	g_autoptr(GBytes) ours = NULL;
+	g_autoptr(GBytes) theirs = NULL;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(GBytes) merged = NULL;
+	bool conflicted = false;
+	if (repo && file_read(operands[BASE], &base, &err) &&
+	    file_read(operands[OURS], &ours, &err) && file_read(operands[THEIRS], &theirs, &err))
+		merged = merge_texts(repo, (GBytes *[]){ base, ours, theirs }, operands, ancestor,
+				     &conflicted, &err);
+	if (merged && file_replace(operands[OURS], slice_of_bytes(merged), FILE_SCRATCH, &err))
+		return conflicted ? EXIT_CONFLICT : 0;
+	/* Any other code makes the configured command fall back on git's own markers. */
+	cli_fail(err);
+	return EXIT_FATAL;
+}

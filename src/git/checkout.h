@@ -1,0 +1,14 @@
+/* Brings edits to the work tree and the index together: both take them, or neither does. */
+#pragma once
+
+#include "git/pack.h"
+#include "git/snapshot.h"
+
+struct checkout {
+	struct snapshot *staged;   /* its edited files go to the index */
+	struct snapshot *worktree; /* and these to the disk */
+	const char *const *then;   /* a git command that belongs to the change, or NULL */
+};
+
+/* Stores `pack`, to which it adds the staged files. The caller holds the work tree's lock. */
+bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err);

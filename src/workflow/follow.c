@@ -1,0 +1,170 @@
+#include "workflow/follow.h"
+
+#include "memory/identity.h"
+#include "merge/merge.h"
+#include "merge/succession.h"
+
+/* Hashing a whole log would cost more than comparing the few that are here. */
+static guint size_as_hash(const void *bytes)
+{
+	return (guint)g_bytes_get_size((GBytes *)bytes);
+}
+
+struct ledger *ledger_open(struct snapshot *snapshot, GError **err)
+{
+	g_autoptr(Ledger) ledger = g_new0(struct ledger, 1);
+
+	ledger->logs =
+		g_hash_table_new_full(size_as_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+				      (GDestroyNotify)log_free);
+	ledger->layout = layout_load(snapshot, err);
+	ledger->paths = ledger->layout ? layout_list(ledger->layout, snapshot, err) : NULL;
+	return ledger->paths ? g_steal_pointer(&ledger) : NULL;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+	g_clear_pointer(&ledger->layout, layout_free);
+	g_clear_pointer(&ledger->paths, g_ptr_array_unref);
+	g_hash_table_unref(ledger->logs);
+	g_free(ledger);
+}
+
+bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
+		 const struct log **log, GError **err)
+{
+	const struct artifact *artifact = layout_classify(ledger->layout, path);
+	GBytes *text;
+
+	*log = NULL;
+	if (!snapshot_read(snapshot, path, &text, err))
+		return false;
+	if (text && !g_hash_table_contains(ledger->logs, text))
+		g_hash_table_insert(ledger->logs, g_bytes_ref(text),
+				    log_parse(artifact, text, NULL));
+	const struct log *known = text ? g_hash_table_lookup(ledger->logs, text) : NULL;
+	*log = known && known->artifact == artifact ? known : NULL;
+	return true;
+}
+
+static void compare_logs(struct translation *translation, const char *path, const struct log *from,
+			 const struct log *to, const struct log *base)
+{
+	g_autoptr(Pairing) pairing = pairing_find(from, to);
+	long first_new = base ? log_next_number(base) : G_MAXLONG;
+	const struct entry *lowest = NULL;
+
+	for (const struct entry *entry = from->entries; entry < log_end(from); entry++) {
+		const struct entry *now = pairing_successor(pairing, entry);
+		if (!now || entry->number == NO_NUMBER || now->number == NO_NUMBER)
+			continue;
+		translation_add(translation, from->artifact, path, entry->number, now->number);
+		if (entry->number >= first_new && (!lowest || entry->number < lowest->number))
+			lowest = entry;
+	}
+	long shift = lowest ? pairing_successor(pairing, lowest)->number - lowest->number : 0;
+	bool dropped_below =
+		lowest && lowest->archived && shift > 0 && lowest->number - first_new < G_MAXUINT16;
+	for (long number = first_new; dropped_below && number < lowest->number; number++)
+		translation_add(translation, from->artifact, path, number, number + shift);
+}
+
+static size_t count_of_kind(const struct ledger *ledger, const struct artifact *artifact)
+{
+	size_t count = 0;
+
+	for_each_ptr(const char, path, ledger->paths)
+		count += layout_classify(ledger->layout, path) == artifact;
+	return count;
+}
+
+struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
+				   struct snapshot *to, struct snapshot *base, GError **err)
+{
+	g_autoptr(Translation) translation = translation_new();
+
+	for_each_ptr(const char, path, ledger->paths) {
+		const struct artifact *artifact = layout_classify(ledger->layout, path);
+		const struct log *old = NULL, *new = NULL, *common = NULL;
+		bool same = !artifact_is_numbered(artifact);
+		if ((!same && !snapshot_same(from, to, path, &same, err)) ||
+		    (!same && (!ledger_read(ledger, from, path, &old, err) ||
+			       !ledger_read(ledger, to, path, &new, err) ||
+			       (base && !ledger_read(ledger, base, path, &common, err)))))
+			return NULL;
+		/* While there is one objective, "Experiment 3" can only be one of its. */
+		bool everywhere = old && artifact->reach == REACH_FOLDER &&
+				  count_of_kind(ledger, artifact) == 1;
+		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
+			compare_logs(translation, everywhere ? NULL : path, old, new, common);
+	}
+	return g_steal_pointer(&translation);
+}
+
+bool source_translate(const struct ledger *ledger, struct source source, struct source base,
+		      const char *path, bool own, GBytes **text, GError **err)
+{
+	const struct artifact *artifact = layout_classify(ledger->layout, path);
+	GBytes *saved, *base_text = NULL;
+
+	if (!snapshot_read(source.files, path, &saved, err) ||
+	    (base.files && !snapshot_read(base.files, path, &base_text, err)))
+		return false;
+	struct text_form form;
+	bool moves = saved && !artifact->foreign && translation_moves_anything(source.translation);
+	g_autoptr(GBytes) plain = moves ? text_to_plain(saved, &form, NULL) : NULL;
+	g_autoptr(Log) log = plain && own && artifact_is_numbered(artifact)
+				     ? log_parse(artifact, plain, NULL)
+				     : NULL;
+	g_autoptr(Splice) splice = splice_new(slice_of_bytes(plain));
+	struct rewriting how = { source.translation, path, slice_of_bytes(base_text),
+				 base.translation, own ? NULL : artifact };
+
+	for (size_t i = 0; log && i < log->count; i++)
+		translate_own_number(splice, &log->entries[i],
+				     translation_apply(source.translation, artifact, path,
+						       log->entries[i].number));
+	if (log)
+		translate_links(splice, log, &how);
+	translate_mentions(splice, slice_of_bytes(plain), &how);
+	g_autoptr(GBytes) translated = splice_is_empty(splice) ? NULL : splice_apply(splice);
+	*text = translated ? text_restore(slice_of_bytes(translated), form) : bytes_ref(saved);
+	return true;
+}
+
+GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *after,
+		       GBytes *target, GError **err)
+{
+	struct text_form form;
+	g_autoptr(GBytes) base = text_to_plain(before, &form, NULL);
+	g_autoptr(GBytes) theirs = text_to_plain(after, &form, NULL);
+	g_autoptr(GBytes) ours = text_to_plain(target, &form, NULL);
+
+	if (!base || !theirs || !ours || bytes_equal(base, theirs))
+		return g_bytes_ref(target);
+	struct merge_request request = { artifact,
+					 { base, ours, theirs },
+					 MERGE_ALONE,
+					 .on_conflict = CONFLICT_KEEP_OURS,
+					 .leave_references = true };
+	g_autoptr(MergeResult) result = merge_file(&request, err);
+	return result ? text_restore(slice_of_bytes(result->text), form) : NULL;
+}
+
+bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct source source,
+		   struct source base, struct snapshot *target, const char *path, GError **err)
+{
+	g_autoptr(GBytes) after = NULL;
+	GBytes *before, *now;
+
+	if (!snapshot_read(seen, path, &before, err) || !snapshot_read(target, path, &now, err) ||
+	    !source_translate(ledger, source, base, path, true, &after, err))
+		return false;
+	if (!before || !after || !now)
+		return true;
+	g_autoptr(GBytes) followed =
+		follow_changes(layout_classify(ledger->layout, path), before, after, now, err);
+	if (followed && !bytes_equal(followed, now))
+		snapshot_put(target, path, followed);
+	return followed;
+}

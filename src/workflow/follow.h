@@ -1,0 +1,48 @@
+/* Makes the mentions in a project's files follow the entries that have moved. */
+#pragma once
+
+#include "memory/layout.h"
+#include "merge/translation.h"
+
+/* A project's numbered files. One that several snapshots share is parsed once. */
+typedef struct ledger {
+	struct layout *layout;
+	GPtrArray *paths; /* of every artifact */
+	GHashTable *logs; /* text -> struct log, or NULL if it does not parse */
+} Ledger;
+
+struct ledger *ledger_open(struct snapshot *snapshot, GError **err);
+void ledger_free(struct ledger *ledger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+/* Lends it. `*log` is NULL if the file is absent or does not parse. */
+bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
+		 const struct log **log, GError **err);
+
+/*
+ * From the numbers that entries have in `from` to those that they have in `to`. Given the
+ * `base` that `from` grew from, entries that are dropped by now move with their neighbours.
+ */
+struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
+				   struct snapshot *to, struct snapshot *base, GError **err);
+
+/* A version of the project, and the way from its numbers to the result's. */
+struct source {
+	struct snapshot *files;
+	struct translation *translation;
+};
+
+/*
+ * One file of `source`, translated; NULL if it is absent. A line that `base` has too goes the
+ * base's way. Without `own`, it leaves the numbers of its own entries for a merge to decide.
+ */
+bool source_translate(const struct ledger *ledger, struct source source, struct source base,
+		      const char *path, bool own, GBytes **text, GError **err);
+
+/* Makes in `target` the changes that lead from `before` to `after`, wherever they still fit. */
+GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *after,
+		       GBytes *target, GError **err);
+
+/* Translates, in one file of `target`, the text that came there from `seen`, and means `source`. */
+bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct source source,
+		   struct source base, struct snapshot *target, const char *path, GError **err);

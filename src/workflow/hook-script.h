@@ -1,0 +1,30 @@
+/*
+ * The shell that git runs for each of our hooks. A shell starts faster than we do, so it turns
+ * back at once wherever its builtins can tell that there is nothing to do.
+ */
+#pragma once
+
+#include "workflow/setup.h"
+
+struct hook {
+	const char *name;
+	const char *guard; /* shell that succeeds if there is work; NULL if there may always be */
+	bool reads_input;
+};
+
+/* Ends with a NULL name. */
+extern const struct hook our_hooks[];
+
+const struct hook *hook_named(const char *name);
+
+/* One line, to which git appends the arguments. */
+char *hook_command(const struct setup *setup, const struct hook *hook);
+
+/*
+ * A hook file. If `own_folder`, a shell word, is given, it also runs the user's hook from there,
+ * under its own name. `name` then need not be one of ours.
+ */
+char *hook_script(const struct setup *setup, const char *name, const char *own_folder);
+
+/* Whether hook_script() wrote that file. */
+bool hook_is_ours(const char *path);

@@ -1,0 +1,306 @@
+#include "workflow/hooks.h"
+
+#include <glib/gstdio.h>
+
+#include "base/file.h"
+#include "git/config.h"
+#include "workflow/hook-script.h"
+
+#define HOOKS_PATH "core.hooksPath"
+#define RELAY "agentera/hooks"
+/* In our folder: the setting that it replaced, and where that led. */
+#define SAVED_SETTING ".previous-setting"
+#define SAVED_FOLDER ".previous-folder"
+/* In a linked worktree .git is a file, so there the relative path must give way. */
+#define LINKED_INCLUDE "includeIf.gitdir:**/worktrees/*.path"
+#define LINKED_CONFIG RELAY "/.linked-config"
+
+static const char *const other_hooks[] = { "applypatch-msg",
+					   "pre-applypatch",
+					   "post-applypatch",
+					   "pre-rebase",
+					   "pre-auto-gc",
+					   "sendemail-validate",
+					   "p4-changelist",
+					   "p4-prepare-changelist",
+					   "p4-post-changelist",
+					   "p4-pre-submit",
+					   NULL };
+/* These run in the git dir, not at the top of the work tree. */
+static const char *const receiving_hooks[] = { "pre-receive", "update", "post-receive",
+					       "post-update", NULL };
+/* These run many times a command, so they are relayed only where there may be one. */
+static const char *const frequent_hooks[] = { "reference-transaction", "post-index-change", NULL };
+/* These change what git does by merely being there. */
+static const char *const replacing_hooks[] = { "push-to-checkout", "proc-receive", NULL };
+
+static bool git_has_config_hooks(void)
+{
+	g_autofree char *version = git_read_line(NULL, ARGS("version"), NULL);
+	char *rest = version ? strpbrk(version, "0123456789") : NULL;
+	long major = rest ? strtol(rest, &rest, 10) : 0;
+
+	return major > 2 || (major == 2 && *rest && strtol(rest + 1, NULL, 10) >= 54);
+}
+
+static char *relay_folder(const struct repo *repo)
+{
+	return g_build_filename(repo ? repo->common_dir : g_get_user_data_dir(), RELAY, NULL);
+}
+
+static char *default_folder(const struct repo *repo)
+{
+	return g_build_filename(repo->common_dir, "hooks", NULL);
+}
+
+static char *hook_key(const struct hook *hook, const char *name)
+{
+	return g_strconcat("hook.agentera-", hook->name, name ? "." : "", name, NULL);
+}
+
+static bool exists_in(const char *folder, const char *name, GFileTest test)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_file_test(path, test);
+}
+
+static bool is_ours_in(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return hook_is_ours(path);
+}
+
+static char *read_in(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return file_read_trimmed(path);
+}
+
+static bool write_in(const char *folder, const char *name, const char *text, enum file_flags flags,
+		     GError **err)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return text ? file_replace(path, slice_of(text), flags | FILE_SCRATCH, err)
+		    : file_remove(path, err);
+}
+
+static bool write_hook(const struct setup *setup, const char *folder, const char *name,
+		       const char *own_folder, GError **err)
+{
+	g_autofree char *script = hook_script(setup, name, own_folder);
+
+	if (exists_in(folder, name, G_FILE_TEST_EXISTS) && !is_ours_in(folder, name)) {
+		error_refuse(err, "another program has put a %s hook in '%s'", name, folder);
+		return error_hint(err, "move it to the folder that holds your own hooks");
+	}
+	return write_in(folder, name, script, FILE_EXECUTABLE, err);
+}
+
+static bool install_in_config(const struct setup *setup, GError **err)
+{
+	for (const struct hook *hook = our_hooks; hook->name; hook++) {
+		g_autofree char *command_key = hook_key(hook, "command");
+		g_autofree char *event_key = hook_key(hook, "event");
+		g_autofree char *command = hook_command(setup, hook);
+		if (!setup_set(setup, command_key, command, err) ||
+		    !setup_set(setup, event_key, hook->name, err))
+			return false;
+	}
+	return true;
+}
+
+static bool has_room(const char *folder)
+{
+	for (const struct hook *hook = our_hooks; hook->name; hook++)
+		if (exists_in(folder, hook->name, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+			return false;
+	return !g_file_test(folder, G_FILE_TEST_IS_SYMLINK);
+}
+
+static bool has_any(const char *folder, const char *const *names)
+{
+	for (; folder && *names; names++)
+		if (exists_in(folder, *names, G_FILE_TEST_IS_EXECUTABLE))
+			return true;
+	return false;
+}
+
+static bool point_at_relay(const struct setup *setup, const char *relay, const char *own,
+			   GError **err)
+{
+	g_autofree char *linked =
+		setup->repo ? g_build_filename(setup->repo->common_dir, LINKED_CONFIG, NULL) : NULL;
+
+	if (!linked || !g_str_has_suffix(setup->repo->common_dir, "/.git") ||
+	    has_any(own, receiving_hooks) || has_any(own, replacing_hooks))
+		return setup_set(setup, HOOKS_PATH, relay, err);
+	/* A relative path survives a move of the repository. */
+	return git_run(setup->repo, ARGS("config", "-f", linked, HOOKS_PATH, relay), err) &&
+	       setup_set(setup, HOOKS_PATH, ".git/" RELAY, err) &&
+	       setup_set(setup, LINKED_INCLUDE, LINKED_CONFIG, err);
+}
+
+/* Where the user's hooks are now; NULL if that differs from clone to clone. */
+static char *own_folder_of(const struct repo *repo, const char *configured)
+{
+	if (configured)
+		return repo || g_path_is_absolute(configured)
+			       ? g_canonicalize_filename(configured, repo ? repo->top : NULL)
+			       : NULL;
+	return repo ? default_folder(repo) : NULL;
+}
+
+static bool install_relay(const struct setup *setup, const char *configured, GError **err)
+{
+	g_autofree char *relay = relay_folder(setup->repo);
+	g_autofree char *setting = setup_get(setup, HOOKS_PATH);
+	g_autofree char *own = own_folder_of(setup->repo, configured);
+	g_autofree char *word =
+		configured ? g_shell_quote(configured)
+		: setup->repo
+			? g_strdup("${0%/" RELAY "/*}/hooks")
+			: g_strdup(
+				  ".git; test -d .git || own=$(git rev-parse --git-common-dir); own=$own/hooks");
+	const char *const *groups[] = { other_hooks, receiving_hooks, frequent_hooks,
+					replacing_hooks };
+	bool ok = write_in(relay, SAVED_SETTING, setting, 0, err) &&
+		  write_in(relay, SAVED_FOLDER, configured, 0, err);
+
+	for (const struct hook *hook = our_hooks; ok && hook->name; hook++)
+		ok = write_hook(setup, relay, hook->name, word, err);
+	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+		for (const char *const *name = groups[i]; ok && *name; name++)
+			if (has_any(own, ARGS(*name)) ||
+			    (groups[i] != replacing_hooks && (groups[i] != frequent_hooks || !own)))
+				ok = write_hook(setup, relay, *name, word, err);
+	return ok && point_at_relay(setup, relay, own, err);
+}
+
+bool hooks_install(const struct setup *setup, GError **err)
+{
+	if (!hooks_uninstall(setup, err))
+		return false;
+	if (git_has_config_hooks())
+		return install_in_config(setup, err);
+
+	g_autofree char *configured = git_read_line(
+		setup->repo,
+		setup->repo ? ARGS("config", "--type=path", HOOKS_PATH)
+			    : ARGS("config", "--global", "--includes", "--type=path", HOOKS_PATH),
+		NULL);
+	g_autofree char *machine_wide = relay_folder(NULL);
+	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
+	if (!g_strcmp0(configured, machine_wide))
+		return true;
+	if (configured || !folder || !has_room(folder))
+		return install_relay(setup, configured, err);
+	for (const struct hook *hook = our_hooks; hook->name; hook++)
+		if (!write_hook(setup, folder, hook->name, NULL, err))
+			return false;
+	return true;
+}
+
+static bool remove_our_files(const char *folder, GError **err)
+{
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));)
+		if (is_ours_in(folder, name) && !write_in(folder, name, NULL, 0, err))
+			return false;
+	return true;
+}
+
+static bool remove_relay(const struct setup *setup, GError **err)
+{
+	g_autofree char *relay = relay_folder(setup->repo);
+	g_autofree char *setting = setup_get(setup, HOOKS_PATH);
+	g_autofree char *previous = read_in(relay, SAVED_SETTING);
+	g_autofree char *include = setup->repo ? setup_get(setup, LINKED_INCLUDE) : NULL;
+
+	/* If another tool has changed the setting since, its value stays. */
+	if (setting && g_str_has_suffix(setting, "/" RELAY) &&
+	    !(previous ? setup_set(setup, HOOKS_PATH, previous, err)
+		       : setup_unset(setup, HOOKS_PATH, err)))
+		return false;
+	if (!g_strcmp0(include, LINKED_CONFIG) && !setup_unset(setup, LINKED_INCLUDE, err))
+		return false;
+	for (const char *const *name =
+		     ARGS(SAVED_SETTING, SAVED_FOLDER, strrchr(LINKED_CONFIG, '/'));
+	     *name; name++)
+		if (!write_in(relay, *name, NULL, 0, err))
+			return false;
+	bool ok = remove_our_files(relay, err);
+	g_rmdir(relay);
+	return ok;
+}
+
+bool hooks_uninstall(const struct setup *setup, GError **err)
+{
+	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
+	g_auto(GStrv) keys = setup_keys(setup, "^hook\\.agentera-");
+
+	for (const struct hook *hook = our_hooks; *keys && hook->name; hook++) {
+		g_autofree char *section = hook_key(hook, NULL);
+		if (!setup_remove_section(setup, section, err))
+			return false;
+	}
+	return remove_relay(setup, err) && (!folder || remove_our_files(folder, err));
+}
+
+static bool runs_by_config(struct repo *repo, const struct hook *hook)
+{
+	g_autofree char *event = hook_key(hook, "event");
+	g_autofree char *enabled = hook_key(hook, "enabled");
+
+	return config_get(repo, event) && g_strcmp0(config_get(repo, enabled), "false");
+}
+
+static void find_unrelayed(struct repo *repo, const char *relay, GPtrArray *problems)
+{
+	g_autofree char *configured = read_in(relay, SAVED_FOLDER);
+	g_autofree char *own = own_folder_of(repo, configured);
+	const char *const *groups[] = { frequent_hooks, replacing_hooks };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+		for (const char *const *name = groups[i]; *name; name++)
+			if (has_any(own, ARGS(*name)) && !is_ours_in(relay, *name))
+				g_ptr_array_add(
+					problems,
+					g_strdup_printf(
+						"your own %s hook is newer than ours, and does not run",
+						*name));
+}
+
+GPtrArray *hooks_diagnose(struct repo *repo)
+{
+	GPtrArray *problems = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *configured =
+		git_read_line(repo, ARGS("config", "--type=path", HOOKS_PATH), NULL);
+	g_autofree char *folder = own_folder_of(repo, configured);
+	g_autoptr(GString) missing = g_string_new(NULL);
+	bool by_config = git_has_config_hooks();
+
+	for (const struct hook *hook = our_hooks; hook->name; hook++)
+		if (!(by_config && runs_by_config(repo, hook)) &&
+		    !(is_ours_in(folder, hook->name) && has_any(folder, ARGS(hook->name))))
+			g_string_append_printf(missing, "%s%s", missing->len ? ", " : "",
+					       hook->name);
+	if (configured && !g_file_test(folder, G_FILE_TEST_EXISTS))
+		g_ptr_array_add(problems,
+				g_strdup_printf(HOOKS_PATH " names '%s', which does not exist",
+						configured));
+	else if (configured && missing->len && !by_config && !g_str_has_suffix(folder, "/" RELAY))
+		g_ptr_array_add(problems, g_strdup_printf(HOOKS_PATH
+							  " was set to '%s', which lacks our hooks",
+							  configured));
+	else if (missing->len)
+		g_ptr_array_add(problems,
+				g_strdup_printf("these hooks do not run: %s", missing->str));
+	if (g_str_has_suffix(folder, "/" RELAY))
+		find_unrelayed(repo, folder, problems);
+	return problems;
+}

@@ -1,0 +1,247 @@
+#include "workflow/remerge.h"
+
+#include "workflow/ancestor.h"
+#include "workflow/repair.h"
+
+static void input_release(void *input)
+{
+	translation_free(((struct input *)input)->translation);
+}
+
+void remerge_init(struct remerge *remerge, enum remerge_kind kind, struct snapshot *result,
+		  GHashTable *settled)
+{
+	*remerge = (struct remerge){ .kind = kind,
+				     .inputs = g_array_new(FALSE, FALSE, sizeof(struct input)),
+				     .settled = settled,
+				     .result = result,
+				     .owned = g_ptr_array_new_with_free_func(
+					     (GDestroyNotify)snapshot_free) };
+	g_array_set_clear_func(remerge->inputs, input_release);
+}
+
+void remerge_release(struct remerge *remerge)
+{
+	g_array_unref(remerge->inputs);
+	input_release(&remerge->base);
+	g_clear_pointer(&remerge->ledger, ledger_free);
+	g_ptr_array_unref(remerge->owned);
+}
+
+/* Takes over `seen`. */
+static struct input input_of(struct remerge *remerge, const char *commit, struct snapshot *seen)
+{
+	struct snapshot *settled =
+		remerge->settled && commit ? g_hash_table_lookup(remerge->settled, commit) : NULL;
+
+	g_ptr_array_add(remerge->owned, seen);
+	return (struct input){ commit, seen, settled ? settled : seen, NULL };
+}
+
+void remerge_add_input(struct remerge *remerge, const char *commit)
+{
+	struct input input = input_of(remerge, commit,
+				      snapshot_of_commit(snapshot_repo(remerge->result), commit));
+
+	g_array_append_val(remerge->inputs, input);
+}
+
+static struct source source_of(const struct input *input)
+{
+	return (struct source){ input->meant, input->translation };
+}
+
+static bool find_translation(struct remerge *remerge, struct input *input, GError **err)
+{
+	struct snapshot *base = remerge->kind == REMERGE_PICK || input == &remerge->base
+					? NULL
+					: remerge->base.meant;
+
+	translation_free(input->translation);
+	input->translation =
+		ledger_compare(remerge->ledger, input->meant, remerge->result, base, err);
+	return input->translation;
+}
+
+static bool find_translations(struct remerge *remerge, bool *has_work, GError **err)
+{
+	for (guint i = 0; i < remerge->inputs->len; i++) {
+		struct input *input = remerge_input(remerge, i);
+		if (!find_translation(remerge, input, err))
+			return false;
+		*has_work |= input->seen != input->meant ||
+			     translation_moves_anything(input->translation);
+	}
+	return true;
+}
+
+static bool find_base(struct remerge *remerge, GError **err)
+{
+	struct repo *repo = snapshot_repo(remerge->result);
+	const char *ours = remerge_input(remerge, 0)->commit;
+	const char *theirs = remerge_input(remerge, remerge->inputs->len > 1)->commit;
+
+	if (remerge->kind == REMERGE_PICK) {
+		g_autofree char *parent = g_strconcat(theirs, "^", NULL);
+		remerge->base = input_of(remerge, NULL, snapshot_of_commit(repo, parent));
+	} else {
+		g_auto(GStrv) commits = ancestor_commits(repo, ours, theirs, err);
+		struct snapshot *files =
+			commits ? ancestor_files(repo, remerge->ledger, commits, err) : NULL;
+		if (!files)
+			return false;
+		remerge->base =
+			input_of(remerge, g_strv_length(commits) == 1 ? commits[0] : NULL, files);
+		remerge->base.commit = NULL;
+	}
+	return find_translation(remerge, &remerge->base, err);
+}
+
+/* A strategy that calls no driver, or a person who kept both sides, can leave a number twice. */
+static bool mend_new_repeats(struct remerge *remerge, const char *path, GArray *moves, GError **err)
+{
+	g_autoptr(GPtrArray) versions = g_ptr_array_new();
+	const struct log *log, *old;
+	GBytes *text;
+
+	if (!artifact_is_numbered(layout_classify(remerge->ledger->layout, path)))
+		return true;
+	for (guint i = 0; i < remerge->inputs->len; i++) {
+		bool same;
+		if (!snapshot_same(remerge_input(remerge, i)->seen, remerge->result, path, &same,
+				   err))
+			return false;
+		if (same)
+			return true;
+	}
+	if (!ledger_read(remerge->ledger, remerge->result, path, &log, err) || !log)
+		return !*err;
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
+	for (guint i = 0; g_hash_table_size(repeated) && i < remerge->inputs->len; i++) {
+		struct snapshot *files = remerge_input(remerge, i)->seen;
+		if (!ledger_read(remerge->ledger, files, path, &old, err) ||
+		    !snapshot_read(files, path, &text, err))
+			return false;
+		g_autoptr(GHashTable) inherited = old ? log_repeated_numbers(old) : NULL;
+		if (inherited && g_hash_table_size(inherited) >= g_hash_table_size(repeated))
+			return true;
+		if (text)
+			g_ptr_array_add(versions, text);
+	}
+	return !g_hash_table_size(repeated) ||
+	       repair_file(remerge->result, path, log, versions, moves, err);
+}
+
+static struct merge_result *merge_as(struct remerge *remerge, const char *path,
+				     GBytes *const text[SIDES], const struct merge_request *seen,
+				     bool keeps_both, GError **err)
+{
+	struct operation operation = { remerge_input(remerge, 0)->commit,
+				       remerge_input(remerge, 1)->commit, NULL, remerge->target,
+				       keeps_both };
+	g_autoptr(Surroundings) surroundings =
+		surroundings_new(snapshot_repo(remerge->result), &operation, path, seen);
+	struct merge_request request = { seen->artifact,
+					 { text[BASE], text[OURS], text[THEIRS] },
+					 .context = surroundings_context(surroundings) };
+	g_autoptr(MergeResult) result = merge_file(&request, err);
+
+	return result && surroundings_held_up(surroundings, err) ? g_steal_pointer(&result) : NULL;
+}
+
+/* `*done` is false if the result is not the driver's, or the translated versions conflict. */
+static bool merge_again(struct remerge *remerge, const char *path, struct settlement *settlement,
+			bool *done, GError **err)
+{
+	const struct input *inputs[SIDES] = { &remerge->base, remerge_input(remerge, 0),
+					      remerge_input(remerge, 1) };
+	struct merge_request seen = { .artifact = layout_classify(remerge->ledger->layout, path) };
+	g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	GBytes *meant[SIDES], *now;
+	/* The driver cannot tell a squash from a merge, and may have compacted too much. */
+	bool differs = remerge->kind == REMERGE_SQUASH && seen.artifact->compacts;
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		if (!snapshot_read(inputs[side]->seen, path, &seen.text[side], err) ||
+		    !source_translate(remerge->ledger, source_of(inputs[side]),
+				      source_of(&remerge->base), path, false, &meant[side], err))
+			return false;
+		g_ptr_array_add(owned, meant[side]);
+		differs |= !bytes_equal(meant[side], seen.text[side]);
+	}
+	*done = !differs;
+	if (!snapshot_read(remerge->result, path, &now, err) || !differs || !now)
+		return !*err;
+
+	g_autoptr(MergeResult) drivers =
+		merge_as(remerge, path, seen.text, &seen, remerge->kind != REMERGE_PICK, err);
+	g_autoptr(MergeResult) right =
+		drivers ? merge_as(remerge, path, meant, &seen, remerge->kind == REMERGE_MERGE, err)
+			: NULL;
+	if (!right)
+		return false;
+	bool untouched = !drivers->conflicts && bytes_equal(drivers->text, now);
+	*done = !right->conflicts && (untouched || bytes_equal(right->text, now));
+	if (*done && !bytes_equal(right->text, now))
+		snapshot_put(remerge->result, path, right->text);
+	if (untouched && right->conflicts)
+		g_ptr_array_add(settlement->doubts, g_strdup(path));
+	return true;
+}
+
+static bool settle_file(struct remerge *remerge, const char *path, bool had_driver,
+			struct settlement *settlement, GError **err)
+{
+	bool untouched = true, done = false;
+
+	for (guint i = 0; untouched && i < 2 * remerge->inputs->len; i++) {
+		const struct input *input = remerge_input(remerge, i / 2);
+		if (!snapshot_same(remerge->base.seen, i % 2 ? input->meant : input->seen, path,
+				   &untouched, err))
+			return false;
+	}
+	if (untouched)
+		return true;
+	if (had_driver && remerge->inputs->len == 2 &&
+	    !merge_again(remerge, path, settlement, &done, err))
+		return false;
+	for (guint i = 0; !done && i < remerge->inputs->len; i++) {
+		const struct input *input = remerge_input(remerge, i);
+		if (!follow_source(remerge->ledger, input->seen, source_of(input),
+				   source_of(&remerge->base), remerge->result, path, err))
+			return false;
+	}
+	return true;
+}
+
+bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err)
+{
+	g_autoptr(GPtrArray) mended = g_ptr_array_new();
+	bool has_work = remerge->kind == REMERGE_SQUASH;
+
+	g_string_truncate(settlement->sources, 0);
+	for (guint i = remerge->kind == REMERGE_PICK; i < remerge->inputs->len; i++)
+		g_string_append_printf(settlement->sources, " %.12s",
+				       remerge_input(remerge, i)->commit);
+	remerge->ledger = ledger_open(remerge->result, err);
+	if (!remerge->ledger)
+		return false;
+	for_each_ptr(char, path, remerge->ledger->paths) {
+		guint edits = snapshot_edited(remerge->result)->len;
+		if (remerge->inputs->len > 1 &&
+		    !mend_new_repeats(remerge, path, settlement->moves, err))
+			return false;
+		if (snapshot_edited(remerge->result)->len > edits)
+			g_ptr_array_add(mended, path);
+	}
+	if (!find_translations(remerge, &has_work, err) || !has_work)
+		return !*err;
+	if (!find_base(remerge, err) ||
+	    (remerge->kind != REMERGE_PICK && !find_translations(remerge, &has_work, err)))
+		return false;
+	for_each_ptr(const char, path, remerge->ledger->paths)
+		if (!settle_file(remerge, path, !g_ptr_array_find(mended, path, NULL), settlement,
+				 err))
+			return false;
+	return true;
+}

@@ -1,0 +1,45 @@
+/*
+ * Git calls a driver only for a file that both sides changed, and for one file at a time. This
+ * finishes the job for one merge or pick: it works out what moved, translates each version, and
+ * merges them again. Where a person has had a hand in the result, only the mentions are moved.
+ */
+#pragma once
+
+#include "workflow/settlement.h"
+#include "workflow/surroundings.h"
+
+/* A commit that went into the result. */
+struct input {
+	const char *commit;
+	struct snapshot *seen;  /* as git merged it */
+	struct snapshot *meant; /* as it has been settled since; often the same */
+	struct translation *translation;
+};
+
+enum remerge_kind { REMERGE_MERGE, REMERGE_SQUASH, REMERGE_PICK };
+
+typedef struct remerge {
+	enum remerge_kind kind;
+	GArray *inputs;          /* ours first */
+	const char *target;      /* see struct operation */
+	GHashTable *settled;     /* commit -> its settled snapshot; may be NULL */
+	struct snapshot *result; /* git's, which takes the edits */
+	struct ledger *ledger;   /* this and the rest are filled in */
+	struct input base;
+	GPtrArray *owned;
+} Remerge;
+
+void remerge_init(struct remerge *remerge, enum remerge_kind kind, struct snapshot *result,
+		  GHashTable *settled);
+void remerge_release(struct remerge *remerge);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Remerge, remerge_release)
+
+/* Borrows `commit`. */
+void remerge_add_input(struct remerge *remerge, const char *commit);
+
+static inline struct input *remerge_input(const struct remerge *remerge, guint index)
+{
+	return &g_array_index(remerge->inputs, struct input, index);
+}
+
+bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err);

@@ -1,0 +1,169 @@
+#include "workflow/resolve.h"
+
+#include "git/checkout.h"
+#include "git/config.h"
+#include "git/operation.h"
+#include "git/worktree.h"
+#include "workflow/settle.h"
+
+struct resolver {
+	struct repo *repo;
+	struct operation operation;
+	struct snapshot *index, *worktree;
+	bool force;
+	struct settlement *settlement;
+	GPtrArray *conflicts;
+};
+
+static void add_lines(GHashTable *lines, GBytes *text)
+{
+	struct slice rest = slice_of_bytes(text);
+
+	for (struct slice line; slice_next_line(&rest, &line);)
+		g_hash_table_add(lines, slice_dup(slice_trim(line)));
+}
+
+/* Git's own attempt has markers, and no line that the sides lack. */
+static bool was_edited(GBytes *on_disk, GBytes *const text[SIDES])
+{
+	g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	struct slice rest = slice_of_bytes(on_disk);
+	bool marked = false;
+
+	for (enum side side = BASE; side < SIDES; side++)
+		add_lines(known, text[side]);
+	for (struct slice line; slice_next_line(&rest, &line);) {
+		g_autofree char *words = slice_dup(slice_trim(line));
+		bool is_marker = strspn(words, "<|=>") >= 3;
+		marked |= is_marker && *words == '<';
+		if (!is_marker && *words && !g_hash_table_contains(known, words))
+			return true;
+	}
+	return !marked && on_disk && !bytes_equal(on_disk, text[OURS]);
+}
+
+static GBytes *in_form_of(GBytes *text, GBytes *on_disk)
+{
+	struct text_form form, disk_form = { 0 };
+	g_autoptr(GBytes) plain = text_to_plain(text, &form, NULL);
+
+	g_bytes_unref(text_to_plain(on_disk, &disk_form, NULL));
+	form.crlf |= disk_form.crlf;
+	return plain ? text_restore(slice_of_bytes(plain), form) : g_bytes_ref(text);
+}
+
+static bool resolve_file(struct resolver *resolver, const char *path,
+			 const struct artifact *artifact, GError **err)
+{
+	g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	struct merge_request request = { .artifact = artifact,
+					 .markers.show_base = config_shows_base(resolver->repo) };
+	GBytes *on_disk;
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		g_autofree char *name = g_strdup_printf(":%d:%s", side + 1, path);
+		if (!object_read(resolver->repo, name, NULL, &request.text[side], err))
+			return false;
+		g_ptr_array_add(stages, request.text[side]);
+	}
+	if (!request.text[OURS] || !request.text[THEIRS]) {
+		g_ptr_array_add(resolver->conflicts, g_strdup(path));
+		return true;
+	}
+	g_autoptr(Surroundings) surroundings =
+		surroundings_new(resolver->repo, &resolver->operation, path, &request);
+	request.context = surroundings_context(surroundings);
+	g_autoptr(MergeResult) result = merge_file(&request, err);
+	if (!result || !surroundings_held_up(surroundings, err) ||
+	    !snapshot_read(resolver->worktree, path, &on_disk, err))
+		return false;
+	g_autoptr(GBytes) text = in_form_of(result->text, on_disk);
+	if (!resolver->force && !bytes_equal(text, on_disk) && was_edited(on_disk, request.text)) {
+		error_refuse(err, "'%s' has been edited since the merge stopped", path);
+		return error_hint(
+			err, "finish it and 'git add' it, or give --force to discard the edits");
+	}
+	g_array_append_vals(resolver->settlement->moves, result->moves->data, result->moves->len);
+	snapshot_put(resolver->worktree, path, text);
+	if (result->conflicts)
+		g_ptr_array_add(resolver->conflicts, g_strdup(path));
+	else
+		snapshot_put(resolver->index, path, result->text);
+	return true;
+}
+
+/* Stages what was merged. The index is then as the driver would have left it. */
+static bool stage(const struct resolver *resolver, GError **err)
+{
+	struct object_id head;
+
+	if (!object_resolve(resolver->repo, "HEAD", &head, err))
+		return false;
+	g_autoptr(Pack) pack = pack_new(resolver->repo, &head);
+	g_autoptr(FileLock) lock = worktree_lock(resolver->repo, err);
+	settlement_note_changes(resolver->settlement, resolver->index);
+	return lock &&
+	       checkout_apply(&(struct checkout){ resolver->index, resolver->worktree, NULL }, pack,
+			      err);
+}
+
+/* The commit that a squash brings in heads its message. */
+static char *squashed_commit(const struct repo *repo)
+{
+	g_autofree char *message = operation_file(repo, "SQUASH_MSG");
+	const char *line = message ? strstr(message, "\ncommit ") : NULL;
+
+	return line ? g_strndup(line + strlen("\ncommit "),
+				strcspn(line + strlen("\ncommit "), " \n"))
+		    : NULL;
+}
+
+static char **find_heads(struct repo *repo, enum remerge_kind *kind, GError **err)
+{
+	g_autofree char *heads = operation_file(repo, "MERGE_HEAD");
+	struct object_id picked = { "" };
+
+	*kind = heads ? REMERGE_MERGE : REMERGE_PICK;
+	for (const char *const *name = ARGS("CHERRY_PICK_HEAD", "REBASE_HEAD");
+	     !heads && !*picked.hex && *name; name++)
+		if (!object_resolve(repo, *name, &picked, err))
+			return NULL;
+	if (!heads && !*picked.hex && (heads = squashed_commit(repo)))
+		*kind = REMERGE_SQUASH;
+	return g_strsplit(heads ? heads : picked.hex, "\n", -1);
+}
+
+bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrArray *conflicts,
+	     GError **err)
+{
+	enum remerge_kind kind;
+	g_auto(GStrv) heads = find_heads(repo, &kind, err);
+	g_autofree char *onto = operation_file(repo, "rebase-merge/onto");
+	g_autoptr(Snapshot) index = heads ? snapshot_of_index(repo, err) : NULL;
+	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
+	g_autoptr(Snapshot) head = snapshot_of_commit(repo, "HEAD");
+	g_autoptr(Layout) layout = index ? layout_load(head, err) : NULL;
+
+	if (!layout)
+		return false;
+	if (!*heads && !snapshot_unmerged(index)->len)
+		return error_refuse(err, "there is no merge to resolve") ||
+		       error_hint(err, "'git agentera repair' mends one that is already committed");
+	struct resolver resolver = {
+		repo,     { "HEAD", heads[0], NULL, onto ? onto : heads[0], kind == REMERGE_MERGE },
+		index,    worktree,
+		force,    settlement,
+		conflicts
+	};
+	for_each_ptr(const char, path, snapshot_unmerged(index)) {
+		const struct artifact *artifact = layout_classify(layout, path);
+		if (artifact && !resolve_file(&resolver, path, artifact, err))
+			return false;
+	}
+	if (!stage(&resolver, err))
+		return false;
+	if (conflicts->len || !*heads)
+		return true;
+	g_autoptr(Snapshot) merged = snapshot_copy(index);
+	return settle_index(merged, &(struct index_merge){ kind, heads, false }, settlement, err);
+}

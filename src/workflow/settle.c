@@ -1,0 +1,243 @@
+#include "workflow/settle.h"
+
+#include "git/checkout.h"
+#include "git/rewrite.h"
+#include "git/worktree.h"
+
+static void replay_free(void *data)
+{
+	struct replay *replay = data;
+
+	g_free(replay->commit);
+	g_ptr_array_unref(replay->sources);
+	g_free(replay);
+}
+
+GPtrArray *replays_new(void)
+{
+	return g_ptr_array_new_with_free_func(replay_free);
+}
+
+struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_kind kind)
+{
+	struct replay *replay = g_new(struct replay, 1);
+
+	*replay = (struct replay){ g_strdup(commit), kind, g_ptr_array_new_with_free_func(g_free) };
+	g_ptr_array_add(replays, replay);
+	return replay;
+}
+
+/* Git refuses to merge into a dirty file, so a dirty one is all written in our numbers. */
+static bool translate_uncommitted(const struct remerge *remerge, struct snapshot *unsettled,
+				  struct snapshot *worktree, GError **err)
+{
+	const struct input *ours = remerge_input(remerge, 0);
+
+	if (!translation_moves_anything(ours->translation))
+		return true;
+	g_autoptr(GPtrArray) paths = layout_list(remerge->ledger->layout, worktree, err);
+	for (guint i = 0; paths && i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		g_autoptr(GBytes) translated = NULL;
+		GBytes *text;
+		bool untouched;
+		if (!snapshot_same(ours->seen, unsettled, path, &untouched, err) ||
+		    !snapshot_read(worktree, path, &text, err) ||
+		    !source_translate(
+			    remerge->ledger, (struct source){ worktree, ours->translation },
+			    (struct source){ remerge->base.meant, remerge->base.translation }, path,
+			    false, &translated, err))
+			return false;
+		if (untouched && !bytes_equal(text, translated))
+			snapshot_put(worktree, path, translated);
+	}
+	return paths;
+}
+
+/* Uncommitted work, and the work tree's line ends, stay. */
+static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *unsettled,
+			      struct snapshot *worktree, GError **err)
+{
+	for_each_ptr(const char, path, snapshot_edited(remerge->result)) {
+		GBytes *before, *after, *on_disk;
+		if (g_ptr_array_find_with_equal_func((GPtrArray *)snapshot_edited(worktree), path,
+						     g_str_equal, NULL))
+			continue;
+		if (!snapshot_read(unsettled, path, &before, err) ||
+		    !snapshot_read(remerge->result, path, &after, err) ||
+		    !snapshot_read(worktree, path, &on_disk, err))
+			return false;
+		if (!on_disk)
+			continue;
+		g_autoptr(GBytes) text =
+			follow_changes(layout_classify(remerge->ledger->layout, path), before,
+				       after, on_disk, err);
+		if (!text)
+			return false;
+		snapshot_put(worktree, path, text);
+	}
+	return true;
+}
+
+/* Lines that one input brought, and that mention something which it had under another number. */
+struct mention_search {
+	struct process *git;
+	const struct translation *translation;
+};
+
+static void start_searches(struct mention_search search[2], const struct remerge *remerge,
+			   const char *start)
+{
+	guint count = remerge->inputs->len;
+
+	for (guint side = 0; count > 1 && side < 2; side++) {
+		const struct input *input = remerge_input(remerge, side ? count - 1 : 0);
+		const char *other = side ? start : remerge_input(remerge, count - 1)->commit;
+		search[side].translation = input->translation;
+		if (translation_moves_anything(input->translation))
+			search[side].git =
+				mentions_start(snapshot_repo(remerge->result), other, NULL);
+	}
+}
+
+/* Brings the result of the last remerge to the index and the disk. `start` is our first commit. */
+static bool conclude(const struct remerge *remerge, struct snapshot *unsettled,
+		     const struct checkout *checkout, struct pack *pack, const char *start,
+		     bool before_any_edit, struct settlement *settlement, GError **err)
+{
+	struct mention_search search[2] = { 0 };
+	bool ok = true;
+
+	start_searches(search, remerge, start);
+	if (checkout->then || snapshot_edited(remerge->result)->len || search[0].git) {
+		g_autoptr(FileLock) lock = worktree_lock(snapshot_repo(unsettled), err);
+		ok = lock &&
+		     (!before_any_edit ||
+		      translate_uncommitted(remerge, unsettled, checkout->worktree, err)) &&
+		     carry_to_worktree(remerge, unsettled, checkout->worktree, err) &&
+		     checkout_apply(checkout, pack, err);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(search); i++)
+		mentions_finish(search[i].git, remerge->ledger->layout, search[i].translation,
+				settlement, NULL);
+	settlement_note_changes(settlement, checkout->worktree);
+	return ok;
+}
+
+struct chain {
+	struct repo *repo;
+	const struct settle_options *options;
+	struct pack *pack;
+	GHashTable *settled; /* commit -> snapshot with the edits */
+	GHashTable *copies;
+	char *start;
+};
+
+/* Leaves the commit alone if neither its files nor its parents have changed. */
+static bool copy_commit(struct chain *chain, const struct commit *commit, struct snapshot *files,
+			GError **err)
+{
+	g_autoptr(GArray) parents = g_array_copy(commit->parents);
+	bool changed = snapshot_edited(files)->len;
+	struct object_id copy;
+
+	for (guint i = 0; i < parents->len; i++) {
+		const char *replacement =
+			g_hash_table_lookup(chain->copies, commit_parent(commit, i));
+		if (replacement)
+			g_array_index(parents, struct object_id, i) =
+				object_id_of(slice_of(replacement));
+		changed |= replacement != NULL;
+	}
+	if (changed && !commit_rewrite(chain->pack, commit, files, parents, &copy, err))
+		return false;
+	if (changed)
+		g_hash_table_insert(chain->copies, g_strdup(commit->id.hex), g_strdup(copy.hex));
+	return true;
+}
+
+static bool move_head(struct chain *chain, const struct commit *head, const struct remerge *remerge,
+		      struct settlement *settlement, GError **err)
+{
+	const char *copy = g_hash_table_lookup(chain->copies, head->id.hex);
+	const char *const *update =
+		ARGS("update-ref", "-m", "agentera: settle", "HEAD", copy, head->id.hex);
+	g_autoptr(Snapshot) unsettled = snapshot_of_commit(chain->repo, head->id.hex);
+	g_autoptr(Snapshot) worktree = snapshot_of_worktree(chain->repo);
+	struct checkout checkout = { remerge->result, worktree, copy ? update : NULL };
+
+	return conclude(remerge, unsettled, &checkout, chain->pack, chain->start,
+			chain->options->before_any_edit, settlement, err);
+}
+
+static bool settle_commit(struct chain *chain, const struct replay *replay, bool is_last,
+			  struct settlement *settlement, GError **err)
+{
+	g_autoptr(Commit) commit = commit_read(chain->repo, replay->commit, err);
+
+	if (!commit || !commit->parents->len)
+		return commit;
+	g_autoptr(Snapshot) files = snapshot_of_commit(chain->repo, commit->id.hex);
+	g_auto(Remerge) remerge;
+	bool is_merge = commit->parents->len > 1;
+	remerge_init(&remerge, is_merge ? REMERGE_MERGE : replay->kind, files, chain->settled);
+	for (guint i = 0; i < commit->parents->len; i++)
+		remerge_add_input(&remerge, commit_parent(commit, i));
+	for (guint i = 0; !is_merge && i < replay->sources->len; i++)
+		remerge_add_input(&remerge, replay->sources->pdata[i]);
+	remerge.target = chain->options->onto ? chain->options->onto : commit_parent(commit, 1);
+	if (!chain->pack) {
+		chain->pack = pack_new(chain->repo, &commit->id);
+		chain->start = g_strdup(commit_parent(commit, 0));
+	}
+	if (!remerge_run(&remerge, settlement, err) || !copy_commit(chain, commit, files, err))
+		return false;
+	if (is_last)
+		return move_head(chain, commit, &remerge, settlement, err);
+	if (snapshot_edited(files)->len)
+		g_hash_table_insert(chain->settled, g_strdup(commit->id.hex),
+				    g_steal_pointer(&files));
+	return true;
+}
+
+bool settle_commits(struct repo *repo, const GPtrArray *replays,
+		    const struct settle_options *options, struct settlement *settlement,
+		    GError **err)
+{
+	g_autoptr(GHashTable) settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							      (GDestroyNotify)snapshot_free);
+	g_autoptr(GHashTable) copies =
+		options->copies ? g_hash_table_ref(options->copies)
+				: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	struct chain chain = { repo, options, NULL, settled, copies, NULL };
+	bool ok = true;
+
+	for (guint i = 0; ok && i < replays->len; i++)
+		ok = settle_commit(&chain, replays->pdata[i], i + 1 == replays->len, settlement,
+				   err);
+	g_clear_pointer(&chain.pack, pack_free);
+	g_free(chain.start);
+	return ok;
+}
+
+bool settle_index(struct snapshot *index, const struct index_merge *merge,
+		  struct settlement *settlement, GError **err)
+{
+	struct repo *repo = snapshot_repo(index);
+	g_autoptr(Snapshot) unsettled = snapshot_copy(index);
+	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
+	g_auto(Remerge) remerge;
+	struct object_id head;
+
+	remerge_init(&remerge, merge->kind, index, NULL);
+	if (!object_resolve(repo, "HEAD", &head, err) || !*head.hex)
+		return !*err;
+	g_autoptr(Pack) pack = pack_new(repo, &head);
+	remerge_add_input(&remerge, head.hex);
+	for (char **other = merge->heads; *other; other++)
+		remerge_add_input(&remerge, *other);
+	remerge.target = merge->heads[0];
+	return remerge_run(&remerge, settlement, err) &&
+	       conclude(&remerge, unsettled, &(struct checkout){ index, worktree, NULL }, pack,
+			head.hex, merge->before_any_edit, settlement, err);
+}

@@ -1,0 +1,39 @@
+/*
+ * Settling puts the finished merge into the very commits that an operation has just made. If it
+ * fails, it has changed nothing. `err` must not be NULL in any of these.
+ */
+#pragma once
+
+#include "workflow/remerge.h"
+
+/* A commit to settle. With no sources it is a merge of its parents, or only follows its parent. */
+struct replay {
+	char *commit;
+	enum remerge_kind kind;
+	GPtrArray *sources; /* the commits that were picked or squashed into it */
+};
+
+/* An array for them, and a new one at its end. */
+GPtrArray *replays_new(void);
+struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_kind kind);
+
+struct settle_options {
+	const char *onto;     /* of a rebase */
+	bool before_any_edit; /* the work tree is still as the merge left it */
+	GHashTable *copies;   /* if not NULL, gets each replaced commit and its copy */
+};
+
+/* Oldest first; the last is HEAD. Moves HEAD, and updates the index and the work tree. */
+bool settle_commits(struct repo *repo, const GPtrArray *replays,
+		    const struct settle_options *options, struct settlement *settlement,
+		    GError **err);
+
+/* A merge into HEAD that is not committed yet. */
+struct index_merge {
+	enum remerge_kind kind;
+	char **heads;
+	bool before_any_edit;
+};
+
+bool settle_index(struct snapshot *index, const struct index_merge *merge,
+		  struct settlement *settlement, GError **err);

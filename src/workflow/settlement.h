@@ -1,0 +1,26 @@
+/* What settling or repairing did, for an entry point to tell. */
+#pragma once
+
+#include "workflow/follow.h"
+
+typedef struct settlement {
+	GArray *moves;       /* of struct move; those that no driver has announced */
+	GPtrArray *changed;  /* paths */
+	GPtrArray *doubts;   /* paths where one text meant two things, and was left */
+	GPtrArray *mentions; /* "path:line: Decision 4 → 5", in files that are not ours to edit */
+	GString *sources;    /* the commits that `repair` would need, each after a space */
+} Settlement;
+
+void settlement_init(struct settlement *settlement);
+void settlement_release(struct settlement *settlement);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settlement, settlement_release)
+
+/* Notes the edited files of `files`, each once. */
+void settlement_note_changes(struct settlement *settlement, const struct snapshot *files);
+
+/* Starts looking at the lines that the index has and `commit` lacks. */
+struct process *mentions_start(struct repo *repo, const char *commit, GError **err);
+/* Notes those outside the artifacts that mention a moved entry. Frees `search`. */
+bool mentions_finish(struct process *search, const struct layout *layout,
+		     const struct translation *translation, struct settlement *settlement,
+		     GError **err);
