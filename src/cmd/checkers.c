@@ -1,6 +1,11 @@
 #include "cmd/checkers.h"
 
+#include "knowledge/learning-check.h"
+#include "roadmap/lint.h"
+
 const struct checker *const all_checkers[] = {
+	&learnings_checker,
+	&roadmap_checker,
 	NULL,
 };
 

@@ -103,6 +103,21 @@ static bool open_file(struct review *review, GBytes **text, GError **broken, GEr
 #define RULES_OF_HISTORY (BIT(NUMBER_REUSED) | BIT(ENTRY_RENUMBERED) | BIT(ENTRY_REMOVED))
 #define RULES_OF_NEW_TEXT (BIT(REFERENCE) | BIT(SECRET))
 
+/* When a project turns to entities, its records bring along the faults of the flat files. */
+static bool is_migrated_record(struct check *check, const struct review *review)
+{
+	enum entity_kind_id kind = entity_kind_at(review->path);
+	struct origin *first = check->origins->len ? check->origins->pdata[0] : NULL;
+	GBytes *flat;
+
+	return kind != ENTITY_KINDS && first && !shelf_has_entities(&first->shelf) &&
+	       shelf_has_entities(review->shelf) &&
+	       snapshot_read(first->shelf.files,
+			     review->shelf->layout->paths[entity_kinds[kind].artifact], &flat,
+			     NULL) &&
+	       flat;
+}
+
 static bool judge_against(struct check *check, struct review *review, const GPtrArray *past,
 			  GError **err)
 {
@@ -129,6 +144,9 @@ static bool judge_artifact(struct check *check, struct review *review, GError **
 
 	if (entity_replaces(review->artifact) && shelf_has_entities(review->shelf))
 		return true;
+	if (is_migrated_record(check, review))
+		review->wanted &=
+			BIT(SYNTAX) | BIT(KEY_REPEATED) | BIT(CONFLICT_MARKER) | BIT(ENTITY_ID);
 	if (!open_file(review, &text, &broken, err) ||
 	    (needs_past && !(past = past_load(check->origins, review, err))))
 		return false;

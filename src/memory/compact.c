@@ -202,8 +202,13 @@ static void shorten_item(struct splice *splice, const struct entry *entry)
 			break;
 		}
 	g_autofree char *summary = log_summarise(item.text);
-	g_autofree char *line = g_strconcat(summary, struck ? "~~" : "", "\n", NULL);
-	splice_replace(splice, start, entry->block->end, slice_of(line));
+	/* The text may start on the line after its box or id. */
+	size_t gap = start;
+	while (g_ascii_isspace(entry->log->text.ptr[gap - 1]))
+		gap--;
+	g_autofree char *line =
+		g_strconcat(gap < start ? " " : "", summary, struck ? "~~" : "", "\n", NULL);
+	splice_replace(splice, gap, entry->block->end, slice_of(line));
 }
 
 static GBytes *compact_items(const struct log *log, const enum fate *fates)

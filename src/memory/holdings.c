@@ -1,5 +1,6 @@
 #include "memory/holdings.h"
 
+#include "format/yml-lines.h"
 #include "git/config.h"
 #include "git/trunk.h"
 #include "git/versions.h"
@@ -12,7 +13,7 @@ struct holdings {
 	struct repo *repo;
 	const struct artifact *artifact;
 	char *path;
-	char *horizon; /* see holdings_rewind() */
+	char *horizon;   /* see holdings_rewind() */
 	GPtrArray *tips; /* NULL until the first question; ends with NULL */
 	GHashTable *prints;
 	struct versions *history;
@@ -49,16 +50,90 @@ void holdings_rewind(struct holdings *holdings, const char *commit)
 	holdings->horizon = g_strdup(commit);
 }
 
-/* What an archive item says. Its summary may be worded anew, so the headline stands for it. */
-static guint64 line_print(const struct entry *entry)
+static void add_print(GArray *prints, guint64 print)
 {
-	return hash_combine(entry_print(entry, PRINT_HEADLINE),
-			    value_shape(yml_get(entry->node, "satisfaction")));
+	g_array_append_val(prints, print);
 }
 
-static void remember(struct holdings *holdings, guint64 print)
+/* Outside the scalars, a '#' can only open a comment. */
+static void add_comments_between(GArray *prints, struct slice text, size_t start, size_t end)
 {
-	g_hash_table_add(holdings->prints, g_memdup2(&print, sizeof(print)));
+	for (const char *hash;
+	     start < end && (hash = memchr(text.ptr + start, '#', end - start));) {
+		size_t opening = (size_t)(hash - text.ptr);
+		start = text_line_end(text, opening);
+		add_print(prints, text_shape(slice_cut(text, opening, start)));
+	}
+}
+
+/* Those from `*done` up to the last scalar of `node`. */
+static void add_comments(GArray *prints, const struct yml_node *node, size_t *done)
+{
+	if (node->kind == YML_SCALAR || node->alias_of) {
+		add_comments_between(prints, node->doc->text, *done, node->start);
+		*done = MAX(*done, node->end);
+		return;
+	}
+	for (size_t i = 0; i < node->count; i++) {
+		if (yml_key_at(node, i))
+			add_comments(prints, yml_key_at(node, i), done);
+		add_comments(prints, yml_at(node, i), done);
+	}
+}
+
+/* The comments above an entry follow it into the archive, so only dropping loses those. */
+static void add_comments_of(GArray *prints, const struct entry *entry, enum fate fate)
+{
+	struct yml_lines lines = { .lead = entry->node->start,
+				   .line = entry->node->start,
+				   .end = entry->node->end };
+
+	if (yml_is_block(entry->node->parent))
+		lines = yml_lines_of(entry->node);
+	size_t done = fate == FATE_DROPPED && entry->node->index ? lines.lead : lines.line;
+	add_comments(prints, entry->node, &done);
+	add_comments_between(prints, entry->log->text, done, lines.end);
+}
+
+/* Such a summary says nothing that the entry did not. */
+static bool is_own_summary(const struct entry *entry, const struct yml_node *summary)
+{
+	g_autoptr(cJSON) item = compact_archive_item(entry);
+
+	return !g_strcmp0(json_string(item, "summary"), yml_string(summary));
+}
+
+/* What its archive item says, value by value, since one may be a copy of another. */
+static void add_line(GArray *prints, const struct entry *entry)
+{
+	guint64 headline = entry_print(entry, PRINT_HEADLINE);
+	const struct yml_node *node = entry->node;
+
+	add_print(prints, headline);
+	if (yml_is(node, YML_SCALAR) && !is_own_summary(entry, node))
+		add_print(prints, value_shape(node));
+	for (size_t i = 0; yml_key_at(node, i); i++) {
+		const char *key = yml_string(yml_key_at(node, i));
+		if (!g_strcmp0(key, "number") ||
+		    !(entry->archived || log_archive_keeps(entry->log, key)) ||
+		    (!g_strcmp0(key, "summary") && is_own_summary(entry, yml_at(node, i))))
+			continue;
+		add_print(prints, hash_combine(headline, value_shape(yml_at(node, i))));
+	}
+}
+
+/* Hashes of all that `fate` would take from the entry. */
+static GArray *prints_at_stake(const struct entry *entry, enum fate fate)
+{
+	GArray *prints = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+	if (!entry->archived)
+		add_print(prints, entry_print(entry, PRINT_DETAIL));
+	if (fate == FATE_DROPPED)
+		add_line(prints, entry);
+	if (entry->node)
+		add_comments_of(prints, entry, fate);
+	return prints;
 }
 
 /* Returns its highest number, or `otherwise` if it does not parse. */
@@ -67,8 +142,11 @@ static long learn(struct holdings *holdings, GBytes *text, long otherwise)
 	g_autoptr(Log) log = text ? log_parse(holdings->artifact, text, NULL) : NULL;
 
 	for (size_t i = 0; log && i < log->count; i++) {
-		remember(holdings, entry_print(&log->entries[i], PRINT_DETAIL));
-		remember(holdings, line_print(&log->entries[i]));
+		g_autoptr(GArray) prints = prints_at_stake(&log->entries[i], FATE_DROPPED);
+		for (guint k = 0; k < prints->len; k++)
+			g_hash_table_add(
+				holdings->prints,
+				g_memdup2(&g_array_index(prints, guint64, k), sizeof(guint64)));
 	}
 	return log ? log->highest : otherwise;
 }
@@ -142,8 +220,12 @@ static bool has(struct holdings *holdings, const struct entry *entry, guint64 pr
 
 bool holdings_hold(const struct entry *entry, enum fate fate, void *data)
 {
-	return (entry->archived || has(data, entry, entry_print(entry, PRINT_DETAIL))) &&
-	       (fate != FATE_DROPPED || has(data, entry, line_print(entry)));
+	g_autoptr(GArray) prints = prints_at_stake(entry, fate);
+
+	for (guint i = 0; i < prints->len; i++)
+		if (!has(data, entry, g_array_index(prints, guint64, i)))
+			return false;
+	return true;
 }
 
 bool limits_load(struct repo *repo, const struct artifact *artifact, struct limits *limits,

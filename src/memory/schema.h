@@ -18,8 +18,8 @@ struct field {
 	const char *key;
 	enum field_type type;
 	bool required;
-	const char *const *values;  /* of an enum */
-	const struct field *fields; /* of a map, or of each item of a list */
+	const char *const *values;   /* of an enum */
+	const struct field *fields;  /* of a map, or of each item of a list */
 	const char *needed_in_state; /* it is required if the `state` beside it is this */
 	bool is_percent, holds_grades;
 };

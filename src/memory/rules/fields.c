@@ -64,17 +64,22 @@ static bool is_record(const struct walk *walk)
 	return walk->review->artifact->id == ARTIFACT_ENTITY;
 }
 
+static bool is_among(const struct yml_node *node, const char *const *words)
+{
+	for (; *words; words++)
+		if (schema_word_is(yml_string(node), *words))
+			return true;
+	return false;
+}
+
+/* Among entities, plans and tasks have more statuses. */
 static void judge_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
-	/* A record is never deleted, so plans and tasks have a status for being set aside. */
 	if (is_record(walk) && walk->artifact->id == ARTIFACT_PLAN &&
-	    !strcmp(field->key, "status") &&
-	    (schema_word_is(yml_string(node), "archived") ||
-	     schema_word_is(yml_string(node), "superseded")))
+	    !strcmp(field->key, "status") && is_among(node, ARGS("open", "archived", "superseded")))
 		return;
-	for (const char *const *value = field->values; *value; value++)
-		if (schema_word_is(yml_string(node), *value))
-			return;
+	if (is_among(node, field->values))
+		return;
 	g_autofree char *values = g_strjoinv(", ", (char **)field->values);
 	g_autofree char *expected = g_strconcat("one of ", values, NULL);
 	flag_value(walk, RULE_FIELD_ENUM, node, expected);

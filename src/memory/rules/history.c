@@ -43,18 +43,16 @@ static int descending(const void *left, const void *right)
 	return (a < b) - (a > b);
 }
 
-/* The number that `count` entries reach down to; G_MAXLONG if that is none, and 0 if too few. */
-static long reach_of(const struct entry *from, const struct entry *to, size_t count)
+/* The number that the newest `count` entries reach down to; 0 if there are too few. */
+static long reach_of(const struct log *log, size_t count)
 {
 	g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(long));
 
-	for (; from < to; from++)
-		if (from->number != NO_NUMBER)
-			g_array_append_val(numbers, from->number);
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->number != NO_NUMBER)
+			g_array_append_val(numbers, entry->number);
 	g_array_sort(numbers, descending);
-	if (count > numbers->len)
-		return 0;
-	return count ? g_array_index(numbers, long, count - 1) : G_MAXLONG;
+	return count <= numbers->len ? g_array_index(numbers, long, count - 1) : 0;
 }
 
 /* Takes from `gone` those that compaction may have dropped: enough newer ones remain. */
@@ -66,11 +64,12 @@ static bool forget_compacted(struct review *review, GPtrArray *gone, GError **er
 
 	if (!limits_load(snapshot_repo(review->shelf->files), review->artifact, &limits, err))
 		return false;
-	long any = reach_of(now->entries, log_end(now), limits.full + limits.archived);
-	long line = reach_of(now->entries + now->full_count, log_end(now), limits.archived);
+	long oldest_kept = reach_of(now, limits.full + limits.archived);
+	/* Other tools count every item of the archive, and rank them by date. */
+	bool archive_is_full = now->count - now->full_count >= limits.archived;
 	for_each_ptr(struct entry, entry, gone)
 		if (entry_awaits_review(entry) ||
-		    entry->number >= (entry->archived ? MAX(any, line) : any))
+		    (entry->number >= oldest_kept && !(entry->archived && archive_is_full)))
 			gone->pdata[kept++] = entry;
 	g_ptr_array_set_size(gone, (int)kept);
 	return true;
