@@ -72,24 +72,24 @@ static void add_task(struct plan *plan, long number, char *key, const char *path
 	plan->counts[state]++;
 }
 
-/* "Task 3" and "#3" are "3". */
-static const char *bare_key(const char *key)
+const char *task_key(const char *text)
 {
-	const char *rest = g_ascii_strncasecmp(key, "task", 4) ? key : key + 4;
-
+	if (!text || !*text || schema_word_is(text, "none"))
+		return NULL;
+	const char *rest = g_ascii_strncasecmp(text, "task", 4) ? text : text + 4;
 	rest += strspn(rest, " #");
-	return g_ascii_isdigit(*rest) ? rest : key;
+	return g_ascii_isdigit(*rest) ? rest : text;
 }
 
 /* `keys` is a list, or one key by itself. */
 static void add_needs(struct task *task, const struct yml_node *keys, GHashTable *by_key)
 {
 	for (size_t i = 0; i < MAX(yml_count(keys), 1); i++) {
-		const char *key = yml_string(yml_count(keys) ? yml_at(keys, i) : keys);
-		struct task *need = key ? g_hash_table_lookup(by_key, bare_key(key)) : NULL;
+		const char *key = task_key(yml_string(yml_count(keys) ? yml_at(keys, i) : keys));
+		struct task *need = key ? g_hash_table_lookup(by_key, key) : NULL;
 		if (need)
 			g_ptr_array_add(task->needs, need);
-		else if (key && *key && !schema_word_is(key, "none"))
+		else if (key)
 			task->needs_unknown = true;
 	}
 }
@@ -218,7 +218,7 @@ void plan_free(struct plan *plan)
 const struct task *plan_find(const struct plan *plan, const char *key)
 {
 	for (size_t i = 0; i < plan->count; i++)
-		if (!strcmp(plan->tasks[i].key, bare_key(key)))
+		if (!g_strcmp0(plan->tasks[i].key, task_key(key)))
 			return &plan->tasks[i];
 	return NULL;
 }

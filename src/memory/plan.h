@@ -60,6 +60,9 @@ bool plan_is_finished(const struct plan *plan);
 /* The first in progress that waits for nothing, else the first such that is pending; or NULL. */
 const struct task *plan_next(const struct plan *plan);
 
+/* What an item of depends_on names: "3" for "Task 3" or "#3". NULL for NULL, "" and "none". */
+const char *task_key(const char *text);
+
 bool task_is_done(const struct task *task);
 /* The first task that it needs and that is not done; or NULL. */
 const struct task *task_waits_for(const struct task *task);

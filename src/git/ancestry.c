@@ -1,0 +1,175 @@
+#include "git/ancestry.h"
+
+#include "base/day.h"
+
+gint64 commit_time(const struct commit *commit)
+{
+	struct slice line = commit_header(commit, "committer");
+	const char *address_end = line.len ? memrchr(line.ptr, '>', line.len) : NULL;
+
+	return address_end ? g_ascii_strtoll(address_end + 1, NULL, 10) : 0;
+}
+
+/* `*past` says whether HEAD~`distance` is from before `day`, or is beyond the root. */
+static bool probe(struct repo *repo, unsigned distance, long day, bool *past, struct object_id *id,
+		  GError **err)
+{
+	g_autofree char *name = g_strdup_printf("HEAD~%u", distance);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(Commit) commit = commit_read(repo, name, &failure);
+
+	if (!commit && !g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED))
+		return error_fatal(err, "%s", failure->message);
+	*past = !commit || day_at(commit_time(commit)) < day;
+	if (*past)
+		*id = commit ? commit->id : (struct object_id){ "" };
+	return true;
+}
+
+bool ancestry_before_day(struct repo *repo, long day, unsigned reach, struct object_id *id,
+			 GError **err)
+{
+	unsigned near = 0,
+		 far = 0; /* the answer is at neither less than one, nor more than the other */
+	bool past = false;
+
+	*id = (struct object_id){ "" };
+	while (true) {
+		if (!probe(repo, far, day, &past, id, err))
+			return false;
+		if (past)
+			break;
+		if (far == reach)
+			return true;
+		near = far + 1;
+		far = MIN(4 * near, reach);
+	}
+	while (near < far) {
+		unsigned middle = near + (far - near) / 2;
+		if (!probe(repo, middle, day, &past, id, err))
+			return false;
+		if (past)
+			far = middle;
+		else
+			near = middle + 1;
+	}
+	return true;
+}
+
+static void change_free(void *data)
+{
+	struct change *change = data;
+
+	g_ptr_array_unref(change->parents);
+	g_free(change);
+}
+
+/* "TIME COMMIT PARENT...", where the parents have been read already. */
+static struct change *read_change(struct slice line, GHashTable *by_commit)
+{
+	struct change *change = g_new0(struct change, 1);
+	struct slice word = { 0 };
+
+	change->time = g_ascii_strtoll(line.ptr, NULL, 10);
+	change->parents = g_ptr_array_new();
+	slice_next_word(&line, &word);
+	slice_next_word(&line, &word);
+	change->commit = object_id_of(word);
+	while (slice_next_word(&line, &word)) {
+		struct object_id id = object_id_of(word);
+		struct change *parent = g_hash_table_lookup(by_commit, id.hex);
+		if (parent)
+			g_ptr_array_add(change->parents, parent);
+	}
+	g_hash_table_insert(by_commit, change->commit.hex, change);
+	return change;
+}
+
+GPtrArray *ancestry_changes(struct repo *repo, const char *tip, const char *path, GError **err)
+{
+	/* By default git leaves out a side whose changes a merge discarded. */
+	g_autoptr(GBytes) listing =
+		git_read(repo,
+			 ARGS("--literal-pathspecs", "rev-list", "--ignore-missing",
+			      "--full-history", "--simplify-merges", "--date-order", "--reverse",
+			      "--parents", "--timestamp", tip, "--", path),
+			 err);
+	g_autoptr(GPtrArray) oldest_first = g_ptr_array_new_with_free_func(change_free);
+	g_autoptr(GHashTable) by_commit = g_hash_table_new(g_str_hash, g_str_equal);
+	struct slice rest = slice_of_bytes(listing);
+
+	if (!listing)
+		return NULL;
+	for (struct slice line; slice_next_line(&rest, &line);) {
+		struct change *change = read_change(line, by_commit);
+		g_autofree char *name = g_strconcat(change->commit.hex, ":", path, NULL);
+		g_ptr_array_add(oldest_first, change);
+		if (!object_resolve(repo, name, &change->blob, err))
+			return NULL;
+	}
+	GPtrArray *changes = g_ptr_array_new_with_free_func(change_free);
+	while (oldest_first->len)
+		g_ptr_array_add(changes,
+				g_ptr_array_steal_index(oldest_first, oldest_first->len - 1));
+	return changes;
+}
+
+bool ancestry_renamed_from(struct repo *repo, const char *commit, const char *path, char **source,
+			   GError **err)
+{
+	g_autoptr(GBytes) listing = git_read(repo,
+					     ARGS("diff-tree", "-r", "-z", "-M", "--diff-filter=R",
+						  "--name-status", "--no-commit-id", commit),
+					     err);
+	struct slice rest = slice_of_bytes(listing);
+
+	*source = NULL;
+	for (const char *from, *to; !*source && git_next_field(&rest) &&
+				    (from = git_next_field(&rest)) && (to = git_next_field(&rest));)
+		if (!strcmp(to, path))
+			*source = g_strdup(from);
+	return listing;
+}
+
+static void deletion_free(void *data)
+{
+	struct deletion *deletion = data;
+
+	g_free(deletion->path);
+	g_free(deletion);
+}
+
+GPtrArray *ancestry_deletions(struct repo *repo, const char *const *pathspecs, GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	struct object_id commit = { "" };
+
+	g_strv_builder_add_many(builder, "-c", "log.follow=false", "log", "--ignore-missing",
+				"--no-show-signature", "--full-history", "-z", "-M",
+				"--diff-filter=D", "--name-only", "--format=/%H", "HEAD", "--",
+				NULL);
+	g_strv_builder_addv(builder, (const char **)pathspecs);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)args, err);
+	struct slice rest = slice_of_bytes(listing);
+	if (!listing)
+		return NULL;
+	GPtrArray *deletions = g_ptr_array_new_with_free_func(deletion_free);
+	/* No path begins with a slash. The first of each commit follows a newline. */
+	for (const char *field; (field = git_next_field(&rest));) {
+		if (*field == '/') {
+			commit = object_id_of(slice_of(field + 1));
+			continue;
+		}
+		struct deletion deletion = { commit, g_strdup(field + (*field == '\n')) };
+		g_ptr_array_add(deletions, g_memdup2(&deletion, sizeof(deletion)));
+	}
+	return deletions;
+}
+
+bool ancestry_is_cut(const struct repo *repo)
+{
+	g_autofree char *grafts = g_build_filename(repo->common_dir, "shallow", NULL);
+
+	return g_file_test(grafts, G_FILE_TEST_EXISTS);
+}

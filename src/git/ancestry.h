@@ -1,0 +1,39 @@
+/* Questions about the commits behind one: when they were made, and what they did to a file. */
+#pragma once
+
+#include "git/object.h"
+
+/* The committer's date, in seconds since 1970. */
+gint64 commit_time(const struct commit *commit);
+
+/*
+ * The last first-parent ancestor of HEAD that was committed before the local `day` (base/day.h).
+ * The id is empty if there is none within `reach` commits. It starts no walk, and bisects.
+ */
+bool ancestry_before_day(struct repo *repo, long day, unsigned reach, struct object_id *id,
+			 GError **err);
+
+struct change {
+	struct object_id commit;
+	struct object_id blob; /* what the commit has at the path; empty for nothing */
+	gint64 time;
+	GPtrArray *parents; /* the changes that come just before it, on every line of descent */
+};
+
+/* The commits behind `tip` that changed `path`, or merged changes to it. Children come first. */
+GPtrArray *ancestry_changes(struct repo *repo, const char *tip, const char *path, GError **err);
+
+/* `*source` is the file that `commit` renamed to `path`, or NULL. */
+bool ancestry_renamed_from(struct repo *repo, const char *commit, const char *path, char **source,
+			   GError **err);
+
+struct deletion {
+	struct object_id commit;
+	char *path;
+};
+
+/* The files that commits behind HEAD deleted, newest first. A rename is no deletion. */
+GPtrArray *ancestry_deletions(struct repo *repo, const char *const *pathspecs, GError **err);
+
+/* Whether the clone lacks older commits. */
+bool ancestry_is_cut(const struct repo *repo);

@@ -1,0 +1,44 @@
+/*
+ * One log as it stands in a snapshot, whatever the layout: a flat file, a folder of entities, or
+ * v1 Markdown that is not migrated yet. For reading only.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "memory/layout.h"
+#include "memory/log.h"
+
+enum journal_form { JOURNAL_ABSENT, JOURNAL_FLAT, JOURNAL_ENTITIES, JOURNAL_V1 };
+
+typedef struct journal {
+	enum journal_form form;
+	char *path; /* of the flat file, whichever form is in force */
+	/* Of entities it is made up: a decision holds its satisfaction, a summary is archived. */
+	struct log *log;
+	GPtrArray *newest; /* the entries of `log`, newest first; list items as they stand */
+	GPtrArray *ids;    /* of entities, by index in `log`; else NULL */
+} Journal;
+
+/*
+ * `path` is NULL for the project's one file of that kind. An error names the file. `faults` is
+ * as for entity_list().
+ */
+struct journal *journal_load(struct snapshot *snapshot, const struct layout *layout,
+			     const struct artifact *artifact, const char *path, GPtrArray *faults,
+			     GError **err);
+void journal_free(struct journal *journal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
+
+/* The log that a file would hold if it held `document`. */
+struct log *log_of_json(const struct artifact *artifact, const cJSON *document, GError **err);
+
+/* NULL unless it is an entity. */
+const char *journal_id(const struct journal *journal, const struct entry *entry);
+/* "Decision 12", "ISS-4", "Decision efsaacjmqq"; empty if it has neither number nor id. */
+char *journal_cite(const struct journal *journal, const struct entry *entry);
+char *journal_cite_as(const struct artifact *artifact, long number, const char *id);
+
+/* Its title on one line, without the id tag of a list item. */
+char *entry_headline(const struct entry *entry);
+/* Its fields. A list item has `section` and `text`, and a bare archive line has `summary`. */
+cJSON *entry_to_json(const struct entry *entry);
