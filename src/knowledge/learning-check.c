@@ -1,7 +1,7 @@
 #include "knowledge/learning-check.h"
 
 #include "base/pattern.h"
-#include "knowledge/day.h"
+#include "knowledge/date.h"
 #include "knowledge/gate.h"
 #include "knowledge/learning-index.h"
 #include "knowledge/words.h"

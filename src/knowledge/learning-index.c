@@ -1,7 +1,7 @@
 #include "knowledge/learning-index.h"
 
 #include "base/pattern.h"
-#include "knowledge/day.h"
+#include "knowledge/date.h"
 #include "knowledge/table.h"
 
 enum { ID, TOPIC, APPLIES_TO, CONFIDENCE, CREATED, COLUMNS };
@@ -86,12 +86,10 @@ static void list_learnings(struct index *index, const GPtrArray *learnings)
 {
 	g_hash_table_remove_all(index->rows);
 	for_each_ptr(struct learning, learning, learnings) {
-		struct day_text created = { "" };
-		if (learning->created != NO_DAY)
-			created = day_format(learning->created);
 		if (learning_vet(learning))
 			put_row(index, ARGS(learning->id, learning->topic, learning->applies_to,
-					    confidence_names[learning->stated], created.text));
+					    confidence_names[learning->stated],
+					    date_format(learning->created).text));
 	}
 }
 

@@ -1,6 +1,6 @@
 #include "knowledge/learning.h"
 
-#include "knowledge/day.h"
+#include "knowledge/date.h"
 #include "knowledge/learning-check.h"
 #include "knowledge/words.h"
 
@@ -49,7 +49,7 @@ struct learning *learning_parse(const char *path, GBytes *text)
 	learning->topic = read_line(yml_get(header, "topic"));
 	learning->applies_to = read_line(yml_get(header, "applies-to"));
 	learning->stated = (enum confidence)MAX(stated, CONFIDENCE_LOW);
-	learning->created = day_parse(yml_string(yml_get(header, "created")));
+	learning->created = date_parse(yml_string(yml_get(header, "created")));
 	return learning;
 }
 
@@ -166,7 +166,7 @@ int learnings_by_rank(const void *a, const void *b)
 	if (first->confidence != second->confidence)
 		return (int)second->confidence - (int)first->confidence;
 	if (first->created != second->created)
-		return (int)(second->created - first->created);
+		return second->created > first->created ? 1 : -1;
 	return strverscmp(second->id, first->id);
 }
 
