@@ -116,19 +116,15 @@ bool add_apply_option(const struct artifact *artifact, const struct field_option
 	return true;
 }
 
-cJSON *add_read_file(const char *path, GError **err)
+GBytes *add_read_file(const char *path, GError **err)
 {
-	bool piped = !strcmp(path, "-");
-	g_autoptr(GBytes) text = piped ? file_read_fd(STDIN_FILENO, err) : NULL;
+	GBytes *text;
 
-	if (piped ? !text : !file_read(path, &text, err))
-		return NULL;
-	cJSON *fields = text ? form_parse(text, err) : NULL;
-	if (!text)
-		error_refuse(err, "no such file");
-	if (!fields)
-		error_in_file(err, piped ? "the standard input" : path);
-	return fields;
+	if (!strcmp(path, "-"))
+		return file_read_fd(STDIN_FILENO, err);
+	if (file_read(path, &text, err) && !text)
+		error_refuse(err, "there is no file '%s'", path);
+	return text;
 }
 
 /* As for git, the editor is a shell command, and the file an argument to it. */
@@ -145,31 +141,29 @@ static bool run_editor(const struct repo *repo, const char *path, GError **err)
 			   error_refuse(err, "the editor '%s' failed", editor));
 }
 
-cJSON *add_read_from_editor(const struct artifact *artifact, const cJSON *given, char **saved,
-			    GError **err)
+cJSON *add_read_from_editor(struct slice text, char **saved, GError **err)
 {
 	g_autoptr(Repo) repo = repo_open(err);
-	g_autofree char *blanks = form_template(artifact->schema->entry, given);
-	g_autofree char *text = g_strdup_printf(
-		"# A new %s. Fields left blank are dropped. Put text in quotes if it has ': ' or ' #'.\n%s",
-		artifact->label, blanks);
 	/* A name of its own, since a refused entry waits here to be mended. */
 	g_autofree char *name = g_strdup_printf("agentera/entry-%08x.yaml", g_random_int());
 	g_autofree char *path = repo ? repo_git_path(repo, name) : NULL;
 
-	if (!path || !file_replace(path, slice_of(text), FILE_SCRATCH, err))
+	if (!path || !file_replace(path, text, FILE_SCRATCH, err))
 		return NULL;
 	bool edited = run_editor(repo, path, err);
-	g_autofree char *left = file_read_trimmed(path);
-	if (!left || !*left || (!strcmp(left, g_strchomp(text)) && !edited)) {
+	g_autoptr(GBytes) left = add_read_file(path, edited ? err : NULL);
+	bool blank = !slice_trim(slice_of_bytes(left)).len;
+	if (left && (blank || slice_equal(slice_of_bytes(left), text)))
 		file_remove(path, NULL);
-		if (edited)
-			error_refuse(err, "the entry is empty, so nothing was added");
+	else if (left)
+		*saved = g_strdup(path);
+	if (!edited || !left ||
+	    (blank && !error_refuse(err, "the entry is empty, so nothing was added")))
 		return NULL;
-	}
-	*saved = g_steal_pointer(&path);
-	cJSON *fields = edited ? add_read_file(*saved, err) : NULL;
+	cJSON *fields = form_parse(left, err);
 	if (fields)
 		form_prune(fields);
+	else
+		error_in_file(err, path);
 	return fields;
 }

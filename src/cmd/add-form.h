@@ -24,8 +24,7 @@ bool add_apply_option(const struct artifact *artifact, const struct field_option
 void add_choose_by_choice(cJSON *fields);
 
 /* `path` is "-" for the standard input. */
-cJSON *add_read_file(const char *path, GError **err);
+GBytes *add_read_file(const char *path, GError **err);
 
-/* Has git's editor fill in a template. `*saved` is the file, which the caller removes. */
-cJSON *add_read_from_editor(const struct artifact *artifact, const cJSON *given, char **saved,
-			    GError **err);
+/* Has git's editor change `text`. If it did, `*saved` is the file, which the caller removes. */
+cJSON *add_read_from_editor(struct slice text, char **saved, GError **err);

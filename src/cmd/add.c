@@ -3,6 +3,7 @@
 #include "cmd/add-form.h"
 #include "cmd/change.h"
 #include "cmd/commands.h"
+#include "memory/form.h"
 #include "workflow/follow-up.h"
 #include "workflow/record.h"
 
@@ -68,12 +69,11 @@ static bool gives_fields(const struct request *request)
 	return request->file;
 }
 
-static bool gather(struct request *request, GError **err)
+static bool apply_options(struct request *request, GError **err)
 {
 	const struct field_option *options = add_options_of(request->artifact);
 
-	request->fields = request->file ? add_read_file(request->file, err) : cJSON_CreateObject();
-	for (size_t i = 0; request->fields && options[i].name; i++) {
+	for (size_t i = 0; options[i].name; i++) {
 		char *usual[] = { (char *)options[i].usual, NULL };
 		char **typed =
 			request->typed[i] || request->file || !*usual ? request->typed[i] : usual;
@@ -82,15 +82,40 @@ static bool gather(struct request *request, GError **err)
 	}
 	if (!request->file)
 		add_choose_by_choice(request->fields);
-	if (request->fields && request->edit) {
-		g_autoptr(cJSON) given = g_steal_pointer(&request->fields);
-		g_autoptr(cJSON) dated = record_complete(request->artifact, given);
-		request->fields =
-			add_read_from_editor(request->artifact, dated, &request->saved, err);
-	}
-	if (request->fields)
-		follow_up_derive(request->artifact, request->fields);
+	return true;
+}
+
+static bool gather_from_file(struct request *request, GError **err)
+{
+	g_autoptr(GBytes) text = add_read_file(request->file, err);
+
+	if (text && request->edit)
+		request->fields = add_read_from_editor(slice_of_bytes(text), &request->saved, err);
+	else if (text && !(request->fields = form_parse(text, err)))
+		error_in_file(err, strcmp(request->file, "-") ? request->file : "<stdin>");
+	return request->fields && apply_options(request, err);
+}
+
+static bool gather_from_options(struct request *request, GError **err)
+{
+	request->fields = cJSON_CreateObject();
+	if (!apply_options(request, err))
+		return false;
+	if (!request->edit)
+		return true;
+	g_autoptr(cJSON) given = g_steal_pointer(&request->fields);
+	g_autoptr(cJSON) dated = record_complete(request->artifact, given);
+	g_autofree char *blanks = form_template(request->artifact->schema->entry, dated);
+	request->fields = add_read_from_editor(slice_of(blanks), &request->saved, err);
 	return request->fields;
+}
+
+static bool gather(struct request *request, GError **err)
+{
+	if (request->file ? !gather_from_file(request, err) : !gather_from_options(request, err))
+		return false;
+	follow_up_derive(request->artifact, request->fields);
+	return true;
 }
 
 static bool record(struct change *change, const struct request *request, GError **err)
@@ -134,11 +159,8 @@ static bool file_findings(struct change *change, const struct request *request, 
 
 	if (!follow_up_audit(change->draft, request->fields, filed, err))
 		return false;
-	cJSON_ArrayForEach(item, filed) {
-		g_autofree char *summary = log_summarise(slice_of(json_string(item, "text")));
-		g_string_append_printf(change->said, "Filed as %s: %s\n",
-				       json_string(item, "severity"), summary);
-	}
+	cJSON_ArrayForEach(item, filed)
+		change_say_item(change, "Filed as", item);
 	if (!filed->child)
 		g_string_append(change->said, "It lists no new findings to file\n");
 	return true;

@@ -13,9 +13,11 @@ int change_run(struct change *change, change_fn *draw_up, void *data)
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Draft) draft = change->draft = repo ? draft_begin(repo, &err) : NULL;
 	g_autoptr(GString) said = change->said = g_string_new(NULL);
-	g_autoptr(cJSON) result = change->result = cJSON_CreateObject();
 
-	if (!draft || !draw_up(change, data, &err) || !save(change, &err))
+	change->result = cJSON_CreateObject();
+	bool saved = draft && draw_up(change, data, &err) && save(change, &err);
+	g_autoptr(cJSON) result = change->result;
+	if (!saved)
 		return cli_fail(err);
 	for_each_ptr(const char, path, draft->compacted)
 		g_string_append_printf(said, "Compacted %s; history keeps what it left out\n",
@@ -27,6 +29,17 @@ int change_run(struct change *change, change_fn *draw_up, void *data)
 	for_each_ptr(const char, warning, draft->warnings)
 		cli_tell("%s\n", warning);
 	return 0;
+}
+
+void change_say_item(struct change *change, const char *verb, const cJSON *item)
+{
+	const char *id = cJSON_IsNumber(cJSON_GetObjectItem(item, "number"))
+				 ? json_string(item, "id")
+				 : NULL;
+	g_autofree char *summary = log_summarise(slice_of(json_string(item, "text")));
+
+	g_string_append_printf(change->said, "%s %s: %s%s%s\n", verb, json_string(item, "severity"),
+			       id ? id : "", id ? ": " : "", summary);
 }
 
 char **change_parse(char **argv, const struct syntax *syntax)

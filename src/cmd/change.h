@@ -11,13 +11,16 @@ struct change {
 	/* For the function that draws it up. */
 	struct draft *draft;
 	GString *said;
-	cJSON *result; /* an object, for --json */
+	cJSON *result; /* for --json; it starts as an empty object */
 };
 
 typedef bool change_fn(struct change *change, void *data, GError **err);
 
 /* Returns the exit code. */
 int change_run(struct change *change, change_fn *draw_up, void *data);
+
+/* Says what became of an item that workflow/todo.h describes. */
+void change_say_item(struct change *change, const char *verb, const cJSON *item);
 
 /* Like cli_parse(), for arguments that are to be stored: they must be UTF-8. */
 char **change_parse(char **argv, const struct syntax *syntax);

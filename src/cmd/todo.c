@@ -27,45 +27,22 @@ static enum todo_section section_named(const char *name)
 	return section;
 }
 
-static void describe(cJSON *json, const struct entry *item)
+/* Takes over `item`, which is NULL if the change failed. */
+static bool report(struct change *change, const char *verb, cJSON *item)
 {
-	g_autofree char *name = todo_name(item);
-
-	cJSON_AddItemToObject(json, "number",
-			      item->number == NO_NUMBER ? cJSON_CreateNull()
-							: cJSON_CreateNumber((double)item->number));
-	cJSON_AddItemToObject(json, "id", name ? cJSON_CreateString(name) : cJSON_CreateNull());
-	cJSON_AddStringToObject(json, "severity", todo_section_names[todo_state(item)]);
-	json_add_slice(json, "text", item->title);
-}
-
-static bool report(struct change *change, const struct request *request, const char *text,
-		   const char *verb, GError **err)
-{
-	g_autofree char *line =
-		g_strdup_printf("## %s\n- [%c] %s\n", todo_section_names[request->section],
-				request->section == TODO_RESOLVED ? 'x' : ' ', text);
-	g_autoptr(GBytes) sample = slice_to_bytes(slice_of(line));
-	g_autoptr(Log) log = log_parse(&artifacts[ARTIFACT_TODO], sample, err);
-	g_autofree char *summary = log_summarise(slice_of(text));
-
-	if (log)
-		describe(change->result, log->entries);
-	if (request->section == TODO_RESOLVED)
-		g_string_printf(change->said, "Resolved: %s\n", summary);
-	else
-		g_string_printf(change->said, "%s %s: %s\n", verb,
-				todo_section_names[request->section], summary);
-	return log;
+	if (item)
+		change_say_item(change, verb, item);
+	cJSON_Delete(change->result);
+	change->result = item;
+	return item;
 }
 
 static bool draw_up_addition(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	g_autofree char *text =
-		todo_add(change->draft, request->section, request->type, request->text, err);
 
-	return text && report(change, request, text, "Filed as", err);
+	return report(change, "Filed as",
+		      todo_add(change->draft, request->section, request->type, request->text, err));
 }
 
 static int add(char **argv)
@@ -115,10 +92,9 @@ static bool draw_up_move(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
 	g_autofree char *note = resolution_note(change->draft->repo, request, err);
-	g_autofree char *text =
-		note ? todo_move(change->draft, request->text, request->section, note, err) : NULL;
 
-	return text && report(change, request, text, "Moved to", err);
+	return note && report(change, "Moved to",
+			      todo_move(change->draft, request->text, request->section, note, err));
 }
 
 static int resolve(char **argv)
@@ -182,10 +158,7 @@ static size_t list_section(const struct log *todo, enum todo_section section, cJ
 		if (todo_state(item) != section)
 			continue;
 		if (json) {
-			cJSON *row = cJSON_CreateObject();
-			describe(row, item);
-			cJSON_AddNumberToObject(row, "line", item->block->line);
-			cJSON_AddItemToArray(json, row);
+			cJSON_AddItemToArray(json, todo_describe(item));
 			continue;
 		}
 		g_autofree char *line = terminal_line(item_parse(item->block).core, columns);

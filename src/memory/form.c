@@ -170,7 +170,8 @@ static void add_blank(GString *out, const struct field *field, const char *lead,
 
 char *form_template(const struct field *fields, const cJSON *given)
 {
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(
+		"# Fields left blank are dropped. Quote text that has ': ' or ' #' in it.\n");
 
 	yml_emit_members(out, given, (struct yml_place){ 0 });
 	for (; fields->key; fields++)

@@ -75,11 +75,12 @@ static GBytes *begin_list(const struct md_doc *doc, const struct md_block *last,
 {
 	const struct md_block *model = model_item(doc), *next = after(doc, last);
 	g_autofree char *line = line_like(doc, model, content);
-	bool tight = last->kind == MD_HEADING && model && !has_gap(model);
+	bool replaces = last->kind == MD_PROSE && is_placeholder(last);
+	bool tight = replaces || (last->kind == MD_HEADING && model && !has_gap(model));
 	g_autofree char *lines =
 		g_strconcat(tight ? "" : "\n", line, next && !has_gap(next) ? "\n" : "", NULL);
 
-	return replace(doc, last->end, last->end, lines);
+	return replace(doc, replaces ? last->start : last->end, last->end, lines);
 }
 
 GBytes *item_insert(const struct md_doc *doc, const struct md_block *heading, const char *content,

@@ -8,7 +8,7 @@ char *item_words(const char *text);
 
 /* Each of these returns the file as it is to be saved. */
 
-/* `content` is what follows the bullet. It takes the place of a lone "- None". */
+/* `content` is what follows the bullet. It takes the place of a lone "None". */
 GBytes *item_insert(const struct md_doc *doc, const struct md_block *heading, const char *content,
 		    bool on_top);
 GBytes *item_remove(const struct md_doc *doc, const struct md_block *item);

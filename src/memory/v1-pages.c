@@ -113,21 +113,32 @@ static bool read_links(struct slice text, cJSON *links)
 	return plain;
 }
 
-static void shape_links(const struct outline *outline, const struct section *section, cJSON *task)
+static void shape_links(const struct outline *outline, const struct section *section, cJSON *task,
+			const cJSON *tasks)
 {
+	static struct pattern all_before = {
+		.source = "(?i)^all (?:prior|previous|earlier) tasks\\.?$"
+	};
 	g_autofree char *text = g_strdup(json_string(task, "depends_on"));
 
 	if (!text)
 		return;
 	cJSON *links = cJSON_CreateArray();
-	if (!read_links(slice_of(text), links)) {
+	if (pattern_matches(&all_before, slice_of(text))) {
+		const cJSON *earlier;
+		cJSON_ArrayForEach(earlier, tasks)
+			if (cJSON_IsNumber(earlier->child))
+				add_link(links, earlier->child->valueint);
+		v1_put_prose(task, "depends_on_note", slice_of(text));
+	} else if (!read_links(slice_of(text), links)) {
 		v1_put_prose(task, "depends_on_note", slice_of(text));
 		outline_doubt(outline, section, "depends_on may not say all of '%s'", text);
 	}
 	cJSON_ReplaceItemInObjectCaseSensitive(task, "depends_on", links);
 }
 
-static cJSON *read_task(const struct outline *outline, const struct section *section)
+static cJSON *read_task(const struct outline *outline, const struct section *section,
+			const cJSON *tasks)
 {
 	static struct pattern form = {
 		.source = "(?i)^task (\\d{1,9})(?::|\\.| -| \xc2\xb7| \xe2\x80\x94) +(.*)"
@@ -141,7 +152,7 @@ static cJSON *read_task(const struct outline *outline, const struct section *sec
 	v1_put_prose(task, "name", match.group[2]);
 	v1_put_fields(task, section->body, false);
 	for_each_subsection(part, section) v1_put_section(task, part);
-	shape_links(outline, section, task);
+	shape_links(outline, section, task, tasks);
 	v1_reshape(task, "acceptance", NULL, v1_items);
 	return task;
 }
@@ -151,7 +162,8 @@ static cJSON *read_tasks(const struct outline *outline, const struct section *se
 	cJSON *tasks = cJSON_CreateArray();
 
 	v1_put_prose(root, "tasks_note", section->body);
-	for_each_subsection(task, section) cJSON_AddItemToArray(tasks, read_task(outline, task));
+	for_each_subsection(task, section)
+		cJSON_AddItemToArray(tasks, read_task(outline, task, tasks));
 	return tasks;
 }
 

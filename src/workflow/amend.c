@@ -140,12 +140,29 @@ static bool amend_bare_line(struct draft *draft, const char *path, const struct 
 	return draft_apply(draft, path, edit, err);
 }
 
+/* Leaves a satisfaction with just these fields, and its owner. */
+static bool amend_all(struct draft *draft, struct address address, const cJSON *fields,
+		      GError **err)
+{
+	g_autoptr(cJSON) old = amend_read(draft, address, err);
+	const cJSON *field;
+	bool ok = old;
+
+	cJSON_ArrayForEach(field, fields)
+		ok = ok && amend_field(draft, address, ARGS(field->string),
+				       cJSON_Duplicate(field, true), err);
+	cJSON_ArrayForEach(field, old)
+		if (!form_member(fields, field->string) &&
+		    strcmp(field->string, entity_kinds[ENTITY_SATISFACTION].owner_key))
+			ok = ok && amend_field(draft, address, ARGS(field->string), NULL, err);
+	return ok;
+}
+
 static bool amend_satisfaction(struct draft *draft, struct address decision,
 			       const char *const *keys, cJSON *given, GError **err)
 {
 	g_autoptr(cJSON) value = given;
 	g_autofree char *path = NULL;
-	const cJSON *field;
 
 	if (!find_satisfaction(draft, decision.path, &path, err))
 		return false;
@@ -167,11 +184,7 @@ static bool amend_satisfaction(struct draft *draft, struct address decision,
 	struct address own = { decision.artifact, path, NO_NUMBER };
 	if (*keys)
 		return amend_field(draft, own, keys, g_steal_pointer(&value), err);
-	cJSON_ArrayForEach(field, value)
-		if (!amend_field(draft, own, ARGS(field->string), cJSON_Duplicate(field, true),
-				 err))
-			return false;
-	return true;
+	return amend_all(draft, own, value, err);
 }
 
 bool amend_field(struct draft *draft, struct address address, const char *const *keys, cJSON *value,

@@ -147,13 +147,9 @@ bool follow_up_audit(struct draft *draft, const cJSON *audit, cJSON *filed, GErr
 		if (!*headline || is_open(todo, headline))
 			continue;
 		g_autofree char *text = g_strjoin(": ", headline, action, NULL);
-		g_autofree char *written = todo_add(draft, severity_of(finding), "fix", text, err);
-		if (!written)
+		if (!cJSON_AddItemToArray(filed,
+					  todo_add(draft, severity_of(finding), "fix", text, err)))
 			return false;
-		cJSON *item = cJSON_CreateObject();
-		cJSON_AddStringToObject(item, "severity", todo_section_names[severity_of(finding)]);
-		cJSON_AddStringToObject(item, "text", written);
-		cJSON_AddItemToArray(filed, item);
 	}
 	return true;
 }

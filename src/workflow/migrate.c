@@ -50,6 +50,31 @@ static bool convert(struct draft *draft, const struct v1_source *source, cJSON *
 	return true;
 }
 
+/* An earlier migration may have dropped entries that compaction did not. */
+static void review_leftovers(struct draft *draft, const struct v1_source *source, cJSON *review)
+{
+	g_autoptr(GBytes) yaml =
+		source->artifact->compacts ? v1_predict(draft->files, source->successor) : NULL;
+	g_autoptr(Log) old = yaml ? log_parse(source->artifact, yaml, NULL) : NULL;
+	g_autoptr(Log) now =
+		old ? draft_read(draft, source->artifact, source->successor, NULL) : NULL;
+	g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
+	g_autoptr(GString) missing = g_string_new(NULL);
+
+	for (size_t i = 0; now && i < now->count; i++)
+		g_hash_table_add(present, GINT_TO_POINTER(now->entries[i].number));
+	for (size_t i = 0; now && i < old->full_count; i++) {
+		long number = old->entries[i].number;
+		if (number >= now->floor &&
+		    !g_hash_table_contains(present, GINT_TO_POINTER(number)))
+			g_string_append_printf(missing, "%s %ld", missing->len ? "," : "", number);
+	}
+	if (missing->len)
+		add_review(review,
+			   g_strdup_printf("%s: %s lacks %s%s", source->path, source->successor,
+					   source->artifact->label, missing->str));
+}
+
 static bool migrate_file(struct draft *draft, const struct v1_source *source, cJSON *files,
 			 cJSON *review, GError **err)
 {
@@ -63,6 +88,8 @@ static bool migrate_file(struct draft *draft, const struct v1_source *source, cJ
 	cJSON_AddStringToObject(file, "from", source->path);
 	cJSON_AddStringToObject(file, "to", frozen ? ENTITY_FOLDER : source->successor);
 	cJSON_AddBoolToObject(file, "written", !existing && !frozen);
+	if (existing && !frozen)
+		review_leftovers(draft, source, review);
 	return existing || frozen || convert(draft, source, file, review, err);
 }
 

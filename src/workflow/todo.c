@@ -11,13 +11,21 @@
 const char *const todo_titles[TODO_SECTIONS] = { "⇶ Critical", "⇉ Degraded", "→ Normal",
 						 "⇢ Annoying", "Resolved" };
 
-char *todo_name(const struct entry *item)
+cJSON *todo_describe(const struct entry *item)
 {
 	struct slice tag = item_parse(item->block).tag;
+	bool numbered = item->number != NO_NUMBER;
+	g_autofree char *id = numbered ? artifact_cite(TODO, item->number) : slice_dup(tag);
+	cJSON *json = cJSON_CreateObject();
 
-	return item->number != NO_NUMBER ? artifact_cite(TODO, item->number)
-	       : tag.len                 ? slice_dup(tag)
-					 : NULL;
+	cJSON_AddItemToObject(json, "number",
+			      numbered ? cJSON_CreateNumber((double)item->number)
+				       : cJSON_CreateNull());
+	cJSON_AddItemToObject(json, "id", *id ? cJSON_CreateString(id) : cJSON_CreateNull());
+	cJSON_AddStringToObject(json, "severity", todo_section_names[todo_state(item)]);
+	json_add_slice(json, "text", item->title);
+	cJSON_AddNumberToObject(json, "line", item->block->line);
+	return json;
 }
 
 /* The first heading of that section, or with `or_later` of one that should follow it. */
@@ -44,22 +52,38 @@ static GBytes *with_heading(const struct md_doc *doc, enum todo_section section)
 			      todo_titles[section]);
 }
 
+/* Also the proof that it stands where it should, as an item of its own. */
+static cJSON *read_back(struct draft *draft, const char *path, enum todo_section section,
+			const char *content, GError **err)
+{
+	g_autoptr(Log) log = draft_read(draft, TODO, path, err);
+
+	for (size_t i = log ? log->count : 0; i--;)
+		if (todo_state(&log->entries[i]) == section &&
+		    slice_equal(log->entries[i].block->content, slice_of(content)))
+			return todo_describe(&log->entries[i]);
+	if (log)
+		error_refuse(err, "in '%s' the item would run together with the text round it",
+			     path);
+	return NULL;
+}
+
 /* Makes the file and the heading, one at a time, if they are missing. */
-static bool put_item(struct draft *draft, const char *path, enum todo_section section,
-		     const char *content, GError **err)
+static cJSON *put_item(struct draft *draft, const char *path, enum todo_section section,
+		       const char *content, GError **err)
 {
 	for (int tries = 0; tries < 3; tries++) {
 		g_autoptr(Log) log = draft_read(draft, TODO, path, err);
 		if (!log)
-			return false;
+			return NULL;
 		const struct md_block *heading = find_heading(log->md, section, false);
+		draft_put(draft, path,
+			  heading ? item_insert(log->md, heading, content, section == TODO_RESOLVED)
+				  : with_heading(log->md, section));
 		if (heading)
-			return draft_put(
-				draft, path,
-				item_insert(log->md, heading, content, section == TODO_RESOLVED));
-		draft_put(draft, path, with_heading(log->md, section));
+			break;
 	}
-	return error_refuse(err, "'%s' ends inside a code block or a comment", path);
+	return read_back(draft, path, section, content, err);
 }
 
 static char *create_entity(struct draft *draft, enum todo_section severity, const char *text,
@@ -89,8 +113,8 @@ static bool takes_numbers(const struct log *log)
 	return true;
 }
 
-char *todo_add(struct draft *draft, enum todo_section severity, const char *type, const char *text,
-	       GError **err)
+cJSON *todo_add(struct draft *draft, enum todo_section severity, const char *type, const char *text,
+		GError **err)
 {
 	const char *path = layout_path(draft->layout, ARTIFACT_TODO, err);
 	g_autoptr(Log) log = path ? draft_read(draft, TODO, path, err) : NULL;
@@ -112,7 +136,7 @@ char *todo_add(struct draft *draft, enum todo_section severity, const char *type
 		named = g_strdup(body);
 	}
 	g_autofree char *content = g_strconcat("[ ] ", named, NULL);
-	return put_item(draft, path, severity, content, err) ? g_steal_pointer(&named) : NULL;
+	return put_item(draft, path, severity, content, err);
 }
 
 static char *folded(struct slice text)
@@ -249,8 +273,8 @@ static char *content_for(const struct entry *item, enum todo_section to, const c
 	return slice_dup(item->block->content);
 }
 
-char *todo_move(struct draft *draft, const char *which, enum todo_section to, const char *note,
-		GError **err)
+cJSON *todo_move(struct draft *draft, const char *which, enum todo_section to, const char *note,
+		 GError **err)
 {
 	const char *path = layout_path(draft->layout, ARTIFACT_TODO, err);
 	g_autoptr(Log) log = path ? draft_read(draft, TODO, path, err) : NULL;
@@ -265,9 +289,10 @@ char *todo_move(struct draft *draft, const char *which, enum todo_section to, co
 	}
 	g_autofree char *content = content_for(item, to, note);
 	draft_put(draft, path, item_remove(log->md, item->block));
-	if (!put_item(draft, path, to, content, err) || !mirror_in_entity(draft, item, to, err) ||
+	g_autoptr(cJSON) moved = put_item(draft, path, to, content, err);
+	if (!moved || !mirror_in_entity(draft, item, to, err) ||
 	    (to == TODO_RESOLVED && !entity_mode(draft->files) &&
 	     !draft_compact(draft, TODO, path, err)))
 		return NULL;
-	return slice_dup(item_parse(item->block).core);
+	return g_steal_pointer(&moved);
 }

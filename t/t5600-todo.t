@@ -1,0 +1,90 @@
+#!/bin/sh
+test_description='git agentera todo'
+. "$(dirname "$0")/test-lib.sh"
+
+# holds LINE...: TODO.md is just these lines.
+holds () {
+	printf '%s\n' "$@" >../expected && test_cmp ../expected TODO.md
+}
+
+test_expect_success 'items make the file and their sections, in order' '
+	fresh_repo &&
+	git agentera todo add -s annoying A typo &&
+	git agentera todo add -s Critical -t fix "Crash
+## Resolved" --json | grep "\"number\":2,\"id\":\"ISS-2\",\"severity\":\"critical\"" &&
+	holds "# TODO" "" "## ⇶ Critical" "" "- [ ] ISS-2: [fix] Crash ## Resolved" "" \
+		"## ⇢ Annoying" "" "- [ ] ISS-1: A typo"
+'
+
+test_expect_success 'a file keeps its bullets, spacing, line ends and lack of numbers' '
+	fresh_repo &&
+	printf "%s\r\n" "# critical" "_None._" "# normal" "* [ ] One" "" "* [ ] Two" >TODO.md &&
+	git agentera todo add Three &&
+	git agentera todo add -s critical Zero &&
+	printf "%s\r\n" "# critical" "* [ ] Zero" "" "# normal" "* [ ] One" "" "* [ ] Two" "" \
+		"* [ ] Three" >../expected &&
+	test_cmp ../expected TODO.md
+'
+
+test_expect_success 'resolve strikes an item out, on top of Resolved; move reopens it' '
+	plain_project &&
+	git agentera todo resolve 1 -m "by a rewrite" &&
+	git agentera todo resolve "THE SOCKET" -c HEAD &&
+	same "$(tail -n 2 TODO.md)" "- [x] ~~ISS-2: [fix] Close the socket~~ · resolved in $(git rev-parse --short=7 HEAD)
+- [x] ~~ISS-1: [feat] Read the manifest~~ · resolved $(date +%F): by a rewrite" &&
+	git agentera todo move ISS-2 critical &&
+	same "$(sed -n 5p TODO.md)" "- [ ] ISS-2: [fix] Close the socket" &&
+	git agentera todo add Third | grep ISS-3
+'
+
+test_expect_success 'an item moves with all that is nested in it' '
+	fresh_repo &&
+	printf "%s\n" "## Normal" "- [ ] One" "  wrapped" "  - detail" "- [ ] Two" "" "## Resolved" >TODO.md &&
+	git agentera todo resolve One &&
+	holds "## Normal" "- [ ] Two" "" "## Resolved" "- [x] ~~One" "  wrapped~~ · resolved $(date +%F)" "  - detail"
+'
+
+test_expect_success 'resolving compacts the Resolved section' '
+	plain_project &&
+	{ echo && seq -f "- [x] Done %g" 50; } >>TODO.md &&
+	save &&
+	git agentera todo resolve 1 &&
+	same "$(grep -c "^- .x" TODO.md) $(tail -n 1 TODO.md)" "50 - [x] Done 49" &&
+	! grep "~~" TODO.md
+'
+
+test_expect_success 'what names no item, or several, is refused' '
+	plain_project &&
+	test_expect_code 1 git agentera todo resolve the 2>../err &&
+	grep "hint: line .*socket" ../err &&
+	test_expect_code 1 git agentera todo resolve 9 &&
+	test_expect_code 1 git agentera todo resolve "" &&
+	test_expect_code 1 git agentera todo resolve 1 -c nowhere &&
+	test_expect_code 1 git agentera todo move 1 normal &&
+	test_expect_code 1 git agentera todo add " " &&
+	test_expect_code 129 git agentera todo add -s urgent x &&
+	test_expect_code 129 git agentera todo add -t bug x &&
+	is_clean
+'
+
+test_expect_success 'list gives the open items, the gravest first' '
+	plain_project &&
+	git agentera todo add -s degraded Slow &&
+	git agentera todo resolve 1 &&
+	same "$(git agentera todo list | paste -s -d "|" -)" \
+		"⇉ Degraded|  ISS-3: Slow|→ Normal|  ISS-2: [fix] Close the socket" &&
+	git agentera todo list resolved --json | grep "^{\"items\":\[{\"number\":1,[^{]*}\]}\$"
+'
+
+test_expect_success 'among entities, each item has a file that follows it' '
+	fresh_repo &&
+	mkdir .agentera &&
+	echo "mode: entities" >.agentera/state-mode.yaml &&
+	git agentera todo add Slow &&
+	id=$(sed -n "s/.*\[id:\(.*\)\] Slow/\1/p" TODO.md) &&
+	git agentera todo move "$id" critical &&
+	git agentera todo resolve "$id" &&
+	same "$(grep -c "severity: critical\|status: resolved" ".agentera/entities/todo/todo_item/$id.yaml")" 4
+'
+
+test_done

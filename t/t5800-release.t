@@ -1,0 +1,68 @@
+#!/bin/sh
+test_description='git agentera release'
+. "$(dirname "$0")/test-lib.sh"
+
+work () {
+	git commit -q --allow-empty -m "$1"
+}
+
+unlisted () {
+	git agentera release -n "$1" | sed -n 's/^  [0-9a-f]* //p' | paste -s -d '|' -
+}
+
+test_expect_success 'Unreleased becomes a version' '
+	plain_project &&
+	git agentera release v1.0.0 --date 2026-06-01 --json >../out &&
+	same "$(cat ../out)" "{\"version\":\"1.0.0\",\"date\":\"2026-06-01\",\"lines\":1,\"unlisted\":[]}" &&
+	printf "%s\n" "# Changelog" "" "## [Unreleased]" "" "## [1.0.0] · 2026-06-01" "" "### Added" "" \
+		"- A parser" >../expected &&
+	test_cmp ../expected CHANGELOG.md
+'
+
+test_expect_success 'an empty, repeated or malformed release is refused' '
+	save &&
+	work "fix: mend the lexer" &&
+	test_expect_code 1 git agentera release 1.0.1 2>../err &&
+	grep "nothing under Unreleased" ../err &&
+	grep "mend the lexer" ../err &&
+	test_expect_code 1 git agentera release 1.0.0 2>../err &&
+	grep already ../err &&
+	test_expect_code 129 git agentera release next &&
+	test_expect_code 129 git agentera release 2.0 --date 2026-02-30 &&
+	is_clean
+'
+
+test_expect_success 'the heading and the links follow the last version' '
+	fresh_repo &&
+	url=https://example.com/compare &&
+	printf "%s\n" "## [Unreleased]" "- New" "" "## [1.0] - 2026-01-01" "- Old" "" \
+		"[Unreleased]: $url/v1.0...HEAD" >CHANGELOG.md &&
+	git agentera release 1.1 --date 2026-06-01 &&
+	printf "%s\n" "## [Unreleased]" "" "## [1.1] - 2026-06-01" "- New" "" "## [1.0] - 2026-01-01" "- Old" "" \
+		"[Unreleased]: $url/v1.1...HEAD" "[1.1]: $url/v1.0...v1.1" >../expected &&
+	test_cmp ../expected CHANGELOG.md
+'
+
+test_expect_success 'feat and fix commits with no line are listed' '
+	plain_project &&
+	work "feat: before the release" &&
+	git agentera release 1.0.0 &&
+	save "chore: release" &&
+	work "feat(io)!: forgotten" &&
+	work "docs: not notable" &&
+	work "fix(build): checkpoint before worktree dispatch" &&
+	work "fix: close leaking sockets" &&
+	work "fix: named by its id" &&
+	edit CHANGELOG.md "/Unreleased/a- Closed the socket that leaked ($(git rev-parse --short HEAD))" &&
+	save "feat: brings a line" &&
+	same "$(unlisted 1.1.0)" "feat(io)!: forgotten" &&
+	is_clean
+'
+
+test_expect_success 'a tag marks the last release' '
+	git tag -a -m release v1.0.0 &&
+	work "fix: after the tag" &&
+	same "$(unlisted 1.1.0)" "fix: after the tag"
+'
+
+test_done
