@@ -86,11 +86,13 @@ static const char *mapped_markdown(const cJSON *docs, const struct artifact *art
 	return NULL;
 }
 
-/* At the root, where the oldest projects keep them, such a name may be anybody's. */
+/* At the root, where the oldest projects keep them, such a name may be anybody's. In doubt, yes. */
 static bool has_v1_shape(const struct artifact *artifact, GBytes *text)
 {
 	g_autoptr(cJSON) root = v1_read(artifact, text, NULL, NULL);
 
+	if (!root)
+		return true;
 	if (artifact->list_key)
 		return cJSON_GetArraySize(
 			cJSON_GetObjectItemCaseSensitive(root, artifact->list_key));

@@ -30,12 +30,16 @@ cJSON *record_complete(const struct artifact *artifact, const cJSON *fields)
 /* A log begun beside its Markdown would use the same numbers again, and block the migration. */
 static bool may_begin(struct draft *draft, const char *path, GError **err)
 {
-	g_autoptr(GBytes) waiting = v1_predict(draft->files, path);
+	g_autoptr(GPtrArray) sources = v1_find_sources(draft->files, err);
 
-	if (!waiting)
-		return true;
-	error_refuse(err, "the entries of '%s' are still in Markdown", path);
-	return error_hint(err, "run 'git agentera migrate' first");
+	for (guint i = 0; sources && i < sources->len; i++) {
+		const struct v1_source *source = sources->pdata[i];
+		if (strcmp(source->successor, path))
+			continue;
+		error_refuse(err, "the entries are still in '%s'", source->path);
+		return error_hint(err, "run 'git agentera migrate' first");
+	}
+	return sources;
 }
 
 static long insert(struct draft *draft, const struct artifact *artifact, const char *path,
