@@ -1,6 +1,6 @@
 #include "workflow/release.h"
 
-#include "base/pattern.h"
+#include "base/day.h"
 #include "cmd/change.h"
 #include "cmd/commands.h"
 #include "workflow/record.h"
@@ -11,11 +11,7 @@ struct request {
 
 static bool is_date(const char *text)
 {
-	static struct pattern form = { .source = "^\\d{4}-\\d\\d-\\d\\d\\z" };
-	g_autofree char *noon = g_strconcat(text, "T12:00:00Z", NULL);
-	g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(noon, NULL);
-
-	return parsed && pattern_matches(&form, slice_of(text));
+	return strlen(text) == strlen("YYYY-MM-DD") && day_of(slice_of(text)) != NO_DAY;
 }
 
 static void report_unlisted(struct change *change, const GPtrArray *unlisted)
