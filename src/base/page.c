@@ -16,6 +16,15 @@ struct page *page_new(void)
 	return g_memdup2(&page, sizeof(page));
 }
 
+struct page *page_new_unbounded(void)
+{
+	struct page *page = page_new();
+
+	if (!isatty(STDOUT_FILENO) && !g_getenv("COLUMNS"))
+		page->width = G_MAXINT;
+	return page;
+}
+
 void page_free(struct page *page)
 {
 	g_string_free(page->text, TRUE);

@@ -17,6 +17,8 @@ typedef struct page {
 
 /* For stdout as it is now, so make it before starting a pager. */
 struct page *page_new(void);
+/* The same, but into a pipe or a file no line is wrapped or cut, unless $COLUMNS is set. */
+struct page *page_new_unbounded(void);
 void page_free(struct page *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
 

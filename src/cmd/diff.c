@@ -1,0 +1,189 @@
+#include "memory/diff.h"
+#include "cmd/commands.h"
+#include "cmd/recall.h"
+
+#define MARGIN 2
+#define NAME_COLUMN 14
+
+static const enum ink happening_inks[] = { INK_GREEN, INK_YELLOW, INK_CYAN, INK_DIM,
+					   INK_GREEN, INK_DIM,    INK_RED };
+
+static void render_side(struct page *page, enum ink ink, const char *sign, const cJSON *value)
+{
+	if (!value)
+		return;
+	page_wrap(page, ink, NAME_COLUMN + MARGIN, sign);
+	page_value(page, ink, NAME_COLUMN + 2 * MARGIN, value);
+}
+
+static void render_difference(struct page *page, const struct difference *difference)
+{
+	g_autofree char *cite =
+		journal_cite_as(difference->artifact, difference->number, difference->id);
+
+	page_pad(page, MARGIN);
+	page_add(page, happening_inks[difference->what], "%s", happening_names[difference->what]);
+	page_pad(page, NAME_COLUMN);
+	if (difference->former_number != NO_NUMBER) {
+		g_autofree char *former =
+			artifact_cite(difference->artifact, difference->former_number);
+		page_add(page, INK_BOLD, "%s → %s", former,
+			 *cite ? strrchr(cite, difference->artifact->label ? ' ' : '-') + 1
+			       : "none");
+	} else {
+		page_add(page, INK_BOLD, "%s", cite);
+	}
+	if (page->column > NAME_COLUMN)
+		page_add(page, INK_DIM, " · ");
+	page_add(page, INK_PLAIN, "%s",
+		 difference->title          ? difference->title
+		 : difference->changes->len ? "in the file"
+					    : "the file");
+	page_end_line(page);
+	for_each_ptr(const struct field_change, change, difference->changes) {
+		page_wrap(page, INK_DIM, NAME_COLUMN, change->name);
+		page_end_line(page);
+		render_side(page, INK_RED, "-", change->before);
+		render_side(page, INK_GREEN, "+", change->after);
+	}
+}
+
+static void render(struct page *page, const GPtrArray *differences)
+{
+	const char *path = NULL;
+
+	for_each_ptr(const struct difference, difference, differences) {
+		if (g_strcmp0(path, difference->path)) {
+			if (path)
+				page_end_line(page);
+			page_divider(page, path = difference->path);
+			page_end_line(page);
+		}
+		render_difference(page, difference);
+	}
+}
+
+static void add_copy(cJSON *object, const char *key, const cJSON *value)
+{
+	if (value)
+		cJSON_AddItemToObject(object, key, cJSON_Duplicate(value, true));
+}
+
+static cJSON *difference_to_json(const struct difference *difference)
+{
+	cJSON *json = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(json, "change", happening_names[difference->what]);
+	cJSON_AddStringToObject(json, "artifact", difference->artifact->name);
+	cJSON_AddStringToObject(json, "path", difference->path);
+	if (difference->number != NO_NUMBER)
+		cJSON_AddNumberToObject(json, "number", (double)difference->number);
+	if (difference->former_number != NO_NUMBER)
+		cJSON_AddNumberToObject(json, "former_number", (double)difference->former_number);
+	if (difference->id)
+		cJSON_AddStringToObject(json, "id", difference->id);
+	if (difference->title)
+		cJSON_AddStringToObject(json, "title", difference->title);
+	add_copy(json, "entry", difference->added);
+	cJSON *fields = cJSON_AddArrayToObject(json, "fields");
+	for_each_ptr(const struct field_change, change, difference->changes) {
+		cJSON *field = cJSON_CreateObject();
+		cJSON_AddStringToObject(field, "field", change->name);
+		add_copy(field, "before", change->before);
+		add_copy(field, "after", change->after);
+		cJSON_AddItemToArray(fields, field);
+	}
+	return json;
+}
+
+static void print_json(const GPtrArray *differences)
+{
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+	cJSON *changes = cJSON_AddArrayToObject(json, "changes");
+
+	for_each_ptr(const struct difference, difference, differences)
+		cJSON_AddItemToArray(changes, difference_to_json(difference));
+	cli_print_json(json);
+}
+
+/* Without a name it is HEAD, which may be unborn. */
+static struct snapshot *open_commit(struct repo *repo, const char *name, GError **err)
+{
+	if (!name || !*name)
+		return snapshot_of_commit(repo, "HEAD");
+	g_autoptr(Commit) commit = commit_read(repo, name, err);
+	return commit ? snapshot_of_commit(repo, commit->id.hex) : NULL;
+}
+
+/* "A..B" is A and B; in "A...B" their merge base stands for A. */
+static char **split_range(struct repo *repo, char **operands, GError **err)
+{
+	if (!operands[0] || operands[1] || !strstr(operands[0], ".."))
+		return g_strdupv(operands);
+	if (!strstr(operands[0], "..."))
+		return g_strsplit(operands[0], "..", 2);
+	g_auto(GStrv) ends = g_strsplit(operands[0], "...", 2);
+	g_autoptr(Commit) left = commit_read(repo, *ends[0] ? ends[0] : "HEAD", err);
+	g_autoptr(Commit) right = left ? commit_read(repo, *ends[1] ? ends[1] : "HEAD", err) : NULL;
+	if (!right)
+		return NULL;
+	g_free(ends[0]);
+	ends[0] = git_read_line(repo, ARGS("merge-base", left->id.hex, right->id.hex), NULL);
+	if (ends[0])
+		return g_steal_pointer(&ends);
+	ends[0] = g_strdup("");
+	error_refuse(err, "the ends of '%s' have no merge base", operands[0]);
+	return NULL;
+}
+
+static GPtrArray *compare(struct repo *repo, char **operands, bool staged, GPtrArray *faults,
+			  GError **err)
+{
+	g_auto(GStrv) ends = split_range(repo, operands, err);
+	g_autoptr(Snapshot) before = ends ? open_commit(repo, ends[0], err) : NULL;
+	g_autoptr(Snapshot) after = NULL;
+
+	if (!before)
+		return NULL;
+	if (ends[0] && ends[1])
+		after = open_commit(repo, ends[1], err);
+	else
+		after = staged ? snapshot_of_index(repo, err) : snapshot_of_worktree(repo);
+	return after ? diff_snapshots(before, after, faults, err) : NULL;
+}
+
+int cmd_diff(char **argv)
+{
+	gboolean staged = FALSE, json = FALSE;
+	const GOptionEntry options[] = { OPTION_FLAG(0, "staged", &staged,
+						     "compare with the index, not the work tree"),
+					 OPTION_JSON(&json),
+					 { 0 } };
+	const struct syntax syntax = { "diff [--staged] [--json] [<commit>]\n"
+				       "diff [--json] <commit> <commit>\n"
+				       "diff [--json] <commit>...<commit>",
+				       options, 0, 2 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	if (staged && operands[0] && (operands[1] || strstr(operands[0], "..")))
+		return cli_usage(&syntax, "--staged takes at most one commit");
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(GPtrArray) differences =
+		repo ? compare(repo, operands, staged, faults, &err) : NULL;
+	if (!differences)
+		return cli_fail(err);
+	for_each_ptr(const GError, fault, faults)
+		cli_tell("error: cannot compare %s\n", fault->message);
+	if (json) {
+		print_json(differences);
+	} else {
+		g_autoptr(Page) page = page_new_unbounded();
+		render(page, differences);
+		page_print(page, repo);
+	}
+	return faults->len ? EXIT_REFUSED : 0;
+}

@@ -1,0 +1,208 @@
+#include "base/day.h"
+#include "base/pattern.h"
+#include "cmd/commands.h"
+#include "cmd/recall.h"
+#include "memory/fields.h"
+
+struct filter {
+	struct pattern grep; /* without a source if there is none */
+	long since;
+	guint most;
+};
+
+struct row {
+	const struct history *history;
+	const struct recollection *entry;
+	long day; /* its own, or that of the entry above it if that is earlier */
+};
+
+static bool matches(struct pattern *pattern, const cJSON *value)
+{
+	const cJSON *member;
+
+	cJSON_ArrayForEach(member, value)
+		if (matches(pattern, member))
+			return true;
+	if (value->child || cJSON_IsNull(value))
+		return false;
+	g_autofree char *text = field_text(value);
+	return pattern_matches(pattern, slice_of(g_strdelimit(text, "\n", ' ')));
+}
+
+static int latest_day_first(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	return (a->day < b->day) - (a->day > b->day);
+}
+
+/* Several logs are put together by date, and each keeps its own order. */
+static GArray *select_rows(const GPtrArray *histories, struct filter *filter)
+{
+	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+
+	for_each_ptr(const struct history, history, histories) {
+		struct row row = { history, NULL, G_MAXLONG };
+		for_each_ptr(const struct recollection, entry, history->entries) {
+			long day = day_of(slice_of(entry->text->date));
+			row.entry = entry;
+			row.day = day == NO_DAY ? row.day : MIN(row.day, day);
+			if (day >= filter->since &&
+			    (!filter->grep.source || matches(&filter->grep, entry->fields)))
+				g_array_append_val(rows, row);
+		}
+	}
+	g_array_sort(rows, latest_day_first);
+	return g_array_set_size(rows, MIN(rows->len, filter->most));
+}
+
+static char *cite(const struct row *row)
+{
+	return journal_cite_as(row->history->artifact, row->entry->number, row->entry->id);
+}
+
+static void render(const GArray *rows, struct page *page)
+{
+	size_t widest = 0;
+
+	for (guint i = 0; i < rows->len; i++) {
+		g_autofree char *name = cite(&g_array_index(rows, struct row, i));
+		widest = MAX(widest, strlen(name));
+	}
+	for (guint i = 0; i < rows->len; i++) {
+		const struct row *row = &g_array_index(rows, struct row, i);
+		g_autofree char *name = cite(row);
+		g_autofree char *objective = history_objective(row->history);
+		page_add(page, INK_YELLOW, "%s", name);
+		page_pad(page, widest ? widest + 2 : 0);
+		size_t column = page->column;
+		page_add(page, INK_DIM, "%s", row->entry->text->date);
+		page_pad(page,
+			 column + (row->history->artifact->date_key ? strlen("YYYY-MM-DD  ") : 0));
+		if (objective)
+			page_add(page, INK_CYAN, "%s: ", objective);
+		if (row->entry->tier != TIER_ACTIVE)
+			page_add(page, INK_DIM, "(%s) ", tier_names[row->entry->tier]);
+		page_add(page, INK_PLAIN, "%s", row->entry->text->title);
+		page_end_line(page);
+	}
+}
+
+static void print_json(const GArray *rows, bool cut)
+{
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+	cJSON *entries = cJSON_AddArrayToObject(json, "entries");
+
+	for (guint i = 0; i < rows->len; i++) {
+		const struct row *row = &g_array_index(rows, struct row, i);
+		cJSON_AddItemToArray(entries, recollection_to_json(row->history, row->entry));
+	}
+	cJSON_AddBoolToObject(json, "shallow", cut);
+	cli_print_json(json);
+}
+
+/* Git's own recaller of dates takes any text at all, and gives today for what it cannot read. */
+static long parse_since(const char *text)
+{
+	static struct pattern ago = {
+		.source = "(?i)^(\\d{1,4})[ .]?(d|w|m|y)(?:ays?|eeks?|onths?|ears?)?(?:[ .]ago)?$"
+	};
+	struct match match;
+
+	if (!g_ascii_strcasecmp(text, "today") || !g_ascii_strcasecmp(text, "yesterday"))
+		return day_today() - !g_ascii_strcasecmp(text, "yesterday");
+	if (!pattern_find(&ago, slice_of(text), 0, &match))
+		return day_of(slice_of(text));
+	int count = (int)strtol(text, NULL, 10);
+	char unit = g_ascii_tolower(*match.group[2].ptr);
+	if (unit == 'd' || unit == 'w')
+		return day_today() - (unit == 'w' ? 7 * count : count);
+	g_autoptr(GDateTime) now = g_date_time_new_now_local();
+	g_autoptr(GDateTime) then = g_date_time_add_months(now, unit == 'y' ? -12 * count : -count);
+	return then ? day_at(g_date_time_to_unix(then)) : NO_DAY;
+}
+
+struct request {
+	const struct artifact *artifact; /* NULL for all that have dates */
+	char *objective;
+	gboolean all, json;
+};
+
+static int run(const struct request *request, struct filter *filter)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Recaller) recaller = recaller_open(&err);
+	g_autoptr(GPtrArray) histories = histories_new();
+
+	if (!recaller)
+		return cli_fail(err);
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if ((request->artifact ? row == request->artifact : row->date_key != NULL) &&
+		    !recaller_load(recaller, row, request->objective,
+				   request->all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
+			return cli_fail(err);
+	bool cut = histories_warn_if_cut(histories);
+	g_autoptr(GArray) rows = select_rows(histories, filter);
+	if (request->json) {
+		print_json(rows, cut);
+		return 0;
+	}
+	if (!rows->len && filter->grep.source && !request->all)
+		cli_tell("hint: --all also searches the text that compaction has taken away\n");
+	g_autoptr(Page) page = page_new_unbounded();
+	render(rows, page);
+	page_print(page, recaller->repo);
+	return 0;
+}
+
+int cmd_log(char **argv)
+{
+	g_autofree char *grep = NULL, *since = NULL, *objective = NULL;
+	struct request request = { 0 };
+	int most = G_MAXINT;
+	const GOptionEntry options[] = {
+		OPTION_FLAG(0, "all", &request.all,
+			    "read archived and dropped entries back from history"),
+		OPTION_TEXT(0, "grep", &grep, "pattern",
+			    "only entries with a field that matches, in any case"),
+		OPTION_TEXT(0, "since", &since, "date",
+			    "only from that day on: 2026-05-04, '2 weeks ago'"),
+		OPTION_COUNT('n', "max-count", &most, "number", "at most that many"),
+		OPTION_TEXT(0, "objective", &objective, "name",
+			    "only that objective's experiments"),
+		OPTION_JSON(&request.json),
+		{ 0 }
+	};
+	const struct syntax syntax = {
+		"log [decisions | cycles | audits | experiments | todo] [<options>]", options, 0, 1
+	};
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	request.objective = objective;
+	request.artifact = *operands   ? artifact_named(*operands)
+			   : objective ? &artifacts[ARTIFACT_EXPERIMENTS]
+				       : NULL;
+	if (*operands && !(request.artifact && request.artifact->compacts))
+		return cli_usage(&syntax, "there is no log of '%s'", *operands);
+	if (objective && request.artifact->path)
+		return cli_usage(&syntax, "only experiments have an objective");
+	if (most < 0)
+		return cli_usage(&syntax, "-n takes a count, not %d", most);
+	g_autofree char *source = grep ? g_strconcat("(*UTF)(?i)", grep, NULL) : NULL;
+	struct filter filter = { { .source = source },
+				 since ? parse_since(since) : NO_DAY,
+				 (guint)most };
+	if (since && filter.since == NO_DAY)
+		return cli_usage(&syntax, "'%s' is not a date", since);
+	if (since && request.artifact && !request.artifact->date_key)
+		return cli_usage(&syntax, "the items of %s have no dates",
+				 request.artifact->mapping_name);
+	if (grep && !pattern_compile(&filter.grep, &err))
+		return cli_fail(err);
+	int status = run(&request, &filter);
+	pattern_clear(&filter.grep);
+	return status;
+}

@@ -1,0 +1,38 @@
+/* What show, log and diff share: opening the project, and putting entries on a page. */
+#pragma once
+
+#include "base/page.h"
+#include "cmd/cli.h"
+#include "memory/history.h"
+
+typedef struct recaller {
+	struct repo *repo;
+	struct snapshot *files; /* the work tree */
+	struct layout *layout;
+} Recaller;
+
+struct recaller *recaller_open(GError **err);
+void recaller_free(struct recaller *recaller);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recaller, recaller_free)
+
+/*
+ * Adds the history of each of the artifact's files to `histories`, and warns of what is broken.
+ * Experiments have a file for each objective; `objective` picks one, unless it is NULL.
+ */
+bool recaller_load(struct recaller *recaller, const struct artifact *artifact,
+		   const char *objective, enum history_depth depth, GPtrArray *histories,
+		   GError **err);
+GPtrArray *histories_new(void);
+/* Says so if any is cut short, and returns whether it is. */
+bool histories_warn_if_cut(const GPtrArray *histories);
+/* The objective that a file of experiments belongs to; NULL for any other history. */
+char *history_objective(const struct history *history);
+
+/* { artifact, tier, id?, objective?, entry } */
+cJSON *recollection_to_json(const struct history *history, const struct recollection *entry);
+
+/* A value of any shape, from where the line has come to, with its further lines at `indent`. */
+void page_value(struct page *page, enum ink ink, size_t indent, const cJSON *value);
+
+/* Through the pager. */
+void page_print(const struct page *page, const struct repo *repo);

@@ -1,0 +1,16 @@
+/* What `show` has found, and the two ways to print it. */
+#pragma once
+
+#include "cmd/recall.h"
+
+struct showing {
+	const struct history *history;
+	struct recollection *entry;
+	long asked;           /* the number, or NO_NUMBER */
+	GPtrArray *namesakes; /* the other entries that have had it */
+	GPtrArray *mentions;
+	bool earlier; /* its earlier wordings are wanted too */
+};
+
+void showing_render(const struct showing *showing, struct page *page);
+cJSON *showing_to_json(const struct showing *showing);

@@ -1,0 +1,188 @@
+#include "base/pattern.h"
+#include "cmd/commands.h"
+#include "cmd/show-page.h"
+#include "memory/entity.h"
+#include "memory/mention.h"
+
+struct request {
+	const struct artifact *artifact; /* NULL for an id that may be of any kind */
+	long number;
+	char id[ENTITY_ID_LENGTH + 1]; /* empty if it has a number */
+	char *objective;
+	gboolean all, json;
+};
+
+static const struct artifact *artifact_cited(struct slice word)
+{
+	g_autofree char *name = slice_dup(word);
+	g_autofree char *dashed = g_strconcat(name, "-", NULL);
+
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (artifact_is_cited_as(row, word) || artifact_is_cited_as(row, slice_of(dashed)))
+			return row;
+	return artifact_named(name);
+}
+
+/* "decision 31", "D31", "cycle #4", "EXP-3", "decision efsaacjmqq", "efsaacjmqq". */
+static bool parse_name(char **operands, struct request *request)
+{
+	static struct pattern numbered = { .source = "^([A-Za-z]+)[- #]*(\\d{1,9})\\z" };
+	static struct pattern identified = { .source = "^(?:([A-Za-z]+) +)?([a-z]{10})\\z" };
+	g_autofree char *name = g_strjoinv(" ", operands);
+	struct match match;
+
+	if (pattern_find(&numbered, slice_of(name), 0, &match))
+		request->number = strtol(match.group[2].ptr, NULL, 10);
+	else if (pattern_find(&identified, slice_of(name), 0, &match))
+		memcpy(request->id, match.group[2].ptr, ENTITY_ID_LENGTH);
+	else
+		return false;
+	if (!match.group[1].ptr)
+		return !artifact_named(request->id);
+	request->artifact = artifact_cited(match.group[1]);
+	return request->artifact && (*request->id || artifact_is_numbered(request->artifact));
+}
+
+static GPtrArray *find_in(const struct history *history, const struct request *request)
+{
+	if (!*request->id)
+		return history_find(history, request->number);
+	GPtrArray *found = g_ptr_array_new();
+	for_each_ptr(struct recollection, entry, history->entries)
+		if (!g_strcmp0(entry->id, request->id))
+			g_ptr_array_add(found, entry);
+	return found;
+}
+
+static bool refuse_unknown(const struct request *request, const GPtrArray *histories, GError **err)
+{
+	long highest = NO_NUMBER;
+
+	for_each_ptr(const struct history, history, histories)
+		for_each_ptr(const struct recollection, entry, history->entries)
+			highest = MAX(highest, entry->number);
+	g_autofree char *cite = artifact_cite(request->artifact, request->number);
+	error_refuse(err, "there is no %s", cite);
+	if (highest != NO_NUMBER && highest < request->number)
+		error_hint(err, "the highest number is %ld", highest);
+	else if (request->artifact->compacts)
+		error_hint(err, "'git agentera log %s --all' lists all that there have been",
+			   request->artifact->list_key ? request->artifact->list_key
+						       : request->artifact->name);
+	return false;
+}
+
+/* Several objectives can have an experiment of one number. One that is gone gives way. */
+static bool choose(const struct request *request, const GPtrArray *histories,
+		   struct showing *showing, GError **err)
+{
+	g_autoptr(GString) rivals = g_string_new(NULL);
+
+	for_each_ptr(const struct history, history, histories) {
+		g_autoptr(GPtrArray) found = find_in(history, request);
+		if (!found->len)
+			continue;
+		struct recollection *entry = g_ptr_array_steal_index(found, 0);
+		g_autofree char *objective = history_objective(history);
+		bool gone = entry->tier == TIER_DROPPED;
+		if (showing->entry && gone == (showing->entry->tier == TIER_DROPPED))
+			g_string_append_printf(rivals, ", %s", objective);
+		if (showing->entry && (gone || showing->entry->tier != TIER_DROPPED))
+			continue;
+		g_string_truncate(rivals, 0);
+		g_ptr_array_set_size(showing->namesakes, 0);
+		g_ptr_array_extend(showing->namesakes, found, NULL, NULL);
+		showing->history = history;
+		showing->entry = entry;
+	}
+	if (!rivals->len)
+		return showing->entry || refuse_unknown(request, histories, err);
+	g_autofree char *first = history_objective(showing->history);
+	error_refuse(err, "several objectives have an Experiment %ld: %s%s", request->number, first,
+		     rivals->str);
+	return error_hint(err, "name one with --objective");
+}
+
+static bool recall(struct recaller *recaller, const struct request *request, GPtrArray *histories,
+		   GError **err)
+{
+	const struct artifact *artifact = request->artifact;
+
+	/* Each plan counts its tasks from 1, so only the present one can be meant. */
+	if (!*request->id)
+		return recaller_load(recaller, artifact, request->objective,
+				     artifact->compacts ? HISTORY_ALL : HISTORY_PRESENT, histories,
+				     err);
+	struct history *history =
+		history_of_entity(recaller->files, recaller->layout, request->id, err);
+	if (history)
+		g_ptr_array_add(histories, history);
+	return history;
+}
+
+static int show(const struct request *request)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Recaller) recaller = recaller_open(&err);
+	g_autoptr(GPtrArray) histories = histories_new();
+	g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
+	struct showing showing = { .asked = request->number,
+				   .namesakes = namesakes,
+				   .earlier = request->all };
+
+	if (!recaller || !recall(recaller, request, histories, &err))
+		return cli_fail(err);
+	histories_warn_if_cut(histories);
+	if (!choose(request, histories, &showing, &err) ||
+	    (request->all && !history_deepen(recaller->repo, showing.history, showing.entry, &err)))
+		return cli_fail(err);
+
+	struct recollection *entry = showing.entry;
+	/* Entities have lost their numbers, but the text that speaks of them has not. */
+	bool unnumbered = entry->number == NO_NUMBER && entry->former_numbers->len;
+	struct mention_query query = { showing.history->artifact, showing.history->path,
+				       unnumbered ? g_array_index(entry->former_numbers, long, 0)
+						  : entry->number,
+				       entry->id };
+	g_autoptr(GPtrArray) mentions =
+		mentions_find(recaller->files, recaller->layout, &query, &err);
+	if (!(showing.mentions = mentions))
+		return cli_fail(err);
+	if (request->json) {
+		g_autoptr(cJSON) json = showing_to_json(&showing);
+		cli_print_json(json);
+	} else {
+		g_autoptr(Page) page = page_new_unbounded();
+		showing_render(&showing, page);
+		page_print(page, recaller->repo);
+	}
+	return 0;
+}
+
+int cmd_show(char **argv)
+{
+	g_autofree char *objective = NULL;
+	struct request request = { .number = NO_NUMBER };
+	const GOptionEntry options[] = {
+		OPTION_FLAG(0, "all", &request.all,
+			    "also each earlier text, and other entries that had the number"),
+		OPTION_TEXT(0, "objective", &objective, "name", "whose experiment is meant"),
+		OPTION_JSON(&request.json),
+		{ 0 }
+	};
+	const struct syntax syntax = {
+		"show [<options>] (decision | cycle | audit | experiment | task) <number>\n"
+		"show [<options>] (D<number> | EXP-<number> | ISS-<number> | <id>)",
+		options, 1, 2
+	};
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+
+	if (!operands)
+		return EXIT_USAGE;
+	if (!parse_name(operands, &request)) {
+		g_autofree char *name = g_strjoinv(" ", operands);
+		return cli_usage(&syntax, "'%s' does not name an entry", name);
+	}
+	request.objective = objective;
+	return show(&request);
+}

@@ -1,0 +1,291 @@
+#include "memory/history.h"
+
+#include "git/ancestry.h"
+#include "memory/fields.h"
+#include "memory/history-trace.h"
+
+const char *const tier_names[] = { "active", "archived", "dropped" };
+
+static void recollection_free(void *data)
+{
+	struct recollection *entry = data;
+
+	cJSON_Delete(entry->fields);
+	g_array_unref(entry->former_numbers);
+	g_ptr_array_unref(entry->wordings);
+	g_free(entry->id);
+	g_free(entry);
+}
+
+static int latest_first(const void *left, const void *right)
+{
+	const struct sighting *a = *(struct sighting *const *)left,
+			      *b = *(struct sighting *const *)right;
+
+	if (a->present != b->present)
+		return b->present - a->present;
+	return (a->depth > b->depth) - (a->depth < b->depth);
+}
+
+/* Where two branches each left a last text, the one that was written later. */
+static const struct wording *last_full_text(const GPtrArray *sightings)
+{
+	const struct sighting *found = NULL;
+
+	for_each_ptr(const struct sighting, sighting, sightings) {
+		if (sighting->wording.archived)
+			continue;
+		if (sighting->present || sighting->final)
+			return &sighting->wording;
+		found = found ? found : sighting;
+	}
+	return found ? &found->wording : sightings->pdata[0];
+}
+
+static void put_field(cJSON *fields, const char *key, const cJSON *value)
+{
+	cJSON *copy = cJSON_Duplicate(value, true);
+
+	if (cJSON_GetObjectItemCaseSensitive(fields, key))
+		cJSON_ReplaceItemInObjectCaseSensitive(fields, key, copy);
+	else
+		cJSON_AddItemToObject(fields, key, copy);
+}
+
+/*
+ * An archived decision is still reviewed and corrected. But archiving may have shortened its
+ * title or copied it, so those count only if they have been edited since.
+ */
+static void take_archive_edits(const struct artifact *artifact, struct recollection *entry)
+{
+	const struct wording *latest = entry->wordings->pdata[0], *first = latest;
+	const char *const *titles = artifact->title_keys;
+
+	for_each_ptr(const struct wording, wording, entry->wordings)
+		first = wording->archived ? wording : first;
+	for (const char *const *key = artifact->kept_keys; latest->archived && key && *key; key++) {
+		const cJSON *value = cJSON_GetObjectItemCaseSensitive(latest->fields, *key);
+		bool edited =
+			!fields_equal(value, cJSON_GetObjectItemCaseSensitive(first->fields, *key));
+		bool is_title = fields_equal(
+			value, cJSON_GetObjectItemCaseSensitive(latest->fields, *titles));
+		if (value && (!is_title || (edited && !strcmp(*key, *titles))))
+			put_field(entry->fields, *key, value);
+	}
+}
+
+static bool has_had(const struct recollection *entry, long number)
+{
+	for (guint i = 0; i < entry->former_numbers->len; i++)
+		if (g_array_index(entry->former_numbers, long, i) == number)
+			return true;
+	return false;
+}
+
+static void conclude(const struct artifact *artifact, struct recollection *entry)
+{
+	g_ptr_array_sort(entry->wordings, latest_first);
+	const struct sighting *latest = entry->wordings->pdata[0];
+
+	entry->tier = !latest->present           ? TIER_DROPPED
+		      : latest->wording.archived ? TIER_ARCHIVED
+						 : TIER_ACTIVE;
+	entry->number = latest->wording.number;
+	entry->id = g_strdup(latest->id);
+	entry->text = last_full_text(entry->wordings);
+	entry->fields = cJSON_Duplicate(entry->text->fields, true);
+	take_archive_edits(artifact, entry);
+	if (entry->number != NO_NUMBER)
+		put_field(entry->fields, "number",
+			  cJSON_GetObjectItemCaseSensitive(latest->wording.fields, "number"));
+	for_each_ptr(const struct wording, wording, entry->wordings)
+		if (wording->number != NO_NUMBER && wording->number != entry->number &&
+		    !has_had(entry, wording->number))
+			g_array_append_val(entry->former_numbers, wording->number);
+}
+
+static struct recollection *recollection_for(struct history *history, GHashTable *by_root,
+					     struct sighting *sighting)
+{
+	struct recollection *entry = g_hash_table_lookup(by_root, sighting_root(sighting));
+
+	if (entry)
+		return entry;
+	entry = g_new0(struct recollection, 1);
+	entry->former_numbers = g_array_new(FALSE, FALSE, sizeof(long));
+	entry->wordings = g_ptr_array_new_with_free_func(sighting_free);
+	g_hash_table_insert(by_root, sighting_root(sighting), entry);
+	g_ptr_array_add(history->entries, entry);
+	return entry;
+}
+
+/* Entities are newer than any numbered entry; an archive line without a number is older. */
+static int age_class(const struct recollection *entry)
+{
+	return entry->number != NO_NUMBER ? 1 : entry->id ? 0 : 2;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+	const struct recollection *a = *(struct recollection *const *)left;
+	const struct recollection *b = *(struct recollection *const *)right;
+
+	if (age_class(a) != age_class(b))
+		return age_class(a) - age_class(b);
+	if (a->number != b->number)
+		return a->number < b->number ? 1 : -1;
+	return age_class(a) ? 0 : strcmp(b->text->date, a->text->date);
+}
+
+void history_gather(struct history *history, const struct journal *present, GPtrArray *sightings)
+{
+	g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
+
+	if (present)
+		for_each_ptr(const struct entry, entry, present->newest)
+			recollection_for(history, by_root,
+					 sightings->pdata[entry - entry->log->entries]);
+	for_each_ptr(struct sighting, sighting, sightings)
+		g_ptr_array_add(recollection_for(history, by_root, sighting)->wordings, sighting);
+	g_ptr_array_set_free_func(sightings, NULL);
+	for_each_ptr(struct recollection, entry, history->entries)
+		conclude(history->artifact, entry);
+	if (history->artifact->format == FORMAT_YAML)
+		g_ptr_array_sort(history->entries, newest_first);
+}
+
+static bool recall(struct history *history, struct snapshot *files, const struct journal *present,
+		   GPtrArray *sightings, GError **err)
+{
+	struct repo *repo = snapshot_repo(files);
+
+	history->cut = ancestry_is_cut(repo);
+	return history_trace(repo, history, present->log, sightings, err) &&
+	       (present->form != JOURNAL_ENTITIES ||
+		history_trace_deleted(repo, history->artifact, sightings, err));
+}
+
+/* While the work tree's file is broken, as in a conflict, the last commit's stands in for it. */
+static struct journal *load_present(struct history *history, struct snapshot *files,
+				    const struct layout *layout, const char *path, GError **err)
+{
+	GError *fault = NULL;
+	struct journal *present =
+		journal_load(files, layout, history->artifact, path, history->faults, &fault);
+
+	if (present)
+		return present;
+	g_autoptr(Snapshot) head = snapshot_of_commit(snapshot_repo(files), "HEAD");
+	present = journal_load(head, layout, history->artifact, path, NULL, NULL);
+	if (!present || present->form == JOURNAL_ABSENT) {
+		g_clear_pointer(&present, journal_free);
+		g_propagate_error(err, fault);
+		return NULL;
+	}
+	error_hint(&fault, "what follows is as the last commit has it");
+	g_ptr_array_add(history->faults, fault);
+	return present;
+}
+
+struct history *history_new(const struct artifact *artifact, const char *path)
+{
+	struct history *history = g_new0(struct history, 1);
+
+	history->artifact = artifact;
+	history->path = g_strdup(path);
+	history->entries = g_ptr_array_new_with_free_func(recollection_free);
+	history->faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+	return history;
+}
+
+struct history *history_load(struct snapshot *files, const struct layout *layout,
+			     const struct artifact *artifact, const char *path,
+			     enum history_depth depth, GError **err)
+{
+	g_autoptr(History) history =
+		history_new(artifact, path ? path : layout->paths[artifact->id]);
+	g_autoptr(GPtrArray) sightings = g_ptr_array_new_with_free_func(sighting_free);
+
+	g_autoptr(Journal) present = load_present(history, files, layout, path, err);
+	if (!present)
+		return NULL;
+
+	for (const struct entry *entry = present->log->entries; entry < log_end(present->log);
+	     entry++) {
+		struct sighting *sighting = sighting_new(entry, journal_id(present, entry));
+		sighting->present = true;
+		g_ptr_array_add(sightings, sighting);
+	}
+	if (depth == HISTORY_ALL && !recall(history, files, present, sightings, err))
+		return NULL;
+	history_gather(history, present, sightings);
+	return g_steal_pointer(&history);
+}
+
+void history_free(struct history *history)
+{
+	g_ptr_array_unref(history->entries);
+	g_ptr_array_unref(history->faults);
+	g_free(history->path);
+	g_free(history);
+}
+
+/* Any file of the folder stands for its log, which may be gone, or still be Markdown. */
+static void add_path(GPtrArray *paths, const struct artifact *artifact, const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	char *yaml = g_strconcat(folder, strrchr(*artifact->globs, '/'), NULL);
+
+	if (layout_classify(NULL, yaml) == artifact &&
+	    !g_ptr_array_find_with_equal_func(paths, yaml, g_str_equal, NULL))
+		g_ptr_array_add(paths, yaml);
+	else
+		g_free(yaml);
+}
+
+GPtrArray *history_paths(struct snapshot *files, const struct artifact *artifact,
+			 enum history_depth depth, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (const char *const *glob = artifact->globs; *glob; glob++) {
+		g_autofree char *folder = g_strndup(*glob, strcspn(*glob, "*") - 1);
+		g_autoptr(GPtrArray) found = snapshot_list(files, folder, err);
+		if (!found)
+			return NULL;
+		for_each_ptr(const char, path, found)
+			add_path(paths, artifact, path);
+	}
+	if (depth == HISTORY_PRESENT)
+		return g_steal_pointer(&paths);
+	g_autofree char *yaml =
+		g_strconcat(MEMORY_FOLDER "/*", strrchr(*artifact->globs, '/'), NULL);
+	g_autofree char *markdown = g_strconcat(MEMORY_FOLDER "/*/", artifact->mapping_name, NULL);
+	g_autoptr(GPtrArray) deletions =
+		ancestry_deletions(snapshot_repo(files), ARGS(yaml, markdown), err);
+	if (!deletions)
+		return NULL;
+	for_each_ptr(const struct deletion, deletion, deletions)
+		add_path(paths, artifact, deletion->path);
+	return g_steal_pointer(&paths);
+}
+
+static int standing_first(const void *left, const void *right, void *number)
+{
+	const struct recollection *a = *(struct recollection *const *)left;
+	const struct recollection *b = *(struct recollection *const *)right;
+	bool a_has = a->number == *(long *)number, b_has = b->number == *(long *)number;
+
+	return a_has != b_has ? b_has - a_has : (int)a->tier - (int)b->tier;
+}
+
+GPtrArray *history_find(const struct history *history, long number)
+{
+	GPtrArray *found = g_ptr_array_new();
+
+	for_each_ptr(struct recollection, entry, history->entries)
+		if (entry->number == number || has_had(entry, number))
+			g_ptr_array_add(found, entry);
+	g_ptr_array_sort_with_data(found, standing_first, &number);
+	return found;
+}
