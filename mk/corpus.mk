@@ -60,6 +60,6 @@ git_agentera_SOURCES += \
 	src/cmd/corpus.h \
 	src/cmd/rows/corpus.def
 
-EXTRA_DIST += t/lib-corpus.sh
+EXTRA_DIST += contrib/build-deb t/lib-corpus.sh
 
 check_PROGRAMS += t/unit/test-prompt
