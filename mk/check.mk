@@ -21,6 +21,7 @@ libagentera_a_SOURCES += \
 	src/memory/rules/growth.c \
 	src/memory/rules/history.c \
 	src/memory/rules/markdown.c \
+	src/memory/rules/moves.c \
 	src/memory/rules/numbers.c \
 	src/memory/rules/past.c src/memory/rules/past.h \
 	src/memory/rules/review.c src/memory/rules/review.h \
@@ -30,3 +31,11 @@ libagentera_a_SOURCES += \
 	src/workflow/lineage.c src/workflow/lineage.h \
 	src/workflow/range.c src/workflow/range.h \
 	src/workflow/subject.c src/workflow/subject.h
+
+EXTRA_DIST += \
+	contrib/README.md \
+	contrib/ci/github-actions.yml \
+	contrib/ci/gitlab-ci.yml \
+	contrib/hooks/husky \
+	contrib/hooks/lefthook.yml \
+	contrib/hooks/pre-commit-config.yaml

@@ -126,6 +126,26 @@ test_expect_success 'a hand resolution must keep the entries of both sides' '
 	git checkout -q side -- $DECISIONS && passes
 '
 
+test_expect_success 'even where they are near twins of one number' '
+	project && git switch -q -c side && add_decision theirs && save &&
+	git switch -q main && add_decision ours && save &&
+	git merge -q --no-commit side && git checkout -q side -- $DECISIONS &&
+	refused entry-removed && grep "Adopt ours" ../err
+'
+
+test_expect_success 'an entry that was picked, then reworded, is one entry' '
+	project && git switch -q -c side && add_decision shared && save &&
+	git switch -q main && git cherry-pick -x side && edit $DECISIONS "s/Adopt shared/Take shared/" && save &&
+	git merge -q --no-commit side && passes
+'
+
+test_expect_success 'a repair passes' '
+	plain_project && git switch -q -c side && add_decision theirs && add_decision later && save &&
+	git switch -q main && add_decision ours && save && git merge -q -s ours --no-commit side &&
+	{ decision 4 theirs && decision 5 later; } >>$DECISIONS && save &&
+	git agentera init && git agentera repair && same "$(numbers $DECISIONS)" "1 2 3 4 5 6" && passes
+'
+
 test_expect_success 'a clean merge is stopped for an error that neither side had' '
 	project && cat >.agentera/plan.yaml <<-EOF && save &&
 	header: {level: light, created: 2026-05-04, status: active, title: Ship}

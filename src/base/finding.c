@@ -70,6 +70,16 @@ void findings_remove_if(GPtrArray *findings, bool (*goes)(const struct finding *
 	g_ptr_array_set_size(findings, (int)kept);
 }
 
+static bool is_off(const struct finding *finding, void *unused G_GNUC_UNUSED)
+{
+	return finding->level == LEVEL_OFF;
+}
+
+void findings_prune(GPtrArray *findings)
+{
+	findings_remove_if(findings, is_off, NULL);
+}
+
 size_t findings_count(const GPtrArray *findings, enum level level)
 {
 	size_t count = 0;

@@ -41,6 +41,8 @@ void finding_hint(struct finding *finding, const char *format, ...) G_GNUC_PRINT
 /* Keeps the order of the rest. */
 void findings_remove_if(GPtrArray *findings, bool (*goes)(const struct finding *, void *data),
 			void *data);
+/* Removes those at LEVEL_OFF. */
+void findings_prune(GPtrArray *findings);
 size_t findings_count(const GPtrArray *findings, enum level level);
 /* By path and place. */
 void findings_sort(GPtrArray *findings);

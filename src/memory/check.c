@@ -7,7 +7,7 @@ struct check {
 	rule_set wanted;
 	const struct checker *const *checkers;
 	GPtrArray *origins;
-	char *made_on;
+	char *footing;
 	bool tasks_listed;
 };
 
@@ -28,7 +28,7 @@ void check_free(struct check *check)
 {
 	g_ptr_array_unref(check->origins);
 	shelf_clear(&check->shelf);
-	g_free(check->made_on);
+	g_free(check->footing);
 	g_free(check);
 }
 
@@ -74,9 +74,9 @@ void check_add_draft(struct check *check, struct snapshot *draft)
 	g_ptr_array_add(check->origins, origin_new(ORIGIN_DRAFT, draft, NULL));
 }
 
-void check_rewind(struct check *check, const char *parent)
+void check_rewind(struct check *check, const char *footing)
 {
-	check->made_on = g_strdup(parent);
+	check->footing = g_strdup(footing);
 }
 
 /* Sets review->log; or `*broken`, if the file is refused or does not parse. */
@@ -128,7 +128,7 @@ static bool judge_against(struct check *check, struct review *review, const GPtr
 	if (past->len && review->wanted & RULES_OF_HISTORY && !judge_history(review, past, err))
 		return false;
 	if (review->wanted & BIT(COMPACTION_DUE) &&
-	    !judge_growth(review, past, check->made_on, err))
+	    !judge_growth(review, past, check->footing, err))
 		return false;
 	review_prune(review);
 	return true;
@@ -186,7 +186,7 @@ static bool judge_by_checker(struct check *check, const struct checker *checker,
 		run_checker(checker, origin->shelf.files, path, old, NULL);
 		findings_excuse(findings, old, NULL);
 	}
-	findings_remove_if(findings, finding_is_excused, NULL);
+	findings_prune(findings);
 	g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
 	return true;
 }

@@ -53,8 +53,8 @@ void check_add_side(struct check *check, const char *commit, const char *base);
 /* Borrows a state that the files had on their way here: whatever was wrong in it is old. */
 void check_add_draft(struct check *check, struct snapshot *draft);
 
-/* `files` are an old commit's, so compaction is due only if it was when `parent` was new. */
-void check_rewind(struct check *check, const char *parent);
+/* `files` are an old commit's, which could compact only what the trunk had up to `footing`. */
+void check_rewind(struct check *check, const char *footing);
 
 /* The paths of all that it can judge. An artifact with one fixed path need not exist. */
 GPtrArray *check_list(struct check *check, GError **err);

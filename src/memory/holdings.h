@@ -14,7 +14,7 @@ struct holdings *holdings_new(struct repo *repo, const struct artifact *artifact
 void holdings_free(struct holdings *holdings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Holdings, holdings_free)
 
-/* To judge an old commit: counts only what the trunk had when `commit` was its parent. */
+/* To judge an old commit: counts only those commits of the trunk that `commit` reaches. */
 void holdings_rewind(struct holdings *holdings, const char *commit);
 
 /* A held_fn, for which `data` is the holdings. If git fails, nothing is held. */

@@ -16,7 +16,7 @@ const struct rule rules[RULE_COUNT] = {
 	ERROR(CONFLICT_MARKER, "conflict-marker", "no conflict marker is left",
 		"keep the right text and delete the markers; during a merge, try 'git agentera resolve'"),
 	ERROR(FIELD_MISSING, "field-missing", "required fields are there and not empty",
-		"add the field; 'git help agentera-rules' lists those of each artifact"),
+		"add the field; 'man agentera-rules' lists those of each artifact"),
 	ERROR(FIELD_TYPE, "field-type", "a field holds text, a number, a list or a mapping, as it should",
 		"rewrite the value; text that holds ': ' or starts with a bracket needs quotes"),
 	ERROR(FIELD_ENUM, "field-enum", "a field with fixed values has one of them",
@@ -67,9 +67,9 @@ const struct rule rules[RULE_COUNT] = {
 	WARNING(DESIGN_STRUCTURE, "design-structure", "DESIGN.md has sections, and tokens that parse",
 		"follow each '<!-- design:NAME -->' with a fenced yaml block, in a '##' section"),
 	WARNING(VISION_STRUCTURE, "vision-structure", "the vision has its usual fields",
-		"'git help agentera-rules' lists the fields of vision.yaml"),
+		"'man agentera-rules' lists the fields of vision.yaml"),
 	WARNING(DOCS_STRUCTURE, "docs-structure", "docs.yaml has its usual fields",
-		"'git help agentera-rules' lists the fields of docs.yaml"),
+		"'man agentera-rules' lists the fields of docs.yaml"),
 	WARNING(SECRET, "secret", "no text looks like a credential",
 		"remove it; if it has been pushed, revoke it too"),
 	WARNING(CHANGELOG_LINE, "changelog-line", "a feat or fix commit with a cycle has a changelog line",
@@ -95,16 +95,11 @@ bool rule_level(struct repo *repo, const struct rule *rule, enum level *level, G
 	return error_refuse(err, "%s must be off, warn or error, not '%s'", key, value);
 }
 
-static bool is_off(const struct finding *finding, void *data G_GNUC_UNUSED)
-{
-	return finding->level == LEVEL_OFF;
-}
-
 bool rules_apply_levels(struct repo *repo, GPtrArray *findings, GError **err)
 {
 	for_each_ptr(struct finding, finding, findings)
 		if (!rule_level(repo, finding->rule, &finding->level, err))
 			return false;
-	findings_remove_if(findings, is_off, NULL);
+	findings_prune(findings);
 	return true;
 }

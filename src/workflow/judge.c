@@ -197,18 +197,19 @@ GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError 
 }
 
 GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
-			rule_set wanted, const struct checker *const *checkers, GError **err)
+			const char *footing, const struct checker *const *checkers, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit->id.hex);
 	g_autoptr(Lineage) lineage = lineage_of_commit(repo, commit, err);
-	g_autoptr(Check) check = lineage ? check_new(files, NULL, wanted, err) : NULL;
+	g_autoptr(Check) check =
+		lineage ? check_new(files, NULL, footing ? RULES_ALL : RULES_EDIT, err) : NULL;
 	struct slice message = commit->message, subject = slice_of("");
 
 	if (!check)
 		return NULL;
 	check_use(check, checkers);
 	lineage_apply(lineage, check);
-	check_rewind(check, commit_parent(commit, 0));
+	check_rewind(check, footing);
 	g_autoptr(GPtrArray) findings = check_run(check, paths, err);
 	slice_next_line(&message, &subject);
 	return findings && subject_judge(slice_trim(subject), files, lineage, paths, findings, err)

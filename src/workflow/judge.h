@@ -19,9 +19,12 @@ GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
 /* What is staged, against the subject that it is to be committed under. */
 GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err);
 
-/* A commit that exists, by its files and its subject. `paths` are those that it changes. */
+/*
+ * A commit that exists, by its files and its subject. `paths` are those that it changes, and
+ * `footing` is as for check_rewind(); NULL if it builds on nothing.
+ */
 GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
-			rule_set wanted, const struct checker *const *checkers, GError **err);
+			const char *footing, const struct checker *const *checkers, GError **err);
 
 /* The repeated numbers of `tip` that neither `old_tip` nor any branch of `remote` has. */
 GPtrArray *judge_push(struct repo *repo, const char *remote, const char *tip, const char *old_tip,

@@ -10,39 +10,49 @@
 struct walk {
 	struct repo *repo;
 	const struct checker *const *checkers;
-	GPtrArray *commits;   /* ids, oldest first */
-	GHashTable *changed;  /* id -> the paths that differ from a parent */
-	GHashTable *mainline; /* the ids that first parents reach from the tip */
-	GBytes *listing;      /* which owns the paths */
+	GPtrArray *commits;  /* ids, oldest first */
+	GHashTable *changed; /* id -> the paths that differ from a parent */
+	GHashTable
+		*footings; /* id -> the commit of the tip's first-parent line that it builds on */
+	GBytes *listing;   /* which owns the paths */
 };
 
 static void walk_clear(struct walk *walk)
 {
 	g_hash_table_unref(walk->changed);
-	g_hash_table_unref(walk->mainline);
+	g_hash_table_unref(walk->footings);
 	g_ptr_array_unref(walk->commits);
 	g_clear_pointer(&walk->listing, g_bytes_unref);
 }
 
-/* Each line is an id and those of its parents. The tip comes last. */
+/* Each line is an id and those of its parents. The footings start as the first parents. */
 static void read_commits(struct walk *walk, struct slice lines, GString *ids)
 {
-	g_autoptr(GHashTable) first_parents =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-
 	for (struct slice line, word;
 	     slice_next_line(&lines, &line) && slice_next_word(&line, &word);) {
 		char *id = slice_dup(word);
 		g_ptr_array_add(walk->commits, id);
 		g_hash_table_insert(walk->changed, id, g_ptr_array_new());
 		g_string_append_printf(ids, "%s\n", id);
-		g_hash_table_insert(first_parents, id,
+		g_hash_table_insert(walk->footings, id,
 				    slice_next_word(&line, &word) ? slice_dup(word) : NULL);
 	}
-	for (const char *id = walk->commits->len ? walk->commits->pdata[walk->commits->len - 1]
-						 : NULL;
-	     id; id = g_hash_table_lookup(first_parents, id))
-		g_hash_table_add(walk->mainline, g_strdup(id));
+}
+
+/* A branch could compact only what the trunk held where they parted, whatever it holds now. */
+static void find_footings(struct walk *walk, const char *tip)
+{
+	g_autoptr(GHashTable) line = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	void *inherited;
+
+	for (const char *id = tip; id; id = g_hash_table_lookup(walk->footings, id))
+		g_hash_table_add(line, g_strdup(id));
+	for_each_ptr(char, id, walk->commits) {
+		const char *parent = g_hash_table_lookup(walk->footings, id);
+		if (parent && !g_hash_table_contains(line, parent) &&
+		    g_hash_table_lookup_extended(walk->footings, parent, NULL, &inherited))
+			g_hash_table_insert(walk->footings, id, g_strdup(inherited));
+	}
 }
 
 static bool list_changes(struct walk *walk, const char *from, const char *to, GError **err)
@@ -56,6 +66,7 @@ static bool list_changes(struct walk *walk, const char *from, const char *to, GE
 	if (!graph)
 		return false;
 	read_commits(walk, slice_of_bytes(graph), ids);
+	find_footings(walk, to);
 	walk->listing = git_finish(git_start(walk->repo,
 					     ARGS("diff-tree", "--stdin", "-r", "-m", "--root",
 						  "-z", "--raw", "--no-renames"),
@@ -73,13 +84,11 @@ static bool list_changes(struct walk *walk, const char *from, const char *to, GE
 static bool judge_each(struct walk *walk, GPtrArray *all, GError **err)
 {
 	for_each_ptr(const char, id, walk->commits) {
-		/* A branch could not compact what the trunk did not hold yet. */
-		rule_set wanted =
-			g_hash_table_contains(walk->mainline, id) ? RULES_ALL : RULES_EDIT;
 		g_autoptr(Commit) commit = commit_read(walk->repo, id, err);
 		GPtrArray *findings = commit ? judge_commit(walk->repo, commit,
 							    g_hash_table_lookup(walk->changed, id),
-							    wanted, walk->checkers, err)
+							    g_hash_table_lookup(walk->footings, id),
+							    walk->checkers, err)
 					     : NULL;
 		if (!findings)
 			return false;
@@ -173,7 +182,7 @@ GPtrArray *range_judge(struct repo *repo, const struct range *range,
 		.commits = g_ptr_array_new_with_free_func(g_free),
 		.changed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						 (GDestroyNotify)g_ptr_array_unref),
-		.mainline = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.footings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
 	};
 	g_autoptr(GPtrArray) steps = findings_new();
 	GPtrArray *result =

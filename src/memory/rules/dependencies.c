@@ -1,17 +1,6 @@
 /* The dependencies among tasks, in a plan file or between entities. */
-#include "memory/entity.h"
+#include "memory/plan.h"
 #include "memory/rules/review.h"
-#include "memory/schema.h"
-
-/* "Task 3" and "#3" name "3". NULL if the text names nothing. */
-static const char *need_key(const char *text)
-{
-	if (!text || !*text || schema_word_is(text, "none"))
-		return NULL;
-	const char *rest = g_ascii_strncasecmp(text, "task", 4) ? text : text + 4;
-	rest += strspn(rest, " #");
-	return g_ascii_isdigit(*rest) ? rest : text;
-}
 
 /* `depends_on` is a list, or one key by itself. */
 static size_t need_count(const struct yml_node *task)
@@ -56,7 +45,7 @@ static const struct yml_node *task_named(const struct graph *graph, const char *
 /* NULL if there is no such task, or if `need` only says "none". */
 static const struct yml_node *follow(const struct graph *graph, const struct yml_node *need)
 {
-	const char *key = need_key(yml_string(need));
+	const char *key = task_key(yml_string(need));
 
 	return key ? task_named(graph, key) : NULL;
 }
@@ -66,7 +55,7 @@ static void judge_needs(struct graph *graph, const struct entry *entry, const st
 	for (size_t i = 0; i < need_count(task); i++) {
 		const struct yml_node *need = need_at(task, i);
 		if (follow(graph, need) ||
-		    (need->kind == YML_SCALAR && !need_key(yml_string(need))))
+		    (need->kind == YML_SCALAR && !task_key(yml_string(need))))
 			continue;
 		g_autofree char *key = review_quote(slice_of(yml_string(need)));
 		review_flag(graph->review, RULE_DEPENDENCY_MISSING, entry, need->start,

@@ -23,11 +23,22 @@ static enum rule_id rule_for(const struct walk *walk, enum rule_id usual)
 	}
 }
 
+static bool is_record(const struct walk *walk)
+{
+	return walk->review->artifact->id == ARTIFACT_ENTITY;
+}
+
+/* review_flag() names an entry by itself. */
+static const char *subject_of(const struct walk *walk)
+{
+	return walk->entry ? "" : is_record(walk) ? "the record " : "the file ";
+}
+
 static struct finding *flag(struct walk *walk, enum rule_id rule, const struct yml_node *node,
 			    const char *complaint)
 {
 	return review_flag(walk->review, rule_for(walk, rule), walk->entry, node->start, "%s%s",
-			   walk->entry ? "" : "the file ", complaint);
+			   subject_of(walk), complaint);
 }
 
 static void flag_value(struct walk *walk, enum rule_id rule, const struct yml_node *node,
@@ -57,11 +68,6 @@ static bool is_date(const char *text)
 	       g_date_valid_dmy((GDateDay)strtol(match.group[3].ptr, NULL, 10),
 				(GDateMonth)strtol(match.group[2].ptr, NULL, 10),
 				(GDateYear)strtol(match.group[1].ptr, NULL, 10));
-}
-
-static bool is_record(const struct walk *walk)
-{
-	return walk->review->artifact->id == ARTIFACT_ENTITY;
 }
 
 static bool is_among(const struct yml_node *node, const char *const *words)
@@ -179,8 +185,7 @@ static void judge_choice(struct walk *walk, const struct yml_node *options)
 			schema_word_is(yml_string(yml_get(yml_at(options, i), "status")), "chosen");
 	if (chosen != 1)
 		review_flag(walk->review, RULE_ONE_CHOSEN, walk->entry, options->start,
-			    "%shas %zu chosen alternatives, not one",
-			    walk->entry ? "" : "the decision ", chosen);
+			    "%shas %zu chosen alternatives, not one", subject_of(walk), chosen);
 }
 
 static void judge_lists(struct walk *walk, const struct yml_node *root)

@@ -42,7 +42,7 @@ static bool never_compacted(const GPtrArray *past, const struct log *now, struct
 	return compact_is_due(log, &(struct compaction){ .limits = limits });
 }
 
-bool judge_growth(struct review *review, const GPtrArray *past, const char *made_on, GError **err)
+bool judge_growth(struct review *review, const GPtrArray *past, const char *footing, GError **err)
 {
 	const struct log *log = review->log;
 	struct repo *repo = snapshot_repo(review->shelf->files);
@@ -57,8 +57,8 @@ bool judge_growth(struct review *review, const GPtrArray *past, const char *made
 		return true;
 
 	g_autoptr(Holdings) holdings = holdings_new(repo, log->artifact, review->path);
-	if (made_on)
-		holdings_rewind(holdings, made_on);
+	if (footing)
+		holdings_rewind(holdings, footing);
 	how = (struct compaction){ how.limits, holdings_hold, holdings };
 	if (!compact_is_due(log, &how))
 		return true;

@@ -1,5 +1,5 @@
-/* What became of the entries that were committed: removed, renumbered, or their number reused. */
-#include "git/trunk.h"
+/* What became of the entries that were committed: removed, or their number reused. */
+#include "git/versions.h"
 #include "memory/entity.h"
 #include "memory/holdings.h"
 #include "memory/rules/past.h"
@@ -12,7 +12,6 @@ struct inquiry {
 	GHashTable *fresh;    /* number -> the entry that no version has */
 	GHashTable *reported; /* numbers */
 	GPtrArray *removed;
-	GPtrArray *elsewhere; /* the logs of the trunk and the upstream; NULL until needed */
 };
 
 /* Those whose entries must stay: the parents, or the drafts if there is no parent. */
@@ -23,14 +22,18 @@ static bool binds(const GPtrArray *past, const struct version *version)
 	return version->origin->kind == first->origin->kind;
 }
 
+static const struct log *common_base(const GPtrArray *past, struct version *a, struct version *b)
+{
+	return version_base(b == past->pdata[0] ? a : b, past->pdata[0]);
+}
+
 /* Whether the change that `other` brings is what took the entry away. */
 static bool is_removed_by(struct inquiry *inquiry, struct version *other, struct version *holder,
 			  const struct entry *entry)
 {
 	if (other->origin->kind == ORIGIN_DRAFT)
 		return !version_shares(holder, other->log, entry);
-	struct version *later = other == inquiry->past->pdata[0] ? holder : other;
-	const struct log *base = version_base(later, inquiry->past->pdata[0]);
+	const struct log *base = common_base(inquiry->past, holder, other);
 
 	return base && version_shares(holder, base, entry) &&
 	       !version_shares(holder, other->log, entry);
@@ -94,8 +97,7 @@ static GPtrArray *find_gone(struct version *version, const struct log *now)
 		if (entry->number == NO_NUMBER || pairing_successor(pairing, entry) ||
 		    (entry->block && todo_section_of(entry->block) == TODO_RESOLVED))
 			continue;
-		/* An archive line may be worded in any way, so its number is all there is to go by.
-		 */
+		/* An archive line may be worded in any way; only its number tells. */
 		if (twin &&
 		    (entry->archived || (twin->archived && !pairing_predecessor(pairing, twin)) ||
 		     entry_print(twin, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE)))
@@ -123,6 +125,50 @@ static void note_removal(struct inquiry *inquiry, struct version *holder, const 
 		g_ptr_array_add(inquiry->removed, (void *)entry);
 }
 
+/* Whether some commit of `side` that `other` lacks has an entry with that headline. */
+static bool side_once_had(const struct version *side, const struct version *other,
+			  const struct entry *entry)
+{
+	g_autoptr(Versions) history = versions_open(
+		snapshot_repo(side->origin->shelf.files),
+		ARGS(side->origin->commit, "--not", other->origin->commit), side->path, NULL);
+
+	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
+		g_autoptr(GBytes) text = next;
+		g_autoptr(Log) log = log_parse(entry->log->artifact, text, NULL);
+		for (size_t i = 0; log && i < log->count; i++)
+			if (entry_print(&log->entries[i], PRINT_HEADLINE) ==
+			    entry_print(entry, PRINT_HEADLINE))
+				return true;
+	}
+	return false;
+}
+
+/*
+ * Two parents each added an entry of one number, and only the other's was kept. Entries can be so
+ * alike that the survivor passes for an edit of this one; their histories tell that it is none.
+ */
+static bool is_displaced(struct inquiry *inquiry, struct version *holder, const struct entry *entry)
+{
+	const struct entry *now = version_shares(holder, inquiry->review->log, entry);
+
+	if (!now || now->archived || entry->archived || entry->number == NO_NUMBER ||
+	    entry_print(now, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE))
+		return false;
+	for_each_ptr(struct version, other, inquiry->past) {
+		const struct entry *rival =
+			pairing_predecessor(version_pairing(other, now->log), now);
+		if (other == holder || other->origin->kind != ORIGIN_PARENT || !rival ||
+		    entry_print(rival, PRINT_HEADLINE) != entry_print(now, PRINT_HEADLINE))
+			continue;
+		const struct log *base = common_base(inquiry->past, holder, other);
+		if (!(base && version_shares(holder, base, entry)) &&
+		    !side_once_had(other, holder, entry) && !side_once_had(holder, other, rival))
+			return true;
+	}
+	return false;
+}
+
 static void report_removals(struct inquiry *inquiry)
 {
 	const GPtrArray *removed = inquiry->removed;
@@ -146,103 +192,6 @@ static void report_removals(struct inquiry *inquiry)
 		finding->level = LEVEL_WARNING;
 		finding_hint(finding,
 			     "move an item to Resolved, so that its number keeps its meaning");
-	}
-}
-
-static void load_elsewhere(struct inquiry *inquiry)
-{
-	struct review *review = inquiry->review;
-	struct repo *repo = snapshot_repo(review->shelf->files);
-	const struct trunk *trunk = trunk_of(repo, NULL);
-	g_autoptr(GPtrArray) refs = g_ptr_array_new();
-
-	inquiry->elsewhere = g_ptr_array_new_with_free_func((GDestroyNotify)log_free);
-	if (!trunk)
-		return;
-	g_ptr_array_extend(refs, trunk->published, NULL, NULL);
-	g_ptr_array_add(refs, trunk->upstream);
-	g_ptr_array_add(refs, trunk->checked_out ? NULL : trunk->local);
-	for_each_ptr(const char, ref, refs)
-		if (ref)
-			g_ptr_array_add(inquiry->elsewhere,
-					log_at(repo, ref, review->artifact, review->path));
-}
-
-/* Whether an entry that outranks it stands under its number, as after a pick from the trunk. */
-static bool is_outranked(struct inquiry *inquiry, struct version *holder, const struct entry *entry)
-{
-	if (!inquiry->elsewhere)
-		load_elsewhere(inquiry);
-	for_each_ptr(const struct log, log, inquiry->elsewhere) {
-		const struct entry *same = log ? version_shares(holder, log, entry) : NULL;
-		if (log && log_find(log, entry->number) && (!same || same->number != entry->number))
-			return true;
-	}
-	return false;
-}
-
-/* The lowest number that two entries share. A repair may move any entry from there on. */
-static long lowest_repeat(const struct log *log)
-{
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-	long lowest = G_MAXLONG;
-
-	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
-		if (entry->number != NO_NUMBER &&
-		    !g_hash_table_add(seen, GINT_TO_POINTER(entry->number)))
-			lowest = MIN(lowest, entry->number);
-	return lowest;
-}
-
-/* Whether a merge is bringing in entries, or a draft has the number moved already. */
-static bool is_moved_by_other(struct inquiry *inquiry, struct version *holder,
-			      const struct entry *now)
-{
-	for_each_ptr(struct version, other, inquiry->past) {
-		const struct entry *there =
-			pairing_predecessor(version_pairing(other, now->log), now);
-		if (other != holder &&
-		    (other->origin->kind == ORIGIN_DRAFT ? there && there->number == now->number
-							 : !bytes_equal(other->text, holder->text)))
-			return true;
-	}
-	return false;
-}
-
-static int by_number(const void *left, const void *right)
-{
-	return -descending(&(*(const struct entry *const *)left)->number,
-			   &(*(const struct entry *const *)right)->number);
-}
-
-static void judge_moves(struct inquiry *inquiry, struct version *holder)
-{
-	const struct pairing *pairing = version_pairing(holder, inquiry->review->log);
-	g_autoptr(GPtrArray) moved = g_ptr_array_new();
-
-	for (const struct entry *entry = holder->log->entries; entry < log_end(holder->log);
-	     entry++) {
-		const struct entry *now = pairing_successor(pairing, entry);
-		if (now && now->number != entry->number &&
-		    entry->number >= entry->log->artifact->first_number &&
-		    !is_moved_by_other(inquiry, holder, now))
-			g_ptr_array_add(moved, (void *)entry);
-	}
-	if (!moved->len)
-		return;
-	g_ptr_array_sort(moved, by_number);
-	/* When an entry gives way, the later ones of its side follow. */
-	long free_from = lowest_repeat(holder->log);
-	if (is_outranked(inquiry, holder, moved->pdata[0]))
-		return;
-	for_each_ptr(const struct entry, entry, moved) {
-		const struct entry *now = pairing_successor(pairing, entry);
-		g_autofree char *name = artifact_cite(entry->log->artifact, entry->number);
-		if (entry->number < free_from)
-			review_flag(inquiry->review, RULE_ENTRY_RENUMBERED, now, now->offset,
-				    "was committed as %s", name)
-				->level = now->number == NO_NUMBER && now->block ? LEVEL_WARNING
-										 : LEVEL_ERROR;
 	}
 }
 
@@ -276,7 +225,10 @@ static bool inquire(struct inquiry *inquiry, GError **err)
 			return false;
 		for_each_ptr(const struct entry, entry, gone)
 			note_removal(inquiry, version, entry);
-		judge_moves(inquiry, version);
+		for (size_t i = 0; inquiry->past->len > 1 && i < version->log->full_count; i++)
+			if (is_displaced(inquiry, version, &version->log->entries[i]))
+				g_ptr_array_add(inquiry->removed, &version->log->entries[i]);
+		judge_moves(inquiry->review, inquiry->past, version);
 	}
 	if (inquiry->removed->len)
 		report_removals(inquiry);
@@ -326,9 +278,5 @@ bool judge_history(struct review *review, const GPtrArray *past, GError **err)
 	g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) removed = g_ptr_array_new();
-	struct inquiry inquiry = { review, past, fresh, reported, removed, NULL };
-	bool done = inquire(&inquiry, err);
-
-	g_clear_pointer(&inquiry.elsewhere, g_ptr_array_unref);
-	return done;
+	return inquire(&(struct inquiry){ review, past, fresh, reported, removed }, err);
 }

@@ -109,7 +109,7 @@ static bool load_version(struct version *version, const struct review *now, GErr
 		return false;
 	if (!version->text && !version->broken && !now->absent &&
 	    now->artifact->format == FORMAT_YAML && now->artifact->mapping_name)
-		version->text = before_migration(version, now);
+		version->migrated = (version->text = before_migration(version, now));
 	if (!version->broken)
 		version->log = log_parse(now->artifact, version->text, &version->broken);
 	if (version->broken && now->log)
@@ -229,11 +229,6 @@ void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pai
 	}
 }
 
-bool finding_is_excused(const struct finding *finding, void *unused G_GNUC_UNUSED)
-{
-	return finding->level == LEVEL_OFF;
-}
-
 static void excuse_by_version(struct version *version, struct review *now, rule_set found)
 {
 	g_autoptr(GPtrArray) old = findings_new();
@@ -244,6 +239,10 @@ static void excuse_by_version(struct version *version, struct review *now, rule_
 			       .wanted = found,
 			       .findings = old };
 
+	/* A closure spans two files, and the other one was Markdown too. */
+	for_each_ptr(struct finding, finding, now->findings)
+		if (version->migrated && finding->rule == &rules[RULE_CLOSURE])
+			finding->level = LEVEL_OFF;
 	if (version->broken)
 		review_broken(&then, version->text, version->broken);
 	if (now->log) {
@@ -268,5 +267,5 @@ void past_excuse(const GPtrArray *past, struct review *now)
 	}
 	for (guint i = 0; found && i < past->len; i++)
 		excuse_by_version(past->pdata[i], now, found);
-	findings_remove_if(now->findings, finding_is_excused, NULL);
+	findings_prune(now->findings);
 }

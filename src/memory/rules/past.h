@@ -25,6 +25,7 @@ struct version {
 	GError *broken;      /* why `text` does not parse */
 	struct log *log;     /* of `text`, or of the last version that parsed; may be empty */
 	struct log *base;    /* NULL until version_base() */
+	bool migrated;       /* `text` is what its Markdown stands for */
 	GPtrArray *pairings; /* from `log`, as they were asked for */
 };
 
@@ -55,11 +56,11 @@ GArray *past_fresh_spans(const GPtrArray *past, struct slice text);
 
 /* The rules that compare with the past. Their findings are new by their nature. */
 bool judge_history(struct review *review, const GPtrArray *past, GError **err);
-/* `past` may be empty. `made_on` is NULL, or as for holdings_rewind(). */
-bool judge_growth(struct review *review, const GPtrArray *past, const char *made_on, GError **err);
+void judge_moves(struct review *review, const GPtrArray *past, struct version *holder);
+/* `past` may be empty. `footing` is NULL, or as for holdings_rewind(). */
+bool judge_growth(struct review *review, const GPtrArray *past, const char *footing, GError **err);
 
 /* Removes the findings of `now` that some version had too. */
 void past_excuse(const GPtrArray *past, struct review *now);
 /* Marks with LEVEL_OFF each of `findings` that has a match in `old`. `pairing` may be NULL. */
 void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pairing *pairing);
-bool finding_is_excused(const struct finding *finding, void *unused);
