@@ -5,6 +5,7 @@
 #include "agent/bypass.h"
 #include "base/pattern.h"
 #include "format/text.h"
+#include "knowledge/consult.h"
 
 #define FIVE SUMMARY_FIVE
 #define NINE SUMMARY_NINE
@@ -277,6 +278,51 @@ static bool check_bypass(struct reading *reading, struct repo *repo, GError **er
 	return true;
 }
 
+/* Whatever in the list could be a path. */
+static char **mutated_paths(const struct reading *reading)
+{
+	static struct pattern path = {
+		.source = "(?<![\\w@./+-])(?:\\./)?([\\w@.-]*[./][\\w@./-]*\\w)"
+	};
+	g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+	for (struct match found = { 0 };
+	     pattern_find(&path, reading->parts[FILES], found.end, &found);) {
+		g_autofree char *word = slice_dup(found.group[1]);
+		g_strv_builder_add(paths, word);
+	}
+	return g_strv_builder_end(paths);
+}
+
+static bool was_captured(const struct reading *reading, const struct learning *learning)
+{
+	struct slice captured = reading->parts[CAPTURED];
+
+	return captured.len &&
+	       memmem(captured.ptr, captured.len, learning->id, strlen(learning->id));
+}
+
+static bool check_consulted(struct reading *reading, struct repo *repo, GError **err)
+{
+	static struct pattern none = { .source = "(?i)^\\W*(?:none|no learnings)\\b" };
+
+	if (!repo || !pattern_matches(&none, reading->parts[CONSULTED]))
+		return true;
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_auto(GStrv) paths = mutated_paths(reading);
+	g_autoptr(Consultation) found = consult(files, (const char *const *)paths, NULL, err);
+	if (!found)
+		return false;
+	for_each_ptr(const struct learning, learning, found->learnings)
+		if (!was_captured(reading, learning))
+			finding_hint(
+				FAULT(reading, CONSULTED,
+				      "%s applies to a changed file, and was not consulted",
+				      learning->id),
+				"read it with 'git agentera learn consult <path>...', and cite it");
+	return true;
+}
+
 cJSON *summary_check(const struct summary_context *context, struct slice plain, const char *path,
 		     GPtrArray *findings, GError **err)
 {
@@ -294,5 +340,8 @@ cJSON *summary_check(const struct summary_context *context, struct slice plain, 
 	check_demands(&reading);
 	check_cost(&reading);
 	check_outcome(&reading, said);
-	return check_bypass(&reading, context->repo, err) ? g_steal_pointer(&said) : NULL;
+	if (!check_bypass(&reading, context->repo, err) ||
+	    !check_consulted(&reading, context->repo, err))
+		return NULL;
+	return g_steal_pointer(&said);
 }

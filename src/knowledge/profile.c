@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/day.h"
 #include "base/file.h"
 #include "base/pattern.h"
 #include "base/terminal.h"
@@ -43,20 +44,6 @@ static void doubt(const struct section *section, const char *fault)
 					SLICE_ARGS(section->heading->content), fault));
 }
 
-/* -1 for what does not begin with a date. A day that is yet to come counts as today. */
-static long days_since(const char *text)
-{
-	g_autofree char *noon = g_strdup_printf("%.10sT12:00:00Z", text ? text : "");
-	g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(noon, NULL);
-	time_t now = time(NULL);
-	struct tm local;
-
-	if (!then || !localtime_r(&now, &local))
-		return -1;
-	const long day = 24 * 60 * 60;
-	return MAX((now + local.tm_gmtoff) / day - g_date_time_to_unix(then) / day, 0);
-}
-
 static long age_of(struct slice text)
 {
 	static struct pattern refreshed = {
@@ -65,7 +52,7 @@ static long age_of(struct slice text)
 	long age = -1;
 
 	for (struct match found = { 0 }; pattern_find(&refreshed, text, found.end, &found);) {
-		long days = days_since(found.group[1].ptr);
+		long days = day_age(found.group[1]);
 		if (days >= 0 && (age < 0 || days < age))
 			age = days;
 	}
@@ -126,7 +113,7 @@ static void decay(const struct section *section, struct habit *habit, struct sli
 	struct profile *profile = section->profile;
 	const struct permanence *permanence = permanence_of(section, tagged(profile, tags, "perm"));
 	long days =
-		days_since(habit->confirmed ? habit->confirmed : tagged(profile, tags, "first"));
+		day_age(slice_of(habit->confirmed ? habit->confirmed : tagged(profile, tags, "first")));
 
 	if (days < 0)
 		doubt(section, "has no valid date, so it does not fade");

@@ -1,0 +1,104 @@
+#!/bin/sh
+test_description='git agentera agent install and uninstall'
+. "$(dirname "$0")/test-lib.sh"
+
+ALL="claude codex cursor copilot opencode"
+SETTINGS=.claude/settings.json
+
+test_expect_success 'each runtime gets its four hooks, in its own shape' '
+	plain_project 1 && mkdir sub &&
+	git -C sub agentera agent install $ALL 2>../err &&
+	grep "^hint: .*/hooks" ../err &&
+	shape="[.version, (.hooks | keys_unsorted | join(\" \")), (.hooks[][0].matcher // empty)] | .[:3]" &&
+	jq -c "$shape" $SETTINGS .codex/hooks.json .cursor/hooks.json .github/hooks/*.json >../actual &&
+	cat >../expected <<-\EOF &&
+	[null,"SessionStart PreToolUse PostToolUse Stop","Write|Edit|MultiEdit"]
+	[null,"SessionStart PreToolUse PostToolUse Stop","apply_patch"]
+	[1,"sessionStart preToolUse postToolUse stop","Write"]
+	[1,"sessionStart preToolUse postToolUse agentStop","create|edit|str_replace|str_replace_editor|apply_patch"]
+	EOF
+	test_cmp ../expected ../actual &&
+	test_cmp "$AGENTERA_SOURCE/src/agent/opencode-plugin.js" .opencode/plugins/git-agentera.js &&
+	same "$(grep -c "^## Project memory" AGENTS.md)" 1
+'
+
+test_expect_success 'the installed commands run, and object to nothing without the program' '
+	claude=$(jq -r ".hooks.PreToolUse[0].hooks[0].command" $SETTINGS) &&
+	copilot=$(jq -r ".hooks.preToolUse[0].bash" .github/hooks/git-agentera.json) &&
+	cursor=$(jq -r ".hooks.preToolUse[0].command" .cursor/hooks.json) &&
+	jq -n "{tool_input: {file_path: \"$DECISIONS\", content: \"[\"}}" >../payload &&
+	for command in "$claude" "$copilot" "$cursor"; do
+		sh -c "$command" <../payload | grep "\"deny\"" || return
+	done &&
+	same "$(PATH=/nowhere /bin/sh -c "$copilot" <../payload; echo $?)" 0 &&
+	same "$(PATH=/nowhere /bin/sh -c "$cursor" <../payload)" "{\"permission\":\"allow\"}"
+'
+
+test_expect_success 'a second install changes nothing' '
+	same "$(git agentera agent install $ALL)" "Already installed"
+'
+
+test_expect_success 'the section stays until the last runtime goes, and then no trace does' '
+	git agentera agent uninstall claude codex cursor copilot &&
+	test -f AGENTS.md &&
+	git agentera agent uninstall opencode &&
+	rmdir sub && same "$(git clean -ndx)" "" &&
+	same "$(git agentera agent uninstall claude)" "Nothing was installed"
+'
+
+test_expect_success 'what the user has keeps its bytes, there and back' '
+	mkdir .claude &&
+	cat >../settings <<-\EOF &&
+	{
+	    "permissions": { "allow": ["Bash(make:*)", "caf\u00e9 \/"] },
+	    "big": 12345678901234567890,
+	    "hooks": {
+	        "PreToolUse": [
+	            {"matcher": "Bash", "hooks": [{"type": "command", "command": "guard"}]}
+	        ],
+	        "Notification": []
+	    }
+	}
+	EOF
+	{ printf "\357\273\277" && sed "s/$/\r/" ../settings; } >$SETTINGS &&
+	printf "# Rules\r\n\r\nBe kind." >CLAUDE.md && ln -s CLAUDE.md AGENTS.md && save &&
+	git agentera agent install claude &&
+	grep "^    \"big\": 12345678901234567890," $SETTINGS &&
+	grep "^        \"Stop\": \[.$" $SETTINGS &&
+	same "$(jq -c "[.hooks.PreToolUse[].matcher]" $SETTINGS)" "[\"Bash\",\"Write|Edit|MultiEdit\"]" &&
+	test -L AGENTS.md && grep "^## Project memory.$" CLAUDE.md &&
+	git agentera agent uninstall claude &&
+	git diff --exit-code
+'
+
+test_expect_success 'older hooks and an older section are replaced where they stand' '
+	plain_project 1 && mkdir .claude &&
+	jq -n "{hooks: {SessionEnd: [{hooks: [{command: \"git agentera agent hook claude stop\"},
+		{command: \"git agentera agent hook claude stop && notify\"}]}]}}" >$SETTINGS &&
+	printf "%s\n" Above "" "<!-- git-agentera:begin -->" Older "<!-- git-agentera:end -->" "" Below >AGENTS.md &&
+	git agentera agent install claude &&
+	same "$(jq -r ".hooks.SessionEnd[].hooks[].command" $SETTINGS)" "git agentera agent hook claude stop && notify" &&
+	! grep Older AGENTS.md &&
+	same "$(sed -n "1p;\$p" AGENTS.md | paste -s -d " " -)" "Above Below"
+'
+
+test_expect_success 'settings that we cannot add to stop the whole install' '
+	plain_project 1 && mkdir -p .claude .opencode/plugins &&
+	for text in "{ // note" "[]" "{\"hooks\": []}" "{\"hooks\": {\"Stop\": 1}}"; do
+		echo "$text" >$SETTINGS && save &&
+		test_expect_code 1 git agentera agent install codex claude 2>../err &&
+		grep "^error: $SETTINGS" ../err && is_clean || return
+	done &&
+	echo "// mine" >.opencode/plugins/git-agentera.js && save &&
+	test_expect_code 1 git agentera agent install opencode &&
+	git agentera agent uninstall opencode && is_clean &&
+	test_expect_code 129 git agentera agent install vim
+'
+
+test_expect_success 'a link out of the work tree is not followed' '
+	mkdir ../elsewhere && ln -s ../elsewhere .cursor &&
+	test_expect_code 1 git agentera agent install cursor &&
+	rmdir ../elsewhere
+'
+
+test_done
