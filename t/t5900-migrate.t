@@ -140,10 +140,10 @@ test_expect_success 'the result can be committed, with or without the Markdown' 
 	git agentera check --staged
 '
 
-test_expect_success 'line ends and a BOM make no difference' '
+test_expect_success 'line ends, a BOM and no-break spaces in headings make no difference' '
 	cp $DECISIONS "$HOME/clean" &&
 	v1_project &&
-	edit notes/why.md "s/\$/\r/; 1s/^/\xef\xbb\xbf/" &&
+	edit notes/why.md "s/^## /##\xc2\xa0/; s/\$/\r/; 1s/^/\xef\xbb\xbf/" &&
 	git agentera migrate &&
 	test_cmp "$HOME/clean" $DECISIONS
 '

@@ -146,8 +146,10 @@ void form_tidy(cJSON *object, const struct field *fields)
 		cJSON_AddItemToArray(object, cJSON_DetachItemFromArray(object, 0));
 }
 
-static void add_blank(GString *out, const struct field *field, const char *lead, bool optional)
+static void add_blank(GString *out, const struct field *field, const char *lead)
 {
+	/* `verified` is required by a rule of its own. */
+	bool optional = !field->required && strcmp(field->key, "verified");
 	g_autofree char *words = field->values ? g_strjoinv(" | ", (char **)field->values) : NULL;
 	const char *kind = words                       ? words
 			   : field->fields             ? NULL
@@ -164,7 +166,7 @@ static void add_blank(GString *out, const struct field *field, const char *lead,
 		bool opens_item = field->type == FIELD_LIST && inner == field->fields;
 		g_autofree char *deeper =
 			g_strdup_printf("%*s%s", (int)strlen(lead), "", opens_item ? "- " : "  ");
-		add_blank(out, inner, deeper, !inner->required);
+		add_blank(out, inner, deeper);
 	}
 }
 
@@ -177,7 +179,7 @@ char *form_template(const struct field *fields, const cJSON *given)
 	for (; fields->key; fields++)
 		if (strcmp(fields->key, "number") &&
 		    !cJSON_GetObjectItemCaseSensitive(given, fields->key))
-			add_blank(out, fields, "", !fields->required);
+			add_blank(out, fields, "");
 	return g_string_free(out, FALSE);
 }
 

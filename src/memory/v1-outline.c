@@ -3,20 +3,29 @@
 #include "base/pattern.h"
 #include "memory/schema.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define BULLET "(?:[-*+]|\xe2\x96\xb8)[ \\t]+"
 
-/* "■ ## Cycle 4" is no heading to a Markdown parser. */
-static GBytes *without_heading_glyphs(struct slice text)
+/* A Markdown parser sees no heading behind a glyph, or with no-break spaces in it. */
+static GBytes *with_plain_headings(struct slice text)
 {
-	static struct pattern glyph = { .source = "^\\xe2[\\x80-\\xbf]{2} *(?=#{1,6} )" };
+	static struct pattern opening = { .source = "^(?:\\xe2[\\x80-\\xbf]{2}(?: |" NO_BREAK_SPACE ")*)?(?=#{1,6}(?: |" NO_BREAK_SPACE "))" };
+	g_autoptr(GString) lines = g_string_new_len(text.ptr, (gssize)text.len);
 	GString *out = g_string_sized_new(text.len);
 	struct match match;
 
+	for (size_t i = 0; i < lines->len; i++)
+		if (lines->str[i] == '\r')
+			lines->str[i] = lines->str[i + 1] == '\n' ? ' ' : '\n';
+	text = slice_of_string(lines);
 	for (struct slice line; slice_next_line(&text, &line);) {
-		size_t start = pattern_find(&glyph, line, 0, &match) ? match.end : 0;
-		bool has_cr = line.len > 1 && line.ptr[line.len - 2] == '\r';
-		string_add(out, slice_cut(line, start, line.len - 1 - has_cr));
-		g_string_append_c(out, '\n');
+		if (!pattern_find(&opening, line, 0, &match)) {
+			string_add(out, line);
+			continue;
+		}
+		g_autoptr(GString) heading = g_string_new_len(line.ptr + match.end, (gssize)(line.len - match.end));
+		g_string_replace(heading, NO_BREAK_SPACE, " ", 0);
+		string_add(out, slice_of_string(heading));
 	}
 	return g_string_free_to_bytes(out);
 }
@@ -54,7 +63,7 @@ struct outline *outline_parse(GBytes *markdown, GPtrArray *doubts, GError **err)
 {
 	struct text_form form;
 	g_autoptr(GBytes) plain = text_to_plain(markdown, &form, err);
-	g_autoptr(GBytes) tidy = plain ? without_heading_glyphs(slice_of_bytes(plain)) : NULL;
+	g_autoptr(GBytes) tidy = plain ? with_plain_headings(slice_of_bytes(plain)) : NULL;
 	struct md_doc *doc = tidy ? md_parse(tidy, err) : NULL;
 
 	if (!doc)

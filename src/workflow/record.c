@@ -1,6 +1,8 @@
 #include "workflow/record.h"
 
 #include "git/config.h"
+#include "git/trunk.h"
+#include "memory/compact.h"
 #include "memory/form.h"
 #include "memory/v1.h"
 
@@ -49,6 +51,11 @@ static long insert(struct draft *draft, const struct artifact *artifact, const c
 
 	if (!log || (!log->text.len && !may_begin(draft, path, err)))
 		return NO_NUMBER;
+	/* Compaction is about to ask what the trunk holds. */
+	if (log->full_count >= DEFAULT_LIMITS.full) {
+		objects_prepare(draft->repo);
+		trunk_prepare(draft->repo);
+	}
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	cJSON *entry = record_complete(artifact, fields);
 	long number = log_next_number(log);

@@ -105,6 +105,8 @@ size_t release_promote(struct draft *draft, const char *version, const char *dat
 		count += (block->kind == MD_ITEM ||
 			  (block->kind == MD_PROSE && *block->content.ptr != '<')) &&
 			 changelog_is_unreleased(block);
+	if (!log->text.len)
+		return error_refuse(err, "there is no changelog at '%s'", path);
 	if (!count)
 		return error_refuse(err, "'%s' has nothing under Unreleased", path);
 	draft_put(draft, path, promoted(log->md, version, date));
