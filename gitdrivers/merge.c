@@ -51,7 +51,7 @@ static struct markers markers_from(char **operands)
 }
 
 static void report(const struct merge_result *result, const char *path,
-		   const struct markers *markers, struct surroundings *surroundings)
+		   const struct markers *markers, bool unexplained)
 {
 	static const char *const whose[SIDES] = { "the common", "our", "their" };
 
@@ -69,8 +69,7 @@ static void report(const struct merge_result *result, const char *path,
 	}
 	/* No hook runs after a stash is applied. Only newer gits say that it is one. */
 	const char *label = markers->label[THEIRS];
-	if (result->moves->len &&
-	    (label ? !strcmp(label, "Stashed changes") : !surroundings_know_theirs(surroundings)))
+	if (result->moves->len && (label ? !strcmp(label, "Stashed changes") : unexplained))
 		cli_tell(
 			"hint: if this came from a stash, 'git agentera repair' moves its mentions too\n");
 }
@@ -80,11 +79,16 @@ static struct merge_result *merge_in_place(struct repo *repo, struct merge_reque
 {
 	g_auto(GStrv) heads = operation_merge_heads();
 	g_auto(RebaseState) rebase = { 0 };
-	struct operation operation = { "HEAD", heads[0], NULL, heads[0], heads[0] != NULL };
+	struct operation operation = { .ours = "HEAD",
+				       .theirs = heads[0],
+				       .target = heads[0],
+				       .keeps_both = heads[0] != NULL };
 
 	if (!heads[0] && rebase_state_read(repo, &rebase))
-		operation = (struct operation){ "HEAD", rebase.picking, rebase.old_tip, rebase.onto,
-						false };
+		operation = (struct operation){ .ours = "HEAD",
+						.theirs = rebase.picking,
+						.their_tip = rebase.old_tip,
+						.target = rebase.onto };
 	g_autoptr(Surroundings) surroundings = surroundings_new(repo, &operation, path, request);
 	request->context = surroundings_context(surroundings);
 
@@ -96,7 +100,9 @@ static struct merge_result *merge_in_place(struct repo *repo, struct merge_reque
 	}
 	if (!result || !surroundings_held_up(surroundings, err))
 		return NULL;
-	report(result, path, &request->markers, surroundings);
+	report(result, path, &request->markers,
+	       result->moves->len && !surroundings_know_theirs(surroundings) &&
+		       !repo_git_path_exists(repo, "sequencer"));
 	return g_steal_pointer(&result);
 }
 

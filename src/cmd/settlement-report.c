@@ -16,6 +16,10 @@ void settlement_report(const struct settlement *settlement, const char *verb)
 		cli_tell(
 			"warning: %s: both sides wrote the same mention, and meant different entries\n",
 			path);
+	if (settlement->postponed)
+		cli_tell(
+			"warning: mentions of renumbered entries cannot move while git is still picking\n"
+			"hint: run 'git agentera resolve' now; or else they move in your next commit\n");
 	if (settlement->mentions->len)
 		cli_tell(
 			"warning: these lines mention an entry that has moved, and were not edited:\n");

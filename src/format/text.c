@@ -20,6 +20,10 @@ static bool check_encoding(struct slice text, GError **err)
 {
 	const char *bad;
 
+	if (!memchr(text.ptr, '\n', text.len) && memchr(text.ptr, '\r', text.len) &&
+	    !memchr(text.ptr, '\0', text.len))
+		return error_at(err, (struct position){ 1, 1 },
+				"the lines end in CR alone; save the file with LF or CRLF");
 	if (g_utf8_validate_len(text.ptr, text.len, &bad))
 		return true;
 	struct text_cursor cursor = { .text = text };

@@ -25,10 +25,10 @@ bool aftermath_note_commit(struct repo *repo, GError **err)
 		return false;
 	if (!*head.hex || !*source.hex)
 		return true;
-	return pending_add(
-		repo,
-		&(struct pending){ merging ? REMERGE_MERGE : REMERGE_PICK, head.hex, source.hex },
-		continues_sequence(repo, head.hex), err);
+	return pending_add(repo,
+			   &(struct pending){ merging ? REMERGE_MERGE : REMERGE_PICK, head.hex,
+					      source.hex, repo_git_path_exists(repo, "sequencer") },
+			   continues_sequence(repo, head.hex), err);
 }
 
 /* Replacing HEAD in the middle of a sequence would stop its next pick. */
@@ -69,14 +69,62 @@ static GPtrArray *noted_commits(struct repo *repo, const GPtrArray *notes, GErro
 	}
 }
 
+bool aftermath_is_pending(struct repo *repo)
+{
+	g_autoptr(GPtrArray) notes = pending_read(repo);
+	g_autoptr(GPtrArray) replays = notes->len ? noted_commits(repo, notes, NULL) : NULL;
+
+	return replays && replays->len;
+}
+
+/* Each git puts its exec path at the head of PATH, so one that another started has it twice. */
+static bool is_run_by_nested_git(void)
+{
+	const char *folder = g_getenv("GIT_EXEC_PATH");
+	g_autofree char *twice = g_strconcat(folder, ":", folder, ":", NULL);
+
+	return twice && g_str_has_prefix(slice_of(g_getenv("PATH")).ptr, twice);
+}
+
+/*
+ * `cherry-pick --continue` has `git commit` conclude the last pick of a range, and then fails
+ * unless HEAD still matches the index that it read before. No hook runs after that check.
+ */
+static bool is_watched_by_sequencer(const GPtrArray *notes, const struct repo *repo)
+{
+	return ((const struct pending *)notes->pdata[notes->len - 1])->in_sequence &&
+	       !repo_git_path_exists(repo, "sequencer") && is_run_by_nested_git();
+}
+
+/* Picks that could not be settled are not ours to replace any more; the commit after them is. */
+static bool add_commit_after_picks(struct repo *repo, const GPtrArray *notes, GPtrArray *replays,
+				   GError **err)
+{
+	g_autoptr(Commit) head = commit_read(repo, "HEAD", err);
+	g_autoptr(Commit) parent = head && commit_parent(head, 0)
+					   ? commit_read(repo, commit_parent(head, 0), err)
+					   : NULL;
+	const struct pending *note = parent ? note_for(notes, parent) : NULL;
+
+	if (note)
+		g_ptr_array_add(replays_add(replays, head->id.hex, REMERGE_CATCH_UP)->sources,
+				g_strdup(note->source));
+	return !*err;
+}
+
 bool aftermath_of_commit(struct repo *repo, struct settlement *settlement, GError **err)
 {
 	if (has_picks_left(repo))
 		return true;
 	g_autoptr(GPtrArray) notes = pending_read(repo);
 	g_autoptr(GPtrArray) replays = noted_commits(repo, notes, err);
-	return replays && pending_clear(repo, err) &&
-	       settle_commits(repo, replays, &(struct settle_options){ 0 }, settlement, err);
+	struct settle_options options = { .dry_run = replays && replays->len &&
+						     is_watched_by_sequencer(notes, repo) };
+
+	if (!replays || (!replays->len && !add_commit_after_picks(repo, notes, replays, err)))
+		return false;
+	bool settled = settle_commits(repo, replays, &options, settlement, err);
+	return (settlement->postponed || pending_clear(repo, settled ? err : NULL)) && settled;
 }
 
 bool aftermath_of_merge(struct repo *repo, struct settlement *settlement, GError **err)
@@ -103,7 +151,8 @@ bool aftermath_of_squash(struct repo *repo, struct settlement *settlement, GErro
 		if (layout_classify(layout, path))
 			return object_resolve(repo, "HEAD", &head, err) &&
 			       pending_add(repo,
-					   &(struct pending){ REMERGE_SQUASH, head.hex, heads[0] },
+					   &(struct pending){ REMERGE_SQUASH, head.hex, heads[0],
+							      false },
 					   false, err);
 	return settle_index(index, &(struct index_merge){ REMERGE_SQUASH, heads, true }, settlement,
 			    err);

@@ -11,8 +11,9 @@
 
 struct pending {
 	enum remerge_kind kind;
-	char *parent; /* HEAD before the commit */
-	char *source; /* the commit that is merged or picked */
+	char *parent;     /* HEAD before the commit */
+	char *source;     /* the commit that is merged or picked */
+	bool in_sequence; /* one of a range of picks */
 };
 
 /* An array of struct pending, oldest first. */

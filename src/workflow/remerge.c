@@ -132,13 +132,36 @@ static bool mend_new_repeats(struct remerge *remerge, const char *path, GArray *
 	       repair_file(remerge->result, path, log, versions, moves, err);
 }
 
+struct file_in_remerge {
+	const struct remerge *remerge;
+	const char *path;
+};
+
+static GBytes *restate(enum side side, GBytes *text, const void *data)
+{
+	const struct file_in_remerge *file = data;
+	g_autoptr(Snapshot) earlier =
+		snapshot_of_commit(snapshot_repo(file->remerge->result), NULL);
+	struct source source = { earlier,
+				 remerge_input(file->remerge, side == THEIRS)->translation };
+	GBytes *translated = NULL;
+
+	snapshot_put(earlier, file->path, text);
+	source_translate(file->remerge->ledger, source, source_of(&file->remerge->base), file->path,
+			 false, &translated, NULL);
+	return translated ? translated : g_bytes_ref(text);
+}
+
 static struct merge_result *merge_as(struct remerge *remerge, const char *path,
 				     GBytes *const text[SIDES], const struct merge_request *seen,
 				     bool keeps_both, GError **err)
 {
-	struct operation operation = { remerge_input(remerge, 0)->commit,
-				       remerge_input(remerge, 1)->commit, NULL, remerge->target,
-				       keeps_both };
+	struct operation operation = { .ours = remerge_input(remerge, 0)->commit,
+				       .theirs = remerge_input(remerge, 1)->commit,
+				       .target = remerge->target,
+				       .keeps_both = keeps_both,
+				       .restate = text == seen->text ? NULL : restate,
+				       .data = &(struct file_in_remerge){ remerge, path } };
 	g_autoptr(Surroundings) surroundings =
 		surroundings_new(snapshot_repo(remerge->result), &operation, path, seen);
 	struct merge_request request = { seen->artifact,
@@ -202,7 +225,7 @@ static bool settle_file(struct remerge *remerge, const char *path, bool had_driv
 	}
 	if (untouched)
 		return true;
-	if (had_driver && remerge->inputs->len == 2 &&
+	if (had_driver && remerge->inputs->len == 2 && remerge->kind != REMERGE_CATCH_UP &&
 	    !merge_again(remerge, path, settlement, &done, err))
 		return false;
 	for (guint i = 0; !done && i < remerge->inputs->len; i++) {

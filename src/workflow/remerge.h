@@ -16,7 +16,12 @@ struct input {
 	struct translation *translation;
 };
 
-enum remerge_kind { REMERGE_MERGE, REMERGE_SQUASH, REMERGE_PICK };
+enum remerge_kind {
+	REMERGE_MERGE,
+	REMERGE_SQUASH,
+	REMERGE_PICK,
+	REMERGE_CATCH_UP, /* nothing was merged; earlier picks of the source were left unsettled */
+};
 
 typedef struct remerge {
 	enum remerge_kind kind;

@@ -4,6 +4,7 @@
 #include "git/config.h"
 #include "git/operation.h"
 #include "git/worktree.h"
+#include "workflow/aftermath.h"
 #include "workflow/settle.h"
 
 struct resolver {
@@ -146,15 +147,21 @@ bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrA
 
 	if (!layout)
 		return false;
+	if (!*heads && !snapshot_staged(index)->len && aftermath_is_pending(repo))
+		return aftermath_of_commit(repo, settlement, err);
 	if (!*heads && !snapshot_unmerged(index)->len)
 		return error_refuse(err, "there is no merge to resolve") ||
 		       error_hint(err, "'git agentera repair' mends one that is already committed");
-	struct resolver resolver = {
-		repo,     { "HEAD", heads[0], NULL, onto ? onto : heads[0], kind == REMERGE_MERGE },
-		index,    worktree,
-		force,    settlement,
-		conflicts
-	};
+	struct resolver resolver = { repo,
+				     { .ours = "HEAD",
+				       .theirs = heads[0],
+				       .target = onto ? onto : heads[0],
+				       .keeps_both = kind == REMERGE_MERGE },
+				     index,
+				     worktree,
+				     force,
+				     settlement,
+				     conflicts };
 	for_each_ptr(const char, path, snapshot_unmerged(index)) {
 		const struct artifact *artifact = layout_classify(layout, path);
 		if (artifact && !resolve_file(&resolver, path, artifact, err))

@@ -190,7 +190,13 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 		chain->pack = pack_new(chain->repo, &commit->id);
 		chain->start = g_strdup(commit_parent(commit, 0));
 	}
-	if (!remerge_run(&remerge, settlement, err) || !copy_commit(chain, commit, files, err))
+	if (!remerge_run(&remerge, settlement, err))
+		return false;
+	if (chain->options->dry_run) {
+		settlement->postponed |= snapshot_edited(files)->len > 0;
+		return true;
+	}
+	if (!copy_commit(chain, commit, files, err))
 		return false;
 	if (is_last)
 		return move_head(chain, commit, &remerge, settlement, err);

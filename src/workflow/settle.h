@@ -20,6 +20,7 @@ struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_
 struct settle_options {
 	const char *onto;     /* of a rebase */
 	bool before_any_edit; /* the work tree is still as the merge left it */
+	bool dry_run;         /* only find out whether there is work */
 	GHashTable *copies;   /* if not NULL, gets each replaced commit and its copy */
 };
 

@@ -5,11 +5,12 @@
 
 void settlement_init(struct settlement *settlement)
 {
-	*settlement =
-		(struct settlement){ g_array_new(FALSE, FALSE, sizeof(struct move)),
-				     g_ptr_array_new_with_free_func(g_free),
-				     g_ptr_array_new_with_free_func(g_free),
-				     g_ptr_array_new_with_free_func(g_free), g_string_new(NULL) };
+	*settlement = (struct settlement){ g_array_new(FALSE, FALSE, sizeof(struct move)),
+					   g_ptr_array_new_with_free_func(g_free),
+					   g_ptr_array_new_with_free_func(g_free),
+					   g_ptr_array_new_with_free_func(g_free),
+					   g_string_new(NULL),
+					   false };
 }
 
 void settlement_release(struct settlement *settlement)

@@ -9,6 +9,7 @@ typedef struct settlement {
 	GPtrArray *doubts;   /* paths where one text meant two things, and was left */
 	GPtrArray *mentions; /* "path:line: Decision 4 → 5", in files that are not ours to edit */
 	GString *sources;    /* the commits that `repair` would need, each after a space */
+	bool postponed;      /* there is work, which `resolve` is to do */
 } Settlement;
 
 void settlement_init(struct settlement *settlement);

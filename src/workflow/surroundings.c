@@ -161,11 +161,14 @@ static GBytes *answer_earlier(enum side side, size_t index, void *data)
 	}
 	GPtrArray *texts = surroundings->earlier[side];
 	while (index >= texts->len && surroundings->history[side]) {
-		GBytes *text =
+		const struct operation *operation = surroundings->operation;
+		g_autoptr(GBytes) text =
 			versions_next(surroundings->history[side], NULL, failure_of(surroundings));
 		if (!text)
 			break;
-		g_ptr_array_add(texts, text);
+		g_ptr_array_add(texts, operation->restate
+					       ? operation->restate(side, text, operation->data)
+					       : g_steal_pointer(&text));
 	}
 	return index < texts->len ? texts->pdata[index] : NULL;
 }

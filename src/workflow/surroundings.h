@@ -11,6 +11,9 @@ struct operation {
 	const char *their_tip; /* in a rebase: where their history goes on to */
 	const char *target;    /* the commit that is merged, or rebased onto */
 	bool keeps_both;       /* a true merge: both sides' commits stay in history */
+	/* If set, rewrites an earlier version of a side as that side's text has been rewritten. */
+	GBytes *(*restate)(enum side side, GBytes *text, const void *data);
+	const void *data;
 };
 
 typedef struct surroundings Surroundings;

@@ -1,0 +1,58 @@
+#!/bin/sh
+# shellcheck disable=SC2016
+test_description='resolve and repair'
+. "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/merge-lib.sh"
+
+keep_both () {
+	git show :2:$DECISIONS >$DECISIONS && decision 4 theirs >>$DECISIONS && save
+}
+
+test_expect_success 'resolve finishes and stages a merge that had no driver' '
+	plain_project && part_ways && test_expect_code 1 git merge topic &&
+	git agentera resolve && git commit --no-edit && followed
+'
+
+test_expect_success 'resolve does not overwrite what a person wrote' '
+	plain_project && part_ways && test_expect_code 1 git merge topic && echo "# mine" >>$DECISIONS &&
+	test_expect_code 1 git agentera resolve && grep "# mine" $DECISIONS &&
+	git agentera resolve --force && git commit --no-edit && followed
+'
+
+test_expect_success 'resolve marks a true conflict, and finishes once it is chosen' '
+	plain_project && part_ways && on topic "edit $DECISIONS 13s/provisional/firm/" &&
+	edit $DECISIONS 13s/provisional/exploratory/ && save && test_expect_code 1 git merge topic &&
+	test_expect_code 1 git agentera resolve && same "$(grep -c "^<<<<<<<" $DECISIONS)" 1 &&
+	edit $DECISIONS "/^<<<<<<</,/^=======/d; /^>>>>>>>/d" && git add $DECISIONS &&
+	git agentera resolve && git commit --no-edit && followed
+'
+
+test_expect_success 'resolve needs a merge' '
+	project && test_expect_code 1 git agentera resolve 2>../err && grep "no merge" ../err
+'
+
+test_expect_success 'repair mends a merge that kept both, and a second run does nothing' '
+	plain_project && part_ways && test_expect_code 1 git merge topic && keep_both &&
+	git agentera repair --dry-run >../diff && grep -x "+- number: 5" ../diff && is_clean &&
+	git agentera repair && save && followed && git agentera repair && is_clean
+'
+
+test_expect_success 'repair gives the number to the trunk, whichever parent that is' '
+	plain_project && part_ways && git switch -q topic && test_expect_code 1 git merge main &&
+	git show :2:$DECISIONS >$DECISIONS && decision 4 ours >>$DECISIONS && save &&
+	git agentera repair && save && followed && same "$(numbers $DECISIONS)" "1 2 3 4 5"
+'
+
+test_expect_success 'repair drops a copy, moves an uncommitted twin, and sorts' '
+	project && { decision 5 later && decision 2 topic2 && decision 3 twin; } >>$DECISIONS &&
+	git agentera repair && same "$(numbers $DECISIONS) $(number_of topic3) $(number_of twin)" "1 2 3 5 6 3 6"
+'
+
+test_expect_success 'after a stash pop, repair moves the uncommitted mentions' '
+	project && add_decision stashed && echo "- [ ] Try Decision 4" >>TODO.md && git stash -q &&
+	add_decision ours && echo "- Done: Decision 4" >>CHANGELOG.md && save &&
+	git stash pop 2>../err && grep "git agentera repair" ../err && git agentera repair && git agentera repair &&
+	same "$(number_of stashed)" 5 && grep "Try Decision 5" TODO.md && grep "Done: Decision 4" CHANGELOG.md
+'
+
+test_done
