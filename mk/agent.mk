@@ -14,6 +14,7 @@ libagentera_a_SOURCES += \
 	src/agent/patch.c src/agent/patch.h \
 	src/agent/payload.c src/agent/payload.h \
 	src/agent/prime.c src/agent/prime.h \
+	src/agent/prime-learnings.c src/agent/prime-learnings.h \
 	src/agent/reminder.c src/agent/reminder.h \
 	src/agent/runtime.c src/agent/runtime.h \
 	src/agent/settings.c src/agent/settings.h \

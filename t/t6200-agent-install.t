@@ -82,6 +82,20 @@ test_expect_success 'older hooks and an older section are replaced where they st
 	same "$(sed -n "1p;\$p" AGENTS.md | paste -s -d " " -)" "Above Below"
 '
 
+# diagnosed PATTERN: doctor says that, and its cure works.
+diagnosed () {
+	! git agentera doctor >../out 2>&1 && grep "$1" ../out && grep "agent install claude" ../out &&
+	git agentera agent install claude && git agentera doctor
+}
+
+test_expect_success 'doctor knows hooks that are stale or partly installed' '
+	project 1 && git agentera agent install claude && save && git agentera doctor &&
+	edit $SETTINGS "s/Write|Edit|MultiEdit/Write/" && diagnosed "hooks .* out of date" &&
+	git show HEAD:$SETTINGS | jq "del(.hooks.Stop)" >$SETTINGS && diagnosed "partly installed" &&
+	rm AGENTS.md && diagnosed "AGENTS.md is missing" &&
+	echo , >>$SETTINGS && ! git agentera doctor >../out 2>&1 && grep "not valid JSON" ../out
+'
+
 test_expect_success 'settings that we cannot add to stop the whole install' '
 	plain_project 1 && mkdir -p .claude .opencode/plugins &&
 	for text in "{ // note" "[]" "{\"hooks\": []}" "{\"hooks\": {\"Stop\": 1}}"; do

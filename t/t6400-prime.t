@@ -122,11 +122,23 @@ test_expect_success 'a summary cannot say that no learning applied when one did'
 	grep "jitter applies to a changed file" "$OUT" && ! grep locale "$OUT"
 '
 
+test_expect_success 'optimize gets the open objective and its experiments' '
+	mkdir -p .agentera/optimize/speed &&
+	printf "%s\n" "header: {title: Start faster, status: open}" "metric: {direction: lower, unit: ms}" \
+		>.agentera/optimize/speed/objective.yaml &&
+	printf "%s\n" experiments: "- {number: 0, status: baseline, conclusion: It takes 9 ms}" \
+		>.agentera/optimize/speed/experiments.yaml &&
+	prime -c optimera && grep "Start faster (speed)" "$OUT" && grep "metric: .*lower" "$OUT" &&
+	grep "^- Experiment 0 (baseline): It takes 9 ms$" "$OUT"
+'
+
 test_expect_success 'each command that is offered for the rest works' '
-	for capability in build document; do
+	printf "%s\n" audits: "- {number: 1, date: 2026-05-04, trajectory: stable}" >.agentera/health.yaml &&
+	cd sub &&
+	for capability in build optimize; do
 		git agentera prime -c $capability --budget 30 --json | jq -r ".omitted[].command" || return
 	done | sort -u >"$HOME/commands" &&
-	test "$(wc -l <"$HOME/commands")" -gt 6 &&
+	test "$(wc -l <"$HOME/commands")" -gt 10 &&
 	sh -ex "$HOME/commands" >/dev/null
 '
 

@@ -1,15 +1,17 @@
 #include "agent/bookmark.h"
 
+#include "base/file.h"
 #include "base/terminal.h"
 #include "format/scanner.h"
 #include "format/yml-emit.h"
 #include "git/changes.h"
 #include "git/trunk.h"
-#include "git/worktree.h"
 #include "memory/layout.h"
 #include "workflow/record.h"
 
 #define BOOKMARKS_PATH "agentera/session.yaml"
+/* Not the work tree's lock, which a long command may hold while the agent waits for us. */
+#define LOCK_PATH "agentera/session.flock"
 #define BOOKMARKS_KEY "bookmarks"
 
 enum { BOOKMARKS_KEPT = 10, SUMMARY_COLUMNS = 240 };
@@ -69,7 +71,8 @@ bool bookmark_leave(struct repo *repo, const struct runtime *runtime, const stru
 {
 	trunk_prepare(repo);
 	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, ARGS(NULL), err);
-	g_autoptr(FileLock) lock = changes ? worktree_lock(repo, err) : NULL;
+	g_autofree char *lock_path = repo_git_path(repo, LOCK_PATH);
+	g_autoptr(FileLock) lock = changes ? file_lock(lock_path, err) : NULL;
 
 	if (!lock)
 		return false;

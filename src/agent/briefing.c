@@ -3,7 +3,6 @@
 #include "base/terminal.h"
 
 #define ITEM_COLUMNS 400
-#define PROGRAM "git agentera "
 
 enum standing { WHOLE, CUT, UNREADABLE, EMPTY };
 
@@ -54,6 +53,14 @@ void section_add(struct section *section, const char *format, ...)
 	g_autofree char *text = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
 	g_ptr_array_add(section->items, terminal_line(slice_of(text), ITEM_COLUMNS));
+}
+
+void section_set_command(struct section *section, const char *command, const char *operand)
+{
+	g_autofree char *quoted = g_shell_quote(operand);
+
+	g_free(section->command);
+	section->command = g_strdup_printf("%s %s", command, quoted);
 }
 
 void section_add_block(struct section *section, const char *text)
@@ -113,10 +120,9 @@ static void write_account(const struct briefing *briefing, GString *out)
 	write_names(briefing, EMPTY, "Nothing to tell:", out);
 	for_each_ptr(const struct section, section, briefing->sections)
 		if (standing_of(section) == CUT)
-			g_string_append_printf(out, "Left out: %s %u/%u `" PROGRAM "%s`\n",
-					       section->name, left_out(section),
-					       section->items->len + section->beyond,
-					       section->command);
+			g_string_append_printf(
+				out, "Left out: %s %u/%u `%s`\n", section->name, left_out(section),
+				section->items->len + section->beyond, section->command);
 	g_string_append(out, "For one entry in full: `" PROGRAM "show <entry>`\n");
 }
 
@@ -187,14 +193,12 @@ void briefing_fit(struct briefing *briefing, struct extent budget)
 
 static cJSON *omission_to_json(const struct section *section)
 {
-	g_autofree char *command =
-		g_strconcat(PROGRAM, section->unreadable ? "check" : section->command, NULL);
 	cJSON *json = cJSON_CreateObject();
 
 	cJSON_AddStringToObject(json, "section", section->name);
 	cJSON_AddStringToObject(json, "reason", section->unreadable ? "unreadable" : "budget");
 	cJSON_AddNumberToObject(json, "count", left_out(section));
-	cJSON_AddStringToObject(json, "command", command);
+	cJSON_AddStringToObject(json, "command", section->command);
 	return json;
 }
 

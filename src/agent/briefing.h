@@ -3,13 +3,15 @@
 
 #include "base/json.h"
 
+#define PROGRAM "git agentera "
+
 struct extent {
 	size_t words, bytes;
 };
 
 struct section {
 	const char *name;
-	char *command; /* that gives the whole, after "git agentera " */
+	char *command; /* that gives the whole */
 	unsigned pace; /* items that it takes in each round of filling the budget */
 	bool unreadable;
 	GPtrArray *items; /* of text, the most needed first */
@@ -31,6 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefing, briefing_free)
 
 struct section *briefing_add_section(struct briefing *briefing, const char *name,
 				     const char *command, unsigned pace);
+void section_set_command(struct section *section, const char *command, const char *operand);
 /* The item becomes one line of limited length, so stored text cannot pose as a heading. */
 void section_add(struct section *section, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* For text of several lines that is fenced already. */

@@ -4,7 +4,6 @@
 #include "format/jsonl.h"
 #include "format/scanner.h"
 #include "git/worktree.h"
-#include "knowledge/date.h"
 
 #define REASON_CHARACTERS 200
 
@@ -28,7 +27,8 @@ cJSON *bypass_append(struct repo *repo, const struct bypass *bypass, GError **er
 
 	if (!log || !check_reason(bypass->reason, err))
 		return NULL;
-	g_autofree char *timestamp = date_timestamp();
+	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+	g_autofree char *timestamp = g_date_time_format(now, "%FT%TZ");
 	g_autofree char *reason = g_utf8_substring(
 		bypass->reason, 0, MIN(g_utf8_strlen(bypass->reason, -1), REASON_CHARACTERS));
 	g_autoptr(cJSON) record = cJSON_CreateObject();

@@ -1,20 +1,19 @@
 #include "agent/prime.h"
 
 #include "agent/bookmark.h"
+#include "agent/prime-learnings.h"
 #include "base/terminal.h"
 #include "format/yml-emit.h"
-#include "git/changes.h"
-#include "knowledge/consult.h"
 #include "knowledge/profile.h"
 #include "memory/todo.h"
-#include "status/status.h"
+#include "memory/v1.h"
 
 #define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* For a section that every capability gets. */
 #define ALWAYS ARTIFACT_COUNT
 
-enum { SESSIONS_TOLD = 2, TITLE_COLUMNS = 200, LEARNING_BYTES = 500, LEARNING_TOPIC_BYTES = 120 };
+enum { SESSIONS_TOLD = 2, TITLE_COLUMNS = 200 };
 
 static char *words_of(const struct yml_node *node)
 {
@@ -79,6 +78,22 @@ static void add_log(struct section *section, const struct journal *journal, cons
 	}
 }
 
+/* No command prints a whole document, so the rest is to be read where it lies. */
+static void refer_to_file(struct section *section, const struct status *status, const char *path,
+			  bool unmigrated)
+{
+	const struct repo *repo = snapshot_repo(status->files);
+	g_autoptr(GPtrArray) sources = unmigrated ? v1_find_sources(status->files, NULL) : NULL;
+
+	for (guint i = 0; sources && i < sources->len; i++) {
+		const struct v1_source *source = sources->pdata[i];
+		if (!strcmp(source->successor, path))
+			path = source->path;
+	}
+	g_autofree char *reachable = g_build_filename(*repo->prefix ? repo->top : ".", path, NULL);
+	section_set_command(section, "cat", reachable);
+}
+
 /* The file of that kind, or the one at `path`. */
 static struct journal *open_file(struct section *section, const struct status *status,
 				 enum artifact_id id, const char *path)
@@ -87,6 +102,9 @@ static struct journal *open_file(struct section *section, const struct status *s
 		journal_load(status->files, status->layout, &artifacts[id], path, NULL, NULL);
 
 	section->unreadable |= !journal;
+	if (!section->command)
+		refer_to_file(section, status, path ? path : status->layout->paths[id],
+			      journal && journal->form == JOURNAL_V1);
 	return journal;
 }
 
@@ -195,8 +213,10 @@ static void tell_experiments(struct section *section, const struct status *statu
 	g_autoptr(Journal) log =
 		path ? open_file(section, status, ARTIFACT_EXPERIMENTS, path) : NULL;
 
-	if (log)
-		add_log(section, log, "status", KEYS("metric", "next"));
+	if (!log)
+		return;
+	section_set_command(section, PROGRAM "log experiments --objective", status->objective.name);
+	add_log(section, log, "status", KEYS("metric", "next"));
 }
 
 static void tell_progress(struct section *section, const struct status *status)
@@ -226,6 +246,8 @@ static void tell_health(struct section *section, const struct status *status)
 	section->unreadable = !status->audits;
 	if (!audit)
 		return;
+	g_autofree char *name = journal_cite(status->audits, audit);
+	section_set_command(section, PROGRAM "show", name);
 	add_entry(section, status->audits, audit, status->health.stale ? "stale" : NULL);
 	add_fields(section, NULL, audit->node, KEYS("grades"));
 	const struct yml_node *dimensions = yml_get(audit->node, "dimension_details");
@@ -292,78 +314,30 @@ static void tell_profile(struct section *section, const struct status *status G_
 	}
 }
 
-/* Each in a fence of its own, since the budget may end after any of them. */
-static void add_learnings(struct section *section, const struct consultation *found, size_t limit)
-{
-	g_autoptr(GPtrArray) none = g_ptr_array_new();
-
-	for_each_ptr(struct learning, learning, found->learnings) {
-		g_autoptr(GPtrArray) one = g_ptr_array_new();
-		g_ptr_array_add(one, learning);
-		g_autofree char *text = consultation_format(
-			&(struct consultation){ .learnings = one, .excluded = none }, limit);
-		section_add_block(section, text);
-	}
-	for_each_ptr(const struct learning, learning, found->excluded)
-		section_add(section, "Withheld %s: %s", learning->path, learning->unfit);
-	section->beyond = (guint)found->more;
-}
-
-static struct consultation *consult_on_work(const struct status *status)
-{
-	g_autoptr(GPtrArray) changes =
-		changes_in_worktree(snapshot_repo(status->files), ARGS(NULL), NULL);
-	g_autofree const char **paths = g_new0(const char *, changes ? changes->len + 1 : 1);
-
-	for (guint i = 0; changes && i < changes->len; i++)
-		paths[i] = ((const struct change *)changes->pdata[i])->path;
-	return consult(status->files, paths, status->next.text, NULL);
-}
-
-/* Those on the next action or the uncommitted files; failing that, a glimpse of the best. */
-static void tell_learnings(struct section *section, const struct status *status)
-{
-	g_autoptr(Consultation) best = consult(status->files, NULL, NULL, NULL);
-	g_autoptr(Consultation) matching = best && best->all->len ? consult_on_work(status) : NULL;
-
-	section->unreadable = !best;
-	if (matching && matching->learnings->len)
-		add_learnings(section, matching, LEARNING_BYTES);
-	else if (best)
-		add_learnings(section, best, LEARNING_TOPIC_BYTES);
-}
-
 static const struct topic {
-	const char *name, *command;
+	const char *name;
+	const char *command;       /* NULL if the rest is in a file */
 	enum artifact_id artifact; /* that a capability must read to get it */
 	unsigned pace;
 	void (*tell)(struct section *section, const struct status *status);
 } topics[] = {
-	{ "next", "status", ALWAYS, 1, tell_next },
-	{ "attention", "status", ALWAYS, 4, tell_attention },
-	{ "plan", "plan show", ARTIFACT_PLAN, 4, tell_plan },
-	{ "objective", "experiment status", ARTIFACT_OBJECTIVE, 2, tell_objective },
-	{ "experiments", "log experiments", ARTIFACT_EXPERIMENTS, 3, tell_experiments },
-	{ "progress", "log progress", ARTIFACT_PROGRESS, 2, tell_progress },
-	{ "decisions", "log decisions", ARTIFACT_DECISIONS, 2, tell_decisions },
-	{ "todo", "todo list", ARTIFACT_TODO, 3, tell_todo },
-	{ "profile", "profile", ALWAYS, 3, tell_profile },
-	{ "learnings", "learn consult", ALWAYS, 2, tell_learnings },
-	{ "sessions", "prime --budget 5000", ALWAYS, 1, tell_sessions },
-	{ "vision", "show vision", ARTIFACT_VISION, 1, tell_vision },
-	{ "health", "log health", ARTIFACT_HEALTH, 1, tell_health },
-	{ "docs", "show docs", ARTIFACT_DOCS, 1, tell_docs },
-	{ "design", "show design", ARTIFACT_DESIGN, 1, tell_design },
-	{ "changelog", "show changelog", ARTIFACT_CHANGELOG, 1, tell_changelog },
+	{ "next", PROGRAM "status", ALWAYS, 1, tell_next },
+	{ "attention", PROGRAM "status", ALWAYS, 4, tell_attention },
+	{ "plan", PROGRAM "plan show", ARTIFACT_PLAN, 4, tell_plan },
+	{ "objective", NULL, ARTIFACT_OBJECTIVE, 2, tell_objective },
+	{ "experiments", PROGRAM "log experiments", ARTIFACT_EXPERIMENTS, 3, tell_experiments },
+	{ "progress", PROGRAM "log cycles", ARTIFACT_PROGRESS, 2, tell_progress },
+	{ "decisions", PROGRAM "log decisions", ARTIFACT_DECISIONS, 2, tell_decisions },
+	{ "todo", PROGRAM "todo list", ARTIFACT_TODO, 3, tell_todo },
+	{ "profile", PROGRAM "profile", ALWAYS, 3, tell_profile },
+	{ "learnings", PROGRAM "learn consult", ALWAYS, 2, tell_learnings },
+	{ "sessions", PROGRAM "prime --budget 5000", ALWAYS, 1, tell_sessions },
+	{ "vision", NULL, ARTIFACT_VISION, 1, tell_vision },
+	{ "health", PROGRAM "log audits", ARTIFACT_HEALTH, 1, tell_health },
+	{ "docs", NULL, ARTIFACT_DOCS, 1, tell_docs },
+	{ "design", NULL, ARTIFACT_DESIGN, 1, tell_design },
+	{ "changelog", NULL, ARTIFACT_CHANGELOG, 1, tell_changelog },
 };
-
-static bool has_learnings(const struct status *status)
-{
-	g_autofree char *folder =
-		g_build_filename(snapshot_repo(status->files)->top, LEARNINGS_FOLDER, NULL);
-
-	return g_file_test(folder, G_FILE_TEST_IS_DIR);
-}
 
 struct briefing *briefing_gather(struct repo *repo, const struct capability *capability,
 				 GError **err)
