@@ -1,9 +1,20 @@
-git_agentera_SOURCES += src/cmd/rows/experiment.def
-git_agentera_SOURCES += src/cmd/roadmap.c
+git_agentera_SOURCES += src/cmd/rows/experiment.def src/cmd/experiment.c src/cmd/roadmap.c
 libagentera_a_SOURCES += \
+	src/experiment/bench.c src/experiment/bench.h \
+	src/experiment/branch.c src/experiment/branch.h \
+	src/experiment/experiment.c src/experiment/experiment.h \
+	src/experiment/guard.c src/experiment/guard.h \
+	src/experiment/objective.c src/experiment/objective.h \
+	src/experiment/propose.c src/experiment/propose.h \
+	src/experiment/register.c src/experiment/register.h \
+	src/experiment/report.c src/experiment/report.h \
+	src/experiment/shell.c src/experiment/shell.h \
+	src/experiment/try.c \
+	src/experiment/verdict.c src/experiment/verdict.h \
 	src/roadmap/blocker.c src/roadmap/blocker.h \
 	src/roadmap/dashboard.c src/roadmap/dashboard.h \
 	src/roadmap/lint.c src/roadmap/lint.h \
 	src/roadmap/progress.c src/roadmap/progress.h \
 	src/roadmap/roadmap.c src/roadmap/roadmap.h \
 	src/roadmap/scan.c src/roadmap/scan.h
+EXTRA_DIST += t/lib-experiment.sh
