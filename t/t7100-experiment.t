@@ -231,7 +231,7 @@ test_expect_success 'the next change survives that, and is measured against the 
 	! test -e half.c && is_clean
 '
 
-for moment in pre-commit:1:95 post-commit:1:95 pre-commit:2:95 post-commit:2:95 pre-commit:2:70 post-commit:2:70
+for moment in pre-commit:1:105 post-commit:1:105 pre-commit:2:105 post-commit:2:105 pre-commit:2:70 post-commit:2:70
 do
 	test_expect_success "a crash at $moment is finished by the next command" '
 		lab && start --max 9 && program ${moment##*:} &&
@@ -239,7 +239,7 @@ do
 		same "$(decisions)" pending &&
 		git agentera experiment close &&
 		case $moment in
-		pre-commit:1:*) same "$(statuses) $(size)" "baseline 95" ;;
+		pre-commit:1:*) same "$(statuses) $(size)" "baseline 105" ;;
 		*:70) same "$(decisions), $(statuses) $(size)" "keep, baseline kept 70" ;;
 		*) same "$(decisions), $(statuses) $(size)" "revert, baseline discarded 100" &&
 		   git diff --quiet base HEAD -- double.sh ;;

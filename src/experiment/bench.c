@@ -168,16 +168,9 @@ static GHashTable *by_path(const GPtrArray *changes)
 	return table;
 }
 
-static void add_pathspec(GString *pathspecs, const char *path)
-{
-	git_add_field(g_string_append(pathspecs, ":(literal)"), path);
-}
-
-#define FED_PATHS "--pathspec-from-file=-", "--pathspec-file-nul"
-
-/* Sorts the paths of `undoing` by whether their files still are as the commit left them. */
+/* Sorts the changes of `undoing` by whether their files still are as the commit left them. */
 static bool sort_paths(const struct bench *bench, const char *commit, const GPtrArray *undoing,
-		       const GPtrArray *survey, GString *intact, GString *edited, GError **err)
+		       const GPtrArray *survey, GPtrArray *intact, GPtrArray *edited, GError **err)
 {
 	g_autoptr(GPtrArray) later = changes_between(bench, commit, "HEAD", err);
 
@@ -185,14 +178,14 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 		return false;
 	g_autoptr(GHashTable) committed = by_path(later);
 	g_autoptr(GHashTable) uncommitted = by_path(survey);
-	for_each_ptr(const struct change, change, undoing) {
+	for_each_ptr(struct change, change, undoing) {
 		const struct change *since = g_hash_table_lookup(committed, change->path);
 		if (bench_is_memory(bench, change->path))
 			continue;
 		if (!since)
-			add_pathspec(g_hash_table_contains(uncommitted, change->path) ? edited
-										      : intact,
-				     change->path);
+			g_ptr_array_add(g_hash_table_contains(uncommitted, change->path) ? edited
+											 : intact,
+					change);
 		else if (strcmp(since->id.hex, change->id.hex))
 			g_ptr_array_add(bench->notes,
 					g_strdup_printf("warning: '%s' is not reverted: a later "
@@ -202,12 +195,22 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 	return true;
 }
 
-static bool stash(const struct bench *bench, const char *commit, const GString *pathspecs,
+#define FED_PATHS "--pathspec-from-file=-", "--pathspec-file-nul"
+
+static void add_pathspec(GString *pathspecs, const struct change *change)
+{
+	git_add_field(g_string_append(pathspecs, ":(literal)"), change->path);
+}
+
+static bool stash(const struct bench *bench, const char *commit, const GPtrArray *edited,
 		  GError **err)
 {
 	g_autofree char *message =
 		g_strconcat("--message=edits made on top of the try ", commit, NULL);
+	g_autoptr(GString) pathspecs = g_string_new(NULL);
 
+	for_each_ptr(const struct change, change, edited)
+		add_pathspec(pathspecs, change);
 	if (!git_feed(bench->repo, ARGS("stash", "push", "--quiet", "--all", message, FED_PATHS),
 		      NULL, pathspecs, err))
 		return false;
@@ -216,30 +219,34 @@ static bool stash(const struct bench *bench, const char *commit, const GString *
 	return true;
 }
 
+/* Removals go first: git cannot in one step put a file back where a folder has taken its place. */
+static bool restore(const struct bench *bench, const char *source, const char *scope,
+		    const GPtrArray *undoing, GError **err)
+{
+	g_autoptr(GString) removals = g_string_new(NULL);
+	g_autoptr(GString) others = g_string_new(NULL);
+	const char *const *args = ARGS("restore", "--source", source, "--staged", scope, FED_PATHS);
+
+	for_each_ptr(const struct change, change, undoing)
+		add_pathspec(change->staged == 'D' ? removals : others, change);
+	return (!removals->len || git_feed(bench->repo, args, NULL, removals, err)) &&
+	       (!others->len || git_feed(bench->repo, args, NULL, others, err));
+}
+
 bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *survey,
 		enum later_edits edits, bool *staged, GError **err)
 {
 	g_autofree char *parent = g_strconcat(commit, "^", NULL);
 	g_autoptr(GPtrArray) undoing = changes_between(bench, commit, parent, err);
-	g_autoptr(GString) intact = g_string_new(NULL);
-	g_autoptr(GString) edited = g_string_new(NULL);
+	g_autoptr(GPtrArray) intact = g_ptr_array_new();
+	g_autoptr(GPtrArray) edited = g_ptr_array_new();
+	bool stashes = edits == EDITS_TO_STASH;
 
 	if (!undoing || !sort_paths(bench, commit, undoing, survey, intact, edited, err) ||
 	    !locks_await_index(bench->repo, err))
 		return false;
 	*staged = intact->len || edited->len;
-	if (edited->len && edits == EDITS_TO_STASH) {
-		if (!stash(bench, commit, edited, err))
-			return false;
-		string_add(intact, slice_of_string(edited));
-	} else if (edited->len &&
-		   !git_feed(bench->repo,
-			     ARGS("restore", "--source", parent, "--staged", FED_PATHS), NULL,
-			     edited, err)) {
-		return false;
-	}
-	return !intact->len ||
-	       git_feed(bench->repo,
-			ARGS("restore", "--source", parent, "--staged", "--worktree", FED_PATHS),
-			NULL, intact, err);
+	return (!stashes || !edited->len || stash(bench, commit, edited, err)) &&
+	       restore(bench, parent, "--worktree", intact, err) &&
+	       restore(bench, parent, stashes ? "--worktree" : "--no-worktree", edited, err);
 }

@@ -64,8 +64,9 @@ static struct log *read_log(struct snapshot *files, const struct artifact *artif
 struct objective *objective_find(struct repo *repo, const char *name, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_autoptr(Layout) layout = layout_load(files, err);
 	g_autoptr(GPtrArray) paths =
-		layout_list_kind(&(struct layout){ 0 }, ARTIFACT_OBJECTIVE, files, err);
+		layout ? layout_list_kind(layout, ARTIFACT_OBJECTIVE, files, err) : NULL;
 	g_autoptr(Objective) objective = g_new0(struct objective, 1);
 
 	if (!paths)
