@@ -256,6 +256,12 @@ test_expect_success 'a write that fails leaves the old corpus and no draft' '
 	same "$(ls -A kept) $(cat kept/corpus.json)" "corpus.json old"
 '
 
+test -w /dev/full && test_set_prereq DEV_FULL
+test_expect_success DEV_FULL 'a stdout that takes nothing is fatal' '
+	test_expect_code 128 git agentera corpus extract -o - >/dev/full 2>err &&
+	test "$(grep -c "^fatal: cannot write" err)" -eq 1
+'
+
 test_expect_success 'a symlink stays one, and a file that others could read becomes private' '
 	ln -s kept/corpus.json link &&
 	git agentera corpus extract -o link &&

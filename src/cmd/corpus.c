@@ -28,16 +28,23 @@ static char **project_folders(char **named, GError **err)
 	return g_strv_builder_end(folders);
 }
 
+static cJSON *extract_to_stdout(struct extraction *extraction, GError **err)
+{
+	g_autoptr(cJSON) metadata = corpus_extract(extraction, stdout, err);
+
+	if (!metadata || (!fflush(stdout) && !ferror(stdout)) || errno == EPIPE)
+		return g_steal_pointer(&metadata);
+	error_errno(err, "cannot write the corpus");
+	return NULL;
+}
+
 static cJSON *extract_to(const char *path, struct extraction *extraction, GError **err)
 {
-	bool to_stdout = !strcmp(path, "-");
-	g_autoptr(Outfile) file = to_stdout ? NULL : outfile_open(path, err);
-	g_autoptr(cJSON) metadata =
-		to_stdout || file ? corpus_extract(extraction, file ? file->stream : stdout, err)
-				  : NULL;
-
-	return metadata && (to_stdout || outfile_commit(file, err)) ? g_steal_pointer(&metadata)
-								    : NULL;
+	if (!strcmp(path, "-"))
+		return extract_to_stdout(extraction, err);
+	g_autoptr(Outfile) file = outfile_open(path, err);
+	g_autoptr(cJSON) metadata = file ? corpus_extract(extraction, file->stream, err) : NULL;
+	return metadata && outfile_commit(file, err) ? g_steal_pointer(&metadata) : NULL;
 }
 
 static void print_extraction(const char *path, const cJSON *metadata, size_t masked)

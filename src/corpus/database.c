@@ -14,7 +14,8 @@
 	F(open_v2)                                                                                 \
 	F(close_v2)                                                                                \
 	F(busy_timeout)                                                                            \
-	F(exec) F(errcode) F(errmsg) F(changes) F(prepare_v2) F(db_handle) F(reset) F(bind_text)   \
+	F(exec)                                                                                    \
+	F(errcode) F(errmsg) F(changes) F(prepare_v2) F(db_handle) F(reset) F(bind_text)           \
 		F(bind_int64) F(step) F(column_text) F(column_int64) F(finalize)
 
 static struct {

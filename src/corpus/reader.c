@@ -241,7 +241,8 @@ void reader_read_lines(struct reader *reader, bool (*read_line)(struct reader *,
 	g_autoptr(Jsonl) lines = jsonl_open(reader->path, &err);
 	bool any = false, understood = false;
 
-	for (const cJSON *line; lines && (line = jsonl_next(lines, &err)); any = true) {
+	for (const cJSON *line;
+	     lines && !reader->listener->has_left && (line = jsonl_next(lines, &err)); any = true) {
 		reader->place = lines->line;
 		g_string_truncate(reader->key, 0);
 		understood |= read_line(reader, line);
