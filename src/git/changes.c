@@ -47,6 +47,11 @@ GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, con
 	return changes;
 }
 
+GPtrArray *changes_between(const struct repo *repo, const char *from, const char *to, GError **err)
+{
+	return changes_of_diff(repo, ARGS("diff-tree", "-r", "--raw", "-z", from, to), NULL, err);
+}
+
 static const struct operation {
 	const char *sign, *name;
 	bool is_ref; /* and so no file, where refs are kept in a reftable */
@@ -88,4 +93,19 @@ bool git_feed(const struct repo *repo, const char *const *args, const char *cons
 	g_autoptr(GBytes) output = git_finish(git_start(repo, args, env, err), text, err);
 
 	return output;
+}
+
+int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
+		 char **words, GError **err)
+{
+	g_autoptr(Process) git = git_start(repo, args, env, err);
+
+	if (!git)
+		return -1;
+	/* Hooks and drivers speak on stderr. Stdout matters only when it explains a failure. */
+	if (process_finish(git, slice_of(NULL)))
+		string_add(git->err, slice_of_string(git->out));
+	struct slice said = slice_trim(slice_of_string(git->err));
+	*words = said.len ? slice_dup(said) : NULL;
+	return git->status;
 }

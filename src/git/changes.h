@@ -19,6 +19,9 @@ GPtrArray *changes_in_worktree(const struct repo *repo, const char *const *args,
 GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, const char *const *env,
 			   GError **err);
 
+/* The same for two commits or trees. */
+GPtrArray *changes_between(const struct repo *repo, const char *from, const char *to, GError **err);
+
 /* Refuses in the middle of a merge, a rebase, a pick or the like. */
 bool changes_refuse_operation(struct repo *repo, GError **err);
 
@@ -27,3 +30,6 @@ void git_add_field(GString *input, const char *field);
 /* Like git_run(), with changes to the environment and something to read. */
 bool git_feed(const struct repo *repo, const char *const *args, const char *const *env,
 	      const GString *input, GError **err);
+/* Returns its exit code, or -1. `*words` is what it and its hooks said, or NULL. */
+int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
+		 char **words, GError **err);

@@ -48,7 +48,8 @@ static bool has_hidden_part(const char *path)
 static bool is_companion(const char *path)
 {
 	static struct pattern companion = {
-		.source = "^(VISION\\.md|\\" MEMORY_FOLDER "/(config|\\.git(attributes|ignore)"
+		.source = "^(VISION\\.md|\\" MEMORY_FOLDER
+			  "/(config|state-mode\\.yaml|\\.git(attributes|ignore)"
 			  "|(DECISIONS|PROGRESS|HEALTH|PLAN|DOCS|VISION|TODO|DESIGN)\\.md"
 			  "|(archive|(optimize|optimera)/[^./][^/]*)(/[^./][^/]*)+"
 			  "|(optimize|optimera)/[^./][^/]*/\\.gitignore))\\z"
@@ -130,18 +131,16 @@ static void add_pathspec(GStrvBuilder *args, const char *magic, char *path)
 		g_strv_builder_add(args, pathspec);
 }
 
-/* They spare git a walk through the rest of the project. */
-static char **status_arguments(struct repo *repo, const struct layout *layout)
+static char **pathspecs_of(struct repo *repo, const struct layout *layout)
 {
 	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
 
-	g_strv_builder_add_many(args, "--ignore-submodules", "--", MEMORY_FOLDER, "VISION.md",
-				NULL);
+	g_strv_builder_add_many(args, MEMORY_FOLDER, "VISION.md", NULL);
 	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++) {
 		const char *path = layout->paths[id];
 		if (path && worktree_path_is_inside(path)) {
-			add_pathspec(args, ":(literal)", g_strdup(path));
-			add_pathspec(args, ":(literal)", link_target(repo, path));
+			add_pathspec(args, ":(top,literal)", g_strdup(path));
+			add_pathspec(args, ":(top,literal)", link_target(repo, path));
 		}
 		for (const char *const *glob = artifacts[id].globs; glob && *glob; glob++)
 			add_pathspec(args, "", g_strndup(*glob, strcspn(*glob, "*")));
@@ -149,6 +148,20 @@ static char **status_arguments(struct repo *repo, const struct layout *layout)
 	for_each_ptr(const char, setting, config_get_all(repo, EXTRA_PATHS))
 		add_pathspec(args, ":/", tidy_extra(setting));
 	return g_strv_builder_end(args);
+}
+
+static struct layout *load_settings(struct repo *repo, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+
+	return config_load(repo, err) ? layout_load(files, err) : NULL;
+}
+
+char **checkpoint_pathspecs(struct repo *repo, GError **err)
+{
+	g_autoptr(Layout) layout = load_settings(repo, err);
+
+	return layout ? pathspecs_of(repo, layout) : NULL;
 }
 
 /* One that `git rm --cached` left on disk is listed once more, unless it is ignored. */
@@ -167,13 +180,11 @@ static bool is_unmerged(const struct change *change)
 
 GPtrArray *checkpoint_pending(struct repo *repo, GError **err)
 {
-	config_prepare(repo);
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
-	g_autoptr(Layout) layout = layout_load(files, err);
+	g_autoptr(Layout) layout = load_settings(repo, err);
 
-	if (!layout || !config_load(repo, err))
+	if (!layout)
 		return NULL;
-	g_auto(GStrv) args = status_arguments(repo, layout);
+	g_auto(GStrv) args = pathspecs_of(repo, layout);
 	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, (const char *const *)args, err);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	if (!changes)

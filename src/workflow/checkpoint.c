@@ -4,13 +4,11 @@
  */
 #include "workflow/checkpoint.h"
 
-#include <unistd.h>
-
 #include "git/locks.h"
+#include "git/side-index.h"
 #include "workflow/mending.h"
 
 #define STEP "checkpoint"
-#define OWN_INDEX "agentera/checkpoint.index"
 
 void checkpoint_free(struct checkpoint *checkpoint)
 {
@@ -32,32 +30,6 @@ static struct checkpoint *checkpoint_new(const char *skill, GError **err)
 	return checkpoint->subject ? g_steal_pointer(&checkpoint) : NULL;
 }
 
-static char *own_index_setting(const struct repo *repo)
-{
-	g_autofree char *path = repo_git_path(repo, OWN_INDEX);
-
-	return g_strconcat("GIT_INDEX_FILE=", path, NULL);
-}
-
-static void remove_own_index(const struct repo *repo)
-{
-	g_autofree char *index = repo_git_path(repo, OWN_INDEX);
-	g_autofree char *lock = repo_git_path(repo, OWN_INDEX ".lock");
-
-	file_remove(index, NULL);
-	file_remove(lock, NULL);
-}
-
-/* A link to the real one lends its record of file times, which spares git reading every file. */
-static void begin_own_index(const struct repo *repo)
-{
-	g_autofree char *real = repo_git_path(repo, "index");
-	g_autofree char *own = repo_git_path(repo, OWN_INDEX);
-
-	remove_own_index(repo);
-	G_GNUC_UNUSED int only_slower = link(real, own);
-}
-
 /* HEAD, or the empty tree before the first commit. */
 static char *find_base(struct repo *repo, GError **err)
 {
@@ -69,20 +41,13 @@ static char *find_base(struct repo *repo, GError **err)
 			 : git_read_line(repo, ARGS("hash-object", "-t", "tree", "--stdin"), err);
 }
 
-/* Fills the own index with `base` and the paths, and notes which of them really differ. */
+/* Fills the side index with `base` and the paths, and notes which of them really differ. */
 static bool stage(struct repo *repo, const char *base, const GPtrArray *paths,
 		  struct checkpoint *checkpoint, GError **err)
 {
-	g_autofree char *setting = own_index_setting(repo);
-	g_autoptr(GString) list = g_string_new(NULL);
+	g_autofree char *setting = side_index_setting(repo);
 
-	for_each_ptr(const char, path, paths)
-		git_add_field(list, path);
-	begin_own_index(repo);
-	if (!git_feed(repo, ARGS("read-tree", "--reset", "-i", "--no-recurse-submodules", base),
-		      ARGS(setting), NULL, err) ||
-	    !git_feed(repo, ARGS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
-		      ARGS(setting), list, err))
+	if (!side_index_fill(repo, base, paths, err))
 		return false;
 	GPtrArray *changes = changes_of_diff(
 		repo, ARGS("diff-index", "--cached", "--raw", "-z", base), ARGS(setting), err);
@@ -96,8 +61,7 @@ static bool stage(struct repo *repo, const char *base, const GPtrArray *paths,
 /* Tells the user's index what the commit changed, which a hook may have added to. */
 static GPtrArray *catch_up(struct repo *repo, const char *base, const char *commit, GError **err)
 {
-	g_autoptr(GPtrArray) changes = changes_of_diff(
-		repo, ARGS("diff-tree", "-r", "--raw", "-z", base, commit), NULL, err);
+	g_autoptr(GPtrArray) changes = changes_between(repo, base, commit, err);
 	g_autoptr(GString) entries = g_string_new(NULL);
 
 	if (!changes)
@@ -137,7 +101,7 @@ static bool clear_up(struct journal *journal, const char *base, GError **err)
 {
 	g_autoptr(Commit) head = new_checkpoint(journal->repo, base);
 
-	remove_own_index(journal->repo);
+	side_index_remove(journal->repo);
 	if (head && stands_on(head, base)) {
 		g_autoptr(GPtrArray) changes = catch_up(journal->repo, base, head->id.hex, err);
 		if (!changes)
@@ -150,13 +114,12 @@ static bool finish_killed_run(struct journal *journal, GError **err)
 {
 	if (!journal->left)
 		return true;
-	const char *step = journal->left->pdata[0], *detail = journal->left->pdata[1];
-	if (!strcmp(step, STEP))
-		return clear_up(journal, detail, err);
-
-	g_autofree char *quoted = g_shell_quote(detail);
-	error_refuse(err, "the landing of '%s' was interrupted", detail);
-	return error_hint(err, "finish it with: git agentera worktree land %s", quoted);
+	char **left = (char **)journal->left->pdata;
+	if (!strcmp(left[0], STEP))
+		return journal->left->len > 2 ? clear_up(journal, left[2], err)
+					      : journal_clear(journal, err);
+	error_refuse(err, "an earlier command was interrupted");
+	return error_hint(err, "finish it with: %s", left[1]);
 }
 
 /* After `git commit` has succeeded. */
@@ -166,7 +129,7 @@ static bool conclude(struct journal *journal, const char *base, struct checkpoin
 	struct repo *repo = journal->repo;
 	g_autoptr(Commit) head = new_checkpoint(repo, base);
 
-	remove_own_index(repo);
+	side_index_remove(repo);
 	/* Another commit came between staging and committing, and ours would revert it. */
 	if (head && !stands_on(head, base))
 		return git_run(repo,
@@ -184,22 +147,6 @@ static bool conclude(struct journal *journal, const char *base, struct checkpoin
 	return journal_clear(journal, err);
 }
 
-/* Returns git's exit code, or -1, and notes what it and the hooks said. */
-static int run_commit(struct repo *repo, struct checkpoint *checkpoint, GError **err)
-{
-	g_autofree char *setting = own_index_setting(repo);
-	g_autoptr(Process) git = git_start(
-		repo, ARGS("commit", "--quiet", "-m", checkpoint->subject), ARGS(setting), err);
-
-	if (!git)
-		return -1;
-	process_finish(git, slice_of(NULL));
-	string_add(git->err, slice_of_string(git->out));
-	struct slice said = slice_trim(slice_of_string(git->err));
-	checkpoint->said = said.len ? slice_dup(said) : NULL;
-	return git->status;
-}
-
 /* A refusal by the hooks is no error here: it leaves changes, and no commit. */
 static bool attempt(struct journal *journal, const GPtrArray *paths, bool dry,
 		    struct checkpoint *checkpoint, GError **err)
@@ -208,11 +155,14 @@ static bool attempt(struct journal *journal, const GPtrArray *paths, bool dry,
 	g_autofree char *base = find_base(repo, err);
 
 	if (!base || !locks_await_index(repo, err) ||
-	    !journal_write(journal, ARGS(STEP, base), err))
+	    !journal_write(journal, ARGS(STEP, "git agentera checkpoint", base), err))
 		return false;
 	bool ok = stage(repo, base, paths, checkpoint, err);
 	if (ok && !dry && checkpoint->changes->len) {
-		int status = run_commit(repo, checkpoint, err);
+		g_autofree char *setting = side_index_setting(repo);
+		int status =
+			git_converse(repo, ARGS("commit", "--quiet", "-m", checkpoint->subject),
+				     ARGS(setting), &checkpoint->said, err);
 		if (!status)
 			return conclude(journal, base, checkpoint, err);
 		ok = status > 0;

@@ -11,6 +11,8 @@ char *checkpoint_subject(const char *skill, GError **err);
 
 /* By the path alone. It reads agentera.checkpoint.path only for one that is no artifact. */
 bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const char *path);
+/* They cover all that it may hold, and spare git a walk through the rest of the project. */
+char **checkpoint_pathspecs(struct repo *repo, GError **err);
 /* The paths that it may hold and that git reports as changed or untracked. */
 GPtrArray *checkpoint_pending(struct repo *repo, GError **err);
 

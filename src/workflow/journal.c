@@ -46,7 +46,8 @@ static bool read_record(struct journal *journal, GError **err)
 	struct slice rest = slice_of_bytes(record);
 	for (const char *field; (field = git_next_field(&rest));)
 		g_ptr_array_add(journal->left, g_strdup(field));
-	locks_clear_stale(journal->repo, status.st_mtime * G_TIME_SPAN_SECOND);
+	journal->left_at = status.st_mtime * G_TIME_SPAN_SECOND;
+	locks_clear_stale(journal->repo, journal->left_at);
 	if (journal->left->len < 2)
 		g_clear_pointer(&journal->left, g_ptr_array_unref);
 	return true;

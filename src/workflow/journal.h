@@ -9,7 +9,8 @@
 
 typedef struct journal {
 	struct repo *repo;
-	GPtrArray *left; /* of a killed run's record: its step and at least one more; or NULL */
+	GPtrArray *left; /* the fields of a killed run's record, or NULL */
+	gint64 left_at;  /* when that was written, as g_get_real_time() counts */
 	struct file_lock *turn;
 	int witness;
 } Journal;
@@ -23,6 +24,6 @@ struct journal *journal_open(struct repo *repo, GError **err);
 void journal_close(struct journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_close)
 
-/* Write each step before taking it. `fields` end with NULL. */
+/* Before each step: its name, the command that would finish it, any other fields, and NULL. */
 bool journal_write(struct journal *journal, const char *const *fields, GError **err);
 bool journal_clear(struct journal *journal, GError **err);

@@ -6,8 +6,8 @@
 typedef struct mending Mending;
 
 /*
- * Compacts the logs among `paths`, and adds a line to `notes` for each change. A file that does
- * not parse is left alone.
+ * Orders, renumbers and compacts the logs among `paths`, and adds a line to `notes` for each
+ * change. A file that does not parse is left alone.
  */
 struct mending *mending_apply(struct repo *repo, const GPtrArray *paths, GPtrArray *notes,
 			      GError **err);

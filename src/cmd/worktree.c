@@ -1,0 +1,30 @@
+#include "cmd/worktree.h"
+
+#include "cmd/commands.h"
+
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+	cJSON_AddItemToObject(object, key,
+			      text && *text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
+void json_add_strings(cJSON *object, const char *key, const GPtrArray *strings)
+{
+	cJSON *array = cJSON_AddArrayToObject(object, key);
+
+	for_each_ptr(const char, string, strings)
+		cJSON_AddItemToArray(array, cJSON_CreateString(string));
+}
+
+int cmd_worktree(char **argv)
+{
+	static const struct command commands[] = {
+		{ "add", worktree_add, "Make a checkpoint, then a worktree" },
+		{ "land", worktree_land,
+		  "Bring worktrees into the current branch, and remove them" },
+		{ "list", worktree_list, "Show what each worktree has yet to land" },
+		{ 0 },
+	};
+
+	return cli_dispatch(argv, "worktree ", commands);
+}
