@@ -9,7 +9,8 @@
 /* A Markdown parser sees no heading behind a glyph, or with no-break spaces in it. */
 static GBytes *with_plain_headings(struct slice text)
 {
-	static struct pattern opening = { .source = "^(?:\\xe2[\\x80-\\xbf]{2}(?: |" NO_BREAK_SPACE ")*)?(?=#{1,6}(?: |" NO_BREAK_SPACE "))" };
+	static struct pattern opening = { .source = "^(?:\\xe2[\\x80-\\xbf]{2}(?: |" NO_BREAK_SPACE
+						    ")*)?(?=#{1,6}(?: |" NO_BREAK_SPACE "))" };
 	g_autoptr(GString) lines = g_string_new_len(text.ptr, (gssize)text.len);
 	GString *out = g_string_sized_new(text.len);
 	struct match match;
@@ -23,7 +24,8 @@ static GBytes *with_plain_headings(struct slice text)
 			string_add(out, line);
 			continue;
 		}
-		g_autoptr(GString) heading = g_string_new_len(line.ptr + match.end, (gssize)(line.len - match.end));
+		g_autoptr(GString) heading =
+			g_string_new_len(line.ptr + match.end, (gssize)(line.len - match.end));
 		g_string_replace(heading, NO_BREAK_SPACE, " ", 0);
 		string_add(out, slice_of_string(heading));
 	}
