@@ -23,6 +23,7 @@ libagentera_a_SOURCES += \
 	src/memory/todo.c src/memory/todo.h \
 	src/status/health.c \
 	src/status/json.c \
+	src/status/moves.c \
 	src/status/next.c \
 	src/status/notices.c \
 	src/status/parts.h \

@@ -115,13 +115,26 @@ static struct sighting *sight(struct trace *trace, const struct entry *entry)
 	return sighting;
 }
 
+/* An entity was copied from its entry, and without a number mere likeness proves nothing. */
+static const struct entry *successor_of(const struct pairing *pairing, const struct entry *entry)
+{
+	const struct entry *next = pairing_successor(pairing, entry);
+	bool lost_number =
+		next && next->node && next->number == NO_NUMBER && entry->number != NO_NUMBER;
+
+	return lost_number && entry_print(next, PRINT_HEADLINE) !=
+				       entry_print(entry, PRINT_HEADLINE)
+		       ? NULL
+		       : next;
+}
+
 static void link_to(struct trace *trace, struct version *version, const struct version *child)
 {
 	g_autoptr(Pairing) pairing = pairing_find(version->log, child->log);
 
 	for (size_t i = 0; i < version->log->count; i++) {
 		const struct entry *entry = &version->log->entries[i],
-				   *next = pairing->successors[i];
+				   *next = successor_of(pairing, entry);
 		struct sighting *later = next ? child->sightings[next - child->log->entries] : NULL;
 		struct sighting **own = &version->sightings[i];
 		if (!*own)
@@ -283,15 +296,19 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 	return true;
 }
 
-/* A move or a migration may not be committed yet, and the Markdown may be all there is. */
+/* A move or a migration may not be committed yet, and Markdown may be all there ever was. */
 static bool walk_from(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
 		      GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(trace->repo, tip);
 	g_autofree char *former = holds(files, path) ? NULL : former_path(trace, tip, path);
+	g_autofree char *folder = g_path_get_dirname(path);
 
-	return walk(trace, tip, path, after, err) &&
-	       (!former || walk(trace, tip, former, after, err));
+	if (!walk(trace, tip, path, after, err))
+		return false;
+	if (!former && !trace->depth && trace->artifact->format == FORMAT_YAML)
+		former = g_build_filename(folder, trace->artifact->mapping_name, NULL);
+	return !former || walk(trace, tip, former, after, err);
 }
 
 bool history_trace(struct repo *repo, const struct history *history, const struct log *present,

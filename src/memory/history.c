@@ -12,7 +12,7 @@ static void recollection_free(void *data)
 
 	cJSON_Delete(entry->fields);
 	g_array_unref(entry->former_numbers);
-	g_ptr_array_unref(entry->wordings);
+	g_clear_pointer(&entry->wordings, g_ptr_array_unref);
 	g_free(entry->id);
 	g_free(entry);
 }
@@ -87,6 +87,9 @@ static void conclude(const struct artifact *artifact, struct recollection *entry
 	g_ptr_array_sort(entry->wordings, latest_first);
 	const struct sighting *latest = entry->wordings->pdata[0];
 
+	g_free(entry->id);
+	cJSON_Delete(entry->fields);
+	g_array_set_size(entry->former_numbers, 0);
 	entry->tier = !latest->present           ? TIER_DROPPED
 		      : latest->wording.archived ? TIER_ARCHIVED
 						 : TIER_ACTIVE;
@@ -137,6 +140,48 @@ static int newest_first(const void *left, const void *right)
 	return age_class(a) ? 0 : strcmp(b->text->date, a->text->date);
 }
 
+static char *opening_of(const struct wording *wording, const char *key)
+{
+	return log_summarise(slice_of(json_string(wording->fields, key)));
+}
+
+static bool is_return_of(const struct artifact *artifact, const struct recollection *newer,
+			 const struct recollection *older)
+{
+	const struct wording *a = newer->text, *b = older->text;
+
+	if (older->tier != TIER_DROPPED || (*a->date && *b->date && strcmp(a->date, b->date)))
+		return false;
+	for (const char *const *key = artifact->title_keys; *key && !a->archived && !b->archived;
+	     key++) {
+		g_autofree char *now = opening_of(a, *key), *then = opening_of(b, *key);
+		if (strcmp(now, then))
+			return false;
+	}
+	return true;
+}
+
+/* An entry that left the file and was put back later has no neighbouring version to say so. */
+static void join_returns(struct history *history)
+{
+	GPtrArray *entries = history->entries;
+	guint kept = 0;
+
+	for (guint i = 0; i < entries->len; i++) {
+		struct recollection *older = g_steal_pointer(&entries->pdata[i]);
+		struct recollection *newer = kept ? entries->pdata[kept - 1] : NULL;
+		if (!newer || older->number == NO_NUMBER || newer->number != older->number ||
+		    !is_return_of(history->artifact, newer, older)) {
+			entries->pdata[kept++] = older;
+			continue;
+		}
+		g_ptr_array_extend_and_steal(newer->wordings, g_steal_pointer(&older->wordings));
+		recollection_free(older);
+		conclude(history->artifact, newer);
+	}
+	entries->len = kept;
+}
+
 void history_gather(struct history *history, const struct journal *present, GPtrArray *sightings)
 {
 	g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
@@ -150,8 +195,10 @@ void history_gather(struct history *history, const struct journal *present, GPtr
 	g_ptr_array_set_free_func(sightings, NULL);
 	for_each_ptr(struct recollection, entry, history->entries)
 		conclude(history->artifact, entry);
-	if (history->artifact->format == FORMAT_YAML)
-		g_ptr_array_sort(history->entries, newest_first);
+	if (!history->artifact->title_keys)
+		return;
+	g_ptr_array_sort(history->entries, newest_first);
+	join_returns(history);
 }
 
 static bool recall(struct history *history, struct snapshot *files, const struct journal *present,

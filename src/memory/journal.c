@@ -225,12 +225,15 @@ static void add_section(cJSON *json, const struct entry *entry)
 static cJSON *item_to_json(const struct entry *entry)
 {
 	g_autofree char *text = unwrapped(entry->title);
-	g_autofree char *note = unwrapped(item_parse(entry->block).note);
+	struct item parts = item_parse(entry->block);
+	g_autofree char *note = unwrapped(parts.note);
 	cJSON *json = cJSON_CreateObject();
 
 	if (entry->number != NO_NUMBER)
 		cJSON_AddNumberToObject(json, "number", (double)entry->number);
 	add_section(json, entry);
+	if (parts.mark && entry->log->artifact->id != ARTIFACT_TODO)
+		cJSON_AddStringToObject(json, "box", (char[]){ '[', parts.mark, ']', '\0' });
 	cJSON_AddStringToObject(json, "text", text);
 	if (*note)
 		cJSON_AddStringToObject(json, "note",

@@ -137,6 +137,21 @@ static cJSON *roadmaps_json(const struct status *status)
 	return json;
 }
 
+static cJSON *moves_json(const struct status *status)
+{
+	cJSON *json = cJSON_CreateArray();
+
+	for (guint i = 0; i < status->moves->len; i++) {
+		const struct arrival *move = &g_array_index(status->moves, struct arrival, i);
+		cJSON *item = cJSON_CreateObject();
+		add_text(item, "artifact", move->entry->log->artifact->name);
+		add_number(item, "from", move->entry->number);
+		add_number(item, "to", move->number);
+		cJSON_AddItemToArray(json, item);
+	}
+	return json;
+}
+
 static cJSON *attention_json(const struct status *status)
 {
 	cJSON *json = cJSON_CreateArray();
@@ -183,6 +198,7 @@ cJSON *status_to_json(const struct status *status)
 	cJSON_AddItemToObject(json, "findings", findings_to_json(status->findings));
 	cJSON_AddItemToObject(json, "uncommitted", paths_json(status->uncommitted));
 	cJSON_AddItemToObject(json, "stale", paths_json(status->stale));
+	cJSON_AddItemToObject(json, "moves", moves_json(status));
 	cJSON_AddItemToObject(json, "attention", attention_json(status));
 	cJSON_AddItemToObject(json, "next", next_json(status));
 	return json;

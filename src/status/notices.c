@@ -49,7 +49,8 @@ static char *name_some(const GPtrArray *names)
 static bool breaks_file(const struct finding *finding)
 {
 	return finding->rule == &rules[RULE_SYNTAX] ||
-	       finding->rule == &rules[RULE_CONFLICT_MARKER];
+	       finding->rule == &rules[RULE_CONFLICT_MARKER] ||
+	       finding->rule == &rules[RULE_MAPPING];
 }
 
 static void notify_finding(struct status *status, enum todo_section severity, const char *kind,
@@ -75,7 +76,8 @@ static void broken_files(struct status *status)
 		/* It begins with the path, bare or in quotes. */
 		const char *start = fault->message + (*fault->message == '\'');
 		g_autofree char *path = g_strndup(start, strcspn(start, ":'"));
-		if (!g_hash_table_contains(named, path))
+		g_autofree char *word = g_strndup(start, strcspn(start, " "));
+		if (!g_hash_table_contains(named, path) && !g_hash_table_contains(named, word))
 			notify(status, TODO_CRITICAL, "broken", NULL, "%s", fault->message);
 	}
 	for_each_ptr(const char, message, status->roadmaps->unreadable)
@@ -183,6 +185,22 @@ static void roadmaps(struct status *status)
 		       "roadmaps wait on you for %zu more", count - NAMED_AT_MOST);
 }
 
+static void moves(struct status *status)
+{
+	g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func(g_free);
+
+	for (guint i = 0; i < status->moves->len; i++) {
+		const struct arrival *move = &g_array_index(status->moves, struct arrival, i);
+		g_autofree char *cite =
+			artifact_cite(move->entry->log->artifact, move->entry->number);
+		g_ptr_array_add(moves, g_strdup_printf("%s → %ld", cite, move->number));
+	}
+	g_autofree char *names = name_some(moves);
+	if (moves->len)
+		notify(status, TODO_NORMAL, "moves", NULL, "will move on the next pull from %s: %s",
+		       status->moves_against, names);
+}
+
 static void uncommitted(struct status *status)
 {
 	g_autofree char *names = name_some(status->uncommitted);
@@ -223,8 +241,8 @@ static int gravest_first(const void *left, const void *right)
 void status_gather_notices(struct status *status)
 {
 	static void (*const sources[])(struct status *) = {
-		broken_files, findings, set_up,      health, partial_verifications,
-		plan,         roadmaps, uncommitted, stale,  profile,
+		broken_files, findings,    set_up, health,  partial_verifications, plan, roadmaps,
+		moves,        uncommitted, stale,  profile,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)

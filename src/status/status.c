@@ -184,6 +184,7 @@ static struct status *status_new(struct repo *repo)
 	status->uncommitted = g_ptr_array_new_with_free_func(g_free);
 	status->stale = g_ptr_array_new_with_free_func(g_free);
 	status->notices = g_ptr_array_new_with_free_func(notice_free);
+	status->moves = g_array_new(FALSE, FALSE, sizeof(struct arrival));
 	status->reviews = g_ptr_array_new();
 	return status;
 }
@@ -210,6 +211,7 @@ struct status *status_load(struct repo *repo, GError **err)
 	if (!run_check(status, paths, err) || !status_find_uncommitted(status, paths, err) ||
 	    !status_find_stale(status, err))
 		return NULL;
+	status_foresee_moves(status);
 	status_gather_notices(status);
 	status_choose_next(status);
 	return g_steal_pointer(&status);
@@ -222,6 +224,8 @@ void status_free(struct status *status)
 	g_free(status->objective.name);
 	g_free(status->objective.title);
 	g_free(status->project);
+	g_free(status->moves_against);
+	g_array_unref(status->moves);
 	g_ptr_array_unref(status->notices);
 	g_ptr_array_unref(status->stale);
 	g_ptr_array_unref(status->uncommitted);

@@ -5,6 +5,7 @@
 #include "base/finding.h"
 #include "memory/journal.h"
 #include "memory/plan.h"
+#include "merge/forecast.h"
 #include "roadmap/progress.h"
 
 #define AUDIT_STALE_DAYS 30
@@ -68,7 +69,9 @@ typedef struct status {
 	GPtrArray *findings;            /* of the rules that a file shows by itself */
 	GPtrArray *uncommitted, *stale; /* paths */
 	bool stale_by_plan;             /* and not merely older than the last cycle */
-	GPtrArray *notices;             /* the gravest first */
+	GArray *moves;       /* of struct arrival: our entries whose numbers a pull will change */
+	char *moves_against; /* "origin/main" */
+	GPtrArray *notices;  /* the gravest first */
 	struct action next;
 } Status;
 
