@@ -73,10 +73,12 @@ test_expect_success 'a half is rounded to the even neighbour' '
 test_expect_success 'the dashboard is written, and found stale' '
 	test_expect_code 1 git agentera roadmap --check 2>../err && grep "is missing" ../err &&
 	git agentera roadmap --write && git agentera roadmap --check &&
+	git agentera check >../out 2>&1 && ! grep dashboard ../out &&
 	grep -F "| 1 | [Ship it](roadmaps/ship.md) | 4 | 7 | 2 | 3 | 1 | 1 | 0 | ██████░░░░ 60% |" $DASHBOARD &&
 	edit $DASHBOARD "s/$/\r/" && git agentera roadmap --check &&
 	edit $MAP "s/\[ \] fenced/[x] fenced/" &&
-	test_expect_code 1 git agentera roadmap --check 2>../err && grep "is stale" ../err
+	test_expect_code 1 git agentera roadmap --check 2>../err && grep "is stale" ../err &&
+	git agentera check 2>&1 | grep "warning: .*\[roadmap-dashboard\]"
 '
 
 test_expect_success 'titles stay text, in the dashboard and on a terminal' '

@@ -1,12 +1,23 @@
 #include "roadmap/lint.h"
 
 #include "base/pattern.h"
-#include "roadmap/roadmap.h"
+#include "roadmap/dashboard.h"
 
-enum { FIELDS, CLASS, RUN, MARKER, REPEATED, STALE_MARKER, HEADING, DECIDABLE, BLOCKER_RULES };
+enum {
+	FIELDS,
+	CLASS,
+	RUN,
+	MARKER,
+	REPEATED,
+	STALE_MARKER,
+	HEADING,
+	DECIDABLE,
+	DASHBOARD,
+	ROADMAP_RULES
+};
 
 /* clang-format off */
-static const struct rule blocker_rules[BLOCKER_RULES] = {
+static const struct rule roadmap_rules[ROADMAP_RULES] = {
 	[FIELDS] = { "blocker-field", LEVEL_ERROR,
 		"a blocker has Status, Owner, Blocks, What to do and Resolved when",
 		"add the field as a line like '- **Owner:** user'" },
@@ -25,6 +36,8 @@ static const struct rule blocker_rules[BLOCKER_RULES] = {
 	[DECIDABLE] = { "blocker-decidable", LEVEL_WARNING,
 		"an open blocker gives its owner enough to decide on",
 		"say what you recommend, what happens otherwise, and the `command` or (a), (b) options" },
+	[DASHBOARD] = { "roadmap-dashboard", LEVEL_WARNING, "the dashboard agrees with the roadmaps",
+		"run 'git agentera roadmap --write'" },
 };
 /* clang-format on */
 
@@ -37,7 +50,7 @@ static void report(const struct lint *lint, int rule, unsigned line, const char 
 		   const char *fault, const char *label)
 {
 	struct finding *finding =
-		findings_add(lint->findings, &blocker_rules[rule], lint->path,
+		findings_add(lint->findings, &roadmap_rules[rule], lint->path,
 			     (struct position){ line, 1 }, "blocker '%s' %s%s", id, fault, label);
 
 	/* Ids can differ in their digits alone. */
@@ -107,25 +120,38 @@ static void lint_blockers(const struct lint *lint, const struct blockers *blocke
 
 static bool wants(const char *path)
 {
-	return layout_classify(NULL, path) == &artifacts[ARTIFACT_ROADMAP] &&
-	       roadmap_path_is_active(path);
+	return !strcmp(path, DASHBOARD_PATH) ||
+	       (layout_classify(NULL, path) == &artifacts[ARTIFACT_ROADMAP] &&
+		roadmap_path_is_active(path));
 }
 
-static bool judge(struct snapshot *files G_GNUC_UNUSED, const char *path, GBytes *text,
-		  GPtrArray *findings, GError **err G_GNUC_UNUSED)
+static void lint_dashboard(struct snapshot *files, GPtrArray *findings)
 {
+	g_autoptr(GBytes) successor = dashboard_successor(files);
+
+	if (successor)
+		findings_add(findings, &roadmap_rules[DASHBOARD], DASHBOARD_PATH,
+			     (struct position){ 0 }, "the dashboard is stale");
+}
+
+static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
+		  GError **err G_GNUC_UNUSED)
+{
+	if (!strcmp(path, DASHBOARD_PATH)) {
+		lint_dashboard(files, findings);
+		return true;
+	}
 	/* Text that cannot be read is the syntax rule's to report. */
 	g_autoptr(Roadmap) roadmap = roadmap_parse(path, text, NULL);
-
 	if (roadmap)
 		lint_blockers(&(struct lint){ path, findings }, &roadmap->blockers);
 	return true;
 }
 
 const struct checker roadmap_checker = {
-	.rules = blocker_rules,
-	.rule_count = BLOCKER_RULES,
-	.folders = ARGS(ROADMAP_FOLDER),
+	.rules = roadmap_rules,
+	.rule_count = ROADMAP_RULES,
+	.folders = ARGS("agents"),
 	.wants = wants,
 	.judge = judge,
 };

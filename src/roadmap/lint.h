@@ -1,4 +1,4 @@
-/* The rules for a roadmap's blockers. */
+/* The rules for a roadmap's blockers, and for the dashboard. */
 #pragma once
 
 #include "memory/check.h"
