@@ -151,13 +151,6 @@ bool bench_unstage(const struct bench *bench, const GPtrArray *survey, GError **
 	return true;
 }
 
-static GPtrArray *changes_between(const struct bench *bench, const char *from, const char *to,
-				  GError **err)
-{
-	return changes_of_diff(bench->repo, ARGS("diff-tree", "-r", "--raw", "-z", from, to), NULL,
-			       err);
-}
-
 /* Borrows the paths. */
 static GHashTable *by_path(const GPtrArray *changes)
 {
@@ -172,7 +165,7 @@ static GHashTable *by_path(const GPtrArray *changes)
 static bool sort_paths(const struct bench *bench, const char *commit, const GPtrArray *undoing,
 		       const GPtrArray *survey, GPtrArray *intact, GPtrArray *edited, GError **err)
 {
-	g_autoptr(GPtrArray) later = changes_between(bench, commit, "HEAD", err);
+	g_autoptr(GPtrArray) later = changes_between(bench->repo, commit, "HEAD", err);
 
 	if (!later)
 		return false;
@@ -237,7 +230,7 @@ bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *
 		enum later_edits edits, bool *staged, GError **err)
 {
 	g_autofree char *parent = g_strconcat(commit, "^", NULL);
-	g_autoptr(GPtrArray) undoing = changes_between(bench, commit, parent, err);
+	g_autoptr(GPtrArray) undoing = changes_between(bench->repo, commit, parent, err);
 	g_autoptr(GPtrArray) intact = g_ptr_array_new();
 	g_autoptr(GPtrArray) edited = g_ptr_array_new();
 	bool stashes = edits == EDITS_TO_STASH;

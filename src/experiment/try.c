@@ -180,9 +180,7 @@ static bool refuse_guarded(const char *path, const char *hint, GError **err)
 static bool check_commits_between(const struct experiment *experiment, GError **err)
 {
 	const struct row *best = register_best(experiment->reg);
-	g_autoptr(GPtrArray) changes = changes_of_diff(
-		experiment->repo, ARGS("diff-tree", "-r", "--raw", "-z", best->head, "HEAD"), NULL,
-		err);
+	g_autoptr(GPtrArray) changes = changes_between(experiment->repo, best->head, "HEAD", err);
 	const char *unmeasured = NULL;
 
 	if (!changes)
