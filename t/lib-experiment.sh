@@ -38,6 +38,7 @@ case $(cat double.sh) in
 *CHATTER*) trap 'echo done' EXIT ;;
 *HANG*) sleep 60 & echo $! >"$HOME/sleeper" && wait ;;
 *LITTER*) echo log >litter && echo "# formatted" >>double.sh ;;
+*SWITCH*) git switch -q elsewhere ;;
 *CRASH*) kill -KILL "$(caller)" && exit ;;
 *SIGNAL*) kill -TERM "$(caller)" && sleep 60 ;;
 esac

@@ -247,6 +247,16 @@ do
 	'
 done
 
+test_expect_success 'a branch that is left during the evaluation gets its outcome later' '
+	lab && start --max 9 && program 90 && git agentera experiment try -m first &&
+	git branch elsewhere && program 95 SWITCH &&
+	test_expect_code 1 git agentera experiment try -m second 2>../err &&
+	grep "left pending on the branch .main" ../err &&
+	is_clean && git switch -q main &&
+	git agentera experiment close --json | jq -e .closed &&
+	same "$(decisions) $(size)" "keep revert 90"
+'
+
 test_expect_success 'a signal ends the evaluator, and the change is reverted' '
 	lab && start --max 9 && program 50 SIGNAL &&
 	test_expect_code 143 git-agentera experiment try -m stopped &&

@@ -339,17 +339,30 @@ static int report(char **argv)
 	return finish(&sitting);
 }
 
+static void print_closed(const struct experiment *experiment, bool json)
+{
+	g_autoptr(cJSON) result = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(result, "name", experiment->reg->name);
+	cJSON_AddStringToObject(result, "objective", experiment->objective->folder);
+	cJSON_AddTrueToObject(result, "closed");
+	if (json)
+		cli_print_json(result);
+	else
+		cli_print("Closed %s\n", experiment->objective->folder);
+}
+
 static int close_by_hand(char **argv)
 {
 	g_autofree char *reason = NULL, *value = NULL;
+	gboolean json = FALSE;
 	const GOptionEntry options[] = {
 		OPTION_TEXT('m', "reason", &reason, "text", "why it is closed"),
 		OPTION_TEXT(0, "final-value", &value, "value", "if not that of the last kept try"),
+		OPTION_JSON(&json),
 		{ 0 },
 	};
-	const struct syntax syntax = {
-		"experiment close [--reason <text>] [--final-value <value>] [<name>]", options, 0, 1
-	};
+	const struct syntax syntax = { "experiment close [<options>] [<name>]", options, 0, 1 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Sitting) sitting = { 0 };
 
@@ -358,19 +371,19 @@ static int close_by_hand(char **argv)
 	if (choose(&sitting, *operands) && enter(&sitting) &&
 	    experiment_close(sitting.experiment, is_blank(reason) ? "Closed by hand." : reason,
 			     value, &sitting.err))
-		cli_print("Closed %s\n", sitting.experiment->objective->folder);
+		print_closed(sitting.experiment, json);
 	return finish(&sitting);
 }
 
 int cmd_experiment(char **argv)
 {
 	static const struct command commands[] = {
-		{ "start", start, "Measure the baseline, and open an objective" },
+		{ "start", start, "measure the baseline, and open an objective" },
 		{ "try", try,
-		  "Keep the change in the work tree if it scores better, else revert it" },
-		{ "run", run, "Try the changes that a command proposes, in a worktree" },
-		{ "report", report, "Show what the tries came to" },
-		{ "close", close_by_hand, "Close an objective by hand" },
+		  "keep the change in the work tree if it scores better, else revert it" },
+		{ "run", run, "try the changes that a command proposes, in a worktree" },
+		{ "report", report, "show what the tries came to" },
+		{ "close", close_by_hand, "close an objective by hand" },
 		{ 0 },
 	};
 

@@ -1,3 +1,4 @@
+#include "base/page.h"
 #include "base/terminal.h"
 #include "cmd/commands.h"
 #include "git/worktree.h"
@@ -6,6 +7,7 @@
 #include "roadmap/scan.h"
 
 #define BAR_WIDTH 10
+#define INDENT 2
 
 static struct roadmaps *load(struct repo *repo, GError **err)
 {
@@ -22,72 +24,81 @@ static int report_unreadable(const struct roadmaps *roadmaps)
 	return roadmaps->unreadable->len ? EXIT_REFUSED : 0;
 }
 
-/* The rest of a line of which `used` columns are taken. */
-static void print_fitted(size_t used, struct slice text)
-{
-	size_t columns = MAX(terminal_columns(), used + 20);
-	g_autofree char *line = terminal_line(text, columns - used);
-
-	cli_print("%s\n", line);
-}
-
-static void print_bar(const char *indent, struct tally tally, const char *name)
+static void draw_bar(struct page *page, struct tally tally, enum ink ink, const char *name)
 {
 	g_autofree char *bar = tally_bar(tally, BAR_WIDTH);
-	g_autofree char *start =
-		g_strdup_printf("%s%s %3u%% %3u/%-3u ", indent, bar, tally_percent(tally),
-				tally.done, tally.done + tally.open);
+	g_autofree char *figures = g_strdup_printf(" %3u%% %3u/%-3u ", tally_percent(tally),
+						   tally.done, tally.done + tally.open);
 	g_autoptr(GString) aside = g_string_new(NULL);
 
 	if (tally.deferred)
 		g_string_append_printf(aside, ", %u deferred", tally.deferred);
 	if (tally.cancelled)
 		g_string_append_printf(aside, ", %u cancelled", tally.cancelled);
-	size_t used = terminal_width(start) + aside->len;
-	g_autofree char *line =
-		terminal_line(slice_of(name), MAX(terminal_columns(), used + 20) - used);
-	cli_print("%s%s%s\n", start, line, aside->str);
+	page_add(page, INK_GREEN, "%s", bar);
+	page_repeat(page, INK_PLAIN, figures, 1);
+	g_autofree char *fitted = terminal_line(
+		slice_of(name), page_room(page) - MIN(aside->len, page_room(page) / 2));
+	page_add(page, ink, "%s", fitted);
+	page_add(page, INK_DIM, "%s", aside->str);
+	page_end_line(page);
 }
 
 /* Takes over `lines`. */
-static void print_notes(const char *label, GPtrArray *lines)
+static void draw_notes(struct page *page, enum ink ink, const char *label, GPtrArray *lines)
 {
 	for_each_ptr(const char, line, lines) {
-		cli_print("  %s: ", label);
-		print_fitted(strlen(label) + 4, slice_of(line));
+		page_pad(page, INDENT);
+		page_add(page, ink, "%s: ", label);
+		page_wrap(page, INK_PLAIN, page->column, line);
+		page_end_line(page);
 	}
 	g_ptr_array_unref(lines);
 }
 
-static void print_roadmap(const struct roadmap *roadmap)
+static void draw_all_notes(struct page *page, const struct roadmap *roadmap)
 {
-	cli_print("%s\n", roadmap->path);
-	print_bar("", roadmap->tally, roadmap->title);
+	draw_notes(page, INK_YELLOW, "waits on you", roadmap_waiting_on_user(roadmap));
+	draw_notes(page, INK_DIM, "note", roadmap_remarks(roadmap));
+}
+
+static void draw_roadmap(struct page *page, const struct roadmap *roadmap)
+{
+	page_wrap(page, INK_DIM, 0, roadmap->path);
+	page_end_line(page);
+	draw_bar(page, roadmap->tally, INK_BOLD, roadmap->title);
 	for (guint i = 0; i < roadmap->phases->len; i++) {
 		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
 		g_autofree char *name =
 			g_strdup_printf("Phase %.*s%s%.*s", SLICE_ARGS(phase->id),
 					phase->name.len ? ": " : "", SLICE_ARGS(phase->name));
-		print_bar("  ", phase->tally, name);
+		page_pad(page, INDENT);
+		draw_bar(page, phase->tally, INK_PLAIN, name);
 	}
-	print_notes("waits on you", roadmap_waiting_on_user(roadmap));
-	print_notes("note", roadmap_remarks(roadmap));
+	draw_all_notes(page, roadmap);
 }
 
-static void print_progress(const struct roadmaps *roadmaps)
+static void print_progress(const struct repo *repo, const struct roadmaps *roadmaps)
 {
-	for_each_ptr(const struct roadmap, roadmap, roadmaps->active) {
-		cli_print("%s", roadmap_index ? "\n" : "");
-		print_roadmap(roadmap);
-	}
-	if (roadmaps->active->len > 1) {
-		g_autofree char *all = g_strdup_printf("all %u roadmaps", roadmaps->active->len);
-		print_bar("\n", roadmaps->tally, all);
-	} else if (!roadmaps->active->len) {
-		cli_print("No active roadmap under %s.\n", ROADMAP_FOLDER);
-	}
+	g_autoptr(Page) page = page_new();
+	g_autofree char *all = g_strdup_printf("all %u roadmaps", roadmaps->active->len);
+	bool several = roadmaps->active->len > 1;
+
 	for_each_ptr(const char, path, roadmaps->phaseless)
 		cli_tell("warning: %s is not counted: it has no heading like '## Phase 1'\n", path);
+	for_each_ptr(const struct roadmap, roadmap, roadmaps->active) {
+		draw_roadmap(page, roadmap);
+		if (several)
+			page_end_line(page);
+	}
+	if (several)
+		draw_bar(page, roadmaps->tally, INK_BOLD, all);
+	if (!roadmaps->active->len) {
+		cli_print("No active roadmap under %s.\n", ROADMAP_FOLDER);
+		return;
+	}
+	cli_page(repo);
+	fputs(page->text->str, stdout);
 }
 
 static void add_phases(cJSON *list, const struct roadmap *roadmap)
@@ -164,16 +175,12 @@ static int show_progress(char **argv)
 	g_autoptr(Roadmaps) roadmaps = err ? NULL : load(repo, &err);
 	if (!roadmaps || ((write || check) && !keep_dashboard(repo, roadmaps, write, &err)))
 		return cli_fail(err);
-	if (json) {
+	if (json)
 		print_progress_json(roadmaps);
-	} else if (!write && !check) {
-		cli_page(repo);
-		print_progress(roadmaps);
-	} else if (write && roadmaps->active->len) {
+	else if (write && roadmaps->active->len)
 		cli_print("%s is up to date.\n", DASHBOARD_PATH);
-	} else if (write) {
-		print_progress(roadmaps);
-	}
+	else if (!check)
+		print_progress(repo, roadmaps);
 	return report_unreadable(roadmaps);
 }
 
@@ -276,34 +283,38 @@ static int show_blockers(char **argv)
 	return report_unreadable(roadmaps);
 }
 
-static void print_need(const struct contract *contract, enum need need)
+static void draw_need(struct page *page, const struct contract *contract, enum need need)
 {
 	const GArray *steps = contract->steps[need];
 
-	cli_print("%s: %u\n", need_kinds[need].title, steps->len);
+	page_add(page, INK_BOLD, "%s: %u", need_kinds[need].title, steps->len);
+	page_end_line(page);
 	for (guint i = 0; i < steps->len; i++) {
 		const struct step *step = &g_array_index(steps, struct step, i);
-		cli_print("  line %4u  ", step->line);
-		print_fitted(strlen("  line 1234  "), step->text);
+		page_pad(page, INDENT);
+		page_add(page, INK_DIM, "line %u: ", step->line);
+		page_add(page, INK_PLAIN, "%.*s", SLICE_ARGS(step->text));
+		page_end_line(page);
 	}
 }
 
 static void print_contract(const struct contract *contract, const struct roadmap *roadmap)
 {
+	g_autoptr(Page) page = page_new();
+
 	cli_print("Roadmap: %s\nMode: %s\nBranch: %s\nOpen steps: %u\nOpen blockers: %u\n",
 		  roadmap->path, contract->mode, contract->branch, roadmap->tally.open,
 		  roadmap_open_blockers(roadmap));
-	print_notes("waits on you", roadmap_waiting_on_user(roadmap));
-	print_notes("note", roadmap_remarks(roadmap));
+	draw_all_notes(page, roadmap);
 	for (enum need need = 0; need < NEEDS; need++)
-		print_need(contract, need);
+		draw_need(page, contract, need);
+	puts(page->text->str);
 	if (!contract->applies) {
-		cli_print("\nAn interactive run has no contract: each step asks for itself.\n");
+		cli_print("An interactive run has no contract: each step asks for itself.\n");
 		return;
 	}
-	cli_print(
-		"\nAccepting lets the agent, for this run only:\n  work through the open steps%s\n",
-		strcmp(contract->mode, "autonomous") ? ", stopping after each phase" : "");
+	cli_print("Accepting lets the agent, for this run only:\n  work through the open steps%s\n",
+		  strcmp(contract->mode, "autonomous") ? ", stopping after each phase" : "");
 	for_each_ptr(const char, grant, contract->grants)
 		cli_print("  %s\n", grant);
 	cli_print("It never allows a merge, and this scan grants nothing.\n"

@@ -118,6 +118,7 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 		  GError **err)
 {
 	g_autoptr(GString) paths = g_string_new(NULL);
+	g_autofree char *said = NULL;
 
 	for_each_ptr(const struct change, change, changes)
 		if (change->unstaged != ' ')
@@ -127,20 +128,14 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 		      ARGS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"), NULL,
 		      paths, err))
 		return false;
-	g_autoptr(Process) git =
-		git_start(bench->repo, ARGS("commit", "--quiet", "--file=-"), NULL, err);
-	if (!git)
-		return false;
-	process_finish(git, slice_of(message));
+	int status = git_converse(bench->repo, ARGS("commit", "--quiet", "--message", message),
+				  NULL, &said, err);
 	repo_forget(bench->repo);
-	string_add(git->err, slice_of_string(git->out));
-	struct slice said = slice_trim(slice_of_string(git->err));
-	if (git->status)
-		return error_refuse(err, "the commit was refused%s%.*s", said.len ? "\n" : "",
-				    SLICE_ARGS(said));
-	if (said.len)
-		g_ptr_array_add(bench->notes, slice_dup(said));
-	return true;
+	if (status > 0)
+		error_refuse(err, "the commit was refused%s%s", said ? "\n" : "", said ? said : "");
+	else if (said)
+		g_ptr_array_add(bench->notes, g_steal_pointer(&said));
+	return !status;
 }
 
 bool bench_unstage(const struct bench *bench, const GPtrArray *survey, GError **err)

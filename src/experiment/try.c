@@ -117,6 +117,17 @@ static char *find_commit(const struct experiment *experiment, const char *tips, 
 			     err);
 }
 
+/* A hook may have rewritten the message, and a rebase the id, so it goes by either. */
+static char *find_commit_here(const struct experiment *experiment, GError **err)
+{
+	const char *head = register_last(experiment->reg)->head;
+
+	if (head &&
+	    git_run(experiment->repo, ARGS("merge-base", "--is-ancestor", head, "HEAD"), NULL))
+		return g_strdup(head);
+	return find_commit(experiment, "HEAD", "--format=%H", err);
+}
+
 static bool is_on_no_branch(const struct experiment *experiment, GError **err)
 {
 	g_autofree char *branch = find_commit(experiment, "--branches", "--format=%S", err);
@@ -142,7 +153,7 @@ bool experiment_settle(struct experiment *experiment, GError **err)
 
 	if (!row->pending)
 		return true;
-	g_autofree char *commit = find_commit(experiment, "HEAD", "--format=%H", err);
+	g_autofree char *commit = find_commit_here(experiment, err);
 	if (!commit || !changes_refuse_operation(experiment->repo, err) ||
 	    (!*commit && !is_on_no_branch(experiment, err)))
 		return false;
@@ -255,6 +266,25 @@ static bool commit_change(struct experiment *experiment, const GPtrArray *change
 	return register_save(experiment->reg, err);
 }
 
+static bool measure_and_conclude(struct experiment *experiment, struct row *row, GError **err)
+{
+	row->verdict = experiment_measure(experiment, &experiment->reg->terms);
+	row->reason = verdict_judge(&row->verdict, row->baseline);
+	g_autofree char *head = experiment_head(experiment, NULL);
+
+	if (head && g_str_has_prefix(head, row->head))
+		return conclude(experiment, true, EDITS_TO_STASH, err);
+	/* Someone has committed or switched branches meanwhile, as they may after a crash. */
+	return register_save(experiment->reg, err) && experiment_settle(experiment, err);
+}
+
+static bool conclude_empty(struct experiment *experiment, struct row *row, GError **err)
+{
+	row->verdict.detail = g_strdup("no change was proposed");
+	row->reason = REASON_NO_IMPROVEMENT;
+	return conclude(experiment, false, EDITS_TO_STASH, err);
+}
+
 const struct row *experiment_try(struct experiment *experiment, const struct proposal *proposal,
 				 GError **err)
 {
@@ -263,18 +293,13 @@ const struct row *experiment_try(struct experiment *experiment, const struct pro
 	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
 	g_autoptr(GPtrArray) changes =
 		survey ? bench_find_change(experiment->bench, survey, err) : NULL;
-	struct row *row = changes && may_try(experiment, changes, proposal->may_be_empty, err)
-				  ? add_pending_row(experiment, proposal, err)
-				  : NULL;
-
-	if (!row || (changes->len && !commit_change(experiment, changes, err)))
+	if (!changes || !may_try(experiment, changes, proposal->may_be_empty, err))
 		return NULL;
-	if (changes->len) {
-		row->verdict = experiment_measure(experiment, &experiment->reg->terms);
-		row->reason = verdict_judge(&row->verdict, row->baseline);
-	} else {
-		row->verdict.detail = g_strdup("no change was proposed");
-		row->reason = REASON_NO_IMPROVEMENT;
-	}
-	return conclude(experiment, changes->len, EDITS_TO_STASH, err) ? row : NULL;
+	struct row *row = add_pending_row(experiment, proposal, err);
+	if (!row)
+		return NULL;
+	bool ok = changes->len ? commit_change(experiment, changes, err) &&
+					 measure_and_conclude(experiment, row, err)
+			       : conclude_empty(experiment, row, err);
+	return ok ? row : NULL;
 }
