@@ -8,6 +8,21 @@ GStrv table_cells(struct slice line);
 /* Whether it is the row of hyphens below the headings. */
 bool table_is_rule(struct slice line);
 
+#define TABLE_COLUMN_LIMIT 4
+
+struct table_row {
+	GStrv cells;
+	struct slice spans[TABLE_COLUMN_LIMIT]; /* between the bars; NULL past a short row's end */
+};
+
+/*
+ * The rows of the first table that has these `headings`, in any letter case, each with just those
+ * columns in that order. `end` gets the offset past the table, or 0 if there is none.
+ */
+GPtrArray *table_read(struct slice text, const char *const *headings, size_t *end);
+
+/* What stands between two bars. */
+void table_add_cell(GString *out, const char *text);
 /* `cells` ends with NULL. */
 void table_add_row(GString *out, const char *const *cells);
 void table_add_headings(GString *out, const char *const *headings);

@@ -1,0 +1,242 @@
+#include "cmd/evidence-submit.h"
+
+#include "cmd/commands.h"
+#include "git/config.h"
+#include "knowledge/evidence.h"
+#include "knowledge/fields.h"
+#include "knowledge/words.h"
+
+enum text {
+	CLASS,
+	TYPE,
+	SUBJECT,
+	PATH,
+	AGENT,
+	NAMED,
+	MATCHING,
+	OBSERVED,
+	SHARE,
+	AGAINST,
+	DOMAIN,
+	SYMPTOM,
+	HYPOTHESIS,
+	CONFIDENCE,
+	REVALIDATE,
+	TEXTS
+};
+
+typedef struct {
+	char *text[TEXTS];
+	char **sources, **files;
+	gboolean subjective, as_json;
+	enum card_class class;
+	const char *body;
+} Request;
+
+static void request_clear(Request *request)
+{
+	for (size_t i = 0; i < TEXTS; i++)
+		g_free(request->text[i]);
+	g_strfreev(request->sources);
+	g_strfreev(request->files);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+/* Whether the request uses an option that only `class` takes. */
+static bool uses(const Request *request, enum card_class class)
+{
+	char *const *text = request->text;
+
+	if (class == CARD_STANDARD)
+		return request->sources;
+	if (class == CARD_CONVENTION)
+		return request->files || request->subjective || text[NAMED] || text[MATCHING] ||
+		       text[OBSERVED] || text[SHARE] || text[AGAINST] || text[DOMAIN];
+	return text[SYMPTOM] || text[HYPOTHESIS] || text[CONFIDENCE] || text[REVALIDATE];
+}
+
+static const char *lack_of_convention(const Request *request)
+{
+	char *const *text = request->text;
+	bool measured = request->files || text[NAMED] || text[MATCHING];
+
+	if (measured && (text[OBSERVED] || text[SHARE]))
+		return "give either the figures or the way to measure them";
+	if (measured && !(request->files && (text[NAMED] || text[MATCHING])))
+		return "a measure needs --files, and --named or --matching";
+	if (!measured && !(text[OBSERVED] && text[SHARE] && text[AGAINST]))
+		return "class B needs --files, or --observed, --share and --confirm-against";
+	return NULL;
+}
+
+/* Settles the class and the body. Returns what is wrong with the request, or NULL. */
+static const char *complete(Request *request, const char *operand)
+{
+	char *const *text = request->text;
+	int letter = words_index(text[CLASS], ARGS("a", "b", "c"));
+
+	if (text[TYPE] ? text[CLASS] != NULL : letter < 0)
+		return "give either --class, as A, B or C, or --type";
+	request->class = text[TYPE] ? CARD_ENTRIES : (enum card_class)letter;
+	for (enum card_class class = CARD_STANDARD; class <= CARD_LESSON; class ++)
+		if (class != request->class && uses(request, class))
+			return "an option belongs to another class";
+
+	const char *named = request->class == CARD_STANDARD ? text[SUBJECT] : text[SYMPTOM];
+	if (!named == !operand)
+		return named ? "the text is given twice" : "the text is missing";
+	request->body = named ? named : operand;
+	switch (request->class) {
+	case CARD_STANDARD:
+		return request->sources ? NULL : "class A needs --source";
+	case CARD_CONVENTION:
+		return lack_of_convention(request);
+	case CARD_LESSON:
+		return text[SUBJECT] && text[HYPOTHESIS]
+			       ? NULL
+			       : "class C needs --subject and --hypothesis";
+	default:
+		return text[PATH] ? NULL : "--type needs --path";
+	}
+}
+
+static bool add_path(const struct repo *repo, cJSON *fields, const char *key, const char *typed,
+		     GError **err)
+{
+	g_autofree char *path = typed ? repo_relative_path(repo, typed, err) : NULL;
+
+	fields_add_text(fields, key, path && !*path ? "." : path);
+	return path || !typed;
+}
+
+static bool add_number(cJSON *fields, const char *key, const char *typed, GError **err)
+{
+	char *end;
+
+	if (!typed)
+		return true;
+	double number = g_ascii_strtod(typed, &end);
+	if (!g_ascii_isdigit(typed[*typed == '.']) || (*end && strcmp(end, "%")))
+		return error_refuse(err, "'%s' must be a number", key);
+	return cJSON_AddNumberToObject(fields, key, *end ? number / 100 : number);
+}
+
+/* [NAME=]FILE[:KEY] */
+static bool add_source(const struct repo *repo, cJSON *sources, const char *typed, GError **err)
+{
+	g_auto(GStrv) pointer = g_strsplit(typed, ":", 2);
+	g_auto(GStrv) named = g_strsplit(*typed ? pointer[0] : "", "=", 2);
+	cJSON *source = cJSON_CreateObject();
+
+	cJSON_AddItemToArray(sources, source);
+	if (!*named)
+		return error_refuse(err, "a source names no file");
+	fields_add_text(source, "name", named[1] ? named[0] : NULL);
+	fields_add_text(source, "key", pointer[1]);
+	return add_path(repo, source, "path", named[1] ? named[1] : named[0], err);
+}
+
+static void add_measure(const Request *request, cJSON *fields)
+{
+	cJSON *measure = cJSON_AddObjectToObject(fields, "measure");
+
+	cJSON_AddItemToObject(measure, "files",
+			      cJSON_CreateStringArray((const char *const *)request->files,
+						      (int)g_strv_length(request->files)));
+	fields_add_text(measure, "named", request->text[NAMED]);
+	fields_add_text(measure, "matching", request->text[MATCHING]);
+}
+
+static cJSON *compose(const struct repo *repo, const Request *request, GError **err)
+{
+	static const char *const types[] = { "standard", "observed-convention", "learned-lesson" };
+	char *const *text = request->text;
+	g_autoptr(cJSON) fields = cJSON_CreateObject();
+
+	fields_add_text(fields, "origin", text[AGENT] ? text[AGENT] : "agent");
+	fields_add_text(fields, "class", card_letters[request->class]);
+	fields_add_text(fields, "entry_type", text[TYPE] ? text[TYPE] : types[request->class]);
+	fields_add_text(fields, "subject", text[SUBJECT]);
+	fields_add_text(fields, "body", request->body);
+	fields_add_text(fields, "domain", text[DOMAIN]);
+	fields_add_text(fields, "hypothesis", text[HYPOTHESIS]);
+	fields_add_text(fields, "revalidate_if", text[REVALIDATE]);
+	if (request->subjective)
+		cJSON_AddTrueToObject(fields, "subjective");
+	if (request->files)
+		add_measure(request, fields);
+	cJSON *sources = request->sources ? cJSON_AddArrayToObject(fields, "sources") : NULL;
+	for (char **typed = request->sources; typed && *typed; typed++)
+		if (!add_source(repo, sources, *typed, err))
+			return NULL;
+	bool sound = add_path(repo, fields, "path", text[PATH] ? text[PATH] : repo->top, err) &&
+		     add_path(repo, fields, "confirm_against", text[AGAINST], err) &&
+		     add_number(fields, "observed_n", text[OBSERVED], err) &&
+		     add_number(fields, "dominant_share", text[SHARE], err) &&
+		     add_number(fields, "confidence", text[CONFIDENCE], err);
+	return sound ? g_steal_pointer(&fields) : NULL;
+}
+
+static int submit(const Request *request)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Repo) repo = repo_open(&err);
+
+	if (repo)
+		config_prepare(repo);
+	g_autoptr(cJSON) fields = repo ? compose(repo, request, &err) : NULL;
+	g_autoptr(Draft) draft = fields ? draft_begin(repo, &err) : NULL;
+	g_autoptr(cJSON) receipt = draft ? evidence_submit(draft, fields, &err) : NULL;
+	if (!receipt || !draft_write(draft, &err))
+		return cli_fail(err);
+	if (request->as_json)
+		cli_print_json(receipt);
+	else if (cJSON_IsTrue(cJSON_GetObjectItem(receipt, "duplicate")))
+		cli_print("Already pending as %s\n", json_string(receipt, "id"));
+	else
+		cli_print("Submitted %s for review\n", json_string(receipt, "id"));
+	return 0;
+}
+
+int evidence_submit_command(char **argv)
+{
+	g_auto(Request) request = { 0 };
+	char **text = request.text;
+	const GOptionEntry options[] = {
+		OPTION_TEXT(0, "class", &text[CLASS], "A|B|C",
+			    "a standard, a convention or a lesson"),
+		OPTION_TEXT(0, "type", &text[TYPE], "type", "or a plain entry of this type"),
+		OPTION_TEXT('s', "subject", &text[SUBJECT], "subject", "the part of the project"),
+		OPTION_TEXT(0, "path", &text[PATH], "path", "where it was seen"),
+		OPTION_TEXT(0, "agent", &text[AGENT], "name", "who saw it"),
+		OPTION_LIST(0, "source", &request.sources, "source", "A: [<name>=]<file>[:<key>]"),
+		OPTION_LIST(0, "files", &request.files, "pathspec",
+			    "B: measure these, from the top"),
+		OPTION_TEXT(0, "named", &text[NAMED], "glob", "B: one conforms by its path"),
+		OPTION_TEXT(0, "matching", &text[MATCHING], "regex", "B: one conforms by its text"),
+		OPTION_TEXT(0, "observed", &text[OBSERVED], "n", "B: or so many were seen"),
+		OPTION_TEXT(0, "share", &text[SHARE], "share", "B: and this share conforms"),
+		OPTION_TEXT(0, "confirm-against", &text[AGAINST], "path", "B: an example"),
+		OPTION_TEXT(0, "domain", &text[DOMAIN], "name", "B: whose budget it counts in"),
+		OPTION_FLAG(0, "subjective", &request.subjective, "B: no program could check it"),
+		OPTION_TEXT(0, "symptom", &text[SYMPTOM], "text", "C: what went wrong"),
+		OPTION_TEXT(0, "hypothesis", &text[HYPOTHESIS], "text", "C: the suspected cause"),
+		OPTION_TEXT(0, "confidence", &text[CONFIDENCE], "0..1", "C: in that cause"),
+		OPTION_TEXT(0, "revalidate-if", &text[REVALIDATE], "text", "C: what would void it"),
+		OPTION_JSON(&request.as_json),
+		{ 0 }
+	};
+	const struct syntax syntax = {
+		"evidence submit --class A --source <source>... <subject>\n"
+		"evidence submit --class B --files <pathspec> --named <glob> <convention>\n"
+		"evidence submit --class C -s <subject> --hypothesis <cause> <symptom>\n"
+		"evidence submit --type <type> --path <path> <text>",
+		options, 0, 1
+	};
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+
+	if (!operands)
+		return EXIT_USAGE;
+	const char *mistake = complete(&request, *operands);
+	return mistake ? cli_usage(&syntax, "%s", mistake) : submit(&request);
+}

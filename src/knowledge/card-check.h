@@ -1,0 +1,13 @@
+/* The rules for cards, and for an intake file that is about to be committed. */
+#pragma once
+
+#include "knowledge/card.h"
+#include "memory/check.h"
+
+extern const struct checker evidence_checker;
+
+/* The faults of a card's own text: its fields, and what the scanner finds. */
+void card_judge(const struct card *card, GPtrArray *findings);
+
+/* Refuses one that has an error of that kind. */
+bool card_accept(const struct card *card, GError **err);

@@ -1,0 +1,86 @@
+#include "knowledge/card-draw.h"
+
+#include "git/config.h"
+#include "knowledge/convention.h"
+#include "knowledge/date.h"
+#include "knowledge/intake.h"
+#include "knowledge/lesson.h"
+#include "knowledge/place.h"
+#include "knowledge/standard.h"
+#include "knowledge/words.h"
+
+#define ENTRY_REVIEW_DAYS 90
+
+static const struct {
+	const char *type, *folder;
+	bool (*draw)(struct snapshot *files, const cJSON *item, cJSON *fields, GString *body,
+		     GError **err);
+} classes[] = {
+	[CARD_STANDARD] = { "standard", STANDARDS_FOLDER, standard_draw },
+	[CARD_CONVENTION] = { "observed-convention", APPROVED_FOLDER, convention_draw },
+	[CARD_LESSON] = { "learned-lesson", LESSONS_FOLDER, lesson_draw },
+};
+
+/* The keys are in sorted order, since agent-config names the file by the hash of that form. */
+static cJSON *compose_entry(struct repo *repo, const cJSON *record)
+{
+	const cJSON *sources = cJSON_GetObjectItemCaseSensitive(record, "sources");
+	const char *owner = config_get(repo, "user.name");
+	cJSON *entry = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(entry, "body", json_string(record, "body"));
+	cJSON_AddStringToObject(entry, "confidence", "medium");
+	cJSON_AddStringToObject(entry, "id", json_string(record, "id"));
+	cJSON_AddStringToObject(entry, "last_validated", date_format(day_today()).text);
+	cJSON_AddStringToObject(entry, "owner", owner ? owner : "unknown");
+	cJSON_AddNumberToObject(entry, "review_after_days", ENTRY_REVIEW_DAYS);
+	cJSON_AddItemToObject(entry, "source", cJSON_Duplicate(sources, true));
+	cJSON_AddStringToObject(entry, "status", "active");
+	return entry;
+}
+
+static struct card *draw_entries(struct snapshot *files, const cJSON *record, GError **err)
+{
+	const char *type = json_string(record, "entry_type");
+
+	if (!type || !g_strv_contains(entry_types, type)) {
+		g_autofree char *known = g_strjoinv(", ", (GStrv)entry_types);
+		error_refuse(err, "the item has neither a class nor a known type");
+		error_hint(err, "the types are %s", known);
+		return NULL;
+	}
+	g_autoptr(cJSON) root = cJSON_CreateObject();
+	cJSON *entry = compose_entry(snapshot_repo(files), record);
+	cJSON_AddItemToArray(cJSON_AddArrayToObject(root, "entries"), entry);
+	g_autofree char *json = cJSON_PrintUnformatted(entry);
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, json, -1);
+	g_autofree char *path = g_strdup_printf(EVIDENCE_FOLDER "/%s/%.12s.yml", type, hash);
+	g_autoptr(GBytes) text = yml_emit_document(root);
+	return card_parse(path, text);
+}
+
+struct card *card_draw(struct snapshot *files, const cJSON *record, GError **err)
+{
+	enum card_class class = intake_class(record);
+	const char *named = json_string(record, "subject");
+
+	if (class == CARD_ENTRIES)
+		return draw_entries(files, record, err);
+	g_autofree char *subject = words_on_one_line(named ? named : json_string(record, "body"));
+	g_autofree char *slug = words_slug(subject, classes[class].type);
+	/* One id names one card, whatever its class. */
+	g_autofree char *id = place_free_stem(
+		files, ARGS(STANDARDS_FOLDER, APPROVED_FOLDER, QUARANTINE_FOLDER, LESSONS_FOLDER),
+		slug, ".md", err);
+	g_autoptr(cJSON) fields = cJSON_CreateObject();
+	g_autoptr(GString) body = g_string_new(NULL);
+	cJSON_AddStringToObject(fields, "class", card_letters[class]);
+	cJSON_AddStringToObject(fields, "type", classes[class].type);
+	cJSON_AddStringToObject(fields, "subject", subject);
+	g_string_printf(body, "\n# %s\n\n", subject);
+	if (!id || !classes[class].draw(files, record, fields, body, err))
+		return NULL;
+	g_autofree char *path = g_strdup_printf("%s/%s.md", classes[class].folder, id);
+	g_autoptr(GBytes) text = frontmatter_emit(fields, slice_of_string(body));
+	return card_parse(path, text);
+}

@@ -1,0 +1,67 @@
+#include "knowledge/inventory.h"
+
+#include "format/scanner.h"
+#include "knowledge/card-check.h"
+#include "knowledge/fields.h"
+#include "knowledge/redactor.h"
+#include "knowledge/upkeep.h"
+
+cJSON *inventory_item(struct repo *repo, const struct intake_item *item)
+{
+	g_autoptr(GError) refusal = NULL;
+
+	if (redactor_admit(repo, item->record, &refusal))
+		return cJSON_Duplicate(item->record, true);
+	cJSON *stub = cJSON_CreateObject();
+	g_autofree char *id = scan_mask_secrets(slice_of(item->id), NULL);
+	cJSON_AddStringToObject(stub, "id", id);
+	json_add_slice(stub, "withheld",
+		       (struct slice){ refusal->message, strcspn(refusal->message, "\n") });
+	return stub;
+}
+
+static cJSON *describe_card(struct snapshot *files, const struct card *card,
+			    const struct evidence_limits *limits)
+{
+	cJSON *json = cJSON_CreateObject();
+	g_autoptr(GError) fault = NULL;
+	g_autofree char *reason = NULL;
+	enum card_state state =
+		card_accept(card, &fault) ? card_state(files, card, limits, &reason) : STATE_BROKEN;
+
+	cJSON_AddStringToObject(json, "id", card->id);
+	fields_add_text(json, "class", card_letters[card->class]);
+	cJSON_AddStringToObject(json, "path", card->path);
+	cJSON_AddStringToObject(json, "state", card_state_names[state]);
+	fields_add_text(json, "reason", fault ? fault->message : reason);
+	fields_add_text(json, "subject", fault ? NULL : card_text(card, "subject"));
+	return json;
+}
+
+cJSON *inventory(struct snapshot *files, GError **err)
+{
+	struct repo *repo = snapshot_repo(files);
+	struct evidence_limits limits;
+	size_t torn, size = 0;
+	g_autoptr(GPtrArray) items = intake_load(files, &torn, err);
+	g_autoptr(GPtrArray) cards = items ? cards_load(files, err) : NULL;
+
+	if (!cards || !evidence_limits_load(repo, &limits, err))
+		return NULL;
+	cJSON *json = cJSON_CreateObject();
+	cJSON *pending = cJSON_AddArrayToObject(json, "pending");
+	cJSON *curated = cJSON_AddArrayToObject(json, "cards");
+	for_each_ptr(const struct intake_item, item, items)
+		cJSON_AddItemToArray(pending, inventory_item(repo, item));
+	for_each_ptr(const struct card, card, cards) {
+		cJSON_AddItemToArray(curated, describe_card(files, card, &limits));
+		size += card->in_force ? card->size : 0;
+	}
+	cJSON_AddNumberToObject(json, "unreadable_lines", (double)torn);
+	cJSON *budget = cJSON_AddObjectToObject(json, "budget");
+	cJSON_AddNumberToObject(budget, "pending", items->len);
+	cJSON_AddNumberToObject(budget, "pending_limit", (double)limits.pending);
+	cJSON_AddNumberToObject(budget, "bytes", (double)size);
+	cJSON_AddNumberToObject(budget, "bytes_limit", (double)(limits.kilobytes << 10));
+	return json;
+}
