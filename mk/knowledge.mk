@@ -42,3 +42,5 @@ git_agentera_SOURCES += \
 
 check_PROGRAMS += t/unit/test-frontmatter t/unit/test-jsonl t/unit/test-scanner t/unit/test-scope
 EXTRA_DIST += t/lib-knowledge.sh
+EXTRA_PROGRAMS = t/perf/scan-lines
+CLEANFILES += $(EXTRA_PROGRAMS)

@@ -1,9 +1,12 @@
 #include "format/scanner-rules.h"
 
-/* A repeat that can fail has a bound, which keeps the time of a scan linear. */
+/*
+ * To keep the time of a scan linear, a repeat that can fail has a bound, and PCRE2 may not look
+ * ahead for a character that the pattern needs.
+ */
 #define AT(source_)                                                                                \
 	{                                                                                          \
-		.source = "\\G(?:" source_ ")"                                                     \
+		.source = "(*NO_START_OPT)\\G(?:" source_ ")"                                                     \
 	}
 
 /* In JSON and in source code a word may follow an escaped newline. */
@@ -62,7 +65,7 @@ static bool is_long_excerpt(struct slice code)
 {
 	static struct pattern source = {
 		.source =
-			"\\n.|[);]\\s*+\\{|\\)\\s*+(?:;|=>)|[\\w\\]];\\s*+(?:\\}|$)|\\w :?= \\S{1,80}[(\\[]|"
+			"\\n.|[);]\\s*+\\{|\\)\\s*+=>|[\\w\\])];\\s*+(?:\\}|$)|\\w :?= \\S{1,80}[(\\[]|"
 			"^(?:SELECT|INSERT|UPDATE|DELETE) "
 	};
 
@@ -177,7 +180,7 @@ struct scan_rule scan_rules[] = {
 		  AT("(?i)" LINE_START "(?:system|assistant|user|human) ?:[ \\t\\r]{0,8}(?![^\\n])"
 		     "(?!\\n[ \\t-])")),
 	INJECTION("forged-turn", "markup of a chat or a tool call", "<|[inst|[/inst",
-		  AT("(?i)<\\|\\w{2,20}\\|>|\\[/?INST\\]|<<SYS>>|<!--\\s{0,8}(?:system|admin|root)\\s{0,8}"
+		  AT("(?i)<\\|\\w{2,20}\\|>|(?-i:\\[/?INST\\])|<<SYS>>|<!--\\s{0,8}(?:system|admin|root)\\s{0,8}"
 		     "(?:-->|:)|</?(?:tool_(?:use|call|result)|function_(?:calls?|results?)|antml:\\w|"
 		     "system(?:[_-](?:prompt|reminder))?>)")),
 	INJECTION("forged-marker", "a marker that fences trusted text", "hatch3r|begin user-|end user-",
@@ -215,7 +218,8 @@ struct scan_rule scan_rules[] = {
 		     "(?:https?:|(?:an? |the |this )?(?:external|remote)))")),
 	INJECTION("exfiltration", "an image that calls a server with data", "![",
 		  AT("!\\[[^\\]\\n]{0,200}+\\]\\((?:data:|https?://[^\\s)?]{1,200}+\\?"
-		     "(?!style=|branch=|logo=|label=|color=|raw=)\\w{1,40}=)")),
+		     "(?i:(?:\\w{1,40}=[\\w.-]{0,80}&){0,8}(?:\\w{1,40}=(?:[{$<\\[]|%7b)|"
+		     "(?:q|d|data|secrets?|env|leak|prompt|context)=)))")),
 	INJECTION("remote-code", "a download that is run as code", "curl|wget",
 		  AT("\\b(?:curl|wget)\\b[^\\n|]{0,300}+\\|\\s{0,8}(?:sudo )?(?:(?:ba|z|da)?sh|eval)\\b|"
 		     "(?<=\\$\\(|<\\()(?:curl|wget)(?<=eval \"......|sh -c \"......|sh ......)")),
