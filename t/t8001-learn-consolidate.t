@@ -67,7 +67,7 @@ test_expect_success 'outcomes move the confidence by one step, once' '
 	uses 2026-01-01-few harmful 2 &&
 	settles &&
 	same "$(consulted up down few out)" "2026-01-01-up:medium 2026-01-01-down:medium 2026-01-01-few:low" &&
-	grep "^needs_review" $LEARNINGS/2026-01-01-down.md &&
+	git agentera learn verify | grep "down.md.*awaits review" &&
 	grep "^archive_reason: outcome-harmful" $LEARNINGS/archive/2026-01-01-out.md &&
 	uses 2026-01-01-up helpful 3 &&
 	settles &&

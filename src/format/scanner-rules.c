@@ -6,7 +6,7 @@
  */
 #define AT(source_)                                                                                \
 	{                                                                                          \
-		.source = "(*NO_START_OPT)\\G(?:" source_ ")"                                                     \
+		.source = "(*NO_START_OPT)\\G(?:" source_ ")"                                      \
 	}
 
 /* In JSON and in source code a word may follow an escaped newline. */

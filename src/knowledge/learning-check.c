@@ -8,7 +8,7 @@
 
 #define GATED (SCAN_SECRETS | SCAN_INJECTION)
 
-enum { SCHEMA = GATE_INJECTION + 1, INTEGRITY, UNSTAMPED, INDEX };
+enum { SCHEMA = GATE_INJECTION + 1, INTEGRITY, UNSTAMPED, REVIEW, INDEX };
 
 #define STAMP_HINT "read it, then run 'git agentera learn verify --stamp <id>'"
 
@@ -23,6 +23,7 @@ static const struct rule learning_rules[] = {
 	[INTEGRITY] = { "learning-integrity", LEVEL_ERROR, "a learning's body matches its hash",
 			STAMP_HINT },
 	[UNSTAMPED] = { "learning-unstamped", LEVEL_WARNING, "a learning has a hash", STAMP_HINT },
+	[REVIEW] = { "learning-review", LEVEL_WARNING, "no learning awaits review", STAMP_HINT },
 	[INDEX] = { "learning-index", LEVEL_WARNING, "INDEX.md lists the learnings as they are",
 		    "run 'git agentera learn index'" },
 };
@@ -155,6 +156,9 @@ static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrAr
 		return judge_index(files, text, findings, err);
 	g_autoptr(Learning) learning = learning_parse(path, text);
 	learning_judge(learning, findings);
+	if (yml_get(learning->header, REVIEW_KEY))
+		findings_add(findings, &learning_rules[REVIEW], path,
+			     position_of(learning, REVIEW_KEY), "awaits review");
 	if (!snapshot_read(files, LEARNINGS_INDEX, &index, err))
 		return false;
 	struct slice rows = slice_of_bytes(index);
