@@ -8,3 +8,4 @@ check-local: $(bin_PROGRAMS) $(check_PROGRAMS)
 
 clean-local:
 	rm -rf t/test-results t/trash\ directory.*
+EXTRA_DIST += $(wildcard $(srcdir)/t/fuzz/*) $(wildcard $(srcdir)/t/perf/*)

@@ -44,6 +44,15 @@ bool slice_starts_with(struct slice text, const char *prefix)
 	return text.len >= len && !memcmp(text.ptr, prefix, len);
 }
 
+long slice_number(struct slice digits)
+{
+	long number = 0;
+
+	for (size_t i = 0; i < MIN(digits.len, 9); i++)
+		number = 10 * number + (digits.ptr[i] - '0');
+	return number;
+}
+
 bool slice_next_line(struct slice *rest, struct slice *line)
 {
 	if (!rest->len)

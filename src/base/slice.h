@@ -46,6 +46,9 @@ struct slice slice_trim(struct slice text);
 bool slice_equal(struct slice a, struct slice b);
 bool slice_starts_with(struct slice text, const char *prefix);
 
+/* The value of a run of at most nine digits. */
+long slice_number(struct slice digits);
+
 /* Takes the next line, with its newline, or the next word off `rest`. False at the end. */
 bool slice_next_line(struct slice *rest, struct slice *line);
 bool slice_next_word(struct slice *rest, struct slice *word);

@@ -152,6 +152,25 @@ static bool follows_question_mark(const struct yml_node *key)
 	       !memchr(key->doc->text.ptr + at, '\n', key->start - at);
 }
 
+/* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029; git and editors do not. */
+static bool has_odd_break(struct slice text)
+{
+	for (const char *at = text.ptr, *end = at + text.len; at < end; at++)
+		if ((*at == '\r' && at[1] != '\n') || !strncmp(at, "\xc2\x85", 2) ||
+		    !strncmp(at, "\xe2\x80\xa8", 3) || !strncmp(at, "\xe2\x80\xa9", 3))
+			return true;
+	return false;
+}
+
+/* Whether nothing but blanks, comments and its dash lies between two members' lines. */
+static bool starts_own_line(const struct yml_node *previous, const struct yml_node *member)
+{
+	struct slice between =
+		slice_cut(member->doc->text, previous->end, MAX(previous->end, member->start));
+
+	return memchr(between.ptr, '\n', between.len) && !has_odd_break(between);
+}
+
 static void adopt_children(struct parser *parser, struct yml_node *node, guint first)
 {
 	guint total = parser->pending->len - first;
@@ -166,6 +185,9 @@ static void adopt_children(struct parser *parser, struct yml_node *node, guint f
 		child->index = i / step;
 		node->weight += child->weight;
 		node->height = MAX(node->height, child->height + 1);
+		if (i && i % step == 0 && node->style == YML_BLOCK &&
+		    !starts_own_line(node->children[i - 1], child))
+			node->style = YML_FLOW;
 		if (step == 1)
 			node->hash = hash_combine(node->hash, child->hash);
 		else if (i % 2)

@@ -5,7 +5,7 @@
 
 static long number_in(struct slice digits)
 {
-	return digits.len ? strtol(digits.ptr, NULL, 10) : NO_NUMBER;
+	return digits.len ? slice_number(digits) : NO_NUMBER;
 }
 
 /* The digits that open the first match of `pattern` in the bytes of `node`. */

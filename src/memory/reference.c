@@ -72,11 +72,11 @@ static void take_number(struct reference_scan *scan, struct slice digits)
 	struct reference *found = &scan->current;
 	struct match match;
 
-	found->first = found->last = strtol(digits.ptr, NULL, 10);
+	found->first = found->last = slice_number(digits);
 	found->start = found->last_start = offset_in(scan->text, digits);
 	found->end = found->first_end = found->start + digits.len;
 	if (pattern_find(&range, scan->text, found->end, &match)) {
-		long last = strtol(match.group[1].ptr, NULL, 10);
+		long last = slice_number(match.group[1]);
 		bool worded = g_ascii_isspace(scan->text.ptr[found->end]) &&
 			      g_ascii_isspace(match.group[1].ptr[-1]);
 		/* "cut Cycle 4 to 20 seconds" is none. */

@@ -85,7 +85,7 @@ bool mentions_finish(struct process *search, const struct layout *layout,
 		} else if (path && line.ptr[0] == '>') {
 			note_mentions(line, path, number++, translation, settlement->mentions);
 		} else if (path && pattern_find(&hunk, line, 0, &match)) {
-			number = strtol(match.group[1].ptr, NULL, 10);
+			number = slice_number(match.group[1]);
 		}
 	}
 	return diff;

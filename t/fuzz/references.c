@@ -1,0 +1,39 @@
+/* Moving every number by the same step changes digits alone. */
+#include "merge/translation.h"
+#include "t/fuzz/fuzz.h"
+
+#define HIGHEST 300
+
+static GString *without_digits(struct slice text)
+{
+	GString *rest = g_string_new(NULL);
+
+	for (size_t i = 0; i < text.len; i++)
+		if (!g_ascii_isdigit(text.ptr[i]))
+			g_string_append_c(rest, text.ptr[i]);
+	return rest;
+}
+
+void fuzz(struct slice input)
+{
+	g_autoptr(Translation) translation = translation_new();
+	g_autoptr(Splice) splice = splice_new(input);
+	struct reference_scan scan = { .text = input };
+	size_t previous_end = 0;
+	bool within = true;
+
+	for (const struct reference *mention; (mention = reference_next(&scan));) {
+		g_assert(mention->artifact && previous_end <= mention->start &&
+			 mention->end <= input.len);
+		previous_end = mention->end;
+		within &= mention->last <= HIGHEST;
+	}
+	for (long number = 0; number <= HIGHEST; number++)
+		translation_add(translation, &artifacts[ARTIFACT_DECISIONS], NULL, number,
+				number + 7);
+	translate_mentions(splice, input, &(struct rewriting){ .translation = translation });
+	g_autoptr(GBytes) translated = splice_apply(splice);
+	g_autoptr(GString) before = without_digits(input);
+	g_autoptr(GString) after = without_digits(slice_of_bytes(translated));
+	g_assert(!within || g_string_equal(before, after));
+}
