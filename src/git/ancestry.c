@@ -56,36 +56,36 @@ bool ancestry_before_day(struct repo *repo, long day, unsigned reach, struct obj
 	return true;
 }
 
-static void change_free(void *data)
+static void revision_free(void *data)
 {
-	struct change *change = data;
+	struct revision *revision = data;
 
-	g_ptr_array_unref(change->parents);
-	g_free(change);
+	g_ptr_array_unref(revision->parents);
+	g_free(revision);
 }
 
 /* "TIME COMMIT PARENT...", where the parents have been read already. */
-static struct change *read_change(struct slice line, GHashTable *by_commit)
+static struct revision *read_revision(struct slice line, GHashTable *by_commit)
 {
-	struct change *change = g_new0(struct change, 1);
+	struct revision *revision = g_new0(struct revision, 1);
 	struct slice word = { 0 };
 
-	change->time = g_ascii_strtoll(line.ptr, NULL, 10);
-	change->parents = g_ptr_array_new();
+	revision->time = g_ascii_strtoll(line.ptr, NULL, 10);
+	revision->parents = g_ptr_array_new();
 	slice_next_word(&line, &word);
 	slice_next_word(&line, &word);
-	change->commit = object_id_of(word);
+	revision->commit = object_id_of(word);
 	while (slice_next_word(&line, &word)) {
 		struct object_id id = object_id_of(word);
-		struct change *parent = g_hash_table_lookup(by_commit, id.hex);
+		struct revision *parent = g_hash_table_lookup(by_commit, id.hex);
 		if (parent)
-			g_ptr_array_add(change->parents, parent);
+			g_ptr_array_add(revision->parents, parent);
 	}
-	g_hash_table_insert(by_commit, change->commit.hex, change);
-	return change;
+	g_hash_table_insert(by_commit, revision->commit.hex, revision);
+	return revision;
 }
 
-GPtrArray *ancestry_changes(struct repo *repo, const char *tip, const char *path, GError **err)
+GPtrArray *ancestry_revisions(struct repo *repo, const char *tip, const char *path, GError **err)
 {
 	/* By default git leaves out a side whose changes a merge discarded. */
 	g_autoptr(GBytes) listing =
@@ -94,24 +94,24 @@ GPtrArray *ancestry_changes(struct repo *repo, const char *tip, const char *path
 			      "--full-history", "--simplify-merges", "--date-order", "--reverse",
 			      "--parents", "--timestamp", tip, "--", path),
 			 err);
-	g_autoptr(GPtrArray) oldest_first = g_ptr_array_new_with_free_func(change_free);
+	g_autoptr(GPtrArray) oldest_first = g_ptr_array_new_with_free_func(revision_free);
 	g_autoptr(GHashTable) by_commit = g_hash_table_new(g_str_hash, g_str_equal);
 	struct slice rest = slice_of_bytes(listing);
 
 	if (!listing)
 		return NULL;
 	for (struct slice line; slice_next_line(&rest, &line);) {
-		struct change *change = read_change(line, by_commit);
-		g_autofree char *name = g_strconcat(change->commit.hex, ":", path, NULL);
-		g_ptr_array_add(oldest_first, change);
-		if (!object_resolve(repo, name, &change->blob, err))
+		struct revision *revision = read_revision(line, by_commit);
+		g_autofree char *name = g_strconcat(revision->commit.hex, ":", path, NULL);
+		g_ptr_array_add(oldest_first, revision);
+		if (!object_resolve(repo, name, &revision->blob, err))
 			return NULL;
 	}
-	GPtrArray *changes = g_ptr_array_new_with_free_func(change_free);
+	GPtrArray *revisions = g_ptr_array_new_with_free_func(revision_free);
 	while (oldest_first->len)
-		g_ptr_array_add(changes,
+		g_ptr_array_add(revisions,
 				g_ptr_array_steal_index(oldest_first, oldest_first->len - 1));
-	return changes;
+	return revisions;
 }
 
 bool ancestry_renamed_from(struct repo *repo, const char *commit, const char *path, char **source,

@@ -13,15 +13,15 @@ gint64 commit_time(const struct commit *commit);
 bool ancestry_before_day(struct repo *repo, long day, unsigned reach, struct object_id *id,
 			 GError **err);
 
-struct change {
+struct revision {
 	struct object_id commit;
 	struct object_id blob; /* what the commit has at the path; empty for nothing */
 	gint64 time;
-	GPtrArray *parents; /* the changes that come just before it, on every line of descent */
+	GPtrArray *parents; /* those that come just before it, on every line of descent */
 };
 
 /* The commits behind `tip` that changed `path`, or merged changes to it. Children come first. */
-GPtrArray *ancestry_changes(struct repo *repo, const char *tip, const char *path, GError **err);
+GPtrArray *ancestry_revisions(struct repo *repo, const char *tip, const char *path, GError **err);
 
 /* `*source` is the file that `commit` renamed to `path`, or NULL. */
 bool ancestry_renamed_from(struct repo *repo, const char *commit, const char *path, char **source,

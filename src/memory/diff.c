@@ -99,13 +99,14 @@ static void pair_by_id(struct pairing *pairing, struct journal *const sides[2])
 	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for (size_t i = 0; i < pairing->before->count; i++) {
-		g_hash_table_insert(by_id, sides[BEFORE]->ids->pdata[i],
+		g_hash_table_insert(by_id,
+				    (char *)journal_id(sides[BEFORE], &pairing->before->entries[i]),
 				    &pairing->before->entries[i]);
 		pairing->successors[i] = NULL;
 	}
 	for (size_t i = 0; i < pairing->after->count; i++) {
-		const struct entry *before =
-			g_hash_table_lookup(by_id, sides[AFTER]->ids->pdata[i]);
+		const struct entry *before = g_hash_table_lookup(
+			by_id, journal_id(sides[AFTER], &pairing->after->entries[i]));
 		pairing->predecessors[i] = before;
 		if (before)
 			pairing->successors[before - pairing->before->entries] =
@@ -117,7 +118,7 @@ static void compare_entries(struct comparison *comparison, struct journal *const
 {
 	g_autoptr(Pairing) pairing = pairing_find(sides[BEFORE]->log, sides[AFTER]->log);
 
-	if (sides[BEFORE]->ids && sides[AFTER]->ids)
+	if (sides[BEFORE]->entities && sides[AFTER]->entities)
 		pair_by_id(pairing, sides);
 	for_each_ptr(const struct entry, after, sides[AFTER]->newest)
 		if (pairing_predecessor(pairing, after))

@@ -110,7 +110,8 @@ struct entity *entity_parse(const char *path, GBytes *saved, GError **err)
 	entity->path = g_strdup(path);
 	entity->id = g_path_get_basename(path);
 	entity->id[strcspn(entity->id, ".")] = '\0';
-	entity->doc = yml_parse(saved, err);
+	entity->log = log_parse(&artifacts[ARTIFACT_ENTITY], saved, err);
+	entity->doc = entity->log ? entity->log->yml : NULL;
 	entity->record = entity->doc ? yml_get(entity->doc->root, "record") : NULL;
 	if (yml_is(entity->record, YML_MAPPING))
 		return g_steal_pointer(&entity);
@@ -122,7 +123,7 @@ struct entity *entity_parse(const char *path, GBytes *saved, GError **err)
 
 void entity_free(struct entity *entity)
 {
-	g_clear_pointer(&entity->doc, yml_free);
+	log_free(entity->log);
 	g_free(entity->path);
 	g_free(entity->id);
 	g_free(entity);

@@ -4,9 +4,8 @@
  */
 #pragma once
 
-#include "format/yml.h"
 #include "git/snapshot.h"
-#include "memory/artifact.h"
+#include "memory/log.h"
 
 #define ENTITY_MARKER MEMORY_FOLDER "/state-mode.yaml"
 #define ENTITY_FOLDER MEMORY_FOLDER "/entities"
@@ -59,8 +58,9 @@ const struct field *entity_fields(enum entity_kind_id kind);
 typedef struct entity {
 	enum entity_kind_id kind;
 	char *path;
-	char *id; /* from the file's name */
-	struct yml_doc *doc;
+	char *id;        /* from the file's name */
+	struct log *log; /* of the file, which has no entries */
+	const struct yml_doc *doc;
 	const struct yml_node *record; /* a mapping */
 } Entity;
 

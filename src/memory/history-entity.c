@@ -76,12 +76,12 @@ bool history_deepen(struct repo *repo, const struct history *history, struct rec
 	enum entity_kind_id kind = entity_kind_for(history->artifact);
 	g_autofree char *path =
 		kind < ENTITY_KINDS ? entity_path(kind, entry->id) : g_strdup(history->path);
-	g_autoptr(GPtrArray) changes = ancestry_changes(repo, "HEAD", path, err);
-	if (!changes)
+	g_autoptr(GPtrArray) revisions = ancestry_revisions(repo, "HEAD", path, err);
+	if (!revisions)
 		return false;
-	for_each_ptr(const struct change, change, changes) {
+	for_each_ptr(const struct revision, revision, revisions) {
 		struct sighting *sighting =
-			sight_entity(repo, history->artifact, change->blob.hex, path, &failure);
+			sight_entity(repo, history->artifact, revision->blob.hex, path, &failure);
 		if (failure)
 			return error_fatal(err, "%s", failure->message);
 		if (!sighting)
@@ -94,8 +94,8 @@ bool history_deepen(struct repo *repo, const struct history *history, struct rec
 			sighting_free(sighting);
 		else
 			g_ptr_array_insert(entry->wordings, place++, later = &sighting->wording);
-		later->commit = change->commit;
-		later->time = change->time;
+		later->commit = revision->commit;
+		later->time = revision->time;
 	}
 	return true;
 }

@@ -155,18 +155,18 @@ static struct log *parse(const struct artifact *artifact, const char *path, GByt
 }
 
 /* `*version` stays NULL if the commit has no such file, or one that does not parse. */
-static bool read_version(struct trace *trace, const struct change *change, const char *path,
+static bool read_version(struct trace *trace, const struct revision *revision, const char *path,
 			 const GPtrArray *children, struct version **version, GError **err)
 {
 	struct version *only = children->len == 1 ? children->pdata[0] : NULL;
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(GBytes) text = NULL;
 
-	if (!*change->blob.hex)
+	if (!*revision->blob.hex)
 		return true;
-	if (only && !strcmp(only->blob.hex, change->blob.hex))
+	if (only && !strcmp(only->blob.hex, revision->blob.hex))
 		return (*version = g_rc_box_acquire(only));
-	if (!object_read(trace->repo, change->blob.hex, NULL, &text, &failure))
+	if (!object_read(trace->repo, revision->blob.hex, NULL, &text, &failure))
 		return g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
 		       error_fatal(err, "%s", failure->message);
 	struct log *log = parse(trace->artifact, path, text);
@@ -174,20 +174,20 @@ static bool read_version(struct trace *trace, const struct change *change, const
 		return true;
 	*version = version_new(log);
 	(*version)->owned = log;
-	(*version)->blob = change->blob;
+	(*version)->blob = revision->blob;
 	for_each_ptr(const struct version, child, children)
 		link_to(trace, *version, child);
 	return true;
 }
 
 static void date_sightings(struct trace *trace, const struct version *version,
-			   const struct change *change)
+			   const struct revision *revision)
 {
 	trace->depth++;
 	for (size_t i = 0; i < version->log->count; i++) {
 		struct sighting *sighting = version->sightings[i];
-		sighting->wording.commit = change->commit;
-		sighting->wording.time = change->time;
+		sighting->wording.commit = revision->commit;
+		sighting->wording.time = revision->time;
 		sighting->depth = trace->depth;
 	}
 }
@@ -197,9 +197,10 @@ static GPtrArray *versions_new(void)
 	return g_ptr_array_new_with_free_func(version_release);
 }
 
-static void hand_down(GHashTable *waiting, const struct change *change, const GPtrArray *versions)
+static void hand_down(GHashTable *waiting, const struct revision *revision,
+		      const GPtrArray *versions)
 {
-	for_each_ptr(struct change, parent, change->parents) {
+	for_each_ptr(struct revision, parent, revision->parents) {
 		GPtrArray *children = g_hash_table_lookup(waiting, parent);
 		if (!children)
 			g_hash_table_insert(waiting, parent, children = versions_new());
@@ -209,12 +210,12 @@ static void hand_down(GHashTable *waiting, const struct change *change, const GP
 	}
 }
 
-static bool is_birth(const struct change *change)
+static bool is_birth(const struct revision *revision)
 {
-	for_each_ptr(const struct change, parent, change->parents)
+	for_each_ptr(const struct revision, parent, revision->parents)
 		if (*parent->blob.hex)
 			return false;
-	return *change->blob.hex;
+	return *revision->blob.hex;
 }
 
 static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
@@ -247,7 +248,7 @@ static char *former_path(struct trace *trace, const char *commit, const char *pa
 }
 
 /* Goes on from the commit that made the file, in whatever file came before it. */
-static bool walk_before(struct trace *trace, const struct change *birth, const char *path,
+static bool walk_before(struct trace *trace, const struct revision *birth, const char *path,
 			GPtrArray *after, GError **err)
 {
 	g_autofree char *name = g_strconcat(birth->commit.hex, "^", NULL);
@@ -273,25 +274,25 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 
 	if (!g_hash_table_add(trace->walked, g_strconcat(tip, ":", path, NULL)))
 		return true;
-	g_autoptr(GPtrArray) changes = ancestry_changes(trace->repo, tip, path, err);
-	if (!changes)
+	g_autoptr(GPtrArray) revisions = ancestry_revisions(trace->repo, tip, path, err);
+	if (!revisions)
 		return false;
-	for_each_ptr(struct change, change, changes) {
-		GPtrArray *children = g_hash_table_lookup(waiting, change);
+	for_each_ptr(struct revision, revision, revisions) {
+		GPtrArray *children = g_hash_table_lookup(waiting, revision);
 		g_autoptr(GPtrArray) own = versions_new();
 		struct version *version = NULL;
 		if (!children)
 			children = after;
-		if (!read_version(trace, change, path, children, &version, err))
+		if (!read_version(trace, revision, path, children, &version, err))
 			return false;
 		if (version) {
-			date_sightings(trace, version, change);
+			date_sightings(trace, version, revision);
 			g_ptr_array_add(children = own, version);
 		}
-		hand_down(waiting, change, children);
-		if (is_birth(change) && !walk_before(trace, change, path, children, err))
+		hand_down(waiting, revision, children);
+		if (is_birth(revision) && !walk_before(trace, revision, path, children, err))
 			return false;
-		g_hash_table_remove(waiting, change);
+		g_hash_table_remove(waiting, revision);
 	}
 	return true;
 }

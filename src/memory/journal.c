@@ -35,7 +35,7 @@ struct log *log_of_json(const struct artifact *artifact, const cJSON *document, 
 
 struct gathering {
 	struct snapshot *snapshot;
-	GPtrArray *faults, *ids;
+	GPtrArray *faults, *entities;
 	GHashTable *records; /* id -> its JSON */
 };
 
@@ -47,11 +47,11 @@ static bool gather(struct gathering *from, enum entity_kind_id kind, cJSON *list
 		return false;
 	for_each_ptr(const struct entity, entity, entities) {
 		cJSON *record = yml_to_json(entity->record);
-		char *id = g_strdup(entity->id);
+
 		cJSON_AddItemToArray(list, record);
-		g_ptr_array_add(from->ids, id);
-		g_hash_table_insert(from->records, id, record);
+		g_hash_table_insert(from->records, entity->id, record);
 	}
+	g_ptr_array_extend_and_steal(from->entities, g_steal_pointer(&entities));
 	return true;
 }
 
@@ -72,6 +72,7 @@ static bool attach_satisfaction(struct gathering *from, GError **err)
 		cJSON_DeleteItemFromObject(decision, "satisfaction");
 		cJSON_AddItemToObject(decision, "satisfaction", satisfaction);
 	}
+	g_ptr_array_extend_and_steal(from->entities, g_steal_pointer(&entities));
 	return true;
 }
 
@@ -82,11 +83,12 @@ static bool read_entities(struct journal *journal, struct snapshot *snapshot,
 	g_autoptr(cJSON) root = cJSON_CreateObject();
 	cJSON *list = cJSON_AddArrayToObject(root, artifact->list_key);
 	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);
-	struct gathering from = { snapshot, faults, g_ptr_array_new_with_free_func(g_free),
+	struct gathering from = { snapshot, faults,
+				  g_ptr_array_new_with_free_func((GDestroyNotify)entity_free),
 				  records };
 
 	journal->form = JOURNAL_ENTITIES;
-	journal->ids = from.ids;
+	journal->entities = from.entities;
 	if (!gather(&from, entity_kind_for(artifact), list, err) ||
 	    (artifact->id == ARTIFACT_DECISIONS && !attach_satisfaction(&from, err)) ||
 	    (artifact->id == ARTIFACT_PROGRESS &&
@@ -131,13 +133,13 @@ static int newest_first(const void *left, const void *right, void *data)
 	const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
 	const struct journal *journal = data;
 
-	if (journal->ids && a->archived != b->archived)
+	if (journal->entities && a->archived != b->archived)
 		return a->archived - b->archived;
 	if (a->number != b->number)
 		return a->number < b->number ? 1 : -1;
 	if (a->archived != b->archived)
 		return a->archived - b->archived;
-	return (a < b) == (journal->ids || !a->log->artifact->newest_first) ? 1 : -1;
+	return (a < b) == (journal->entities || !a->log->artifact->newest_first) ? 1 : -1;
 }
 
 struct journal *journal_load(struct snapshot *snapshot, const struct layout *layout,
@@ -163,7 +165,7 @@ struct journal *journal_load(struct snapshot *snapshot, const struct layout *lay
 
 void journal_free(struct journal *journal)
 {
-	g_clear_pointer(&journal->ids, g_ptr_array_unref);
+	g_clear_pointer(&journal->entities, g_ptr_array_unref);
 	g_ptr_array_unref(journal->newest);
 	log_free(journal->log);
 	g_free(journal->path);
@@ -172,7 +174,10 @@ void journal_free(struct journal *journal)
 
 const char *journal_id(const struct journal *journal, const struct entry *entry)
 {
-	return journal->ids ? journal->ids->pdata[entry - journal->log->entries] : NULL;
+	const struct entity *entity =
+		journal->entities ? journal->entities->pdata[entry - journal->log->entries] : NULL;
+
+	return entity ? entity->id : NULL;
 }
 
 char *journal_cite(const struct journal *journal, const struct entry *entry)

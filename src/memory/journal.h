@@ -16,7 +16,8 @@ typedef struct journal {
 	/* Of entities it is made up: a decision holds its satisfaction, a summary is archived. */
 	struct log *log;
 	GPtrArray *newest; /* the entries of `log`, newest first; list items as they stand */
-	GPtrArray *ids;    /* of entities, by index in `log`; else NULL */
+	/* By index in `log`, and then those that are no entries; NULL in the other forms. */
+	GPtrArray *entities;
 } Journal;
 
 /*

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "git/config.h"
+#include "knowledge/awaiting.h"
 #include "knowledge/profile.h"
 #include "memory/rules.h"
 #include "status/parts.h"
@@ -185,6 +186,21 @@ static void roadmaps(struct status *status)
 		       "roadmaps wait on you for %zu more", count - NAMED_AT_MOST);
 }
 
+static void knowledge(struct status *status)
+{
+	struct awaiting awaiting = awaiting_review(status->files);
+	size_t evidence = awaiting.pending + awaiting.cards;
+
+	if (awaiting.learnings)
+		notify(status, TODO_NORMAL, "knowledge", "git agentera learn verify",
+		       "%zu %s review", awaiting.learnings,
+		       awaiting.learnings == 1 ? "learning awaits" : "learnings await");
+	if (evidence)
+		notify(status, TODO_NORMAL, "knowledge", "git agentera evidence list",
+		       "%zu %s review", evidence,
+		       evidence == 1 ? "piece of evidence awaits" : "pieces of evidence await");
+}
+
 static void moves(struct status *status)
 {
 	g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func(g_free);
@@ -241,8 +257,9 @@ static int gravest_first(const void *left, const void *right)
 void status_gather_notices(struct status *status)
 {
 	static void (*const sources[])(struct status *) = {
-		broken_files, findings,    set_up, health,  partial_verifications, plan, roadmaps,
-		moves,        uncommitted, stale,  profile,
+		broken_files, findings, set_up,    health, partial_verifications,
+		plan,         roadmaps, knowledge, moves,  uncommitted,
+		stale,        profile,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)

@@ -131,10 +131,19 @@ static bool is_empty(const struct status *status)
 	       !status->roadmaps->active->len && !status->unmigrated->len && !status->faults->len;
 }
 
+static void lend_entities(struct check *check, const GPtrArray *entities)
+{
+	if (entities)
+		for_each_ptr(const struct entity, entity, entities)
+			check_lend(check, entity->path, entity->log);
+}
+
 static void lend(struct check *check, const struct journal *journal)
 {
 	if (has_form(journal, JOURNAL_FLAT))
 		check_lend(check, journal->path, journal->log);
+	else if (journal)
+		lend_entities(check, journal->entities);
 }
 
 /* Archived plans and frozen logs are left to `check`: nothing here is read from them. */
@@ -157,6 +166,8 @@ static bool run_check(struct status *status, const GPtrArray *paths, GError **er
 	lend(check, status->todo);
 	if (status->plan && status->plan->log)
 		check_lend(check, status->plan->path, status->plan->log);
+	for (size_t i = 0; status->plan && i < G_N_ELEMENTS(status->plan->entities); i++)
+		lend_entities(check, status->plan->entities[i]);
 	return (status->findings = check_run(check, live, err));
 }
 

@@ -3,6 +3,7 @@
  * trees of HEAD cost the same however many source files there are.
  */
 
+#include "git/changes.h"
 #include "status/parts.h"
 
 enum verdict { SAME, CHANGED, IN_DOUBT };
@@ -37,17 +38,17 @@ static bool ask_git(struct repo *repo, GPtrArray *doubtful, GHashTable *changed,
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-	g_strv_builder_add_many(builder, "--no-optional-locks", "--literal-pathspecs", "status",
-				"--porcelain", "-z", "--no-renames", "--untracked-files=all", "--",
-				NULL);
-	for_each_ptr(const char, path, doubtful)
-		g_strv_builder_add(builder, path);
+	for_each_ptr(const char, path, doubtful) {
+		g_autofree char *pathspec = g_strconcat(":(literal)", path, NULL);
+		g_strv_builder_add(builder, pathspec);
+	}
 	g_auto(GStrv) args = g_strv_builder_end(builder);
-	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)args, err);
-	struct slice rest = slice_of_bytes(listing);
-	for (const char *line; (line = git_next_field(&rest));)
-		g_hash_table_add(changed, g_strdup(line + strlen("XY ")));
-	return listing;
+	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, (const char *const *)args, err);
+	if (!changes)
+		return false;
+	for_each_ptr(const struct change, change, changes)
+		g_hash_table_add(changed, g_strdup(change->path));
+	return true;
 }
 
 /* Many doubts below the memory folder are put to git as one. */
