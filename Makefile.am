@@ -26,3 +26,4 @@ include mk/corpus.mk
 include mk/experiment.mk
 include mk/knowledge.mk
 include Documentation/manual.mk
+EXTRA_DIST += contrib/quickstart contrib/demo contrib/install-packages

@@ -8,6 +8,7 @@
 #include "gitdrivers/drivers.h"
 #include "knowledge/learning-index.h"
 #include "memory/layout.h"
+#include "roadmap/dashboard.h"
 #include "workflow/surroundings.h"
 
 #define EXIT_CONFLICT 1
@@ -113,6 +114,11 @@ static GBytes *merge_texts(struct repo *repo, GBytes *const text[SIDES], char **
 
 	if (!strcmp(path, LEARNINGS_INDEX))
 		return learning_index_merge(text);
+	if (!strcmp(path, DASHBOARD_PATH) && dashboard_is_generated(text[OURS]) &&
+	    dashboard_is_generated(text[THEIRS])) {
+		cli_tell("hint: 'git agentera roadmap --write' brings %s up to date\n", path);
+		return g_bytes_ref(text[OURS]);
+	}
 	struct merge_request request = { identify(repo, path, text[OURS]),
 					 { text[BASE], text[OURS], text[THEIRS] },
 					 .markers = markers_from(operands) };

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016
 test_description='init, uninstall and doctor'
 . "$(dirname "$0")/test-lib.sh"
-. "$AGENTERA_SOURCE/t/merge-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
 
 state () {
 	git config --local -l && cat .git/info/attributes .git/hooks/* .githooks/* 2>/dev/null

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016
 test_description='numbered logs through the operations of git'
 . "$(dirname "$0")/test-lib.sh"
-. "$AGENTERA_SOURCE/t/merge-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
 
 test_expect_success 'a clash moves theirs, and says so' '
 	clash && git merge topic 2>../err && followed && grep -x "Decision 4 → 5" ../err

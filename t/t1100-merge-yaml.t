@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016
 test_description='the merge of YAML, member by member'
 . "$(dirname "$0")/test-lib.sh"
-. "$AGENTERA_SOURCE/t/merge-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
 
 VISION=.agentera/vision.yaml
 PLAN=.agentera/plan.yaml

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016
 test_description='the merge of TODO.md and CHANGELOG.md, item by item'
 . "$(dirname "$0")/test-lib.sh"
-. "$AGENTERA_SOURCE/t/merge-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
 
 # markdown PATH OUTCOME TITLE, with the texts on stdin.
 markdown () {

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016
 test_description='mentions follow a moved entry, in the commits themselves'
 . "$(dirname "$0")/test-lib.sh"
-. "$AGENTERA_SOURCE/t/merge-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
 
 command -v ssh-keygen >/dev/null && test_set_prereq SSH
 

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016
 test_description='resolve and repair'
 . "$(dirname "$0")/test-lib.sh"
-. "$AGENTERA_SOURCE/t/merge-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
 
 keep_both () {
 	git show :2:$DECISIONS >$DECISIONS && decision 4 theirs >>$DECISIONS && save

@@ -43,11 +43,11 @@ test_expect_success 'the same text in two phases is two boxes' '
 	merges 9d "13s/\[ /[x/"
 '
 
-test_expect_failure 'also when each side adds it, to a phase of its own' '
+test_expect_success 'also when each side adds it, to a phase of its own' '
 	merges "/print/i- [ ] Update the manual" "\$a- [ ] Update the manual"
 '
 
-test_expect_failure 'two new blockers both keep the fields that they share' '
+test_expect_success 'two new blockers both keep the fields that they share' '
 	fork "\$a\\\\n## Blockers\\n\\n### blocker: host\\n- **Status:** open" \
 		"\$a\\\\n## Blockers\\n\\n### blocker: name\\n- **Status:** open" &&
 	same "$(grep -c Status $MAP)" 2
@@ -58,7 +58,7 @@ test_expect_success 'done against cancelled is a conflict, round that box alone'
 	same "$(sed -n "/^<<<<<<</,/^>>>>>>>/p" $MAP | grep -c "^- ")" 2
 '
 
-test_expect_failure 'the dashboard does not conflict' '
+test_expect_success 'the dashboard does not conflict' '
 	refresh="git agentera roadmap --write" &&
 	merges "5s/\[ /[x/" "6s/\[ /[x/;14s/\[ /[x/"
 '

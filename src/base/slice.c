@@ -83,8 +83,8 @@ size_t slice_count_words(struct slice text)
 {
 	size_t count = 0;
 
-	for (struct slice word; slice_next_word(&text, &word);)
-		count++;
+	for (size_t i = 0; i < text.len; i++)
+		count += !g_ascii_isspace(text.ptr[i]) && (!i || g_ascii_isspace(text.ptr[i - 1]));
 	return count;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "base/pattern.h"
 #include "format/yml.h"
 #include "git/worktree.h"
 
@@ -19,22 +20,43 @@ static void apply_mapping(struct layout *layout, const char *name, const char *p
 	layout->paths[artifact->id] = g_strdup(worktree_path_is_inside(path) ? tidy + 1 : path);
 }
 
+static struct layout *layout_of(const struct yml_doc *docs)
+{
+	const struct yml_node *mapping = docs ? yml_get(docs->root, "mapping") : NULL;
+	struct layout *layout = g_new(struct layout, 1);
+
+	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++)
+		layout->paths[id] = g_strdup(artifacts[id].path);
+	for (size_t i = 0; i < yml_count(mapping); i++)
+		apply_mapping(layout, yml_string(yml_get(yml_at(mapping, i), "artifact")),
+			      yml_string(yml_get(yml_at(mapping, i), "path")));
+	return layout;
+}
+
+/*
+ * Every hook needs the mapping, and the rest of docs.yaml can be a hundred times as long. So the
+ * lines from its key to the next top-level one are tried alone first.
+ */
+static struct yml_doc *parse_mapping(GBytes *text)
+{
+	static struct pattern block = { .source = "(?ms)^mapping:.*?(?=^\\w|\\z)" };
+	struct match match;
+	g_autoptr(GBytes) lines = pattern_find(&block, slice_of_bytes(text), 0, &match)
+					  ? slice_to_bytes(match.group[0])
+					  : NULL;
+	struct yml_doc *doc = lines ? yml_parse(lines, NULL) : NULL;
+
+	return doc ? doc : yml_parse(text, NULL);
+}
+
 struct layout *layout_load(struct snapshot *snapshot, GError **err)
 {
 	GBytes *text;
 
 	if (!snapshot_read(snapshot, artifacts[ARTIFACT_DOCS].path, &text, err))
 		return NULL;
-	struct layout *layout = g_new(struct layout, 1);
-	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++)
-		layout->paths[id] = g_strdup(artifacts[id].path);
-
-	g_autoptr(YmlDoc) docs = text ? yml_parse(text, NULL) : NULL;
-	const struct yml_node *mapping = docs ? yml_get(docs->root, "mapping") : NULL;
-	for (size_t i = 0; i < yml_count(mapping); i++)
-		apply_mapping(layout, yml_string(yml_get(yml_at(mapping, i), "artifact")),
-			      yml_string(yml_get(yml_at(mapping, i), "path")));
-	return layout;
+	g_autoptr(YmlDoc) docs = text ? parse_mapping(text) : NULL;
+	return layout_of(docs);
 }
 
 void layout_free(struct layout *layout)

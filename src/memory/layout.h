@@ -8,7 +8,7 @@ typedef struct layout {
 	char *paths[ARTIFACT_COUNT]; /* NULL where a project can have many */
 } Layout;
 
-/* A docs.yaml that does not parse maps nothing; `check` is what reports it. */
+/* A mapping that does not parse maps nothing; `check` is what reports it. */
 struct layout *layout_load(struct snapshot *snapshot, GError **err);
 void layout_free(struct layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)

@@ -6,6 +6,7 @@
 /* History interleaves branches, so one version without the entry is not yet its birth. */
 #define MISSES_BEFORE_BIRTH 4
 #define COMPARISON_LIMIT 20000
+#define NAMESAKE_LIMIT 100
 #define SUSPECT_LIKENESS 0.5
 
 /* For each of `entries`, a GPtrArray of its versions on that side: itself, then earlier ones. */
@@ -89,9 +90,32 @@ struct search {
 	GHashTable *taken;
 };
 
+static guint64 section_key(const struct md_block *block)
+{
+	guint64 key = 0;
+
+	for (block = block->parent; block; block = block->parent)
+		key = hash_combine(key, heading_key(block));
+	return key;
+}
+
+/*
+ * "Run the tests" under two headings is two items. Only a change of severity, being resolved
+ * and being released take one item from heading to heading.
+ */
+static bool stand_apart(const struct entry *a, const struct entry *b)
+{
+	if (!a->block || section_key(a->block) == section_key(b->block))
+		return false;
+	if (a->log->artifact->id == ARTIFACT_CHANGELOG)
+		return changelog_is_unreleased(a->block) == changelog_is_unreleased(b->block);
+	return a->log->artifact->foreign || todo_section_of(a->block) == todo_section_of(b->block);
+}
+
 static bool join(struct search *search, struct twins twins)
 {
-	if (g_hash_table_contains(search->taken, twins.ours) ||
+	if (stand_apart(twins.ours, twins.theirs) ||
+	    g_hash_table_contains(search->taken, twins.ours) ||
 	    g_hash_table_contains(search->taken, twins.theirs))
 		return false;
 	g_hash_table_add(search->taken, (void *)twins.ours);
@@ -116,10 +140,13 @@ static void join_by_print(struct search *search, GPtrArray *ours, GPtrArray *the
 			index_add(index, entry_print(entry, print), entry);
 	for_each_ptr(const struct entry, entry, theirs) {
 		guint64 key = entry_print(entry, print);
-		const GList *first = index_find(index, key);
-		if (first && (print != PRINT_HEADLINE || headline_suffices(first->data, entry)) &&
-		    join(search, (struct twins){ first->data, entry, NULL }))
-			g_queue_pop_head(g_hash_table_lookup(index, &key));
+		GList *link = index_find(index, key);
+		for (size_t tried = 0; link && tried < NAMESAKE_LIMIT; link = link->next, tried++)
+			if ((print != PRINT_HEADLINE || headline_suffices(link->data, entry)) &&
+			    join(search, (struct twins){ link->data, entry, NULL })) {
+				g_queue_delete_link(g_hash_table_lookup(index, &key), link);
+				break;
+			}
 	}
 }
 

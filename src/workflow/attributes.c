@@ -9,7 +9,8 @@
 /* Other tools' files that no person edits, and that should never stop a merge. */
 static const char generated_files[] = "/.hatch3r/learnings/INDEX.md merge=" DRIVER_NAME "\n"
 				      "/.hatch3r/learnings/.usage.jsonl merge=union\n"
-				      "/.hatch3r/bypass-log.jsonl merge=union\n";
+				      "/.hatch3r/bypass-log.jsonl merge=union\n"
+				      "/agents/roadmaps-progress.md merge=" DRIVER_NAME "\n";
 
 static char *pattern_for(const char *path)
 {
