@@ -11,7 +11,7 @@
 struct visit {
 	struct repo *repo;
 	struct snapshot *before, *after;
-	struct layout *layout; /* NULL if the project keeps no memory */
+	struct layout *layout; /* NULL until it is needed */
 	GPtrArray *touched;    /* every path */
 	GPtrArray *judged;     /* those that are ours, and whose new text is known */
 };
@@ -58,9 +58,6 @@ static struct visit *visit_for(GPtrArray *visits, struct repo *repo)
 				 .after = snapshot_of_worktree(repo),
 				 .touched = g_ptr_array_new_with_free_func(g_free),
 				 .judged = g_ptr_array_new() };
-	g_autofree char *memory = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
-	if (g_file_test(memory, G_FILE_TEST_IS_DIR))
-		visit->layout = layout_load(visit->before, NULL);
 	g_ptr_array_add(visits, visit);
 	return visit;
 }
@@ -93,14 +90,29 @@ static const char *touch(GPtrArray *visits, const char *absolute, struct visit *
 	return path;
 }
 
-static bool is_ours(const struct guard *guard, const struct visit *visit, const char *path)
+/* Parsing a long docs.yaml would take most of the hook's time, so search it first. */
+static const struct layout *layout_for(struct visit *visit, const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+	GBytes *bytes;
+
+	snapshot_read(visit->before, artifacts[ARTIFACT_DOCS].path, &bytes, NULL);
+	struct slice docs = slice_of_bytes(bytes);
+	if (!visit->layout && memmem(docs.ptr, docs.len, name, strlen(name)))
+		visit->layout = layout_load(visit->before, NULL);
+	return visit->layout;
+}
+
+static bool is_ours(const struct guard *guard, struct visit *visit, const char *path)
 {
 	if (!path)
 		return false;
 	if (checkers_want(guard->call->checkers, path))
 		return true;
-	return (visit->layout || g_str_has_prefix(path, MEMORY_FOLDER "/")) &&
-	       layout_classify(visit->layout, path);
+	g_autofree char *memory = g_build_filename(visit->repo->top, MEMORY_FOLDER, NULL);
+	return (g_file_test(memory, G_FILE_TEST_IS_DIR) ||
+		g_str_has_prefix(path, MEMORY_FOLDER "/")) &&
+	       layout_classify(layout_for(visit, path), path);
 }
 
 static void put(const struct guard *guard, struct visit *visit, const char *path, GBytes *content)
@@ -178,6 +190,10 @@ static void tell(GPtrArray *findings, enum agent_event event, struct answer *ans
 			       lines);
 	if (hidden)
 		g_string_append_printf(answer->text, "and %u more\n", hidden);
+	if (answer->denies)
+		g_string_append(answer->text,
+				"hint: if the user wants it all the same, they can run "
+				"'git config agentera.rule.<id> warn'\n");
 }
 
 /* An agent that is refused will write again, and can be reminded then. */
