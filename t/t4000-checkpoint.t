@@ -116,6 +116,11 @@ test_expect_success 'a commit that comes in between is not reverted' '
 	same "$(git log -1 --format=%s HEAD^)" between && same "$(committed)" $PROGRESS && is_clean
 '
 
+test_expect_success 'a hook that asks for a checkpoint does not wait for ever' '
+	project_with_hook post-commit "git agentera checkpoint" && add_cycle draft &&
+	git agentera checkpoint 2>../err && grep "cannot run in a hook" ../err && is_clean
+'
+
 test_expect_success 'it refuses in the middle of a merge, a squash or a rebase' '
 	project && git switch -qc topic && add_decision theirs && save &&
 	git switch -q main && add_cycle ours && save &&

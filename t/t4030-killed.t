@@ -56,25 +56,25 @@ has_no_lock () {
 sweep () {
 	victim=$1 verify=$2 && shift 2 &&
 	case=$(dirname "$PWD") && cp -Rp "$case" "$case.saved" && point=$((stride / 2 + 1)) &&
-	while doomed $point "$victim" "$@"; do
+	while doomed "$point" "$victim" "$@"; do
 		git agentera "$@" && $verify && has_no_lock && git fsck --no-dangling ||
 			{ echo "killed at point $point" && return 1; }
 		cd "$HOME" && rm -rf "$case" && cp -Rp "$case.saved" "$case" && cd "$case/project" &&
 		point=$((point + stride)) || return
 	done &&
-	echo "# the command ended before point $point" && test $point -gt 10
+	echo "# the command ended before point $point" && test "$point" -gt 10
 }
 
 checkpoint_is_whole () {
 	same "$(git log -1 --format=%s HEAD^)" "set up" &&
-	same "$(numbers $PROGRESS)" "$(seq -s ' ' 11 -1 2)" &&
+	same "$(numbers "$PROGRESS")" "$(seq -s ' ' 11 -1 2)" &&
 	same "$(git status --porcelain)" "M  main.c"
 }
 
 landing_is_whole () {
 	has_landed one && has_landed ours && git agentera check &&
 	grep -q "Decision 12 is about one" TODO.md &&
-	same "$(numbers $DECISIONS | tr ' ' '\n' | tail -n 3 | paste -s -d ' ' -)" "10 11 12" &&
+	same "$(numbers "$DECISIONS" | tr ' ' '\n' | tail -n 3 | paste -s -d ' ' -)" "10 11 12" &&
 	same "$(git status --porcelain)" " M main.c" && same "$(tail -n 1 main.c)" half &&
 	same "$(git branch --format='%(refname:short)')" main && ! test -e ../one &&
 	same "$(cat .agentera/session.yaml*)" ignored
@@ -103,10 +103,12 @@ for victim in group leader; do
 	'
 done
 
+# From here on, the only point is the one that a test sets up.
+rm "$HOME/bin/git"
+
 test_expect_success 'a checkpoint does not commit half a landing, and names the cure' '
 	project_with_hook pre-merge-commit "exec \"\$HOME/bin/point\"" && dispatch one && work ours &&
-	rm -rf "$HOME/points" "$HOME/killed" &&
-	! KILL_AT=1 setsid -w sh -c "export KILL_WHOM=- LEADER=\$\$; exec git-agentera worktree land --keep ../one" &&
+	doomed 1 group worktree land --keep ../one &&
 	test_expect_code 1 git agentera checkpoint 2>../err &&
 	sed -n "s/^hint: finish it with: //p" ../err >../cure && grep -e --keep ../cure
 '
@@ -117,6 +119,15 @@ test_expect_success 'what was written since the kill is kept' '
 	same "$(tail -n 1 one.c) $(git diff --cached --name-only | paste -s -d " " -)" "edited new.c one.c" &&
 	git rm -qf one.c new.c && sh ../cure &&
 	has_landed one && grep port TODO.md && is_clean
+'
+
+test_expect_success 'the files that git gave to a killed driver are removed' '
+	project && echo "main.c merge=fatal" >>.git/info/attributes &&
+	git config merge.fatal.driver "\"\$HOME/bin/point\"" &&
+	dispatch one && (cd ../one && echo theirs >>main.c && save) && echo ours >>main.c && work ours &&
+	doomed 1 group worktree land ../one &&
+	ls .merge_file_* &&
+	git agentera worktree land ../one && has_landed one && is_clean && has_no_lock
 '
 
 test_expect_success 'a removal that was cut short is finished' '

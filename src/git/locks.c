@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "git/worktree.h"
+
 #define PATIENCE G_TIME_SPAN_SECOND
 #define OURS_WITHIN (10 * G_TIME_SPAN_SECOND)
 
@@ -54,14 +56,32 @@ static GPtrArray *possible_locks(const struct repo *repo)
 	return paths;
 }
 
-static bool was_made_soon_after(const char *path, gint64 started)
+/* 0 if there is no such file. */
+static gint64 made_at(const char *path)
 {
 	GStatBuf status;
 
-	if (g_stat(path, &status))
-		return false;
-	gint64 delay = status.st_mtime * G_TIME_SPAN_SECOND - started;
-	return delay >= 0 && delay <= OURS_WITHIN;
+	return g_stat(path, &status) ? 0 : status.st_mtime * G_TIME_SPAN_SECOND;
+}
+
+static void clear_scratch(const struct repo *repo, gint64 started)
+{
+	/* While we hold it, no draft is anybody's work in progress. */
+	g_autoptr(FileLock) lock = worktree_lock(repo, NULL);
+	g_autoptr(GBytes) listing =
+		lock ? git_read(repo,
+				ARGS("ls-files", "-z", "--others", "--exclude-standard", "--",
+				     ":(glob).merge_file_??????",
+				     ":(glob)**/.agentera-draft-??????"),
+				NULL)
+		     : NULL;
+	struct slice rest = slice_of_bytes(listing);
+
+	for (const char *name; listing && (name = git_next_field(&rest));) {
+		g_autofree char *path = g_build_filename(repo->top, name, NULL);
+		if (made_at(path) >= started)
+			g_unlink(path);
+	}
 }
 
 void locks_clear_stale(const struct repo *repo, gint64 started)
@@ -69,7 +89,10 @@ void locks_clear_stale(const struct repo *repo, gint64 started)
 	g_autoptr(GPtrArray) paths = possible_locks(repo);
 	gint64 deadline = g_get_monotonic_time() + PATIENCE;
 
-	for_each_ptr(const char, path, paths)
-		if (was_made_soon_after(path, started) && !is_released_by(path, deadline))
+	for_each_ptr(const char, path, paths) {
+		gint64 delay = made_at(path) - started;
+		if (delay >= 0 && delay <= OURS_WITHIN && !is_released_by(path, deadline))
 			g_unlink(path);
+	}
+	clear_scratch(repo, started);
 }

@@ -9,6 +9,7 @@
 #include "workflow/mending.h"
 
 #define STEP "checkpoint"
+#define COMMAND "git agentera checkpoint"
 
 void checkpoint_free(struct checkpoint *checkpoint)
 {
@@ -155,7 +156,7 @@ static bool attempt(struct journal *journal, const GPtrArray *paths, bool dry,
 	g_autofree char *base = find_base(repo, err);
 
 	if (!base || !locks_await_index(repo, err) ||
-	    !journal_write(journal, ARGS(STEP, "git agentera checkpoint", base), err))
+	    !journal_write(journal, ARGS(STEP, COMMAND, base), err))
 		return false;
 	bool ok = stage(repo, base, paths, checkpoint, err);
 	if (ok && !dry && checkpoint->changes->len) {
@@ -189,7 +190,10 @@ static bool retry(struct journal *journal, const GPtrArray *paths, struct checkp
 		  GError **err)
 {
 	checkpoint->refusal = g_steal_pointer(&checkpoint->said);
-	g_autoptr(Mending) mending = mending_apply(journal->repo, paths, checkpoint->mends, err);
+	g_autoptr(Mending) mending =
+		journal_write(journal, ARGS(STEP, COMMAND), err)
+			? mending_apply(journal->repo, paths, checkpoint->mends, err)
+			: NULL;
 
 	if (!mending)
 		return false;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -11,6 +12,9 @@
 #define RECORD "agentera/journal"
 /* Our children inherit the lock on this one, so it is held until the last of them has gone. */
 #define WITNESS "agentera/children.flock"
+
+/* Tells our children who has the turn, as "PID GIT-DIR". */
+#define HOLDER "AGENTERA_TURN"
 
 #define ORPHAN_WAIT (60 * G_TIME_SPAN_SECOND)
 
@@ -62,14 +66,30 @@ static bool post_witness(struct journal *journal, GError **err)
 	       error_errno(err, "cannot lock '%s'", path);
 }
 
+/* A hook that waited for the command which runs it would wait for ever. */
+static bool refuse_reentry(const struct repo *repo, GError **err)
+{
+	const char *holder = g_getenv(HOLDER);
+	char *git_dir;
+	long pid = holder ? strtol(holder, &git_dir, 10) : 0;
+
+	if (pid > 0 && *git_dir && !strcmp(git_dir + 1, repo->git_dir) && !kill((pid_t)pid, 0))
+		return error_refuse(err, "this cannot run in a hook of a checkpoint or a landing");
+	return true;
+}
+
 struct journal *journal_open(struct repo *repo, GError **err)
 {
-	g_autoptr(Journal) journal = g_new(struct journal, 1);
 	g_autofree char *path = repo_git_path(repo, TURN);
+	g_autofree char *holder = g_strdup_printf("%ld %s", (long)getpid(), repo->git_dir);
 
+	if (!refuse_reentry(repo, err))
+		return NULL;
+	g_autoptr(Journal) journal = g_new(struct journal, 1);
 	*journal = (struct journal){ .repo = repo, .turn = file_lock(path, err), .witness = -1 };
 	if (!journal->turn || !await_orphans(repo, err) || !read_record(journal, err))
 		return NULL;
+	g_setenv(HOLDER, holder, TRUE);
 	/* Whoever had the turn before may have moved anything. */
 	repo_forget(repo);
 	return g_steal_pointer(&journal);
@@ -82,6 +102,7 @@ void journal_close(struct journal *journal)
 		file_remove(path, NULL);
 		close(journal->witness);
 	}
+	g_unsetenv(HOLDER);
 	g_clear_pointer(&journal->turn, file_unlock);
 	g_clear_pointer(&journal->left, g_ptr_array_unref);
 	g_free(journal);

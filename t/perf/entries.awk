@@ -35,7 +35,7 @@ function decision(n) {
 function cycle(n) {
 	return "- number: " n "\n  timestamp: " day(n) " 09:30\n  type: chore\n  phase: build\n" \
 		"  what: " title("cycles", n) "\n" \
-		"  discovered: The " words(20, n, 6) ", as Decision " n " says.\n" \
+		"  discovered: The " words(20, n, 6) (n > 1 ? ", as Decision " n - 1 " says" : "") ".\n" \
 		"  verified: Ran the " words(15, n, 7) " and read the output.\n" \
 		"  context:\n    intent: Finish the " words(6, n, 8) "\n"
 }
