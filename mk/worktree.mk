@@ -28,6 +28,7 @@ libagentera_a_SOURCES += \
 
 git_agentera_SOURCES += \
 	githooks/post-checkout.c \
+	githooks/rows/worktree.def \
 	src/cmd/checkpoint.c \
 	src/cmd/checkpoint.h \
 	src/cmd/complete.c \
