@@ -40,6 +40,13 @@ test_expect_success 'so is a folder in the place of a file, or a mapping that le
 	rm .agentera/docs.yaml
 '
 
+test_expect_success 'and so are broken settings' '
+	echo "<<<<<<< ours" >.agentera/config &&
+	git agentera status >../out &&
+	grep "⇶ .*agentera/config" ../out && grep "Built topic3" ../out &&
+	rm .agentera/config
+'
+
 test_expect_success 'a finding is shown with its place' '
 	edit $DECISIONS "s/provisional/sure/" &&
 	git agentera status >../out &&
@@ -111,6 +118,12 @@ test_expect_success 'a roadmap has a bar, and says what waits on the user' '
 	save &&
 	git agentera status | grep "roadmap    ██████████ 1/1 · Road to one" &&
 	same "$(kinds)" roadmap
+'
+
+test_expect_success 'a learning that awaits review' '
+	project && mkdir -p .hatch3r/learnings &&
+	printf "%s\n" --- "id: one" "needs_review: it misled twice" --- Text >.hatch3r/learnings/one.md &&
+	git agentera status | grep "1 learning awaits review"
 '
 
 test_expect_success 'a stale profile' '

@@ -37,6 +37,12 @@ test_expect_success 'the index, commits and ranges' '
 	test_expect_code 129 git agentera diff --staged HEAD~ HEAD
 '
 
+test_expect_success 'of a long text, the part that differs' '
+	project && add_decision long "$(seq -s " " 100)" && save &&
+	edit $DECISIONS "s/ 50 / fifty /" &&
+	git agentera diff | grep "+ … 44 45 46 47 48 49 fifty 51 52 53 54 55 56 …$"
+'
+
 test_expect_success 'compaction is told from removal' '
 	project 4 && keep_few && compacted &&
 	add_decision five && save && git agentera compact >/dev/null &&

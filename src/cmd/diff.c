@@ -4,6 +4,7 @@
 
 #define MARGIN 2
 #define NAME_COLUMN 14
+#define CONTEXT_WORDS 6
 
 static const enum ink happening_inks[] = { INK_GREEN, INK_YELLOW, INK_CYAN, INK_DIM,
 					   INK_GREEN, INK_DIM,    INK_RED };
@@ -14,6 +15,52 @@ static void render_side(struct page *page, enum ink ink, const char *sign, const
 		return;
 	page_wrap(page, ink, NAME_COLUMN + MARGIN, sign);
 	page_value(page, ink, NAME_COLUMN + 2 * MARGIN, value);
+}
+
+static GArray *words_of(const char *text)
+{
+	GArray *words = g_array_new(FALSE, FALSE, sizeof(struct slice));
+
+	for (struct slice rest = slice_of(text), word; slice_next_word(&rest, &word);)
+		g_array_append_val(words, word);
+	return words;
+}
+
+#define word_at(words, index) g_array_index(words, struct slice, index)
+
+/* Without that many words at its start and its end. */
+static cJSON *excerpt(const GArray *words, guint head, guint tail)
+{
+	const char *start = word_at(words, head).ptr;
+	struct slice last = word_at(words, words->len - 1 - tail);
+	g_autofree char *text =
+		g_strdup_printf("%s%.*s%s", head ? "… " : "", (int)(last.ptr + last.len - start),
+				start, tail ? " …" : "");
+
+	return cJSON_CreateString(text);
+}
+
+/* A small edit to a long text is shown with a few words round it. */
+static void render_change(struct page *page, const struct field_change *change)
+{
+	g_autoptr(GArray) old = words_of(cJSON_GetStringValue(change->before));
+	g_autoptr(GArray) new = words_of(cJSON_GetStringValue(change->after));
+	guint head = 0, tail = 0, shorter = MIN(old->len, new->len);
+
+	while (head < shorter && slice_equal(word_at(old, head), word_at(new, head)))
+		head++;
+	while (head + tail < shorter &&
+	       slice_equal(word_at(old, old->len - 1 - tail), word_at(new, new->len - 1 - tail)))
+		tail++;
+	head -= MIN(head, CONTEXT_WORDS);
+	tail -= MIN(tail, CONTEXT_WORDS);
+	g_autoptr(cJSON) before = head || tail ? excerpt(old, head, tail) : NULL;
+	g_autoptr(cJSON) after = head || tail ? excerpt(new, head, tail) : NULL;
+
+	page_wrap(page, INK_DIM, NAME_COLUMN, change->name);
+	page_end_line(page);
+	render_side(page, INK_RED, "-", before ? before : change->before);
+	render_side(page, INK_GREEN, "+", after ? after : change->after);
 }
 
 static void render_difference(struct page *page, const struct difference *difference)
@@ -40,12 +87,8 @@ static void render_difference(struct page *page, const struct difference *differ
 		 : difference->changes->len ? "in the file"
 					    : "the file");
 	page_end_line(page);
-	for_each_ptr(const struct field_change, change, difference->changes) {
-		page_wrap(page, INK_DIM, NAME_COLUMN, change->name);
-		page_end_line(page);
-		render_side(page, INK_RED, "-", change->before);
-		render_side(page, INK_GREEN, "+", change->after);
-	}
+	for_each_ptr(const struct field_change, change, difference->changes)
+		render_change(page, change);
 }
 
 static void render(struct page *page, const GPtrArray *differences)

@@ -83,6 +83,10 @@ static void render(const GArray *rows, struct page *page)
 			page_add(page, INK_CYAN, "%s: ", objective);
 		if (row->entry->tier != TIER_ACTIVE)
 			page_add(page, INK_DIM, "(%s) ", tier_names[row->entry->tier]);
+		if (row->history->artifact->id == ARTIFACT_TODO &&
+		    json_string(row->entry->fields, "section"))
+			page_add(page, INK_CYAN,
+				 "%s: ", json_string(row->entry->fields, "section"));
 		page_add(page, INK_PLAIN, "%s", row->entry->text->title);
 		page_end_line(page);
 	}

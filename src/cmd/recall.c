@@ -4,7 +4,7 @@
 #include "memory/fields.h"
 
 #define STEP 2
-#define WIDEST_KEY 18
+#define WIDEST_KEY 24
 
 struct recaller *recaller_open(GError **err)
 {

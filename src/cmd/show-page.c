@@ -81,9 +81,12 @@ static void render_entry(struct page *page, const struct history *history,
 {
 	g_autofree char *cite = journal_cite_as(history->artifact, entry->number, entry->id);
 	g_autofree char *objective = history_objective(history);
-	g_autofree char *label =
-		g_strdup_printf("%s · %s%s%s", *cite ? cite : entry->id, objective ? objective : "",
-				objective ? " · " : "", tier_names[entry->tier]);
+	g_autofree char *label = g_strdup_printf("%s · %s%s%s",
+						 *cite       ? cite
+						 : entry->id ? entry->id
+							     : history->path,
+						 objective ? objective : "", objective ? " · " : "",
+						 tier_names[entry->tier]);
 
 	page_divider(page, label);
 	page_end_line(page);

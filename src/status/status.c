@@ -171,6 +171,17 @@ static bool run_check(struct status *status, const GPtrArray *paths, GError **er
 	return (status->findings = check_run(check, live, err));
 }
 
+/* The settings of the rules can be broken too. */
+static void check_files(struct status *status, const GPtrArray *paths)
+{
+	GError *fault = NULL;
+
+	if (!run_check(status, paths, &fault) || !config_load(snapshot_repo(status->files), &fault))
+		g_ptr_array_add(status->faults, fault);
+	if (!status->findings)
+		status->findings = findings_new();
+}
+
 /* A docs.yaml that cannot be read maps nothing, like one that does not parse. */
 static struct layout *load_layout(struct status *status, GError **err)
 {
@@ -219,8 +230,8 @@ struct status *status_load(struct repo *repo, GError **err)
 	find_unmigrated(status);
 	status->empty = is_empty(status);
 	status_judge_health(status);
-	if (!run_check(status, paths, err) || !status_find_uncommitted(status, paths, err) ||
-	    !status_find_stale(status, err))
+	check_files(status, paths);
+	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err))
 		return NULL;
 	status_foresee_moves(status);
 	status_gather_notices(status);
