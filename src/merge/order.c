@@ -59,9 +59,9 @@ static bool follows_theirs(const struct slot *slot)
 	return slot->member->at[OURS] == NOWHERE || (slot->moved[THEIRS] && !slot->moved[OURS]);
 }
 
-static bool is_ours_alone(const struct slot *slot)
+static bool goes_before_theirs(const struct slot *slot)
 {
-	return slot->member->at[THEIRS] == NOWHERE;
+	return slot->member->at[THEIRS] == NOWHERE && !slot->member->gives_way;
 }
 
 static int by_result(const void *left, const void *right)
@@ -93,7 +93,7 @@ void order_merge(GPtrArray *members)
 			continue;
 		}
 		while (slot->member->at[BASE] == NOWHERE && anchor + 1 < (long)ours->len &&
-		       is_ours_alone(ours->pdata[anchor + 1]))
+		       goes_before_theirs(ours->pdata[anchor + 1]))
 			anchor++;
 		slot->anchor = anchor;
 		slot->after = ++after;

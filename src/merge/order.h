@@ -8,9 +8,10 @@
 /* The first member of any struct that is to be ordered. */
 struct places {
 	long at[SIDES]; /* its index in each version, or NOWHERE */
+	bool gives_way; /* ours, but it has lost its number to what they added */
 };
 
-#define PLACES_NONE ((struct places){ { NOWHERE, NOWHERE, NOWHERE } })
+#define PLACES_NONE ((struct places){ .at = { NOWHERE, NOWHERE, NOWHERE } })
 
 /*
  * Sorts the members into our order. What they added or moved goes after the member that it

@@ -202,6 +202,7 @@ static void add_item(struct builder *builder, const struct strand *strand)
 			continue;
 		struct piece *piece = add_piece(builder->outline, section[home]->blocks);
 		piece->strand = strand;
+		piece->places.gives_way = strand->renumbered[OURS];
 		piece->torn = chosen == SIDES;
 		for (enum side side = BASE; side < SIDES; side++) {
 			if (section[side] == section[home])
