@@ -7,7 +7,7 @@ GOAL=.agentera/optimize/speed
 
 # finds RULE...: the work tree has exactly these findings. It is reset afterwards.
 finds () {
-	found=$(git agentera check --json | jq -r '[.findings[].rule] | join(" ")') &&
+	found=$(git agentera check --json | jq -rn '[input.findings[].rule] | join(" ")') &&
 	git reset -q --hard && git clean -qfd &&
 	same "$found" "$*"
 }

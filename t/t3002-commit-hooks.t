@@ -205,6 +205,13 @@ test_expect_success 'a commit of source starts one process' '
 	same "$(processes pre-commit)" 1
 '
 
+test_expect_success 'the settings are read for a new entry, but not for an edit' '
+	edit $PROGRESS "s/Nothing/Little/" && git add -A &&
+	same "$(processes pre-commit)" 2 &&
+	add_cycle more && git add -A &&
+	same "$(processes pre-commit)" 3
+'
+
 test_expect_success 'a repository without memory is left alone' '
 	fresh_repo && echo "<<<<<<< a" >TODO.md && git add -A &&
 	git-agentera hook pre-commit

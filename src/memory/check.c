@@ -1,5 +1,6 @@
 #include "memory/check.h"
 
+#include "git/config.h"
 #include "memory/rules/past.h"
 
 struct check {
@@ -134,6 +135,16 @@ static bool judge_against(struct check *check, struct review *review, const GPtr
 	return true;
 }
 
+/* A log that gains an entry will need its limits. One that is only edited needs no setting. */
+static void prepare_limits(const struct review *review, const GPtrArray *past)
+{
+	const struct version *first = past->len ? past->pdata[0] : NULL;
+
+	if (review->wanted & BIT(COMPACTION_DUE) && review->artifact->compacts && review->log &&
+	    review->log->yml && first && first->log->highest != review->log->highest)
+		config_prepare(snapshot_repo(review->shelf->files));
+}
+
 static bool judge_artifact(struct check *check, struct review *review, GError **err)
 {
 	bool needs_past =
@@ -150,6 +161,8 @@ static bool judge_artifact(struct check *check, struct review *review, GError **
 	if (!open_file(review, &text, &broken, err) ||
 	    (needs_past && !(past = past_load(check->origins, review, err))))
 		return false;
+	if (past)
+		prepare_limits(review, past);
 	g_autoptr(GArray) fresh =
 		past && past->len && review->log ? past_fresh_spans(past, review->log->text) : NULL;
 	review->fresh = fresh;

@@ -1,24 +1,23 @@
 #include "workflow/judge.h"
 
-#include "git/config.h"
 #include "workflow/checkpoint.h"
 #include "workflow/lineage.h"
 #include "workflow/subject.h"
 
-static bool lies_in_memory(const char *path)
+static bool has_memory_folder(const struct repo *repo)
 {
-	return g_str_has_prefix(path, MEMORY_FOLDER "/");
+	g_autofree char *folder = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
+
+	return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
 /* With a hook in every clone, most repositories have a TODO.md that is none of our business. */
 static bool keeps_memory(const struct repo *repo, const GPtrArray *staged)
 {
-	g_autofree char *folder = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
-
 	for_each_ptr(const char, path, staged)
-		if (lies_in_memory(path))
+		if (g_str_has_prefix(path, MEMORY_FOLDER "/"))
 			return true;
-	return g_file_test(folder, G_FILE_TEST_IS_DIR);
+	return has_memory_folder(repo);
 }
 
 /* The staged docs.yaml would cost a process, and the one on disk is the same or newer. */
@@ -51,17 +50,6 @@ static bool concerns_us(struct repo *repo, const GPtrArray *staged,
 		if (layout_classify(NULL, path) || checkers_want(checkers, path))
 			return true;
 	return is_any_mapped(repo, staged);
-}
-
-/* A log that gains an entry needs its limits. One that is only edited seldom needs a setting. */
-static void prepare_reading(struct repo *repo, const GPtrArray *staged)
-{
-	objects_prepare(repo);
-	for_each_ptr(const char, path, staged) {
-		const struct artifact *artifact = layout_classify(NULL, path);
-		if (artifact && artifact->compacts && artifact->format == FORMAT_YAML)
-			config_prepare(repo);
-	}
 }
 
 static GPtrArray *copy_paths(const GPtrArray *paths)
@@ -109,7 +97,7 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
 	if (unmerged->len)
 		return g_steal_pointer(&unmerged);
 
-	prepare_reading(repo, paths);
+	objects_prepare(repo);
 	g_autoptr(Lineage) lineage = lineage_of_next(repo, err);
 	g_autoptr(Check) check = lineage ? check_new(index, NULL, RULES_ALL, err) : NULL;
 	if (!check)
@@ -141,6 +129,9 @@ static bool keep_differing(struct snapshot *index, const char *head, GPtrArray *
 GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
 			     const struct checker *const *checkers, GError **err)
 {
+	/* Most merges bring some artifact, so the reader comes up while git lists the changes. */
+	if (has_memory_folder(repo))
+		objects_prepare(repo);
 	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
 
 	if (!index)

@@ -88,13 +88,24 @@ struct lineage *lineage_of_commit(struct repo *repo, const struct commit *commit
 	return lineage;
 }
 
-static char *process_file(long pid, const char *name, size_t *len)
+/* NULL if there is no such process, or no /proc. */
+static GBytes *process_file(long pid, const char *name)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%ld/%s", pid, name);
-	char *content = NULL;
+	char *content;
+	size_t len;
 
-	g_file_get_contents(path, &content, len, NULL);
-	return content;
+	return g_file_get_contents(path, &content, &len, NULL) ? g_bytes_new_take(content, len)
+							       : NULL;
+}
+
+/* The file reads "pid (name) state parent ...". */
+static long parent_process(long pid)
+{
+	g_autoptr(GBytes) status = process_file(pid, "stat");
+	const char *after_name = status ? strrchr(slice_of_bytes(status).ptr, ')') : NULL;
+
+	return after_name ? strtol(after_name + strlen(") S"), NULL, 10) : 0;
 }
 
 /* Git gives a hook no sign of --amend but its own command line, which only /proc shows. */
@@ -102,23 +113,20 @@ static bool git_is_amending(void)
 {
 	long pid = getppid();
 
-	for (int depth = 0; depth < ANCESTORS_SEARCHED && pid > 1; depth++) {
-		size_t len = 0;
-		g_autofree char *command = process_file(pid, "cmdline", &len);
-		if (!command)
-			return false;
-		struct slice rest = { command, len };
-		bool is_git = g_str_has_suffix(command, "git"), commits = false, amends = false;
-		for (const char *word; is_git && (word = git_next_field(&rest));) {
+	for (int depth = 0; depth < ANCESTORS_SEARCHED && pid > 0;
+	     depth++, pid = parent_process(pid)) {
+		g_autoptr(GBytes) command = process_file(pid, "cmdline");
+		struct slice rest = slice_of_bytes(command);
+		const char *program = git_next_field(&rest);
+		bool commits = false, amends = false;
+		if (!program || !g_str_has_suffix(program, "git"))
+			continue;
+		for (const char *word; (word = git_next_field(&rest));) {
 			commits |= !strcmp(word, "commit");
 			amends |= commits && strlen(word) > 3 && g_str_has_prefix("--amend", word);
 		}
 		if (commits)
 			return amends;
-		/* pid (name) state parent ... */
-		g_autofree char *status = process_file(pid, "stat", NULL);
-		const char *after_name = status ? strrchr(status, ')') : NULL;
-		pid = after_name ? strtol(after_name + strlen(") S"), NULL, 10) : 0;
 	}
 	return false;
 }
