@@ -3,7 +3,7 @@ test_description='git agentera check: what it reads and how it reports'
 . "$(dirname "$0")/test-lib.sh"
 
 twin () {
-	decision 3 twin >>$DECISIONS
+	decision 3 twin >>"$DECISIONS"
 }
 
 test_expect_success 'a sound project is silent' '

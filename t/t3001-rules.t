@@ -39,7 +39,7 @@ entity () {
 }
 
 verified () {
-	edit $PROGRESS "0,/verified:.*/s||verified: \"$1\"|"
+	edit "$PROGRESS" "0,/verified:.*/s||verified: \"$1\"|"
 }
 
 test_expect_success 'setup' 'plain_project'

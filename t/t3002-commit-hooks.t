@@ -21,7 +21,7 @@ warns () {
 }
 
 drop_decision () {
-	edit $DECISIONS "/^- number: $1\$/,/confidence/d"
+	edit "$DECISIONS" "/^- number: $1\$/,/confidence/d"
 }
 
 # processes HOOK: how many times it runs git.
@@ -215,6 +215,13 @@ test_expect_success 'the settings are read for a new entry, but not for an edit'
 test_expect_success 'a repository without memory is left alone' '
 	fresh_repo && echo "<<<<<<< a" >TODO.md && git add -A &&
 	git-agentera hook pre-commit
+'
+
+test_expect_success 'the rules of features go through the same ratchet' '
+	project && mkdir -p agents/roadmaps &&
+	printf "%s\n" "## Phase 1" "" "- [ ] Wait <!-- blocked-by: nobody -->" >agents/roadmaps/road.md &&
+	refused blocker-unknown && save &&
+	edit agents/roadmaps/road.md "1i# Roadmap" && passes
 '
 
 test_expect_success 'a push is refused for a new repeated number, not for a published one' '

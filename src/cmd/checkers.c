@@ -1,10 +1,12 @@
 #include "cmd/checkers.h"
 
+#include "knowledge/card-check.h"
 #include "knowledge/learning-check.h"
 #include "roadmap/lint.h"
 
 const struct checker *const all_checkers[] = {
 	&learnings_checker,
+	&evidence_checker,
 	&roadmap_checker,
 	NULL,
 };

@@ -40,16 +40,17 @@ static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
 	return false;
 }
 
-/* Decides without a process. It may say yes wrongly, which costs only time. */
-static bool concerns_us(struct repo *repo, const GPtrArray *staged,
-			const struct checker *const *checkers)
+bool judge_concerns(struct repo *repo, const GPtrArray *paths,
+		    const struct checker *const *checkers)
 {
-	if (!keeps_memory(repo, staged))
-		return false;
-	for_each_ptr(const char, path, staged)
-		if (layout_classify(NULL, path) || checkers_want(checkers, path))
+	bool at_usual_place = false;
+
+	for_each_ptr(const char, path, paths) {
+		if (checkers_want(checkers, path))
 			return true;
-	return is_any_mapped(repo, staged);
+		at_usual_place = at_usual_place || layout_classify(NULL, path);
+	}
+	return keeps_memory(repo, paths) && (at_usual_place || is_any_mapped(repo, paths));
 }
 
 static GPtrArray *copy_paths(const GPtrArray *paths)
@@ -90,7 +91,7 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
 	if (!index)
 		return NULL;
 	g_autoptr(GPtrArray) paths = copy_paths(snapshot_staged(index));
-	if (merging ? !keeps_memory(repo, paths) : !concerns_us(repo, paths, checkers))
+	if (!(merging && has_memory_folder(repo)) && !judge_concerns(repo, paths, checkers))
 		return findings_new();
 	g_autoptr(GPtrArray) unmerged = findings_new();
 	flag_unmerged(index, unmerged);
@@ -136,7 +137,7 @@ GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
 
 	if (!index)
 		return NULL;
-	if (!concerns_us(repo, snapshot_staged(index), checkers))
+	if (!judge_concerns(repo, snapshot_staged(index), checkers))
 		return findings_new();
 	g_autoptr(Layout) layout = layout_load(index, err);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
@@ -168,7 +169,7 @@ GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError 
 		return NULL;
 	if (!keeps_memory(repo, snapshot_staged(index)) ||
 	    (!checkpoint_is_subject(subject) &&
-	     !concerns_us(repo, snapshot_staged(index), NO_CHECKERS)))
+	     !judge_concerns(repo, snapshot_staged(index), NO_CHECKERS)))
 		return g_steal_pointer(&findings);
 
 	g_autoptr(Lineage) lineage = lineage_of_next(repo, err);

@@ -6,6 +6,11 @@
 
 #include "memory/check.h"
 
+/* Whether any of the paths may have rules. It starts no process, so it goes by docs.yaml on disk.
+ */
+bool judge_concerns(struct repo *repo, const GPtrArray *paths,
+		    const struct checker *const *checkers);
+
 /* What is staged, against HEAD and whatever a merge, squash, pick or revert is bringing in. */
 GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err);
 
