@@ -112,15 +112,17 @@ static double value_of(const struct register_ *reg, const struct row *row)
 	return shows_metric(reg) ? row->verdict.metric : row->verdict.score;
 }
 
-/* Without the noise in the last digits that a subtraction leaves. */
 static cJSON *value_to_json(double value)
+{
+	return isfinite(value) ? cJSON_CreateNumber(value) : cJSON_CreateString("not measured");
+}
+
+/* Without the noise that a subtraction leaves in the last digits. */
+static double difference(double value, double baseline)
 {
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-	if (!isfinite(value))
-		return cJSON_CreateString("not measured");
-	return cJSON_CreateNumber(
-		score_parse(g_ascii_formatd(digits, sizeof(digits), "%.12g", value)));
+	return score_parse(g_ascii_formatd(digits, sizeof(digits), "%.12g", value - baseline));
 }
 
 static void add_text(cJSON *object, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -169,7 +171,7 @@ static void add_metric(cJSON *entry, const struct register_ *reg, const struct r
 
 	cJSON_AddItemToObject(metric, "primary_value", value_to_json(value_of(reg, row)));
 	cJSON_AddItemToObject(metric, "delta_vs_baseline",
-			      value_to_json(value_of(reg, row) - value_of(reg, best)));
+			      value_to_json(difference(value_of(reg, row), value_of(reg, best))));
 }
 
 static cJSON *describe_baseline(const struct register_ *reg, const struct row *row)
@@ -306,7 +308,7 @@ static bool is_entered(const struct log *log, struct row *row)
 }
 
 bool objective_record(struct repo *repo, const struct objective *objective, struct register_ *reg,
-		      GPtrArray *notes, GError **err)
+		      GError **err)
 {
 	g_autofree char *path = experiments_file(objective);
 	g_autoptr(Draft) draft = draft_begin(repo, err);
@@ -322,7 +324,7 @@ bool objective_record(struct repo *repo, const struct objective *objective, stru
 		if (!close_files(draft, objective, evidence, err))
 			return false;
 	}
-	return save(draft, notes, err);
+	return draft_save(draft, err);
 }
 
 static cJSON *last_standing_value(const struct log *log, const struct register_ *reg)

@@ -22,14 +22,14 @@ struct purpose {
 	const char *description, *why;
 };
 
-/* Each of these adds the warnings of the rules to `notes`. */
+/* `notes` gets the warnings of the rules, where no commit follows whose hook would give them. */
 
 /* Makes the objective unless it exists, and enters row 0 as its baseline. */
 bool objective_begin(struct repo *repo, const struct objective *objective, struct register_ *reg,
 		     const struct purpose *purpose, GPtrArray *notes, GError **err);
 /* Enters the last row unless it is there, and closes the objective if that reached the target. */
 bool objective_record(struct repo *repo, const struct objective *objective, struct register_ *reg,
-		      GPtrArray *notes, GError **err);
+		      GError **err);
 /* `reg` may be empty. A NULL `final_value` is that of the last entry that was not discarded. */
 bool objective_close(struct repo *repo, const struct objective *objective,
 		     const struct register_ *reg, const char *reason, const char *final_value,

@@ -69,16 +69,16 @@ static void draw_bar(struct page *page, const struct row *row, const struct tota
 
 static void draw_row(struct page *page, const struct row *row, const struct totals *totals)
 {
-	struct score_text score = isnan(row->verdict.score) ? (struct score_text){ "-" }
-							    : score_spell(row->verdict.score);
+	struct score_text spelt = score_spell(row->verdict.score);
+	const char *score = isnan(row->verdict.score) ? "-" : spelt.text;
 
 	page_add(page, INK_DIM, "%u", row->number);
 	page_pad(page, DECISION_COLUMN);
 	page_add(page, ink_of(row), "%s", row->number ? row_decision(row) : "baseline");
 	page_pad(page, BAR_COLUMN);
 	draw_bar(page, row, totals);
-	page_pad(page, BAR_COLUMN + BAR_CELLS + 1 + totals->score_width - strlen(score.text));
-	page_add(page, INK_PLAIN, "%s", score.text);
+	page_pad(page, BAR_COLUMN + BAR_CELLS + 1 + totals->score_width - strlen(score));
+	page_add(page, INK_PLAIN, "%s", score);
 	if (row->label) {
 		page_pad(page, page->column + 2);
 		page_add(page, INK_PLAIN, "%s", row->label);

@@ -90,8 +90,7 @@ static bool conclude(struct experiment *experiment, bool is_on_branch, enum late
 	struct objective *objective = experiment->objective;
 	struct row *row = register_last(reg);
 
-	if (!register_save(reg, err) ||
-	    !objective_record(experiment->repo, objective, reg, experiment->notes, err) ||
+	if (!register_save(reg, err) || !objective_record(experiment->repo, objective, reg, err) ||
 	    !commit_outcome(experiment, is_on_branch, edits, err))
 		return error_hint(
 			err, "try %u stays pending; the next 'try', 'run' or 'close' finishes it",

@@ -15,7 +15,7 @@ const char *const reason_names[REASONS] = {
 
 struct score_text score_spell(double score)
 {
-	struct score_text spelt;
+	struct score_text spelt = { "" };
 
 	for (const char *const *format = ARGS("%.15g", "%.16g", "%.17g"); *format; format++)
 		if (score_parse(g_ascii_formatd(spelt.text, sizeof(spelt.text), *format, score)) ==
