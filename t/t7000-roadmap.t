@@ -47,9 +47,9 @@ test_expect_success 'boxes count from the first phase on, nested or fenced' '
 	grep "1 box is above the first phase" ../out
 '
 
-test_expect_success 'CRLF, a BOM and no final newline change nothing' '
+test_expect_success 'CRLF, a BOM, no-break spaces and no final newline change nothing' '
 	git agentera roadmap --json >../expect && cp $MAP ../plain &&
-	{ printf "\357\273\277" && sed "s/$/\r/" ../plain | head -c -2; } >$MAP &&
+	{ printf "\357\273\277" && sed "s/$/\r/;s/ /\xc2\xa0/" ../plain | head -c -2; } >$MAP &&
 	git agentera roadmap --json | cmp - ../expect &&
 	cp ../plain $MAP
 '

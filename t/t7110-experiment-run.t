@@ -3,10 +3,12 @@ test_description='git agentera experiment run'
 # shellcheck source=t/lib-experiment.sh
 . "$(dirname "$0")/lib-experiment.sh"
 
+place=
+
 # propose STEP...: runs the loop. Each step is the shell command for the try of that number.
 propose () {
 	printf '%s\n' "$@" >"$HOME/steps" &&
-	git agentera experiment run $run_options \
+	git agentera experiment run ${place:+--json --worktree "$place"} \
 		--propose 'PATH=$HOME:$PATH; eval "$(sed -n "${AGENTERA_TRY}p" "$HOME/steps")"'
 }
 
@@ -36,7 +38,7 @@ test_expect_success 'until it is landed, nothing goes on without it' '
 
 test_expect_success 'the target ends it early, and --json prints the report alone' '
 	lab && start --max 5 --target -85 &&
-	(run_options="--json --worktree ../there" && propose "program 90" "program 85" false) >../out &&
+	(place=../there && propose "program 90" "program 85" false) >../out &&
 	same "$(jq -c "[.iterations, .exit, .closed]" ../out)" "[2,\"target\",true]" &&
 	grep "status: closed" ../there/$OBJECTIVE
 '

@@ -4,6 +4,9 @@
 #include "format/frontmatter.h"
 #include "memory/layout.h"
 
+/* Pasted text brings no-break spaces with it. */
+#define SPACE "(?:\\s|\\xc2\\xa0)"
+
 static void tally_mark(struct tally *tally, char mark)
 {
 	tally->done += mark == 'x' || mark == 'X';
@@ -24,11 +27,11 @@ static void end_step(struct roadmap *roadmap, struct slice line)
 
 static void read_heading(struct roadmap *roadmap, struct slice line, unsigned number)
 {
-	static struct pattern title = { .source = "^#[ \\t]+(?:(?i)Roadmap:)?[ \\t]*(\\S.*)" };
-	static struct pattern phase = {
-		.source = "^#{2,3}[ \\t]+(?i:Phase)[ \\t]+(\\d+(?:\\.\\d+)*[a-z]?|[IVX]+|[A-Z]\\d*)"
-			  "(?:[\\s:-]|—)(?:[\\s:-]|—|–)*+(.*)"
-	};
+	static struct pattern title = { .source = "^#" SPACE "++(?i:Roadmap:)?" SPACE "*+(.+)" };
+	static struct pattern phase = { .source = "^#{2,3}" SPACE "++(?i:Phase)" SPACE "++"
+						  "(\\d+(?:\\.\\d+)*[a-z]?|[IVX]+|[A-Z]\\d*)"
+						  "(?:" SPACE "|[:-]|—)(?:" SPACE
+						  "|[:-]|—|–)*+(.*)" };
 	struct match match;
 
 	if (pattern_find(&phase, line, 0, &match)) {
@@ -42,7 +45,8 @@ static void read_heading(struct roadmap *roadmap, struct slice line, unsigned nu
 
 static void read_box(struct roadmap *roadmap, struct slice line, unsigned number)
 {
-	static struct pattern box = { .source = "^\\s*+[-*]\\s++\\[([ xX~-])\\]\\s" };
+	static struct pattern box = { .source = "^" SPACE "*+[-*]" SPACE
+						"++\\[([ xX~-])\\](?=" SPACE ")" };
 	struct slice text = slice_of_bytes(roadmap->plain);
 	GArray *phases = roadmap->phases;
 	struct match match;
@@ -58,7 +62,7 @@ static void read_box(struct roadmap *roadmap, struct slice line, unsigned number
 	tally_mark(&roadmap->tally, mark);
 	end_step(roadmap, line);
 	if (mark == ' ') {
-		size_t start = (size_t)(line.ptr - text.ptr) + match.end - 1;
+		size_t start = (size_t)(line.ptr - text.ptr) + match.end;
 		struct step step = { number, slice_cut(text, start, text.len) };
 		g_array_append_val(roadmap->open_steps, step);
 	}
