@@ -46,14 +46,29 @@ static guint64 select_rules(enum scan_class classes)
 	return selected[classes];
 }
 
-static guint64 sift(struct slice text, size_t at)
+static inline guint64 sift(const guchar bytes[SIEVE_WIDTH])
 {
-	const guchar *bytes = (const guchar *)text.ptr + at;
-	guchar last[SIEVE_WIDTH] = { 0 };
-
-	if (G_UNLIKELY(text.len - at < SIEVE_WIDTH))
-		bytes = memcpy(last, bytes, text.len - at);
 	return sieve[0][bytes[0]] & sieve[1][bytes[1]] & sieve[2][bytes[2]] & sieve[3][bytes[3]];
+}
+
+/* Moves `*at` to the next place where some of `selected` may open, and returns those; or 0. */
+static guint64 next_candidates(struct slice text, size_t *at, guint64 selected)
+{
+	const guchar *bytes = (const guchar *)text.ptr;
+	size_t i = *at;
+
+	while (i + SIEVE_WIDTH <= text.len && !(sift(bytes + i) & selected))
+		i++;
+	for (; i < text.len; i++) {
+		guchar padded[SIEVE_WIDTH] = { 0 };
+		guint64 rules =
+			sift(memcpy(padded, bytes + i, MIN(text.len - i, SIEVE_WIDTH))) & selected;
+		if (rules) {
+			*at = i;
+			return rules;
+		}
+	}
+	return 0;
 }
 
 /* This spares a hook the compiling of patterns that cannot match. */
@@ -95,9 +110,10 @@ static void collect(struct slice text, enum scan_class classes, GArray **hits)
 {
 	guint64 selected = select_rules(classes);
 	size_t resume[SCAN_RULE_LIMIT] = { 0 };
+	size_t at = 0;
 
-	for (size_t at = 0; at < text.len; at++) {
-		for (guint64 rules = sift(text, at) & selected; rules; rules &= rules - 1) {
+	for (guint64 rules; (rules = next_candidates(text, &at, selected)); at++) {
+		for (; rules; rules &= rules - 1) {
 			int i = __builtin_ctzll(rules);
 			if (at >= resume[i])
 				resume[i] = try_rule(&scan_rules[i], text, at, hits);
