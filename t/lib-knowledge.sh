@@ -13,8 +13,7 @@ TOKEN=ghp_$(printf 'Q7r2%.0s' 1 2 3 4 5 6 7 8 9)
 
 # learning ID TOPIC APPLIES-TO CONFIDENCE [BODY]: as hatch3r writes one.
 learning () {
-	set -- "$1" "$2" "$3" "$4" "${5:-Rule of $1.
-Why: it failed once.}" &&
+	body=$(printf '%s\nWhy: it failed once.' "${5:-Rule of $1.}") &&
 	mkdir -p $LEARNINGS &&
 	cat >"$LEARNINGS/$1.md" <<EOF
 ---
@@ -23,10 +22,10 @@ topic: $2
 applies-to: "$3"
 confidence: $4
 created: $(echo "$1" | cut -c 1-10)
-integrity: sha256:$(printf %s "$5" | sha256sum | cut -d ' ' -f 1)
+integrity: sha256:$(printf %s "$body" | sha256sum | cut -d ' ' -f 1)
 ---
 
-$5
+$body
 EOF
 }
 

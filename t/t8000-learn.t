@@ -50,10 +50,11 @@ test_expect_success 'add refuses injection, secrets and bad fields, and writes n
 '
 
 test_expect_success 'ordinary words pass, and odd text stays text' '
-	git agentera learn add -t "a | b: <c>" -a "x|y" --slug odd \
+	git agentera learn add -t "a | b: <c>" -a "x|y" -c MEDIUM --slug odd \
 		"The task-runner reads \$1 from settings.local; its scope: one module." &&
 	grep -F "| a \\| b: \\<c> | x\\|y |" $INDEX &&
 	same "$(git agentera learn verify)" "" &&
+	grep -x "confidence: medium" $LEARNINGS/$TODAY-odd.md &&
 	same "$(consulted "x|y")" "$TODAY-odd:medium"
 '
 

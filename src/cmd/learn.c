@@ -4,6 +4,7 @@
 #include "knowledge/change.h"
 #include "knowledge/consolidate.h"
 #include "knowledge/consult.h"
+#include "knowledge/fields.h"
 #include "knowledge/learning-check.h"
 #include "knowledge/learning-edit.h"
 #include "knowledge/usage.h"
@@ -57,14 +58,14 @@ static cJSON *compose_fields(const AddOptions *given, struct snapshot *files, GE
 {
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
-	if (given->topic)
-		cJSON_AddStringToObject(fields, "topic", given->topic);
+	fields_add_text(fields, "topic", given->topic);
 	if (given->applies_to) {
 		g_autofree char *scope = g_strjoinv(", ", given->applies_to);
 		cJSON_AddStringToObject(fields, "applies-to", scope);
 	}
-	if (given->confidence)
-		cJSON_AddStringToObject(fields, "confidence", g_strstrip(given->confidence));
+	int level = words_index(given->confidence, confidence_names);
+	fields_add_text(fields, "confidence",
+			level < 0 ? given->confidence : confidence_names[level]);
 	if (!given->supersedes)
 		return g_steal_pointer(&fields);
 

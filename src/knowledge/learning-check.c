@@ -46,8 +46,14 @@ static void flag(const struct learning *learning, const char *key, const char *f
 void learning_judge_fitness(const struct learning *learning, GPtrArray *findings)
 {
 	if (learning->broken) {
-		findings_add(findings, &learning_rules[SCHEMA], learning->path,
-			     error_position(learning->broken), "%s", learning->broken->message);
+		struct position where = error_position(learning->broken);
+		struct finding *finding =
+			findings_add(findings, &learning_rules[SCHEMA], learning->path, where, "%s",
+				     learning->broken->message);
+		if (where.line)
+			finding_hint(
+				finding,
+				"the header is YAML: quote a value that starts with '*' or holds ': '");
 		return;
 	}
 	gate_judge(learning->path, learning->file->text, learning->header, GATED, learning_rules,
