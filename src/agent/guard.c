@@ -2,6 +2,7 @@
 
 #include "agent/reminder.h"
 #include "git/config.h"
+#include "workflow/judge.h"
 #include "workflow/lineage.h"
 
 /* A runtime drops or cuts an answer that is much longer than this many would make. */
@@ -11,9 +12,8 @@
 struct visit {
 	struct repo *repo;
 	struct snapshot *before, *after;
-	struct layout *layout; /* NULL until it is needed */
-	GPtrArray *touched;    /* every path */
-	GPtrArray *judged;     /* those that are ours, and whose new text is known */
+	GPtrArray *touched; /* every path */
+	GPtrArray *judged;  /* those that are ours, and whose new text is known */
 };
 
 struct guard {
@@ -37,7 +37,6 @@ static void visit_free(void *data)
 
 	g_ptr_array_unref(visit->touched);
 	g_ptr_array_unref(visit->judged);
-	g_clear_pointer(&visit->layout, layout_free);
 	snapshot_free(visit->before);
 	snapshot_free(visit->after);
 	repo_free(visit->repo);
@@ -90,29 +89,12 @@ static const char *touch(GPtrArray *visits, const char *absolute, struct visit *
 	return path;
 }
 
-/* Parsing a long docs.yaml would take most of the hook's time, so search it first. */
-static const struct layout *layout_for(struct visit *visit, const char *path)
+static bool is_ours(const struct guard *guard, const struct visit *visit, const char *path)
 {
-	g_autofree char *name = g_path_get_basename(path);
-	GBytes *bytes;
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
-	snapshot_read(visit->before, artifacts[ARTIFACT_DOCS].path, &bytes, NULL);
-	struct slice docs = slice_of_bytes(bytes);
-	if (!visit->layout && memmem(docs.ptr, docs.len, name, strlen(name)))
-		visit->layout = layout_load(visit->before, NULL);
-	return visit->layout;
-}
-
-static bool is_ours(const struct guard *guard, struct visit *visit, const char *path)
-{
-	if (!path)
-		return false;
-	if (checkers_want(guard->call->checkers, path))
-		return true;
-	g_autofree char *memory = g_build_filename(visit->repo->top, MEMORY_FOLDER, NULL);
-	return (g_file_test(memory, G_FILE_TEST_IS_DIR) ||
-		g_str_has_prefix(path, MEMORY_FOLDER "/")) &&
-	       layout_classify(layout_for(visit, path), path);
+	g_ptr_array_add(paths, (char *)path);
+	return path && judge_concerns(visit->repo, paths, guard->call->checkers);
 }
 
 static void put(const struct guard *guard, struct visit *visit, const char *path, GBytes *content)
