@@ -20,6 +20,7 @@ libagentera_a_SOURCES += \
 	src/memory/journal.c src/memory/journal.h \
 	src/memory/mention.c src/memory/mention.h \
 	src/memory/plan.c src/memory/plan.h \
+	src/memory/present.c src/memory/present.h \
 	src/memory/todo.c src/memory/todo.h \
 	src/status/health.c \
 	src/status/json.c \

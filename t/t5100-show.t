@@ -59,6 +59,16 @@ test_expect_success 'a shallow clone says that history is cut' '
 	grep "history is cut" ../err && grep "than this archive line" ../out
 '
 
+test_expect_success 'a sparse checkout that leaves the memory out reads it from HEAD' '
+	git clone -q --sparse . ../sparse && test ! -e ../sparse/.agentera &&
+	(
+		cd ../sparse &&
+		same "$(asked .tier show D6)" active &&
+		same "$(asked "[.decisions.next, .uncommitted]" status)" "[7,[]]" &&
+		same "$(git agentera diff)" ""
+	)
+'
+
 test_expect_success 'history follows a change of path, committed or not' '
 	mkdir docs && git mv $DECISIONS docs/choices.yaml &&
 	echo "mapping: [{artifact: DECISIONS.md, path: docs/choices.yaml}]" >.agentera/docs.yaml &&

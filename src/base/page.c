@@ -133,3 +133,11 @@ void page_divider(struct page *page, const char *label)
 	page_repeat(page, INK_DIM, "─", DIVIDER_WIDTH - MIN(page->column, DIVIDER_WIDTH));
 	page_end_line(page);
 }
+
+void page_section(struct page *page, const char *label)
+{
+	if (page->text->len)
+		page_end_line(page);
+	page_divider(page, label);
+	page_end_line(page);
+}

@@ -34,6 +34,8 @@ void page_end_line(struct page *page);
 
 /* "─── label ───────", as a line of its own. */
 void page_divider(struct page *page, const char *label);
+/* The same, set off by blank lines. */
+void page_section(struct page *page, const char *label);
 
 static inline size_t page_room(const struct page *page)
 {

@@ -1,6 +1,7 @@
 #include "memory/diff.h"
 #include "cmd/commands.h"
 #include "cmd/recall.h"
+#include "memory/present.h"
 
 #define MARGIN 2
 #define NAME_COLUMN 14
@@ -96,12 +97,8 @@ static void render(struct page *page, const GPtrArray *differences)
 	const char *path = NULL;
 
 	for_each_ptr(const struct difference, difference, differences) {
-		if (g_strcmp0(path, difference->path)) {
-			if (path)
-				page_end_line(page);
-			page_divider(page, path = difference->path);
-			page_end_line(page);
-		}
+		if (g_strcmp0(path, difference->path))
+			page_section(page, path = difference->path);
 		render_difference(page, difference);
 	}
 }
@@ -191,7 +188,7 @@ static GPtrArray *compare(struct repo *repo, char **operands, bool staged, GPtrA
 	if (ends[0] && ends[1])
 		after = open_commit(repo, ends[1], err);
 	else
-		after = staged ? snapshot_of_index(repo, err) : snapshot_of_worktree(repo);
+		after = staged ? snapshot_of_index(repo, err) : snapshot_of_present(repo);
 	return after ? diff_snapshots(before, after, faults, err) : NULL;
 }
 

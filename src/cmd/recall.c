@@ -2,6 +2,7 @@
 
 #include "base/terminal.h"
 #include "memory/fields.h"
+#include "memory/present.h"
 
 #define STEP 2
 #define WIDEST_KEY 24
@@ -12,7 +13,7 @@ struct recaller *recaller_open(GError **err)
 
 	if (!(recaller->repo = repo_open(err)))
 		return NULL;
-	recaller->files = snapshot_of_worktree(recaller->repo);
+	recaller->files = snapshot_of_present(recaller->repo);
 	recaller->layout = layout_load(recaller->files, err);
 	return recaller->layout ? g_steal_pointer(&recaller) : NULL;
 }

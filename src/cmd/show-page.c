@@ -5,13 +5,6 @@
 #define MARGIN 2
 #define ABBREVIATED 7
 
-static void begin_section(struct page *page, const char *label)
-{
-	page_end_line(page);
-	page_divider(page, label);
-	page_end_line(page);
-}
-
 static void render_fields(struct page *page, const cJSON *fields)
 {
 	g_autoptr(cJSON) rest = cJSON_Duplicate(fields, true);
@@ -65,7 +58,7 @@ static GPtrArray *remarks_on(const struct showing *showing)
 static void render_mentions(struct page *page, const GPtrArray *mentions)
 {
 	if (mentions->len)
-		begin_section(page, "mentioned in");
+		page_section(page, "mentioned in");
 	for_each_ptr(const struct mention, mention, mentions) {
 		page_pad(page, MARGIN);
 		page_add(page, INK_CYAN, "%s:%u", mention->path, mention->line);
@@ -88,8 +81,7 @@ static void render_entry(struct page *page, const struct history *history,
 						 objective ? objective : "", objective ? " · " : "",
 						 tier_names[entry->tier]);
 
-	page_divider(page, label);
-	page_end_line(page);
+	page_section(page, label);
 	render_fields(page, entry->fields);
 	for_each_ptr(const struct wording, wording, entry->wordings) {
 		if (!earlier || wording == entry->text)
@@ -110,7 +102,7 @@ void showing_render(const struct showing *showing, struct page *page)
 
 	render_entry(page, showing->history, showing->entry, showing->earlier);
 	if (remarks->len)
-		begin_section(page, "history");
+		page_section(page, "history");
 	for_each_ptr(const char, remark, remarks) {
 		page_wrap(page, INK_DIM, MARGIN, "▸");
 		page_wrap(page, INK_PLAIN, 2 * MARGIN, remark);
@@ -118,10 +110,8 @@ void showing_render(const struct showing *showing, struct page *page)
 	}
 	render_mentions(page, showing->mentions);
 	for_each_ptr(const struct recollection, other, showing->namesakes)
-		if (showing->earlier) {
-			page_end_line(page);
+		if (showing->earlier)
 			render_entry(page, showing->history, other, true);
-		}
 }
 
 static void add_commit(cJSON *json, const struct wording *wording)

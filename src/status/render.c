@@ -247,13 +247,6 @@ static void welcome(struct page *page)
 	}
 }
 
-static void begin_section(struct page *page, const char *label)
-{
-	page_end_line(page);
-	page_divider(page, label);
-	page_end_line(page);
-}
-
 static void add_advice(struct page *page, const char *advice)
 {
 	if (!advice)
@@ -265,7 +258,7 @@ static void add_advice(struct page *page, const char *advice)
 static void attention(const struct status *status, struct page *page)
 {
 	if (status->notices->len)
-		begin_section(page, "attention");
+		page_section(page, "attention");
 	for_each_ptr(const struct notice, notice, status->notices) {
 		g_autofree char *text =
 			terminal_line(slice_of(notice->text), 3 * MAX(page->width, 60));
@@ -286,8 +279,7 @@ void status_render(const struct status *status, struct page *page)
 		cycle_row,  decisions_row, objective_row,
 	};
 
-	page_divider(page, status->project);
-	page_end_line(page);
+	page_section(page, status->project);
 	if (status->empty)
 		welcome(page);
 	for (size_t i = 0; i < G_N_ELEMENTS(rows) && !status->empty; i++)
@@ -295,7 +287,7 @@ void status_render(const struct status *status, struct page *page)
 	attention(status, page);
 	if (status->empty)
 		return;
-	begin_section(page, "next");
+	page_section(page, "next");
 	page_pad(page, MARGIN);
 	page_add(page, INK_PLAIN, "▸ ");
 	page_add(page, INK_BOLD, "%s", status->next.text);
