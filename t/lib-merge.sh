@@ -19,8 +19,8 @@ clash () {
 
 part_ways () {
 	on topic "add_decision theirs" &&
-	on topic "add_cycle theirs 'Built Decision $(next_number $DECISIONS).'" &&
-	on topic "echo '- Caching (Decision $(next_number $DECISIONS))' >>CHANGELOG.md" &&
+	on topic "add_cycle theirs 'Built Decision $(next_number "$DECISIONS").'" &&
+	on topic "echo '- Caching (Decision $(next_number "$DECISIONS"))' >>CHANGELOG.md" &&
 	add_decision ours && save
 }
 
@@ -28,7 +28,7 @@ part_ways () {
 followed () {
 	is_clean &&
 	same "$(number_of ours) $(number_of theirs)" "4 5" &&
-	git grep -q "Built Decision 5" HEAD -- $PROGRESS &&
+	git grep -q "Built Decision 5" HEAD -- "$PROGRESS" &&
 	git grep -q "Caching (Decision 5)" HEAD -- CHANGELOG.md
 }
 

@@ -1,5 +1,4 @@
 #!/bin/sh
-# shellcheck disable=SC2016
 test_description='mentions follow a moved entry, in the commits themselves'
 . "$(dirname "$0")/test-lib.sh"
 . "$AGENTERA_SOURCE/t/lib-merge.sh"
