@@ -6,24 +6,19 @@ LDADD = libagentera.a $(LINKED_LIBS)
 bin_PROGRAMS = git-agentera
 noinst_LIBRARIES = libagentera.a
 
-# Each part adds its own files to these.
-git_agentera_SOURCES =
-libagentera_a_SOURCES =
-check_PROGRAMS =
-EXTRA_DIST = LICENSE README.md CHANGELOG.md
-CLEANFILES =
+# Files that `agent install` writes are compiled in, as lists of bytes.
+AGENT_TEXTS = src/agent/guide.md src/agent/opencode-plugin.js
+AGENT_BYTES = $(AGENT_TEXTS:=.inc)
 
-include src/core.mk
-include t/tests.mk
-include mk/setup.mk
-include mk/read.mk
-include mk/write.mk
-include mk/check.mk
-include mk/mend.mk
-include mk/worktree.mk
-include mk/agent.mk
-include mk/corpus.mk
-include mk/experiment.mk
-include mk/knowledge.mk
+$(AGENT_BYTES): %.inc: %
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g" >$@
+
+src/agent/setup.$(OBJEXT): $(AGENT_BYTES)
+
+EXTRA_DIST = LICENSE README.md CHANGELOG.md $(AGENT_TEXTS)
+CLEANFILES = $(AGENT_BYTES)
+
+include src/sources.mk
+include contrib/contrib.mk
 include Documentation/manual.mk
-EXTRA_DIST += contrib/quickstart contrib/demo contrib/install-packages
+include t/tests.mk

@@ -1,6 +1,20 @@
+check_PROGRAMS = \
+	t/unit/test-frontmatter \
+	t/unit/test-jsonl \
+	t/unit/test-merge \
+	t/unit/test-prompt \
+	t/unit/test-scanner \
+	t/unit/test-scope \
+	t/unit/test-yml-edit \
+	t/unit/test-yml
+
+# For measuring the scanner; see agentera-scanner(7).
+EXTRA_PROGRAMS = t/perf/scan-lines
+CLEANFILES += $(EXTRA_PROGRAMS)
+
 SHELL_TESTS = $(wildcard $(srcdir)/t/*.t)
-check_PROGRAMS += t/unit/test-merge t/unit/test-yml
-EXTRA_DIST += $(wildcard $(srcdir)/t/*.sh) $(SHELL_TESTS)
+EXTRA_DIST += $(SHELL_TESTS) t/fuzz t/perf/run \
+	$(wildcard $(srcdir)/t/*.sh $(srcdir)/t/perf/*.awk $(srcdir)/t/perf/*.bench)
 
 check-local: $(bin_PROGRAMS) $(check_PROGRAMS)
 	AGENTERA_BUILD='$(abs_builddir)' prove --exec '' -j "$$(getconf _NPROCESSORS_ONLN)" \
@@ -8,4 +22,3 @@ check-local: $(bin_PROGRAMS) $(check_PROGRAMS)
 
 clean-local:
 	rm -rf t/test-results t/trash\ directory.*
-EXTRA_DIST += $(wildcard $(srcdir)/t/fuzz/*) $(wildcard $(srcdir)/t/perf/*)

@@ -202,9 +202,9 @@ static int add_entry(char **argv)
 int cmd_add(char **argv)
 {
 	static const struct command commands[] = {
-		{ "decision", add_entry, "Record what was chosen, and why" },
-		{ "cycle", add_entry, "Record a piece of work, and how it was verified" },
-		{ "audit", add_entry, "Record the project's health" },
+		{ "decision", add_entry, "record what was chosen, and why" },
+		{ "cycle", add_entry, "record a piece of work, and how it was verified" },
+		{ "audit", add_entry, "record the project's health" },
 		{ 0 },
 	};
 

@@ -79,9 +79,9 @@ int cmd_agent(char **argv)
 {
 	static const struct command commands[] = {
 		{ "install", change_setup,
-		  "Add our hooks to a runtime's settings in this project" },
-		{ "uninstall", change_setup, "Take them out again" },
-		{ "hook", run_hook, "Answer a runtime's call, with its payload on stdin" },
+		  "add our hooks to a runtime's settings in this project" },
+		{ "uninstall", change_setup, "take them out again" },
+		{ "hook", run_hook, "answer a runtime's call, with its payload on stdin" },
 		{ 0 },
 	};
 

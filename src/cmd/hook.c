@@ -2,8 +2,11 @@
 #include "githooks/hooks.h"
 
 static const struct command hooks[] = {
-#include "githooks/rows/check.def"
-#include "githooks/rows/worktree.def"
+	{ "pre-commit", hook_pre_commit, NULL },
+	{ "pre-merge-commit", hook_pre_merge_commit, NULL },
+	{ "commit-msg", hook_commit_msg, NULL },
+	{ "pre-push", hook_pre_push, NULL },
+	{ "post-checkout", hook_post_checkout, NULL },
 	{ "prepare-commit-msg", hook_prepare_commit_msg, NULL },
 	{ "post-commit", hook_post_commit, NULL },
 	{ "post-merge", hook_post_merge, NULL },

@@ -247,11 +247,11 @@ static int archive(char **argv)
 int cmd_plan(char **argv)
 {
 	static const struct command commands[] = {
-		{ "show", show, "List the tasks, or show one with its acceptance" },
-		{ "start", start, "Take up a task; by default the next that is ready" },
-		{ "done", done, "Complete a task; by default the one in progress" },
-		{ "block", block, "Mark a task as blocked; by default the one in progress" },
-		{ "archive", archive, "Put a finished plan away" },
+		{ "show", show, "list the tasks, or show one with its acceptance" },
+		{ "start", start, "take up a task; by default the next that is ready" },
+		{ "done", done, "complete a task; by default the one in progress" },
+		{ "block", block, "mark a task as blocked; by default the one in progress" },
+		{ "archive", archive, "put a finished plan away" },
 		{ 0 },
 	};
 

@@ -237,14 +237,14 @@ static int report_bypass(char **argv)
 int cmd_report(char **argv)
 {
 	static const struct command commands[] = {
-		{ "complete", report_status, "Say that the work is done" },
-		{ "flagged", report_status, "Say that it is done, with concerns" },
-		{ "stuck", report_status, "Say that something blocks it" },
-		{ "waiting", report_status, "Say that it needs an answer" },
-		{ "check", report_check, "Check the exit signal in a message" },
-		{ "envelope", report_envelope, "Check what a subagent hands back" },
-		{ "summary", report_summary, "Check an iteration summary" },
-		{ "bypass", report_bypass, "Log that the user accepted a pass of low confidence" },
+		{ "complete", report_status, "say that the work is done" },
+		{ "flagged", report_status, "say that it is done, with concerns" },
+		{ "stuck", report_status, "say that something blocks it" },
+		{ "waiting", report_status, "say that it needs an answer" },
+		{ "check", report_check, "check the exit signal in a message" },
+		{ "envelope", report_envelope, "check what a subagent hands back" },
+		{ "summary", report_summary, "check an iteration summary" },
+		{ "bypass", report_bypass, "log that the user accepted a pass of low confidence" },
 		{ 0 },
 	};
 

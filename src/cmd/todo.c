@@ -206,10 +206,10 @@ static int list(char **argv)
 int cmd_todo(char **argv)
 {
 	static const struct command commands[] = {
-		{ "add", add, "File an item" },
-		{ "resolve", resolve, "Tick an item and move it to Resolved" },
-		{ "move", move, "Change an item's severity, or reopen it" },
-		{ "list", list, "List the open items, the gravest first" },
+		{ "add", add, "file an item" },
+		{ "resolve", resolve, "tick an item and move it to Resolved" },
+		{ "move", move, "change an item's severity, or reopen it" },
+		{ "list", list, "list the open items, the gravest first" },
 		{ 0 },
 	};
 

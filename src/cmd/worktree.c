@@ -19,10 +19,10 @@ void json_add_strings(cJSON *object, const char *key, const GPtrArray *strings)
 int cmd_worktree(char **argv)
 {
 	static const struct command commands[] = {
-		{ "add", worktree_add, "Make a checkpoint, then a worktree" },
+		{ "add", worktree_add, "make a checkpoint, then a worktree" },
 		{ "land", worktree_land,
-		  "Bring worktrees into the current branch, and remove them" },
-		{ "list", worktree_list, "Show what each worktree has yet to land" },
+		  "bring worktrees into the current branch, and remove them" },
+		{ "list", worktree_list, "show what each worktree has yet to land" },
 		{ 0 },
 	};
 

@@ -1,1 +1,0 @@
-git_agentera_SOURCES += src/cmd/rows/setup.def
