@@ -11,48 +11,64 @@ static bool skips_worktree(struct repo *repo, const char *path)
 	return tagged && *tagged == 'S';
 }
 
-static char **index_update(const struct checkout *checkout, struct pack *pack, GError **err)
+/* A file whose text on disk is not what is staged: it is dirty, absent, or has CRLF. */
+static bool stage_blob(struct repo *repo, const char *path, const struct object_id *id,
+		       GError **err)
 {
-	struct repo *repo = snapshot_repo(checkout->staged);
-	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
-	g_autoptr(GStrvBuilder) clean = g_strv_builder_new();
-	g_autoptr(GStrvBuilder) sparse = g_strv_builder_new();
+	g_autofree char *real = g_build_filename(repo->top, path, NULL);
+	const char *mode = g_file_test(real, G_FILE_TEST_IS_EXECUTABLE) ? "100755" : "100644";
+	bool sparse = !g_file_test(real, G_FILE_TEST_EXISTS) && skips_worktree(repo, path);
 
-	g_strv_builder_add_many(args, "update-index", "--add", NULL);
-	for_each_ptr(const char, path, snapshot_edited(checkout->staged)) {
-		g_autofree char *real = g_build_filename(repo->top, path, NULL);
-		g_autofree char *operand = g_strconcat("./", path, NULL);
+	return git_run(repo,
+		       ARGS("update-index", "--add", "--cacheinfo", mode, id->hex, path,
+			    sparse ? "--skip-worktree" : NULL, "--", path),
+		       err);
+}
+
+struct staging {
+	GString *clean;    /* the paths that git can take from the disk, each ended by NUL */
+	GHashTable *blobs; /* the other paths -> struct object_id */
+};
+
+static bool sort_paths(const struct checkout *checkout, struct pack *pack, struct staging *staging,
+		       GError **err)
+{
+	for_each_ptr(char, path, snapshot_edited(checkout->staged)) {
 		GBytes *content, *on_disk;
 		if (!snapshot_read(checkout->staged, path, &content, err) ||
 		    !snapshot_read(checkout->worktree, path, &on_disk, err))
-			return NULL;
+			return false;
+		if (bytes_equal(content, on_disk)) {
+			g_string_append_len(staging->clean, path, (gssize)strlen(path) + 1);
+			continue;
+		}
 		struct object_id id = pack_add(pack, OBJECT_BLOB, slice_of_bytes(content));
-		g_strv_builder_add_many(args, "--cacheinfo",
-					g_file_test(real, G_FILE_TEST_IS_EXECUTABLE) ? "100755"
-										     : "100644",
-					id.hex, path, NULL);
-		/* Naming it again records its times, so that plumbing too sees it as clean. */
-		if (bytes_equal(content, on_disk))
-			g_strv_builder_add(clean, operand);
-		else if (!on_disk && skips_worktree(repo, path))
-			g_strv_builder_add(sparse, operand);
+		g_hash_table_insert(staging->blobs, path, g_memdup2(&id, sizeof(id)));
 	}
-	g_auto(GStrv) clean_paths = g_strv_builder_end(clean);
-	g_auto(GStrv) sparse_paths = g_strv_builder_end(sparse);
-	g_strv_builder_addv(args, (const char **)clean_paths);
-	g_strv_builder_add(args, "--skip-worktree");
-	g_strv_builder_addv(args, (const char **)sparse_paths);
-	return g_strv_builder_end(args);
+	return true;
+}
+
+static bool stage_blobs(struct repo *repo, GHashTable *blobs, GError **err)
+{
+	GHashTableIter iterator;
+	void *path, *id;
+
+	for (g_hash_table_iter_init(&iterator, blobs);
+	     g_hash_table_iter_next(&iterator, &path, &id);)
+		if (!stage_blob(repo, path, id, err))
+			return false;
+	return true;
 }
 
 /* Writes each of `paths` as `source` has it. */
-static bool write_files(struct snapshot *source, const GPtrArray *paths, GError **err)
+static bool write_files(struct snapshot *source, const GPtrArray *paths, enum file_flags flags,
+			GError **err)
 {
 	for_each_ptr(const char, path, paths) {
 		g_autofree char *real = worktree_locate(snapshot_repo(source), path, err);
 		GBytes *content;
 		if (!real || !snapshot_read(source, path, &content, err) ||
-		    !(content ? file_replace(real, slice_of_bytes(content), 0, err)
+		    !(content ? file_replace(real, slice_of_bytes(content), flags, err)
 			      : file_remove(real, err)))
 			return false;
 	}
@@ -65,26 +81,51 @@ static void unstage(struct repo *repo, const GPtrArray *paths)
 		git_run(repo, ARGS("--literal-pathspecs", "reset", "-q", "--", path), NULL);
 }
 
+/* A NULL `git` has nothing to do. One that gets no input does nothing, and lets go of its lock. */
+static bool feed(struct process *git, struct slice input, GError **err)
+{
+	g_autoptr(GBytes) output = git_finish(git, input, err);
+
+	return !git || output;
+}
+
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err)
 {
 	struct repo *repo = snapshot_repo(checkout->staged);
 	const GPtrArray *paths = snapshot_edited(checkout->worktree);
 	g_autoptr(Snapshot) before = snapshot_of_worktree(repo);
-	g_auto(GStrv) update = index_update(checkout, pack, err);
+	g_autoptr(GString) clean = g_string_new(NULL);
+	g_autoptr(GHashTable) blobs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	GBytes *remembered;
 
-	if (!update || !pack_store(pack, err))
+	if (!sort_paths(checkout, pack, &(struct staging){ clean, blobs }, err))
 		return false;
 	for_each_ptr(const char, path, paths)
 		if (!snapshot_read(before, path, &remembered, err))
 			return false;
-	bool staged = write_files(checkout->worktree, paths, err) &&
-		      (!snapshot_edited(checkout->staged)->len ||
-		       git_run(repo, (const char *const *)update, err));
-	if (staged && (!checkout->then || git_run(repo, checkout->then, err)))
+
+	/* These come up side by side, and act one after the other as they get their input. */
+	struct process *index =
+		clean->len
+			? git_start(repo, ARGS("update-index", "--add", "-z", "--stdin"), NULL, err)
+			: NULL;
+	struct process *refs =
+		checkout->ref_update && !*err
+			? git_start(repo, ARGS("update-ref", "-m", "agentera: settle", "--stdin"),
+				    NULL, err)
+			: NULL;
+	bool all_staged =
+		!g_hash_table_size(blobs) && paths->len == snapshot_edited(checkout->staged)->len;
+	bool written = !*err && pack_store(pack, err) &&
+		       write_files(checkout->worktree, paths, all_staged ? FILE_SCRATCH : 0, err);
+	bool indexed = feed(index, written ? slice_of_string(clean) : slice_of(""),
+			    written ? err : NULL) &&
+		       written;
+	bool staged = indexed && stage_blobs(repo, blobs, err);
+	if (feed(refs, slice_of(staged ? checkout->ref_update : ""), staged ? err : NULL) && staged)
 		return true;
-	write_files(before, paths, NULL);
-	if (staged)
+	write_files(before, paths, 0, NULL);
+	if (indexed)
 		unstage(repo, snapshot_edited(checkout->staged));
 	return false;
 }

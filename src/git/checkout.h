@@ -7,8 +7,10 @@
 struct checkout {
 	struct snapshot *staged;   /* its edited files go to the index */
 	struct snapshot *worktree; /* and these to the disk */
-	const char *const *then;   /* a git command that belongs to the change, or NULL */
+	const char *ref_update; /* a line for `git update-ref --stdin` that belongs to the change,
+				   or NULL */
 };
 
-/* Stores `pack`, to which it adds the staged files. The caller holds the work tree's lock. */
+/* Stores `pack`, to which it adds the staged files. The caller holds the work tree's lock, and
+ * gives an `err`. */
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err);

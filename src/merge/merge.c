@@ -202,16 +202,37 @@ static struct text_form merge_forms(struct log *const log[SIDES])
 	};
 }
 
+/* The entries that the limits apply to: those in full, and those in short. */
+static void count_tiers(const struct log *log, size_t counts[2])
+{
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->node ? !entry->archived || !entry_awaits_review(entry)
+				: todo_section_of(entry->block) == TODO_RESOLVED)
+			counts[entry->node ? entry->archived
+					   : !memchr(entry->block->content.ptr, '\n',
+						     entry->block->content.len)]++;
+}
+
+/* Whether any limits that `side` keeps are kept by `merged` too. It saves reading them. */
+static bool fits_where(const struct log *merged, const struct log *side)
+{
+	size_t now[2] = { 0 }, before[2] = { 0 };
+
+	count_tiers(merged, now);
+	count_tiers(side, before);
+	return now[0] <= before[0] && now[1] <= before[1] &&
+	       merged->count - merged->full_count <= side->count - side->full_count;
+}
+
 /* Only if both sides were within the limits: a log that was left whole stays whole. */
 static GBytes *compact_result(const struct merge_request *request, struct log *const side[SIDES],
 			      const struct log *merged)
 {
 	const struct merge_context *context = &request->context;
 	struct compaction how = { DEFAULT_LIMITS, NULL, context->data };
-	bool grew = merged->count > MIN(side[OURS]->count, side[THEIRS]->count) ||
-		    merged->full_count > MIN(side[OURS]->full_count, side[THEIRS]->full_count);
 
-	if (!request->artifact->compacts || (merged->yml && !grew) ||
+	if (!request->artifact->compacts || fits_where(merged, side[OURS]) ||
+	    fits_where(merged, side[THEIRS]) ||
 	    (context->limits && !context->limits(&how.limits, context->data)) ||
 	    !compact_is_due(merged, &how))
 		return NULL;

@@ -31,6 +31,25 @@ bool aftermath_note_commit(struct repo *repo, GError **err)
 			   continues_sequence(repo, head.hex), err);
 }
 
+void aftermath_foresee(struct snapshot *index, char **heads)
+{
+	struct repo *repo = snapshot_repo(index);
+	g_autofree char *path = repo_git_path(repo, CALM_FILE);
+	g_auto(Remerge) remerge;
+	struct object_id head;
+
+	remerge_init(&remerge, REMERGE_MERGE, index, NULL);
+	if (g_strv_length(heads) != 1 || !object_resolve(repo, "HEAD", &head, NULL))
+		return;
+	remerge_add_input(&remerge, head.hex);
+	remerge_add_input(&remerge, heads[0]);
+	g_autofree char *parents = g_strconcat(head.hex, " ", heads[0], "\n", NULL);
+	if (remerge_is_needed(&remerge))
+		file_remove(path, NULL);
+	else
+		file_replace(path, slice_of(parents), FILE_SCRATCH, NULL);
+}
+
 /* Replacing HEAD in the middle of a sequence would stop its next pick. */
 static bool has_picks_left(const struct repo *repo)
 {

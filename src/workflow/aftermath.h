@@ -6,6 +6,9 @@
 /* Before a commit that concludes a merge or a pick: notes where it comes from. */
 bool aftermath_note_commit(struct repo *repo, GError **err);
 
+/* Before a clean merge is committed: if nothing has moved, saves post-merge from starting. */
+void aftermath_foresee(struct snapshot *index, char **heads);
+
 /* Whether HEAD ends a range of picks that has not been settled. */
 bool aftermath_is_pending(struct repo *repo);
 

@@ -2,15 +2,24 @@
 
 #include "merge/merge.h"
 
+struct process *ancestor_search(struct repo *repo, const char *ours, const char *theirs,
+				GError **err)
+{
+	return git_start(repo, ARGS("merge-base", "--all", ours, theirs), NULL, err);
+}
+
 char **ancestor_commits(struct repo *repo, const char *ours, const char *theirs, GError **err)
 {
-	struct process *git = git_start(repo, ARGS("merge-base", "--all", ours, theirs), NULL, err);
+	return ancestor_found(ancestor_search(repo, ours, theirs, err), err);
+}
 
-	if (git && process_finish(git, slice_of(NULL)) == 1 && !git->err->len) {
-		process_free(git);
+char **ancestor_found(struct process *search, GError **err)
+{
+	if (search && process_finish(search, slice_of(NULL)) == 1 && !search->err->len) {
+		process_free(search);
 		return g_new0(char *, 1);
 	}
-	g_autoptr(GBytes) output = git_finish(git, slice_of(NULL), err);
+	g_autoptr(GBytes) output = git_finish(search, slice_of(NULL), err);
 	g_autofree char *lines = slice_dup(slice_trim(slice_of_bytes(output)));
 	return output ? g_strsplit(lines, "\n", -1) : NULL;
 }

@@ -20,7 +20,13 @@ const struct hook our_hooks[] = {
 	  " feat*|fix*|*'checkpoint before worktree dispatch'*|'#'*|'') ;; *) false ;; esac",
 	  false },
 	{ "post-commit", "test -f " GIT_DIR "/" PENDING_FILE, false },
-	{ "post-merge", "test \"$1\" = 1 || test -f " GIT_DIR "/MERGE_HEAD", false },
+	/* Not for a fast-forward, nor for a merge in which pre-merge-commit saw nothing move. */
+	{ "post-merge",
+	  "test \"$1\" = 1 || { test -f " GIT_DIR "/MERGE_HEAD && ! { read -r calm <" GIT_DIR
+	  "/" CALM_FILE " && read -r ours <" GIT_DIR "/ORIG_HEAD && read -r theirs <" GIT_DIR
+	  "/MERGE_HEAD"
+	  " && test \"$calm\" = \"$ours $theirs\"; } 2>/dev/null; }",
+	  false },
 	{ "post-rewrite", "test \"$1\" = rebase", true },
 	{ "post-checkout", "case $1 in *[!0]*) false ;; esac", false },
 	{ "pre-push", NULL, true },

@@ -127,16 +127,11 @@ static bool keep_differing(struct snapshot *index, const char *head, GPtrArray *
 	return true;
 }
 
-GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
+GPtrArray *judge_clean_merge(struct snapshot *index, char **heads,
 			     const struct checker *const *checkers, GError **err)
 {
-	/* Most merges bring some artifact, so the reader comes up while git lists the changes. */
-	if (has_memory_folder(repo))
-		objects_prepare(repo);
-	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
+	struct repo *repo = snapshot_repo(index);
 
-	if (!index)
-		return NULL;
 	if (!judge_concerns(repo, snapshot_staged(index), checkers))
 		return findings_new();
 	g_autoptr(Layout) layout = layout_load(index, err);
@@ -146,15 +141,15 @@ GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
 	for_each_ptr(char, path, snapshot_staged(index))
 		if (layout_classify(layout, path) || checkers_want(checkers, path))
 			g_ptr_array_add(paths, path);
-	for_each_ptr(const char, head, heads)
-		if (!keep_differing(index, head, paths, err))
+	for (char **head = heads; *head; head++)
+		if (!keep_differing(index, *head, paths, err))
 			return NULL;
 
 	g_autoptr(Check) check = check_new(index, layout, RULES_QUICK, err);
 	check_use(check, checkers);
 	check_add_parent(check, "HEAD");
-	for_each_ptr(const char, head, heads)
-		check_add_parent(check, head);
+	for (char **head = heads; *head; head++)
+		check_add_parent(check, *head);
 	return check_run(check, paths, err);
 }
 

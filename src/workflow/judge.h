@@ -18,7 +18,7 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
  * A merge that git has just made by itself, of HEAD and `heads`. Nobody has edited it, so only
  * files that differ from every parent are read, and only for errors.
  */
-GPtrArray *judge_clean_merge(struct repo *repo, const GPtrArray *heads,
+GPtrArray *judge_clean_merge(struct snapshot *index, char **heads,
 			     const struct checker *const *checkers, GError **err);
 
 /* What is staged, against the subject that it is to be committed under. */

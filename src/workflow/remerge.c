@@ -75,17 +75,17 @@ static bool find_translations(struct remerge *remerge, bool *has_work, GError **
 	return true;
 }
 
-static bool find_base(struct remerge *remerge, GError **err)
+/* Takes over `search`, which a pick does not need. */
+static bool find_base(struct remerge *remerge, struct process *search, GError **err)
 {
 	struct repo *repo = snapshot_repo(remerge->result);
-	const char *ours = remerge_input(remerge, 0)->commit;
 	const char *theirs = remerge_input(remerge, remerge->inputs->len > 1)->commit;
 
 	if (remerge->kind == REMERGE_PICK) {
 		g_autofree char *parent = g_strconcat(theirs, "^", NULL);
 		remerge->base = input_of(remerge, NULL, snapshot_of_commit(repo, parent));
 	} else {
-		g_auto(GStrv) commits = ancestor_commits(repo, ours, theirs, err);
+		g_auto(GStrv) commits = ancestor_found(search, err);
 		struct snapshot *files =
 			commits ? ancestor_files(repo, remerge->ledger, commits, err) : NULL;
 		if (!files)
@@ -237,30 +237,53 @@ static bool settle_file(struct remerge *remerge, const char *path, bool had_driv
 	return true;
 }
 
-bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err)
+/* Mends repeated numbers, whose files go into `mended`, and finds out whether anything moved. */
+static bool survey(struct remerge *remerge, GPtrArray *mended, GArray *moves, bool *has_work,
+		   GError **err)
 {
-	g_autoptr(GPtrArray) mended = g_ptr_array_new();
-	bool has_work = remerge->kind == REMERGE_SQUASH;
-
-	g_string_truncate(settlement->sources, 0);
-	for (guint i = remerge->kind == REMERGE_PICK; i < remerge->inputs->len; i++)
-		g_string_append_printf(settlement->sources, " %.12s",
-				       remerge_input(remerge, i)->commit);
 	remerge->ledger = ledger_open(remerge->result, err);
 	if (!remerge->ledger)
 		return false;
 	for_each_ptr(char, path, remerge->ledger->paths) {
 		guint edits = snapshot_edited(remerge->result)->len;
-		if (remerge->inputs->len > 1 &&
-		    !mend_new_repeats(remerge, path, settlement->moves, err))
+		if (remerge->inputs->len > 1 && !mend_new_repeats(remerge, path, moves, err))
 			return false;
 		if (snapshot_edited(remerge->result)->len > edits)
 			g_ptr_array_add(mended, path);
 	}
-	if (!find_translations(remerge, &has_work, err) || !has_work)
+	*has_work = remerge->kind == REMERGE_SQUASH || mended->len;
+	return find_translations(remerge, has_work, err);
+}
+
+bool remerge_is_needed(struct remerge *remerge)
+{
+	g_autoptr(GPtrArray) mended = g_ptr_array_new();
+	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
+	g_autoptr(GError) err = NULL;
+	bool has_work;
+
+	return !survey(remerge, mended, moves, &has_work, &err) || has_work;
+}
+
+bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err)
+{
+	g_autoptr(GPtrArray) mended = g_ptr_array_new();
+	g_autoptr(Process) search = NULL;
+	bool is_pick = remerge->kind == REMERGE_PICK, has_work;
+
+	g_string_truncate(settlement->sources, 0);
+	for (guint i = is_pick; i < remerge->inputs->len; i++)
+		g_string_append_printf(settlement->sources, " %.12s",
+				       remerge_input(remerge, i)->commit);
+	if (!is_pick && !(search = ancestor_search(snapshot_repo(remerge->result),
+						   remerge_input(remerge, 0)->commit,
+						   remerge_input(remerge, 1)->commit, err)))
+		return false;
+	if (!survey(remerge, mended, settlement->moves, &has_work, err) || !has_work)
 		return !*err;
-	if (!find_base(remerge, err) ||
-	    (remerge->kind != REMERGE_PICK && !find_translations(remerge, &has_work, err)))
+	/* Knowing the base, the sides' dropped entries can be translated too. */
+	if (!find_base(remerge, g_steal_pointer(&search), err) ||
+	    (!is_pick && !find_translations(remerge, &has_work, err)))
 		return false;
 	for_each_ptr(const char, path, remerge->ledger->paths)
 		if (!settle_file(remerge, path, !g_ptr_array_find(mended, path, NULL), settlement,

@@ -47,4 +47,6 @@ static inline struct input *remerge_input(const struct remerge *remerge, guint i
 	return &g_array_index(remerge->inputs, struct input, index);
 }
 
+/* Call one of these, once. In doubt it is needed. */
+bool remerge_is_needed(struct remerge *remerge);
 bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err);

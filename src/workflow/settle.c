@@ -109,7 +109,7 @@ static bool conclude(const struct remerge *remerge, struct snapshot *unsettled,
 	bool ok = true;
 
 	start_searches(search, remerge, start);
-	if (checkout->then || snapshot_edited(remerge->result)->len || search[0].git) {
+	if (checkout->ref_update || snapshot_edited(remerge->result)->len || search[0].git) {
 		g_autoptr(FileLock) lock = worktree_lock(snapshot_repo(unsettled), err);
 		ok = lock &&
 		     (!before_any_edit ||
@@ -160,11 +160,11 @@ static bool move_head(struct chain *chain, const struct commit *head, const stru
 		      struct settlement *settlement, GError **err)
 {
 	const char *copy = g_hash_table_lookup(chain->copies, head->id.hex);
-	const char *const *update =
-		ARGS("update-ref", "-m", "agentera: settle", "HEAD", copy, head->id.hex);
+	g_autofree char *update =
+		copy ? g_strdup_printf("update HEAD %s %s\n", copy, head->id.hex) : NULL;
 	g_autoptr(Snapshot) unsettled = snapshot_of_commit(chain->repo, head->id.hex);
 	g_autoptr(Snapshot) worktree = snapshot_of_worktree(chain->repo);
-	struct checkout checkout = { remerge->result, worktree, copy ? update : NULL };
+	struct checkout checkout = { remerge->result, worktree, update };
 
 	return conclude(remerge, unsettled, &checkout, chain->pack, chain->start,
 			chain->options->before_any_edit, settlement, err);
