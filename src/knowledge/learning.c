@@ -139,9 +139,9 @@ static enum integrity check_integrity(const struct learning *learning)
 		return INTEGRITY_MISSING;
 	if (has_hash(learning->file->body, stamp))
 		return INTEGRITY_OK;
-	g_autoptr(GBytes) crlf =
+	g_autoptr(GBytes) as_crlf =
 		text_restore(learning->file->body, (struct text_form){ .crlf = true });
-	return has_hash(slice_of_bytes(crlf), stamp) ? INTEGRITY_OK : INTEGRITY_WRONG;
+	return has_hash(slice_of_bytes(as_crlf), stamp) ? INTEGRITY_OK : INTEGRITY_WRONG;
 }
 
 bool learning_vet(struct learning *learning)

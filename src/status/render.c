@@ -118,7 +118,8 @@ static void add_bar(struct page *page, size_t done, size_t begun, size_t total)
 {
 	size_t full = total ? done * BAR_WIDTH / total : 0;
 
-	full = MAX(full, !!done);
+	if (done && !full)
+		full = 1;
 	size_t half = begun ? CLAMP(begun * BAR_WIDTH / total, 1, BAR_WIDTH - full) : 0;
 	page_repeat(page, INK_GREEN, "█", full);
 	page_repeat(page, INK_YELLOW, "▓", half);
