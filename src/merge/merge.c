@@ -10,9 +10,11 @@
 #include "merge/succession.h"
 #include "merge/yml-merge.h"
 
+/* Each side is read against ours, and translated against the base as it was. */
+static const enum side base_last[] = { OURS, THEIRS, BASE };
+
 typedef struct versions_read {
 	struct log *log[SIDES];
-	struct log *translated[SIDES];
 	struct translation *translation[SIDES];
 } VersionsRead;
 
@@ -20,7 +22,6 @@ static void versions_release(struct versions_read *versions)
 {
 	for (enum side side = BASE; side < SIDES; side++) {
 		log_free(versions->log[side]);
-		log_free(versions->translated[side]);
 		translation_free(versions->translation[side]);
 	}
 }
@@ -149,10 +150,8 @@ static bool is_regular(const struct log *log, enum side side, const struct log *
 static bool read_versions(const struct merge_request *request, struct versions_read *versions,
 			  struct merge_result *result)
 {
-	static const enum side order[] = { OURS, THEIRS, BASE };
-
 	for (size_t i = 0; i < SIDES; i++) {
-		enum side side = result->unreadable_side = order[i];
+		enum side side = result->unreadable_side = base_last[i];
 		versions->log[side] =
 			read_version(request->artifact, request->text[side], &result->unreadable);
 		if (!versions->log[side] || !is_regular(versions->log[side], side,
@@ -183,10 +182,13 @@ static bool translate_version(const struct merge_request *request, struct versio
 	if (splice_is_empty(splice))
 		return true;
 	g_autoptr(GBytes) text = splice_apply(splice);
-	versions->translated[side] = log_parse(log->artifact, text, NULL);
-	if (!versions->translated[side] || versions->translated[side]->count != log->count)
+	g_autoptr(Log) translated = log_parse(log->artifact, text, NULL);
+	if (!translated || translated->count != log->count)
 		return false;
-	strands_rebind(strands, side, versions->translated[side]);
+	translated->form = log->form;
+	strands_rebind(strands, side, translated);
+	log_free(versions->log[side]);
+	versions->log[side] = g_steal_pointer(&translated);
 	return true;
 }
 
@@ -304,8 +306,8 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 		return true;
 	g_autoptr(Strands) strands = strands_find(versions.log, &request->context);
 	numbering_decide(strands, &request->context, versions.translation, result->moves);
-	for (enum side side = BASE; side < SIDES; side++)
-		if (!translate_version(request, &versions, strands, side))
+	for (size_t i = 0; i < SIDES; i++)
+		if (!translate_version(request, &versions, strands, base_last[i]))
 			return false;
 
 	const struct log *const *log = strands->log;
