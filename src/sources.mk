@@ -41,6 +41,7 @@ libagentera_a_SOURCES = \
 	src/base/file.h \
 	src/base/finding.c \
 	src/base/finding.h \
+	src/base/json.c \
 	src/base/json.h \
 	src/base/page.c \
 	src/base/page.h \
@@ -73,7 +74,6 @@ libagentera_a_SOURCES = \
 	src/corpus/family.h \
 	src/corpus/folder.c \
 	src/corpus/folder.h \
-	src/corpus/member.h \
 	src/corpus/metrics.c \
 	src/corpus/metrics.h \
 	src/corpus/moment.c \
@@ -210,8 +210,6 @@ libagentera_a_SOURCES = \
 	src/knowledge/consult.h \
 	src/knowledge/convention.c \
 	src/knowledge/convention.h \
-	src/knowledge/date.c \
-	src/knowledge/date.h \
 	src/knowledge/evidence-limits.c \
 	src/knowledge/evidence-limits.h \
 	src/knowledge/evidence.c \
@@ -265,6 +263,8 @@ libagentera_a_SOURCES = \
 	src/memory/diff.h \
 	src/memory/entity.c \
 	src/memory/entity.h \
+	src/memory/entry-name.c \
+	src/memory/entry-name.h \
 	src/memory/fields.c \
 	src/memory/fields.h \
 	src/memory/fingerprint.c \
@@ -418,8 +418,6 @@ libagentera_a_SOURCES = \
 	src/workflow/hooks.h \
 	src/workflow/install.c \
 	src/workflow/install.h \
-	src/workflow/journal.c \
-	src/workflow/journal.h \
 	src/workflow/judge.c \
 	src/workflow/judge.h \
 	src/workflow/land-clear.c \
@@ -464,7 +462,9 @@ libagentera_a_SOURCES = \
 	src/workflow/task.c \
 	src/workflow/task.h \
 	src/workflow/todo.c \
-	src/workflow/todo.h
+	src/workflow/todo.h \
+	src/workflow/turn.c \
+	src/workflow/turn.h
 
 git_agentera_SOURCES = \
 	gitdrivers/drivers.h \

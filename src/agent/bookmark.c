@@ -1,5 +1,6 @@
 #include "agent/bookmark.h"
 
+#include "base/day.h"
 #include "base/file.h"
 #include "base/terminal.h"
 #include "format/scanner.h"
@@ -7,7 +8,6 @@
 #include "git/changes.h"
 #include "git/trunk.h"
 #include "memory/layout.h"
-#include "workflow/record.h"
 
 #define BOOKMARKS_PATH "agentera/session.yaml"
 /* Not the work tree's lock, which a long command may hold while the agent waits for us. */
@@ -34,8 +34,7 @@ static char *summary_of(const struct payload *payload, guint changed)
 
 	if (slice_trim(slice_of(words)).len)
 		return terminal_line(slice_of(words), SUMMARY_COLUMNS);
-	return changed ? g_strdup_printf("Left %u file%s uncommitted", changed,
-					 changed > 1 ? "s" : "")
+	return changed ? g_strdup_printf("Left %u file%s uncommitted", changed, plural(changed))
 		       : g_strdup("Left nothing uncommitted");
 }
 
@@ -45,7 +44,7 @@ static cJSON *describe(const struct runtime *runtime, const struct payload *payl
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 	g_autoptr(Layout) layout = layout_load(files, NULL);
 	const struct trunk *trunk = trunk_of(repo, NULL);
-	g_autofree char *now = record_now(true);
+	g_autofree char *now = day_and_minute();
 	g_autofree char *summary = summary_of(payload, changes->len);
 	cJSON *bookmark = cJSON_CreateObject();
 	int others = 0;
@@ -56,7 +55,7 @@ static cJSON *describe(const struct runtime *runtime, const struct payload *payl
 	if (trunk && trunk->current)
 		cJSON_AddStringToObject(bookmark, "branch", trunk->current + strlen("refs/heads/"));
 	cJSON *changed = cJSON_AddArrayToObject(bookmark, "artifacts");
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		if (layout_classify(layout, change->path))
 			cJSON_AddItemToArray(changed, cJSON_CreateString(change->path));
 		else

@@ -8,7 +8,7 @@ enum standing { WHOLE, CUT, UNREADABLE, EMPTY };
 
 static void section_free(void *data)
 {
-	struct section *section = data;
+	struct briefing_section *section = data;
 
 	g_free(section->command);
 	g_ptr_array_unref(section->items);
@@ -32,20 +32,20 @@ void briefing_free(struct briefing *briefing)
 	g_free(briefing);
 }
 
-struct section *briefing_add_section(struct briefing *briefing, const char *name,
-				     const char *command, unsigned pace)
+struct briefing_section *briefing_add_section(struct briefing *briefing, const char *name,
+					      const char *command, unsigned pace)
 {
-	struct section *section = g_new(struct section, 1);
+	struct briefing_section *section = g_new(struct briefing_section, 1);
 
-	*section = (struct section){ .name = name,
-				     .command = g_strdup(command),
-				     .pace = pace,
-				     .items = g_ptr_array_new_with_free_func(g_free) };
+	*section = (struct briefing_section){ .name = name,
+					      .command = g_strdup(command),
+					      .pace = pace,
+					      .items = g_ptr_array_new_with_free_func(g_free) };
 	g_ptr_array_add(briefing->sections, section);
 	return section;
 }
 
-void section_add(struct section *section, const char *format, ...)
+void section_add(struct briefing_section *section, const char *format, ...)
 {
 	va_list arguments;
 
@@ -55,7 +55,7 @@ void section_add(struct section *section, const char *format, ...)
 	g_ptr_array_add(section->items, terminal_line(slice_of(text), ITEM_COLUMNS));
 }
 
-void section_set_command(struct section *section, const char *command, const char *operand)
+void section_set_command(struct briefing_section *section, const char *command, const char *operand)
 {
 	g_autofree char *quoted = g_shell_quote(operand);
 
@@ -63,17 +63,17 @@ void section_set_command(struct section *section, const char *command, const cha
 	section->command = g_strdup_printf("%s %s", command, quoted);
 }
 
-void section_add_block(struct section *section, const char *text)
+void section_add_block(struct briefing_section *section, const char *text)
 {
 	g_ptr_array_add(section->items, terminal_safe(slice_trim(slice_of(text))));
 }
 
-static guint left_out(const struct section *section)
+static guint left_out(const struct briefing_section *section)
 {
 	return section->items->len - section->shown + section->beyond;
 }
 
-static enum standing standing_of(const struct section *section)
+static enum standing standing_of(const struct briefing_section *section)
 {
 	if (section->unreadable)
 		return UNREADABLE;
@@ -85,7 +85,7 @@ static void write_title(const struct briefing *briefing, GString *out)
 	g_string_append_printf(out, "# %s: %s briefing\n", briefing->project, briefing->capability);
 }
 
-static void write_item(const struct section *section, guint index, GString *out)
+static void write_item(const struct briefing_section *section, guint index, GString *out)
 {
 	if (!index)
 		g_string_append_printf(out, "\n## %c%s\n", g_ascii_toupper(*section->name),
@@ -99,7 +99,7 @@ static void write_names(const struct briefing *briefing, enum standing standing,
 {
 	size_t start = out->len;
 
-	for_each_ptr(const struct section, section, briefing->sections)
+	for_each_ptr(const struct briefing_section, section, briefing->sections)
 		if (standing_of(section) == standing)
 			g_string_append_printf(out, "%s %s", out->len == start ? label : ",",
 					       section->name);
@@ -118,7 +118,7 @@ static void write_account(const struct briefing *briefing, GString *out)
 		return;
 	}
 	write_names(briefing, EMPTY, "Nothing to tell:", out);
-	for_each_ptr(const struct section, section, briefing->sections)
+	for_each_ptr(const struct briefing_section, section, briefing->sections)
 		if (standing_of(section) == CUT)
 			g_string_append_printf(
 				out, "Left out: %s %u/%u `%s`\n", section->name, left_out(section),
@@ -129,7 +129,7 @@ static void write_account(const struct briefing *briefing, GString *out)
 void briefing_write(const struct briefing *briefing, GString *out)
 {
 	write_title(briefing, out);
-	for_each_ptr(const struct section, section, briefing->sections)
+	for_each_ptr(const struct briefing_section, section, briefing->sections)
 		for (guint i = 0; i < section->shown; i++)
 			write_item(section, i, out);
 	write_account(briefing, out);
@@ -151,8 +151,8 @@ static struct extent frame_of(const struct briefing *briefing)
 }
 
 /* `used` counts the items so far. Showing one more also changes the account. */
-static bool show_next(struct briefing *briefing, struct section *section, struct extent *used,
-		      struct extent budget)
+static bool show_next(struct briefing *briefing, struct briefing_section *section,
+		      struct extent *used, struct extent budget)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
@@ -174,7 +174,7 @@ static bool fill_round(struct briefing *briefing, unsigned most, struct extent *
 {
 	size_t before = used->bytes;
 
-	for_each_ptr(struct section, section, briefing->sections)
+	for_each_ptr(struct briefing_section, section, briefing->sections)
 		for (unsigned i = 0; i < MIN(section->pace, most); i++)
 			if (!show_next(briefing, section, used, budget))
 				break;
@@ -191,7 +191,7 @@ void briefing_fit(struct briefing *briefing, struct extent budget)
 		most = G_MAXUINT;
 }
 
-static cJSON *omission_to_json(const struct section *section)
+static cJSON *omission_to_json(const struct briefing_section *section)
 {
 	cJSON *json = cJSON_CreateObject();
 
@@ -212,7 +212,7 @@ cJSON *briefing_to_json(const struct briefing *briefing)
 	cJSON *included = cJSON_AddArrayToObject(json, "included");
 	cJSON *empty = cJSON_AddArrayToObject(json, "empty");
 	cJSON *omitted = cJSON_AddArrayToObject(json, "omitted");
-	for_each_ptr(const struct section, section, briefing->sections) {
+	for_each_ptr(const struct briefing_section, section, briefing->sections) {
 		enum standing standing = standing_of(section);
 		if (section->shown)
 			cJSON_AddItemToObject(

@@ -9,7 +9,7 @@ struct extent {
 	size_t words, bytes;
 };
 
-struct section {
+struct briefing_section {
 	const char *name;
 	char *command; /* that gives the whole */
 	unsigned pace; /* items that it takes in each round of filling the budget */
@@ -31,13 +31,14 @@ struct briefing *briefing_new(const char *project, const char *capability);
 void briefing_free(struct briefing *briefing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Briefing, briefing_free)
 
-struct section *briefing_add_section(struct briefing *briefing, const char *name,
-				     const char *command, unsigned pace);
-void section_set_command(struct section *section, const char *command, const char *operand);
+struct briefing_section *briefing_add_section(struct briefing *briefing, const char *name,
+					      const char *command, unsigned pace);
+void section_set_command(struct briefing_section *section, const char *command,
+			 const char *operand);
 /* The item becomes one line of limited length, so stored text cannot pose as a heading. */
-void section_add(struct section *section, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void section_add(struct briefing_section *section, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* For text of several lines that is fenced already. */
-void section_add_block(struct section *section, const char *text);
+void section_add_block(struct briefing_section *section, const char *text);
 
 /* Decides what is shown. The account is part of the budget, and is given even if it is over. */
 void briefing_fit(struct briefing *briefing, struct extent budget);

@@ -36,9 +36,7 @@ cJSON *bypass_append(struct repo *repo, const struct bypass *bypass, GError **er
 	cJSON_AddStringToObject(record, "command", bypass->command);
 	cJSON_AddStringToObject(record, "verdict", "low");
 	cJSON_AddStringToObject(record, "user_reason", reason);
-	cJSON *files = cJSON_AddArrayToObject(record, "files");
-	for_each_ptr(const char, path, bypass->files)
-		cJSON_AddItemToArray(files, cJSON_CreateString(path));
+	json_add_strings(record, "files", bypass->files);
 	cJSON_AddStringToObject(record, "session_id",
 				bypass->session ? bypass->session : "unknown");
 	return jsonl_append(log, record, err) ? g_steal_pointer(&record) : NULL;

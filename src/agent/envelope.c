@@ -4,8 +4,6 @@
 
 #include "agent/json-text.h"
 
-#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 enum { BODY_ITEMS = 40, BODY_CHARACTERS = 12000 };
 
 static const struct rule envelope_rule = { "envelope", LEVEL_ERROR, NULL,
@@ -28,16 +26,16 @@ static const struct status {
 	const char *name, *next;
 	const char *const *needs;
 } statuses[] = {
-	{ "DONE", "proceed", LIST("evidence") },
-	{ "DONE_WITH_CONCERNS", "proceed-with-concerns", LIST("evidence", "concerns") },
-	{ "NEEDS_CONTEXT", "answer", LIST("blocking_question") },
-	{ "BLOCKED", "stop", LIST("blocking_reason") },
-	{ "CHECKPOINT", "resume", LIST("done", "remaining", "generation") },
+	{ "DONE", "proceed", ARGS("evidence") },
+	{ "DONE_WITH_CONCERNS", "proceed-with-concerns", ARGS("evidence", "concerns") },
+	{ "NEEDS_CONTEXT", "answer", ARGS("blocking_question") },
+	{ "BLOCKED", "stop", ARGS("blocking_reason") },
+	{ "CHECKPOINT", "resume", ARGS("done", "remaining", "generation") },
 };
 
 static const struct key envelope_keys[] = {
 	{ "status", CHOICE, .required = true,
-	  .choices = LIST("DONE", "DONE_WITH_CONCERNS", "NEEDS_CONTEXT", "BLOCKED", "CHECKPOINT") },
+	  .choices = ARGS("DONE", "DONE_WITH_CONCERNS", "NEEDS_CONTEXT", "BLOCKED", "CHECKPOINT") },
 	{ "summary", TEXT, .required = true },
 	{ "evidence", TEXT, .list = true },
 	{ "concerns", TEXT, .list = true },
@@ -49,7 +47,7 @@ static const struct key envelope_keys[] = {
 	{ "generation", .type = COUNT },
 	{ "assumptions", ANYTHING, .list = true },
 	{ "ownership_class", CHOICE,
-	  .choices = LIST("deterministic", "reversible-technical", "contested-technical",
+	  .choices = ARGS("deterministic", "reversible-technical", "contested-technical",
 			  "critical-technical", "product-owned", "business-owned",
 			  "destructive-owned", "spend-exhaustion") },
 	{ 0 },
@@ -60,7 +58,7 @@ static const struct key budget_keys[] = {
 	{ "found", LINE, .required = true, .list = true, .longest = 200 },
 	{ "remaining", TEXT, .required = true },
 	{ "suggested_next_rung", CHOICE, .required = true,
-	  .choices = LIST("primitive", "higher-tier-subagent", "in-session") },
+	  .choices = ARGS("primitive", "higher-tier-subagent", "in-session") },
 	{ 0 },
 };
 
@@ -74,7 +72,7 @@ static const struct key finding_keys[] = {
 static const struct key body_keys[] = {
 	{ "summary", TEXT, .required = true, .longest = 2000 },
 	{ "handoff", TEXT, .required = true, .longest = 240 },
-	{ "confidence", CHOICE, .required = true, .choices = LIST("low", "medium", "high") },
+	{ "confidence", CHOICE, .required = true, .choices = ARGS("low", "medium", "high") },
 	{ "findings", OBJECT, .required = true, .list = true, .keys = finding_keys },
 	{ "risks", TEXT, .required = true, .list = true, .longest = 240 },
 	{ "artifact_paths", LINE, .list = true, .longest = 200 },

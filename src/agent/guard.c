@@ -184,7 +184,7 @@ static bool remind(const struct hook_call *call, struct visit *visit, struct ans
 {
 	const char *subagent = json_string(call->payload->json, "agent_id");
 	bool afterwards = call->event == AGENT_POST_WRITE;
-	struct listener listener = { call->payload->session, subagent ? subagent : "",
+	struct audience listener = { call->payload->session, subagent ? subagent : "",
 				     afterwards == call->runtime->advises_afterwards };
 
 	if (answer->denies || (afterwards && !listener.hears))

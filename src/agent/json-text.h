@@ -4,11 +4,6 @@
 #include "base/error.h"
 #include "base/json.h"
 
-static inline cJSON *json_member(const cJSON *object, const char *key)
-{
-	return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 /* One value and nothing after it. An error has a position. */
 cJSON *json_text_parse(struct slice text, GError **err);
 

@@ -12,7 +12,7 @@ static cJSON *first_of(const cJSON *object, const char *const *keys)
 	cJSON *value = NULL;
 
 	for (; !value && *keys; keys++)
-		value = cJSON_GetObjectItemCaseSensitive(object, *keys);
+		value = json_member(object, *keys);
 	return value;
 }
 

@@ -6,7 +6,8 @@
 enum { LEARNING_BYTES = 500, LEARNING_TOPIC_BYTES = 120 };
 
 /* Each in a fence of its own, since the budget may end after any of them. */
-static void add_learnings(struct section *section, const struct consultation *found, size_t limit)
+static void add_learnings(struct briefing_section *section, const struct consultation *found,
+			  size_t limit)
 {
 	g_autoptr(GPtrArray) none = g_ptr_array_new();
 
@@ -29,11 +30,11 @@ static struct consultation *consult_on_work(const struct status *status)
 	g_autofree const char **paths = g_new0(const char *, changes ? changes->len + 1 : 1);
 
 	for (guint i = 0; changes && i < changes->len; i++)
-		paths[i] = ((const struct change *)changes->pdata[i])->path;
+		paths[i] = ((const struct file_change *)changes->pdata[i])->path;
 	return consult(status->files, paths, status->next.text, NULL);
 }
 
-void tell_learnings(struct section *section, const struct status *status)
+void tell_learnings(struct briefing_section *section, const struct status *status)
 {
 	g_autoptr(Consultation) best = consult(status->files, NULL, NULL, NULL);
 	g_autoptr(Consultation) matching = best && best->all->len ? consult_on_work(status) : NULL;

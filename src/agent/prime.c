@@ -29,8 +29,8 @@ static char *words_of(const struct yml_node *node)
 }
 
 /* An item for each of `paths` that `parent` has; for a list, one for each thing in it. */
-static void add_fields(struct section *section, const char *owner, const struct yml_node *parent,
-		       const char *const *paths)
+static void add_fields(struct briefing_section *section, const char *owner,
+		       const struct yml_node *parent, const char *const *paths)
 {
 	for (; *paths; paths++) {
 		const struct yml_node *node = yml_find(parent, *paths);
@@ -44,7 +44,7 @@ static void add_fields(struct section *section, const char *owner, const struct 
 	}
 }
 
-static void add_entry(struct section *section, const struct journal *journal,
+static void add_entry(struct briefing_section *section, const struct journal *journal,
 		      const struct entry *entry, const char *note)
 {
 	g_autofree char *name = journal_cite(journal, entry);
@@ -63,8 +63,8 @@ static void add_entry(struct section *section, const struct journal *journal,
 }
 
 /* The newest entry is followed by its `details`. */
-static void add_log(struct section *section, const struct journal *journal, const char *note_key,
-		    const char *const *details)
+static void add_log(struct briefing_section *section, const struct journal *journal,
+		    const char *note_key, const char *const *details)
 {
 	section->unreadable |= !journal;
 	for (guint i = 0; journal && i < journal->newest->len; i++) {
@@ -79,8 +79,8 @@ static void add_log(struct section *section, const struct journal *journal, cons
 }
 
 /* No command prints a whole document, so the rest is to be read where it lies. */
-static void refer_to_file(struct section *section, const struct status *status, const char *path,
-			  bool unmigrated)
+static void refer_to_file(struct briefing_section *section, const struct status *status,
+			  const char *path, bool unmigrated)
 {
 	const struct repo *repo = snapshot_repo(status->files);
 	g_autoptr(GPtrArray) sources = unmigrated ? v1_find_sources(status->files, NULL) : NULL;
@@ -95,7 +95,7 @@ static void refer_to_file(struct section *section, const struct status *status, 
 }
 
 /* The file of that kind, or the one at `path`. */
-static struct journal *open_file(struct section *section, const struct status *status,
+static struct journal *open_file(struct briefing_section *section, const struct status *status,
 				 enum artifact_id id, const char *path)
 {
 	struct journal *journal =
@@ -108,8 +108,8 @@ static struct journal *open_file(struct section *section, const struct status *s
 	return journal;
 }
 
-static void add_document(struct section *section, const struct status *status, enum artifact_id id,
-			 const char *path, const char *const *keys)
+static void add_document(struct briefing_section *section, const struct status *status,
+			 enum artifact_id id, const char *path, const char *const *keys)
 {
 	g_autoptr(Journal) file = open_file(section, status, id, path);
 
@@ -117,7 +117,7 @@ static void add_document(struct section *section, const struct status *status, e
 		add_fields(section, NULL, file->log->yml->root, keys);
 }
 
-static void tell_next(struct section *section, const struct status *status)
+static void tell_next(struct briefing_section *section, const struct status *status)
 {
 	const struct action *next = &status->next;
 	g_autofree char *text = terminal_line(slice_of(next->text), TITLE_COLUMNS);
@@ -128,14 +128,14 @@ static void tell_next(struct section *section, const struct status *status)
 		section_add(section, "%s: %s", next->capability, text);
 }
 
-static void tell_attention(struct section *section, const struct status *status)
+static void tell_attention(struct briefing_section *section, const struct status *status)
 {
 	for_each_ptr(const struct notice, notice, status->notices)
 		section_add(section, "%s%s%s", notice->text, notice->advice ? "; " : "",
 			    notice->advice ? notice->advice : "");
 }
 
-static void tell_sessions(struct section *section, const struct status *status)
+static void tell_sessions(struct briefing_section *section, const struct status *status)
 {
 	g_autoptr(cJSON) bookmarks = bookmarks_load(snapshot_repo(status->files));
 	const cJSON *bookmark;
@@ -147,7 +147,7 @@ static void tell_sessions(struct section *section, const struct status *status)
 	}
 }
 
-static void add_task(struct section *section, const struct task *task)
+static void add_task(struct briefing_section *section, const struct task *task)
 {
 	const struct task *awaited = task_waits_for(task);
 
@@ -155,7 +155,7 @@ static void add_task(struct section *section, const struct task *task)
 		    awaited ? ", waits for Task " : "", awaited ? awaited->key : "", task->name);
 }
 
-static void tell_plan(struct section *section, const struct status *status)
+static void tell_plan(struct briefing_section *section, const struct status *status)
 {
 	const struct plan *plan = status->plan;
 
@@ -186,14 +186,14 @@ static char *objective_file(const struct status *status, enum artifact_id id)
 		name ? layout_list_kind(status->layout, id, status->files, NULL) : NULL;
 
 	for (guint i = 0; paths && i < paths->len; i++) {
-		g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
-		if (!strcmp(strrchr(folder, '/') + 1, name))
+		g_autofree char *objective = artifact_objective(paths->pdata[i]);
+		if (!strcmp(objective, name))
 			return g_ptr_array_steal_index(paths, i);
 	}
 	return NULL;
 }
 
-static void tell_objective(struct section *section, const struct status *status)
+static void tell_objective(struct briefing_section *section, const struct status *status)
 {
 	const struct active_objective *objective = &status->objective;
 	g_autofree char *path = objective_file(status, ARTIFACT_OBJECTIVE);
@@ -207,7 +207,7 @@ static void tell_objective(struct section *section, const struct status *status)
 			  "objective.constraints", "baseline.description", "scope"));
 }
 
-static void tell_experiments(struct section *section, const struct status *status)
+static void tell_experiments(struct briefing_section *section, const struct status *status)
 {
 	g_autofree char *path = objective_file(status, ARTIFACT_EXPERIMENTS);
 	g_autoptr(Journal) log =
@@ -219,17 +219,17 @@ static void tell_experiments(struct section *section, const struct status *statu
 	add_log(section, log, "status", KEYS("metric", "next"));
 }
 
-static void tell_progress(struct section *section, const struct status *status)
+static void tell_progress(struct briefing_section *section, const struct status *status)
 {
 	add_log(section, status->cycles, "type", KEYS("next", "discovered"));
 }
 
-static void tell_decisions(struct section *section, const struct status *status)
+static void tell_decisions(struct briefing_section *section, const struct status *status)
 {
 	add_log(section, status->decisions, "confidence", KEYS(NULL));
 }
 
-static void tell_todo(struct section *section, const struct status *status)
+static void tell_todo(struct briefing_section *section, const struct status *status)
 {
 	section->unreadable = !status->todo;
 	for (enum todo_section severity = 0; status->todo && severity < TODO_RESOLVED; severity++)
@@ -239,7 +239,7 @@ static void tell_todo(struct section *section, const struct status *status)
 					  todo_section_names[severity]);
 }
 
-static void tell_health(struct section *section, const struct status *status)
+static void tell_health(struct briefing_section *section, const struct status *status)
 {
 	const struct entry *audit = status->health.audit;
 
@@ -262,19 +262,19 @@ static void tell_health(struct section *section, const struct status *status)
 	}
 }
 
-static void tell_vision(struct section *section, const struct status *status)
+static void tell_vision(struct briefing_section *section, const struct status *status)
 {
 	add_document(section, status, ARTIFACT_VISION, NULL,
 		     KEYS("north_star", "direction", "principles"));
 }
 
-static void tell_docs(struct section *section, const struct status *status)
+static void tell_docs(struct briefing_section *section, const struct status *status)
 {
 	add_document(section, status, ARTIFACT_DOCS, NULL,
 		     KEYS("conventions", "coverage", "last_audit"));
 }
 
-static void tell_changelog(struct section *section, const struct status *status)
+static void tell_changelog(struct briefing_section *section, const struct status *status)
 {
 	g_autoptr(Journal) changelog = open_file(section, status, ARTIFACT_CHANGELOG, NULL);
 
@@ -285,7 +285,7 @@ static void tell_changelog(struct section *section, const struct status *status)
 	}
 }
 
-static void tell_design(struct section *section, const struct status *status)
+static void tell_design(struct briefing_section *section, const struct status *status)
 {
 	g_autoptr(Journal) design = open_file(section, status, ARTIFACT_DESIGN, NULL);
 	g_autoptr(GString) headings = g_string_new(NULL);
@@ -300,7 +300,8 @@ static void tell_design(struct section *section, const struct status *status)
 		section_add(section, "%s covers: %s", design->path, headings->str);
 }
 
-static void tell_profile(struct section *section, const struct status *status G_GNUC_UNUSED)
+static void tell_profile(struct briefing_section *section,
+			 const struct status *status G_GNUC_UNUSED)
 {
 	static const char *const weights[] = { "Strong constraint", "Leaning", "Suggestion" };
 	g_autofree char *path = profile_path();
@@ -319,7 +320,7 @@ static const struct topic {
 	const char *command;       /* NULL if the rest is in a file */
 	enum artifact_id artifact; /* that a capability must read to get it */
 	unsigned pace;
-	void (*tell)(struct section *section, const struct status *status);
+	void (*tell)(struct briefing_section *section, const struct status *status);
 } topics[] = {
 	{ "next", PROGRAM "status", ALWAYS, 1, tell_next },
 	{ "attention", PROGRAM "status", ALWAYS, 4, tell_attention },

@@ -29,7 +29,7 @@ static void save_given(const struct repo *repo, const GString *given)
 }
 
 /* Takes out those that the listener has had, and returns their ids. */
-static GString *take_known(GPtrArray *learnings, const struct listener *listener, GString *given)
+static GString *take_known(GPtrArray *learnings, const struct audience *listener, GString *given)
 {
 	GString *known = g_string_new(NULL);
 
@@ -51,7 +51,7 @@ static GString *take_known(GPtrArray *learnings, const struct listener *listener
 }
 
 bool reminders_add(struct snapshot *files, const char *const *paths,
-		   const struct listener *listener, GString *out, GError **err)
+		   const struct audience *listener, GString *out, GError **err)
 {
 	g_autoptr(Consultation) found = consult(files, paths, NULL, err);
 

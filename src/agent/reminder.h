@@ -3,14 +3,14 @@
 
 #include "git/snapshot.h"
 
-struct listener {
+struct audience {
 	const char *session;
 	const char *subagent; /* one has a context of its own; empty for the main agent */
 	bool hears;           /* false if the runtime may drop the text */
 };
 
 bool reminders_add(struct snapshot *files, const char *const *paths,
-		   const struct listener *listener, GString *out, GError **err);
+		   const struct audience *listener, GString *out, GError **err);
 
 /* For a session whose context has been cleared or compacted. */
 void reminders_forget(const struct repo *repo, const char *session);

@@ -12,3 +12,17 @@ long day_today(void);
 
 /* The days since the date that `text` begins with, 0 for one to come; or NO_DAY. */
 long day_age(struct slice text);
+
+/* NO_DAY unless `text` is YYYY-MM-DD, with or without a time. It may be NULL. */
+long day_parse(const char *text);
+
+struct day_text {
+	char text[sizeof("YYYY-MM-DD")];
+};
+/* Empty for NO_DAY. */
+struct day_text day_format(long day);
+
+/* The present second, in ISO 8601 and UTC. */
+char *day_timestamp(void);
+/* The present, as a cycle has it: YYYY-MM-DD HH:MM, in local time. */
+char *day_and_minute(void);

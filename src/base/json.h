@@ -7,15 +7,32 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
-/* The string under `key`; NULL if there is none, or if `object` is NULL. */
+/* In these lookups `object` may be of any type, or NULL. They give NULL for what is not there. */
+static inline cJSON *json_member(const cJSON *object, const char *key)
+{
+	return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
 static inline const char *json_string(const cJSON *object, const char *key)
 {
-	return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+	return cJSON_GetStringValue(json_member(object, key));
 }
 
-static inline void json_add_slice(cJSON *object, const char *key, struct slice text)
+static inline bool json_member_is(const cJSON *object, const char *key, const char *value)
 {
-	g_autofree char *string = slice_dup(text);
-
-	cJSON_AddStringToObject(object, key, string);
+	return !g_strcmp0(json_string(object, key), value);
 }
+
+void json_add_slice(cJSON *object, const char *key, struct slice text);
+/* Null for NULL. */
+void json_add_text(cJSON *object, const char *key, const char *text);
+/* Null for NULL and for the empty text. */
+void json_add_nonempty(cJSON *object, const char *key, const char *text);
+void json_add_count(cJSON *object, const char *key, size_t count);
+/* Null below zero, and so for NO_NUMBER and NO_DAY. */
+void json_add_number(cJSON *object, const char *key, long number);
+/* An array of the strings. */
+void json_add_strings(cJSON *object, const char *key, const GPtrArray *strings);
+
+/* Adds a copy of `value`, or puts one in the place of what `object` has under `key`. */
+void json_put_copy(cJSON *object, const char *key, const cJSON *value);

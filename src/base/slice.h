@@ -14,6 +14,9 @@ struct slice {
 /* For printf's "%.*s". */
 #define SLICE_ARGS(slice) (int)(slice).len, (slice).ptr
 
+/* A list of strings that ends with NULL. */
+#define ARGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
 /* Runs over a GPtrArray, with `item` declared as a `type *`. */
 #define for_each_ptr(type, item, array)                                                            \
 	for (guint item##_index = 0, item##_go = 1; item##_go && item##_index < (array)->len;      \
@@ -61,3 +64,9 @@ GBytes *bytes_ref(GBytes *bytes);
 /* Fingerprints stand in for the content, so they are 64 bits wide, which GLib's are not. */
 guint64 slice_hash(struct slice text);
 guint64 hash_combine(guint64 first, guint64 second);
+
+/* For a count of things: "" or "s". */
+static inline const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}

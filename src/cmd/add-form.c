@@ -9,7 +9,7 @@
 static bool add_alternative(cJSON *fields, const char *typed, const char *status)
 {
 	g_auto(GStrv) parts = g_strsplit(typed, ": ", 2);
-	cJSON *list = cJSON_GetObjectItemCaseSensitive(fields, "alternatives");
+	cJSON *list = json_member(fields, "alternatives");
 
 	if (!*parts || (list && !cJSON_IsArray(list)))
 		return false;
@@ -116,17 +116,6 @@ bool add_apply_option(const struct artifact *artifact, const struct field_option
 	return true;
 }
 
-GBytes *add_read_file(const char *path, GError **err)
-{
-	GBytes *text;
-
-	if (!strcmp(path, "-"))
-		return file_read_fd(STDIN_FILENO, err);
-	if (file_read(path, &text, err) && !text)
-		error_refuse(err, "there is no file '%s'", path);
-	return text;
-}
-
 /* As for git, the editor is a shell command, and the file an argument to it. */
 static bool run_editor(const struct repo *repo, const char *path, GError **err)
 {
@@ -151,7 +140,7 @@ cJSON *add_read_from_editor(struct slice text, char **saved, GError **err)
 	if (!path || !file_replace(path, text, FILE_SCRATCH, err))
 		return NULL;
 	bool edited = run_editor(repo, path, err);
-	g_autoptr(GBytes) left = add_read_file(path, edited ? err : NULL);
+	g_autoptr(GBytes) left = cli_read_file(path, edited ? err : NULL);
 	bool blank = !slice_trim(slice_of_bytes(left)).len;
 	if (left && (blank || slice_equal(slice_of_bytes(left), text)))
 		file_remove(path, NULL);

@@ -23,8 +23,5 @@ bool add_apply_option(const struct artifact *artifact, const struct field_option
 /* Makes a decision's choice its chosen alternative, if it names none. */
 void add_choose_by_choice(cJSON *fields);
 
-/* `path` is "-" for the standard input. */
-GBytes *add_read_file(const char *path, GError **err);
-
 /* Has git's editor change `text`. If it did, `*saved` is the file, which the caller removes. */
 cJSON *add_read_from_editor(struct slice text, char **saved, GError **err);

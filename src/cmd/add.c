@@ -87,7 +87,7 @@ static bool apply_options(struct request *request, GError **err)
 
 static bool gather_from_file(struct request *request, GError **err)
 {
-	g_autoptr(GBytes) text = add_read_file(request->file, err);
+	g_autoptr(GBytes) text = cli_read_file(request->file, err);
 
 	if (text && request->edit)
 		request->fields = add_read_from_editor(slice_of_bytes(text), &request->saved, err);

@@ -54,8 +54,8 @@ static int report(const struct request *request, const GPtrArray *findings)
 	} else if (findings->len) {
 		g_autofree char *text = findings_format(findings, LEVEL_WARNING);
 		cli_print("%s", text);
-		cli_tell("%zu error%s, %zu warning%s\n", errors, errors == 1 ? "" : "s", warnings,
-			 warnings == 1 ? "" : "s");
+		cli_tell("%zu error%s, %zu warning%s\n", errors, plural(errors), warnings,
+			 plural(warnings));
 	}
 	return errors ? EXIT_REFUSED : 0;
 }

@@ -2,7 +2,7 @@
 
 #include "cmd/commands.h"
 
-static const char *change_word(const struct change *change)
+static const char *change_word(const struct file_change *change)
 {
 	return change->staged == 'A' ? "added" : change->staged == 'D' ? "deleted" : "modified";
 }
@@ -21,7 +21,7 @@ void print_checkpoint(const struct checkpoint *checkpoint, bool quiet)
 		cli_print("[%.7s] %s\n", checkpoint->commit.hex, checkpoint->subject);
 	else
 		cli_print("Would commit as '%s':\n", checkpoint->subject);
-	for_each_ptr(const struct change, change, checkpoint->changes)
+	for_each_ptr(const struct file_change, change, checkpoint->changes)
 		cli_print("  %-8s  %s\n", change_word(change), change->path);
 }
 
@@ -29,7 +29,7 @@ static void add_files(cJSON *json, const struct checkpoint *checkpoint)
 {
 	cJSON *files = cJSON_AddArrayToObject(json, "files");
 
-	for_each_ptr(const struct change, change, checkpoint->changes) {
+	for_each_ptr(const struct file_change, change, checkpoint->changes) {
 		cJSON *file = cJSON_CreateObject();
 		cJSON_AddStringToObject(file, "path", change->path);
 		cJSON_AddStringToObject(file, "change", change_word(change));
@@ -37,18 +37,14 @@ static void add_files(cJSON *json, const struct checkpoint *checkpoint)
 	}
 }
 
-cJSON *checkpoint_to_json(const struct checkpoint *checkpoint)
+static cJSON *checkpoint_to_json(const struct checkpoint *checkpoint)
 {
 	cJSON *json = cJSON_CreateObject();
 
-	cJSON_AddItemToObject(json, "commit",
-			      *checkpoint->commit.hex ? cJSON_CreateString(checkpoint->commit.hex)
-						      : cJSON_CreateNull());
+	json_add_nonempty(json, "commit", checkpoint->commit.hex);
 	cJSON_AddStringToObject(json, "subject", checkpoint->subject);
 	add_files(json, checkpoint);
-	cJSON *mends = cJSON_AddArrayToObject(json, "mended");
-	for_each_ptr(const char, mend, checkpoint->mends)
-		cJSON_AddItemToArray(mends, cJSON_CreateString(mend));
+	json_add_strings(json, "mended", checkpoint->mends);
 	return json;
 }
 

@@ -9,4 +9,3 @@
 
 /* Passes on what the hooks said and what was mended; lists the files unless `quiet`. */
 void print_checkpoint(const struct checkpoint *checkpoint, bool quiet);
-cJSON *checkpoint_to_json(const struct checkpoint *checkpoint);

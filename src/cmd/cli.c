@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/terminal.h"
 
 static const char *program;
@@ -131,6 +132,17 @@ int cli_dispatch(char **argv, const char *parent, const struct command *commands
 		else if (row->summary)
 			fprintf(to, "   %-12s %s\n", row->name, row->summary);
 	return EXIT_USAGE;
+}
+
+GBytes *cli_read_file(const char *path, GError **err)
+{
+	GBytes *text;
+
+	if (!strcmp(path, "-"))
+		return file_read_fd(STDIN_FILENO, err);
+	if (file_read(path, &text, err) && !text)
+		error_refuse(err, "there is no file '%s'", path);
+	return text;
 }
 
 void cli_page(const struct repo *repo)

@@ -57,6 +57,9 @@ void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_tell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_print_json(const cJSON *json);
 
+/* A file that the user has named, and that must exist. "-" is the standard input. */
+GBytes *cli_read_file(const char *path, GError **err);
+
 /* Sends the rest of stdout through git's pager, if stdout is a terminal. */
 void cli_page(const struct repo *repo);
 

@@ -58,10 +58,7 @@ static void describe(cJSON *file, const char *key, const struct entry *entry)
 	g_autofree char *title = log_summarise(entry->title);
 	cJSON *item = cJSON_CreateObject();
 
-	cJSON_AddItemToObject(item, "number",
-			      entry->number == NO_NUMBER
-				      ? cJSON_CreateNull()
-				      : cJSON_CreateNumber((double)entry->number));
+	json_add_number(item, "number", entry->number);
 	cJSON_AddStringToObject(item, "title", title);
 	cJSON_AddItemToArray(cJSON_GetObjectItem(file, key), item);
 }

@@ -2,9 +2,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "cmd/corpus.h"
 #include "corpus/extract.h"
-#include "corpus/member.h"
 #include "corpus/outfile.h"
 #include "corpus/runtime.h"
 #include "corpus/verify.h"
@@ -52,12 +52,12 @@ static void print_extraction(const char *path, const cJSON *metadata, size_t mas
 	const cJSON *item;
 
 	cli_print("wrote %.0f records to %s\n  from",
-		  member(metadata, "total_records")->valuedouble, path);
-	cJSON_ArrayForEach(item, member(metadata, "runtimes"))
+		  json_member(metadata, "total_records")->valuedouble, path);
+	cJSON_ArrayForEach(item, json_member(metadata, "runtimes"))
 		cli_print(" %s%s", item->valuestring, item->next ? "," : "\n");
-	cJSON_ArrayForEach(item, member(metadata, "families"))
-		cli_print("  %-22s %8.0f  %s\n", item->string, member(item, "count")->valuedouble,
-			  json_string(item, "status"));
+	cJSON_ArrayForEach(item, json_member(metadata, "families"))
+		cli_print("  %-22s %8.0f  %s\n", item->string,
+			  json_member(item, "count")->valuedouble, json_string(item, "status"));
 	if (masked)
 		cli_print("  %-22s %8zu\n", "secrets masked", masked);
 }
@@ -94,7 +94,7 @@ static int extract(char **argv)
 	g_autoptr(cJSON) metadata = folders ? extract_to(path, &extraction, &err) : NULL;
 	if (!metadata)
 		return cli_fail(err);
-	cJSON_ArrayForEach(fault, member(metadata, "errors"))
+	cJSON_ArrayForEach(fault, json_member(metadata, "errors"))
 		cli_tell("warning: %s\n", fault->valuestring);
 	if (!strcmp(path, "-"))
 		return 0;
@@ -107,7 +107,7 @@ static int extract(char **argv)
 	return 0;
 }
 
-static struct verdict *verify_file(const char *path, GError **err)
+static struct corpus_verdict *verify_file(const char *path, GError **err)
 {
 	if (!strcmp(path, "-"))
 		return corpus_verify(STDIN_FILENO, "<stdin>", err);
@@ -119,12 +119,12 @@ static struct verdict *verify_file(const char *path, GError **err)
 			error_hint(err, "`git agentera corpus extract` writes a corpus");
 		return NULL;
 	}
-	struct verdict *verdict = corpus_verify(fd, path, err);
+	struct corpus_verdict *verdict = corpus_verify(fd, path, err);
 	close(fd);
 	return verdict;
 }
 
-static cJSON *verdict_to_json(const struct verdict *verdict)
+static cJSON *verdict_to_json(const struct corpus_verdict *verdict)
 {
 	struct coverage coverage = family_coverage(verdict->counts);
 	cJSON *json = cJSON_CreateObject();
@@ -148,7 +148,7 @@ static cJSON *verdict_to_json(const struct verdict *verdict)
 	return json;
 }
 
-static void print_verdict(const struct verdict *verdict)
+static void print_verdict(const struct corpus_verdict *verdict)
 {
 	struct coverage coverage = family_coverage(verdict->counts);
 	g_autofree char *findings = findings_format(verdict->findings, LEVEL_WARNING);
@@ -181,7 +181,7 @@ static int check(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	g_autoptr(Verdict) verdict = verify_file(*operands ? *operands : usual, &err);
+	g_autoptr(CorpusVerdict) verdict = verify_file(*operands ? *operands : usual, &err);
 	if (!verdict)
 		return cli_fail(err);
 	g_autoptr(cJSON) result = json ? verdict_to_json(verdict) : NULL;

@@ -1,9 +1,9 @@
 #include <unistd.h>
 
+#include "base/day.h"
 #include "cmd/commands.h"
 #include "cmd/evidence-submit.h"
 #include "knowledge/change.h"
-#include "knowledge/date.h"
 #include "knowledge/evidence.h"
 #include "knowledge/fields.h"
 #include "knowledge/inventory.h"
@@ -77,7 +77,7 @@ static int list(char **argv)
 	int torn = cJSON_GetObjectItem(all, "unreadable_lines")->valueint;
 	if (torn)
 		cli_tell("warning: " INTAKE_FOLDER ": passed over %d unreadable line%s\n", torn,
-			 torn == 1 ? "" : "s");
+			 plural(torn));
 	if (as_json)
 		cli_print_json(all);
 	else
@@ -188,8 +188,8 @@ static int reject(char **argv)
 }
 
 /* Returns the lesson as it then is. */
-static struct card *log_event(struct repo *repo, const char *name, enum event event, long day,
-			      const char *context, GError **err)
+static struct card *log_event(struct repo *repo, const char *name, enum lesson_event event,
+			      long day, const char *context, GError **err)
 {
 	g_autoptr(Draft) draft = draft_begin(repo, err);
 	g_autoptr(Card) card = draft ? card_find(draft->files, name, err) : NULL;
@@ -224,14 +224,15 @@ static int observe(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	int event = words_index(operands[1], event_names);
-	long day = date ? date_parse(date) : day_today();
+	long day = date ? day_parse(date) : day_today();
 	if (event < 0)
 		return cli_usage(&syntax, "'%s' is not an event", operands[1]);
 	if (day == NO_DAY || day > day_today())
 		return cli_usage(&syntax, "'%s' is not a day that has come", date);
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Card) card =
-		repo ? log_event(repo, *operands, (enum event)event, day, context, &err) : NULL;
+		repo ? log_event(repo, *operands, (enum lesson_event)event, day, context, &err)
+		     : NULL;
 	if (!card)
 		return cli_fail(err);
 

@@ -10,17 +10,6 @@
 #include "knowledge/usage.h"
 #include "knowledge/words.h"
 
-static GBytes *read_text(const char *file, GError **err)
-{
-	GBytes *text = NULL;
-
-	if (!strcmp(file, "-"))
-		return file_read_fd(STDIN_FILENO, err);
-	if (file_read(file, &text, err) && !text)
-		error_refuse(err, "there is no file '%s'", file);
-	return text;
-}
-
 typedef struct {
 	char *topic, *confidence, *slug, *why, *how, *file;
 	char **applies_to, **supersedes;
@@ -41,7 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AddOptions, add_options_clear)
 
 static GBytes *compose_text(const AddOptions *given, const char *rule, GError **err)
 {
-	g_autoptr(GBytes) read = given->file ? read_text(given->file, err) : NULL;
+	g_autoptr(GBytes) read = given->file ? cli_read_file(given->file, err) : NULL;
 
 	if (given->file && !read)
 		return NULL;
@@ -221,8 +210,7 @@ static int rebuild_index(char **argv)
 	else if (!learnings->len)
 		cli_print("No learnings\n");
 	else
-		cli_print("%s lists %d learning%s\n", LEARNINGS_INDEX, count,
-			  count == 1 ? "" : "s");
+		cli_print("%s lists %d learning%s\n", LEARNINGS_INDEX, count, plural(count));
 	return 0;
 }
 
@@ -342,7 +330,7 @@ static int tidy(char **argv)
 	int unreadable = cJSON_GetObjectItem(report, "unreadable_rows")->valueint;
 	if (unreadable)
 		cli_tell("warning: %s: passed over %d unreadable line%s\n", LEARNINGS_USAGE,
-			 unreadable, unreadable == 1 ? "" : "s");
+			 unreadable, plural(unreadable));
 	g_autofree char *changes =
 		changes_format(cJSON_GetObjectItem(report, "changes"), "Nothing to consolidate\n");
 	g_autofree char *aged = changes_format(cJSON_GetObjectItem(report, "aged"), "");

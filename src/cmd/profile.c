@@ -54,7 +54,7 @@ static void print_profile(const struct profile *profile)
 	cli_print("Decision profile%s%s", profile->name ? " of " : "",
 		  profile->name ? profile->name : "");
 	if (profile->age >= 0)
-		cli_print(" · %ld day%s old%s", profile->age, profile->age == 1 ? "" : "s",
+		cli_print(" · %ld day%s old%s", profile->age, plural((size_t)profile->age),
 			  profile_is_stale(profile) ? " · stale" : "");
 	cli_print("\n");
 	for_each_ptr(const struct habit, habit, profile->habits) {

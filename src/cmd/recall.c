@@ -26,13 +26,6 @@ void recaller_free(struct recaller *recaller)
 	g_free(recaller);
 }
 
-static char *folder_name(const char *path)
-{
-	g_autofree char *folder = g_path_get_dirname(path);
-
-	return g_path_get_basename(folder);
-}
-
 static bool recall_file(struct recaller *recaller, const struct artifact *artifact,
 			const char *path, enum history_depth depth, GPtrArray *histories,
 			GError **err)
@@ -60,7 +53,7 @@ bool recaller_load(struct recaller *recaller, const struct artifact *artifact,
 	if (!paths)
 		return false;
 	for_each_ptr(const char, path, paths) {
-		g_autofree char *name = folder_name(path);
+		g_autofree char *name = artifact_objective(path);
 		if (objective && strcmp(name, objective))
 			continue;
 		found = true;
@@ -89,7 +82,7 @@ bool histories_warn_if_cut(const GPtrArray *histories)
 
 char *history_objective(const struct history *history)
 {
-	return history->artifact->reach == REACH_FOLDER ? folder_name(history->path) : NULL;
+	return history->artifact->reach == REACH_FOLDER ? artifact_objective(history->path) : NULL;
 }
 
 cJSON *recollection_to_json(const struct history *history, const struct recollection *entry)

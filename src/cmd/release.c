@@ -45,16 +45,16 @@ static bool draw_up(struct change *change, void *data, GError **err)
 	cJSON_AddStringToObject(change->result, "date", request->date);
 	cJSON_AddNumberToObject(change->result, "lines", (double)count);
 	g_string_printf(change->said, "%s %zu line%s of %s as %s\n",
-			change->dry_run ? "Would release" : "Released", count,
-			count == 1 ? "" : "s", change->draft->layout->paths[ARTIFACT_CHANGELOG],
-			request->version);
+			change->dry_run ? "Would release" : "Released", count, plural(count),
+			change->draft->layout->paths[ARTIFACT_CHANGELOG], request->version);
 	report_unlisted(change, unlisted);
 	return true;
 }
 
 int cmd_release(char **argv)
 {
-	g_autofree char *date = NULL, *today = record_now(false);
+	g_autofree char *date = NULL;
+	struct day_text today = day_format(day_today());
 	struct change change = { 0 };
 	const GOptionEntry options[] = {
 		OPTION_FLAG('n', "dry-run", &change.dry_run,
@@ -69,8 +69,8 @@ int cmd_release(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	if (date && !is_date(date))
-		return cli_usage(&syntax, "'%s' is not a date, such as %s", date, today);
-	struct request request = { operands[0] + (*operands[0] == 'v'), date ? date : today };
+		return cli_usage(&syntax, "'%s' is not a date, such as %s", date, today.text);
+	struct request request = { operands[0] + (*operands[0] == 'v'), date ? date : today.text };
 	if (!release_is_version(request.version))
 		return cli_usage(&syntax, "'%s' is not a version, such as 1.4.0", operands[0]);
 	return change_run(&change, draw_up, &request);

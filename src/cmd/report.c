@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "agent/bypass.h"
 #include "agent/envelope.h"
 #include "agent/signal.h"
@@ -26,13 +24,8 @@ static const char *input_name(const char *operand)
 
 static GBytes *read_input(const char *operand, GError **err)
 {
-	g_autoptr(GBytes) saved = NULL;
+	g_autoptr(GBytes) saved = cli_read_file(operand ? operand : "-", err);
 	struct text_form form;
-
-	if (is_stdin(operand))
-		saved = file_read_fd(STDIN_FILENO, err);
-	else if (file_read(operand, &saved, err) && !saved)
-		error_refuse(err, "there is no file '%s'", operand);
 	GBytes *plain = saved ? text_to_plain(saved, &form, err) : NULL;
 	if (saved && !plain)
 		error_in_file(err, input_name(operand));
@@ -180,7 +173,7 @@ static GPtrArray *uncommitted_files(const struct repo *repo, GError **err)
 	if (!changes)
 		return NULL;
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		g_ptr_array_add(paths, g_strdup(change->path));
 	return paths;
 }

@@ -1,8 +1,9 @@
+#include "base/day.h"
 #include "cmd/change.h"
 #include "cmd/commands.h"
 #include "git/config.h"
+#include "memory/entry-name.h"
 #include "memory/form.h"
-#include "memory/reference.h"
 #include "workflow/amend.h"
 #include "workflow/record.h"
 
@@ -12,7 +13,7 @@ typedef struct request {
 	char **assignments; /* borrowed */
 	char **unset, *objective;
 	gboolean force, yaml;
-	const char *id; /* of an entity */
+	struct entry_name entry;
 	char *path, *name;
 	struct address address;
 } Request;
@@ -26,26 +27,17 @@ static void request_clear(struct request *request)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-/* "decision 12", "D12", "decision ID" or "ID". Returns the operands that follow, or NULL. */
+/* Its name takes one operand or two. Returns those that follow, or NULL. */
 static char **parse_entry(char **operands, struct request *request)
 {
-	struct address *address = &request->address;
-	struct reference_scan scan = { .text = slice_of(operands[0]) };
-	const struct reference *cited = reference_next(&scan);
-	guint64 number;
+	struct entry_name *entry = &request->entry;
+	g_autofree char *both = g_strjoin(" ", operands[0], operands[1], NULL);
+	int taken = entry_name_parse(operands[0], entry) ? 1
+		    : entry_name_parse(both, entry)      ? 2
+							 : 0;
 
-	*address = (struct address){ artifact_named(operands[0]), NULL, NO_NUMBER };
-	if (!address->artifact && cited && cited->end == scan.text.len &&
-	    cited->first == cited->last)
-		*address = (struct address){ cited->artifact, NULL, cited->first };
-	else if (address->artifact && operands[1] &&
-		 g_ascii_string_to_unsigned(operands[1], 10, 0, G_MAXINT, &number, NULL))
-		address->number = (long)number, operands++;
-	else
-		request->id = *(operands += address->artifact && operands[1]);
-	if (request->id ? !entity_is_id(request->id) : !address->artifact->list_key)
-		return NULL;
-	return operands + 1;
+	request->address = (struct address){ entry->artifact, NULL, entry->number };
+	return taken && (*entry->id || entry->artifact->list_key) ? operands + taken : NULL;
 }
 
 static char *find_entity(struct draft *draft, struct request *request, GError **err)
@@ -54,7 +46,7 @@ static char *find_entity(struct draft *draft, struct request *request, GError **
 		if (!entity_replaces(row) ||
 		    (request->address.artifact && request->address.artifact != row))
 			continue;
-		g_autofree char *path = entity_path(entity_kind_for(row), request->id);
+		g_autofree char *path = entity_path(entity_kind_for(row), request->entry.id);
 		GBytes *text;
 		if (!snapshot_read(draft->files, path, &text, err))
 			return NULL;
@@ -63,7 +55,7 @@ static char *find_entity(struct draft *draft, struct request *request, GError **
 			return g_steal_pointer(&path);
 		}
 	}
-	error_refuse(err, "no entry has the id '%s'", request->id);
+	error_refuse(err, "no entry has the id '%s'", request->entry.id);
 	return NULL;
 }
 
@@ -81,8 +73,8 @@ static char *find_log(struct draft *draft, const struct request *request, GError
 	g_autoptr(GPtrArray) paths =
 		layout_list_kind(draft->layout, artifact->id, draft->files, err);
 	for (guint i = paths && request->objective ? paths->len : 0; i--;) {
-		g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
-		if (strcmp(strrchr(folder, '/') + 1, request->objective))
+		g_autofree char *objective = artifact_objective(paths->pdata[i]);
+		if (strcmp(objective, request->objective))
 			g_ptr_array_remove_index(paths, i);
 	}
 	if (paths && paths->len != 1) {
@@ -146,15 +138,15 @@ static bool sign_confirmation(struct change *change, const struct request *reque
 	g_autoptr(cJSON) entry = amend_read(change->draft, request->address, err);
 	const cJSON *confirmation = value_at(entry, ARGS("satisfaction", "user_confirmation"));
 	const char *name = config_get(change->draft->repo, "user.name");
-	g_autofree char *today = record_now(false);
+	struct day_text today = day_format(day_today());
 
 	return entry &&
 	       (form_member(confirmation, "confirmed_by") ||
 		set_field(change, request, "satisfaction.user_confirmation.confirmed_by",
 			  name ? name : "user", err)) &&
 	       (form_member(confirmation, "confirmed_at") ||
-		set_field(change, request, "satisfaction.user_confirmation.confirmed_at", today,
-			  err));
+		set_field(change, request, "satisfaction.user_confirmation.confirmed_at",
+			  today.text, err));
 }
 
 static bool set_fields(struct change *change, const struct request *request, GError **err)
@@ -187,12 +179,13 @@ static bool draw_up(struct change *change, void *data, GError **err)
 	struct request *request = data;
 	struct address *address = &request->address;
 
-	request->path = request->id ? find_entity(change->draft, request, err)
-				    : find_log(change->draft, request, err);
+	request->path = *request->entry.id ? find_entity(change->draft, request, err)
+					   : find_log(change->draft, request, err);
 	if (!(address->path = request->path))
 		return false;
-	request->name = request->id ? g_strjoin(" ", address->artifact->label, request->id, NULL)
-				    : artifact_cite(address->artifact, address->number);
+	request->name = *request->entry.id
+				? g_strjoin(" ", address->artifact->label, request->entry.id, NULL)
+				: artifact_cite(address->artifact, address->number);
 	cJSON *entry =
 		set_fields(change, request, err) ? amend_read(change->draft, *address, err) : NULL;
 	return entry && cJSON_AddItemToObject(change->result, "entry", entry);

@@ -1,5 +1,6 @@
 #include "cmd/show-page.h"
 
+#include "base/day.h"
 #include "memory/mention.h"
 
 #define MARGIN 2
@@ -15,11 +16,10 @@ static void render_fields(struct page *page, const cJSON *fields)
 
 static char *origin_of(const struct wording *wording)
 {
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(wording->time);
-	g_autofree char *date = time ? g_date_time_format(time, "%F") : NULL;
+	struct day_text date = day_format(day_at(wording->time));
 
 	return g_strdup_printf("commit %.*s of %s", ABBREVIATED, wording->commit.hex,
-			       date ? date : "no date");
+			       *date.text ? date.text : "no date");
 }
 
 static GPtrArray *remarks_on(const struct showing *showing)
@@ -116,9 +116,7 @@ void showing_render(const struct showing *showing, struct page *page)
 
 static void add_commit(cJSON *json, const struct wording *wording)
 {
-	cJSON_AddItemToObject(json, "commit",
-			      *wording->commit.hex ? cJSON_CreateString(wording->commit.hex)
-						   : cJSON_CreateNull());
+	json_add_nonempty(json, "commit", wording->commit.hex);
 }
 
 static cJSON *life_to_json(const struct showing *showing, const struct recollection *entry)

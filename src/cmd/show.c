@@ -1,55 +1,21 @@
-#include "base/pattern.h"
 #include "cmd/commands.h"
 #include "cmd/show-page.h"
-#include "memory/entity.h"
+#include "memory/entry-name.h"
 #include "memory/mention.h"
 
 struct request {
-	const struct artifact *artifact; /* NULL for an id that may be of any kind */
-	long number;
-	char id[ENTITY_ID_LENGTH + 1]; /* empty if it has a number */
+	struct entry_name name;
 	char *objective;
 	gboolean all, json;
 };
 
-static const struct artifact *artifact_cited(struct slice word)
-{
-	g_autofree char *name = slice_dup(word);
-	g_autofree char *dashed = g_strconcat(name, "-", NULL);
-
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
-		if (artifact_is_cited_as(row, word) || artifact_is_cited_as(row, slice_of(dashed)))
-			return row;
-	return artifact_named(name);
-}
-
-/* "decision 31", "D31", "cycle #4", "EXP-3", "decision efsaacjmqq", "efsaacjmqq". */
-static bool parse_name(char **operands, struct request *request)
-{
-	static struct pattern numbered = { .source = "^([A-Za-z]+)[- #]*(\\d{1,9})\\z" };
-	static struct pattern identified = { .source = "^(?:([A-Za-z]+) +)?([a-z]{10})\\z" };
-	g_autofree char *name = g_strjoinv(" ", operands);
-	struct match match;
-
-	if (pattern_find(&numbered, slice_of(name), 0, &match))
-		request->number = strtol(match.group[2].ptr, NULL, 10);
-	else if (pattern_find(&identified, slice_of(name), 0, &match))
-		memcpy(request->id, match.group[2].ptr, ENTITY_ID_LENGTH);
-	else
-		return false;
-	if (!match.group[1].ptr)
-		return !artifact_named(request->id);
-	request->artifact = artifact_cited(match.group[1]);
-	return request->artifact && (*request->id || artifact_is_numbered(request->artifact));
-}
-
 static GPtrArray *find_in(const struct history *history, const struct request *request)
 {
-	if (!*request->id)
-		return history_find(history, request->number);
+	if (!*request->name.id)
+		return history_find(history, request->name.number);
 	GPtrArray *found = g_ptr_array_new();
 	for_each_ptr(struct recollection, entry, history->entries)
-		if (!g_strcmp0(entry->id, request->id))
+		if (!g_strcmp0(entry->id, request->name.id))
 			g_ptr_array_add(found, entry);
 	return found;
 }
@@ -61,14 +27,14 @@ static bool refuse_unknown(const struct request *request, const GPtrArray *histo
 	for_each_ptr(const struct history, history, histories)
 		for_each_ptr(const struct recollection, entry, history->entries)
 			highest = MAX(highest, entry->number);
-	g_autofree char *cite = artifact_cite(request->artifact, request->number);
+	g_autofree char *cite = artifact_cite(request->name.artifact, request->name.number);
 	error_refuse(err, "there is no %s", cite);
-	if (highest != NO_NUMBER && highest < request->number)
+	if (highest != NO_NUMBER && highest < request->name.number)
 		error_hint(err, "the highest number is %ld", highest);
-	else if (request->artifact->compacts)
+	else if (request->name.artifact->compacts)
 		error_hint(err, "'git agentera log %s --all' lists all that there have been",
-			   request->artifact->list_key ? request->artifact->list_key
-						       : request->artifact->name);
+			   request->name.artifact->list_key ? request->name.artifact->list_key
+							    : request->name.artifact->name);
 	return false;
 }
 
@@ -98,23 +64,23 @@ static bool choose(const struct request *request, const GPtrArray *histories,
 	if (!rivals->len)
 		return showing->entry || refuse_unknown(request, histories, err);
 	g_autofree char *first = history_objective(showing->history);
-	error_refuse(err, "several objectives have an Experiment %ld: %s%s", request->number, first,
-		     rivals->str);
+	error_refuse(err, "several objectives have an Experiment %ld: %s%s", request->name.number,
+		     first, rivals->str);
 	return error_hint(err, "name one with --objective");
 }
 
 static bool recall(struct recaller *recaller, const struct request *request, GPtrArray *histories,
 		   GError **err)
 {
-	const struct artifact *artifact = request->artifact;
+	const struct artifact *artifact = request->name.artifact;
 
 	/* Each plan counts its tasks from 1, so only the present one can be meant. */
-	if (!*request->id)
+	if (!*request->name.id)
 		return recaller_load(recaller, artifact, request->objective,
 				     artifact->compacts ? HISTORY_ALL : HISTORY_PRESENT, histories,
 				     err);
 	struct history *history =
-		history_of_entity(recaller->files, recaller->layout, request->id, err);
+		history_of_entity(recaller->files, recaller->layout, request->name.id, err);
 	if (history)
 		g_ptr_array_add(histories, history);
 	return history;
@@ -126,7 +92,7 @@ static int show(const struct request *request)
 	g_autoptr(Recaller) recaller = recaller_open(&err);
 	g_autoptr(GPtrArray) histories = histories_new();
 	g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
-	struct showing showing = { .asked = request->number,
+	struct showing showing = { .asked = request->name.number,
 				   .namesakes = namesakes,
 				   .earlier = request->all };
 
@@ -162,7 +128,7 @@ static int show(const struct request *request)
 int cmd_show(char **argv)
 {
 	g_autofree char *objective = NULL;
-	struct request request = { .number = NO_NUMBER };
+	struct request request = { 0 };
 	const GOptionEntry options[] = {
 		OPTION_FLAG(0, "all", &request.all,
 			    "also each earlier text, and other entries that had the number"),
@@ -179,10 +145,9 @@ int cmd_show(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	if (!parse_name(operands, &request)) {
-		g_autofree char *name = g_strjoinv(" ", operands);
+	g_autofree char *name = g_strjoinv(" ", operands);
+	if (!entry_name_parse(name, &request.name))
 		return cli_usage(&syntax, "'%s' does not name an entry", name);
-	}
 	request.objective = objective;
 	return show(&request);
 }

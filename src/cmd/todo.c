@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/day.h"
 #include "base/terminal.h"
 #include "cmd/change.h"
 #include "cmd/commands.h"
@@ -78,12 +79,12 @@ static int add(char **argv)
 static char *resolution_note(struct repo *repo, const struct request *request, GError **err)
 {
 	g_autoptr(Commit) commit = request->commit ? commit_read(repo, request->commit, err) : NULL;
-	g_autofree char *today = record_now(false);
+	struct day_text today = day_format(day_today());
 	g_autofree char *words = item_words(request->note);
 	const char *colon = *words ? ": " : "";
 
 	if (!request->commit)
-		return g_strdup_printf("resolved %s%s%s", today, colon, words);
+		return g_strdup_printf("resolved %s%s%s", today.text, colon, words);
 	return commit ? g_strdup_printf("resolved in %.7s%s%s", commit->id.hex, colon, words)
 		      : NULL;
 }

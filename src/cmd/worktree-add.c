@@ -49,9 +49,8 @@ int worktree_add(char **argv)
 
 	g_autoptr(Repo) repo = repo_open(&err);
 	/* It keeps its turn to the end, so that no worktree starts from half a landing. */
-	g_autoptr(Journal) journal = repo ? journal_open(repo, &err) : NULL;
-	g_autoptr(Checkpoint) checkpoint =
-		journal ? checkpoint_make_in(journal, skill, &err) : NULL;
+	g_autoptr(Turn) turn = repo ? turn_take(repo, &err) : NULL;
+	g_autoptr(Checkpoint) checkpoint = turn ? checkpoint_make_in(turn, skill, &err) : NULL;
 	if (!checkpoint)
 		return cli_fail(err);
 	print_checkpoint(checkpoint, false);

@@ -23,14 +23,14 @@ static cJSON *landing_to_json(const struct landing *landing, const char *typed, 
 {
 	cJSON *json = cJSON_CreateObject();
 
-	json_add_text(json, "path", landing->path ? landing->path : typed);
-	json_add_text(json, "branch", landing->branch);
-	json_add_text(json, "checkpoint",
-		      landing->checkpoint ? landing->checkpoint->commit.hex : NULL);
-	json_add_text(json, "commit", landing->commit.hex);
+	json_add_nonempty(json, "path", landing->path ? landing->path : typed);
+	json_add_nonempty(json, "branch", landing->branch);
+	json_add_nonempty(json, "checkpoint",
+			  landing->checkpoint ? landing->checkpoint->commit.hex : NULL);
+	json_add_nonempty(json, "commit", landing->commit.hex);
 	json_add_strings(json, "carried", landing->carried);
 	cJSON_AddBoolToObject(json, "removed", landing->removed);
-	json_add_text(json, "error", err ? err->message : NULL);
+	json_add_nonempty(json, "error", err ? err->message : NULL);
 	return json;
 }
 

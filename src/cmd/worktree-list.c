@@ -5,11 +5,6 @@
 
 #define TITLE_COLUMNS 56
 
-static const char *plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 static bool has_entries(const struct lead *lead, const char *path)
 {
 	for_each_ptr(const struct stray, stray, lead->entries)
@@ -62,13 +57,6 @@ static void print_survey(const struct survey *survey, const struct sibling *targ
 		cli_print("  cannot tell: %s\n", fault);
 }
 
-static void add_number(cJSON *json, const char *key, long number)
-{
-	cJSON_AddItemToObject(json, key,
-			      number == NO_NUMBER ? cJSON_CreateNull()
-						  : cJSON_CreateNumber((double)number));
-}
-
 static void add_lead(cJSON *json, const char *key, const struct lead *lead, bool with_forecast)
 {
 	cJSON *object = cJSON_AddObjectToObject(json, key);
@@ -76,12 +64,12 @@ static void add_lead(cJSON *json, const char *key, const struct lead *lead, bool
 
 	for_each_ptr(const struct stray, stray, lead->entries) {
 		cJSON *entry = cJSON_CreateObject();
-		json_add_text(entry, "artifact", stray->artifact->name);
-		json_add_text(entry, "path", stray->path);
-		add_number(entry, "number", stray->number);
+		json_add_nonempty(entry, "artifact", stray->artifact->name);
+		json_add_nonempty(entry, "path", stray->path);
+		json_add_number(entry, "number", stray->number);
 		if (with_forecast)
-			add_number(entry, "becomes", stray->becomes);
-		json_add_text(entry, "title", stray->title);
+			json_add_number(entry, "becomes", stray->becomes);
+		json_add_nonempty(entry, "title", stray->title);
 		cJSON_AddItemToArray(entries, entry);
 	}
 	json_add_strings(object, "files", lead->files);
@@ -92,13 +80,13 @@ static cJSON *survey_to_json(const struct survey *survey)
 	const struct sibling *sibling = survey->sibling;
 	cJSON *json = cJSON_CreateObject();
 
-	json_add_text(json, "path", sibling->path);
-	json_add_text(json, "branch", sibling->branch ? sibling_name(sibling) : NULL);
-	json_add_text(json, "head", sibling->head.hex);
+	json_add_nonempty(json, "path", sibling->path);
+	json_add_nonempty(json, "branch", sibling->branch ? sibling_name(sibling) : NULL);
+	json_add_nonempty(json, "head", sibling->head.hex);
 	cJSON_AddBoolToObject(json, "locked", sibling->locked);
 	cJSON_AddBoolToObject(json, "missing", !sibling_exists(sibling));
-	add_number(json, "commits", (long)survey->commits);
-	add_number(json, "uncommitted", (long)survey->uncommitted);
+	json_add_number(json, "commits", (long)survey->commits);
+	json_add_number(json, "uncommitted", (long)survey->uncommitted);
 	add_lead(json, "unlanded", &survey->unlanded, true);
 	cJSON_AddBoolToObject(json, "behind", survey->behind.files->len > 0);
 	add_lead(json, "lacks", &survey->behind, false);
@@ -110,7 +98,7 @@ static void print_json(const GPtrArray *surveys, const struct sibling *target)
 {
 	g_autoptr(cJSON) json = cJSON_CreateObject();
 
-	json_add_text(json, "into", sibling_name(target));
+	json_add_nonempty(json, "into", sibling_name(target));
 	cJSON *worktrees = cJSON_AddArrayToObject(json, "worktrees");
 	for_each_ptr(const struct survey, survey, surveys)
 		cJSON_AddItemToArray(worktrees, survey_to_json(survey));

@@ -4,20 +4,20 @@
 
 static bool read_session_line(struct reader *reader, const cJSON *line)
 {
-	const cJSON *message = member(line, "message") ? member(line, "message") : line;
-	const char *type = json_string(line, member(line, "type") ? "type" : "role");
+	const cJSON *message = json_member(line, "message") ? json_member(line, "message") : line;
+	const char *type = json_string(line, json_member(line, "type") ? "type" : "role");
 	const char *uuid = json_string(line, "uuid");
 
 	if (g_strcmp0(type, "user") && g_strcmp0(type, "assistant"))
 		return type;
-	if (cJSON_IsTrue(member(line, "isMeta")) ||
-	    cJSON_IsTrue(member(line, "isCompactSummary")) ||
-	    member_is(message, "model", "<synthetic>"))
+	if (cJSON_IsTrue(json_member(line, "isMeta")) ||
+	    cJSON_IsTrue(json_member(line, "isCompactSummary")) ||
+	    json_member_is(message, "model", "<synthetic>"))
 		return true;
 	reader_name_session(reader, json_string(line, "sessionId"));
 	reader_enter(reader, json_string(line, "cwd"));
 	reader_set_time(reader, moment_in(line, "timestamp"));
-	reader->now.delegated = cJSON_IsTrue(member(line, "isSidechain"));
+	reader->now.delegated = cJSON_IsTrue(json_member(line, "isSidechain"));
 	if (!reader->now.project) {
 		g_autofree char *alias = reader_folder_name(reader, 1);
 		reader->now.project = projects_called(reader->projects, alias);
@@ -26,7 +26,7 @@ static bool read_session_line(struct reader *reader, const cJSON *line)
 	if (uuid && g_uuid_string_is_valid(uuid))
 		reader_set_key(reader, "%s %" G_GINT64_FORMAT, uuid, moment_in(line, "timestamp"));
 	reader_message(reader, type,
-		       cJSON_IsString(message) ? message : member(message, "content"));
+		       cJSON_IsString(message) ? message : json_member(message, "content"));
 	return true;
 }
 
@@ -58,7 +58,7 @@ static void read_memory(struct reader *reader)
 	reader_emit(reader, (struct event){ .kind = EVENT_MEMORY, .text = reader->path });
 }
 
-const struct runtime claude_runtime = {
+const struct corpus_runtime claude_runtime = {
 	.name = "claude-code",
 	.short_name = "claude",
 	.variable = "CLAUDE_CONFIG_DIR",

@@ -6,39 +6,40 @@ static void read_item(struct reader *reader, const cJSON *item)
 {
 	const char *name = json_string(item, "name"), *call = json_string(item, "call_id");
 
-	if (member_is(item, "type", "message") || (!member(item, "type") && member(item, "role")))
-		reader_message(reader, json_string(item, "role"), member(item, "content"));
-	else if (member_is(item, "type", "function_call"))
-		reader_call(reader, name, call, member(item, "arguments"));
-	else if (member_is(item, "type", "custom_tool_call"))
-		reader_call(reader, name, call, member(item, "input"));
-	else if (member_is(item, "type", "local_shell_call"))
-		reader_call(reader, "shell", call, member(item, "action"));
-	else if (member_is(item, "type", "function_call_output") ||
-		 member_is(item, "type", "custom_tool_call_output"))
-		reader_result(reader, call, member(item, "output"), false);
+	if (json_member_is(item, "type", "message") ||
+	    (!json_member(item, "type") && json_member(item, "role")))
+		reader_message(reader, json_string(item, "role"), json_member(item, "content"));
+	else if (json_member_is(item, "type", "function_call"))
+		reader_call(reader, name, call, json_member(item, "arguments"));
+	else if (json_member_is(item, "type", "custom_tool_call"))
+		reader_call(reader, name, call, json_member(item, "input"));
+	else if (json_member_is(item, "type", "local_shell_call"))
+		reader_call(reader, "shell", call, json_member(item, "action"));
+	else if (json_member_is(item, "type", "function_call_output") ||
+		 json_member_is(item, "type", "custom_tool_call_output"))
+		reader_result(reader, call, json_member(item, "output"), false);
 }
 
 /* The lines of type event_msg repeat the items for the screen, and so are left out. */
 static bool read_rollout_line(struct reader *reader, const cJSON *line)
 {
-	const cJSON *payload = member(line, "payload");
+	const cJSON *payload = json_member(line, "payload");
 
 	reader_set_time(reader, moment_in(line, "timestamp"));
 	/* A fork repeats its parent's header below its own. */
-	if (member_is(line, "type", "session_meta") &&
+	if (json_member_is(line, "type", "session_meta") &&
 	    !strcmp(reader->now.session->str, reader->stem)) {
 		reader_name_session(reader, json_string(payload, "id"));
 		reader_enter(reader, json_string(payload, "cwd"));
-		reader->now.delegated = member(member(payload, "source"), "subagent");
-	} else if (member_is(line, "type", "turn_context")) {
+		reader->now.delegated = json_member(json_member(payload, "source"), "subagent");
+	} else if (json_member_is(line, "type", "turn_context")) {
 		reader_enter(reader, json_string(payload, "cwd"));
-	} else if (member_is(line, "type", "response_item")) {
+	} else if (json_member_is(line, "type", "response_item")) {
 		read_item(reader, payload);
 	} else if (!payload) {
 		read_item(reader, line); /* early versions wrote the items bare */
 	}
-	return member(line, "type");
+	return json_member(line, "type");
 }
 
 static void read_rollout(struct reader *reader)
@@ -67,7 +68,7 @@ static void read_history(struct reader *reader)
 	reader_read_lines(reader, read_history_line);
 }
 
-const struct runtime codex_runtime = {
+const struct corpus_runtime codex_runtime = {
 	.name = "codex",
 	.variable = "CODEX_HOME",
 	.home = ".codex",

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "corpus/member.h"
+#include "base/json.h"
 #include "corpus/moment.h"
 
 #define CHOICES(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
@@ -11,39 +11,39 @@
 
 /* clang-format off */
 const struct contract_field metadata_fields[] = {
-	{ .key = "extracted_at", .type = FIELD_TIME },
-	{ .key = "runtimes", .type = FIELD_TEXTS },
-	{ .key = "adapter_version", .type = FIELD_NAME },
-	{ .key = "families", .type = FIELD_OBJECT },
-	{ .key = "total_records", .type = FIELD_COUNT },
-	{ .key = "errors", .type = FIELD_TEXTS, .optional = true },
+	{ .key = "extracted_at", .type = CONTRACT_TIME },
+	{ .key = "runtimes", .type = CONTRACT_TEXTS },
+	{ .key = "adapter_version", .type = CONTRACT_NAME },
+	{ .key = "families", .type = CONTRACT_OBJECT },
+	{ .key = "total_records", .type = CONTRACT_COUNT },
+	{ .key = "errors", .type = CONTRACT_TEXTS, .optional = true },
 	{ 0 },
 };
 
 const struct contract_field family_fields[] = {
-	{ .key = "count", .type = FIELD_COUNT },
+	{ .key = "count", .type = CONTRACT_COUNT },
 	{ .key = "status", CHOICES("ok", "partial", "missing") },
 	{ .key = "error", .optional = true },
 	{ 0 },
 };
 
 const struct contract_field provenance_fields[] = {
-	{ .key = "source_id", .type = FIELD_NAME },
-	{ .key = "timestamp", .type = FIELD_TIME },
-	{ .key = "project_id", .type = FIELD_NAME },
+	{ .key = "source_id", .type = CONTRACT_NAME },
+	{ .key = "timestamp", .type = CONTRACT_TIME },
+	{ .key = "project_id", .type = CONTRACT_NAME },
 	{ .key = "project_path", .optional = true },
 	{ .key = "session_id", .optional = true },
-	{ .key = "source_kind", .type = FIELD_NAME },
-	{ .key = "runtime", .type = FIELD_NAME },
-	{ .key = "adapter_version", .type = FIELD_NAME },
-	{ .key = "data", .type = FIELD_OBJECT },
+	{ .key = "source_kind", .type = CONTRACT_NAME },
+	{ .key = "runtime", .type = CONTRACT_NAME },
+	{ .key = "adapter_version", .type = CONTRACT_NAME },
+	{ .key = "data", .type = CONTRACT_OBJECT },
 	{ 0 },
 };
 
 const struct contract_field *const data_fields[FAMILY_COUNT] = {
 	[FAMILY_INSTRUCTIONS] = FIELDS(
-		{ .key = "doc_type", .type = FIELD_NAME },
-		{ .key = "name", .type = FIELD_NAME },
+		{ .key = "doc_type", .type = CONTRACT_NAME },
+		{ .key = "name", .type = CONTRACT_NAME },
 		{ .key = "description", .optional = true },
 		{ .key = "memory_type", .optional = true },
 		{ .key = "content" },
@@ -57,9 +57,9 @@ const struct contract_field *const data_fields[FAMILY_COUNT] = {
 		{ .key = "preceding_context", .optional = true },
 		{ .key = "signal_type", .optional = true, SIGNALS }),
 	[FAMILY_CONFIG] = FIELDS(
-		{ .key = "config_type", .type = FIELD_NAME },
+		{ .key = "config_type", .type = CONTRACT_NAME },
 		{ .key = "file_path", .optional = true },
-		{ .key = "signals", .type = FIELD_TEXTS }),
+		{ .key = "signals", .type = CONTRACT_TEXTS }),
 };
 /* clang-format on */
 
@@ -74,22 +74,22 @@ static bool holds_only_strings(const cJSON *array)
 }
 
 /* What the value would have to be; NULL if it is that. */
-static const char *unmet_type(enum field_type type, const cJSON *value)
+static const char *unmet_type(enum contract_type type, const cJSON *value)
 {
 	const char *text = cJSON_GetStringValue(value);
 	double number = cJSON_GetNumberValue(value);
-	g_autoptr(GDateTime) time = type == FIELD_TIME ? time_parse(text) : NULL;
+	g_autoptr(GDateTime) time = type == CONTRACT_TIME ? time_parse(text) : NULL;
 
 	switch (type) {
-	case FIELD_TEXT:
+	case CONTRACT_TEXT:
 		return text ? NULL : "a string";
-	case FIELD_NAME:
+	case CONTRACT_NAME:
 		return text && *text ? NULL : "a string with something in it";
-	case FIELD_TIME:
+	case CONTRACT_TIME:
 		return time ? NULL : "a time in ISO 8601";
-	case FIELD_COUNT:
+	case CONTRACT_COUNT:
 		return number >= 0 && number == floor(number) ? NULL : "a count";
-	case FIELD_OBJECT:
+	case CONTRACT_OBJECT:
 		return cJSON_IsObject(value) ? NULL : "an object";
 	default:
 		return holds_only_strings(value) ? NULL : "an array of strings";
@@ -98,7 +98,7 @@ static const char *unmet_type(enum field_type type, const cJSON *value)
 
 char *contract_breach(const struct contract_field *field, const cJSON *object)
 {
-	const cJSON *value = member(object, field->key);
+	const cJSON *value = json_member(object, field->key);
 
 	if (!value || cJSON_IsNull(value))
 		return field->optional ? NULL : g_strdup("is missing");

@@ -4,11 +4,18 @@
 #include "base/json.h"
 #include "corpus/family.h"
 
-enum field_type { FIELD_TEXT, FIELD_NAME, FIELD_TIME, FIELD_COUNT, FIELD_OBJECT, FIELD_TEXTS };
+enum contract_type {
+	CONTRACT_TEXT,
+	CONTRACT_NAME,
+	CONTRACT_TIME,
+	CONTRACT_COUNT,
+	CONTRACT_OBJECT,
+	CONTRACT_TEXTS
+};
 
 struct contract_field {
 	const char *key;
-	enum field_type type;
+	enum contract_type type;
 	bool optional;
 	const char *const *choices; /* NULL if any value will do */
 };

@@ -6,32 +6,34 @@
 
 static bool was_typed(const cJSON *message)
 {
-	return (!json_string(message, "source") || member_is(message, "source", "user")) &&
-	       !cJSON_IsTrue(member(message, "isAutopilotContinuation"));
+	return (!json_string(message, "source") || json_member_is(message, "source", "user")) &&
+	       !cJSON_IsTrue(json_member(message, "isAutopilotContinuation"));
 }
 
 static bool read_event(struct reader *reader, const cJSON *event)
 {
-	const cJSON *data = member(event, "data");
+	const cJSON *data = json_member(event, "data");
 	const char *call = json_string(data, "toolCallId");
 
 	reader_set_time(reader, moment_in(event, "timestamp"));
 	reader->now.delegated =
 		json_string(event, "agentId") || json_string(data, "parentToolCallId");
-	if (member_is(event, "type", "session.start") || member_is(event, "type", "session.resume"))
-		reader_enter(reader, json_string(member(data, "context"), "cwd"));
-	else if (member_is(event, "type", "session.context_changed"))
+	if (json_member_is(event, "type", "session.start") ||
+	    json_member_is(event, "type", "session.resume"))
+		reader_enter(reader, json_string(json_member(data, "context"), "cwd"));
+	else if (json_member_is(event, "type", "session.context_changed"))
 		reader_enter(reader, json_string(data, "cwd"));
-	else if (member_is(event, "type", "user.message") && was_typed(data))
-		reader_message(reader, "user", member(data, "content"));
-	else if (member_is(event, "type", "assistant.message"))
+	else if (json_member_is(event, "type", "user.message") && was_typed(data))
+		reader_message(reader, "user", json_member(data, "content"));
+	else if (json_member_is(event, "type", "assistant.message"))
 		reader_say(reader, EVENT_ASSISTANT, json_string(data, "content"));
-	else if (member_is(event, "type", "tool.execution_start"))
-		reader_call(reader, json_string(data, "toolName"), call, member(data, "arguments"));
-	else if (member_is(event, "type", "tool.execution_complete"))
-		reader_result(reader, call, member(data, "result"),
-			      cJSON_IsFalse(member(data, "success")));
-	return member(event, "type");
+	else if (json_member_is(event, "type", "tool.execution_start"))
+		reader_call(reader, json_string(data, "toolName"), call,
+			    json_member(data, "arguments"));
+	else if (json_member_is(event, "type", "tool.execution_complete"))
+		reader_result(reader, call, json_member(data, "result"),
+			      cJSON_IsFalse(json_member(data, "success")));
+	return json_member(event, "type");
 }
 
 static void read_events(struct reader *reader)
@@ -78,7 +80,7 @@ static void read_index(struct reader *reader)
 	reader_read_database(reader, read_turns);
 }
 
-const struct runtime copilot_runtime = {
+const struct corpus_runtime copilot_runtime = {
 	.name = "github-copilot",
 	.short_name = "copilot",
 	.variable = "COPILOT_HOME",

@@ -52,13 +52,13 @@ static void read_preamble(struct reader *reader, const char *text)
 
 static bool read_message(struct reader *reader, const cJSON *line)
 {
-	const cJSON *content =
-		member(member(line, "message") ? member(line, "message") : line, "content");
+	const cJSON *content = json_member(
+		json_member(line, "message") ? json_member(line, "message") : line, "content");
 	const char *role = json_string(line, "role");
 	const cJSON *block;
 
 	if (!role)
-		return member(line, "type");
+		return json_member(line, "type");
 	reader_set_time(reader, moment_in(line, "timestamp"));
 	if (!strcmp(role, "user")) {
 		read_preamble(reader, cJSON_GetStringValue(content));
@@ -134,7 +134,7 @@ static void add_places(GPtrArray *paths)
 	g_ptr_array_add(paths, g_build_filename(g_get_user_config_dir(), "cursor", "chats", NULL));
 }
 
-const struct runtime cursor_runtime = {
+const struct corpus_runtime cursor_runtime = {
 	.name = "cursor",
 	.short_name = "cursor-agent",
 	.home = ".cursor",

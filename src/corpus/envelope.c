@@ -6,8 +6,7 @@
 
 #include "base/file.h"
 #include "format/jsonl.h"
-
-#define BOM "\xef\xbb\xbf"
+#include "format/text.h"
 
 struct input {
 	int fd;

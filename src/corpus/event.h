@@ -16,7 +16,7 @@ enum event_kind {
 
 /* Where an event stands. A runtime's code keeps this up to date as it reads. */
 struct setting {
-	const struct runtime *runtime;
+	const struct corpus_runtime *runtime;
 	GString *session; /* empty if not known */
 	GString *folder;  /* the working one; likewise */
 	struct project *project;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "corpus/member.h"
+#include "base/json.h"
 
 #define BYTES_PER_TOKEN 4
 #define SESSIONS_NAMED 10
@@ -18,20 +18,15 @@ static size_t count_at(GTreeNode *node)
 	return GPOINTER_TO_SIZE(g_tree_node_value(node));
 }
 
-static void add_count(cJSON *object, const char *key, size_t count)
-{
-	cJSON_AddNumberToObject(object, key, (double)count);
-}
-
 /* Adds to the count under `key`. A count of zero is left out. */
 static void raise_count(cJSON *object, const char *key, size_t by)
 {
-	cJSON *known = cJSON_GetObjectItemCaseSensitive(object, key);
+	cJSON *known = json_member(object, key);
 
 	if (known)
 		cJSON_SetNumberHelper(known, known->valuedouble + (double)by);
 	else if (by)
-		add_count(object, key, by);
+		json_add_count(object, key, by);
 }
 
 struct outcome {
@@ -71,16 +66,16 @@ static void add_yield(cJSON *coverage, cJSON *reasons, const struct yield *yield
 	cJSON_AddStringToObject(row, "runtime", yield->store->runtime->name);
 	cJSON_AddStringToObject(row, "status", outcome.status);
 	cJSON_AddStringToObject(row, "reason", outcome.reason);
-	add_count(row, "candidate_count", yield->files);
-	add_count(row, "record_count", yield->records);
-	add_count(row, "error_count", errors);
+	json_add_count(row, "candidate_count", yield->files);
+	json_add_count(row, "record_count", yield->records);
+	json_add_count(row, "error_count", errors);
 	cJSON_AddItemToArray(coverage, row);
 	if (outcome.degradation)
 		raise_count(reasons, outcome.degradation, 1);
 	raise_count(reasons, "malformed_record", yield->faults.of_kind[FAULT_MALFORMED]);
 }
 
-void metrics_add_coverage(cJSON *report, const GArray *yields, const struct tally *tally)
+void metrics_add_coverage(cJSON *report, const GArray *yields, const struct sequence_tally *tally)
 {
 	cJSON *coverage = cJSON_AddArrayToObject(report, "runtime_coverage");
 	cJSON *reasons = cJSON_AddObjectToObject(report, "degradation_reason_counts");
@@ -95,7 +90,7 @@ static void add_counter(cJSON *report, const char *key, GTree *counter)
 {
 	cJSON *object = cJSON_AddObjectToObject(report, key);
 
-	for_each_count(node, counter) add_count(object, g_tree_node_key(node), count_at(node));
+	for_each_count(node, counter) json_add_count(object, g_tree_node_key(node), count_at(node));
 }
 
 struct access_keys {
@@ -108,7 +103,7 @@ static void add_access(cJSON *report, const struct access_keys *keys,
 	double rate = sequences ? (double)access->sequences / (double)sequences : 0;
 	size_t total = 0;
 
-	add_count(report, keys->sequences, access->sequences);
+	json_add_count(report, keys->sequences, access->sequences);
 	cJSON_AddNumberToObject(report, keys->rate, round(rate * 1e4) / 1e4);
 	cJSON *counts = cJSON_AddObjectToObject(report, keys->counts);
 	cJSON *by_artifact = cJSON_AddObjectToObject(report, keys->tokens_by_artifact);
@@ -116,14 +111,14 @@ static void add_access(cJSON *report, const struct access_keys *keys,
 		size_t tokens = (access->bytes[label] + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
 		if (!access->counts[label])
 			continue;
-		add_count(counts, label_name(label), access->counts[label]);
-		add_count(by_artifact, label_name(label), tokens);
+		json_add_count(counts, label_name(label), access->counts[label]);
+		json_add_count(by_artifact, label_name(label), tokens);
 		total += tokens;
 	}
-	add_count(report, keys->tokens, total);
+	json_add_count(report, keys->tokens, total);
 }
 
-void metrics_add_counts(cJSON *report, const struct tally *tally)
+void metrics_add_counts(cJSON *report, const struct sequence_tally *tally)
 {
 	static const struct access_keys raw = {
 		"state_sequences_with_raw_after_cli",         "raw_after_cli_sequence_rate",
@@ -136,8 +131,8 @@ void metrics_add_counts(cJSON *report, const struct tally *tally)
 		"estimated_redundant_raw_tokens_by_artifact",
 	};
 
-	add_count(report, "total_records", tally->records);
-	add_count(report, "total_state_sequences", tally->sequences);
+	json_add_count(report, "total_records", tally->records);
+	json_add_count(report, "total_state_sequences", tally->sequences);
 	add_counter(report, "cli_state_command_counts", tally->commands);
 	add_counter(report, "per_capability_state_counts", tally->capabilities);
 	add_counter(report, "capability_prose_read_counts", tally->prose);
@@ -150,7 +145,7 @@ struct advice {
 	const char *action, *rationale;
 };
 
-static struct advice advise(const struct tally *tally, bool degraded)
+static struct advice advise(const struct sequence_tally *tally, bool degraded)
 {
 	size_t capabilities_at_fault = 0, artifacts_reread = 0;
 
@@ -182,15 +177,15 @@ static struct advice advise(const struct tally *tally, bool degraded)
 				"Agents do not repeatedly go to the files after a command." };
 }
 
-void metrics_add_recommendation(cJSON *report, const struct tally *tally)
+void metrics_add_recommendation(cJSON *report, const struct sequence_tally *tally)
 {
 	cJSON *caveats = cJSON_AddArrayToObject(report, "confidence_caveats");
 	cJSON *recommendation = cJSON_AddObjectToObject(report, "startup_recommendation");
 	bool degraded = false;
 	const cJSON *row;
 
-	cJSON_ArrayForEach(row, member(report, "runtime_coverage"))
-		degraded |= member_is(row, "status", "degraded");
+	cJSON_ArrayForEach(row, json_member(report, "runtime_coverage"))
+		degraded |= json_member_is(row, "status", "degraded");
 	const char *const possible[] = {
 		!tally->sequences ? "no_state_sequences" : NULL,
 		degraded ? "runtime_coverage_degraded" : NULL,
@@ -212,7 +207,7 @@ static int by_count_falling(const void *left, const void *right)
 	return (a < b) - (a > b);
 }
 
-void metrics_add_sessions(cJSON *report, const struct tally *tally, const char *salt)
+void metrics_add_sessions(cJSON *report, const struct sequence_tally *tally, const char *salt)
 {
 	cJSON *object = cJSON_AddObjectToObject(report, "redundant_sequences_by_session");
 	g_autoptr(GPtrArray) nodes = g_ptr_array_new();
@@ -224,6 +219,6 @@ void metrics_add_sessions(cJSON *report, const struct tally *tally, const char *
 			G_CHECKSUM_SHA256, (const guchar *)salt, strlen(salt),
 			g_tree_node_key(nodes->pdata[i]), -1);
 		pseudonym[PSEUDONYM_DIGITS] = '\0';
-		add_count(object, pseudonym, count_at(nodes->pdata[i]));
+		json_add_count(object, pseudonym, count_at(nodes->pdata[i]));
 	}
 }

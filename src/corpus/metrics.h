@@ -15,9 +15,9 @@ struct yield {
 };
 
 /* `yields` holds struct yield. */
-void metrics_add_coverage(cJSON *report, const GArray *yields, const struct tally *tally);
-void metrics_add_counts(cJSON *report, const struct tally *tally);
+void metrics_add_coverage(cJSON *report, const GArray *yields, const struct sequence_tally *tally);
+void metrics_add_counts(cJSON *report, const struct sequence_tally *tally);
 /* Call it after the other two. */
-void metrics_add_recommendation(cJSON *report, const struct tally *tally);
+void metrics_add_recommendation(cJSON *report, const struct sequence_tally *tally);
 /* The sessions with the most redundant reads, under keyed hashes. */
-void metrics_add_sessions(cJSON *report, const struct tally *tally, const char *salt);
+void metrics_add_sessions(cJSON *report, const struct sequence_tally *tally, const char *salt);

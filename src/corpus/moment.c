@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "corpus/member.h"
+#include "base/json.h"
 
 #define YEAR_5000_IN_SECONDS 95617584000.0
 
@@ -39,7 +39,7 @@ gint64 moment_of_count(double count)
 
 gint64 moment_in(const cJSON *object, const char *key)
 {
-	const cJSON *value = member(object, key);
+	const cJSON *value = json_member(object, key);
 
 	return cJSON_IsNumber(value) ? moment_of_count(value->valuedouble)
 				     : moment_parse(cJSON_GetStringValue(value));
@@ -63,5 +63,5 @@ void json_add_moment(cJSON *object, const char *key, gint64 moment)
 	g_autoptr(GDateTime) time = g_date_time_add(whole, moment % G_USEC_PER_SEC);
 	g_autofree char *text = g_date_time_format_iso8601(time);
 
-	cJSON_AddItemToObject(object, key, moment ? cJSON_CreateString(text) : cJSON_CreateNull());
+	json_add_text(object, key, moment ? text : NULL);
 }

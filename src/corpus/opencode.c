@@ -16,15 +16,16 @@ static void read_message(struct reader *reader, sqlite3_stmt *row, sqlite3_stmt 
 	const char *role = parts ? json_string(message, "role") : query_text(row, 3);
 
 	/* A summary is what compaction wrote, not an answer. */
-	if (!message || cJSON_IsTrue(member(message, "summary")) ||
+	if (!message || cJSON_IsTrue(json_member(message, "summary")) ||
 	    (role && strcmp(role, "user") && strcmp(role, "assistant")))
 		return;
 	reader_set_key(reader, "%s %.*s", reader->now.session->str,
 		       SLICE_ARGS(slice_of(query_text(row, 0))));
 	reader_set_time(reader, moment_of_count((double)query_number(row, 1)));
 	if (!parts) {
-		reader_message(reader, role,
-			       member(message, member(message, "text") ? "text" : "content"));
+		reader_message(
+			reader, role,
+			json_member(message, json_member(message, "text") ? "text" : "content"));
 		return;
 	}
 	g_autoptr(cJSON) content = cJSON_CreateArray();
@@ -91,7 +92,7 @@ static void add_places(GPtrArray *paths)
 	}
 }
 
-const struct runtime opencode_runtime = {
+const struct corpus_runtime opencode_runtime = {
 	.name = "opencode",
 	.places = ARGS("opencode.db"),
 	.add_places = add_places,

@@ -167,7 +167,8 @@ static size_t size_of_text(const cJSON *value)
 	if (cJSON_IsString(value))
 		return strlen(value->valuestring);
 	if (cJSON_IsObject(value))
-		return size_of_text(member(value, "text")) + size_of_text(member(value, "content"));
+		return size_of_text(json_member(value, "text")) +
+		       size_of_text(json_member(value, "content"));
 	cJSON_ArrayForEach(block, value)
 		size += size_of_text(block);
 	return size;
@@ -185,34 +186,39 @@ void reader_result(struct reader *reader, const char *id, const cJSON *output, b
 /* As Anthropic's API, the AI SDK and OpenCode spell them. */
 static void read_tool_block(struct reader *reader, const cJSON *block)
 {
-	const cJSON *state = member(block, "state");
+	const cJSON *state = json_member(block, "state");
 
-	if (member_is(block, "type", "tool_use")) {
+	if (json_member_is(block, "type", "tool_use")) {
 		reader_call(reader, json_string(block, "name"), json_string(block, "id"),
-			    member(block, "input"));
-	} else if (member_is(block, "type", "tool_result")) {
-		reader_result(reader, json_string(block, "tool_use_id"), member(block, "content"),
-			      cJSON_IsTrue(member(block, "is_error")));
-	} else if (member_is(block, "type", "tool-call")) {
+			    json_member(block, "input"));
+	} else if (json_member_is(block, "type", "tool_result")) {
+		reader_result(reader, json_string(block, "tool_use_id"),
+			      json_member(block, "content"),
+			      cJSON_IsTrue(json_member(block, "is_error")));
+	} else if (json_member_is(block, "type", "tool-call")) {
 		reader_call(reader, json_string(block, "toolName"),
-			    json_string(block, "toolCallId"), member(block, "args"));
-	} else if (member_is(block, "type", "tool-result")) {
-		reader_result(reader, json_string(block, "toolCallId"), member(block, "result"),
-			      cJSON_IsTrue(member(block, "isError")));
-	} else if (member_is(block, "type", "tool")) {
-		reader_call(reader, json_string(block, member(block, "tool") ? "tool" : "name"),
-			    NULL, member(state, "input"));
+			    json_string(block, "toolCallId"), json_member(block, "args"));
+	} else if (json_member_is(block, "type", "tool-result")) {
+		reader_result(reader, json_string(block, "toolCallId"),
+			      json_member(block, "result"),
+			      cJSON_IsTrue(json_member(block, "isError")));
+	} else if (json_member_is(block, "type", "tool")) {
+		reader_call(reader,
+			    json_string(block, json_member(block, "tool") ? "tool" : "name"), NULL,
+			    json_member(state, "input"));
 		reader_result(reader, NULL,
-			      member(state, "output") ? member(state, "output") : state,
-			      member_is(state, "status", "error"));
+			      json_member(state, "output") ? json_member(state, "output") : state,
+			      json_member_is(state, "status", "error"));
 	}
 }
 
 static bool is_spoken(const cJSON *block)
 {
-	return (member_is(block, "type", "text") || member_is(block, "type", "input_text") ||
-		member_is(block, "type", "output_text")) &&
-	       !cJSON_IsTrue(member(block, "synthetic")) && !cJSON_IsTrue(member(block, "ignored"));
+	return (json_member_is(block, "type", "text") ||
+		json_member_is(block, "type", "input_text") ||
+		json_member_is(block, "type", "output_text")) &&
+	       !cJSON_IsTrue(json_member(block, "synthetic")) &&
+	       !cJSON_IsTrue(json_member(block, "ignored"));
 }
 
 void reader_message(struct reader *reader, const char *role, const cJSON *content)

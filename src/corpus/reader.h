@@ -1,7 +1,7 @@
 /* What the code for each runtime reads its files with. */
 #pragma once
 
-#include "corpus/member.h"
+#include "base/json.h"
 #include "corpus/moment.h"
 #include "corpus/store.h"
 

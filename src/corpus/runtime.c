@@ -1,6 +1,6 @@
 #include "corpus/runtime.h"
 
-static const struct runtime *const runtimes[] = {
+static const struct corpus_runtime *const runtimes[] = {
 	&claude_runtime, &codex_runtime, &cursor_runtime, &copilot_runtime, &opencode_runtime,
 };
 
@@ -13,7 +13,7 @@ static void store_free(void *data)
 	g_free(store);
 }
 
-static struct store *store_new(const struct runtime *runtime)
+static struct store *store_new(const struct corpus_runtime *runtime)
 {
 	struct store *store = g_new0(struct store, 1);
 
@@ -39,7 +39,7 @@ static bool add_home(struct store *store, const char *home)
 	return store->paths->len > before;
 }
 
-static struct store *usual_store(const struct runtime *runtime)
+static struct store *usual_store(const struct corpus_runtime *runtime)
 {
 	struct store *store = store_new(runtime);
 	const char *moved = runtime->variable ? g_getenv(runtime->variable) : NULL;
@@ -57,7 +57,7 @@ static struct store *usual_store(const struct runtime *runtime)
 	return store;
 }
 
-static const struct runtime *runtime_of(const char *named, GError **err)
+static const struct corpus_runtime *runtime_of(const char *named, GError **err)
 {
 	struct slice label = { named, strcspn(named, "=") };
 	g_autoptr(GString) known = g_string_new(NULL);
@@ -78,7 +78,7 @@ static const struct runtime *runtime_of(const char *named, GError **err)
 }
 
 /* A path is the runtime's home, or any file or folder of sessions. */
-static struct store *named_store(const struct runtime *runtime, char *const *named)
+static struct store *named_store(const struct corpus_runtime *runtime, char *const *named)
 {
 	struct store *store = NULL;
 

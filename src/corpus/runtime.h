@@ -18,7 +18,7 @@ struct document_kind {
 	const char *type; /* "claude_md" */
 };
 
-struct runtime {
+struct corpus_runtime {
 	const char *name;                     /* "claude-code", as in records */
 	const char *short_name;               /* "claude" */
 	const char *variable;                 /* moves its home */
@@ -30,12 +30,12 @@ struct runtime {
 	bool keeps_history;                       /* of prompts, apart from its sessions */
 };
 
-extern const struct runtime claude_runtime, codex_runtime, copilot_runtime, cursor_runtime,
+extern const struct corpus_runtime claude_runtime, codex_runtime, copilot_runtime, cursor_runtime,
 	opencode_runtime;
 
 /* One runtime's data on this machine. */
 struct store {
-	const struct runtime *runtime;
+	const struct corpus_runtime *runtime;
 	char *home;       /* NULL if the user named only some of its files */
 	GPtrArray *paths; /* files and folders that exist; none if it is not installed */
 };

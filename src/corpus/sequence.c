@@ -19,7 +19,7 @@ struct tracker {
 	gint64 window;
 	char *const *roots;
 	struct turn turns[2]; /* the main agent's and a subagent's: some stores mix them */
-	struct tally tally;
+	struct sequence_tally tally;
 };
 
 static int compare_names(const void *a, const void *b, void *data G_GNUC_UNUSED)
@@ -52,7 +52,8 @@ struct tracker *tracker_new(gint64 window, char *const *roots)
 						.redundant_sessions = counter_new() } };
 	for (size_t i = 0; i < G_N_ELEMENTS(tracker->turns); i++)
 		tracker->turns[i] =
-			(struct turn){ .steps = g_array_new(false, false, sizeof(struct step)),
+			(struct turn){ .steps = g_array_new(false, false,
+							    sizeof(struct startup_step)),
 				       .session = g_string_new(NULL),
 				       .first_measured = G_MAXUINT };
 	return tracker;
@@ -60,7 +61,7 @@ struct tracker *tracker_new(gint64 window, char *const *roots)
 
 void tracker_free(struct tracker *tracker)
 {
-	const struct tally *tally = &tracker->tally;
+	const struct sequence_tally *tally = &tracker->tally;
 	GTree *counters[] = { tally->commands, tally->prose, tally->capabilities,
 			      tally->redundant_capabilities, tally->redundant_sessions };
 
@@ -87,13 +88,14 @@ static void count_access(struct access_tally *tally, unsigned labels, size_t byt
 		}
 }
 
-static void count_sequence(struct tally *tally, const struct turn *turn, guint start)
+static void count_sequence(struct sequence_tally *tally, const struct turn *turn, guint start)
 {
 	const struct capability *capability = turn->capability;
 	unsigned covered = 0, touched = 0, repeated = 0;
 
 	for (guint i = start; i < turn->steps->len; i++) {
-		const struct step *step = &g_array_index(turn->steps, struct step, i);
+		const struct startup_step *step =
+			&g_array_index(turn->steps, struct startup_step, i);
 		if (step->kind == STEP_WORK)
 			break;
 		if (step->kind == STEP_PROSE_READ) {
@@ -122,10 +124,11 @@ static void count_sequence(struct tally *tally, const struct turn *turn, guint s
 }
 
 /* A sequence belongs to the run whose window holds its first call, so none counts twice. */
-static void end_turn(struct tally *tally, struct turn *turn)
+static void end_turn(struct sequence_tally *tally, struct turn *turn)
 {
 	for (guint i = 0; i < turn->steps->len; i++) {
-		const struct step *step = &g_array_index(turn->steps, struct step, i);
+		const struct startup_step *step =
+			&g_array_index(turn->steps, struct startup_step, i);
 		if (step->kind != STEP_STATE_CALL || step->failed)
 			continue;
 		if (i >= turn->first_measured)
@@ -159,11 +162,12 @@ static struct pattern introduction = { .source = "─── \\S+ (\\w+) ·" };
 static void take_result(GArray *steps, const struct event *result)
 {
 	guint64 call = slice_hash(slice_of(result->call_id));
-	struct step *waiting[CALLS_IN_FLIGHT];
+	struct startup_step *waiting[CALLS_IN_FLIGHT];
 	size_t found = 0;
 
 	for (guint back = 1; back <= MIN(steps->len, CALLS_IN_FLIGHT); back++) {
-		struct step *step = &g_array_index(steps, struct step, steps->len - back);
+		struct startup_step *step =
+			&g_array_index(steps, struct startup_step, steps->len - back);
 		if (step->call == call && !step->answered)
 			waiting[found++] = step;
 	}
@@ -187,7 +191,7 @@ static bool is_in_scope(const struct tracker *tracker, const struct setting *at)
 
 static bool count_record(struct tracker *tracker, const struct setting *at)
 {
-	struct tally *tally = &tracker->tally;
+	struct sequence_tally *tally = &tracker->tally;
 	size_t *counter = !is_in_scope(tracker, at)     ? &tally->elsewhere
 			  : at->time_is_guessed         ? &tally->undated
 			  : at->time <= tracker->window ? &tally->before_window
@@ -227,7 +231,7 @@ void tracker_hear(const struct event *event, void *data)
 	}
 }
 
-const struct tally *tracker_tally(struct tracker *tracker)
+const struct sequence_tally *tracker_tally(struct tracker *tracker)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(tracker->turns); i++)
 		end_turn(&tracker->tally, &tracker->turns[i]);

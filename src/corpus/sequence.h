@@ -11,7 +11,7 @@ struct access_tally {
 	size_t counts[LABEL_COUNT], bytes[LABEL_COUNT];
 };
 
-struct tally {
+struct sequence_tally {
 	size_t records, sequences;
 	size_t before_window, undated, elsewhere; /* records that were not measured */
 	size_t unsized; /* raw accesses whose result the store does not hold */
@@ -32,4 +32,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracker, tracker_free)
 /* A listener, whose data is the tracker. */
 void tracker_hear(const struct event *event, void *data);
 /* Ends the open sequences, and lends the counts so far. */
-const struct tally *tracker_tally(struct tracker *tracker);
+const struct sequence_tally *tracker_tally(struct tracker *tracker);

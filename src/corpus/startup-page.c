@@ -1,15 +1,15 @@
 /* A start-up report as Markdown. It holds only our own labels, so nothing needs escaping. */
-#include "corpus/member.h"
+#include "base/json.h"
 #include "corpus/startup.h"
 
 static double number(const cJSON *object, const char *key)
 {
-	return cJSON_IsNumber(member(object, key)) ? member(object, key)->valuedouble : 0;
+	return cJSON_IsNumber(json_member(object, key)) ? json_member(object, key)->valuedouble : 0;
 }
 
 static void add_list(GString *page, const cJSON *report, const char *key, const char *title)
 {
-	const cJSON *list = member(report, key), *item;
+	const cJSON *list = json_member(report, key), *item;
 
 	cJSON_ArrayForEach(item, list) {
 		if (item == list->child)
@@ -41,7 +41,7 @@ static void add_summary(GString *page, const cJSON *report)
 			number(report, "state_sequences_with_redundant_raw_access"),
 			100 * number(report, "redundant_raw_sequence_rate"),
 			number(report, "estimated_redundant_raw_tokens"));
-	if (cJSON_IsNumber(member(report, saved)))
+	if (cJSON_IsNumber(json_member(report, saved)))
 		g_string_append_printf(page,
 				       "- Redundant tokens fewer than in the run before: %.0f\n",
 				       number(report, saved));
@@ -58,9 +58,9 @@ static void add_summary(GString *page, const cJSON *report)
 /* The most redundant first: those are the reads to remove. */
 static void add_artifacts(GString *page, const cJSON *report)
 {
-	const cJSON *redundant = member(report, "redundant_raw_artifact_access_counts"), *item;
+	const cJSON *redundant = json_member(report, "redundant_raw_artifact_access_counts"), *item;
 	g_autoptr(cJSON) left =
-		cJSON_Duplicate(member(report, "raw_artifact_access_after_cli_counts"), true);
+		cJSON_Duplicate(json_member(report, "raw_artifact_access_after_cli_counts"), true);
 
 	if (left->child)
 		g_string_append_printf(page, "\n" ARTIFACT_ROW("s") ARTIFACT_ROW("s"), "Artifact",
@@ -74,7 +74,7 @@ static void add_artifacts(GString *page, const cJSON *report)
 		g_string_append_printf(
 			page, ARTIFACT_ROW(".0f"), most->string, most->valuedouble,
 			number(redundant, most->string),
-			number(member(report, "estimated_redundant_raw_tokens_by_artifact"),
+			number(json_member(report, "estimated_redundant_raw_tokens_by_artifact"),
 			       most->string));
 		cJSON_DeleteItemFromObjectCaseSensitive(left, most->string);
 	}
@@ -89,7 +89,7 @@ static void add_runtimes(GString *page, const cJSON *report)
 	g_string_append_printf(page, "\n" RUNTIME_ROW("s") RUNTIME_ROW("s"), "Runtime", "Status",
 			       "Reason", "Files", "Records", "Errors", "---", "---", "---",
 			       "---:", "---:", "---:");
-	cJSON_ArrayForEach(row, member(report, "runtime_coverage"))
+	cJSON_ArrayForEach(row, json_member(report, "runtime_coverage"))
 		g_string_append_printf(page, RUNTIME_ROW(".0f"), json_string(row, "runtime"),
 				       json_string(row, "status"), json_string(row, "reason"),
 				       number(row, "candidate_count"), number(row, "record_count"),
@@ -99,7 +99,7 @@ static void add_runtimes(GString *page, const cJSON *report)
 char *startup_to_markdown(const cJSON *report)
 {
 	GString *page = g_string_new("# State access at start-up\n\n");
-	const cJSON *advice = member(report, "startup_recommendation");
+	const cJSON *advice = json_member(report, "startup_recommendation");
 
 	add_summary(page, report);
 	add_artifacts(page, report);

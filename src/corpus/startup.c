@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/user.h"
-#include "corpus/member.h"
 #include "corpus/metrics.h"
 #include "corpus/moment.h"
 #include "format/jsonl.h"
@@ -63,8 +63,8 @@ static cJSON *new_report(const struct benchmark *benchmark)
 
 static bool agree(const cJSON *a, const cJSON *b, const char *key)
 {
-	return (!member(a, key) && !member(b, key)) ||
-	       cJSON_Compare(member(a, key), member(b, key), true);
+	return (!json_member(a, key) && !json_member(b, key)) ||
+	       cJSON_Compare(json_member(a, key), json_member(b, key), true);
 }
 
 static const char *series_mismatch(const cJSON *row, const cJSON *report)
@@ -77,9 +77,10 @@ static const char *series_mismatch(const cJSON *row, const cJSON *report)
 
 static const char *estimate_mismatch(const cJSON *row)
 {
-	return !cJSON_IsNumber(member(row, REDUNDANT_TOKENS))  ? "previous_missing_token_estimates"
-	       : !member_is(row, "contract_version", CONTRACT) ? "contract_version_mismatch"
-	       : !member_is(row, "token_estimator_version", TOKEN_ESTIMATOR)
+	return !cJSON_IsNumber(json_member(row, REDUNDANT_TOKENS))
+		       ? "previous_missing_token_estimates"
+	       : !json_member_is(row, "contract_version", CONTRACT) ? "contract_version_mismatch"
+	       : !json_member_is(row, "token_estimator_version", TOKEN_ESTIMATOR)
 		       ? "estimator_version_mismatch"
 		       : NULL;
 }
@@ -100,14 +101,14 @@ static bool read_past(const char *path, const cJSON *report, struct past *past, 
 		in_series = true;
 		past->watermark = MAX(past->watermark, moment_in(row, WATERMARK));
 		past->incomparable = estimate_mismatch(row);
-		past->tokens = cJSON_GetNumberValue(member(row, REDUNDANT_TOKENS));
+		past->tokens = cJSON_GetNumberValue(json_member(row, REDUNDANT_TOKENS));
 	}
 	return !failure || error_fatal(err, "%s", failure->message);
 }
 
 static void add_savings(cJSON *report, const struct past *past)
 {
-	double saved = past->tokens - cJSON_GetNumberValue(member(report, REDUNDANT_TOKENS));
+	double saved = past->tokens - cJSON_GetNumberValue(json_member(report, REDUNDANT_TOKENS));
 
 	cJSON_AddItemToObject(report, "estimated_tokens_saved_vs_previous",
 			      past->incomparable ? cJSON_CreateNull() : cJSON_CreateNumber(saved));
@@ -116,7 +117,7 @@ static void add_savings(cJSON *report, const struct past *past)
 						 : cJSON_CreateNull());
 }
 
-static size_t unmeasured(const struct tally *tally)
+static size_t unmeasured(const struct sequence_tally *tally)
 {
 	return tally->before_window + tally->undated + tally->elsewhere;
 }
@@ -134,10 +135,10 @@ static GArray *read_stores(const GPtrArray *stores, struct tracker *tracker, GEr
 	if (!seen)
 		return NULL;
 	for_each_ptr(const struct store, store, stores) {
-		const struct tally before = *tracker_tally(tracker);
+		const struct sequence_tally before = *tracker_tally(tracker);
 		struct yield yield = { .store = store };
 		yield.files = store_read(store, &listener, projects, seen, &yield.faults);
-		const struct tally *after = tracker_tally(tracker);
+		const struct sequence_tally *after = tracker_tally(tracker);
 		yield.records = after->records - before.records;
 		yield.unmeasured = unmeasured(after) - unmeasured(&before);
 		g_array_append_val(yields, yield);
@@ -157,7 +158,7 @@ static bool measure(const struct benchmark *benchmark, const struct past *past, 
 
 	if (!yields)
 		return false;
-	const struct tally *tally = tracker_tally(tracker);
+	const struct sequence_tally *tally = tracker_tally(tracker);
 	json_add_moment(report, "benchmark_previous_watermark_at", previous);
 	json_add_moment(report, "benchmark_window_started_after", window);
 	json_add_moment(report, WATERMARK, MAX(tally->newest, previous));
@@ -182,8 +183,9 @@ static cJSON *history_row(const cJSON *report)
 
 	rename_member(row, "raw_after_cli_sequence_rate", "raw_after_cli_rate");
 	rename_member(row, "redundant_raw_sequence_rate", "redundant_raw_access_rate");
-	cJSON_AddStringToObject(row, "startup_recommendation_action",
-				json_string(member(report, "startup_recommendation"), "action"));
+	cJSON_AddStringToObject(
+		row, "startup_recommendation_action",
+		json_string(json_member(report, "startup_recommendation"), "action"));
 	cJSON_DeleteItemFromObjectCaseSensitive(row, "startup_recommendation");
 	cJSON_DeleteItemFromObjectCaseSensitive(row, "redundant_sequences_by_session");
 	return row;

@@ -1,7 +1,7 @@
 #include "corpus/step.h"
 
+#include "base/json.h"
 #include "base/pattern.h"
-#include "corpus/member.h"
 #include "corpus/shell.h"
 
 #define A(name) (1u << ARTIFACT_##name)
@@ -32,7 +32,7 @@ const char *label_name(unsigned label)
 	return label == LABEL_FOLDER ? "AGENTERA_ARTIFACTS" : artifacts[label].mapping_name;
 }
 
-static void add(GArray *steps, const struct event *call, struct step step)
+static void add(GArray *steps, const struct event *call, struct startup_step step)
 {
 	step.call = slice_hash(slice_of(call->call_id));
 	g_array_append_val(steps, step);
@@ -98,12 +98,14 @@ static void add_reads(GArray *steps, const struct event *call, const char *const
 	for (; *paths; paths++) {
 		const char *prose = prose_of_path(*paths);
 		if (prose)
-			add(steps, call, (struct step){ .kind = STEP_PROSE_READ, .name = prose });
+			add(steps, call,
+			    (struct startup_step){ .kind = STEP_PROSE_READ, .name = prose });
 		else if (**paths)
 			labels |= label_of_path(call->setting, *paths);
 	}
 	if (labels)
-		add(steps, call, (struct step){ .kind = STEP_RAW_ACCESS, .labels = labels });
+		add(steps, call,
+		    (struct startup_step){ .kind = STEP_RAW_ACCESS, .labels = labels });
 }
 
 static bool only_reads(const struct state_command *command, char **operands)
@@ -139,13 +141,13 @@ static void add_agentera(GArray *steps, const struct event *call, char **words)
 	while (command->name && strcmp(command->name, *words))
 		command++;
 	if (!command->name || !only_reads(command, words + 1)) {
-		add(steps, call, (struct step){ .kind = STEP_WORK });
+		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
 		return;
 	}
-	struct step step = { .kind = STEP_STATE_CALL,
-			     .name = command->name,
-			     .labels = command->covers,
-			     .capability = capability_asked(words + 1) };
+	struct startup_step step = { .kind = STEP_STATE_CALL,
+				     .name = command->name,
+				     .labels = command->covers,
+				     .capability = capability_asked(words + 1) };
 	if (step.capability)
 		step.labels = step.capability->reads;
 	for (char **word = words + 1; !command->covers && *word; word++)
@@ -171,7 +173,7 @@ static void add_command(GArray *steps, const struct event *call,
 	if (is_one_of(program, ARGS("agentera", "git-agentera")))
 		add_agentera(steps, call, operands);
 	else if (command->writes || edits)
-		add(steps, call, (struct step){ .kind = STEP_WORK });
+		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
 	else if (is_one_of(program, ARGS("cat", "head", "tail", "less", "more", "nl", "bat", "sed",
 					 "awk", "grep", "rg", "git-grep", "yq", "jq", "wc", "ls",
 					 "find", "fd", "tree")))
@@ -181,13 +183,13 @@ static void add_command(GArray *steps, const struct event *call,
 				 "set", "which", "command", "date", "sort", "uniq", "cut", "tr",
 				 "git-status", "git-log", "git-diff", "git-show", "git-branch",
 				 "git-rev-parse", "git-ls-files")))
-		add(steps, call, (struct step){ .kind = STEP_WORK });
+		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
 }
 
 static void add_shell(GArray *steps, const struct event *call)
 {
-	const cJSON *given =
-		member(call->arguments, member(call->arguments, "cmd") ? "cmd" : "command");
+	const cJSON *given = json_member(call->arguments,
+					 json_member(call->arguments, "cmd") ? "cmd" : "command");
 	g_autoptr(GString) script =
 		g_string_new(cJSON_GetStringValue(given ? given : call->arguments));
 	const cJSON *word;
@@ -225,7 +227,7 @@ static void add_file_tool(GArray *steps, const struct event *call, bool searches
 void steps_add(GArray *steps, const struct event *call)
 {
 	g_autofree char *tool = g_ascii_strdown(call->tool, -1);
-	bool views = member_is(call->arguments, "command", "view");
+	bool views = json_member_is(call->arguments, "command", "view");
 
 	if (is_one_of(tool, ARGS("bash", "shell", "shell_command", "exec_command",
 				 "run_terminal_cmd", "powershell")))
@@ -238,5 +240,5 @@ void steps_add(GArray *steps, const struct event *call)
 	else if (is_one_of(tool, ARGS("write", "edit", "multiedit", "notebookedit", "create",
 				      "delete", "patch", "apply_patch", "applypatch", "strreplace",
 				      "str_replace_editor", "search_replace", "edit_file")))
-		add(steps, call, (struct step){ .kind = STEP_WORK });
+		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
 }

@@ -15,7 +15,7 @@ enum step_kind {
 #define LABEL_FOLDER ARTIFACT_COUNT
 #define LABEL_COUNT (ARTIFACT_COUNT + 1)
 
-struct step {
+struct startup_step {
 	enum step_kind kind;
 	const char *name; /* of the command or the prose; never the session's own text */
 	unsigned labels;  /* a bit for each that it covers or touches */

@@ -1,7 +1,7 @@
 #include "corpus/toolchain.h"
 
+#include "base/json.h"
 #include "base/pattern.h"
-#include "corpus/member.h"
 #include "format/jsonl.h"
 #include "format/yml.h"
 
@@ -140,7 +140,7 @@ cJSON *toolchain_signals(const struct config_kind *kind, GBytes *plain, GError *
 	struct signals signals = { .list = cJSON_CreateArray(), .known = known };
 	for (const struct signal_rule *rule = kind->rules; (signals.label = rule->label); rule++)
 		if (json)
-			add_json(&signals, member(json, rule->path));
+			add_json(&signals, json_member(json, rule->path));
 		else if (yaml)
 			add_yaml(&signals, yml_find(yaml->root, rule->path));
 		else if (rule->region)

@@ -2,9 +2,9 @@
 
 #include <sys/stat.h>
 
+#include "base/json.h"
 #include "corpus/contract.h"
 #include "corpus/envelope.h"
-#include "corpus/member.h"
 #include "corpus/seen.h"
 #include "format/scanner.h"
 
@@ -23,7 +23,7 @@ static const struct rule
 			 .hint = "run `chmod 600` on it" };
 
 struct judge {
-	struct verdict *verdict;
+	struct corpus_verdict *verdict;
 	const char *name;
 	struct position where;
 	struct seen *ids;
@@ -37,7 +37,7 @@ static void find(struct judge *judge, const struct rule *rule, const char *forma
 	G_GNUC_PRINTF(3, 4);
 static void find(struct judge *judge, const struct rule *rule, const char *format, ...)
 {
-	struct verdict *verdict = judge->verdict;
+	struct corpus_verdict *verdict = judge->verdict;
 	size_t *count = rule->level == LEVEL_ERROR ? &verdict->errors : &verdict->warnings;
 	va_list arguments;
 
@@ -88,7 +88,7 @@ static void judge_identity(struct judge *judge, const cJSON *record)
 static void judge_record(const cJSON *record, struct position where, void *data)
 {
 	struct judge *judge = data;
-	const cJSON *payload = member(record, "data");
+	const cJSON *payload = json_member(record, "data");
 
 	judge->where = where;
 	judge->verdict->records++;
@@ -100,14 +100,14 @@ static void judge_record(const cJSON *record, struct position where, void *data)
 	judge_identity(judge, record);
 	judge_secrets(judge, payload);
 	for (enum family_id family = 0; family < FAMILY_COUNT; family++) {
-		if (!member_is(record, "source_kind", family_names[family]))
+		if (!json_member_is(record, "source_kind", family_names[family]))
 			continue;
 		judge->verdict->counts[family]++;
 		if (cJSON_IsObject(payload))
 			judge_fields(judge, payload, "data.", data_fields[family]);
 	}
-	if (member_is(payload, "doc_type", "claude_memory") &&
-	    member_is(payload, "scope", "global"))
+	if (json_member_is(payload, "doc_type", "claude_memory") &&
+	    json_member_is(payload, "scope", "global"))
 		find(judge, &field_rule, "'data.scope' of a claude_memory is not project");
 }
 
@@ -134,7 +134,7 @@ static void judge_member(const char *key, const cJSON *value, struct position wh
 static void judge_count(struct judge *judge, const cJSON *object, const char *prefix,
 			const char *key, size_t actual)
 {
-	const cJSON *told = member(object, key);
+	const cJSON *told = json_member(object, key);
 
 	if (cJSON_IsNumber(told) && told->valuedouble != (double)actual)
 		find(judge, &count_rule, "'%s%s' is %.15g, but the records number %zu", prefix, key,
@@ -143,8 +143,8 @@ static void judge_count(struct judge *judge, const cJSON *object, const char *pr
 
 static void judge_family(struct judge *judge, const cJSON *families, enum family_id id)
 {
-	const struct contract_field field = { .key = family_names[id], .type = FIELD_OBJECT };
-	const cJSON *family = member(families, field.key);
+	const struct contract_field field = { .key = family_names[id], .type = CONTRACT_OBJECT };
+	const cJSON *family = json_member(families, field.key);
 	g_autofree char *prefix = g_strdup_printf("metadata.families.%s.", field.key);
 	size_t count = judge->verdict->counts[id];
 
@@ -154,10 +154,10 @@ static void judge_family(struct judge *judge, const cJSON *families, enum family
 		return;
 	judge_fields(judge, family, prefix, family_fields);
 	judge_count(judge, family, prefix, "count", count);
-	if (member_is(family, "status", "missing") && count)
+	if (json_member_is(family, "status", "missing") && count)
 		find(judge, &count_rule, "'%sstatus' is missing, but the family has records",
 		     prefix);
-	if (member_is(family, "status", "ok") && json_string(family, "error"))
+	if (json_member_is(family, "status", "ok") && json_string(family, "error"))
 		find(judge, &field_rule, "'%serror' is given, but the status is ok", prefix);
 }
 
@@ -179,7 +179,7 @@ static void judge_runtimes(struct judge *judge, const cJSON *listed)
 
 static void judge_metadata(struct judge *judge)
 {
-	const cJSON *metadata = judge->metadata, *families = member(metadata, "families");
+	const cJSON *metadata = judge->metadata, *families = json_member(metadata, "families");
 
 	judge->where = judge->metadata_at;
 	if (!judge->has_records)
@@ -193,17 +193,17 @@ static void judge_metadata(struct judge *judge)
 	judge_count(judge, metadata, "metadata.", "total_records", judge->verdict->records);
 	for (enum family_id id = 0; cJSON_IsObject(families) && id < FAMILY_COUNT; id++)
 		judge_family(judge, families, id);
-	if (cJSON_IsArray(member(metadata, "runtimes")))
-		judge_runtimes(judge, member(metadata, "runtimes"));
+	if (cJSON_IsArray(json_member(metadata, "runtimes")))
+		judge_runtimes(judge, json_member(metadata, "runtimes"));
 }
 
-void verdict_free(struct verdict *verdict)
+void verdict_free(struct corpus_verdict *verdict)
 {
 	g_ptr_array_unref(verdict->findings);
 	g_free(verdict);
 }
 
-struct verdict *corpus_verify(int fd, const char *name, GError **err)
+struct corpus_verdict *corpus_verify(int fd, const char *name, GError **err)
 {
 	g_autoptr(Seen) ids = seen_new(err);
 
@@ -211,7 +211,7 @@ struct verdict *corpus_verify(int fd, const char *name, GError **err)
 		return NULL;
 	g_autoptr(GHashTable) runtimes =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(Verdict) verdict = g_new0(struct verdict, 1);
+	g_autoptr(CorpusVerdict) verdict = g_new0(struct corpus_verdict, 1);
 	g_autoptr(GError) failure = NULL;
 	struct judge judge = { .verdict = verdict, .name = name, .ids = ids, .runtimes = runtimes };
 	const struct envelope_visitor visitor = { judge_member, judge_record, &judge };

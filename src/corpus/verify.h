@@ -4,14 +4,14 @@
 #include "base/finding.h"
 #include "corpus/family.h"
 
-typedef struct verdict {
+typedef struct corpus_verdict {
 	GPtrArray *findings;     /* the first few of each level */
 	size_t errors, warnings; /* all of them */
 	size_t records;          /* with those of a runtime's own kinds */
 	size_t counts[FAMILY_COUNT];
-} Verdict;
+} CorpusVerdict;
 
 /* `name` is what the findings call the file. NULL only if it cannot be read. */
-struct verdict *corpus_verify(int fd, const char *name, GError **err);
-void verdict_free(struct verdict *verdict);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
+struct corpus_verdict *corpus_verify(int fd, const char *name, GError **err);
+void verdict_free(struct corpus_verdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CorpusVerdict, verdict_free)

@@ -36,7 +36,7 @@ GPtrArray *bench_survey(const struct bench *bench, GError **err)
 		bench->repo, ARGS("--ignored=matching", "--ignore-submodules=untracked"), err);
 }
 
-bool change_is_untracked(const struct change *change)
+bool change_is_untracked(const struct file_change *change)
 {
 	return change->staged == '?' || change->staged == '!';
 }
@@ -46,7 +46,7 @@ bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey, G
 {
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	for_each_ptr(const struct change, change, survey)
+	for_each_ptr(const struct file_change, change, survey)
 		if (change_is_untracked(change))
 			git_add_field(list, change->path);
 	return file_replace(bench->bystanders_path, slice_of_string(list), 0, err);
@@ -96,7 +96,7 @@ GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 	struct slice rest = slice_of_bytes(list);
 	for (const char *path; rest.len && (path = git_next_field(&rest));)
 		g_hash_table_add(bystanders, (char *)path);
-	for_each_ptr(struct change, change, survey) {
+	for_each_ptr(struct file_change, change, survey) {
 		if (change->staged == '!' || bench_is_memory(bench, change->path))
 			continue;
 		if (change->staged == '?' && is_listed(bystanders, change->path)) {
@@ -120,7 +120,7 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 	g_autoptr(GString) paths = g_string_new(NULL);
 	g_autofree char *said = NULL;
 
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		if (change->unstaged != ' ')
 			git_add_field(paths, change->path);
 	if (!locks_await_index(bench->repo, err) ||
@@ -140,7 +140,7 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 
 bool bench_unstage(const struct bench *bench, const GPtrArray *survey, GError **err)
 {
-	for_each_ptr(const struct change, change, survey)
+	for_each_ptr(const struct file_change, change, survey)
 		if (change->staged != ' ' && !change_is_untracked(change))
 			return git_run(bench->repo, ARGS("reset", "--quiet", "--", "."), err);
 	return true;
@@ -151,7 +151,7 @@ static GHashTable *by_path(const GPtrArray *changes)
 {
 	GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
 
-	for_each_ptr(struct change, change, changes)
+	for_each_ptr(struct file_change, change, changes)
 		g_hash_table_insert(table, change->path, change);
 	return table;
 }
@@ -166,8 +166,8 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 		return false;
 	g_autoptr(GHashTable) committed = by_path(later);
 	g_autoptr(GHashTable) uncommitted = by_path(survey);
-	for_each_ptr(struct change, change, undoing) {
-		const struct change *since = g_hash_table_lookup(committed, change->path);
+	for_each_ptr(struct file_change, change, undoing) {
+		const struct file_change *since = g_hash_table_lookup(committed, change->path);
 		if (bench_is_memory(bench, change->path))
 			continue;
 		if (!since)
@@ -185,7 +185,7 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 
 #define FED_PATHS "--pathspec-from-file=-", "--pathspec-file-nul"
 
-static void add_pathspec(GString *pathspecs, const struct change *change)
+static void add_pathspec(GString *pathspecs, const struct file_change *change)
 {
 	git_add_field(g_string_append(pathspecs, ":(literal)"), change->path);
 }
@@ -197,7 +197,7 @@ static bool stash(const struct bench *bench, const char *commit, const GPtrArray
 		g_strconcat("--message=edits made on top of the try ", commit, NULL);
 	g_autoptr(GString) pathspecs = g_string_new(NULL);
 
-	for_each_ptr(const struct change, change, edited)
+	for_each_ptr(const struct file_change, change, edited)
 		add_pathspec(pathspecs, change);
 	if (!git_feed(bench->repo, ARGS("stash", "push", "--quiet", "--all", message, FED_PATHS),
 		      NULL, pathspecs, err))
@@ -215,7 +215,7 @@ static bool restore(const struct bench *bench, const char *source, const char *s
 	g_autoptr(GString) others = g_string_new(NULL);
 	const char *const *args = ARGS("restore", "--source", source, "--staged", scope, FED_PATHS);
 
-	for_each_ptr(const struct change, change, undoing)
+	for_each_ptr(const struct file_change, change, undoing)
 		add_pathspec(change->staged == 'D' ? removals : others, change);
 	return (!removals->len || git_feed(bench->repo, args, NULL, removals, err)) &&
 	       (!others->len || git_feed(bench->repo, args, NULL, others, err));

@@ -7,6 +7,7 @@
 
 #include "experiment/branch.h"
 #include "experiment/guard.h"
+#include "git/operation.h"
 
 static bool is_running(struct repo *repo, const char *name)
 {
@@ -134,7 +135,7 @@ static bool is_committed(const struct experiment *experiment, GError **err)
 	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
 
 	for (guint i = 0; survey && i < survey->len; i++) {
-		const struct change *change = survey->pdata[i];
+		const struct file_change *change = survey->pdata[i];
 		if (change_is_untracked(change) || bench_is_memory(experiment->bench, change->path))
 			continue;
 		error_refuse(err, "'%s' has uncommitted changes", change->path);
@@ -198,7 +199,7 @@ bool experiment_start(struct experiment *experiment, const struct terms *terms,
 	g_auto(Verdict) verdict = NO_VERDICT;
 	g_autofree char *head = NULL;
 
-	if (!may_start(experiment, err) || !changes_refuse_operation(experiment->repo, err) ||
+	if (!may_start(experiment, err) || !operation_refuse_any(experiment->repo, err) ||
 	    !(head = experiment_head(experiment, err)) || !is_committed(experiment, err))
 		return false;
 	guard_named_files(experiment->repo, terms->command, terms->folder, terms->guarded);

@@ -1,6 +1,8 @@
 #include "experiment/objective.h"
 
+#include "base/day.h"
 #include "knowledge/words.h"
+#include "memory/journal.h"
 #include "memory/schema.h"
 #include "workflow/record.h"
 
@@ -48,19 +50,6 @@ static void place(struct objective *objective, const GPtrArray *paths, const cha
 	objective->folder = g_build_filename(home ? home : USUAL_HOME, name, NULL);
 }
 
-static struct log *read_log(struct snapshot *files, const struct artifact *artifact,
-			    const char *path, GError **err)
-{
-	GBytes *text;
-
-	if (!snapshot_read(files, path, &text, err))
-		return NULL;
-	struct log *log = log_parse(artifact, text, err);
-	if (!log)
-		error_in_file(err, path);
-	return log;
-}
-
 struct objective *objective_find(struct repo *repo, const char *name, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
@@ -74,8 +63,8 @@ struct objective *objective_find(struct repo *repo, const char *name, GError **e
 	place(objective, paths, name);
 	g_autofree char *path = objective_file(objective);
 	g_autofree char *log_path = experiments_file(objective);
-	g_autoptr(Log) file = read_log(files, OBJECTIVES, path, err);
-	g_autoptr(Log) log = file ? read_log(files, EXPERIMENTS, log_path, err) : NULL;
+	g_autoptr(Log) file = log_read(files, OBJECTIVES, path, err);
+	g_autoptr(Log) log = file ? log_read(files, EXPERIMENTS, log_path, err) : NULL;
 	if (!log)
 		return NULL;
 	objective->closed =
@@ -242,10 +231,10 @@ bool objective_begin(struct repo *repo, const struct objective *objective, struc
 /* Takes over both values. */
 static cJSON *evidence_new(cJSON *final_value, cJSON *target, const char *reason)
 {
-	g_autofree char *today = record_now(false);
+	struct day_text today = day_format(day_today());
 	cJSON *evidence = cJSON_CreateObject();
 
-	cJSON_AddStringToObject(evidence, "date", today);
+	cJSON_AddStringToObject(evidence, "date", today.text);
 	cJSON_AddItemToObject(evidence, "final_value", final_value);
 	cJSON_AddItemToObject(evidence, "target", target);
 	cJSON_AddStringToObject(evidence, "reason", reason);

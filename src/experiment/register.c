@@ -71,7 +71,7 @@ static bool read_terms(struct terms *terms, const cJSON *json)
 		terms->target = score_parse(signal.ptr + strlen(TARGET_SIGNAL));
 	if (slice_starts_with(signal, REVERTS_SIGNAL))
 		terms->max_reverts = count_of(score_parse(signal.ptr + strlen(REVERTS_SIGNAL)));
-	cJSON_ArrayForEach(path, cJSON_GetObjectItemCaseSensitive(json, "protected"))
+	cJSON_ArrayForEach(path, json_member(json, "protected"))
 		if (cJSON_IsString(path))
 			g_ptr_array_add(terms->guarded, g_strdup(path->valuestring));
 	return terms->command && terms->folder && terms->seconds && terms->max_tries;
@@ -266,26 +266,19 @@ const char *row_decision(const struct row *row)
 	return row->pending ? "pending" : row->reason == REASON_IMPROVED ? "keep" : "revert";
 }
 
-static void add_text_or_null(cJSON *json, const char *key, const char *text)
-{
-	cJSON_AddItemToObject(json, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
-}
-
 static void add_declaration(cJSON *json, const struct terms *terms, const struct verdict *verdict)
 {
 	g_autofree char *signal = terms_exit_signal(terms);
 
 	cJSON_AddStringToObject(json, "evaluator", verdict->name ? verdict->name : terms->command);
-	add_text_or_null(json, "direction", verdict->direction);
+	json_add_text(json, "direction", verdict->direction);
 	verdict_add_to_row(json, "baseline_score", verdict);
 	cJSON_AddNumberToObject(json, "max_iterations", terms->max_tries);
-	add_text_or_null(json, "exit_signal", signal);
+	json_add_text(json, "exit_signal", signal);
 	cJSON_AddStringToObject(json, "command", terms->command);
 	cJSON_AddStringToObject(json, "folder", terms->folder);
 	cJSON_AddNumberToObject(json, "timeout", terms->seconds);
-	cJSON *paths = cJSON_AddArrayToObject(json, "protected");
-	for_each_ptr(const char, path, terms->guarded)
-		cJSON_AddItemToArray(paths, cJSON_CreateString(path));
+	json_add_strings(json, "protected", terms->guarded);
 }
 
 static void add_try(cJSON *json, const struct row *row)
@@ -296,7 +289,7 @@ static void add_try(cJSON *json, const struct row *row)
 	score_add_to_json(json, "baseline_score", row->baseline);
 	verdict_add_to_row(json, "score", &row->verdict);
 	cJSON_AddStringToObject(json, "decision", row_decision(row));
-	add_text_or_null(json, "reason", reason_names[row->reason]);
+	json_add_text(json, "reason", reason_names[row->reason]);
 	cJSON_AddStringToObject(json, "parent", row->parent);
 }
 
@@ -309,7 +302,7 @@ cJSON *row_to_json(const struct register_ *reg, const struct row *row)
 		add_try(json, row);
 	else
 		add_declaration(json, &reg->terms, &row->verdict);
-	add_text_or_null(json, "head", row->head);
+	json_add_text(json, "head", row->head);
 	cJSON_AddNumberToObject(json, "entry", (double)row->entry);
 	return json;
 }

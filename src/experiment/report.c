@@ -189,8 +189,7 @@ cJSON *report_to_json(const struct register_ *reg, bool closed)
 	score_add_to_json(json, "final_score", register_best(reg)->verdict.score);
 	cJSON_AddNumberToObject(json, "keeps", totals.keeps);
 	cJSON_AddNumberToObject(json, "reverts", totals.reverts);
-	cJSON_AddItemToObject(json, "exit",
-			      ending ? cJSON_CreateString(ending) : cJSON_CreateNull());
+	json_add_text(json, "exit", ending);
 	cJSON_AddBoolToObject(json, "closed", closed || register_ending(reg) == ENDED_AT_TARGET);
 	cJSON *rows = cJSON_AddArrayToObject(json, "rows");
 	for_each_ptr(const struct row, row, reg->rows)

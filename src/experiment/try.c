@@ -3,6 +3,7 @@
 
 #include "base/terminal.h"
 #include "experiment/guard.h"
+#include "git/operation.h"
 
 #define SUBJECT_COLUMNS 72
 
@@ -51,7 +52,7 @@ static GPtrArray *objective_changes(const struct objective *objective, const GPt
 {
 	GPtrArray *changes = g_ptr_array_new();
 
-	for_each_ptr(struct change, change, survey) {
+	for_each_ptr(struct file_change, change, survey) {
 		g_autofree char *folder = g_path_get_dirname(change->path);
 		if (change->staged != '!' && !strcmp(folder, objective->folder) &&
 		    layout_classify(NULL, change->path)) {
@@ -153,7 +154,7 @@ bool experiment_settle(struct experiment *experiment, GError **err)
 	if (!row->pending)
 		return true;
 	g_autofree char *commit = find_commit_here(experiment, err);
-	if (!commit || !changes_refuse_operation(experiment->repo, err) ||
+	if (!commit || !operation_refuse_any(experiment->repo, err) ||
 	    (!*commit && !is_on_no_branch(experiment, err)))
 		return false;
 	if (!*commit && !row->head && !row->reason) {
@@ -196,7 +197,7 @@ static bool check_commits_between(const struct experiment *experiment, GError **
 	if (!changes)
 		return error_hint(err,
 				  "the commit with the best score is gone; start a new experiment");
-	for_each_ptr(const struct change, change, changes) {
+	for_each_ptr(const struct file_change, change, changes) {
 		if (bench_is_memory(experiment->bench, change->path))
 			continue;
 		if (change->staged != 'A' &&
@@ -219,7 +220,7 @@ static bool check_commits_between(const struct experiment *experiment, GError **
 static bool may_try(const struct experiment *experiment, const GPtrArray *changes,
 		    bool may_be_empty, GError **err)
 {
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		if (guard_covers(experiment->reg->terms.guarded, change->path))
 			return refuse_guarded(
 				change->path,
@@ -287,7 +288,7 @@ static bool conclude_empty(struct experiment *experiment, struct row *row, GErro
 const struct row *experiment_try(struct experiment *experiment, const struct proposal *proposal,
 				 GError **err)
 {
-	if (!changes_refuse_operation(experiment->repo, err))
+	if (!operation_refuse_any(experiment->repo, err))
 		return NULL;
 	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
 	g_autoptr(GPtrArray) changes =

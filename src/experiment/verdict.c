@@ -34,7 +34,7 @@ void score_add_to_json(cJSON *object, const char *key, double score)
 
 double score_of_json(const cJSON *object, const char *key)
 {
-	double number = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, key));
+	double number = cJSON_GetNumberValue(json_member(object, key));
 
 	return isfinite(number) ? number : NAN;
 }
@@ -52,7 +52,7 @@ struct verdict verdict_of_row(const cJSON *row, const char *score_key)
 	return (struct verdict){
 		.score = score_of_json(row, score_key),
 		.metric = score_of_json(row, "metric"),
-		.pass = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(row, "pass")),
+		.pass = cJSON_IsTrue(json_member(row, "pass")),
 		.metric_state = g_strdup(json_string(row, "metric_state")),
 		.name = g_strdup(json_string(row, "name")),
 		.direction = g_strdup(json_string(row, "direction")),
@@ -96,7 +96,7 @@ static const char *fault_of(const cJSON *json)
 		return NULL;
 	if (json_string(json, "error") && *json_string(json, "error"))
 		return "reported an error";
-	if (!cJSON_IsBool(cJSON_GetObjectItemCaseSensitive(json, "pass")))
+	if (!cJSON_IsBool(json_member(json, "pass")))
 		return "gave no \"pass\" that is true or false";
 	return isnan(score_of_json(json, "score")) ? "gave no \"score\" that is a number" : NULL;
 }

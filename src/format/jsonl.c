@@ -8,9 +8,9 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "format/text.h"
 
 #define BLOCK_SIZE ((size_t)64 << 10)
-#define BOM "\xef\xbb\xbf"
 
 struct jsonl *jsonl_of_text(struct slice text)
 {
@@ -77,7 +77,7 @@ static bool read_line(struct jsonl *reader, GError **err)
 	return reader->joined->len;
 }
 
-bool jsonl_next_line(struct jsonl *reader, GError **err)
+static bool jsonl_next_line(struct jsonl *reader, GError **err)
 {
 	while (read_line(reader, err)) {
 		struct slice line = slice_of_string(reader->joined);
@@ -126,7 +126,7 @@ cJSON *jsonl_parse(struct slice text)
 	return parse_whole(slice_of_string(mended));
 }
 
-const cJSON *jsonl_parse_line(struct jsonl *reader)
+static const cJSON *jsonl_parse_line(struct jsonl *reader)
 {
 	cJSON_Delete(reader->record);
 	reader->record = jsonl_parse(reader->text);

@@ -27,10 +27,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Jsonl, jsonl_free)
 /* Lends the next object until the next call. NULL at the end, or with `err` set. */
 const cJSON *jsonl_next(struct jsonl *reader, GError **err);
 
-/* The same in two steps, for a caller that can tell from `text` which lines are worth parsing. */
-bool jsonl_next_line(struct jsonl *reader, GError **err);
-const cJSON *jsonl_parse_line(struct jsonl *reader);
-
 /*
  * Any one JSON value; NULL if `text` is anything else. JavaScript writes NULs and halves of
  * surrogate pairs, which a C string cannot hold: they read as U+FFFD.

@@ -68,21 +68,6 @@ static void tidy(struct splice *splice)
 	splice->tidy = true;
 }
 
-bool splice_touches(struct splice *splice, size_t start, size_t end)
-{
-	tidy(splice);
-	guint low = 0, high = splice->changes->len;
-	while (low < high) {
-		guint middle = (low + high) / 2;
-		if (g_array_index(splice->changes, struct change, middle).end <= start)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < splice->changes->len &&
-	       g_array_index(splice->changes, struct change, low).start < end;
-}
-
 GBytes *splice_apply(struct splice *splice)
 {
 	GString *out = g_string_sized_new(splice->text.len);

@@ -16,6 +16,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Splice, splice_free)
  */
 void splice_replace(struct splice *splice, size_t start, size_t end, struct slice with);
 bool splice_is_empty(const struct splice *splice);
-/* Whether a change lies within the range, or across one of its ends. */
-bool splice_touches(struct splice *splice, size_t start, size_t end);
 GBytes *splice_apply(struct splice *splice);

@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/slice.h"
 
+#define BOM "\xef\xbb\xbf"
+
 struct text_form {
 	bool bom;
 	bool crlf; /* every line; a file with mixed line ends keeps its CRs in the plain form */

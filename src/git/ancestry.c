@@ -2,7 +2,8 @@
 
 #include "base/day.h"
 
-gint64 commit_time(const struct commit *commit)
+/* The committer's date, in seconds since 1970. */
+static gint64 commit_time(const struct commit *commit)
 {
 	struct slice line = commit_header(commit, "committer");
 	const char *address_end = line.len ? memrchr(line.ptr, '>', line.len) : NULL;

@@ -3,9 +3,6 @@
 
 #include "git/object.h"
 
-/* The committer's date, in seconds since 1970. */
-gint64 commit_time(const struct commit *commit);
-
 /*
  * The last first-parent ancestor of HEAD that was committed before the local `day` (base/day.h).
  * The id is empty if there is none within `reach` commits. It starts no walk, and bisects.

@@ -1,9 +1,9 @@
-/* What is under way in a work tree: files that differ, and an operation that has stopped. */
+/* The files that differ, in a work tree or between two commits. */
 #pragma once
 
 #include "git/object.h"
 
-struct change {
+struct file_change {
 	char *path;
 	char staged, unstaged; /* the two letters of `git status --short` */
 	unsigned mode;         /* this and the id are the new side's, and only a diff has them */
@@ -11,7 +11,7 @@ struct change {
 };
 
 /*
- * Both return an array of struct change, and see a rename as a removal and an addition.
+ * Both return an array of struct file_change, and see a rename as a removal and an addition.
  * The first takes more arguments for `git status`, and no lock. The second takes a whole diff
  * command with "--raw" and "-z", and puts each file's letter in `staged`.
  */
@@ -21,15 +21,3 @@ GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, con
 
 /* The same for two commits or trees. */
 GPtrArray *changes_between(const struct repo *repo, const char *from, const char *to, GError **err);
-
-/* Refuses in the middle of a merge, a rebase, a pick or the like. */
-bool changes_refuse_operation(struct repo *repo, GError **err);
-
-/* For `-z` input: appends `field` and its NUL. */
-void git_add_field(GString *input, const char *field);
-/* Like git_run(), with changes to the environment and something to read. */
-bool git_feed(const struct repo *repo, const char *const *args, const char *const *env,
-	      const GString *input, GError **err);
-/* Returns its exit code, or -1. `*words` is what it and its hooks said, or NULL. */
-int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
-		 char **words, GError **err);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "git/object.h"
 
 #define HEAD_VARIABLE "GITHEAD_"
 
@@ -50,4 +51,33 @@ void rebase_state_release(struct rebase_state *state)
 	g_free(state->onto);
 	g_free(state->old_tip);
 	g_free(state->picking);
+}
+
+static const struct operation {
+	const char *sign, *name;
+	bool is_ref; /* and so no file, where refs are kept in a reftable */
+} operations[] = {
+	{ "MERGE_HEAD", "a merge", false },    { "SQUASH_MSG", "a squash merge", false },
+	{ "rebase-merge", "a rebase", false }, { "rebase-apply/applying", "'git am'", false },
+	{ "rebase-apply", "a rebase", false }, { "CHERRY_PICK_HEAD", "a cherry-pick", true },
+	{ "REVERT_HEAD", "a revert", true },   { "sequencer", "a cherry-pick or revert", false },
+};
+
+bool operation_refuse_any(struct repo *repo, GError **err)
+{
+	bool reftable = repo_git_path_exists(repo, "reftable");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(operations); i++) {
+		const struct operation *operation = &operations[i];
+		struct object_id id = { 0 };
+		if (reftable && operation->is_ref &&
+		    !object_resolve(repo, operation->sign, &id, err))
+			return false;
+		if (*id.hex || repo_git_path_exists(repo, operation->sign)) {
+			error_refuse(err, "'%s' is in the middle of %s", repo->top,
+				     operation->name);
+			return error_hint(err, "conclude or abort it first; 'git status' says how");
+		}
+	}
+	return true;
 }

@@ -18,3 +18,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RebaseState, rebase_state_release)
 
 /* The trimmed text of a file in the git dir, or NULL. */
 char *operation_file(const struct repo *repo, const char *name);
+
+/* Refuses in the middle of a merge, a rebase, a pick or the like. */
+bool operation_refuse_any(struct repo *repo, GError **err);

@@ -199,3 +199,32 @@ const char *git_next_field(struct slice *rest)
 	*rest = slice_cut(*rest, (size_t)(end - field) + 1, rest->len);
 	return field;
 }
+
+void git_add_field(GString *input, const char *field)
+{
+	g_string_append_len(input, field, (gssize)strlen(field) + 1);
+}
+
+bool git_feed(const struct repo *repo, const char *const *args, const char *const *env,
+	      const GString *input, GError **err)
+{
+	struct slice text = input ? slice_of_string(input) : slice_of(NULL);
+	g_autoptr(GBytes) output = git_finish(git_start(repo, args, env, err), text, err);
+
+	return output;
+}
+
+int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
+		 char **words, GError **err)
+{
+	g_autoptr(Process) git = git_start(repo, args, env, err);
+
+	if (!git)
+		return -1;
+	/* Hooks and drivers speak on stderr. Stdout matters only when it explains a failure. */
+	if (process_finish(git, slice_of(NULL)))
+		string_add(git->err, slice_of_string(git->out));
+	struct slice said = slice_trim(slice_of_string(git->err));
+	*words = said.len ? slice_dup(said) : NULL;
+	return git->status;
+}

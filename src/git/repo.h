@@ -32,10 +32,10 @@ bool repo_git_path_exists(const struct repo *repo, const char *name);
 /* A path as the user typed it, made relative to `top`. Refuses one outside the work tree. */
 char *repo_relative_path(const struct repo *repo, const char *typed, GError **err);
 
-/* Arguments without the leading "git", or changes to the environment. */
-#define ARGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
-/* `repo` may be NULL in all of these, for a command that needs none. So may `env`. */
+/*
+ * In all of these, `args` lack the leading "git", and `env` holds changes to the environment or
+ * is NULL. `repo` may be NULL too, for a command that needs none.
+ */
 struct process *git_start(const struct repo *repo, const char *const *args, const char *const *env,
 			  GError **err);
 /* Its output; or NULL, with git's own words as the error. Frees `process`, which may be NULL. */
@@ -45,8 +45,16 @@ GBytes *git_read(const struct repo *repo, const char *const *args, GError **err)
 /* The output without its last newline. */
 char *git_read_line(const struct repo *repo, const char *const *args, GError **err);
 bool git_run(const struct repo *repo, const char *const *args, GError **err);
+/* Like git_run(), with changes to the environment and something to read. */
+bool git_feed(const struct repo *repo, const char *const *args, const char *const *env,
+	      const GString *input, GError **err);
+/* Returns its exit code, or -1. `*words` is what it and its hooks said, or NULL. */
+int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
+		 char **words, GError **err);
 /* Lets git talk to the user, in the current folder. Returns its exit code, or -1. */
 int git_run_attached(const struct repo *repo, const char *const *args, GError **err);
 
 /* Takes the next NUL-ended field of `-z` output off `rest`; NULL at the end. */
 const char *git_next_field(struct slice *rest);
+/* For `-z` input: appends `field` and its NUL. */
+void git_add_field(GString *input, const char *field);

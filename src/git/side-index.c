@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "git/changes.h"
 
 #define SIDE_INDEX "agentera/side.index"
 

@@ -25,7 +25,7 @@ static struct claim claim_of(const struct card *card, const char *spared)
 		};
 	if (card->class != CARD_LESSON)
 		return (struct claim){ card, true, { INFINITY } };
-	struct history history = lesson_history(card);
+	struct lesson_history history = lesson_history(card);
 	return (struct claim){ card,
 			       false,
 			       { 0, (double)history.count[EVENT_CONFIRMED],

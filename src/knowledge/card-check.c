@@ -88,7 +88,8 @@ static void judge_lesson(const struct card *card, GPtrArray *findings)
 			     "a row of the history lacks a valid date or event");
 }
 
-void card_judge(const struct card *card, GPtrArray *findings)
+/* The faults of a card's own text: its fields, and what the scanner finds. */
+static void card_judge(const struct card *card, GPtrArray *findings)
 {
 	const struct yml_node *sources = yml_get(card->fields, "sources");
 

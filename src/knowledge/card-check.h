@@ -6,8 +6,5 @@
 
 extern const struct checker evidence_checker;
 
-/* The faults of a card's own text: its fields, and what the scanner finds. */
-void card_judge(const struct card *card, GPtrArray *findings);
-
 /* Refuses one that has an error of that kind. */
 bool card_accept(const struct card *card, GError **err);

@@ -1,8 +1,8 @@
 #include "knowledge/card-draw.h"
 
+#include "base/day.h"
 #include "git/config.h"
 #include "knowledge/convention.h"
-#include "knowledge/date.h"
 #include "knowledge/intake.h"
 #include "knowledge/lesson.h"
 #include "knowledge/place.h"
@@ -24,14 +24,14 @@ static const struct {
 /* The keys are in sorted order, since agent-config names the file by the hash of that form. */
 static cJSON *compose_entry(struct repo *repo, const cJSON *record)
 {
-	const cJSON *sources = cJSON_GetObjectItemCaseSensitive(record, "sources");
+	const cJSON *sources = json_member(record, "sources");
 	const char *owner = config_get(repo, "user.name");
 	cJSON *entry = cJSON_CreateObject();
 
 	cJSON_AddStringToObject(entry, "body", json_string(record, "body"));
 	cJSON_AddStringToObject(entry, "confidence", "medium");
 	cJSON_AddStringToObject(entry, "id", json_string(record, "id"));
-	cJSON_AddStringToObject(entry, "last_validated", date_format(day_today()).text);
+	cJSON_AddStringToObject(entry, "last_validated", day_format(day_today()).text);
 	cJSON_AddStringToObject(entry, "owner", owner ? owner : "unknown");
 	cJSON_AddNumberToObject(entry, "review_after_days", ENTRY_REVIEW_DAYS);
 	cJSON_AddItemToObject(entry, "source", cJSON_Duplicate(sources, true));

@@ -62,8 +62,8 @@ static bool move_confidence(struct pass *pass, const struct learning *learning, 
 	return learning_update(pass->draft, learning, fields, NULL, err);
 }
 
-static bool weigh(struct pass *pass, const struct learning *learning, const struct tally *tally,
-		  GError **err)
+static bool weigh(struct pass *pass, const struct learning *learning,
+		  const struct usage_tally *tally, GError **err)
 {
 	long weighed = MAX(yml_number(yml_get(learning->header, WEIGHED_KEY)), 0);
 	size_t window = MIN(tally->rows, USAGE_WINDOW);
@@ -97,7 +97,7 @@ static bool weigh_outcomes(struct pass *pass, GError **err)
 		return false;
 	cJSON_AddNumberToObject(pass->report, "unreadable_rows", (double)unreadable);
 	for_each_ptr(struct learning, learning, pass->learnings) {
-		const struct tally *tally = g_hash_table_lookup(tallies, learning->id);
+		const struct usage_tally *tally = g_hash_table_lookup(tallies, learning->id);
 		if (tally && learning_vet(learning) && !weigh(pass, learning, tally, err))
 			return false;
 	}

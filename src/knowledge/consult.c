@@ -1,6 +1,6 @@
 #include "knowledge/consult.h"
 
-#include "knowledge/date.h"
+#include "base/day.h"
 #include "knowledge/scope.h"
 #include "knowledge/words.h"
 
@@ -107,7 +107,7 @@ static cJSON *learning_to_json(const struct learning *learning)
 	cJSON_AddStringToObject(json, "confidence", confidence_names[learning->confidence]);
 	cJSON_AddStringToObject(json, "stated_confidence", confidence_names[learning->stated]);
 	cJSON_AddStringToObject(json, "integrity", integrity_names[learning->integrity]);
-	cJSON_AddStringToObject(json, "created", date_format(learning->created).text);
+	cJSON_AddStringToObject(json, "created", day_format(learning->created).text);
 	cJSON_AddStringToObject(json, "body", body);
 	return json;
 }

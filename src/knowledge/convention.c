@@ -11,7 +11,7 @@
 static GBytes *list_files(struct repo *repo, const cJSON *measure, GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	const cJSON *pathspec, *files = cJSON_GetObjectItemCaseSensitive(measure, "files");
+	const cJSON *pathspec, *files = json_member(measure, "files");
 
 	g_strv_builder_addv(builder, (const char **)ARGS("ls-files", "-z", "--deduplicate", "--"));
 	if (cJSON_IsString(files))
@@ -78,7 +78,7 @@ static bool take_census(struct repo *repo, const cJSON *measure, cJSON *fields, 
 bool convention_draw(struct snapshot *files, const cJSON *item, cJSON *fields, GString *body,
 		     GError **err)
 {
-	const cJSON *measure = cJSON_GetObjectItemCaseSensitive(item, "measure");
+	const cJSON *measure = json_member(item, "measure");
 	g_autofree char *example = NULL;
 
 	cJSON_AddStringToObject(fields, "trust", "medium");

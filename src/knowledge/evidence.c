@@ -93,7 +93,7 @@ static bool gather_entry(const GPtrArray *pending, const struct intake_item *ite
 		if (path && same_entry(item, other) && g_hash_table_add(seen, (void *)path))
 			cJSON_AddItemToArray(sources, cJSON_CreateString(path));
 	}
-	cJSON_ArrayForEach(plan, cJSON_GetObjectItemCaseSensitive(record, "future_decisions"))
+	cJSON_ArrayForEach(plan, json_member(record, "future_decisions"))
 		plans += json_string(plan, "decision") && json_string(plan, "expected_by") &&
 			 json_string(plan, "owner");
 	return g_hash_table_size(seen) >= ENTRY_PATHS || plans >= ENTRY_DECISIONS ||

@@ -13,7 +13,7 @@ static inline void fields_add_text(cJSON *fields, const char *key, const char *t
 /* Adds what `from` has under `key`, unless `fields` has that key already. */
 static inline void fields_copy(cJSON *fields, const cJSON *from, const char *key)
 {
-	const cJSON *value = cJSON_GetObjectItemCaseSensitive(from, key);
+	const cJSON *value = json_member(from, key);
 
 	if (value && !cJSON_HasObjectItem(fields, key))
 		cJSON_AddItemToObject(fields, key, cJSON_Duplicate(value, true));

@@ -1,8 +1,8 @@
 #include "knowledge/intake.h"
 
+#include "base/day.h"
 #include "base/pattern.h"
 #include "format/jsonl.h"
-#include "knowledge/date.h"
 #include "knowledge/place.h"
 #include "knowledge/words.h"
 
@@ -108,7 +108,7 @@ cJSON *intake_record(const cJSON *fields)
 	cJSON *record = cJSON_CreateObject();
 	g_autofree char *hex = random_hex();
 	g_autofree char *id = g_strconcat("sig-", hex, NULL);
-	g_autofree char *now = date_timestamp();
+	g_autofree char *now = day_timestamp();
 	const cJSON *field;
 
 	cJSON_AddStringToObject(record, "id", id);
@@ -195,7 +195,7 @@ bool intake_close(struct draft *draft, const struct intake_item *item, const cha
 	}
 	/* Others append to a shared file without our lock, so it is never rewritten. */
 	g_autoptr(cJSON) closing = cJSON_CreateObject();
-	g_autofree char *now = date_timestamp();
+	g_autofree char *now = day_timestamp();
 	cJSON_AddStringToObject(closing, "type", "supersede");
 	cJSON_AddStringToObject(closing, "ts", now);
 	cJSON_AddStringToObject(closing, "origin", "review");

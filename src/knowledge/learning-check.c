@@ -1,7 +1,7 @@
 #include "knowledge/learning-check.h"
 
+#include "base/day.h"
 #include "base/pattern.h"
-#include "knowledge/date.h"
 #include "knowledge/gate.h"
 #include "knowledge/learning-index.h"
 #include "knowledge/words.h"

@@ -1,6 +1,6 @@
 #include "knowledge/learning-edit.h"
 
-#include "knowledge/date.h"
+#include "base/day.h"
 #include "knowledge/gate.h"
 #include "knowledge/learning-check.h"
 #include "knowledge/learning-index.h"
@@ -36,13 +36,8 @@ static void overlay(cJSON *header, const cJSON *fields)
 {
 	const cJSON *field;
 
-	cJSON_ArrayForEach(field, fields) {
-		cJSON *copy = cJSON_Duplicate(field, true);
-		if (cJSON_GetObjectItemCaseSensitive(header, field->string))
-			cJSON_ReplaceItemInObjectCaseSensitive(header, field->string, copy);
-		else
-			cJSON_AddItemToObject(header, field->string, copy);
-	}
+	cJSON_ArrayForEach(field, fields)
+		json_put_copy(header, field->string, field);
 }
 
 static cJSON *compose_header(const struct frontmatter *given, const cJSON *fields)
@@ -53,7 +48,7 @@ static cJSON *compose_header(const struct frontmatter *given, const cJSON *field
 	cJSON_AddNullToObject(header, "topic");
 	cJSON_AddNullToObject(header, "applies-to");
 	cJSON_AddStringToObject(header, "confidence", confidence_names[CONFIDENCE_MEDIUM]);
-	cJSON_AddStringToObject(header, "created", date_format(day_today()).text);
+	cJSON_AddStringToObject(header, "created", day_format(day_today()).text);
 	if (yml_count(given->header->root)) {
 		g_autoptr(cJSON) own = yml_to_json(given->header->root);
 		overlay(header, own);
@@ -64,15 +59,15 @@ static cJSON *compose_header(const struct frontmatter *given, const cJSON *field
 
 static char *choose_id(struct snapshot *files, const cJSON *header, const char *slug, GError **err)
 {
-	long created = date_parse(json_string(header, "created"));
+	long created = day_parse(json_string(header, "created"));
 	const char *given = slug ? NULL : json_string(header, "id");
 	const char *name = slug ? slug : json_string(header, "topic");
 	g_autofree char *words = words_slug(name ? name : "", "learning");
 	g_autofree char *id =
 		given ? g_strcanon(g_strdup(given), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._",
 				   '-')
-		      : g_strconcat(date_format(created != NO_DAY ? created : day_today()).text,
-				    "-", words, NULL);
+		      : g_strconcat(day_format(created != NO_DAY ? created : day_today()).text, "-",
+				    words, NULL);
 
 	return place_free_stem(files, ARGS(LEARNINGS_FOLDER, LEARNINGS_ARCHIVE), id, ".md", err);
 }
@@ -106,7 +101,7 @@ struct learning *learning_add(struct draft *draft, GBytes *text, const cJSON *fi
 	/* A hash that came with the text stays, so that a body changed on the way is refused. */
 	g_autofree char *hash = learning_hash(given->body);
 	cJSON_ReplaceItemInObjectCaseSensitive(header, "id", cJSON_CreateString(id));
-	if (!cJSON_GetObjectItemCaseSensitive(header, "integrity"))
+	if (!json_member(header, "integrity"))
 		cJSON_AddStringToObject(header, "integrity", hash);
 	g_autofree char *body = g_strdup_printf("\n%.*s", SLICE_ARGS(slice_trim(given->body)));
 	g_autofree char *path = g_strdup_printf(LEARNINGS_FOLDER "/%s.md", id);
@@ -145,7 +140,7 @@ bool learning_archive(struct draft *draft, const struct learning *learning, cJSO
 	g_autofree char *path =
 		place_free_path(draft->files, LEARNINGS_ARCHIVE, learning->path, err);
 
-	cJSON_AddStringToObject(fields, "archived", date_format(day_today()).text);
+	cJSON_AddStringToObject(fields, "archived", day_format(day_today()).text);
 	if (!path || !draft_put(draft, path, frontmatter_update(learning->file, fields, NULL, err)))
 		return error_in_file(err, learning->path);
 	snapshot_put(draft->files, learning->path, NULL);

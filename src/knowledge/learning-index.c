@@ -1,7 +1,7 @@
 #include "knowledge/learning-index.h"
 
+#include "base/day.h"
 #include "base/pattern.h"
-#include "knowledge/date.h"
 #include "knowledge/table.h"
 
 enum { ID, TOPIC, APPLIES_TO, CONFIDENCE, CREATED, COLUMNS };
@@ -89,7 +89,7 @@ static void list_learnings(struct index *index, const GPtrArray *learnings)
 		if (learning_vet(learning))
 			put_row(index, ARGS(learning->id, learning->topic, learning->applies_to,
 					    confidence_names[learning->stated],
-					    date_format(learning->created).text));
+					    day_format(learning->created).text));
 	}
 }
 

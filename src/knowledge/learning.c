@@ -1,6 +1,6 @@
 #include "knowledge/learning.h"
 
-#include "knowledge/date.h"
+#include "base/day.h"
 #include "knowledge/learning-check.h"
 #include "knowledge/words.h"
 
@@ -49,7 +49,7 @@ struct learning *learning_parse(const char *path, GBytes *text)
 	learning->topic = read_line(yml_get(header, "topic"));
 	learning->applies_to = read_line(yml_get(header, "applies-to"));
 	learning->stated = (enum confidence)MAX(stated, CONFIDENCE_LOW);
-	learning->created = date_parse(yml_string(yml_get(header, "created")));
+	learning->created = day_parse(yml_string(yml_get(header, "created")));
 	return learning;
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "knowledge/date.h"
+#include "base/day.h"
 #include "knowledge/fields.h"
 #include "knowledge/redactor.h"
 #include "knowledge/table.h"
@@ -15,9 +15,9 @@
 const char *const event_names[] = { "confirmed", "not_applicable", "counter_evidence", NULL };
 static const char *const columns[] = { "date", "event", "context", NULL };
 
-static void count_event(struct history *history, const char *date, const char *name)
+static void count_event(struct lesson_history *history, const char *date, const char *name)
 {
-	long day = date_parse(date);
+	long day = day_parse(date);
 	int event = words_index(name, event_names);
 
 	if (day == NO_DAY || event < 0) {
@@ -31,16 +31,16 @@ static void count_event(struct history *history, const char *date, const char *n
 		history->vouched = MAX(history->vouched, day);
 }
 
-struct history lesson_history(const struct card *card)
+struct lesson_history lesson_history(const struct card *card)
 {
-	struct history history = { .vouched = NO_DAY };
+	struct lesson_history history = { .vouched = NO_DAY };
 	const struct yml_node *list = yml_get(card->fields, "history");
 	size_t end;
 	g_autoptr(GPtrArray) rows = table_read(card->body, columns, &end);
 
 	for (const char *const *key = ARGS("observed_at", "promoted_at", "last_confirmed"); *key;
 	     key++)
-		history.vouched = MAX(history.vouched, date_parse(card_text(card, *key)));
+		history.vouched = MAX(history.vouched, day_parse(card_text(card, *key)));
 	for (size_t i = 0; i < yml_count(list); i++)
 		count_event(&history, yml_string(yml_get(yml_at(list, i), "date")),
 			    yml_string(yml_get(yml_at(list, i), "event")));
@@ -58,7 +58,7 @@ static double number_or(const struct card *card, const char *key, double usual)
 
 char *lesson_decay(const struct card *card)
 {
-	struct history history = lesson_history(card);
+	struct lesson_history history = lesson_history(card);
 	size_t against = history.count[EVENT_COUNTER_EVIDENCE];
 	long silence = history.vouched == NO_DAY ? 0 : day_today() - history.vouched;
 
@@ -73,8 +73,8 @@ char *lesson_decay(const struct card *card)
 bool lesson_draw(struct snapshot *files G_GNUC_UNUSED, const cJSON *item, cJSON *fields,
 		 GString *body, GError **err G_GNUC_UNUSED)
 {
-	const cJSON *confidence = cJSON_GetObjectItemCaseSensitive(item, "confidence");
-	long observed = date_parse(json_string(item, "ts"));
+	const cJSON *confidence = json_member(item, "confidence");
+	long observed = day_parse(json_string(item, "ts"));
 
 	cJSON_AddStringToObject(fields, "trust", "low");
 	cJSON_AddStringToObject(fields, "scope", "project-local");
@@ -85,8 +85,8 @@ bool lesson_draw(struct snapshot *files G_GNUC_UNUSED, const cJSON *item, cJSON 
 				cJSON_IsNumber(confidence) ? confidence->valuedouble
 							   : USUAL_CONFIDENCE);
 	cJSON_AddStringToObject(fields, "observed_at",
-				date_format(observed == NO_DAY ? day_today() : observed).text);
-	cJSON_AddStringToObject(fields, "promoted_at", date_format(day_today()).text);
+				day_format(observed == NO_DAY ? day_today() : observed).text);
+	cJSON_AddStringToObject(fields, "promoted_at", day_format(day_today()).text);
 	cJSON *decay = cJSON_AddObjectToObject(fields, "decay");
 	cJSON_AddNumberToObject(decay, "no_confirmation_for_days", USUAL_DAYS);
 	cJSON_AddNumberToObject(decay, "counter_evidence_ratio_gt", USUAL_RATIO);
@@ -111,11 +111,11 @@ static char *body_with_row(struct slice body, const char *const *cells)
 	return g_string_free(text, false);
 }
 
-bool lesson_observe(struct draft *draft, const struct card *card, enum event event, long day,
+bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_event event, long day,
 		    const char *context, GError **err)
 {
 	const struct yml_node *list = yml_get(card->fields, "history");
-	struct date_text date = date_format(day);
+	struct day_text date = day_format(day);
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	g_autoptr(cJSON) row = cJSON_CreateObject();
 	g_autofree char *body = NULL;
@@ -124,7 +124,7 @@ bool lesson_observe(struct draft *draft, const struct card *card, enum event eve
 	cJSON_AddStringToObject(row, "event", event_names[event]);
 	cJSON_AddStringToObject(row, "context", context);
 	if (event == EVENT_CONFIRMED && card->markdown &&
-	    day > date_parse(card_text(card, "last_confirmed")))
+	    day > day_parse(card_text(card, "last_confirmed")))
 		cJSON_AddStringToObject(fields, "last_confirmed", date.text);
 	g_autoptr(YmlEdit) edit =
 		redactor_admit(draft->repo, row, err) ? card_edit(card, fields, err) : NULL;
@@ -144,9 +144,8 @@ bool lesson_set_standing(struct draft *draft, const struct card *card, const cha
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
 	cJSON_AddStringToObject(fields, "status", reason ? "hypothesis" : "active");
-	cJSON_AddItemToObject(fields, "demoted_because",
-			      reason ? cJSON_CreateString(reason) : cJSON_CreateNull());
+	json_add_text(fields, "demoted_because", reason);
 	if (!reason)
-		cJSON_AddStringToObject(fields, "promoted_at", date_format(day_today()).text);
+		cJSON_AddStringToObject(fields, "promoted_at", day_format(day_today()).text);
 	return card_update(draft, card, fields, NULL, err);
 }

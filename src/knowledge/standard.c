@@ -115,7 +115,7 @@ bool standard_draw(struct snapshot *files, const cJSON *item, cJSON *fields, GSt
 	cJSON_AddStringToObject(fields, "trust", "high");
 	cJSON *stamps = cJSON_AddArrayToObject(fields, "sources");
 	table_add_headings(body, ARGS("Standard", "Value", "Source", "Scope"));
-	cJSON_ArrayForEach(source, cJSON_GetObjectItemCaseSensitive(item, "sources"))
+	cJSON_ArrayForEach(source, json_member(item, "sources"))
 		if (!draw_row(files, source, stamps, body, err))
 			return false;
 	g_autofree char *conflicts = describe_conflicts(slice_of_string(body));

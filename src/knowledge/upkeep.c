@@ -1,9 +1,9 @@
 #include "knowledge/upkeep.h"
 
+#include "base/day.h"
 #include "knowledge/budget.h"
 #include "knowledge/change.h"
 #include "knowledge/convention.h"
-#include "knowledge/date.h"
 #include "knowledge/learning.h"
 #include "knowledge/lesson.h"
 #include "knowledge/standard.h"
@@ -89,8 +89,7 @@ static bool flag_if_deviating(struct pass *pass, const struct card *card, GError
 	if (reason ? flag != NULL : g_strcmp0(flag, "deviation") != 0)
 		return true;
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
-	cJSON_AddItemToObject(fields, REVIEW_KEY,
-			      reason ? cJSON_CreateString("deviation") : cJSON_CreateNull());
+	json_add_text(fields, REVIEW_KEY, reason ? "deviation" : NULL);
 	change_add(pass->changes, card->id, reason ? "flagged" : "cleared", "%s",
 		   reason ? reason : "the code follows it again");
 	return card_update(pass->draft, card, fields, NULL, err);

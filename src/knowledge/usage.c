@@ -1,8 +1,8 @@
 #include "knowledge/usage.h"
 
+#include "base/day.h"
 #include "format/jsonl.h"
 #include "git/worktree.h"
-#include "knowledge/date.h"
 #include "knowledge/gate.h"
 #include "knowledge/words.h"
 
@@ -13,7 +13,7 @@ const char *const verification_names[] = { "none",      "test-pass",    "review-
 static cJSON *compose_row(const char *id, const struct usage_report *report)
 {
 	cJSON *row = cJSON_CreateObject();
-	g_autofree char *now = date_timestamp();
+	g_autofree char *now = day_timestamp();
 
 	cJSON_AddStringToObject(row, "ts", now);
 	cJSON_AddStringToObject(row, "learning_id", id);
@@ -49,7 +49,7 @@ cJSON *usage_append(struct repo *repo, const char *const *names, const struct us
 
 /* A merge leaves the rows out of order, so the window holds the latest by time, oldest first. */
 struct window {
-	struct tally tally;
+	struct usage_tally tally;
 	size_t len;
 	struct use {
 		gint64 time;

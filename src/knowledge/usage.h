@@ -18,7 +18,7 @@ struct usage_report {
 cJSON *usage_append(struct repo *repo, const char *const *names, const struct usage_report *report,
 		    GError **err);
 
-struct tally {
+struct usage_tally {
 	size_t rows;             /* of all time */
 	size_t recent[OUTCOMES]; /* among the last USAGE_WINDOW */
 };

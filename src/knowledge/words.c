@@ -15,9 +15,9 @@ GHashTable *words_of(const char *text)
 
 	for (char **word = all; *word; word++) {
 		size_t len = strlen(*word);
-		bool plural = len > 3 && g_str_has_suffix(*word, "s");
+		bool is_plural = len > 3 && g_str_has_suffix(*word, "s");
 		if (!g_strv_contains(fillers, *word))
-			g_hash_table_add(words, g_strndup(*word, len - plural));
+			g_hash_table_add(words, g_strndup(*word, len - is_plural));
 	}
 	return words;
 }

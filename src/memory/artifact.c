@@ -2,9 +2,8 @@
 
 #include "memory/schema.h"
 
-#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define OBJECTIVE_FILE(name)                                                                       \
-	LIST(MEMORY_FOLDER "/optimize/*/" name, MEMORY_FOLDER "/optimera/*/" name)
+	ARGS(MEMORY_FOLDER "/optimize/*/" name, MEMORY_FOLDER "/optimera/*/" name)
 
 /* clang-format off */
 const struct artifact artifacts[ARTIFACT_COUNT] = {
@@ -12,33 +11,33 @@ const struct artifact artifacts[ARTIFACT_COUNT] = {
 		.id = ARTIFACT_DECISIONS, .name = "decisions", .mapping_name = "DECISIONS.md",
 		.path = MEMORY_FOLDER "/decisions.yaml", .schema = &decisions_schema,
 		.label = "Decision", .abbreviation = "D", .list_key = "decisions",
-		.title_keys = LIST("choice", "question"), .date_key = "date",
+		.title_keys = ARGS("choice", "question"), .date_key = "date",
 		.exclusive_key = "alternatives", .first_number = 1, .compacts = true,
-		.kept_keys = LIST("number", "date", "choice", "outcome", "feeds_into", "satisfaction"),
+		.kept_keys = ARGS("number", "date", "choice", "outcome", "feeds_into", "satisfaction"),
 	}, {
 		.id = ARTIFACT_PROGRESS, .name = "progress", .mapping_name = "PROGRESS.md",
 		.path = MEMORY_FOLDER "/progress.yaml", .schema = &progress_schema,
 		.label = "Cycle", .list_key = "cycles",
-		.title_keys = LIST("what", "type"), .date_key = "timestamp",
+		.title_keys = ARGS("what", "type"), .date_key = "timestamp",
 		.first_number = 1, .newest_first = true, .compacts = true,
 	}, {
 		.id = ARTIFACT_HEALTH, .name = "health", .mapping_name = "HEALTH.md",
 		.path = MEMORY_FOLDER "/health.yaml", .schema = &health_schema,
 		.label = "Audit", .list_key = "audits",
-		.title_keys = LIST("trajectory", "grades"), .date_key = "date",
+		.title_keys = ARGS("trajectory", "grades"), .date_key = "date",
 		.first_number = 1, .compacts = true,
 	}, {
 		.id = ARTIFACT_EXPERIMENTS, .name = "experiments", .mapping_name = "EXPERIMENTS.md",
 		.globs = OBJECTIVE_FILE("experiments.yaml"), .schema = &experiments_schema,
 		.label = "Experiment", .abbreviation = "EXP-", .reach = REACH_FOLDER,
 		.list_key = "experiments",
-		.title_keys = LIST("conclusion", "label"), .date_key = "date",
+		.title_keys = ARGS("conclusion", "label"), .date_key = "date",
 		.compacts = true, .archive_abbreviates = true,
 	}, {
 		.id = ARTIFACT_PLAN, .name = "plan", .mapping_name = "PLAN.md",
 		.path = MEMORY_FOLDER "/plan.yaml", .schema = &plan_schema,
 		.label = "Task", .reach = REACH_FILE, .list_key = "tasks",
-		.title_keys = LIST("name"), .links_key = "depends_on", .first_number = 1,
+		.title_keys = ARGS("name"), .links_key = "depends_on", .first_number = 1,
 	}, {
 		.id = ARTIFACT_TODO, .name = "todo", .mapping_name = "TODO.md",
 		.path = "TODO.md", .format = FORMAT_ITEMS, .schema = &todo_schema,
@@ -60,13 +59,13 @@ const struct artifact artifacts[ARTIFACT_COUNT] = {
 		.path = "DESIGN.md", .format = FORMAT_PROSE, .schema = &design_schema,
 	}, {
 		.id = ARTIFACT_ARCHIVE, .name = "archive",
-		.globs = LIST(MEMORY_FOLDER "/archive/**/*.yaml"),
+		.globs = ARGS(MEMORY_FOLDER "/archive/**/*.yaml"),
 	}, {
 		.id = ARTIFACT_ENTITY, .name = "entity",
-		.globs = LIST(MEMORY_FOLDER "/entities/**/*.yaml"),
+		.globs = ARGS(MEMORY_FOLDER "/entities/**/*.yaml"),
 	}, {
 		.id = ARTIFACT_ROADMAP, .name = "roadmap", .format = FORMAT_ITEMS, .foreign = true,
-		.globs = LIST("agents/roadmaps/**/*.md"),
+		.globs = ARGS("agents/roadmaps/**/*.md"),
 	},
 };
 /* clang-format on */
@@ -97,4 +96,11 @@ bool artifact_is_cited_as(const struct artifact *artifact, struct slice word)
 		    !g_ascii_strncasecmp(word.ptr, names[i], word.len))
 			return true;
 	return false;
+}
+
+char *artifact_objective(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return g_path_get_basename(folder);
 }

@@ -74,3 +74,6 @@ const struct artifact *artifact_named(const char *name);
 char *artifact_cite(const struct artifact *artifact, long number);
 /* Whether `word` is its label or abbreviation, in any letter case. */
 bool artifact_is_cited_as(const struct artifact *artifact, struct slice word);
+
+/* The objective that a file of experiments or an objective.yaml belongs to: its folder's name. */
+char *artifact_objective(const char *path);

@@ -71,6 +71,3 @@ GPtrArray *check_run(struct check *check, const GPtrArray *paths, GError **err);
  */
 GPtrArray *check_edit(struct snapshot *before, struct snapshot *after, const GPtrArray *paths,
 		      GError **err);
-
-/* Why the `verified` of a cycle's fields fails the gate, as in "is empty"; NULL if it passes. */
-const char *check_verified(const struct yml_node *cycle);

@@ -59,7 +59,7 @@ static void keep_shared(cJSON *fields, const cJSON *other)
 {
 	for (cJSON *field = fields->child, *next; field; field = next) {
 		next = field->next;
-		if (!cJSON_GetObjectItemCaseSensitive(other, field->string))
+		if (!json_member(other, field->string))
 			cJSON_Delete(cJSON_DetachItemViaPointer(fields, field));
 	}
 }

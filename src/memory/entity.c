@@ -181,14 +181,6 @@ GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtr
 	return g_steal_pointer(&entities);
 }
 
-const struct entity *entity_find(const GPtrArray *entities, const char *id)
-{
-	for_each_ptr(const struct entity, entity, entities)
-		if (!g_strcmp0(entity->id, id))
-			return entity;
-	return NULL;
-}
-
 const char *entity_owner(const struct entity *entity)
 {
 	return yml_string(yml_get(entity->record, entity_kinds[entity->kind].owner_key));

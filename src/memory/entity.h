@@ -76,7 +76,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entity, entity_free)
 GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtrArray *faults,
 		       GError **err);
 
-/* By a linear search; NULL if there is none. */
-const struct entity *entity_find(const GPtrArray *entities, const char *id);
 /* The id of the record that it belongs to, or NULL. */
 const char *entity_owner(const struct entity *entity);

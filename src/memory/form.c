@@ -71,7 +71,7 @@ cJSON *form_member(const cJSON *collection, const char *key)
 	guint64 index;
 
 	if (!cJSON_IsArray(collection))
-		return cJSON_GetObjectItemCaseSensitive(collection, key);
+		return json_member(collection, key);
 	return g_ascii_string_to_unsigned(key, 10, 1, G_MAXINT, &index, NULL)
 		       ? cJSON_GetArrayItem(collection, (int)index - 1)
 		       : NULL;
@@ -177,8 +177,7 @@ char *form_template(const struct field *fields, const cJSON *given)
 
 	yml_emit_members(out, given, (struct yml_place){ 0 });
 	for (; fields->key; fields++)
-		if (strcmp(fields->key, "number") &&
-		    !cJSON_GetObjectItemCaseSensitive(given, fields->key))
+		if (strcmp(fields->key, "number") && !json_member(given, fields->key))
 			add_blank(out, fields, "");
 	return g_string_free(out, FALSE);
 }

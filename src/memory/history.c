@@ -42,16 +42,6 @@ static const struct wording *last_full_text(const GPtrArray *sightings)
 	return found ? &found->wording : sightings->pdata[0];
 }
 
-static void put_field(cJSON *fields, const char *key, const cJSON *value)
-{
-	cJSON *copy = cJSON_Duplicate(value, true);
-
-	if (cJSON_GetObjectItemCaseSensitive(fields, key))
-		cJSON_ReplaceItemInObjectCaseSensitive(fields, key, copy);
-	else
-		cJSON_AddItemToObject(fields, key, copy);
-}
-
 /*
  * An archived decision is still reviewed and corrected. But archiving may have shortened its
  * title or copied it, so those count only if they have been edited since.
@@ -64,13 +54,11 @@ static void take_archive_edits(const struct artifact *artifact, struct recollect
 	for_each_ptr(const struct wording, wording, entry->wordings)
 		first = wording->archived ? wording : first;
 	for (const char *const *key = artifact->kept_keys; latest->archived && key && *key; key++) {
-		const cJSON *value = cJSON_GetObjectItemCaseSensitive(latest->fields, *key);
-		bool edited =
-			!fields_equal(value, cJSON_GetObjectItemCaseSensitive(first->fields, *key));
-		bool is_title = fields_equal(
-			value, cJSON_GetObjectItemCaseSensitive(latest->fields, *titles));
+		const cJSON *value = json_member(latest->fields, *key);
+		bool edited = !fields_equal(value, json_member(first->fields, *key));
+		bool is_title = fields_equal(value, json_member(latest->fields, *titles));
 		if (value && (!is_title || (edited && !strcmp(*key, *titles))))
-			put_field(entry->fields, *key, value);
+			json_put_copy(entry->fields, *key, value);
 	}
 }
 
@@ -99,8 +87,8 @@ static void conclude(const struct artifact *artifact, struct recollection *entry
 	entry->fields = cJSON_Duplicate(entry->text->fields, true);
 	take_archive_edits(artifact, entry);
 	if (entry->number != NO_NUMBER)
-		put_field(entry->fields, "number",
-			  cJSON_GetObjectItemCaseSensitive(latest->wording.fields, "number"));
+		json_put_copy(entry->fields, "number",
+			      json_member(latest->wording.fields, "number"));
 	for_each_ptr(const struct wording, wording, entry->wordings)
 		if (wording->number != NO_NUMBER && wording->number != entry->number &&
 		    !has_had(entry, wording->number))

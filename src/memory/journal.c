@@ -26,6 +26,19 @@ static GBytes *json_as_yaml(const cJSON *json)
 	return g_string_free_to_bytes(g_string_append_c(yaml, '\n'));
 }
 
+struct log *log_read(struct snapshot *files, const struct artifact *artifact, const char *path,
+		     GError **err)
+{
+	GBytes *text;
+
+	if (!snapshot_read(files, path, &text, err))
+		return NULL;
+	struct log *log = log_parse(artifact, text, err);
+	if (!log)
+		error_in_file(err, path);
+	return log;
+}
+
 struct log *log_of_json(const struct artifact *artifact, const cJSON *document, GError **err)
 {
 	g_autoptr(GBytes) text = json_as_yaml(document);

@@ -160,7 +160,7 @@ static cJSON *read_finding(const struct section *section)
 
 static cJSON *list_at(cJSON *object, const char *key)
 {
-	cJSON *list = cJSON_GetObjectItemCaseSensitive(object, key);
+	cJSON *list = json_member(object, key);
 
 	if (!cJSON_IsArray(list))
 		v1_put(object, key, list = cJSON_CreateArray());

@@ -152,7 +152,7 @@ void v1_put(cJSON *object, const char *key, cJSON *value)
 {
 	g_autofree char *unused = g_strdup(key);
 
-	for (unsigned count = 2; cJSON_GetObjectItemCaseSensitive(object, unused); count++) {
+	for (unsigned count = 2; json_member(object, unused); count++) {
 		g_free(unused);
 		unused = g_strdup_printf("%s_%u", key, count);
 	}
@@ -276,7 +276,7 @@ cJSON *v1_table(struct slice text, GString *rest)
 
 void v1_reshape(cJSON *object, const char *key, const char *name, v1_shape_fn *shape)
 {
-	cJSON *field = cJSON_GetObjectItemCaseSensitive(object, key);
+	cJSON *field = json_member(object, key);
 
 	if (!cJSON_IsString(field))
 		return;
@@ -284,8 +284,7 @@ void v1_reshape(cJSON *object, const char *key, const char *name, v1_shape_fn *s
 	if (!shaped)
 		shaped = cJSON_CreateString(field->valuestring);
 	g_free(shaped->string);
-	shaped->string =
-		g_strdup(name && !cJSON_GetObjectItemCaseSensitive(object, name) ? name : key);
+	shaped->string = g_strdup(name && !json_member(object, name) ? name : key);
 	cJSON_ReplaceItemViaPointer(object, field, shaped);
 }
 
@@ -294,7 +293,7 @@ void v1_reduce_to_word(cJSON *object, const char *key, const char *const *values
 	static struct pattern opening = {
 		.source = "(?i)^[^a-z]*(in[-_ ]progress|[a-z]+)[*`]*+(?![-/\\w])\\.?\\s*(\\S)?"
 	};
-	cJSON *field = cJSON_GetObjectItemCaseSensitive(object, key);
+	cJSON *field = json_member(object, key);
 	struct match match;
 
 	if (!cJSON_IsString(field) ||

@@ -17,7 +17,7 @@ struct part {
 
 static cJSON *object_at(cJSON *root, const char *key)
 {
-	cJSON *object = key ? cJSON_GetObjectItemCaseSensitive(root, key) : root;
+	cJSON *object = key ? json_member(root, key) : root;
 
 	if (!cJSON_IsObject(object))
 		v1_put(root, key, object = cJSON_CreateObject());

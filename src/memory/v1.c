@@ -8,7 +8,7 @@
 static void reduce_enums(cJSON *object, const struct field *fields)
 {
 	for (const struct field *field = fields; field && field->key; field++) {
-		cJSON *value = cJSON_GetObjectItemCaseSensitive(object, field->key), *item;
+		cJSON *value = json_member(object, field->key), *item;
 		if (field->type == FIELD_ENUM)
 			v1_reduce_to_word(object, field->key, field->values);
 		else if (cJSON_IsObject(value))
@@ -37,12 +37,12 @@ cJSON *v1_read(const struct artifact *artifact, GBytes *markdown, GPtrArray *dou
 	else
 		v1_read_log(outline, artifact, root);
 	reduce_enums(root, artifact->schema->top);
-	cJSON_ArrayForEach(entry, cJSON_GetObjectItemCaseSensitive(root, artifact->list_key))
+	cJSON_ArrayForEach(entry, json_member(root, artifact->list_key))
 		reduce_enums(entry, artifact->schema->entry);
 	return root;
 }
 
-GBytes *v1_to_yaml(const struct artifact *artifact, GBytes *markdown, GError **err)
+static GBytes *v1_to_yaml(const struct artifact *artifact, GBytes *markdown, GError **err)
 {
 	g_autoptr(cJSON) root = v1_read(artifact, markdown, NULL, err);
 
@@ -77,7 +77,7 @@ static const char *mapped_markdown(const cJSON *docs, const struct artifact *art
 {
 	const cJSON *row;
 
-	cJSON_ArrayForEach(row, cJSON_GetObjectItemCaseSensitive(docs, "mapping")) {
+	cJSON_ArrayForEach(row, json_member(docs, "mapping")) {
 		const char *name = json_string(row, "artifact"), *path = json_string(row, "path");
 		if (name && path && artifact_named(name) == artifact &&
 		    g_str_has_suffix(path, ".md") && worktree_path_is_inside(path))
@@ -94,8 +94,7 @@ static bool has_v1_shape(const struct artifact *artifact, GBytes *text)
 	if (!root)
 		return true;
 	if (artifact->list_key)
-		return cJSON_GetArraySize(
-			cJSON_GetObjectItemCaseSensitive(root, artifact->list_key));
+		return cJSON_GetArraySize(json_member(root, artifact->list_key));
 	return cJSON_HasObjectItem(root, artifact->id == ARTIFACT_DOCS ? "mapping" : "north_star");
 }
 

@@ -15,8 +15,6 @@
  * UTF-8. Adds to `doubts`, which may be NULL, "LINE: text" for each thing that needs a person.
  */
 cJSON *v1_read(const struct artifact *artifact, GBytes *markdown, GPtrArray *doubts, GError **err);
-/* The same as the text of a file, which log_parse() can read. */
-GBytes *v1_to_yaml(const struct artifact *artifact, GBytes *markdown, GError **err);
 
 struct v1_source {
 	const struct artifact *artifact;

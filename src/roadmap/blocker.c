@@ -46,7 +46,7 @@ static void blocker_free(void *data)
 
 static void mention_free(void *data)
 {
-	struct mention *mention = data;
+	struct blocker_mention *mention = data;
 
 	g_free(mention->id);
 	g_free(mention);
@@ -54,7 +54,7 @@ static void mention_free(void *data)
 
 static void add_mention(GPtrArray *mentions, struct slice id, unsigned line)
 {
-	struct mention mention = { slice_dup(id), line };
+	struct blocker_mention mention = { slice_dup(id), line };
 
 	g_ptr_array_add(mentions, g_memdup2(&mention, sizeof(mention)));
 }

@@ -39,15 +39,16 @@ struct blocker {
 };
 
 /* An id that stands at some line. */
-struct mention {
+struct blocker_mention {
 	char *id;
 	unsigned line;
 };
 
 struct blockers {
 	GPtrArray *entries; /* of struct blocker */
-	GPtrArray *markers; /* of struct mention: each <!-- blocked-by: id --> */
-	GPtrArray *strays;  /* of struct mention: headings in the section that lack "blocker:" */
+	GPtrArray *markers; /* of struct blocker_mention: each <!-- blocked-by: id --> */
+	GPtrArray *strays;  /* of struct blocker_mention: headings in the section that lack
+			       "blocker:" */
 };
 
 /* `text` is a roadmap in its plain form. Fenced code is passed over. */

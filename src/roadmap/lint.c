@@ -105,7 +105,7 @@ static void lint_blockers(const struct lint *lint, const struct blockers *blocke
 			report(lint, REPEATED, blocker->line, blocker->id, "stands twice", "");
 		lint_blocker(lint, blocker);
 	}
-	for_each_ptr(const struct mention, marker, blockers->markers) {
+	for_each_ptr(const struct blocker_mention, marker, blockers->markers) {
 		const struct blocker *blocker = g_hash_table_lookup(by_id, marker->id);
 		if (!blocker)
 			report(lint, MARKER, marker->line, marker->id, "is not in this file", "");
@@ -113,7 +113,7 @@ static void lint_blockers(const struct lint *lint, const struct blockers *blocke
 			report(lint, STALE_MARKER, marker->line, marker->id,
 			       "is resolved, but still marks this step", "");
 	}
-	for_each_ptr(const struct mention, stray, blockers->strays)
+	for_each_ptr(const struct blocker_mention, stray, blockers->strays)
 		report(lint, HEADING, stray->line, stray->id, "lacks 'blocker:' in its heading",
 		       "");
 }

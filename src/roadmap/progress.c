@@ -120,8 +120,6 @@ cJSON *roadmap_to_json(const struct roadmap *roadmap)
 	cJSON_AddStringToObject(json, "title", roadmap->title);
 	tally_add_to_json(json, roadmap->tally);
 	cJSON_AddNumberToObject(json, "open_blockers", roadmap_open_blockers(roadmap));
-	cJSON *lines = cJSON_AddArrayToObject(json, "waiting_on_user");
-	for_each_ptr(const char, line, waiting)
-		cJSON_AddItemToArray(lines, cJSON_CreateString(line));
+	json_add_strings(json, "waiting_on_user", waiting);
 	return json;
 }

@@ -155,8 +155,6 @@ cJSON *contract_to_json(const struct contract *contract, const struct roadmap *r
 	for (enum need need = 0; need < NEEDS; need++)
 		add_steps(cJSON_AddArrayToObject(json, need_kinds[need].key),
 			  contract->steps[need]);
-	cJSON *grants = cJSON_AddArrayToObject(json, "grants");
-	for_each_ptr(const char, grant, contract->grants)
-		cJSON_AddItemToArray(grants, cJSON_CreateString(grant));
+	json_add_strings(json, "grants", contract->grants);
 	return json;
 }

@@ -2,38 +2,12 @@
 
 #include "status/render.h"
 
-static void add_text(cJSON *object, const char *key, const char *text)
-{
-	cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
-}
-
-static void add_count(cJSON *object, const char *key, size_t count)
-{
-	cJSON_AddNumberToObject(object, key, (double)count);
-}
-
-/* NO_NUMBER and NO_DAY are null. */
-static void add_number(cJSON *object, const char *key, long number)
-{
-	cJSON_AddItemToObject(object, key,
-			      number < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)number));
-}
-
-static cJSON *paths_json(const GPtrArray *paths)
-{
-	cJSON *json = cJSON_CreateArray();
-
-	for_each_ptr(const char, path, paths)
-		cJSON_AddItemToArray(json, cJSON_CreateString(path));
-	return json;
-}
-
 static cJSON *entry_json(const struct journal *journal, const struct entry *entry)
 {
 	cJSON *json = cJSON_CreateObject();
 
-	add_number(json, "number", entry->number);
-	add_text(json, "id", journal_id(journal, entry));
+	json_add_number(json, "number", entry->number);
+	json_add_text(json, "id", journal_id(journal, entry));
 	json_add_slice(json, "date", entry->date);
 	json_add_slice(json, "title", entry->title);
 	return json;
@@ -46,11 +20,11 @@ static cJSON *health_json(const struct status *status)
 	if (!health->audit)
 		return cJSON_CreateNull();
 	cJSON *json = entry_json(status->audits, health->audit);
-	add_text(json, "grade", health->grade ? (char[]){ health->grade, '\0' } : NULL);
-	add_text(json, "weakest", health->weakest);
-	add_text(json, "trend", trend_name(health->trend));
-	add_number(json, "age", health->age);
-	add_count(json, "cycles_since", health->cycles_since);
+	json_add_text(json, "grade", health->grade ? (char[]){ health->grade, '\0' } : NULL);
+	json_add_text(json, "weakest", health->weakest);
+	json_add_text(json, "trend", trend_name(health->trend));
+	json_add_number(json, "age", health->age);
+	json_add_count(json, "cycles_since", health->cycles_since);
 	cJSON_AddBoolToObject(json, "stale", health->stale);
 	return json;
 }
@@ -60,7 +34,7 @@ static cJSON *todo_json(const struct status *status)
 	cJSON *json = status->todo ? cJSON_CreateObject() : cJSON_CreateNull();
 
 	for (enum todo_section section = 0; status->todo && section < TODO_SECTIONS; section++)
-		add_count(json, todo_section_names[section], status->todo_counts[section]);
+		json_add_count(json, todo_section_names[section], status->todo_counts[section]);
 	return json;
 }
 
@@ -72,17 +46,17 @@ static cJSON *plan_json(const struct status *status)
 		return cJSON_CreateNull();
 	const struct task *next = plan_next(plan);
 	cJSON *json = cJSON_CreateObject();
-	add_text(json, "title", plan->title);
-	add_count(json, "tasks", plan->count);
+	json_add_text(json, "title", plan->title);
+	json_add_count(json, "tasks", plan->count);
 	for (enum task_state state = 0; state < TASK_STATES; state++)
-		add_count(json, task_state_names[state], plan->counts[state]);
+		json_add_count(json, task_state_names[state], plan->counts[state]);
 	cJSON_AddBoolToObject(json, "finished", plan_is_finished(plan));
 	cJSON *task =
 		next ? cJSON_AddObjectToObject(json, "next") : cJSON_AddNullToObject(json, "next");
 	if (next) {
-		add_number(task, "number", next->number);
-		add_text(task, "id", plan->id ? next->key : NULL);
-		add_text(task, "name", next->name);
+		json_add_number(task, "number", next->number);
+		json_add_text(task, "id", plan->id ? next->key : NULL);
+		json_add_text(task, "name", next->name);
 	}
 	return json;
 }
@@ -94,8 +68,8 @@ static cJSON *cycle_json(const struct status *status)
 	if (!cycle)
 		return cJSON_CreateNull();
 	cJSON *json = entry_json(status->cycles, cycle);
-	add_text(json, "type", yml_string(yml_get(cycle->node, "type")));
-	add_text(json, "phase", yml_string(yml_get(cycle->node, "phase")));
+	json_add_text(json, "type", yml_string(yml_get(cycle->node, "type")));
+	json_add_text(json, "phase", yml_string(yml_get(cycle->node, "phase")));
 	return json;
 }
 
@@ -105,9 +79,9 @@ static cJSON *decisions_json(const struct status *status)
 		return cJSON_CreateNull();
 	const struct log *log = status->decisions->log;
 	cJSON *json = cJSON_CreateObject();
-	add_count(json, "active", log->full_count);
-	add_count(json, "archived", log->count - log->full_count);
-	add_number(json, "next", status->entities ? NO_NUMBER : log_next_number(log));
+	json_add_count(json, "active", log->full_count);
+	json_add_count(json, "archived", log->count - log->full_count);
+	json_add_number(json, "next", status->entities ? NO_NUMBER : log_next_number(log));
 	cJSON *reviews = cJSON_AddArrayToObject(json, "awaiting_review");
 	for_each_ptr(const struct entry, decision, status->reviews)
 		cJSON_AddItemToArray(reviews, entry_json(status->decisions, decision));
@@ -121,10 +95,10 @@ static cJSON *objective_json(const struct status *status)
 	if (!objective->name)
 		return cJSON_CreateNull();
 	cJSON *json = cJSON_CreateObject();
-	add_text(json, "name", objective->name);
-	add_text(json, "title", objective->title);
-	add_count(json, "experiments", objective->experiments);
-	add_count(json, "kept", objective->kept);
+	json_add_text(json, "name", objective->name);
+	json_add_text(json, "title", objective->title);
+	json_add_count(json, "experiments", objective->experiments);
+	json_add_count(json, "kept", objective->kept);
 	return json;
 }
 
@@ -144,9 +118,9 @@ static cJSON *moves_json(const struct status *status)
 	for (guint i = 0; i < status->moves->len; i++) {
 		const struct arrival *move = &g_array_index(status->moves, struct arrival, i);
 		cJSON *item = cJSON_CreateObject();
-		add_text(item, "artifact", move->entry->log->artifact->name);
-		add_number(item, "from", move->entry->number);
-		add_number(item, "to", move->number);
+		json_add_text(item, "artifact", move->entry->log->artifact->name);
+		json_add_number(item, "from", move->entry->number);
+		json_add_number(item, "to", move->number);
 		cJSON_AddItemToArray(json, item);
 	}
 	return json;
@@ -158,10 +132,10 @@ static cJSON *attention_json(const struct status *status)
 
 	for_each_ptr(const struct notice, notice, status->notices) {
 		cJSON *item = cJSON_CreateObject();
-		add_text(item, "kind", notice->kind);
-		add_text(item, "severity", todo_section_names[notice->severity]);
-		add_text(item, "text", notice->text);
-		add_text(item, "advice", notice->advice);
+		json_add_text(item, "kind", notice->kind);
+		json_add_text(item, "severity", todo_section_names[notice->severity]);
+		json_add_text(item, "text", notice->text);
+		json_add_text(item, "advice", notice->advice);
 		cJSON_AddItemToArray(json, item);
 	}
 	return json;
@@ -171,10 +145,10 @@ static cJSON *next_json(const struct status *status)
 {
 	cJSON *json = cJSON_CreateObject();
 
-	add_text(json, "kind", status->next.kind);
-	add_text(json, "capability", status->next.capability);
-	add_text(json, "text", status->next.text);
-	add_text(json, "command", status->next.command);
+	json_add_text(json, "kind", status->next.kind);
+	json_add_text(json, "capability", status->next.capability);
+	json_add_text(json, "text", status->next.text);
+	json_add_text(json, "command", status->next.command);
 	return json;
 }
 
@@ -182,11 +156,11 @@ cJSON *status_to_json(const struct status *status)
 {
 	cJSON *json = cJSON_CreateObject();
 
-	add_text(json, "project", status->project);
-	add_text(json, "layout",
-		 status->entities          ? "entities"
-		 : status->unmigrated->len ? "v1"
-					   : "flat");
+	json_add_text(json, "project", status->project);
+	json_add_text(json, "layout",
+		      status->entities          ? "entities"
+		      : status->unmigrated->len ? "v1"
+						: "flat");
 	cJSON_AddBoolToObject(json, "empty", status->empty);
 	cJSON_AddItemToObject(json, "health", health_json(status));
 	cJSON_AddItemToObject(json, "todo", todo_json(status));
@@ -196,8 +170,8 @@ cJSON *status_to_json(const struct status *status)
 	cJSON_AddItemToObject(json, "decisions", decisions_json(status));
 	cJSON_AddItemToObject(json, "objective", objective_json(status));
 	cJSON_AddItemToObject(json, "findings", findings_to_json(status->findings));
-	cJSON_AddItemToObject(json, "uncommitted", paths_json(status->uncommitted));
-	cJSON_AddItemToObject(json, "stale", paths_json(status->stale));
+	json_add_strings(json, "uncommitted", status->uncommitted);
+	json_add_strings(json, "stale", status->stale);
 	cJSON_AddItemToObject(json, "moves", moves_json(status));
 	cJSON_AddItemToObject(json, "attention", attention_json(status));
 	cJSON_AddItemToObject(json, "next", next_json(status));

@@ -3,6 +3,7 @@
 #include "git/config.h"
 #include "git/trunk.h"
 #include "memory/fingerprint.h"
+#include "memory/journal.h"
 #include "merge/forecast.h"
 #include "status/parts.h"
 
@@ -10,14 +11,6 @@ struct outlook {
 	struct snapshot *coming, *base; /* the base is found only once a number is contested */
 	const char *ref;
 };
-
-static struct log *read_log(struct snapshot *files, const struct log *like, const char *path)
-{
-	GBytes *text;
-
-	return snapshot_read(files, path, &text, NULL) ? log_parse(like->artifact, text, NULL)
-						       : NULL;
-}
 
 static bool contest_a_number(const struct log *ours, const struct log *theirs)
 {
@@ -46,7 +39,7 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 
 	if (!snapshot_same(status->files, outlook->coming, path, &same, NULL) || same)
 		return;
-	g_autoptr(Log) theirs = read_log(outlook->coming, ours, path);
+	g_autoptr(Log) theirs = log_read(outlook->coming, ours->artifact, path, NULL);
 	if (!theirs || !contest_a_number(ours, theirs))
 		return;
 	if (!outlook->base) {
@@ -54,7 +47,7 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 			git_read_line(repo, ARGS("merge-base", "HEAD", outlook->ref), NULL);
 		outlook->base = snapshot_of_commit(repo, base);
 	}
-	g_autoptr(Log) base = read_log(outlook->base, ours, path);
+	g_autoptr(Log) base = log_read(outlook->base, ours->artifact, path, NULL);
 	g_autoptr(GArray) arrivals = base ? forecast_arrivals(base, theirs, ours) : NULL;
 	for (guint i = 0; arrivals && i < arrivals->len; i++) {
 		const struct arrival *arrival = &g_array_index(arrivals, struct arrival, i);

@@ -12,9 +12,3 @@ void status_gather_notices(struct status *status);
 void status_choose_next(struct status *status);
 
 void notice_free(void *notice);
-
-/* For a count of things: "" or "s". */
-static inline const char *plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}

@@ -46,7 +46,7 @@ static bool ask_git(struct repo *repo, GPtrArray *doubtful, GHashTable *changed,
 	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, (const char *const *)args, err);
 	if (!changes)
 		return false;
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		g_hash_table_add(changed, g_strdup(change->path));
 	return true;
 }

@@ -165,14 +165,14 @@ char **checkpoint_pathspecs(struct repo *repo, GError **err)
 }
 
 /* One that `git rm --cached` left on disk is listed once more, unless it is ignored. */
-static bool is_to_be_untracked(const struct repo *repo, const struct change *change)
+static bool is_to_be_untracked(const struct repo *repo, const struct file_change *change)
 {
 	g_autofree char *path = g_build_filename(repo->top, change->path, NULL);
 
 	return change->staged == 'D' && g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static bool is_unmerged(const struct change *change)
+static bool is_unmerged(const struct file_change *change)
 {
 	return change->staged == 'U' || change->unstaged == 'U' ||
 	       (change->staged == change->unstaged && strchr("AD", change->staged));
@@ -189,7 +189,7 @@ GPtrArray *checkpoint_pending(struct repo *repo, GError **err)
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	if (!changes)
 		return NULL;
-	for_each_ptr(const struct change, change, changes) {
+	for_each_ptr(const struct file_change, change, changes) {
 		if (g_str_has_suffix(change->path, "/") ||
 		    !checkpoint_may_hold(repo, layout, change->path))
 			continue;

@@ -5,6 +5,7 @@
 #include "workflow/checkpoint.h"
 
 #include "git/locks.h"
+#include "git/operation.h"
 #include "git/side-index.h"
 #include "workflow/mending.h"
 
@@ -67,7 +68,7 @@ static GPtrArray *catch_up(struct repo *repo, const char *base, const char *comm
 
 	if (!changes)
 		return NULL;
-	for_each_ptr(const struct change, change, changes) {
+	for_each_ptr(const struct file_change, change, changes) {
 		g_string_append_printf(entries, "%o %s\t", change->mode, change->id.hex);
 		git_add_field(entries, change->path);
 	}
@@ -98,36 +99,35 @@ static bool stands_on(const struct commit *commit, const char *base)
 }
 
 /* For a git that may have died at any point, even after it moved HEAD. */
-static bool clear_up(struct journal *journal, const char *base, GError **err)
+static bool clear_up(struct turn *turn, const char *base, GError **err)
 {
-	g_autoptr(Commit) head = new_checkpoint(journal->repo, base);
+	g_autoptr(Commit) head = new_checkpoint(turn->repo, base);
 
-	side_index_remove(journal->repo);
+	side_index_remove(turn->repo);
 	if (head && stands_on(head, base)) {
-		g_autoptr(GPtrArray) changes = catch_up(journal->repo, base, head->id.hex, err);
+		g_autoptr(GPtrArray) changes = catch_up(turn->repo, base, head->id.hex, err);
 		if (!changes)
 			return false;
 	}
-	return journal_clear(journal, err);
+	return turn_clear(turn, err);
 }
 
-static bool finish_killed_run(struct journal *journal, GError **err)
+static bool finish_killed_run(struct turn *turn, GError **err)
 {
-	if (!journal->left)
+	if (!turn->left)
 		return true;
-	char **left = (char **)journal->left->pdata;
+	char **left = (char **)turn->left->pdata;
 	if (!strcmp(left[0], STEP))
-		return journal->left->len > 2 ? clear_up(journal, left[2], err)
-					      : journal_clear(journal, err);
+		return turn->left->len > 2 ? clear_up(turn, left[2], err) : turn_clear(turn, err);
 	error_refuse(err, "an earlier command was interrupted");
 	return error_hint(err, "finish it with: %s", left[1]);
 }
 
 /* After `git commit` has succeeded. */
-static bool conclude(struct journal *journal, const char *base, struct checkpoint *checkpoint,
+static bool conclude(struct turn *turn, const char *base, struct checkpoint *checkpoint,
 		     GError **err)
 {
-	struct repo *repo = journal->repo;
+	struct repo *repo = turn->repo;
 	g_autoptr(Commit) head = new_checkpoint(repo, base);
 
 	side_index_remove(repo);
@@ -137,7 +137,7 @@ static bool conclude(struct journal *journal, const char *base, struct checkpoin
 			       ARGS("update-ref", "-m", "checkpoint: withdrawn", "HEAD",
 				    commit_parent(head, 0), head->id.hex),
 			       err) &&
-		       journal_clear(journal, err);
+		       turn_clear(turn, err);
 	if (!object_resolve(repo, "HEAD", &checkpoint->commit, err))
 		return false;
 	GPtrArray *changes = catch_up(repo, base, checkpoint->commit.hex, err);
@@ -145,18 +145,18 @@ static bool conclude(struct journal *journal, const char *base, struct checkpoin
 		return false;
 	g_ptr_array_unref(checkpoint->changes);
 	checkpoint->changes = changes;
-	return journal_clear(journal, err);
+	return turn_clear(turn, err);
 }
 
 /* A refusal by the hooks is no error here: it leaves changes, and no commit. */
-static bool attempt(struct journal *journal, const GPtrArray *paths, bool dry,
+static bool attempt(struct turn *turn, const GPtrArray *paths, bool dry,
 		    struct checkpoint *checkpoint, GError **err)
 {
-	struct repo *repo = journal->repo;
+	struct repo *repo = turn->repo;
 	g_autofree char *base = find_base(repo, err);
 
 	if (!base || !locks_await_index(repo, err) ||
-	    !journal_write(journal, ARGS(STEP, COMMAND, base), err))
+	    !turn_record(turn, ARGS(STEP, COMMAND, base), err))
 		return false;
 	bool ok = stage(repo, base, paths, checkpoint, err);
 	if (ok && !dry && checkpoint->changes->len) {
@@ -165,10 +165,10 @@ static bool attempt(struct journal *journal, const GPtrArray *paths, bool dry,
 			git_converse(repo, ARGS("commit", "--quiet", "-m", checkpoint->subject),
 				     ARGS(setting), &checkpoint->said, err);
 		if (!status)
-			return conclude(journal, base, checkpoint, err);
+			return conclude(turn, base, checkpoint, err);
 		ok = status > 0;
 	}
-	return clear_up(journal, base, ok ? err : NULL) && ok;
+	return clear_up(turn, base, ok ? err : NULL) && ok;
 }
 
 static bool was_refused(const struct checkpoint *checkpoint)
@@ -186,54 +186,53 @@ static bool give_up(const char *first, const char *second, GError **err)
 }
 
 /* Even with nothing to mend, a hook that formats may have done so itself. */
-static bool retry(struct journal *journal, const GPtrArray *paths, struct checkpoint *checkpoint,
+static bool retry(struct turn *turn, const GPtrArray *paths, struct checkpoint *checkpoint,
 		  GError **err)
 {
 	checkpoint->refusal = g_steal_pointer(&checkpoint->said);
 	g_autoptr(Mending) mending =
-		journal_write(journal, ARGS(STEP, COMMAND), err)
-			? mending_apply(journal->repo, paths, checkpoint->mends, err)
+		turn_record(turn, ARGS(STEP, COMMAND), err)
+			? mending_apply(turn->repo, paths, checkpoint->mends, err)
 			: NULL;
 
 	if (!mending)
 		return false;
-	bool tried = attempt(journal, paths, false, checkpoint, err);
+	bool tried = attempt(turn, paths, false, checkpoint, err);
 	if (!was_refused(checkpoint))
 		return tried;
 	mending_undo(mending);
 	return tried && give_up(checkpoint->refusal, checkpoint->said, err);
 }
 
-static struct checkpoint *run(struct journal *journal, const char *skill, bool dry, GError **err)
+static struct checkpoint *run(struct turn *turn, const char *skill, bool dry, GError **err)
 {
 	g_autoptr(Checkpoint) checkpoint = checkpoint_new(skill, err);
 
-	if (!checkpoint || !finish_killed_run(journal, err) ||
-	    !changes_refuse_operation(journal->repo, err))
+	if (!checkpoint || !finish_killed_run(turn, err) || !operation_refuse_any(turn->repo, err))
 		return NULL;
-	g_autoptr(GPtrArray) paths = checkpoint_pending(journal->repo, err);
-	if (!paths || (paths->len && !attempt(journal, paths, dry, checkpoint, err)))
+	g_autoptr(GPtrArray) paths = checkpoint_pending(turn->repo, err);
+	if (!paths || (paths->len && !attempt(turn, paths, dry, checkpoint, err)))
 		return NULL;
-	if (!dry && was_refused(checkpoint) && !retry(journal, paths, checkpoint, err))
+	if (!dry && was_refused(checkpoint) && !retry(turn, paths, checkpoint, err))
 		return NULL;
 	return g_steal_pointer(&checkpoint);
 }
 
-struct checkpoint *checkpoint_make_in(struct journal *journal, const char *skill, GError **err)
+struct checkpoint *checkpoint_make_in(struct turn *turn, const char *skill, GError **err)
 {
-	return run(journal, skill, false, err);
+	return run(turn, skill, false, err);
 }
 
 struct checkpoint *checkpoint_make(struct repo *repo, const char *skill, GError **err)
 {
-	g_autoptr(Journal) journal = journal_open(repo, err);
+	g_autoptr(Turn) turn = turn_take(repo, err);
 
-	return journal ? run(journal, skill, false, err) : NULL;
+	return turn ? run(turn, skill, false, err) : NULL;
 }
 
 struct checkpoint *checkpoint_preview(struct repo *repo, const char *skill, GError **err)
 {
-	g_autoptr(Journal) journal = journal_open(repo, err);
+	g_autoptr(Turn) turn = turn_take(repo, err);
 
-	return journal ? run(journal, skill, true, err) : NULL;
+	return turn ? run(turn, skill, true, err) : NULL;
 }

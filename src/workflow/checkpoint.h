@@ -2,7 +2,7 @@
 #pragma once
 
 #include "memory/layout.h"
-#include "workflow/journal.h"
+#include "workflow/turn.h"
 
 /* "chore(NAME): checkpoint before worktree dispatch", with any name or none. */
 bool checkpoint_is_subject(struct slice subject);
@@ -18,7 +18,7 @@ GPtrArray *checkpoint_pending(struct repo *repo, GError **err);
 
 typedef struct checkpoint {
 	char *subject;
-	GPtrArray *changes;      /* of struct change; empty if there was nothing to commit */
+	GPtrArray *changes;      /* of struct file_change; empty if there was nothing to commit */
 	struct object_id commit; /* empty if none was made */
 	char *refusal;           /* what the hooks said to a first try that failed, or NULL */
 	GPtrArray *mends;        /* one line for each thing mended after that */
@@ -32,7 +32,7 @@ typedef struct checkpoint {
  */
 struct checkpoint *checkpoint_make(struct repo *repo, const char *skill, GError **err);
 /* The same for a caller that has its turn already. */
-struct checkpoint *checkpoint_make_in(struct journal *journal, const char *skill, GError **err);
+struct checkpoint *checkpoint_make_in(struct turn *turn, const char *skill, GError **err);
 /* What it would commit. */
 struct checkpoint *checkpoint_preview(struct repo *repo, const char *skill, GError **err);
 void checkpoint_free(struct checkpoint *checkpoint);

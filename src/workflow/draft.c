@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "memory/check.h"
 #include "memory/holdings.h"
+#include "memory/journal.h"
 
 struct draft *draft_begin(struct repo *repo, GError **err)
 {
@@ -51,10 +52,7 @@ struct log *draft_parse(struct snapshot *files, const struct artifact *artifact,
 			   "settle the conflict first; 'git agentera resolve' may do it for you");
 		return NULL;
 	}
-	struct log *log = log_parse(artifact, text, err);
-	if (!log)
-		error_in_file(err, path);
-	return log;
+	return log_read(files, artifact, path, err);
 }
 
 struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,

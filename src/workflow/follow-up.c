@@ -9,20 +9,15 @@
 /* From here up a confidence counts as strong evidence. */
 #define STRONG_CONFIDENCE 70
 
-static cJSON *get(const cJSON *object, const char *key)
-{
-	return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static void derive_choice(cJSON *decision)
 {
-	cJSON *alternatives = get(decision, "alternatives");
+	cJSON *alternatives = json_member(decision, "alternatives");
 	const cJSON *alternative;
 
 	cJSON_ArrayForEach(alternative, alternatives) {
 		if (!schema_word_is(json_string(alternative, "status"), "chosen"))
 			continue;
-		if (!get(decision, "choice") && json_string(alternative, "name"))
+		if (!json_member(decision, "choice") && json_string(alternative, "name"))
 			cJSON_AddStringToObject(decision, "choice",
 						json_string(alternative, "name"));
 		return;
@@ -34,8 +29,8 @@ static GPtrArray *findings_of(const cJSON *audit)
 	GPtrArray *findings = g_ptr_array_new();
 	cJSON *dimension, *finding;
 
-	cJSON_ArrayForEach(dimension, get(audit, "dimension_details"))
-		cJSON_ArrayForEach(finding, get(dimension, "findings"))
+	cJSON_ArrayForEach(dimension, json_member(audit, "dimension_details"))
+		cJSON_ArrayForEach(finding, json_member(dimension, "findings"))
 			g_ptr_array_add(findings, finding);
 	return findings;
 }
@@ -49,7 +44,7 @@ static void derive_counts(cJSON *audit)
 		double count = 0;
 		for_each_ptr(const cJSON, finding, findings)
 			count += schema_word_is(json_string(finding, "severity"), *severity);
-		if (!get(get(audit, "findings_summary"), *severity))
+		if (!json_member(json_member(audit, "findings_summary"), *severity))
 			form_put(audit, ARGS("findings_summary", *severity),
 				 cJSON_CreateNumber(count), NULL);
 	}
@@ -57,16 +52,19 @@ static void derive_counts(cJSON *audit)
 
 static void derive_grades(cJSON *audit)
 {
-	const cJSON *details = get(audit, "grades") ? NULL : get(audit, "dimension_details"), *item;
+	const cJSON *details = json_member(audit, "grades")
+				       ? NULL
+				       : json_member(audit, "dimension_details"),
+		    *item;
 
 	cJSON_ArrayForEach(item, details)
 		if (json_string(item, "name") && json_string(item, "grade"))
 			form_put(audit, ARGS("grades", json_string(item, "name")),
 				 cJSON_CreateString(json_string(item, "grade")), NULL);
-	if (get(audit, "dimensions") || !cJSON_IsObject(get(audit, "grades")))
+	if (json_member(audit, "dimensions") || !cJSON_IsObject(json_member(audit, "grades")))
 		return;
 	cJSON *dimensions = cJSON_AddArrayToObject(audit, "dimensions");
-	cJSON_ArrayForEach(item, get(audit, "grades"))
+	cJSON_ArrayForEach(item, json_member(audit, "grades"))
 		cJSON_AddItemToArray(dimensions, cJSON_CreateString(item->string));
 }
 
@@ -104,7 +102,7 @@ static enum todo_section severity_of(const cJSON *finding)
 	const char *severity = json_string(finding, "severity"),
 		   *quoted = json_string(finding, "confidence");
 	double confidence = quoted ? g_ascii_strtod(quoted, NULL)
-				   : cJSON_GetNumberValue(get(finding, "confidence"));
+				   : cJSON_GetNumberValue(json_member(finding, "confidence"));
 
 	if (schema_word_is(severity, "warning"))
 		return confidence >= STRONG_CONFIDENCE ? TODO_DEGRADED : TODO_NORMAL;

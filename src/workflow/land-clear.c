@@ -3,7 +3,8 @@
 #include "workflow/carry.h"
 #include "workflow/land-steps.h"
 
-bool land_has_arrived(struct repo *home, const char *commit)
+/* Whether HEAD has `commit` among its ancestors. */
+static bool land_has_arrived(struct repo *home, const char *commit)
 {
 	return git_run(home, ARGS("merge-base", "--is-ancestor", commit, "HEAD"), NULL);
 }

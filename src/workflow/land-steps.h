@@ -5,7 +5,7 @@
 #include "workflow/land.h"
 
 struct land_job {
-	struct journal *journal;
+	struct turn *turn;
 	struct repo *home, *side; /* `side` is NULL if the worktree's folder has gone */
 	const GPtrArray *siblings;
 	const struct sibling *target, *source;
@@ -16,7 +16,5 @@ struct land_job {
 /* Refuses, before anything is changed, a landing that would lose work or fails the gate. */
 bool land_vet(const struct land_job *job, GError **err);
 
-/* Whether HEAD has `commit` among its ancestors. */
-bool land_has_arrived(struct repo *home, const char *commit);
 /* Carries over its ignored files and removes it, unless it has gained work since it landed. */
 bool land_clear_away(const struct land_job *job, GError **err);

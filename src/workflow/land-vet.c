@@ -1,5 +1,6 @@
 /* The reasons to refuse a landing. */
 #include "git/config.h"
+#include "git/operation.h"
 #include "memory/check.h"
 #include "workflow/hooks.h"
 #include "workflow/install.h"
@@ -78,7 +79,8 @@ static bool vet_committed(struct repo *side, GError **err)
 	if (!changes || !changes->len)
 		return changes;
 	for (guint i = 0; i < MIN(changes->len, PATHS_NAMED); i++)
-		g_string_append_printf(list, "\n  %s", ((struct change *)changes->pdata[i])->path);
+		g_string_append_printf(list, "\n  %s",
+				       ((struct file_change *)changes->pdata[i])->path);
 	if (changes->len > PATHS_NAMED)
 		g_string_append_printf(list, "\n  and %u more", changes->len - PATHS_NAMED);
 	error_refuse(err, "'%s' has uncommitted work:%s", side->top, list->str);
@@ -94,7 +96,7 @@ static GPtrArray *changed_cycles(struct repo *repo, const struct layout *layout,
 	if (!changes)
 		return NULL;
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for_each_ptr(const struct change, change, changes) {
+	for_each_ptr(const struct file_change, change, changes) {
 		const struct artifact *artifact = layout_classify(layout, change->path);
 		if (artifact &&
 		    (artifact->id == ARTIFACT_PROGRESS || artifact->id == ARTIFACT_ENTITY))
@@ -134,8 +136,8 @@ bool land_vet(const struct land_job *job, GError **err)
 {
 	struct repo *side = job->side;
 
-	return changes_refuse_operation(job->home, err) && vet_places(job, err) &&
+	return operation_refuse_any(job->home, err) && vet_places(job, err) &&
 	       (job->options->keep || vet_removal(job, err)) &&
-	       (!side || (changes_refuse_operation(side, err) && vet_committed(side, err))) &&
+	       (!side || (operation_refuse_any(side, err) && vet_committed(side, err))) &&
 	       vet_installation(job->home, err) && vet_cycles(job, err);
 }

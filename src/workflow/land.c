@@ -1,9 +1,10 @@
 /*
  * Plain `git rebase` and `git merge` do the work, and the installed driver and hooks renumber
- * and settle. Each step goes into the journal first: a killed rebase or merge is undone by the
+ * and settle. Each step is recorded first: a killed rebase or merge is undone by the
  * next run, and a killed removal is finished.
  */
 #include "git/locks.h"
+#include "git/operation.h"
 #include "git/trunk.h"
 #include "workflow/land-steps.h"
 #include "workflow/rewind.h"
@@ -47,9 +48,9 @@ static bool record(const struct land_job *job, const char *step, const char *tip
 	g_strv_builder_add_many(builder, step, command, source->path,
 				source->branch ? source->branch : "", tip, before, NULL);
 	for (guint i = 0; changes && i < changes->len; i++)
-		g_strv_builder_add(builder, ((struct change *)changes->pdata[i])->path);
+		g_strv_builder_add(builder, ((struct file_change *)changes->pdata[i])->path);
 	g_auto(GStrv) fields = g_strv_builder_end(builder);
-	return journal_write(job->journal, (const char *const *)fields, err);
+	return turn_record(job->turn, (const char *const *)fields, err);
 }
 
 /* The unmerged paths, one a line; NULL if there are none. */
@@ -94,9 +95,8 @@ static bool run_step(const struct land_job *job, struct repo *repo, const char *
 		return error_hint(err, "run the command again to put things right");
 	}
 	g_autofree char *conflicts = list_conflicts(repo);
-	if ((!changes_refuse_operation(repo, NULL) &&
-	     !git_run(repo, ARGS(args[0], "--abort"), err)) ||
-	    !journal_clear(job->journal, err))
+	if ((!operation_refuse_any(repo, NULL) && !git_run(repo, ARGS(args[0], "--abort"), err)) ||
+	    !turn_clear(job->turn, err))
 		return false;
 	if (conflicts)
 		return refuse_conflict(job, conflicts, err);
@@ -128,7 +128,7 @@ static char *rebase(const struct land_job *job, const char *before, GError **err
 
 static bool refuse_staged(const GPtrArray *changes, GError **err)
 {
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		if (change->staged != ' ' && change->staged != '?') {
 			error_refuse(err, "'%s' is staged here, and a merge needs a clean index",
 				     change->path);
@@ -191,7 +191,7 @@ static bool clear_away(const struct land_job *job, GError **err)
 {
 	bool cleared = land_clear_away(job, err);
 
-	return journal_clear(job->journal, cleared ? err : NULL) && cleared;
+	return turn_clear(job->turn, cleared ? err : NULL) && cleared;
 }
 
 static void introduce(struct landing *landing, const struct sibling *source)
@@ -264,30 +264,30 @@ static bool undo_merge(struct repo *home, const GPtrArray *left, GError **err)
 	return rewind_merge(home, left->pdata[AT_BEFORE], left->pdata[AT_TIP], spared, err);
 }
 
-static bool undo_rebase(const struct journal *journal, const struct sibling *source, GError **err)
+static bool undo_rebase(const struct turn *turn, const struct sibling *source, GError **err)
 {
 	g_autoptr(Repo) side = sibling_exists(source) ? repo_open_at(source->path, NULL) : NULL;
 
 	if (!side)
 		return true;
-	locks_clear_stale(side, journal->left_at);
-	return rewind_rebase(side, source->branch, journal->left->pdata[AT_TIP], err);
+	locks_clear_stale(side, turn->left_at);
+	return rewind_rebase(side, source->branch, turn->left->pdata[AT_TIP], err);
 }
 
 static bool recover(const struct land_job *job, const char *typed, GError **err)
 {
-	struct journal *journal = job->journal;
+	struct turn *turn = job->turn;
 
 	/* A checkpoint's record is shorter, and the checkpoint sees to it. */
-	if (!journal->left || journal->left->len < AT_SPARED)
+	if (!turn->left || turn->left->len < AT_SPARED)
 		return true;
-	g_autoptr(GPtrArray) left = g_ptr_array_ref(journal->left);
+	g_autoptr(GPtrArray) left = g_ptr_array_ref(turn->left);
 	char *step = left->pdata[AT_STEP], *branch = left->pdata[AT_BRANCH];
 	struct sibling source = { .path = left->pdata[AT_PATH], .branch = *branch ? branch : NULL };
 
 	if (!strcmp(step, STEP_REMOVE))
 		return finish_removal(*job, &source, typed, err);
-	if (!(strcmp(step, STEP_MERGE) ? undo_rebase(journal, &source, err)
+	if (!(strcmp(step, STEP_MERGE) ? undo_rebase(turn, &source, err)
 				       : undo_merge(job->home, left, err))) {
 		g_prefix_error(err, "cannot undo the interrupted landing of '%s': ", source.path);
 		return false;
@@ -296,7 +296,7 @@ static bool recover(const struct land_job *job, const char *typed, GError **err)
 			       "note: cleared up after the interrupted landing of '%s'\n",
 			       source.path);
 	repo_forget(job->home);
-	return journal_clear(journal, err);
+	return turn_clear(turn, err);
 }
 
 static bool run(const struct land_job *job, GError **err)
@@ -305,23 +305,23 @@ static bool run(const struct land_job *job, GError **err)
 
 	if (!land_vet(job, err))
 		return false;
-	landing->checkpoint = checkpoint_make_in(job->journal, job->options->skill, err);
+	landing->checkpoint = checkpoint_make_in(job->turn, job->options->skill, err);
 	if (!landing->checkpoint || !bring_home(job, err) ||
 	    !object_resolve(job->home, "HEAD", &landing->commit, err))
 		return false;
 	if (job->options->keep)
-		return journal_clear(job->journal, err);
+		return turn_clear(job->turn, err);
 	return record(job, STEP_REMOVE, "", "", NULL, err) && clear_away(job, err);
 }
 
 bool land(struct repo *repo, const char *typed, const struct land_options *options,
 	  struct landing *landing, GError **err)
 {
-	g_autoptr(Journal) journal = journal_open(repo, err);
-	struct land_job job = { journal, repo, .options = options, .landing = landing };
+	g_autoptr(Turn) turn = turn_take(repo, err);
+	struct land_job job = { turn, repo, .options = options, .landing = landing };
 	g_autoptr(Repo) side = NULL;
 
-	if (!journal || !recover(&job, typed, err))
+	if (!turn || !recover(&job, typed, err))
 		return false;
 	if (landing->removed)
 		return true;

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "git/operation.h"
 
 /* A shell or two, and a hook manager, can stand between git and us. */
 #define ANCESTORS_SEARCHED 8
@@ -131,13 +132,6 @@ static bool git_is_amending(void)
 	return false;
 }
 
-static char *state_file(const struct repo *repo, const char *name)
-{
-	g_autofree char *path = repo_git_path(repo, name);
-
-	return file_read_trimmed(path);
-}
-
 /* With reftable these are no files, so git has to be asked. */
 static bool add_if_named(struct lineage *lineage, const char *name,
 			 void (*add)(struct lineage *, struct slice), GError **err)
@@ -156,8 +150,8 @@ static bool add_if_named(struct lineage *lineage, const char *name,
 static bool find_operation(struct lineage *lineage, GError **err)
 {
 	struct repo *repo = lineage->repo;
-	g_autofree char *heads = state_file(repo, "MERGE_HEAD");
-	g_autofree char *squash = state_file(repo, "SQUASH_MSG");
+	g_autofree char *heads = operation_file(repo, "MERGE_HEAD");
+	g_autofree char *squash = operation_file(repo, "SQUASH_MSG");
 	bool rebasing = repo_git_path_exists(repo, "rebase-merge") ||
 			repo_git_path_exists(repo, "rebase-apply");
 

@@ -25,8 +25,7 @@ static GBytes *emit(const cJSON *root, GError **err)
 
 static void count_list(cJSON *file, const char *name, const cJSON *root, const char *key)
 {
-	cJSON_AddNumberToObject(file, name,
-				cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(root, key)));
+	cJSON_AddNumberToObject(file, name, cJSON_GetArraySize(json_member(root, key)));
 }
 
 static bool convert(struct draft *draft, const struct v1_source *source, cJSON *file, cJSON *review,

@@ -1,28 +1,24 @@
 #include "workflow/record.h"
 
+#include "base/day.h"
 #include "git/config.h"
 #include "git/trunk.h"
 #include "memory/compact.h"
 #include "memory/form.h"
 #include "memory/v1.h"
 
-char *record_now(bool with_time)
-{
-	g_autoptr(GDateTime) now = g_date_time_new_now_local();
-
-	return g_date_time_format(now, with_time ? "%Y-%m-%d %H:%M" : "%Y-%m-%d");
-}
-
 cJSON *record_complete(const struct artifact *artifact, const cJSON *fields)
 {
 	cJSON *entry = cJSON_Duplicate(fields, true);
 	const char *key = artifact->date_key;
-	const cJSON *date = cJSON_GetObjectItemCaseSensitive(entry, key);
+	const cJSON *date = json_member(entry, key);
 
 	cJSON_DeleteItemFromObjectCaseSensitive(entry, "number");
 	if (key && (!date || cJSON_IsNull(date))) {
-		g_autofree char *now = record_now(artifact->id == ARTIFACT_PROGRESS ||
-						  artifact->id == ARTIFACT_EXPERIMENTS);
+		bool timed =
+			artifact->id == ARTIFACT_PROGRESS || artifact->id == ARTIFACT_EXPERIMENTS;
+		g_autofree char *now =
+			timed ? day_and_minute() : g_strdup(day_format(day_today()).text);
 		form_put(entry, ARGS(key), cJSON_CreateString(now), NULL);
 	}
 	form_tidy(entry, artifact->schema->entry);
@@ -78,15 +74,6 @@ long record_add(struct draft *draft, const struct artifact *artifact, const char
 										: NO_NUMBER;
 }
 
-long record_entry(struct repo *repo, const struct artifact *artifact, const char *path,
-		  const cJSON *fields, GError **err)
-{
-	g_autoptr(Draft) draft = draft_begin(repo, err);
-	long number = draft ? record_add(draft, artifact, path, fields, err) : NO_NUMBER;
-
-	return number != NO_NUMBER && draft_save(draft, err) ? number : NO_NUMBER;
-}
-
 char *record_create_entity(struct draft *draft, enum entity_kind_id kind, const cJSON *record)
 {
 	g_autoptr(cJSON) root = cJSON_CreateObject();
@@ -140,8 +127,7 @@ char *record_add_entity(struct draft *draft, const struct artifact *artifact, co
 		return NULL;
 	if (kind == ENTITY_AUDIT)
 		put_moment(record, entity_kinds[kind].tie_key);
-	if (kind == ENTITY_DECISION &&
-	    cJSON_IsObject(cJSON_GetObjectItemCaseSensitive(record, "satisfaction")))
+	if (kind == ENTITY_DECISION && cJSON_IsObject(json_member(record, "satisfaction")))
 		satisfaction = cJSON_DetachItemFromObjectCaseSensitive(record, "satisfaction");
 	char *id = record_create_entity(draft, kind, record);
 	if (satisfaction) {

@@ -13,10 +13,6 @@
 long record_add(struct draft *draft, const struct artifact *artifact, const char *path,
 		const cJSON *fields, GError **err);
 
-/* The same from start to end: it takes the lock, and saves. */
-long record_entry(struct repo *repo, const struct artifact *artifact, const char *path,
-		  const cJSON *fields, GError **err);
-
 /* The same in the entity layout. Returns the new id. */
 char *record_add_entity(struct draft *draft, const struct artifact *artifact, const cJSON *fields,
 			GError **err);
@@ -28,6 +24,3 @@ bool record_put_in_order(struct draft *draft, enum entity_kind_id kind, cJSON *r
 
 /* `fields` as they are stored: dated, in the usual order, and with enum values spelt plainly. */
 cJSON *record_complete(const struct artifact *artifact, const cJSON *fields);
-
-/* The local date, as YYYY-MM-DD, or with HH:MM after it. */
-char *record_now(bool with_time);

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "git/changes.h"
+#include "git/operation.h"
 #include "git/side-index.h"
 #include "memory/layout.h"
 
@@ -89,7 +90,7 @@ static bool put_back_changes(struct repo *repo, suspect_fn *is_suspect, void *da
 
 	if (!changes)
 		return false;
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		if (!g_str_has_suffix(change->path, "/") &&
 		    (!is_suspect || is_suspect(change->path, data)))
 			g_ptr_array_add(paths, change->path);
@@ -120,7 +121,7 @@ static bool put_back_merged(struct repo *repo, const char *tip, GHashTable *spar
 
 	if (!changes)
 		return false;
-	for_each_ptr(const struct change, change, changes)
+	for_each_ptr(const struct file_change, change, changes)
 		g_hash_table_add(differing, change->path);
 	struct reach_of_merge reach = { differing, spared, layout };
 	return put_back_changes(repo, merge_may_have_written, &reach, err);
@@ -155,7 +156,7 @@ bool rewind_merge(struct repo *repo, const char *before, const char *tip, GHashT
 
 	if (!head)
 		return false;
-	if (!names(repo, "MERGE_HEAD", tip) && !changes_refuse_operation(repo, NULL))
+	if (!names(repo, "MERGE_HEAD", tip) && !operation_refuse_any(repo, NULL))
 		return true;
 	if (strcmp(head->id.hex, before)) {
 		if (!is_our_merge(repo, head, before, tip))

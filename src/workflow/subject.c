@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "memory/entity.h"
 #include "memory/identity.h"
+#include "memory/journal.h"
 #include "workflow/checkpoint.h"
 
 static bool is_feat_or_fix(struct slice subject)
@@ -23,15 +24,6 @@ struct step {
 	const GPtrArray *paths;
 };
 
-static struct log *log_in(struct snapshot *files, const char *path)
-{
-	GBytes *text;
-
-	return snapshot_read(files, path, &text, NULL)
-		       ? log_parse(&artifacts[ARTIFACT_PROGRESS], text, NULL)
-		       : NULL;
-}
-
 static bool changes(const struct step *step, const char *path)
 {
 	return g_ptr_array_find_with_equal_func((GPtrArray *)step->paths, path, g_str_equal, NULL);
@@ -44,8 +36,8 @@ static struct position added_cycle(const struct step *step)
 
 	if (!changes(step, path))
 		return (struct position){ 0 };
-	g_autoptr(Log) old = log_in(step->before, path);
-	g_autoptr(Log) new = log_in(step->after, path);
+	g_autoptr(Log) old = log_read(step->before, &artifacts[ARTIFACT_PROGRESS], path, NULL);
+	g_autoptr(Log) new = log_read(step->after, &artifacts[ARTIFACT_PROGRESS], path, NULL);
 	g_autoptr(Pairing) pairing = old && new ? pairing_find(old, new) : NULL;
 	for (size_t i = 0; pairing && i < new->full_count; i++)
 		if (!pairing_predecessor(pairing, &new->entries[i]))

@@ -1,6 +1,7 @@
 #include "workflow/survey.h"
 
 #include "git/changes.h"
+#include "memory/journal.h"
 #include "memory/layout.h"
 #include "merge/forecast.h"
 
@@ -64,19 +65,6 @@ static void survey_free(void *data)
 	g_free(survey);
 }
 
-static struct log *read_log(struct snapshot *files, const struct artifact *artifact,
-			    const char *path, GError **err)
-{
-	GBytes *text;
-
-	if (!snapshot_read(files, path, &text, err))
-		return NULL;
-	struct log *log = log_parse(artifact, text, err);
-	if (!log)
-		error_in_file(err, path);
-	return log;
-}
-
 /* The two sides of one comparison: what `giver` has done since `base` that `taker` lacks. */
 struct parting {
 	struct snapshot *base;
@@ -86,10 +74,10 @@ struct parting {
 static bool find_strays(const struct parting *parting, const struct artifact *artifact,
 			const char *path, GPtrArray *strays, GError **err)
 {
-	g_autoptr(Log) base = read_log(parting->base, artifact, path, err);
-	g_autoptr(Log) settled = base ? read_log(parting->taker->files, artifact, path, err) : NULL;
+	g_autoptr(Log) base = log_read(parting->base, artifact, path, err);
+	g_autoptr(Log) settled = base ? log_read(parting->taker->files, artifact, path, err) : NULL;
 	g_autoptr(Log) incoming =
-		settled ? read_log(parting->giver->files, artifact, path, err) : NULL;
+		settled ? log_read(parting->giver->files, artifact, path, err) : NULL;
 
 	if (!incoming)
 		return false;
@@ -136,9 +124,9 @@ static bool find_lead(const struct parting *parting, const char *base, struct le
 
 	if (!committed)
 		return false;
-	for_each_ptr(const struct change, change, committed)
+	for_each_ptr(const struct file_change, change, committed)
 		g_hash_table_add(paths, change->path);
-	for_each_ptr(const struct change, change, parting->giver->uncommitted)
+	for_each_ptr(const struct file_change, change, parting->giver->uncommitted)
 		g_hash_table_add(paths, change->path);
 	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
 	for (GList *path = sorted; path; path = path->next)

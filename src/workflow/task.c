@@ -1,5 +1,6 @@
 #include "workflow/task.h"
 
+#include "base/day.h"
 #include "memory/v1-outline.h"
 #include "workflow/amend.h"
 #include "workflow/record.h"
@@ -114,15 +115,15 @@ char *task_archive_plan(struct draft *draft, const struct plan *plan, GError **e
 	if (plan->id)
 		return set_status(draft, plan, "archived", err) ? g_strdup(plan->path) : NULL;
 
-	g_autofree char *today = record_now(false);
+	struct day_text today = day_format(day_today());
 	g_autofree char *slug = slug_of(plan->title);
 	g_autoptr(GString) path = g_string_new(NULL);
 	GBytes *text, *taken;
 	unsigned count = 0;
 
 	do {
-		g_string_printf(path, MEMORY_FOLDER "/archive/plan-%s%s%s", today, *slug ? "-" : "",
-				slug);
+		g_string_printf(path, MEMORY_FOLDER "/archive/plan-%s%s%s", today.text,
+				*slug ? "-" : "", slug);
 		if (++count > 1)
 			g_string_append_printf(path, "-%u", count);
 		g_string_append(path, ".yaml");

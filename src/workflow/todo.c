@@ -18,10 +18,8 @@ cJSON *todo_describe(const struct entry *item)
 	g_autofree char *id = numbered ? artifact_cite(TODO, item->number) : slice_dup(tag);
 	cJSON *json = cJSON_CreateObject();
 
-	cJSON_AddItemToObject(json, "number",
-			      numbered ? cJSON_CreateNumber((double)item->number)
-				       : cJSON_CreateNull());
-	cJSON_AddItemToObject(json, "id", *id ? cJSON_CreateString(id) : cJSON_CreateNull());
+	json_add_number(json, "number", item->number);
+	json_add_nonempty(json, "id", id);
 	cJSON_AddStringToObject(json, "severity", todo_section_names[todo_state(item)]);
 	json_add_slice(json, "text", item->title);
 	cJSON_AddNumberToObject(json, "line", item->block->line);

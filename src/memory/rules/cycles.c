@@ -17,7 +17,8 @@ static const char *judge_exemption(struct slice reason)
 	return "is N/A, with neither a known tag nor a reason of 8 words";
 }
 
-const char *check_verified(const struct yml_node *cycle)
+/* Why the `verified` of a cycle's fields fails the gate, as in "is empty"; NULL if it passes. */
+static const char *check_verified(const struct yml_node *cycle)
 {
 	static struct pattern excuse = {
 		.source =

@@ -1,4 +1,4 @@
-#include "workflow/journal.h"
+#include "workflow/turn.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -36,9 +36,9 @@ static bool await_orphans(const struct repo *repo, GError **err)
 	return error_hint(err, "try again when it has ended; if it is a daemon, remove '%s'", path);
 }
 
-static bool read_record(struct journal *journal, GError **err)
+static bool read_record(struct turn *turn, GError **err)
 {
-	g_autofree char *path = repo_git_path(journal->repo, RECORD);
+	g_autofree char *path = repo_git_path(turn->repo, RECORD);
 	g_autoptr(GBytes) record = NULL;
 	GStatBuf status;
 
@@ -46,23 +46,23 @@ static bool read_record(struct journal *journal, GError **err)
 		return true;
 	if (!file_read(path, &record, err))
 		return false;
-	journal->left = g_ptr_array_new_with_free_func(g_free);
+	turn->left = g_ptr_array_new_with_free_func(g_free);
 	struct slice rest = slice_of_bytes(record);
 	for (const char *field; (field = git_next_field(&rest));)
-		g_ptr_array_add(journal->left, g_strdup(field));
-	journal->left_at = status.st_mtime * G_TIME_SPAN_SECOND;
-	locks_clear_stale(journal->repo, journal->left_at);
-	if (journal->left->len < 2)
-		g_clear_pointer(&journal->left, g_ptr_array_unref);
+		g_ptr_array_add(turn->left, g_strdup(field));
+	turn->left_at = status.st_mtime * G_TIME_SPAN_SECOND;
+	locks_clear_stale(turn->repo, turn->left_at);
+	if (turn->left->len < 2)
+		g_clear_pointer(&turn->left, g_ptr_array_unref);
 	return true;
 }
 
-static bool post_witness(struct journal *journal, GError **err)
+static bool post_witness(struct turn *turn, GError **err)
 {
-	g_autofree char *path = repo_git_path(journal->repo, WITNESS);
+	g_autofree char *path = repo_git_path(turn->repo, WITNESS);
 
-	journal->witness = open(path, O_RDWR | O_CREAT, 0666);
-	return (journal->witness >= 0 && !flock(journal->witness, LOCK_EX)) ||
+	turn->witness = open(path, O_RDWR | O_CREAT, 0666);
+	return (turn->witness >= 0 && !flock(turn->witness, LOCK_EX)) ||
 	       error_errno(err, "cannot lock '%s'", path);
 }
 
@@ -78,51 +78,51 @@ static bool refuse_reentry(const struct repo *repo, GError **err)
 	return true;
 }
 
-struct journal *journal_open(struct repo *repo, GError **err)
+struct turn *turn_take(struct repo *repo, GError **err)
 {
 	g_autofree char *path = repo_git_path(repo, TURN);
 	g_autofree char *holder = g_strdup_printf("%ld %s", (long)getpid(), repo->git_dir);
 
 	if (!refuse_reentry(repo, err))
 		return NULL;
-	g_autoptr(Journal) journal = g_new(struct journal, 1);
-	*journal = (struct journal){ .repo = repo, .turn = file_lock(path, err), .witness = -1 };
-	if (!journal->turn || !await_orphans(repo, err) || !read_record(journal, err))
+	g_autoptr(Turn) turn = g_new(struct turn, 1);
+	*turn = (struct turn){ .repo = repo, .lock = file_lock(path, err), .witness = -1 };
+	if (!turn->lock || !await_orphans(repo, err) || !read_record(turn, err))
 		return NULL;
 	g_setenv(HOLDER, holder, TRUE);
 	/* Whoever had the turn before may have moved anything. */
 	repo_forget(repo);
-	return g_steal_pointer(&journal);
+	return g_steal_pointer(&turn);
 }
 
-void journal_close(struct journal *journal)
+void turn_end(struct turn *turn)
 {
-	if (journal->witness >= 0) {
-		g_autofree char *path = repo_git_path(journal->repo, WITNESS);
+	if (turn->witness >= 0) {
+		g_autofree char *path = repo_git_path(turn->repo, WITNESS);
 		file_remove(path, NULL);
-		close(journal->witness);
+		close(turn->witness);
 	}
 	g_unsetenv(HOLDER);
-	g_clear_pointer(&journal->turn, file_unlock);
-	g_clear_pointer(&journal->left, g_ptr_array_unref);
-	g_free(journal);
+	g_clear_pointer(&turn->lock, file_unlock);
+	g_clear_pointer(&turn->left, g_ptr_array_unref);
+	g_free(turn);
 }
 
-bool journal_write(struct journal *journal, const char *const *fields, GError **err)
+bool turn_record(struct turn *turn, const char *const *fields, GError **err)
 {
-	g_autofree char *path = repo_git_path(journal->repo, RECORD);
+	g_autofree char *path = repo_git_path(turn->repo, RECORD);
 	g_autoptr(GString) record = g_string_new(NULL);
 
 	for (; *fields; fields++)
 		git_add_field(record, *fields);
-	return (journal->witness >= 0 || post_witness(journal, err)) &&
+	return (turn->witness >= 0 || post_witness(turn, err)) &&
 	       file_replace(path, slice_of_string(record), FILE_SCRATCH, err);
 }
 
-bool journal_clear(struct journal *journal, GError **err)
+bool turn_clear(struct turn *turn, GError **err)
 {
-	g_autofree char *path = repo_git_path(journal->repo, RECORD);
+	g_autofree char *path = repo_git_path(turn->repo, RECORD);
 
-	g_clear_pointer(&journal->left, g_ptr_array_unref);
+	g_clear_pointer(&turn->left, g_ptr_array_unref);
 	return file_remove(path, err);
 }

@@ -7,23 +7,23 @@
 #include "base/file.h"
 #include "git/changes.h"
 
-typedef struct journal {
+typedef struct turn {
 	struct repo *repo;
 	GPtrArray *left; /* the fields of a killed run's record, or NULL */
 	gint64 left_at;  /* when that was written, as g_get_real_time() counts */
-	struct file_lock *turn;
+	struct file_lock *lock;
 	int witness;
-} Journal;
+} Turn;
 
 /*
  * Waits for its turn, and for whatever a killed run has left running. Removes the lock files of
  * any git that was killed with it.
  */
-struct journal *journal_open(struct repo *repo, GError **err);
+struct turn *turn_take(struct repo *repo, GError **err);
 /* A record that was not cleared stays for the next run. */
-void journal_close(struct journal *journal);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_close)
+void turn_end(struct turn *turn);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Turn, turn_end)
 
 /* Before each step: its name, the command that would finish it, any other fields, and NULL. */
-bool journal_write(struct journal *journal, const char *const *fields, GError **err);
-bool journal_clear(struct journal *journal, GError **err);
+bool turn_record(struct turn *turn, const char *const *fields, GError **err);
+bool turn_clear(struct turn *turn, GError **err);

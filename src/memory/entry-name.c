@@ -1,0 +1,33 @@
+#include "memory/entry-name.h"
+
+#include "base/pattern.h"
+
+static const struct artifact *artifact_meant(struct slice word)
+{
+	g_autofree char *name = slice_dup(word);
+	g_autofree char *dashed = g_strconcat(name, "-", NULL);
+
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (artifact_is_cited_as(row, word) || artifact_is_cited_as(row, slice_of(dashed)))
+			return row;
+	return artifact_named(name);
+}
+
+bool entry_name_parse(const char *text, struct entry_name *name)
+{
+	static struct pattern numbered = { .source = "^([A-Za-z][A-Za-z.]*)[- #]*(\\d{1,9})\\z" };
+	static struct pattern identified = { .source = "^(?:([A-Za-z.]+) +)?([a-z]{10})\\z" };
+	struct match match;
+
+	*name = (struct entry_name){ .number = NO_NUMBER };
+	if (pattern_find(&numbered, slice_of(text), 0, &match))
+		name->number = slice_number(match.group[2]);
+	else if (pattern_find(&identified, slice_of(text), 0, &match))
+		memcpy(name->id, match.group[2].ptr, ENTITY_ID_LENGTH);
+	else
+		return false;
+	if (!match.group[1].ptr)
+		return !artifact_named(name->id);
+	name->artifact = artifact_meant(match.group[1]);
+	return name->artifact && (*name->id || artifact_is_numbered(name->artifact));
+}
