@@ -75,18 +75,38 @@ static bool write_all(int fd, struct slice content)
 	return true;
 }
 
-bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err)
+int file_open_draft(const char *path, int mode, char **draft)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	/* A dotfile, so that one left by a kill is never taken for an artifact. */
-	g_autofree char *draft = g_build_filename(folder, ".agentera-draft-XXXXXX", NULL);
+
+	*draft = g_build_filename(folder, FILE_DRAFT_PREFIX "XXXXXX", NULL);
+	int fd = g_mkstemp_full(*draft, O_WRONLY | O_CLOEXEC, mode);
+	if (fd >= 0)
+		flock(fd, LOCK_EX);
+	return fd;
+}
+
+void file_remove_idle_draft(const char *draft)
+{
+	int fd = open(draft, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+
+	if (fd < 0)
+		return;
+	if (!flock(fd, LOCK_SH | LOCK_NB))
+		unlink(draft);
+	close(fd);
+}
+
+bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err)
+{
+	g_autofree char *draft = NULL;
 	int mode = flags & FILE_PRIVATE ? 0600 : flags & FILE_EXECUTABLE ? 0777 : 0666;
 	struct stat old;
 	bool keep_mode = mode == 0666 && !stat(path, &old);
 
 	if (!make_parent(path, err))
 		return false;
-	int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, mode);
+	int fd = file_open_draft(path, mode, &draft);
 	if (fd < 0)
 		return error_errno(err, "cannot write '%s'", path);
 	bool written = write_all(fd, content) && (!keep_mode || !fchmod(fd, old.st_mode & 0777)) &&
@@ -103,25 +123,36 @@ bool file_remove(const char *path, GError **err)
 	return !unlink(path) || errno == ENOENT || error_errno(err, "cannot remove '%s'", path);
 }
 
+/* The file is one byte long while the lock is held, and stays so if its holder is killed. */
 struct file_lock {
 	int fd;
+	bool marked, abandoned;
 };
 
 struct file_lock *file_lock(const char *path, GError **err)
 {
 	if (!make_parent(path, err))
 		return NULL;
-	g_autoptr(FileLock) lock = g_new(struct file_lock, 1);
+	g_autoptr(FileLock) lock = g_new0(struct file_lock, 1);
 	lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	if (lock->fd < 0 || flock(lock->fd, LOCK_EX)) {
 		error_errno(err, "cannot lock '%s'", path);
 		return NULL;
 	}
+	lock->abandoned = lseek(lock->fd, 0, SEEK_END) > 0;
+	lock->marked = !ftruncate(lock->fd, 1);
 	return g_steal_pointer(&lock);
+}
+
+bool file_lock_was_abandoned(const struct file_lock *lock)
+{
+	return lock->abandoned;
 }
 
 void file_unlock(struct file_lock *lock)
 {
+	if (lock->marked)
+		lock->marked = ftruncate(lock->fd, 0) != 0;
 	if (lock->fd >= 0)
 		close(lock->fd);
 	g_free(lock);

@@ -24,11 +24,23 @@ enum file_flags {
 
 /* Leaves the old file or the new one, never a mix. Makes missing folders; keeps the mode. */
 bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err);
+
+/* A dotfile, so that one left by a kill is never taken for an artifact. Six characters follow. */
+#define FILE_DRAFT_PREFIX ".agentera-draft-"
+
+/* A new file beside `path`, to be renamed to it; or -1, with errno set. Free `*draft` either way.
+ */
+int file_open_draft(const char *path, int mode, char **draft);
+/* Leaves one that its writer still has open. */
+void file_remove_idle_draft(const char *draft);
+
 /* Succeeds if there is no such file. */
 bool file_remove(const char *path, GError **err);
 
 /* The kernel holds the lock, so a killed process leaves none behind. Waits for its turn. */
 typedef struct file_lock FileLock;
 struct file_lock *file_lock(const char *path, GError **err);
+/* Whether the holder before this one died holding it. */
+bool file_lock_was_abandoned(const struct file_lock *lock);
 void file_unlock(struct file_lock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileLock, file_unlock)

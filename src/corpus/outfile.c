@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 static const char *volatile unfinished;
 
 static void remove_and_die(int number)
@@ -19,14 +21,13 @@ static int open_draft(struct outfile *file)
 {
 	static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
 	g_autofree char *folder = g_path_get_dirname(file->path);
-	g_autofree char *draft = g_build_filename(folder, ".agentera-draft-XXXXXX", NULL);
+	g_autofree char *draft = NULL;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
 		if (signal(interrupts[i], remove_and_die) == SIG_IGN)
 			signal(interrupts[i], SIG_IGN);
-	int fd = g_mkdir_with_parents(folder, 0700)
-			 ? -1
-			 : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
+	int fd =
+		g_mkdir_with_parents(folder, 0700) ? -1 : file_open_draft(file->path, 0600, &draft);
 	if (fd >= 0)
 		unfinished = file->draft = g_steal_pointer(&draft);
 	return fd;

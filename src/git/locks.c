@@ -66,22 +66,15 @@ static gint64 made_at(const char *path)
 
 static void clear_scratch(const struct repo *repo, gint64 started)
 {
-	/* While we hold it, no draft is anybody's work in progress. */
 	g_autoptr(FileLock) lock = worktree_lock(repo, NULL);
-	g_autoptr(GBytes) listing =
-		lock ? git_read(repo,
-				ARGS("ls-files", "-z", "--others", "--exclude-standard", "--",
-				     ":(glob).merge_file_??????",
-				     ":(glob)**/.agentera-draft-??????"),
-				NULL)
-		     : NULL;
-	struct slice rest = slice_of_bytes(listing);
 
-	for (const char *name; listing && (name = git_next_field(&rest));) {
-		g_autofree char *path = g_build_filename(repo->top, name, NULL);
+	if (!lock)
+		return;
+	worktree_clear_drafts(repo);
+	g_autoptr(GPtrArray) paths = worktree_find_untracked(repo, ":(glob).merge_file_??????");
+	for_each_ptr(const char, path, paths)
 		if (made_at(path) >= started)
 			g_unlink(path);
-	}
 }
 
 void locks_clear_stale(const struct repo *repo, gint64 started)

@@ -61,9 +61,34 @@ bool worktree_write(const struct repo *repo, const char *path, GBytes *content, 
 		       : file_remove(real, err);
 }
 
+GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec)
+{
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GBytes) listing = git_read(
+		repo, ARGS("ls-files", "-z", "--others", "--exclude-standard", "--", pathspec),
+		NULL);
+	struct slice rest = slice_of_bytes(listing);
+
+	for (const char *name; listing && (name = git_next_field(&rest));)
+		g_ptr_array_add(paths, g_build_filename(repo->top, name, NULL));
+	return paths;
+}
+
+void worktree_clear_drafts(const struct repo *repo)
+{
+	g_autoptr(GPtrArray) drafts =
+		worktree_find_untracked(repo, ":(glob)**/" FILE_DRAFT_PREFIX "??????");
+
+	for_each_ptr(const char, draft, drafts)
+		file_remove_idle_draft(draft);
+}
+
 struct file_lock *worktree_lock(const struct repo *repo, GError **err)
 {
 	g_autofree char *path = repo_git_path(repo, "agentera/files.flock");
+	struct file_lock *lock = file_lock(path, err);
 
-	return file_lock(path, err);
+	if (lock && file_lock_was_abandoned(lock))
+		worktree_clear_drafts(repo);
+	return lock;
 }

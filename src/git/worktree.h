@@ -14,5 +14,14 @@ bool worktree_read(const struct repo *repo, const char *path, GBytes **content, 
 /* Atomic. A NULL `content` removes the file. */
 bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err);
 
-/* Hold it from reading a file to replacing it. It waits, so never take it twice. */
+/* The absolute paths of the matching files that git neither tracks nor ignores; none if it fails.
+ */
+GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec);
+/* Removes the drafts (base/file.h) that a kill has left. Call it under the lock. */
+void worktree_clear_drafts(const struct repo *repo);
+
+/*
+ * Hold it from reading a file to replacing it. It waits, so never take it twice. If its last
+ * holder was killed, it clears the drafts.
+ */
 struct file_lock *worktree_lock(const struct repo *repo, GError **err);
