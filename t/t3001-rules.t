@@ -158,4 +158,24 @@ test_expect_success 'the dependencies of task entities' '
 	finds dependency-cycle dependency-cycle dependency-missing
 '
 
+test_expect_success 'no-break spaces in TODO.md are read, or named' '
+	plain_project && nbsp=$(printf "\302\240") &&
+	edit TODO.md "s/\] ISS-1: /]${nbsp}ISS-1:$nbsp/" &&
+	same "$(git agentera show ISS-1 --json | jq -r .entry.text)" "[feat] Read the manifest" && finds &&
+	edit TODO.md "s/- \(... ISS-2\)/-$nbsp\1/" &&
+	git agentera check >../out && grep "TODO.md:10:1: warning: a no-break space" ../out
+'
+
+test_expect_success 'the hint for a file that does not parse fits the cause' '
+	hints () {
+		test_expect_code 1 git agentera check >../out && git reset -q --hard && grep "^hint: $1" ../out
+	} &&
+	plain_project &&
+	edit $DECISIONS "1s/^/\`\`\`yaml\n/" && hints "remove the Markdown fence" &&
+	edit $DECISIONS "s/^  date: /  date:$(printf "\302\240")/" && hints "a no-break space" &&
+	edit $DECISIONS "s/^  choice/\tchoice/" && hints "indent with spaces" &&
+	edit $DECISIONS "s/choice: /choice: a: /" && hints ".* needs quotes" &&
+	printf "\377\n" >>TODO.md && hints "mend the file in an editor"
+'
+
 test_done

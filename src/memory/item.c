@@ -9,8 +9,8 @@ struct item item_parse(const struct md_block *block)
 {
 	static struct pattern opening = {
 		.source =
-			"^(?:\\[([ xX~-])\\](?:\\s+|\\z))?(~~)?((?:\\*\\*|\\[)?(?i:ISS)-(\\d{1,9})\\b"
-			"(?:\\*\\*|\\])?:?(?:\\*\\*)?\\s*)?(?=(?:\\[[^]\\n]*\\] *){0,3}?\\[id:(\\w+)\\]|)"
+			"^(?:\\[([ xX~-])\\](?:(?:\\s|\\xc2\\xa0)+|\\z))?(~~)?((?:\\*\\*|\\[)?(?i:ISS)-(\\d{1,9})\\b"
+			"(?:\\*\\*|\\])?:?(?:\\*\\*)?(?:\\s|\\xc2\\xa0)*)?(?=(?:\\[[^]\\n]*\\] *){0,3}?\\[id:(\\w+)\\]|)"
 	};
 	struct slice content = block->content;
 	struct match match;

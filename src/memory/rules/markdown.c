@@ -31,6 +31,21 @@ static const char *fault_of_item(const struct md_block *block)
 	return mark ? NULL : "has no checkbox";
 }
 
+/* Pasted from a web page, such a line looks like an item, but no Markdown reader takes it for one.
+ */
+static void judge_bullets(struct review *review, const struct md_block *block)
+{
+	static struct pattern bullet = { .source = "(?m)^[-*+]\\xc2\\xa0" };
+	struct slice text = md_text(review->log->md, block);
+	struct match match;
+
+	for (size_t from = 0; pattern_find(&bullet, text, from, &match); from = match.end)
+		finding_hint(
+			review_flag(review, RULE_TODO_STRUCTURE, NULL, block->start + match.start,
+				    "a no-break space follows the bullet, so the line is no item"),
+			"retype the spaces in that line");
+}
+
 void judge_todo(struct review *review)
 {
 	const struct log *log = review->log;
@@ -39,6 +54,8 @@ void judge_todo(struct review *review)
 	for (size_t i = 0; i < log->md->count; i++)
 		if (log->md->blocks[i].kind == MD_HEADING)
 			judge_repeat(review, RULE_TODO_STRUCTURE, seen, &log->md->blocks[i]);
+		else if (log->md->blocks[i].kind != MD_CODE)
+			judge_bullets(review, &log->md->blocks[i]);
 	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
 		const char *fault = fault_of_item(entry->block);
 		if (fault)

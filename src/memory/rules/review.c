@@ -1,5 +1,6 @@
 #include "memory/rules/review.h"
 
+#include "base/pattern.h"
 #include "base/terminal.h"
 
 #define QUOTE_COLUMNS 40
@@ -144,6 +145,22 @@ void review_log(struct review *review)
 	review_prune(review);
 }
 
+/* The rule's own hint is about quotes, which would mislead here. */
+static const char *likely_mend(const struct review *review, const GError *cause)
+{
+	static struct pattern fence = { .source = "\\A\\s*```" };
+	static struct pattern hard_space = { .source = "(?m)^[ -]*\\w+:\\xc2\\xa0" };
+	struct slice text = review->cursor.text;
+
+	if (review->artifact->format != FORMAT_YAML || !error_position(cause).line)
+		return "mend the file in an editor, or restore it from a commit";
+	if (pattern_matches(&fence, text))
+		return "remove the Markdown fence round the YAML";
+	if (pattern_matches(&hard_space, text))
+		return "a no-break space follows a key; retype it as a plain one";
+	return strstr(cause->message, "tab character") ? "indent with spaces" : NULL;
+}
+
 void review_broken(struct review *review, GBytes *text, const GError *cause)
 {
 	review->cursor = (struct text_cursor){ .text = slice_of_bytes(text) };
@@ -154,6 +171,7 @@ void review_broken(struct review *review, GBytes *text, const GError *cause)
 			findings_add(review->findings, &rules[RULE_SYNTAX], review->path,
 				     error_position(cause), "%s", cause->message);
 		finding->topic = 0;
+		finding->hint = g_strdup(likely_mend(review, cause));
 	}
 	review_prune(review);
 }
