@@ -116,7 +116,7 @@ static struct corpus_verdict *verify_file(const char *path, GError **err)
 		bool absent = errno == ENOENT;
 		error_errno(err, "cannot open '%s'", path);
 		if (absent)
-			error_hint(err, "`git agentera corpus extract` writes a corpus");
+			error_hint(err, "'git agentera corpus extract' writes a corpus");
 		return NULL;
 	}
 	struct corpus_verdict *verdict = corpus_verify(fd, path, err);
