@@ -3,7 +3,6 @@
  * it writes our file once, last.
  */
 #include "base/file.h"
-#include "git/config.h"
 #include "git/operation.h"
 #include "gitdrivers/drivers.h"
 #include "knowledge/learning-index.h"
@@ -75,7 +74,7 @@ static void report(const struct merge_result *result, const char *path,
 			"hint: if this came from a stash, 'git agentera repair' moves its mentions too\n");
 }
 
-static struct merge_result *merge_in_place(struct repo *repo, struct merge_request *request,
+static struct merge_result *merge_in_place(struct repo *repo, const struct merge_request *request,
 					   const char *path, GError **err)
 {
 	g_auto(GStrv) heads = operation_merge_heads();
@@ -90,21 +89,13 @@ static struct merge_result *merge_in_place(struct repo *repo, struct merge_reque
 						.theirs = rebase.picking,
 						.their_tip = rebase.old_tip,
 						.target = rebase.onto };
-	g_autoptr(Surroundings) surroundings = surroundings_new(repo, &operation, path, request);
-	request->context = surroundings_context(surroundings);
-
-	g_autoptr(MergeResult) result = merge_file(request, err);
-	if (result && result->conflicts && config_shows_base(repo)) {
-		request->markers.show_base = true;
-		merge_result_free(result);
-		result = merge_file(request, err);
-	}
-	if (!result || !surroundings_held_up(surroundings, err))
-		return NULL;
-	report(result, path, &request->markers,
-	       result->moves->len && !surroundings_know_theirs(surroundings) &&
-		       !repo_git_path_exists(repo, "sequencer"));
-	return g_steal_pointer(&result);
+	bool knew_theirs = true;
+	struct merge_result *result =
+		merge_in_repo(repo, &operation, path, request, &knew_theirs, err);
+	if (result)
+		report(result, path, &request->markers,
+		       !knew_theirs && !repo_git_path_exists(repo, "sequencer"));
+	return result;
 }
 
 static GBytes *merge_texts(struct repo *repo, GBytes *const text[SIDES], char **operands,

@@ -329,6 +329,8 @@ libagentera_a_SOURCES = \
 	src/memory/v1-readers.h \
 	src/memory/v1.c \
 	src/memory/v1.h \
+	src/merge/citation.c \
+	src/merge/citation.h \
 	src/merge/forecast.c \
 	src/merge/forecast.h \
 	src/merge/item-text.c \

@@ -94,4 +94,26 @@ test_expect_success 'the driver leaves no state' '
 	git grep -q "number: 5" "$(cat ../tree)"
 '
 
+test_expect_success 'a pick that the trunk has edited merges back into its branch' '
+	clash && git cherry-pick topic~2 && edit $DECISIONS "s/Adopt theirs/Really adopt theirs/" && save &&
+	git switch -q topic && git merge main && followed && same "$(numbers $DECISIONS)" "1 2 3 4 5"
+'
+
+test_expect_success 'entries that differ only in what they cite are two' '
+	project && on topic "add_cycle it \"Closed ISS-1.\"" && add_cycle it "Closed ISS-2." && save &&
+	git merge topic && same "$(grep -c "Closed ISS" $PROGRESS)" 2
+'
+
+test_expect_success 'the edit of a reverted entry does not land on the next to take its number' '
+	project && add_decision old && save && on topic "edit $DECISIONS \"\\\$s/provisional/firm/\"" &&
+	git revert --no-edit HEAD && add_decision new && save &&
+	test_expect_code 1 git merge topic && git merge --abort && test_expect_code 1 git rebase main topic
+'
+
+test_expect_success 'an entry that was picked and has since been dropped stays dropped' '
+	project && on topic "add_cycle theirs" && git cherry-pick -x topic &&
+	{ echo cycles: && cycle 70 newest && echo archive: && echo "- summary: \"Cycle 69: Older\""; } >$PROGRESS &&
+	save && git merge topic && same "$(numbers $PROGRESS)" 70
+'
+
 test_done

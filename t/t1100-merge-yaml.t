@@ -143,7 +143,7 @@ decisions:
 - {number: 2, choice: c}
 - number: 3
   choice: "D2/D3, Decisions 1-3, D2–D3, decision\
-    \ 2\nDecision 02; not #D2, D2x, Decision 2.5 or Cycle 2"
+    \ 2\nDecision 02; not #D2, D2x, src/D2.c, PIN_D2, 0A-D2-FF, decision 2,000, Decision 2.5 or Cycle 2"
 ----
 decisions:
 - {number: 1, choice: a, context: awaits Decision 2}
@@ -151,7 +151,7 @@ decisions:
 - {number: 3, choice: c}
 - number: 4
   choice: "D3/D4, Decisions 1 and 3-4, D3–D4, decision\
-    \ 3\nDecision 03; not #D2, D2x, Decision 2.5 or Cycle 2"
+    \ 3\nDecision 03; not #D2, D2x, src/D2.c, PIN_D2, 0A-D2-FF, decision 2,000, Decision 2.5 or Cycle 2"
 EOF
 
 test_expect_success 'two different choices are a conflict' '

@@ -223,4 +223,58 @@ markdown CHANGELOG.md merges_to 'Unreleased comes back if their release took the
 - Old
 EOF
 
+markdown TODO.md conflicts_to 'removal against a move, and two corrections of one number' <<'EOF'
+## Critical
+## Normal
+- [ ] Torn
+- [ ] Carry out Decision 1
+----
+## Critical
+## Normal
+- [ ] Carry out Decision 2
+----
+## Critical
+- [ ] Torn
+## Normal
+- [ ] Carry out Decision 3
+----
+## Critical
+<<<<<<< ours
+=======
+- [ ] Torn
+>>>>>>> theirs
+## Normal
+<<<<<<< ours
+- [ ] Carry out Decision 2
+=======
+- [ ] Carry out Decision 3
+>>>>>>> theirs
+EOF
+
+markdown CHANGELOG.md merges_to 'two releases stand newest first' <<'EOF'
+## 1.9.0
+- Old
+----
+## 1.9.1
+- Patch
+
+## 1.9.0
+- Old
+----
+## 1.10.0
+- Feature
+
+## 1.9.0
+- Old
+----
+## 1.10.0
+- Feature
+
+## 1.9.1
+- Patch
+
+## 1.9.0
+- Old
+EOF
+
 test_done

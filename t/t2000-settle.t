@@ -142,4 +142,26 @@ test_expect_success 'if it cannot finish, it changes nothing and names the comma
 	$(sed -n "s/.*run .\(git agentera repair.*\).\$/\1/p" ../err) && save && followed
 '
 
+test_expect_success 'our side of a conflict keeps its meaning once it is chosen' '
+	clash && on topic "edit $PROGRESS \"\\\$s/Finish the feature/Theirs, Decision 4/\"" &&
+	edit $PROGRESS "\$s/Finish the feature/Ours, Decision 4/" && save && test_expect_code 1 git merge topic &&
+	edit $PROGRESS "/^<<<<<<</d; /^=======/,/^>>>>>>>/d" && git commit -am merged 2>../err &&
+	followed && grep "Ours, Decision 4" $PROGRESS && grep "check the mentions" ../err
+'
+
+test_expect_success 'a mention that is picked before its entry' '
+	clash && git switch -q topic &&
+	env GIT_SEQUENCE_EDITOR="sed -i \"1{h;d};3G\"" git rebase -i main && followed
+'
+
+test_expect_success 'a file that a squash has settled meets its branch again' '
+	clash && on topic "echo \"north_star: Decision 4\" >.agentera/vision.yaml" &&
+	git merge --squash topic && save && git merge topic && followed && grep "Decision 5" .agentera/vision.yaml
+'
+
+test_expect_success 'a revert brings an entry back with its mentions' '
+	clash && git merge topic && git revert --no-edit -m 1 HEAD && add_decision later && save &&
+	git revert --no-edit HEAD^ && same "$(number_of theirs)" 6 && is_clean && grep "Built Decision 6" $PROGRESS
+'
+
 test_done

@@ -54,4 +54,10 @@ test_expect_success 'after a stash pop, repair moves the uncommitted mentions' '
 	same "$(number_of stashed)" 5 && grep "Try Decision 5" TODO.md && grep "Done: Decision 4" CHANGELOG.md
 '
 
+test_expect_success 'a stashed mention of a committed entry that moves' '
+	clash && git switch -q topic && echo "- [ ] Try Decision 4" >>TODO.md &&
+	git merge --autostash main 2>../err && grep "git agentera repair" ../err &&
+	git agentera repair && grep "Try Decision 5" TODO.md
+'
+
 test_done

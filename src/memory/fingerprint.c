@@ -91,9 +91,14 @@ static guint64 hash_content(const struct entry *entry, unsigned hidden, bool det
 		return hash_fields(entry, hidden, detail_only);
 
 	struct item item = item_parse(entry->block);
+	/* A type may stand before the id. */
+	guint64 opening = hash_words(
+		(guchar)item.mark,
+		slice_cut(item.core, 0,
+			  item.digits.len ? (size_t)(item.digits.ptr - item.core.ptr) : 0));
 	return hash_combine(
 		hash_combine(hash_text(entry->title, hidden), hash_text(item.note, hidden)),
-		(guchar)item.mark);
+		opening);
 }
 
 static guint64 hash_headline(const struct entry *entry)

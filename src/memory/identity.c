@@ -5,6 +5,7 @@
 /* Beyond this many pairs, only entries in the same place are compared by their words. */
 #define COMPARISON_LIMIT 20000
 #define SAME_PLACE_LIKENESS 0.3
+#define SAME_ID_LIKENESS 0.15
 #define MOVED_LIKENESS 0.6
 #define SAME_PLACE_BONUS 0.05
 
@@ -147,7 +148,8 @@ static guint64 slot_of(const struct contest *contest, const struct entry *entry,
 
 static bool is_same_in_place(const struct entry *before, const struct entry *after, double likeness)
 {
-	if (likeness >= SAME_PLACE_LIKENESS || (before->block && before->number != NO_NUMBER))
+	if (likeness >=
+	    (before->block && before->number != NO_NUMBER ? SAME_ID_LIKENESS : SAME_PLACE_LIKENESS))
 		return true;
 	/* A summary that was written by hand may share no word with its entry. */
 	return (before->archived || after->archived) && before->number != NO_NUMBER &&

@@ -2,15 +2,20 @@
 
 #include "base/pattern.h"
 
+#define BLANK "(?:\\s|\\xc2\\xa0)"
+
 const char *const todo_section_names[TODO_SECTIONS] = { "critical", "degraded", "normal",
 							"annoying", "resolved" };
 
 struct item item_parse(const struct md_block *block)
 {
+	/* The box, a strikethrough, the id (bare, emphasised, or after a type), and a tag. */
 	static struct pattern opening = {
 		.source =
-			"^(?:\\[([ xX~-])\\](?:(?:\\s|\\xc2\\xa0)+|\\z))?(~~)?((?:\\*\\*|\\[)?(?i:ISS)-(\\d{1,9})\\b"
-			"(?:\\*\\*|\\])?:?(?:\\*\\*)?(?:\\s|\\xc2\\xa0)*)?(?=(?:\\[[^]\\n]*\\] *){0,3}?\\[id:(\\w+)\\]|)"
+			"^(?:\\[([ xX~-])\\](?:" BLANK "+|\\z))?(~~)?"
+			"((?:\\[[\\w:.]+\\] (?=(?i:ISS)-\\d+:))?(?:\\*\\*|[[`])?(?i:ISS)-(\\d{1,9})\\b(?:\\*\\*|[]`])?:?(?:\\*\\*)?" BLANK
+			"*)?"
+			"(?=(?:\\[[^]\\n]*\\] *){0,3}?\\[id:(\\w+)\\]|)"
 	};
 	struct slice content = block->content;
 	struct match match;
@@ -51,7 +56,8 @@ enum todo_section todo_section_of(const struct md_block *block)
 static struct slice version_in(const struct md_block *heading)
 {
 	static struct pattern version = {
-		.source = "(?i)^(?|\\[?(unreleased)\\b|\\[?v?(\\d+\\.\\d[\\w.+-]*))"
+		.source =
+			"(?i)^(?|(?:\\[?v?\\d[^\\n]*?|\\[?)\\b(unreleased)\\b|\\[?v?(\\d+\\.\\d[\\w.+-]*))"
 	};
 	struct match match;
 

@@ -8,7 +8,7 @@
 	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
 #define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
 /* Not the start of a word, a version, a time or a date. */
-#define NUMBER "(\\d{1,9})(?![[:alnum:]]|[.:]\\d|-\\d\\d-\\d)"
+#define NUMBER "(\\d{1,9})(?![[:alnum:]]|_\\w|[.:]\\d|,0\\d\\d|-\\d\\d-\\d)"
 #define AGAIN "(?:#|D|(?i:EXP-|ISS-))?"
 
 static char *opening_source(void)
@@ -25,8 +25,8 @@ static char *opening_source(void)
 					       row->abbreviation[1] ? "|(?i:%s)" : "|%s",
 					       row->abbreviation);
 	}
-	return g_strdup_printf("(?:((?i:%s))([sS]?)(?:%s#?|#)|(%s))%s", labels->str + 1, GAP,
-			       abbreviations->str + 1, NUMBER);
+	return g_strdup_printf("(?:((?i:%s))([sS]?)(?:%s(?:#|\\*\\*)?|#)|(%s))%s", labels->str + 1,
+			       GAP, abbreviations->str + 1, NUMBER);
 }
 
 static bool starts_word(struct slice text, size_t at)
@@ -34,11 +34,26 @@ static bool starts_word(struct slice text, size_t at)
 	static struct pattern escape = {
 		.source = "\\\\(?:[nt]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4})\\z"
 	};
+	const char *previous = at ? g_utf8_find_prev_char(text.ptr, text.ptr + at) : NULL;
+	gunichar c = previous ? g_utf8_get_char_validated(previous, text.ptr + at - previous) : ' ';
 
-	if (at && text.ptr[at - 1] == '#')
-		return false;
-	return !at || !g_ascii_isalnum(text.ptr[at - 1]) ||
-	       pattern_matches(&escape, slice_cut(text, at - MIN(at, 6), at));
+	/* Scripts with wide characters do not part their words with spaces. */
+	return c != '#' && (!g_unichar_isalnum(c) || g_unichar_iswide(c) ||
+			    pattern_matches(&escape, slice_cut(text, at - MIN(at, 6), at)));
+}
+
+/* "D4" is also a file, a pin, a byte and a part of a URL. */
+static bool is_part_of_name(struct slice text, const struct match *match)
+{
+	static struct pattern before = {
+		.source = "(?:\\w_|%|(?<![\\d\\s])/|\\b[[:xdigit:]]{2}[-:])\\z"
+	};
+	static struct pattern after = { .source = "\\G(?:\\.[a-z]|/[a-z])" };
+
+	return match->group[3].len == 1 &&
+	       (pattern_matches(&before, slice_cut(text, match->start - MIN(match->start, 4),
+						   match->start)) ||
+		pattern_find(&after, text, match->end, NULL));
 }
 
 static const struct artifact *artifact_cited(struct slice word)
@@ -66,8 +81,8 @@ static size_t offset_in(struct slice text, struct slice part)
 
 static void take_number(struct reference_scan *scan, struct slice digits)
 {
-	static struct pattern range = { .source = "\\G(?:" DASH "|" GAP
-						  "(?:to|through|\\xe2\\x80\\x93)" GAP
+	static struct pattern range = { .source = "\\G(?:" DASH "(?:\\r?\\n[ \\t]*)?|" GAP
+						  "(?:to|through|(?<=\\d )-|\\xe2\\x80\\x93)" GAP
 						  ")" AGAIN NUMBER };
 	struct reference *found = &scan->current;
 	struct match match;
@@ -98,11 +113,15 @@ static bool continue_list(struct reference_scan *scan)
 	static struct pattern after_singular = { .source = "\\G(?|/#?" NUMBER "|" GAP
 							   "(?:and|or|&)" GAP "#?" NUMBER
 							   "(?![ \\t-]*[[:alpha:]%]))" };
+	static struct pattern comma_and_count = { .source = "\\G, \\d+ [[:alpha:]]" };
 	struct match match;
 
 	if (!pattern_find(scan->plural ? &after_plural : &after_singular, scan->text, scan->offset,
 			  &match))
 		return false;
+	/* "Decisions 2 and 3, 4 tests" has two. */
+	scan->plural &= !memmem(match.group[0].ptr, match.group[0].len, "and", strlen("and")) ||
+			!pattern_find(&comma_and_count, scan->text, match.end, NULL);
 	take_number(scan, match.group[1]);
 	return true;
 }
@@ -120,7 +139,7 @@ const struct reference *reference_next(struct reference_scan *scan)
 	while (pattern_find(&opening, scan->text, scan->offset, &match)) {
 		scan->offset = match.end;
 		if (!starts_word(scan->text, match.start) ||
-		    runs_into_next_item(scan->text, &match))
+		    runs_into_next_item(scan->text, &match) || is_part_of_name(scan->text, &match))
 			continue;
 		scan->current.abbreviated = match.group[3].ptr;
 		scan->current.artifact =

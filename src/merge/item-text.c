@@ -33,7 +33,7 @@ static void add_both_notes(GString *out, struct slice ours, struct slice theirs)
 }
 
 static GBytes *merge_parts(const struct md_block *const block[SIDES],
-			   const struct slice text[SIDES])
+			   const struct slice text[SIDES], const struct merge_request *request)
 {
 	struct slice parts[SIDES][PARTS];
 	bool both_closed = item_parse(block[BASE]).mark != 'x' &&
@@ -55,7 +55,7 @@ static GBytes *merge_parts(const struct md_block *const block[SIDES],
 					       ? slice_of("\n")
 					       : versions[THEIRS]);
 		} else {
-			g_autoptr(GBytes) merged = prose_merge(versions);
+			g_autoptr(GBytes) merged = prose_merge(versions, request);
 			if (!merged)
 				return NULL;
 			string_add(out, slice_of_bytes(merged));
@@ -66,10 +66,11 @@ static GBytes *merge_parts(const struct md_block *const block[SIDES],
 
 /* The items nested in it merge as a list of their own. */
 static GBytes *merge_nested(const struct md_block *const block[SIDES],
-			    const struct slice text[SIDES])
+			    const struct slice text[SIDES], const struct merge_request *request)
 {
 	static struct pattern nested_item = { .source = "\\n( +)(?:[-*+]|\\d+[.)]) " };
-	struct merge_request request = { .artifact = &artifacts[ARTIFACT_ROADMAP] };
+	struct merge_request inner = { .artifact = &artifacts[ARTIFACT_ROADMAP],
+				       .leave_references = request->leave_references };
 	g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	const struct md_block *head_blocks[SIDES];
 	struct md_block heads[SIDES];
@@ -92,10 +93,10 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 			indent = (long)match.group[1].len;
 		text_add_shifted(list, slice_cut(text[side], head_text[side].len, text[side].len),
 				 found ? -(long)match.group[1].len : 0);
-		g_ptr_array_add(lists, request.text[side] = g_string_free_to_bytes(list));
+		g_ptr_array_add(lists, inner.text[side] = g_string_free_to_bytes(list));
 	}
-	g_autoptr(GBytes) head = indent ? item_text_merge(head_blocks, head_text) : NULL;
-	g_autoptr(MergeResult) nested = head ? merge_file(&request, NULL) : NULL;
+	g_autoptr(GBytes) head = indent ? item_text_merge(head_blocks, head_text, request) : NULL;
+	g_autoptr(MergeResult) nested = head ? merge_file(&inner, NULL) : NULL;
 	if (!nested || nested->conflicts)
 		return NULL;
 	GString *out = g_string_new(NULL);
@@ -104,11 +105,12 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 	return g_string_free_to_bytes(out);
 }
 
-GBytes *item_text_merge(const struct md_block *const block[SIDES], const struct slice text[SIDES])
+GBytes *item_text_merge(const struct md_block *const block[SIDES], const struct slice text[SIDES],
+			const struct merge_request *request)
 {
-	GBytes *merged = prose_choose(text) == SIDES ? merge_nested(block, text) : NULL;
+	GBytes *merged = prose_choose(text) == SIDES ? merge_nested(block, text, request) : NULL;
 
 	if (!merged)
-		merged = prose_merge(text);
-	return merged ? merged : merge_parts(block, text);
+		merged = prose_merge(text, request);
+	return merged ? merged : merge_parts(block, text, request);
 }

@@ -5,4 +5,5 @@
 #include "merge/merge.h"
 
 /* `text` is the lines of each `block`. Gives whole lines, or NULL for a conflict. */
-GBytes *item_text_merge(const struct md_block *const block[SIDES], const struct slice text[SIDES]);
+GBytes *item_text_merge(const struct md_block *const block[SIDES], const struct slice text[SIDES],
+			const struct merge_request *request);

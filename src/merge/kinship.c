@@ -1,6 +1,7 @@
 #include "merge/kinship.h"
 
 #include "memory/likeness.h"
+#include "merge/citation.h"
 
 #define HISTORY_DEPTH 200
 /* History interleaves branches, so one version without the entry is not yet its birth. */
@@ -14,6 +15,7 @@ static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray
 {
 	const struct merge_context *context = kinship->context;
 	GPtrArray *lineages = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	g_autoptr(GHashTable) broken = g_hash_table_new(NULL, NULL);
 	GBytes *text;
 
 	for_each_ptr(struct entry, entry, entries) {
@@ -30,10 +32,17 @@ static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray
 		bool found = false, differs = false;
 		for_each_ptr(GPtrArray, lineage, lineages) {
 			const struct entry *older = pairing_predecessor(pairing, lineage->pdata[0]);
+			const struct entry *newer = lineage->pdata[lineage->len - 1];
 			found |= older != NULL;
+			if (!older)
+				g_hash_table_add(broken, lineage);
+			/* Across a version that lacks it, mere likeness may be that of another
+			 * entry. */
 			if (!older ||
-			    entry_print(older, PRINT_SHAPE) ==
-				    entry_print(lineage->pdata[lineage->len - 1], PRINT_SHAPE))
+			    (g_hash_table_contains(broken, lineage) &&
+			     entry_print(older, PRINT_HEADLINE) !=
+				     entry_print(newer, PRINT_HEADLINE)) ||
+			    entry_print(older, PRINT_SHAPE) == entry_print(newer, PRINT_SHAPE))
 				continue;
 			g_ptr_array_add(lineage, (void *)older);
 			differs = true;
@@ -45,23 +54,73 @@ static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray
 	return lineages;
 }
 
-bool kinship_is_namesake(struct kinship *kinship, const struct entry *base,
-			 const struct entry *ours)
+bool kinship_is_namesake(struct kinship *kinship, enum side side, const struct entry *base,
+			 const struct entry *now)
 {
 	const struct merge_context *context = kinship->context;
 	guint64 headline = entry_print(base, PRINT_HEADLINE);
+	GBytes *text;
 
-	if (context->base_is_ancestor || !context->earlier || base->number == NO_NUMBER ||
-	    ours->archived || base->archived || headline == entry_print(ours, PRINT_HEADLINE))
+	if (!context->earlier || (side == THEIRS && !context->base_is_ancestor) ||
+	    base->number == NO_NUMBER || now->archived || base->archived ||
+	    headline == entry_print(now, PRINT_HEADLINE))
 		return false;
-	g_autoptr(GPtrArray) one = g_ptr_array_new();
-	g_ptr_array_add(one, (void *)ours);
-	g_autoptr(GPtrArray) lineages = trace(kinship, OURS, one);
-	const GPtrArray *lineage = lineages->pdata[0];
-	for_each_ptr(const struct entry, older, lineage)
-		if (entry_print(older, PRINT_HEADLINE) == headline)
-			return false;
-	return true;
+	for (size_t depth = 0;
+	     depth < HISTORY_DEPTH && (text = context->earlier(side, depth, context->data));
+	     depth++) {
+		g_autoptr(Log) log = log_parse(now->log->artifact, text, NULL);
+		g_autoptr(Pairing) pairing = log ? pairing_find(log, now->log) : NULL;
+		const struct entry *older = pairing ? pairing_predecessor(pairing, now) : NULL;
+		if (pairing && (!older || entry_print(older, PRINT_HEADLINE) == headline))
+			return !older;
+	}
+	return !context->base_is_ancestor;
+}
+
+const struct entry *kinship_find_heir(struct kinship *kinship, enum side side,
+				      const struct entry *base, const GPtrArray *candidates)
+{
+	if (!kinship->context->earlier || !candidates->len || base->number == NO_NUMBER)
+		return NULL;
+	g_autoptr(GPtrArray) lineages = trace(kinship, side, candidates);
+	for_each_ptr(const GPtrArray, lineage, lineages)
+		for_each_ptr(const struct entry, version, lineage)
+			if (entry_print(version, PRINT_SHAPE) == entry_print(base, PRINT_SHAPE))
+				return lineage->pdata[0];
+	return NULL;
+}
+
+GPtrArray *kinship_find_dropped(struct kinship *kinship, enum side side, const GPtrArray *entries)
+{
+	const struct merge_context *context = kinship->context;
+	long floor = kinship->log[side]->floor, first_new = log_next_number(kinship->log[BASE]);
+	GPtrArray *found = g_ptr_array_new();
+	GBytes *text;
+
+	g_ptr_array_set_size(found, (gint)entries->len);
+	for (size_t depth = 0;
+	     context->earlier && entries->len && floor > first_new && depth < HISTORY_DEPTH &&
+	     (text = context->earlier(side, depth, context->data));
+	     depth++) {
+		g_autoptr(Log) log = log_parse(kinship->log[side]->artifact, text, NULL);
+		g_autoptr(Pairing) pairing =
+			log ? pairing_find(log, kinship->log[other_side(side)]) : NULL;
+		bool is_needed = false;
+		if (log && log->highest < first_new)
+			break;
+		for (guint i = 0; pairing && i < entries->len; i++) {
+			const struct entry *older = pairing_predecessor(pairing, entries->pdata[i]);
+			if (found->pdata[i] || !older || older->number >= floor ||
+			    entry_print(older, PRINT_SHAPE) !=
+				    entry_print(entries->pdata[i], PRINT_SHAPE))
+				continue;
+			found->pdata[i] = (void *)older;
+			is_needed = true;
+		}
+		if (is_needed)
+			g_ptr_array_add(kinship->earlier_logs, g_steal_pointer(&log));
+	}
+	return found;
 }
 
 /* Entries by a hash, those that share one in order. */
@@ -86,6 +145,7 @@ static GList *index_find(GHashTable *index, guint64 key)
 }
 
 struct search {
+	const struct kinship *kinship;
 	GArray *twins;
 	GHashTable *taken;
 };
@@ -115,6 +175,7 @@ static bool stand_apart(const struct entry *a, const struct entry *b)
 static bool join(struct search *search, struct twins twins)
 {
 	if (stand_apart(twins.ours, twins.theirs) ||
+	    cite_different_entries(search->kinship, twins.ours, twins.theirs) ||
 	    g_hash_table_contains(search->taken, twins.ours) ||
 	    g_hash_table_contains(search->taken, twins.theirs))
 		return false;
@@ -206,7 +267,7 @@ static void join_by_history(struct search *search, struct kinship *kinship, GPtr
 GArray *kinship_find_twins(struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs)
 {
 	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-	struct search search = { g_array_new(FALSE, FALSE, sizeof(struct twins)), taken };
+	struct search search = { kinship, g_array_new(FALSE, FALSE, sizeof(struct twins)), taken };
 
 	if (!ours->len || !theirs->len)
 		return search.twins;

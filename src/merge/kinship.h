@@ -19,8 +19,15 @@ struct twins {
 GArray *kinship_find_twins(struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs);
 
 /*
- * The base of a pick need not be our ancestor. Then what looks like our edit of its entry can be
- * another entry altogether, written from the same template under the same number.
+ * What looks like a side's edit of a base entry can be another entry altogether, written from the
+ * same template: the first was reverted, or the base is that of a pick and the side never had it.
  */
-bool kinship_is_namesake(struct kinship *kinship, const struct entry *base,
-			 const struct entry *ours);
+bool kinship_is_namesake(struct kinship *kinship, enum side side, const struct entry *base,
+			 const struct entry *now);
+
+/* The one among a side's `candidates` that once was `base`, or NULL. */
+const struct entry *kinship_find_heir(struct kinship *kinship, enum side side,
+				      const struct entry *base, const GPtrArray *candidates);
+
+/* For each of `entries`, the same entry as `side` had it before compaction dropped it, or NULL. */
+GPtrArray *kinship_find_dropped(struct kinship *kinship, enum side side, const GPtrArray *entries);

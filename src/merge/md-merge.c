@@ -1,5 +1,6 @@
 #include "merge/md-merge.h"
 
+#include "base/pattern.h"
 #include "merge/item-text.h"
 #include "merge/outline.h"
 #include "merge/prose.h"
@@ -100,6 +101,28 @@ static struct slice gap_before(const struct writer *writer, const struct piece *
 	return slice_of(above == kind && (kind == MD_ITEM || kind == MD_LINK) ? "" : "\n");
 }
 
+static size_t count_nested(const struct md_block *item)
+{
+	static struct pattern bullet = { .source = "\\n\\s+[-*+] " };
+	struct match match = { 0 };
+	size_t count = 0;
+
+	while (pattern_find(&bullet, item->content, match.end, &match))
+		count++;
+	return count;
+}
+
+/* A rewording can follow its line into a release; a new point under it was not released. */
+static bool grew_while_released(const struct md_block *base, const struct piece *piece)
+{
+	for (enum side side = OURS; changelog_is_unreleased(base) && side < SIDES; side++)
+		if (!changelog_is_unreleased(piece->in[other_side(side)]) &&
+		    changelog_is_unreleased(piece->in[side]) &&
+		    count_nested(piece->in[side]) > count_nested(base))
+			return true;
+	return false;
+}
+
 static GBytes *merge_item(const struct writer *writer, const struct piece *piece,
 			  struct slice text[SIDES])
 {
@@ -112,9 +135,11 @@ static GBytes *merge_item(const struct writer *writer, const struct piece *piece
 			       ? slice_to_bytes(text_of(writer, piece, OURS))
 			       : NULL;
 	text[BASE] = md_text(base->log->md, base->block);
+	if (grew_while_released(base->block, piece))
+		return NULL;
 	GBytes *merged = item_text_merge(
 		(const struct md_block *[]){ base->block, piece->in[OURS], piece->in[THEIRS] },
-		text);
+		text, writer->request);
 	/* One side only wrapped it anew, or compaction shortened it. */
 	for (enum side side = THEIRS; !merged && side > BASE; side--) {
 		struct strand since_base = { .in = { base, strand->in[OURS], strand->in[THEIRS] } };
@@ -141,7 +166,7 @@ static GBytes *merge_piece(const struct writer *writer, const struct piece *piec
 	/* One heading that both sides made, perhaps with a different glyph; but not two dates. */
 	if (heading && !piece->in[BASE] && changelog_version_of(piece->in[OURS]) != piece->in[OURS])
 		return slice_to_bytes(text[OURS]);
-	return prose_merge(text);
+	return prose_merge(text, writer->request);
 }
 
 static void write_piece(struct writer *writer, const struct piece *piece)

@@ -13,6 +13,8 @@ struct merge_context {
 	const GPtrArray *(*standings)(void *data);
 	/* Lends a side's earlier versions, newest first, and then NULL. */
 	GBytes *(*earlier)(enum side side, size_t index, void *data);
+	/* Lends another numbered artifact as a side has it; NULL if that is not known. */
+	const struct log *(*sibling)(enum side side, const struct artifact *artifact, void *data);
 	/* False forbids compaction. */
 	bool (*limits)(struct limits *limits, void *data);
 	held_fn *held;
@@ -32,7 +34,8 @@ struct merge_request {
 	struct merge_context context;
 	struct markers markers;
 	enum on_conflict on_conflict;
-	bool leave_references; /* they already mean the result's numbers */
+	bool leave_references; /* ours may hold text from anywhere, so no mention is to be guessed
+				  at */
 };
 
 struct move {

@@ -8,7 +8,7 @@
 /* The first member of any struct that is to be ordered. */
 struct places {
 	long at[SIDES]; /* its index in each version, or NOWHERE */
-	bool gives_way; /* ours, but it has lost its number to what they added */
+	bool gives_way; /* ours, but what they added in the same place goes before it */
 };
 
 #define PLACES_NONE ((struct places){ .at = { NOWHERE, NOWHERE, NOWHERE } })

@@ -213,6 +213,42 @@ static void add_item(struct builder *builder, const struct strand *strand)
 	}
 }
 
+static bool is_older_version(const char *a, const char *b)
+{
+	g_autofree char *first = g_utf8_collate_key_for_filename(a, -1);
+	g_autofree char *second = g_utf8_collate_key_for_filename(b, -1);
+
+	return strcmp(first, second) < 0;
+}
+
+static char *new_version_in(const struct piece *section, enum side side)
+{
+	const struct md_block *heading = section->in[side];
+	bool is_new = heading && !section->in[BASE] && !section->in[other_side(side)];
+
+	return is_new && changelog_version_of(heading) == heading &&
+			       !changelog_is_unreleased(heading)
+		       ? slice_dup(heading->content)
+		       : NULL;
+}
+
+/* Our additions go first, except a paragraph, which may label what follows, and an older release.
+ */
+static void decide_precedence(const struct piece *section)
+{
+	g_autofree char *theirs = NULL;
+
+	for_each_ptr(struct piece, block, section->blocks)
+		block->places.gives_way |=
+			!block->in[BASE] && block->in[OURS] && block->in[OURS]->kind == MD_PROSE;
+	for (guint i = 0; !theirs && i < section->sections->len; i++)
+		theirs = new_version_in(section->sections->pdata[i], THEIRS);
+	for_each_ptr(struct piece, inner, section->sections) {
+		g_autofree char *ours = theirs ? new_version_in(inner, OURS) : NULL;
+		inner->places.gives_way = ours && is_older_version(ours, theirs);
+	}
+}
+
 struct merged_outline *outline_merge(const struct strands *strands)
 {
 	struct merged_outline *outline = g_new(struct merged_outline, 1);
@@ -237,6 +273,7 @@ struct merged_outline *outline_merge(const struct strands *strands)
 			add_item(&builder, strand);
 	for_each_ptr(struct piece, piece, outline->pieces)
 		if (piece->blocks->len || piece->sections->len) {
+			decide_precedence(piece);
 			order_merge(piece->blocks);
 			order_merge(piece->sections);
 		}

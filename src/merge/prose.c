@@ -9,14 +9,14 @@ enum side prose_choose(const struct slice text[SIDES])
 	return slice_equal(text[OURS], text[BASE]) ? THEIRS : SIDES;
 }
 
-GBytes *prose_merge(const struct slice text[SIDES])
+GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *request)
 {
 	enum side chosen = prose_choose(text);
 	bool clean = false;
 
 	if (chosen != SIDES)
 		return slice_to_bytes(text[chosen]);
-	for (enum side side = OURS; side < SIDES; side++) {
+	for (enum side side = OURS; !request->leave_references && side < SIDES; side++) {
 		struct slice edited = text[other_side(side)];
 		GBytes *carried = translate_like(text[BASE], text[side], edited, edited);
 		if (carried)

@@ -19,23 +19,6 @@ static void bind(struct strands *strands, struct strand *strand, enum side side,
 		strands->of[side][entry - entry->log->entries] = strand;
 }
 
-static void follow_base(struct strands *strands, struct kinship *kinship)
-{
-	const struct log *base = strands->log[BASE];
-	g_autoptr(Pairing) ours = pairing_find(base, strands->log[OURS]);
-	g_autoptr(Pairing) theirs = pairing_find(base, strands->log[THEIRS]);
-
-	for (const struct entry *entry = base->entries; entry < log_end(base); entry++) {
-		struct strand *strand = add_strand(strands);
-		const struct entry *mine = pairing_successor(ours, entry);
-		bind(strands, strand, BASE, entry);
-		bind(strands, strand, THEIRS, pairing_successor(theirs, entry));
-		bool matters = !strand->in[THEIRS] || strand_is_edited(strand, THEIRS);
-		if (!mine || !matters || !kinship_is_namesake(kinship, entry, mine))
-			bind(strands, strand, OURS, mine);
-	}
-}
-
 static GPtrArray *new_entries(const struct strands *strands, enum side side)
 {
 	GPtrArray *entries = g_ptr_array_new();
@@ -44,6 +27,67 @@ static GPtrArray *new_entries(const struct strands *strands, enum side side)
 		if (!strands->of[side][i])
 			g_ptr_array_add(entries, &strands->log[side]->entries[i]);
 	return entries;
+}
+
+/* Only where the other side did something to the entry does a mistake about it do harm. */
+static bool matters_to(const struct strand *strand, enum side side)
+{
+	return !strand->in[side] || strand_is_edited(strand, side);
+}
+
+static void unbind(struct strands *strands, struct strand *strand, enum side side)
+{
+	strands->of[side][strand->in[side] - strands->log[side]->entries] = NULL;
+	strand->in[side] = NULL;
+}
+
+/* Asks history about an entry whose likeness to the base's is all that we have, or that seems gone.
+ */
+static void confirm(struct strands *strands, struct kinship *kinship, struct strand *strand,
+		    enum side side)
+{
+	const struct entry *base = strand->in[BASE];
+	enum side other = other_side(side);
+
+	if (strand->in[side] &&
+	    entry_print(base, PRINT_EXACT) != entry_print(strand->in[side], PRINT_EXACT) &&
+	    matters_to(strand, other) && kinship_is_namesake(kinship, side, base, strand->in[side]))
+		unbind(strands, strand, side);
+	if (strand->in[side] || !strand->in[other] || !strand_is_edited(strand, other) ||
+	    base->number < strands->log[side]->floor)
+		return;
+	g_autoptr(GPtrArray) candidates = new_entries(strands, side);
+	bind(strands, strand, side, kinship_find_heir(kinship, side, base, candidates));
+}
+
+static void follow_base(struct strands *strands, struct kinship *kinship)
+{
+	const struct log *base = strands->log[BASE];
+	g_autoptr(Pairing) ours = pairing_find(base, strands->log[OURS]);
+	g_autoptr(Pairing) theirs = pairing_find(base, strands->log[THEIRS]);
+
+	for (const struct entry *entry = base->entries; entry < log_end(base); entry++) {
+		struct strand *strand = add_strand(strands);
+		bind(strands, strand, BASE, entry);
+		bind(strands, strand, OURS, pairing_successor(ours, entry));
+		bind(strands, strand, THEIRS, pairing_successor(theirs, entry));
+	}
+	for_each_ptr(struct strand, strand, strands->all)
+		for (enum side side = OURS; side < SIDES; side++)
+			confirm(strands, kinship, strand, side);
+}
+
+/* One that the other side once had and has dropped is not news; that version is its base. */
+static void add_new(struct strands *strands, struct kinship *kinship, enum side side)
+{
+	g_autoptr(GPtrArray) entries = new_entries(strands, side);
+	g_autoptr(GPtrArray) dropped = kinship_find_dropped(kinship, other_side(side), entries);
+
+	for (guint i = 0; i < entries->len; i++) {
+		struct strand *strand = add_strand(strands);
+		bind(strands, strand, side, entries->pdata[i]);
+		strand->in[BASE] = dropped->pdata[i];
+	}
 }
 
 struct strands *strands_find(struct log *const log[SIDES], const struct merge_context *context)
@@ -70,9 +114,7 @@ struct strands *strands_find(struct log *const log[SIDES], const struct merge_co
 		strand->origin = pair->origin;
 	}
 	for (enum side side = OURS; side < SIDES; side++)
-		for (size_t i = 0; i < log[side]->count; i++)
-			if (!strands->of[side][i])
-				bind(strands, add_strand(strands), side, &log[side]->entries[i]);
+		add_new(strands, &kinship, side);
 	return strands;
 }
 
@@ -88,8 +130,12 @@ void strands_free(struct strands *strands)
 void strands_rebind(struct strands *strands, enum side side, const struct log *log)
 {
 	strands->log[side] = log;
-	for (size_t i = 0; i < log->count; i++)
-		strands->of[side][i]->in[side] = &log->entries[i];
+	for (size_t i = 0; i < log->count; i++) {
+		struct strand *strand = strands->of[side][i];
+		if (strand->origin == strand->in[side])
+			strand->origin = &log->entries[i];
+		strand->in[side] = &log->entries[i];
+	}
 }
 
 static bool item_is_edited(const struct entry *base, const struct entry *now)
@@ -99,6 +145,8 @@ static bool item_is_edited(const struct entry *base, const struct entry *now)
 
 	if (section != todo_section_of(now->block))
 		return true;
+	if (entry_print(base, PRINT_EXACT) == entry_print(now, PRINT_EXACT))
+		return false;
 	if (section == TODO_RESOLVED && after.len < before.len &&
 	    entry_print(base, PRINT_HEADLINE) == entry_print(now, PRINT_HEADLINE))
 		return false;
@@ -109,10 +157,10 @@ bool strand_is_edited(const struct strand *strand, enum side side)
 {
 	const struct entry *base = strand->in[BASE], *now = strand->in[side];
 
-	if (entry_print(base, PRINT_EXACT) == entry_print(now, PRINT_EXACT))
-		return false;
 	if (base->block)
 		return item_is_edited(base, now);
+	if (entry_print(base, PRINT_EXACT) == entry_print(now, PRINT_EXACT))
+		return false;
 	if (base->archived != now->archived)
 		return !now->archived || (yml_get(now->node, "satisfaction") &&
 					  value_shape(yml_get(base->node, "satisfaction")) !=

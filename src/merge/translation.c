@@ -1,5 +1,6 @@
 #include "merge/translation.h"
 
+#include "base/pattern.h"
 #include "memory/fingerprint.h"
 
 /* A longer range is not a list of entries. */
@@ -209,19 +210,24 @@ void translate_own_number(struct splice *splice, const struct entry *entry, long
 static void translate_link(struct splice *splice, const struct log *log,
 			   const struct yml_node *link, const struct rewriting *how)
 {
-	long from = yml_number(link);
-	long to = translation_apply(how->translation, log->artifact, how->path, from);
+	static struct pattern numbers = { .source = "^[\\d\\s,]+\\z" },
+			      digits = { .source = "(?<![\\w&])\\d+" };
+	struct slice spelled = slice_cut(log->text, link->start, link->end);
+	struct match match = { 0 };
 
-	if (to == from || link->alias_of)
+	if (link->alias_of || !pattern_matches(&numbers, slice_of(yml_string(link))))
 		return;
-	size_t end = link->end -
-		     (link->style == YML_QUOTED && !g_ascii_isdigit(log->text.ptr[link->end - 1]));
-	replace_digits(splice, log->text, slice_cut(log->text, end - link->count, end), to);
+	while (pattern_find(&digits, spelled, match.end, &match))
+		replace_digits(splice, log->text, match.group[0],
+			       translation_apply(how->translation, log->artifact, how->path,
+						 slice_number(match.group[0])));
 }
 
 void translate_links(struct splice *splice, const struct log *log, const struct rewriting *how)
 {
-	for (size_t i = 0; log->artifact->links_key && i < log->count; i++) {
+	for (size_t i = 0; log->artifact->links_key &&
+			   translation_moves_anything(how->translation) && i < log->count;
+	     i++) {
 		const struct yml_node *links =
 			yml_get(log->entries[i].node, log->artifact->links_key);
 		if (yml_is(links, YML_SCALAR))
@@ -254,8 +260,8 @@ GBytes *translate_like(struct slice base, struct slice renumbered, struct slice 
 		return NULL;
 	while ((old = reference_next(&before)) && (new = reference_next(&after))) {
 		translation_add(translation, old->artifact, NULL, old->first, new->first);
-		/* A merge only ever moves numbers up, and all mentions of one alike. */
-		if (new->first < old->first || new->last - new->first != old->last - old->first ||
+		/* A merge moves all mentions of one number alike. */
+		if (new->last - new->first != old->last - old->first ||
 		    translation_apply(translation, old->artifact, NULL, old->first) != new->first ||
 		    old->last - old->first > RANGE_LIMIT)
 			return NULL;
@@ -263,9 +269,8 @@ GBytes *translate_like(struct slice base, struct slice renumbered, struct slice 
 			translation_add(translation, old->artifact, NULL, old->first + step,
 					new->first + step);
 	}
-	guint64 mentions = affected_mentions(edited, translation);
 	if (!translation_moves_anything(translation) ||
-	    (mentions && mentions != affected_mentions(base, translation)))
+	    affected_mentions(edited, translation) != affected_mentions(base, translation))
 		return NULL;
 	g_autoptr(Splice) splice = splice_new(spelled);
 	translate_mentions(splice, spelled, &(struct rewriting){ .translation = translation });

@@ -26,7 +26,7 @@ static bool spells_one_scalar(GBytes *text)
 
 /* The lines as they are written, which keeps their wrapping. */
 static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
-			       const struct slice value[SIDES])
+			       const struct slice value[SIDES], const struct merge_request *request)
 {
 	g_autoptr(GString) base = member_text(member[BASE], 0);
 	g_autoptr(GString) ours = member_text(member[OURS], 0);
@@ -35,16 +35,17 @@ static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
 				     slice_of_string(theirs) };
 	g_autoptr(GBytes) merged = NULL;
 
-	for (enum side side = OURS; !merged && side < SIDES; side++)
+	for (enum side side = OURS; !merged && !request->leave_references && side < SIDES; side++)
 		merged = translate_like(value[BASE], value[side], value[other_side(side)],
 					text[other_side(side)]);
 	if (!merged && member[OURS]->style == member[BASE]->style &&
 	    member[THEIRS]->style == member[BASE]->style)
-		merged = prose_merge(text);
+		merged = prose_merge(text, request);
 	return spells_one_scalar(merged) ? g_steal_pointer(&merged) : NULL;
 }
 
-GBytes *scalar_merge(const struct yml_node *const member[SIDES])
+GBytes *scalar_merge(const struct yml_node *const member[SIDES],
+		     const struct merge_request *request)
 {
 	struct slice value[SIDES];
 
@@ -53,8 +54,8 @@ GBytes *scalar_merge(const struct yml_node *const member[SIDES])
 			return NULL;
 		value[side] = slice_of(member[side]->value);
 	}
-	GBytes *spelled = merge_spellings(member, value);
-	g_autoptr(GBytes) merged = spelled ? NULL : prose_merge(value);
+	GBytes *spelled = merge_spellings(member, value, request);
+	g_autoptr(GBytes) merged = spelled ? NULL : prose_merge(value, request);
 	if (!merged)
 		return spelled;
 

@@ -1,6 +1,7 @@
 #include "workflow/aftermath.h"
 
 #include "base/file.h"
+#include "base/pattern.h"
 #include "git/operation.h"
 #include "workflow/pending.h"
 #include "workflow/settle.h"
@@ -15,20 +16,39 @@ static bool continues_sequence(const struct repo *repo, const char *head)
 	return start && strcmp(start, head) != 0;
 }
 
+/* A clean revert leaves no REVERT_HEAD, so git's own draft of the message has to tell. */
+static bool find_revert(struct repo *repo, struct object_id *reverted, struct object_id *restored,
+			GError **err)
+{
+	static struct pattern told = {
+		.source =
+			"This reverts commit ([[:xdigit:]]{4,64})(?:[^\\n]*, reversing\\s+changes made to ([[:xdigit:]]{4,64}))?"
+	};
+	g_autofree char *message = operation_file(repo, "MERGE_MSG");
+	struct match match;
+
+	if (!pattern_find(&told, slice_of(message), 0, &match))
+		return true;
+	*reverted = object_id_of(match.group[1]);
+	g_autofree char *name = match.group[2].ptr ? slice_dup(match.group[2])
+						   : g_strconcat(reverted->hex, "^", NULL);
+	return object_resolve(repo, name, restored, err);
+}
+
 bool aftermath_note_commit(struct repo *repo, GError **err)
 {
 	bool merging = repo_git_path_exists(repo, "MERGE_HEAD");
-	struct object_id head, source;
+	struct object_id head, source, reverted = { "" };
 
 	if (!object_resolve(repo, "HEAD", &head, err) ||
-	    !object_resolve(repo, merging ? "MERGE_HEAD" : "CHERRY_PICK_HEAD", &source, err))
+	    !object_resolve(repo, merging ? "MERGE_HEAD" : "CHERRY_PICK_HEAD", &source, err) ||
+	    (!*source.hex && !find_revert(repo, &reverted, &source, err)))
 		return false;
 	if (!*head.hex || !*source.hex)
 		return true;
-	return pending_add(repo,
-			   &(struct pending){ merging ? REMERGE_MERGE : REMERGE_PICK, head.hex,
-					      source.hex, repo_git_path_exists(repo, "sequencer") },
-			   continues_sequence(repo, head.hex), err);
+	struct pending note = { merging ? REMERGE_MERGE : REMERGE_PICK, head.hex, source.hex,
+				reverted.hex, repo_git_path_exists(repo, "sequencer") };
+	return pending_add(repo, &note, continues_sequence(repo, head.hex), err);
 }
 
 void aftermath_foresee(struct snapshot *index, char **heads)
@@ -81,8 +101,9 @@ static GPtrArray *noted_commits(struct repo *repo, const GPtrArray *notes, GErro
 		const struct pending *note = commit ? note_for(notes, commit) : NULL;
 		if (!note)
 			return commit ? g_steal_pointer(&replays) : NULL;
-		g_ptr_array_add(replays_add(replays, commit->id.hex, note->kind)->sources,
-				g_strdup(note->source));
+		struct replay *replay = replays_add(replays, commit->id.hex, note->kind);
+		g_ptr_array_add(replay->sources, g_strdup(note->source));
+		replay->reverted = g_strdup(note->reverted);
 		g_ptr_array_insert(replays, 0, g_ptr_array_steal_index(replays, replays->len - 1));
 		next = object_id_of(slice_of(note->parent));
 	}
@@ -171,7 +192,7 @@ bool aftermath_of_squash(struct repo *repo, struct settlement *settlement, GErro
 			return object_resolve(repo, "HEAD", &head, err) &&
 			       pending_add(repo,
 					   &(struct pending){ REMERGE_SQUASH, head.hex, heads[0],
-							      false },
+							      NULL, false },
 					   false, err);
 	return settle_index(index, &(struct index_merge){ REMERGE_SQUASH, heads, true }, settlement,
 			    err);

@@ -1,7 +1,7 @@
 #include "workflow/culprit.h"
 
 #include "git/operation.h"
-#include "memory/identity.h"
+
 #include "workflow/pending.h"
 
 #define SEARCH_DEPTH 1000
@@ -71,32 +71,50 @@ char **culprit_sides(struct repo *repo, const char *path, const struct log *log,
 	return g_strv_builder_end(sides);
 }
 
-/* Whether `other` has an entry that the work tree has and HEAD lacks; if `moved`, under another
- * number. */
-static bool shares_uncommitted(struct ledger *ledger, struct snapshot *worktree,
-			       struct snapshot *other, bool moved)
+static bool has_line(GBytes *text, struct slice line)
+{
+	struct slice all = slice_of_bytes(text);
+
+	return memmem(all.ptr, all.len, line.ptr, line.len);
+}
+
+/* Whether an uncommitted line came from `stash`, and mentions something that has moved since. */
+static bool left_mention(struct ledger *ledger, struct snapshot *worktree, struct snapshot *stash,
+			 const GPtrArray *dirty)
 {
 	g_autoptr(Snapshot) head = snapshot_of_commit(snapshot_repo(worktree), "HEAD");
+	g_autoptr(Translation) translation = ledger_compare(ledger, stash, worktree, NULL, NULL);
 
-	for_each_ptr(const char, path, ledger->paths) {
-		const struct log *now, *committed, *there;
-		if (!artifact_is_numbered(layout_classify(ledger->layout, path)) ||
-		    !ledger_read(ledger, worktree, path, &now, NULL) ||
-		    !ledger_read(ledger, head, path, &committed, NULL) ||
-		    !ledger_read(ledger, other, path, &there, NULL) || !now || !committed || !there)
+	for (guint i = 0; translation && i < dirty->len; i++) {
+		const char *path = dirty->pdata[i];
+		GBytes *now = NULL, *committed = NULL, *stashed = NULL;
+		if (!snapshot_read(worktree, path, &now, NULL) ||
+		    !snapshot_read(head, path, &committed, NULL) ||
+		    !snapshot_read(stash, path, &stashed, NULL))
 			continue;
-		g_autoptr(Pairing) old = pairing_find(now, committed);
-		g_autoptr(Pairing) shared = pairing_find(now, there);
-		for (const struct entry *entry = now->entries; entry < log_end(now); entry++) {
-			const struct entry *twin = pairing_successor(shared, entry);
-			if (twin && !pairing_successor(old, entry) && entry->number != NO_NUMBER &&
-			    entry_print(twin, PRINT_HEADLINE) ==
-				    entry_print(entry, PRINT_HEADLINE) &&
-			    (!moved || twin->number != entry->number))
+		struct reference_scan scan = { .text = slice_of_bytes(now) };
+		for (const struct reference *mention; (mention = reference_next(&scan));) {
+			struct slice line = slice_trim(
+				slice_cut(scan.text, text_line_start(scan.text, mention->start),
+					  text_line_end(scan.text, mention->start)));
+			if (translation_affects(translation, mention, path) &&
+			    has_line(stashed, line) && !has_line(committed, line))
 				return true;
 		}
 	}
 	return false;
+}
+
+static GPtrArray *dirty_artifacts(const struct ledger *ledger, struct snapshot *worktree)
+{
+	g_autoptr(Snapshot) head = snapshot_of_commit(snapshot_repo(worktree), "HEAD");
+	GPtrArray *dirty = g_ptr_array_new();
+	bool same;
+
+	for_each_ptr(char, path, ledger->paths)
+		if (snapshot_same(worktree, head, path, &same, NULL) && !same)
+			g_ptr_array_add(dirty, path);
+	return dirty;
 }
 
 /* Newest first. A stash that was popped is reachable from nothing, so only fsck still finds it. */
@@ -128,13 +146,14 @@ char *culprit_stray_source(struct ledger *ledger, struct snapshot *worktree, GEr
 
 	if (notes->len)
 		return g_strdup(((const struct pending *)notes->pdata[notes->len - 1])->source);
-	if (!shares_uncommitted(ledger, worktree, worktree, false))
+	g_autoptr(GPtrArray) dirty = dirty_artifacts(ledger, worktree);
+	if (!dirty->len)
 		return NULL;
 	g_autoptr(GBytes) stashes = list_stashes(repo, err);
 	struct slice rest = slice_of_bytes(stashes);
 	for (struct slice id; slice_next_word(&rest, &id);) {
 		g_autoptr(Snapshot) stash = snapshot_of_commit(repo, object_id_of(id).hex);
-		if (shares_uncommitted(ledger, worktree, stash, true))
+		if (left_mention(ledger, worktree, stash, dirty))
 			return slice_dup(id);
 	}
 	return NULL;

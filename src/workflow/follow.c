@@ -1,7 +1,7 @@
 #include "workflow/follow.h"
 
 #include "memory/identity.h"
-#include "merge/merge.h"
+#include "merge/numbering.h"
 #include "merge/succession.h"
 
 /* Hashing a whole log would cost more than comparing the few that are here. */
@@ -17,6 +17,7 @@ struct ledger *ledger_open(struct snapshot *snapshot, GError **err)
 	ledger->logs =
 		g_hash_table_new_full(size_as_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
 				      (GDestroyNotify)log_free);
+	ledger->doubts = g_ptr_array_new_with_free_func(g_free);
 	ledger->layout = layout_load(snapshot, err);
 	ledger->paths = ledger->layout ? layout_list(ledger->layout, snapshot, err) : NULL;
 	return ledger->paths ? g_steal_pointer(&ledger) : NULL;
@@ -27,7 +28,13 @@ void ledger_free(struct ledger *ledger)
 	g_clear_pointer(&ledger->layout, layout_free);
 	g_clear_pointer(&ledger->paths, g_ptr_array_unref);
 	g_hash_table_unref(ledger->logs);
+	g_ptr_array_unref(ledger->doubts);
 	g_free(ledger);
+}
+
+void ledger_doubt(const struct ledger *ledger, const char *path)
+{
+	g_ptr_array_add(ledger->doubts, g_strdup(path));
 }
 
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
@@ -47,26 +54,55 @@ bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *p
 	return true;
 }
 
-static void compare_logs(struct translation *translation, const char *path, const struct log *from,
-			 const struct log *to, const struct log *base)
+/* NULL unless it is numbered there, and surely the same entry. */
+static const struct entry *find_again(const struct pairing *pairing, const struct entry *entry)
 {
-	g_autoptr(Pairing) pairing = pairing_find(from, to);
-	long first_new = base ? log_next_number(base) : G_MAXLONG;
+	const struct entry *now = pairing_successor(pairing, entry);
+
+	if (!now || entry->number == NO_NUMBER || now->number == NO_NUMBER)
+		return NULL;
+	return now->number != entry->number || numbering_standing_of(pairing, entry) != NO_NUMBER
+		       ? now
+		       : NULL;
+}
+
+struct comparison {
+	const char *path, *scope;
+	const struct log *from, *to, *base;
+};
+
+static void compare_logs(struct ledger *ledger, struct translation *translation,
+			 const struct comparison *logs)
+{
+	const struct log *from = logs->from, *later;
+	g_autoptr(Pairing) pairing = pairing_find(from, logs->to);
+	g_autoptr(Pairing) foresight = NULL;
+	long first_new = logs->base ? log_next_number(logs->base) : G_MAXLONG, shift = 0;
 	const struct entry *lowest = NULL;
 
 	for (const struct entry *entry = from->entries; entry < log_end(from); entry++) {
-		const struct entry *now = pairing_successor(pairing, entry);
-		if (!now || entry->number == NO_NUMBER || now->number == NO_NUMBER)
+		const struct entry *now = find_again(pairing, entry);
+		/* A rebase can pick a mention before the entry that it is about. */
+		bool awaited =
+			!now && !entry->archived && entry->number != NO_NUMBER && ledger->later;
+		if (awaited && !foresight &&
+		    ledger_read(ledger, ledger->later, logs->path, &later, NULL) && later)
+			foresight = pairing_find(from, later);
+		if (awaited && foresight)
+			now = find_again(foresight, entry);
+		if (!now)
 			continue;
-		translation_add(translation, from->artifact, path, entry->number, now->number);
-		if (entry->number >= first_new && (!lowest || entry->number < lowest->number))
+		translation_add(translation, from->artifact, logs->scope, entry->number,
+				now->number);
+		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {
 			lowest = entry;
+			shift = now->number - entry->number;
+		}
 	}
-	long shift = lowest ? pairing_successor(pairing, lowest)->number - lowest->number : 0;
 	bool dropped_below =
 		lowest && lowest->archived && shift > 0 && lowest->number - first_new < G_MAXUINT16;
 	for (long number = first_new; dropped_below && number < lowest->number; number++)
-		translation_add(translation, from->artifact, path, number, number + shift);
+		translation_add(translation, from->artifact, logs->scope, number, number + shift);
 }
 
 static size_t count_of_kind(const struct ledger *ledger, const struct artifact *artifact)
@@ -96,7 +132,9 @@ struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
 		bool everywhere = old && artifact->reach == REACH_FOLDER &&
 				  count_of_kind(ledger, artifact) == 1;
 		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
-			compare_logs(translation, everywhere ? NULL : path, old, new, common);
+			compare_logs(ledger, translation,
+				     &(struct comparison){ path, everywhere ? NULL : path, old, new,
+							   common });
 	}
 	return g_steal_pointer(&translation);
 }
@@ -133,13 +171,14 @@ bool source_translate(const struct ledger *ledger, struct source source, struct 
 }
 
 GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *after,
-		       GBytes *target, GError **err)
+		       GBytes *target, bool *all_fit, GError **err)
 {
 	struct text_form form;
 	g_autoptr(GBytes) base = text_to_plain(before, &form, NULL);
 	g_autoptr(GBytes) theirs = text_to_plain(after, &form, NULL);
 	g_autoptr(GBytes) ours = text_to_plain(target, &form, NULL);
 
+	*all_fit = true;
 	if (!base || !theirs || !ours || bytes_equal(base, theirs))
 		return g_bytes_ref(target);
 	struct merge_request request = { artifact,
@@ -148,6 +187,7 @@ GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *
 					 .on_conflict = CONFLICT_KEEP_OURS,
 					 .leave_references = true };
 	g_autoptr(MergeResult) result = merge_file(&request, err);
+	*all_fit = result && !result->conflicts;
 	return result ? text_restore(slice_of_bytes(result->text), form) : NULL;
 }
 
@@ -156,14 +196,17 @@ bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct so
 {
 	g_autoptr(GBytes) after = NULL;
 	GBytes *before, *now;
+	bool all_fit;
 
 	if (!snapshot_read(seen, path, &before, err) || !snapshot_read(target, path, &now, err) ||
 	    !source_translate(ledger, source, base, path, true, &after, err))
 		return false;
 	if (!before || !after || !now)
 		return true;
-	g_autoptr(GBytes) followed =
-		follow_changes(layout_classify(ledger->layout, path), before, after, now, err);
+	g_autoptr(GBytes) followed = follow_changes(layout_classify(ledger->layout, path), before,
+						    after, now, &all_fit, err);
+	if (!all_fit)
+		ledger_doubt(ledger, path);
 	if (followed && !bytes_equal(followed, now))
 		snapshot_put(target, path, followed);
 	return followed;

@@ -7,13 +7,17 @@
 /* A project's numbered files. One that several snapshots share is parsed once. */
 typedef struct ledger {
 	struct layout *layout;
-	GPtrArray *paths; /* of every artifact */
-	GHashTable *logs; /* text -> struct log, or NULL if it does not parse */
+	GPtrArray *paths;  /* of every artifact */
+	GHashTable *logs;  /* text -> struct log, or NULL if it does not parse */
+	GPtrArray *doubts; /* paths in which a mention could not be traced to a side, and stayed */
+	struct snapshot *later; /* NULL, or where to look for an entry that has not arrived yet */
 } Ledger;
 
 struct ledger *ledger_open(struct snapshot *snapshot, GError **err);
 void ledger_free(struct ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+void ledger_doubt(const struct ledger *ledger, const char *path);
 
 /* Lends it. `*log` is NULL if the file is absent or does not parse. */
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
@@ -41,7 +45,7 @@ bool source_translate(const struct ledger *ledger, struct source source, struct 
 
 /* Makes in `target` the changes that lead from `before` to `after`, wherever they still fit. */
 GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *after,
-		       GBytes *target, GError **err);
+		       GBytes *target, bool *all_fit, GError **err);
 
 /* Translates, in one file of `target`, the text that came there from `seen`, and means `source`. */
 bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct source source,

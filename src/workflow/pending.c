@@ -5,29 +5,37 @@
 
 static const char *const kind_names[] = { "merge", "squash", "pick" };
 
+enum column { KIND, PARENT, SOURCE, REVERTED, COUNT, COLUMNS };
+
 static void pending_free(void *data)
 {
 	struct pending *note = data;
 
 	g_free(note->parent);
 	g_free(note->source);
+	g_free(note->reverted);
 	g_free(note);
 }
 
 GPtrArray *pending_read(const struct repo *repo)
 {
 	g_autofree char *text = operation_file(repo, PENDING_FILE);
+	g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
 	GPtrArray *notes = g_ptr_array_new_with_free_func(pending_free);
-	struct slice rest = slice_of(text), kind, parent, source, count;
 
-	while (slice_next_word(&rest, &kind) && slice_next_word(&rest, &parent) &&
-	       slice_next_word(&rest, &source) && slice_next_word(&rest, &count))
-		for (enum remerge_kind known = 0; known < G_N_ELEMENTS(kind_names); known++)
-			if (slice_equal(kind, slice_of(kind_names[known]))) {
-				struct pending note = { known, slice_dup(parent), slice_dup(source),
-							slice_equal(count, slice_of("range")) };
-				g_ptr_array_add(notes, g_memdup2(&note, sizeof(note)));
-			}
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) word = g_strsplit(*line, " ", COLUMNS);
+		for (enum remerge_kind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++) {
+			if (g_strv_length(word) != COLUMNS ||
+			    strcmp(word[KIND], kind_names[kind]) != 0)
+				continue;
+			struct pending note = { kind, g_strdup(word[PARENT]),
+						g_strdup(word[SOURCE]),
+						*word[REVERTED] ? g_strdup(word[REVERTED]) : NULL,
+						!strcmp(word[COUNT], "range") };
+			g_ptr_array_add(notes, g_memdup2(&note, sizeof(note)));
+		}
+	}
 	return notes;
 }
 
@@ -35,9 +43,10 @@ bool pending_add(const struct repo *repo, const struct pending *note, bool conti
 {
 	g_autofree char *path = repo_git_path(repo, PENDING_FILE);
 	g_autofree char *earlier = continues ? file_read_trimmed(path) : NULL;
-	g_autofree char *text =
-		g_strdup_printf("%s\n%s %s %s %s\n", earlier ? earlier : "", kind_names[note->kind],
-				note->parent, note->source, note->in_sequence ? "range" : "single");
+	g_autofree char *text = g_strdup_printf("%s\n%s %s %s %s %s\n", earlier ? earlier : "",
+						kind_names[note->kind], note->parent, note->source,
+						note->reverted ? note->reverted : "",
+						note->in_sequence ? "range" : "single");
 
 	return file_replace(path, slice_of(text), FILE_SCRATCH, err);
 }

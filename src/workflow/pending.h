@@ -15,6 +15,7 @@ struct pending {
 	enum remerge_kind kind;
 	char *parent;     /* HEAD before the commit */
 	char *source;     /* the commit that is merged or picked */
+	char *reverted;   /* see struct replay */
 	bool in_sequence; /* one of a range of picks */
 };
 

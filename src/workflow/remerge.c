@@ -83,7 +83,9 @@ static bool find_base(struct remerge *remerge, struct process *search, GError **
 
 	if (remerge->kind == REMERGE_PICK) {
 		g_autofree char *parent = g_strconcat(theirs, "^", NULL);
-		remerge->base = input_of(remerge, NULL, snapshot_of_commit(repo, parent));
+		remerge->base = input_of(
+			remerge, NULL,
+			snapshot_of_commit(repo, remerge->reverted ? remerge->reverted : parent));
 	} else {
 		g_auto(GStrv) commits = ancestor_found(search, err);
 		struct snapshot *files =
@@ -108,7 +110,7 @@ static bool mend_new_repeats(struct remerge *remerge, const char *path, GArray *
 		return true;
 	for (guint i = 0; i < remerge->inputs->len; i++) {
 		bool same;
-		if (!snapshot_same(remerge_input(remerge, i)->seen, remerge->result, path, &same,
+		if (!snapshot_same(remerge_input(remerge, i)->meant, remerge->result, path, &same,
 				   err))
 			return false;
 		if (same)
@@ -118,7 +120,7 @@ static bool mend_new_repeats(struct remerge *remerge, const char *path, GArray *
 		return !*err;
 	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
 	for (guint i = 0; g_hash_table_size(repeated) && i < remerge->inputs->len; i++) {
-		struct snapshot *files = remerge_input(remerge, i)->seen;
+		struct snapshot *files = remerge_input(remerge, i)->meant;
 		if (!ledger_read(remerge->ledger, files, path, &old, err) ||
 		    !snapshot_read(files, path, &text, err))
 			return false;
@@ -162,19 +164,14 @@ static struct merge_result *merge_as(struct remerge *remerge, const char *path,
 				       .keeps_both = keeps_both,
 				       .restate = text == seen->text ? NULL : restate,
 				       .data = &(struct file_in_remerge){ remerge, path } };
-	g_autoptr(Surroundings) surroundings =
-		surroundings_new(snapshot_repo(remerge->result), &operation, path, seen);
-	struct merge_request request = { seen->artifact,
-					 { text[BASE], text[OURS], text[THEIRS] },
-					 .context = surroundings_context(surroundings) };
-	g_autoptr(MergeResult) result = merge_file(&request, err);
+	struct merge_request request = { .artifact = seen->artifact,
+					 .text = { text[BASE], text[OURS], text[THEIRS] } };
 
-	return result && surroundings_held_up(surroundings, err) ? g_steal_pointer(&result) : NULL;
+	return merge_in_repo(snapshot_repo(remerge->result), &operation, path, &request, NULL, err);
 }
 
 /* `*done` is false if the result is not the driver's, or the translated versions conflict. */
-static bool merge_again(struct remerge *remerge, const char *path, struct settlement *settlement,
-			bool *done, GError **err)
+static bool merge_again(struct remerge *remerge, const char *path, bool *done, GError **err)
 {
 	const struct input *inputs[SIDES] = { &remerge->base, remerge_input(remerge, 0),
 					      remerge_input(remerge, 1) };
@@ -208,12 +205,11 @@ static bool merge_again(struct remerge *remerge, const char *path, struct settle
 	if (*done && !bytes_equal(right->text, now))
 		snapshot_put(remerge->result, path, right->text);
 	if (untouched && right->conflicts)
-		g_ptr_array_add(settlement->doubts, g_strdup(path));
+		ledger_doubt(remerge->ledger, path);
 	return true;
 }
 
-static bool settle_file(struct remerge *remerge, const char *path, bool had_driver,
-			struct settlement *settlement, GError **err)
+static bool settle_file(struct remerge *remerge, const char *path, bool had_driver, GError **err)
 {
 	bool untouched = true, done = false;
 
@@ -226,7 +222,7 @@ static bool settle_file(struct remerge *remerge, const char *path, bool had_driv
 	if (untouched)
 		return true;
 	if (had_driver && remerge->inputs->len == 2 && remerge->kind != REMERGE_CATCH_UP &&
-	    !merge_again(remerge, path, settlement, &done, err))
+	    !merge_again(remerge, path, &done, err))
 		return false;
 	for (guint i = 0; !done && i < remerge->inputs->len; i++) {
 		const struct input *input = remerge_input(remerge, i);
@@ -244,6 +240,7 @@ static bool survey(struct remerge *remerge, GPtrArray *mended, GArray *moves, bo
 	remerge->ledger = ledger_open(remerge->result, err);
 	if (!remerge->ledger)
 		return false;
+	remerge->ledger->later = remerge->tip;
 	for_each_ptr(char, path, remerge->ledger->paths) {
 		guint edits = snapshot_edited(remerge->result)->len;
 		if (remerge->inputs->len > 1 && !mend_new_repeats(remerge, path, moves, err))
@@ -286,8 +283,8 @@ bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError 
 	    (!is_pick && !find_translations(remerge, &has_work, err)))
 		return false;
 	for_each_ptr(const char, path, remerge->ledger->paths)
-		if (!settle_file(remerge, path, !g_ptr_array_find(mended, path, NULL), settlement,
-				 err))
+		if (!settle_file(remerge, path, !g_ptr_array_find(mended, path, NULL), err))
 			return false;
+	settlement_note_doubts(settlement, remerge->ledger);
 	return true;
 }

@@ -28,6 +28,8 @@ typedef struct remerge {
 	GArray *inputs;          /* ours first */
 	const char *target;      /* see struct operation */
 	GHashTable *settled;     /* commit -> its settled snapshot; may be NULL */
+	struct snapshot *tip;    /* of a run of picks; may be NULL */
+	const char *reverted;    /* the base of a pick, if that is not its parent */
 	struct snapshot *result; /* git's, which takes the edits */
 	struct ledger *ledger;   /* this and the rest are filled in */
 	struct input base;

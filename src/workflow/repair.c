@@ -170,5 +170,6 @@ bool repair(struct snapshot *worktree, char **commits, struct settlement *settle
 	if (*err || !follow_sources(&repairer, err))
 		return false;
 	settlement_note_changes(settlement, worktree);
+	settlement_note_doubts(settlement, ledger);
 	return true;
 }

@@ -1,7 +1,6 @@
 #include "workflow/resolve.h"
 
 #include "git/checkout.h"
-#include "git/config.h"
 #include "git/operation.h"
 #include "git/worktree.h"
 #include "workflow/aftermath.h"
@@ -57,8 +56,7 @@ static bool resolve_file(struct resolver *resolver, const char *path,
 			 const struct artifact *artifact, GError **err)
 {
 	g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-	struct merge_request request = { .artifact = artifact,
-					 .markers.show_base = config_shows_base(resolver->repo) };
+	struct merge_request request = { .artifact = artifact };
 	GBytes *on_disk;
 
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -71,12 +69,9 @@ static bool resolve_file(struct resolver *resolver, const char *path,
 		g_ptr_array_add(resolver->conflicts, g_strdup(path));
 		return true;
 	}
-	g_autoptr(Surroundings) surroundings =
-		surroundings_new(resolver->repo, &resolver->operation, path, &request);
-	request.context = surroundings_context(surroundings);
-	g_autoptr(MergeResult) result = merge_file(&request, err);
-	if (!result || !surroundings_held_up(surroundings, err) ||
-	    !snapshot_read(resolver->worktree, path, &on_disk, err))
+	g_autoptr(MergeResult) result =
+		merge_in_repo(resolver->repo, &resolver->operation, path, &request, NULL, err);
+	if (!result || !snapshot_read(resolver->worktree, path, &on_disk, err))
 		return false;
 	g_autoptr(GBytes) text = in_form_of(result->text, on_disk);
 	if (!resolver->force && !bytes_equal(text, on_disk) && was_edited(on_disk, request.text)) {

@@ -9,6 +9,7 @@ static void replay_free(void *data)
 	struct replay *replay = data;
 
 	g_free(replay->commit);
+	g_free(replay->reverted);
 	g_ptr_array_unref(replay->sources);
 	g_free(replay);
 }
@@ -22,9 +23,21 @@ struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_
 {
 	struct replay *replay = g_new(struct replay, 1);
 
-	*replay = (struct replay){ g_strdup(commit), kind, g_ptr_array_new_with_free_func(g_free) };
+	*replay = (struct replay){ g_strdup(commit), kind, g_ptr_array_new_with_free_func(g_free),
+				   NULL };
 	g_ptr_array_add(replays, replay);
 	return replay;
+}
+
+static bool is_dirty(GBytes *on_disk, struct snapshot *committed, const char *path)
+{
+	struct text_form form;
+	GBytes *text = NULL;
+
+	snapshot_read(committed, path, &text, NULL);
+	g_autoptr(GBytes) first = text_to_plain(on_disk, &form, NULL);
+	g_autoptr(GBytes) second = text_to_plain(text, &form, NULL);
+	return !bytes_equal(first, second);
 }
 
 /* Git refuses to merge into a dirty file, so a dirty one is all written in our numbers. */
@@ -48,7 +61,7 @@ static bool translate_uncommitted(const struct remerge *remerge, struct snapshot
 			    (struct source){ remerge->base.meant, remerge->base.translation }, path,
 			    false, &translated, err))
 			return false;
-		if (untouched && !bytes_equal(text, translated))
+		if (untouched && !bytes_equal(text, translated) && is_dirty(text, unsettled, path))
 			snapshot_put(worktree, path, translated);
 	}
 	return paths;
@@ -60,6 +73,7 @@ static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *un
 {
 	for_each_ptr(const char, path, snapshot_edited(remerge->result)) {
 		GBytes *before, *after, *on_disk;
+		bool all_fit;
 		if (g_ptr_array_find_with_equal_func((GPtrArray *)snapshot_edited(worktree), path,
 						     g_str_equal, NULL))
 			continue;
@@ -71,9 +85,11 @@ static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *un
 			continue;
 		g_autoptr(GBytes) text =
 			follow_changes(layout_classify(remerge->ledger->layout, path), before,
-				       after, on_disk, err);
+				       after, on_disk, &all_fit, err);
 		if (!text)
 			return false;
+		if (!all_fit)
+			ledger_doubt(remerge->ledger, path);
 		snapshot_put(worktree, path, text);
 	}
 	return true;
@@ -100,6 +116,24 @@ static void start_searches(struct mention_search search[2], const struct remerge
 	}
 }
 
+/* A stash was written in the numbers that this branch had, and no hook follows when it is applied.
+ */
+static void note_stash(const struct remerge *remerge, struct settlement *settlement)
+{
+	struct repo *repo = snapshot_repo(remerge->result);
+	const struct input *old_branch = remerge_input(
+		remerge, remerge->kind == REMERGE_PICK ? remerge->inputs->len - 1 : 0);
+	struct object_id stash;
+
+	if (!translation_moves_anything(old_branch->translation))
+		return;
+	for (const char *const *name = ARGS("rebase-merge/autostash", "rebase-apply/autostash");
+	     *name; name++)
+		settlement->has_stash |= repo_git_path_exists(repo, *name);
+	for (const char *const *name = ARGS("MERGE_AUTOSTASH", "refs/stash"); *name; name++)
+		settlement->has_stash |= object_resolve(repo, *name, &stash, NULL) && *stash.hex;
+}
+
 /* Brings the result of the last remerge to the index and the disk. `start` is our first commit. */
 static bool conclude(const struct remerge *remerge, struct snapshot *unsettled,
 		     const struct checkout *checkout, struct pack *pack, const char *start,
@@ -121,6 +155,8 @@ static bool conclude(const struct remerge *remerge, struct snapshot *unsettled,
 		mentions_finish(search[i].git, remerge->ledger->layout, search[i].translation,
 				settlement, NULL);
 	settlement_note_changes(settlement, checkout->worktree);
+	settlement_note_doubts(settlement, remerge->ledger);
+	note_stash(remerge, settlement);
 	return ok;
 }
 
@@ -131,6 +167,7 @@ struct chain {
 	GHashTable *settled; /* commit -> snapshot with the edits */
 	GHashTable *copies;
 	char *start;
+	struct snapshot *tip;
 };
 
 /* Leaves the commit alone if neither its files nor its parents have changed. */
@@ -186,6 +223,8 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 	for (guint i = 0; !is_merge && i < replay->sources->len; i++)
 		remerge_add_input(&remerge, replay->sources->pdata[i]);
 	remerge.target = chain->options->onto ? chain->options->onto : commit_parent(commit, 1);
+	remerge.tip = is_last ? NULL : chain->tip;
+	remerge.reverted = replay->reverted;
 	if (!chain->pack) {
 		chain->pack = pack_new(chain->repo, &commit->id);
 		chain->start = g_strdup(commit_parent(commit, 0));
@@ -215,7 +254,8 @@ bool settle_commits(struct repo *repo, const GPtrArray *replays,
 	g_autoptr(GHashTable) copies =
 		options->copies ? g_hash_table_ref(options->copies)
 				: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	struct chain chain = { repo, options, NULL, settled, copies, NULL };
+	g_autoptr(Snapshot) tip = snapshot_of_commit(repo, "HEAD");
+	struct chain chain = { repo, options, NULL, settled, copies, NULL, tip };
 	bool ok = true;
 
 	for (guint i = 0; ok && i < replays->len; i++)

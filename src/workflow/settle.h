@@ -11,6 +11,7 @@ struct replay {
 	char *commit;
 	enum remerge_kind kind;
 	GPtrArray *sources; /* the commits that were picked or squashed into it */
+	char *reverted;     /* a revert is a pick of the parent of this commit; else NULL */
 };
 
 /* An array for them, and a new one at its end. */

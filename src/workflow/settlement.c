@@ -10,6 +10,7 @@ void settlement_init(struct settlement *settlement)
 					   g_ptr_array_new_with_free_func(g_free),
 					   g_ptr_array_new_with_free_func(g_free),
 					   g_string_new(NULL),
+					   false,
 					   false };
 }
 
@@ -22,11 +23,21 @@ void settlement_release(struct settlement *settlement)
 	g_ptr_array_unref(settlement->mentions);
 }
 
+static void add_each_once(GPtrArray *to, const GPtrArray *paths)
+{
+	for_each_ptr(const char, path, paths)
+		if (!g_ptr_array_find_with_equal_func(to, path, g_str_equal, NULL))
+			g_ptr_array_add(to, g_strdup(path));
+}
+
 void settlement_note_changes(struct settlement *settlement, const struct snapshot *files)
 {
-	for_each_ptr(const char, path, snapshot_edited(files))
-		if (!g_ptr_array_find_with_equal_func(settlement->changed, path, g_str_equal, NULL))
-			g_ptr_array_add(settlement->changed, g_strdup(path));
+	add_each_once(settlement->changed, snapshot_edited(files));
+}
+
+void settlement_note_doubts(struct settlement *settlement, const struct ledger *ledger)
+{
+	add_each_once(settlement->doubts, ledger->doubts);
 }
 
 struct process *mentions_start(struct repo *repo, const char *commit, GError **err)

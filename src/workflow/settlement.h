@@ -6,10 +6,11 @@
 typedef struct settlement {
 	GArray *moves;       /* of struct move; those that no driver has announced */
 	GPtrArray *changed;  /* paths */
-	GPtrArray *doubts;   /* paths where one text meant two things, and was left */
+	GPtrArray *doubts;   /* see struct ledger */
 	GPtrArray *mentions; /* "path:line: Decision 4 → 5", in files that are not ours to edit */
 	GString *sources;    /* the commits that `repair` would need, each after a space */
 	bool postponed;      /* there is work, which `resolve` is to do */
+	bool has_stash;      /* whose mentions may have been left behind */
 } Settlement;
 
 void settlement_init(struct settlement *settlement);
@@ -18,6 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settlement, settlement_release)
 
 /* Notes the edited files of `files`, each once. */
 void settlement_note_changes(struct settlement *settlement, const struct snapshot *files);
+
+void settlement_note_doubts(struct settlement *settlement, const struct ledger *ledger);
 
 /* Starts looking at the lines that the index has and `commit` lacks. */
 struct process *mentions_start(struct repo *repo, const char *commit, GError **err);

@@ -1,9 +1,11 @@
 #include "workflow/surroundings.h"
 
 #include "base/file.h"
+#include "git/config.h"
 #include "git/trunk.h"
 #include "git/versions.h"
 #include "memory/holdings.h"
+#include "workflow/ancestor.h"
 
 struct surroundings {
 	struct repo *repo;
@@ -15,6 +17,8 @@ struct surroundings {
 	struct versions *history[SIDES];
 	GPtrArray *earlier[SIDES];
 	enum { UNCHECKED, CONFIRMED, DISPROVED } theirs;
+	struct snapshot *files[SIDES];
+	struct ledger *ledger;
 	GError *failure;
 };
 
@@ -23,38 +27,23 @@ static GPtrArray *texts_new(void)
 	return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 }
 
-struct surroundings *surroundings_new(struct repo *repo, const struct operation *operation,
-				      const char *path, const struct merge_request *request)
-{
-	struct surroundings *surroundings = g_new(struct surroundings, 1);
-
-	*surroundings =
-		(struct surroundings){ repo, operation, path, request,
-				       .holdings = holdings_new(repo, request->artifact, path) };
-	return surroundings;
-}
-
-void surroundings_free(struct surroundings *surroundings)
+static void surroundings_release(struct surroundings *surroundings)
 {
 	holdings_free(surroundings->holdings);
 	g_clear_pointer(&surroundings->standings, g_ptr_array_unref);
 	for (enum side side = OURS; side < SIDES; side++) {
+		g_clear_pointer(&surroundings->files[side], snapshot_free);
 		g_clear_pointer(&surroundings->history[side], versions_free);
 		g_clear_pointer(&surroundings->earlier[side], g_ptr_array_unref);
 	}
 	g_clear_error(&surroundings->failure);
-	g_free(surroundings);
+	g_clear_pointer(&surroundings->ledger, ledger_free);
 }
 
 /* Only the first failure is kept. */
 static GError **failure_of(struct surroundings *surroundings)
 {
 	return surroundings->failure ? NULL : &surroundings->failure;
-}
-
-bool surroundings_held_up(const struct surroundings *surroundings, GError **err)
-{
-	return !surroundings->failure || error_fatal(err, "%s", surroundings->failure->message);
 }
 
 static bool read_at(struct repo *repo, const char *commit, const char *path, GBytes **text,
@@ -65,7 +54,7 @@ static bool read_at(struct repo *repo, const char *commit, const char *path, GBy
 	return object_read(repo, name, NULL, text, err);
 }
 
-bool surroundings_know_theirs(struct surroundings *surroundings)
+static bool know_theirs(struct surroundings *surroundings)
 {
 	const char *commit = surroundings->operation->theirs;
 	g_autoptr(GBytes) text = NULL;
@@ -74,8 +63,10 @@ bool surroundings_know_theirs(struct surroundings *surroundings)
 		if (commit)
 			read_at(surroundings->repo, commit, surroundings->path, &text, NULL);
 		surroundings->theirs =
-			text && bytes_equal(text, surroundings->request->text[THEIRS]) ? CONFIRMED
-										       : DISPROVED;
+			text && (surroundings->operation->restate ||
+				 bytes_equal(text, surroundings->request->text[THEIRS]))
+				? CONFIRMED
+				: DISPROVED;
 	}
 	return surroundings->theirs == CONFIRMED;
 }
@@ -138,7 +129,7 @@ static const GPtrArray *answer_standings(void *data)
 static struct versions *open_history(struct surroundings *surroundings, enum side side)
 {
 	const struct operation *operation = surroundings->operation;
-	const char *theirs = surroundings_know_theirs(surroundings) ? operation->theirs : NULL;
+	const char *theirs = know_theirs(surroundings) ? operation->theirs : NULL;
 	const char *tip = side == OURS                     ? operation->ours
 			  : theirs && operation->their_tip ? operation->their_tip
 							   : theirs;
@@ -187,14 +178,110 @@ static bool answer_held(const struct entry *entry, enum fate fate, void *data)
 	objects_prepare(surroundings->repo);
 	const struct trunk *trunk = trunk_of(surroundings->repo, failure_of(surroundings));
 	if (trunk && trunk->checked_out && surroundings->operation->keeps_both &&
-	    surroundings_know_theirs(surroundings))
+	    know_theirs(surroundings))
 		return true;
 	return holdings_hold(entry, fate, surroundings->holdings);
 }
 
-struct merge_context surroundings_context(struct surroundings *surroundings)
+/* The rest of the project on both sides. False if ours cannot be read; theirs may be unknown. */
+static bool open_projects(struct surroundings *surroundings)
 {
-	return (struct merge_context){ answer_standings, answer_earlier,
-				       answer_limits,    answer_held,
-				       surroundings,     surroundings->operation->keeps_both };
+	if (!surroundings->files[OURS]) {
+		surroundings->files[OURS] =
+			snapshot_of_commit(surroundings->repo, surroundings->operation->ours);
+		surroundings->ledger =
+			ledger_open(surroundings->files[OURS], failure_of(surroundings));
+		if (know_theirs(surroundings))
+			surroundings->files[THEIRS] = snapshot_of_commit(
+				surroundings->repo, surroundings->operation->theirs);
+	}
+	return surroundings->ledger;
+}
+
+static const struct log *answer_sibling(enum side side, const struct artifact *artifact, void *data)
+{
+	struct surroundings *surroundings = data;
+	const struct log *log = NULL;
+
+	if (artifact->path && open_projects(surroundings) && surroundings->files[side])
+		ledger_read(surroundings->ledger, surroundings->files[side],
+			    surroundings->ledger->layout->paths[artifact->id], &log,
+			    failure_of(surroundings));
+	return log;
+}
+
+static struct snapshot *open_base(struct surroundings *surroundings)
+{
+	const struct operation *operation = surroundings->operation;
+	g_autofree char *parent = g_strconcat(operation->theirs, "^", NULL);
+
+	if (!operation->keeps_both)
+		return snapshot_of_commit(surroundings->repo, parent);
+	g_auto(GStrv) commits =
+		ancestor_commits(surroundings->repo, operation->ours, operation->theirs, NULL);
+	return snapshot_of_commit(surroundings->repo, commits ? commits[0] : NULL);
+}
+
+/*
+ * A conflict may be no more than their old numbers for entries that an earlier merge, squash or
+ * pick has moved on our side. Gives NULL unless translating those makes the merge clean.
+ */
+static struct merge_result *merge_in_our_numbers(struct surroundings *surroundings,
+						 struct merge_request request)
+{
+	if (!open_projects(surroundings) || !surroundings->files[THEIRS])
+		return NULL;
+	struct ledger *ledger = surroundings->ledger;
+	struct snapshot *ours = surroundings->files[OURS], *theirs = surroundings->files[THEIRS];
+	g_autoptr(Translation) their_moves = ledger_compare(ledger, theirs, ours, NULL, NULL);
+	if (!their_moves || !translation_moves_anything(their_moves) ||
+	    layout_classify(ledger->layout, surroundings->path) != request.artifact)
+		return NULL;
+
+	g_autoptr(Snapshot) base = open_base(surroundings);
+	g_autoptr(Translation) base_moves = ledger_compare(ledger, base, ours, NULL, NULL);
+	struct source old = { base, base_moves };
+	g_autoptr(GBytes) base_text = NULL;
+	g_autoptr(GBytes) their_text = NULL;
+	snapshot_put(base, surroundings->path, request.text[BASE]);
+	if (!base_moves ||
+	    !source_translate(ledger, old, old, surroundings->path, false, &base_text, NULL) ||
+	    !source_translate(ledger, (struct source){ theirs, their_moves }, old,
+			      surroundings->path, false, &their_text, NULL))
+		return NULL;
+	request.text[BASE] = base_text;
+	request.text[THEIRS] = their_text;
+	g_autoptr(MergeResult) result = merge_file(&request, NULL);
+	return result && !result->conflicts ? g_steal_pointer(&result) : NULL;
+}
+
+struct merge_result *merge_in_repo(struct repo *repo, const struct operation *operation,
+				   const char *path, const struct merge_request *request,
+				   bool *knew_theirs, GError **err)
+{
+	struct surroundings surroundings = { repo, operation, path, request,
+					     .holdings =
+						     holdings_new(repo, request->artifact, path) };
+	struct merge_request informed = *request;
+
+	informed.context =
+		(struct merge_context){ answer_standings,     answer_earlier, answer_sibling,
+					answer_limits,        answer_held,    &surroundings,
+					operation->keeps_both };
+	g_autoptr(MergeResult) result = merge_file(&informed, err);
+	if (result && result->conflicts) {
+		struct merge_result *better =
+			operation->restate ? NULL : merge_in_our_numbers(&surroundings, informed);
+		informed.markers.show_base = !better && config_shows_base(repo);
+		if (better || informed.markers.show_base) {
+			merge_result_free(result);
+			result = better ? better : merge_file(&informed, err);
+		}
+	}
+	if (knew_theirs && result && result->moves->len)
+		*knew_theirs = know_theirs(&surroundings);
+	bool trusted = result && (!surroundings.failure ||
+				  error_fatal(err, "%s", surroundings.failure->message));
+	surroundings_release(&surroundings);
+	return trusted ? g_steal_pointer(&result) : NULL;
 }

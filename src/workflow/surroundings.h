@@ -16,21 +16,14 @@ struct operation {
 	const void *data;
 };
 
-typedef struct surroundings Surroundings;
-
-/* Borrows all of its arguments. */
-struct surroundings *surroundings_new(struct repo *repo, const struct operation *operation,
-				      const char *path, const struct merge_request *request);
-void surroundings_free(struct surroundings *surroundings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Surroundings, surroundings_free)
-
-struct merge_context surroundings_context(struct surroundings *surroundings);
-
-/* False if an answer was a guess because git failed. The merge is then not to be trusted. */
-bool surroundings_held_up(const struct surroundings *surroundings, GError **err);
-
-/* Whether their text is that of the commit which the operation names, and not a stash's. */
-bool surroundings_know_theirs(struct surroundings *surroundings);
+/*
+ * Merges the texts of `request`, with the repository as its context. Fails if git does, since
+ * the result would rest on a guess. `knew_theirs`, which may be NULL, is set if the merge moved
+ * something: it says whether their text is that of the operation's commit, and not a stash's.
+ */
+struct merge_result *merge_in_repo(struct repo *repo, const struct operation *operation,
+				   const char *path, const struct merge_request *request,
+				   bool *knew_theirs, GError **err);
 
 /* The file on each remote's trunk, the upstream and the local trunk, as GBytes in that rank. */
 GPtrArray *standings_read(struct repo *repo, const char *path, const char *target,
