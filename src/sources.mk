@@ -49,6 +49,8 @@ libagentera_a_SOURCES = \
 	src/base/pattern.h \
 	src/base/process.c \
 	src/base/process.h \
+	src/base/queues.c \
+	src/base/queues.h \
 	src/base/slice.c \
 	src/base/slice.h \
 	src/base/terminal.c \

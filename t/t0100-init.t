@@ -100,4 +100,9 @@ test_expect_success 'without the program, a hook says so and a merge leaves mark
 	test_expect_code 1 git agentera doctor >../out && grep "is gone" ../out
 '
 
+test_expect_success HOOK_FILES 'a line that was added to one of our hooks is not deleted' '
+	project && echo "# mine" >>.git/hooks/post-merge && git agentera init && git agentera doctor &&
+	git agentera uninstall && grep "# mine" .git/hooks/post-merge
+'
+
 test_done

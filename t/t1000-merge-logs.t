@@ -116,4 +116,11 @@ test_expect_success 'an entry that was picked and has since been dropped stays d
 	save && git merge topic && same "$(numbers $PROGRESS)" 70
 '
 
+test_expect_success 'a main that is pulled by its URL does not outrank our remote' '
+	project && git clone -q . ../fork && add_decision published && save &&
+	git clone -q --bare . ../origin && git remote add origin ../origin && git fetch -q &&
+	(cd ../fork && add_decision offered && save) && git pull ../fork main &&
+	same "$(number_of published) $(number_of offered)" "4 5"
+'
+
 test_done

@@ -164,4 +164,10 @@ test_expect_success 'a revert brings an entry back with its mentions' '
 	git revert --no-edit HEAD^ && same "$(number_of theirs)" 6 && is_clean && grep "Built Decision 6" $PROGRESS
 '
 
+test_expect_success 'a log that one side has mapped elsewhere' '
+	clash && git mv $DECISIONS why.yaml &&
+	echo "mapping: [{artifact: DECISIONS.md, path: why.yaml}]" >.agentera/docs.yaml &&
+	git agentera init && save && git merge topic && (DECISIONS=why.yaml && followed)
+'
+
 test_done

@@ -60,4 +60,10 @@ test_expect_success 'a stashed mention of a committed entry that moves' '
 	git agentera repair && grep "Try Decision 5" TODO.md
 '
 
+test_expect_success 'resolve also mends a file that merged by lines, cleanly and wrongly' '
+	plain_project && part_ways && edit CHANGELOG.md "s/^## .Unreleased.\$/&\n\n## [1.0.0]/" && save &&
+	test_expect_code 1 git merge topic && git agentera resolve &&
+	sed "/1.0.0/q" CHANGELOG.md | grep "Caching (Decision 5)"
+'
+
 test_done

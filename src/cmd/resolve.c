@@ -1,6 +1,17 @@
 #include "workflow/resolve.h"
 #include "cmd/commands.h"
 #include "cmd/settlement-report.h"
+#include "workflow/hooks.h"
+
+static bool later_commits_lack_hooks(struct repo *repo)
+{
+	bool replaying = repo_git_path_exists(repo, "rebase-merge") ||
+			 repo_git_path_exists(repo, "rebase-apply") ||
+			 repo_git_path_exists(repo, "sequencer");
+	g_autoptr(GPtrArray) problems = replaying ? hooks_diagnose(repo) : NULL;
+
+	return problems && problems->len;
+}
 
 int cmd_resolve(char **argv)
 {
@@ -30,5 +41,8 @@ int cmd_resolve(char **argv)
 	if (conflicts->len)
 		cli_tell(
 			"hint: choose, 'git add' it, and run 'git agentera resolve' again to move the mentions\n");
+	if (later_commits_lack_hooks(repo))
+		cli_tell(
+			"hint: run 'git agentera init' before you continue, or the mentions in later commits will not move\n");
 	return conflicts->len ? EXIT_REFUSED : 0;
 }

@@ -39,7 +39,6 @@ const char *commit_parent(const struct commit *commit, size_t index);
 struct slice commit_header(const struct commit *commit, const char *name);
 
 #define MODE_TREE 0040000
-#define MODE_FILE 0100644
 
 struct tree_entry {
 	unsigned mode;

@@ -1,5 +1,6 @@
 #include "memory/identity.h"
 
+#include "base/queues.h"
 #include "memory/likeness.h"
 
 /* Beyond this many pairs, only entries in the same place are compared by their words. */
@@ -189,19 +190,13 @@ static void gather_candidates(struct contest *contest, GPtrArray *gone, GPtrArra
 				consider(contest, before, after);
 		return;
 	}
-	g_autoptr(GHashTable) by_slot = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
-							      (GDestroyNotify)g_queue_free);
-	for_each_ptr(const struct entry, after, come) {
-		guint64 *slot = &contest->slots[1][after - after->log->entries];
-		if (!g_hash_table_contains(by_slot, slot))
-			g_hash_table_insert(by_slot, slot, g_queue_new());
-		g_queue_push_tail(g_hash_table_lookup(by_slot, slot), (void *)after);
-	}
+	g_autoptr(GHashTable) by_slot = queues_new();
+	for_each_ptr(const struct entry, after, come)
+		queues_add(by_slot, slot_of(contest, after, false), after);
 	for_each_ptr(const struct entry, before, gone) {
-		guint64 slot = slot_of(contest, before, true);
-		GQueue *waiting = g_hash_table_lookup(by_slot, &slot);
-		if (waiting && waiting->length)
-			consider(contest, before, g_queue_pop_head(waiting));
+		const struct entry *after = queues_take(by_slot, slot_of(contest, before, true));
+		if (after)
+			consider(contest, before, after);
 	}
 }
 

@@ -1,5 +1,6 @@
 #include "merge/kinship.h"
 
+#include "base/queues.h"
 #include "memory/likeness.h"
 #include "merge/citation.h"
 
@@ -123,27 +124,6 @@ GPtrArray *kinship_find_dropped(struct kinship *kinship, enum side side, const G
 	return found;
 }
 
-/* Entries by a hash, those that share one in order. */
-static GHashTable *index_new(void)
-{
-	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-				     (GDestroyNotify)g_queue_free);
-}
-
-static void index_add(GHashTable *index, guint64 key, const struct entry *entry)
-{
-	if (!g_hash_table_contains(index, &key))
-		g_hash_table_insert(index, g_memdup2(&key, sizeof(key)), g_queue_new());
-	g_queue_push_tail(g_hash_table_lookup(index, &key), (void *)entry);
-}
-
-static GList *index_find(GHashTable *index, guint64 key)
-{
-	GQueue *queue = g_hash_table_lookup(index, &key);
-
-	return queue ? queue->head : NULL;
-}
-
 struct search {
 	const struct kinship *kinship;
 	GArray *twins;
@@ -194,18 +174,18 @@ static bool headline_suffices(const struct entry *a, const struct entry *b)
 static void join_by_print(struct search *search, GPtrArray *ours, GPtrArray *theirs,
 			  enum fingerprint print)
 {
-	g_autoptr(GHashTable) index = index_new();
+	g_autoptr(GHashTable) index = queues_new();
 
 	for_each_ptr(const struct entry, entry, ours)
 		if (!g_hash_table_contains(search->taken, entry))
-			index_add(index, entry_print(entry, print), entry);
+			queues_add(index, entry_print(entry, print), entry);
 	for_each_ptr(const struct entry, entry, theirs) {
-		guint64 key = entry_print(entry, print);
-		GList *link = index_find(index, key);
+		GQueue *alike = queues_find(index, entry_print(entry, print));
+		GList *link = alike ? alike->head : NULL;
 		for (size_t tried = 0; link && tried < NAMESAKE_LIMIT; link = link->next, tried++)
 			if ((print != PRINT_HEADLINE || headline_suffices(link->data, entry)) &&
 			    join(search, (struct twins){ link->data, entry, NULL })) {
-				g_queue_delete_link(g_hash_table_lookup(index, &key), link);
+				g_queue_delete_link(alike, link);
 				break;
 			}
 	}
@@ -250,16 +230,16 @@ static void join_by_history(struct search *search, struct kinship *kinship, GPtr
 {
 	g_autoptr(GPtrArray) our_lineages = trace(kinship, OURS, ours);
 	g_autoptr(GPtrArray) their_lineages = trace(kinship, THEIRS, theirs);
-	g_autoptr(GHashTable) index = index_new();
+	g_autoptr(GHashTable) index = queues_new();
 
 	for_each_ptr(const GPtrArray, lineage, their_lineages)
 		for_each_ptr(const struct entry, version, lineage)
-			index_add(index, entry_print(version, PRINT_SHAPE), lineage->pdata[0]);
+			queues_add(index, entry_print(version, PRINT_SHAPE), lineage->pdata[0]);
 	for_each_ptr(const GPtrArray, lineage, our_lineages)
 		for_each_ptr(const struct entry, version, lineage) {
-			const GList *match = index_find(index, entry_print(version, PRINT_SHAPE));
-			if (match &&
-			    join(search, (struct twins){ lineage->pdata[0], match->data, version }))
+			const GQueue *match = queues_find(index, entry_print(version, PRINT_SHAPE));
+			if (match && join(search, (struct twins){ lineage->pdata[0],
+								  match->head->data, version }))
 				break;
 		}
 }

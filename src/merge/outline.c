@@ -1,5 +1,7 @@
 #include "merge/outline.h"
 
+#include "base/queues.h"
+
 struct builder {
 	struct merged_outline *outline;
 	const struct artifact *artifact;
@@ -82,22 +84,14 @@ static bool can_be_reworded(const struct builder *builder, const struct md_block
 /* Gives each of a side's blocks the piece with its key, if there is one. */
 static struct piece **match_keys(GPtrArray *pieces, const GPtrArray *blocks, enum side side)
 {
-	g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-							      (GDestroyNotify)g_queue_free);
+	g_autoptr(GHashTable) waiting = queues_new();
 	struct piece **found = g_new0(struct piece *, blocks->len + 1);
 
-	for_each_ptr(struct piece, piece, pieces) {
-		guint64 key = key_of(piece->in[piece->in[BASE] ? BASE : OURS]);
-		if (!g_hash_table_contains(waiting, &key))
-			g_hash_table_insert(waiting, g_memdup2(&key, sizeof(key)), g_queue_new());
-		g_queue_push_tail(g_hash_table_lookup(waiting, &key), piece);
-	}
-	for (guint i = 0; i < blocks->len; i++) {
-		guint64 key = key_of(blocks->pdata[i]);
-		GQueue *queue = g_hash_table_lookup(waiting, &key);
-		if (queue && (found[i] = g_queue_pop_head(queue)))
+	for_each_ptr(struct piece, piece, pieces)
+		queues_add(waiting, key_of(piece->in[piece->in[BASE] ? BASE : OURS]), piece);
+	for (guint i = 0; i < blocks->len; i++)
+		if ((found[i] = queues_take(waiting, key_of(blocks->pdata[i]))))
 			place(found[i], side, blocks->pdata[i]);
-	}
 	return found;
 }
 

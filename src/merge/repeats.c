@@ -57,8 +57,9 @@ static void judge(struct verdict *verdicts, size_t count, size_t published)
 	struct verdict *keeper = NULL;
 
 	for (struct verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
-		bool is_published =
-			published && verdict->rank >> (RANK_BITS - MIN(published, RANK_BITS));
+		bool is_published = published >= RANK_BITS
+					    ? verdict->rank
+					    : verdict->rank > G_MAXUINT64 >> published;
 		if (verdict->entry->number == NO_NUMBER)
 			continue;
 		if (!keeper || keeper->entry->number != verdict->entry->number) {

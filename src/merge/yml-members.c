@@ -1,10 +1,11 @@
 #include "merge/yml-members.h"
 
+#include "base/queues.h"
 #include "memory/fingerprint.h"
 
 #define COMPARISON_LIMIT 20000
 
-struct member *member_new(void)
+static struct member *member_new(void)
 {
 	struct member *member = g_new0(struct member, 1);
 
@@ -66,23 +67,20 @@ static void place(struct matching *matching, struct member *member, size_t index
 /* With members that have `known` as their first version. */
 static void match_by(struct matching *matching, enum side known, key_fn *key_of)
 {
-	g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-							      (GDestroyNotify)g_queue_free);
+	g_autoptr(GHashTable) waiting = queues_new();
 
 	for_each_ptr(struct member, member, matching->members) {
 		bool open = member->in[known] && !member->in[matching->side] &&
 			    (known == BASE || !member->in[BASE]);
 		guint64 key = open ? key_of(member->in[known]) : 0;
-		if (key && !g_hash_table_contains(waiting, &key))
-			g_hash_table_insert(waiting, g_memdup2(&key, sizeof(key)), g_queue_new());
 		if (key)
-			g_queue_push_tail(g_hash_table_lookup(waiting, &key), member);
+			queues_add(waiting, key, member);
 	}
 	for (size_t i = 0; g_hash_table_size(waiting) && i < yml_count(matching->collection); i++) {
 		guint64 key = matching->placed[i] ? 0 : key_of(yml_at(matching->collection, i));
-		GQueue *queue = g_hash_table_lookup(waiting, &key);
-		if (queue && queue->length)
-			place(matching, g_queue_pop_head(queue), i);
+		struct member *member = queues_take(waiting, key);
+		if (member)
+			place(matching, member, i);
 	}
 }
 

@@ -14,8 +14,6 @@ struct member {
 	enum side form;
 };
 
-struct member *member_new(void);
-
 /* Pairs by key; items by value, then by name, then by their fields. In the result's order. */
 GPtrArray *members_match(const struct yml_node *const collection[SIDES]);
 

@@ -194,8 +194,9 @@ bool aftermath_of_squash(struct repo *repo, struct settlement *settlement, GErro
 					   &(struct pending){ REMERGE_SQUASH, head.hex, heads[0],
 							      NULL, false },
 					   false, err);
-	return settle_index(index, &(struct index_merge){ REMERGE_SQUASH, heads, true }, settlement,
-			    err);
+	return settle_index(index,
+			    &(struct index_merge){ REMERGE_SQUASH, heads, .before_any_edit = true },
+			    settlement, err);
 }
 
 /* Every commit that the rebase made. Some, such as the halves of a split one, have no source. */

@@ -46,6 +46,12 @@ bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *p
 	*log = NULL;
 	if (!snapshot_read(snapshot, path, &text, err))
 		return false;
+	/* That version may have mapped it elsewhere. */
+	g_autoptr(Layout) layout =
+		!text && artifact && artifact->path ? layout_load(snapshot, NULL) : NULL;
+	const char *elsewhere = layout ? layout_path(layout, artifact->id, NULL) : NULL;
+	if (elsewhere && !snapshot_read(snapshot, elsewhere, &text, err))
+		return false;
 	if (text && !g_hash_table_contains(ledger->logs, text))
 		g_hash_table_insert(ledger->logs, g_bytes_ref(text),
 				    log_parse(artifact, text, NULL));

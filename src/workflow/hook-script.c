@@ -5,6 +5,7 @@
 #include "workflow/pending.h"
 
 #define MARK "# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"
+#define END_MARK "# End of what git agentera wrote."
 #define GIT_DIR "\"${GIT_DIR:-.git}\""
 
 const struct hook our_hooks[] = {
@@ -33,7 +34,7 @@ const struct hook our_hooks[] = {
 	{ 0 },
 };
 
-const struct hook *hook_named(const char *name)
+static const struct hook *hook_named(const char *name)
 {
 	for (const struct hook *hook = our_hooks; hook->name; hook++)
 		if (!strcmp(hook->name, name))
@@ -74,7 +75,7 @@ char *hook_script(const struct setup *setup, const char *name, const char *own_f
 
 	if (!own_folder) {
 		g_string_append_printf(script, "%s \"$@\"\n", ours);
-		return g_string_free(script, FALSE);
+		return g_string_free(g_string_append(script, END_MARK "\n"), FALSE);
 	}
 	g_string_append_printf(script, "own=%s/%s\n", own_folder, name);
 	if (hook)
@@ -92,12 +93,13 @@ char *hook_script(const struct setup *setup, const char *name, const char *own_f
 			feed, feed);
 	else
 		g_string_append(script, "test -x \"$own\" || exit 0\nexec \"$own\" \"$@\"\n");
-	return g_string_free(script, FALSE);
+	return g_string_free(g_string_append(script, END_MARK "\n"), FALSE);
 }
 
 bool hook_is_ours(const char *path)
 {
 	g_autofree char *script = file_read_trimmed(path);
 
-	return script && g_str_has_prefix(script, "#!/bin/sh\n" MARK);
+	return script && g_str_has_prefix(script, "#!/bin/sh\n" MARK) &&
+	       g_str_has_suffix(script, END_MARK);
 }

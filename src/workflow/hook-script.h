@@ -15,8 +15,6 @@ struct hook {
 /* Ends with a NULL name. */
 extern const struct hook our_hooks[];
 
-const struct hook *hook_named(const char *name);
-
 /* One line, to which git appends the arguments. */
 char *hook_command(const struct setup *setup, const struct hook *hook);
 
@@ -26,5 +24,5 @@ char *hook_command(const struct setup *setup, const struct hook *hook);
  */
 char *hook_script(const struct setup *setup, const char *name, const char *own_folder);
 
-/* Whether hook_script() wrote that file. */
+/* Whether hook_script() wrote that file, and nobody has added to it. */
 bool hook_is_ours(const char *path);

@@ -71,7 +71,9 @@ bool install(const struct setup *setup, bool *tracked_changed, GError **err)
 	if (repo && !layout)
 		return false;
 	g_autofree char *lines = attributes_for(layout);
-	if (!install_driver(setup, err) || !attributes_write(untracked, lines, &changed, err))
+	/* The last line that matches wins, so ours go to the end again. */
+	if (!install_driver(setup, err) || !attributes_write(untracked, NULL, &changed, err) ||
+	    !attributes_write(untracked, lines, &changed, err))
 		return false;
 	if (has_work_tree) {
 		g_autofree char *tracked = worktree_locate(repo, TRACKED_ATTRIBUTES, err);

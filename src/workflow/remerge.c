@@ -170,6 +170,16 @@ static struct merge_result *merge_as(struct remerge *remerge, const char *path,
 	return merge_in_repo(snapshot_repo(remerge->result), &operation, path, &request, NULL, err);
 }
 
+static bool is_line_merge(GBytes *result, GBytes *const text[SIDES])
+{
+	struct slice lines[SIDES] = { slice_of_bytes(text[BASE]), slice_of_bytes(text[OURS]),
+				      slice_of_bytes(text[THEIRS]) };
+	bool clean = false;
+	g_autoptr(GBytes) merged = lines_merge(lines, &(struct markers){ 0 }, &clean, NULL);
+
+	return clean && bytes_equal(merged, result);
+}
+
 /* `*done` is false if the result is not the driver's, or the translated versions conflict. */
 static bool merge_again(struct remerge *remerge, const char *path, bool *done, GError **err)
 {
@@ -179,7 +189,8 @@ static bool merge_again(struct remerge *remerge, const char *path, bool *done, G
 	g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	GBytes *meant[SIDES], *now;
 	/* The driver cannot tell a squash from a merge, and may have compacted too much. */
-	bool differs = remerge->kind == REMERGE_SQUASH && seen.artifact->compacts;
+	bool differs =
+		remerge->by_lines || (remerge->kind == REMERGE_SQUASH && seen.artifact->compacts);
 
 	for (enum side side = BASE; side < SIDES; side++) {
 		if (!snapshot_read(inputs[side]->seen, path, &seen.text[side], err) ||
@@ -200,7 +211,8 @@ static bool merge_again(struct remerge *remerge, const char *path, bool *done, G
 			: NULL;
 	if (!right)
 		return false;
-	bool untouched = !drivers->conflicts && bytes_equal(drivers->text, now);
+	bool untouched = (!drivers->conflicts && bytes_equal(drivers->text, now)) ||
+			 (remerge->by_lines && is_line_merge(now, seen.text));
 	*done = !right->conflicts && (untouched || bytes_equal(right->text, now));
 	if (*done && !bytes_equal(right->text, now))
 		snapshot_put(remerge->result, path, right->text);
@@ -248,7 +260,7 @@ static bool survey(struct remerge *remerge, GPtrArray *mended, GArray *moves, bo
 		if (snapshot_edited(remerge->result)->len > edits)
 			g_ptr_array_add(mended, path);
 	}
-	*has_work = remerge->kind == REMERGE_SQUASH || mended->len;
+	*has_work = remerge->kind == REMERGE_SQUASH || remerge->by_lines || mended->len;
 	return find_translations(remerge, has_work, err);
 }
 

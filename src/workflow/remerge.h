@@ -29,6 +29,7 @@ typedef struct remerge {
 	const char *target;      /* see struct operation */
 	GHashTable *settled;     /* commit -> its settled snapshot; may be NULL */
 	struct snapshot *tip;    /* of a run of picks; may be NULL */
+	bool by_lines;           /* git had no driver, so even a clean file may be wrong */
 	const char *reverted;    /* the base of a pick, if that is not its parent */
 	struct snapshot *result; /* git's, which takes the edits */
 	struct ledger *ledger;   /* this and the rest are filled in */

@@ -167,5 +167,6 @@ bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrA
 	if (conflicts->len || !*heads)
 		return true;
 	g_autoptr(Snapshot) merged = snapshot_copy(index);
-	return settle_index(merged, &(struct index_merge){ kind, heads, false }, settlement, err);
+	return settle_index(merged, &(struct index_merge){ kind, heads, .by_lines = true },
+			    settlement, err);
 }

@@ -283,6 +283,7 @@ bool settle_index(struct snapshot *index, const struct index_merge *merge,
 	for (char **other = merge->heads; *other; other++)
 		remerge_add_input(&remerge, *other);
 	remerge.target = merge->heads[0];
+	remerge.by_lines = merge->by_lines;
 	return remerge_run(&remerge, settlement, err) &&
 	       conclude(&remerge, unsettled, &(struct checkout){ index, worktree, NULL }, pack,
 			head.hex, merge->before_any_edit, settlement, err);

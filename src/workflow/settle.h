@@ -35,6 +35,7 @@ struct index_merge {
 	enum remerge_kind kind;
 	char **heads;
 	bool before_any_edit;
+	bool by_lines;
 };
 
 bool settle_index(struct snapshot *index, const struct index_merge *merge,

@@ -93,14 +93,14 @@ GPtrArray *standings_read(struct repo *repo, const char *path, const char *targe
 
 	if (!trunk)
 		return NULL;
-	if (target && trunk->name && was_fetched_as(repo, target, trunk->name))
-		g_ptr_array_add(commits, (char *)target);
 	for_each_ptr(char, ref, trunk->published) {
 		struct object_id id;
 		if (!object_resolve(repo, ref, &id, err))
 			return NULL;
 		g_ptr_array_insert(commits, g_strcmp0(id.hex, target) ? -1 : 0, ref);
 	}
+	if (target && trunk->name && was_fetched_as(repo, target, trunk->name))
+		g_ptr_array_add(commits, (char *)target);
 	if (trunk->upstream && !published_only)
 		g_ptr_array_add(commits, trunk->upstream);
 	if (trunk->local && !published_only)
