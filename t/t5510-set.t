@@ -85,4 +85,14 @@ test_expect_success 'among entities, satisfaction has a file of its own' '
 	test_expect_code 1 git agentera set D1 confidence=firm
 '
 
+test_expect_success 'an entry has the names that show takes' '
+	plain_project &&
+	for name in d2 D2 "decision 2" "Decision #2"; do
+		git agentera set "$name" context="By $name" &&
+		same "$(git agentera show "$name" --json | jq -r .entry.context)" "By $name" || return
+	done &&
+	test_expect_code 129 git agentera set ISS-1 text=None &&
+	test_expect_code 129 git agentera set decision context=None
+'
+
 test_done

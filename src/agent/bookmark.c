@@ -6,6 +6,7 @@
 #include "format/scanner.h"
 #include "format/yml-emit.h"
 #include "git/changes.h"
+#include "git/sibling.h"
 #include "git/trunk.h"
 #include "memory/layout.h"
 
@@ -53,7 +54,7 @@ static cJSON *describe(const struct runtime *runtime, const struct payload *payl
 	cJSON_AddStringToObject(bookmark, "runtime", runtime->name);
 	cJSON_AddStringToObject(bookmark, "session", payload->session);
 	if (trunk && trunk->current)
-		cJSON_AddStringToObject(bookmark, "branch", trunk->current + strlen("refs/heads/"));
+		cJSON_AddStringToObject(bookmark, "branch", trunk->current + strlen(BRANCH_PREFIX));
 	cJSON *changed = cJSON_AddArrayToObject(bookmark, "artifacts");
 	for_each_ptr(const struct file_change, change, changes)
 		if (layout_classify(layout, change->path))

@@ -42,8 +42,7 @@ cJSON *json_text_parse(struct slice text, GError **err)
 	if (value && spelling.len == slice_trim(text).len)
 		return g_steal_pointer(&value);
 	size_t offset = (size_t)(spelling.ptr - text.ptr) + spelling.len;
-	error_at(err, text_position(&(struct text_cursor){ .text = text }, offset),
-		 "not valid JSON");
+	error_at(err, text_position_at(text, offset), "not valid JSON");
 	return NULL;
 }
 

@@ -59,7 +59,7 @@ char *signal_render(const struct signal *signal)
 
 static struct position place_of(const struct reading *reading, const struct match *divider)
 {
-	return text_position(&(struct text_cursor){ .text = reading->text }, divider->start);
+	return text_position_at(reading->text, divider->start);
 }
 
 #define FAULT(reading, ...)                                                                        \

@@ -120,7 +120,7 @@ static struct position place_of(const struct reading *reading, enum part part)
 	const char *at = reading->parts[part].ptr ? reading->parts[part].ptr : reading->block.ptr;
 	size_t line = text_line_start(reading->text, (size_t)(at - reading->text.ptr));
 
-	return text_position(&(struct text_cursor){ .text = reading->text }, line);
+	return text_position_at(reading->text, line);
 }
 
 #define FAULT(reading, part, ...)                                                                  \

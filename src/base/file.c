@@ -6,6 +6,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+bool path_is_below(const char *path, const char *folder)
+{
+	size_t len = strcmp(folder, "/") ? strlen(folder) : 0;
+
+	return !len || (!strncmp(path, folder, len) && (!path[len] || path[len] == '/'));
+}
+
 bool file_check_size(size_t size, GError **err)
 {
 	return size <= FILE_SIZE_LIMIT ||
@@ -56,7 +63,7 @@ char *file_read_trimmed(const char *path)
 	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
 }
 
-static bool make_parent(const char *path, GError **err)
+bool file_make_parent(const char *path, GError **err)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
 
@@ -104,7 +111,7 @@ bool file_replace(const char *path, struct slice content, enum file_flags flags,
 	struct stat old;
 	bool keep_mode = mode == 0666 && !stat(path, &old);
 
-	if (!make_parent(path, err))
+	if (!file_make_parent(path, err))
 		return false;
 	int fd = file_open_draft(path, mode, &draft);
 	if (fd < 0)
@@ -131,7 +138,7 @@ struct file_lock {
 
 struct file_lock *file_lock(const char *path, GError **err)
 {
-	if (!make_parent(path, err))
+	if (!file_make_parent(path, err))
 		return NULL;
 	g_autoptr(FileLock) lock = g_new0(struct file_lock, 1);
 	lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);

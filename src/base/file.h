@@ -6,6 +6,9 @@
 
 #define FILE_SIZE_LIMIT ((size_t)64 << 20)
 
+/* By their spelling alone. True of the folder itself, and of anything below "" or "/". */
+bool path_is_below(const char *path, const char *folder);
+
 /* Refuses a size above FILE_SIZE_LIMIT. */
 bool file_check_size(size_t size, GError **err);
 
@@ -15,6 +18,9 @@ bool file_read(const char *path, GBytes **content, GError **err);
 GBytes *file_read_fd(int fd, GError **err);
 /* The trimmed text of a small state file, or NULL if it cannot be read. */
 char *file_read_trimmed(const char *path);
+
+/* The folders that lead to `path`. */
+bool file_make_parent(const char *path, GError **err);
 
 enum file_flags {
 	FILE_EXECUTABLE = 1 << 0,

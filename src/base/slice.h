@@ -57,6 +57,12 @@ bool slice_next_line(struct slice *rest, struct slice *line);
 bool slice_next_word(struct slice *rest, struct slice *word);
 size_t slice_count_words(struct slice text);
 
+/* By a linear search. */
+static inline bool strings_contain(const GPtrArray *strings, const char *string)
+{
+	return g_ptr_array_find_with_equal_func((GPtrArray *)strings, string, g_str_equal, NULL);
+}
+
 /* NULL stands for a file that is absent, which equals only itself. */
 bool bytes_equal(GBytes *a, GBytes *b);
 GBytes *bytes_ref(GBytes *bytes);

@@ -15,9 +15,7 @@ static void print_changes(const GPtrArray *chosen, const GPtrArray *paths, bool 
 	if (!paths->len)
 		cli_print("%s\n", install ? "Already installed" : "Nothing was installed");
 	for_each_ptr(const struct runtime, runtime, chosen)
-		if (install && runtime->next_step &&
-		    g_ptr_array_find_with_equal_func((GPtrArray *)paths, runtime->config_path,
-						     g_str_equal, NULL))
+		if (install && runtime->next_step && strings_contain(paths, runtime->config_path))
 			cli_tell("hint: %s\n", runtime->next_step);
 }
 

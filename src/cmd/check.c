@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "cmd/checkers.h"
 #include "cmd/commands.h"
 #include "workflow/judge.h"
@@ -44,8 +45,8 @@ static int report(const struct request *request, const GPtrArray *findings)
 
 	if (request->json) {
 		g_autoptr(cJSON) json = cJSON_CreateObject();
-		cJSON_AddNumberToObject(json, "errors", (double)errors);
-		cJSON_AddNumberToObject(json, "warnings", (double)warnings);
+		json_add_count(json, "errors", errors);
+		json_add_count(json, "warnings", warnings);
 		cJSON_AddItemToObject(json, "findings", findings_to_json(findings));
 		cli_print_json(json);
 	} else if (!g_strcmp0(request->format, "github")) {
@@ -98,17 +99,10 @@ static int list_rules(bool as_json)
 	return 0;
 }
 
-static bool lies_under(const char *path, const char *named)
-{
-	size_t len = strlen(named);
-
-	return !len || (!strncmp(path, named, len) && (!path[len] || path[len] == '/'));
-}
-
 static bool is_unnamed(const struct finding *finding, void *named)
 {
 	for_each_ptr(const char, path, (const GPtrArray *)named)
-		if (lies_under(finding->path, path))
+		if (path_is_below(finding->path, path))
 			return false;
 	return ((const GPtrArray *)named)->len;
 }
@@ -126,7 +120,7 @@ static GPtrArray *select_files(struct check *check, struct snapshot *files, cons
 		guint before = paths->len;
 		GBytes *text;
 		for_each_ptr(const char, path, all)
-			if (lies_under(path, name) &&
+			if (path_is_below(path, name) &&
 			    (!snapshot_read(files, path, &text, NULL) || text))
 				g_ptr_array_add(paths, g_strdup(path));
 		if (paths->len == before && *name) {

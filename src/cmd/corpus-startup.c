@@ -1,5 +1,5 @@
+#include "base/file.h"
 #include "cmd/corpus.h"
-#include "corpus/folder.h"
 #include "corpus/moment.h"
 #include "corpus/runtime.h"
 #include "corpus/startup.h"

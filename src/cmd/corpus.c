@@ -99,7 +99,7 @@ static int extract(char **argv)
 	if (!strcmp(path, "-"))
 		return 0;
 	cJSON_AddStringToObject(metadata, "path", path);
-	cJSON_AddNumberToObject(metadata, "secrets_masked", (double)extraction.masked);
+	json_add_count(metadata, "secrets_masked", extraction.masked);
 	if (json)
 		cli_print_json(metadata);
 	else
@@ -130,18 +130,17 @@ static cJSON *verdict_to_json(const struct corpus_verdict *verdict)
 	cJSON *json = cJSON_CreateObject();
 
 	cJSON_AddBoolToObject(json, "valid", !verdict->errors);
-	cJSON_AddNumberToObject(json, "errors", (double)verdict->errors);
-	cJSON_AddNumberToObject(json, "warnings", (double)verdict->warnings);
+	json_add_count(json, "errors", verdict->errors);
+	json_add_count(json, "warnings", verdict->warnings);
 	cJSON_AddItemToObject(json, "findings", findings_to_json(verdict->findings));
-	cJSON_AddNumberToObject(json, "total_records", (double)verdict->records);
+	json_add_count(json, "total_records", verdict->records);
 	cJSON_AddStringToObject(json, "mode", coverage.mode);
 	if (coverage.confidence_cap)
 		cJSON_AddNumberToObject(json, "confidence_cap", coverage.confidence_cap);
 	cJSON *counts = cJSON_AddObjectToObject(json, "families");
 	cJSON *absent = cJSON_AddArrayToObject(json, "absent_families");
 	for (enum family_id family = 0; family < FAMILY_COUNT; family++) {
-		cJSON_AddNumberToObject(counts, family_names[family],
-					(double)verdict->counts[family]);
+		json_add_count(counts, family_names[family], verdict->counts[family]);
 		if (!verdict->counts[family])
 			cJSON_AddItemToArray(absent, cJSON_CreateString(family_names[family]));
 	}

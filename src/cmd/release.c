@@ -43,7 +43,7 @@ static bool draw_up(struct change *change, void *data, GError **err)
 	}
 	cJSON_AddStringToObject(change->result, "version", request->version);
 	cJSON_AddStringToObject(change->result, "date", request->date);
-	cJSON_AddNumberToObject(change->result, "lines", (double)count);
+	json_add_count(change->result, "lines", count);
 	g_string_printf(change->said, "%s %zu line%s of %s as %s\n",
 			change->dry_run ? "Would release" : "Released", count, plural(count),
 			change->draft->layout->paths[ARTIFACT_CHANGELOG], request->version);

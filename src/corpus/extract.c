@@ -16,7 +16,7 @@ struct conversation {
 
 char *corpus_default_path(void)
 {
-	g_autofree char *folder = user_data_folder("PROFILERA_PROFILE_DIR");
+	g_autofree char *folder = user_data_folder(PROFILE_FOLDER_VARIABLE);
 
 	return g_build_filename(folder, "intermediate", "corpus.json", NULL);
 }

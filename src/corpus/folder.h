@@ -3,8 +3,6 @@
 
 #include "base/slice.h"
 
-/* True of the folder itself as well. */
-bool path_is_below(const char *path, const char *folder);
 /* The paths in a folder, in order. NULL if it cannot be listed. */
 GPtrArray *folder_list(const char *folder, GError **err);
 /* The paths below a folder that match a shell pattern, in order. */

@@ -1,5 +1,7 @@
 #include "corpus/project.h"
 
+#include "base/file.h"
+
 static void project_free(void *data)
 {
 	struct project *project = data;

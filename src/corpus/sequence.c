@@ -1,5 +1,6 @@
 #include "corpus/sequence.h"
 
+#include "base/file.h"
 #include "base/pattern.h"
 #include "corpus/runtime.h"
 

@@ -162,7 +162,7 @@ static bool measure(const struct benchmark *benchmark, const struct past *past, 
 	json_add_moment(report, "benchmark_previous_watermark_at", previous);
 	json_add_moment(report, "benchmark_window_started_after", window);
 	json_add_moment(report, WATERMARK, MAX(tally->newest, previous));
-	cJSON_AddNumberToObject(report, "records_before_window", (double)tally->before_window);
+	json_add_count(report, "records_before_window", tally->before_window);
 	metrics_add_coverage(report, yields, tally);
 	metrics_add_counts(report, tally);
 	add_savings(report, past);

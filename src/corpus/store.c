@@ -52,7 +52,7 @@ static const struct store_format *format_of(const struct store *store, const cha
 	if (format->glob)
 		return format;
 	/* A file that was named by itself may have any name. */
-	if (!g_ptr_array_find_with_equal_func(store->paths, path, g_str_equal, NULL))
+	if (!strings_contain(store->paths, path))
 		return NULL;
 	bool is_database = !g_str_has_suffix(path, ".jsonl");
 	for (format = store->runtime->formats; format->glob; format++)

@@ -65,7 +65,7 @@ static cJSON *describe_family(size_t count, size_t faulty)
 	g_autofree char *error = g_strdup_printf("%zu %s not read whole", faulty,
 						 faulty == 1 ? "source was" : "sources were");
 
-	cJSON_AddNumberToObject(family, "count", (double)count);
+	json_add_count(family, "count", count);
 	cJSON_AddStringToObject(family, "status", !count ? "missing" : faulty ? "partial" : "ok");
 	if (faulty || !count)
 		cJSON_AddStringToObject(family, "error",

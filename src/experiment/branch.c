@@ -1,5 +1,7 @@
 #include "experiment/branch.h"
 
+#include "git/sibling.h"
+
 struct branch *branch_find(const struct repo *repo, const char *experiment, GError **err)
 {
 	g_autofree char *ref = g_strconcat("refs/heads/experiment/", experiment, NULL);
@@ -9,7 +11,7 @@ struct branch *branch_find(const struct repo *repo, const char *experiment, GErr
 
 	if (!line)
 		return NULL;
-	struct branch branch = { .name = g_strdup(ref + strlen("refs/heads/")),
+	struct branch branch = { .name = g_strdup(ref + strlen(BRANCH_PREFIX)),
 				 .exists = *line,
 				 .is_here = *line == '*',
 				 .worktree = *line && line[1] ? g_strdup(line + 1) : NULL };

@@ -172,7 +172,6 @@ static bool append_locked(int fd, GString *lines)
 
 bool jsonl_append(const char *path, const cJSON *records, GError **err)
 {
-	g_autofree char *folder = g_path_get_dirname(path);
 	g_autoptr(GString) lines = g_string_new(NULL);
 	const cJSON *record;
 
@@ -181,8 +180,8 @@ bool jsonl_append(const char *path, const cJSON *records, GError **err)
 			jsonl_add(lines, record);
 	else
 		jsonl_add(lines, records);
-	if (g_mkdir_with_parents(folder, 0777))
-		return error_errno(err, "cannot create '%s'", folder);
+	if (!file_make_parent(path, err))
+		return false;
 	int fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
 	bool done = (fd >= 0 && !flock(fd, LOCK_EX) && append_locked(fd, lines)) ||
 		    error_errno(err, "cannot append to '%s'", path);

@@ -34,3 +34,9 @@ struct text_cursor {
 	unsigned lines_before;
 };
 struct position text_position(struct text_cursor *cursor, size_t offset);
+
+/* For a single one. */
+static inline struct position text_position_at(struct slice text, size_t offset)
+{
+	return text_position(&(struct text_cursor){ .text = text }, offset);
+}

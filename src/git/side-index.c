@@ -40,13 +40,11 @@ bool side_index_fill(const struct repo *repo, const char *base, const GPtrArray 
 	g_autofree char *real = repo_git_path(repo, "index");
 	g_autofree char *side = repo_git_path(repo, SIDE_INDEX);
 	g_autofree char *setting = side_index_setting(repo);
-	g_autofree char *folder = g_path_get_dirname(side);
 
 	side_index_remove(repo);
-	if (g_mkdir_with_parents(folder, 0777))
-		return error_errno(err, "cannot create '%s'", folder);
-	/* Git never writes an index in place. The link lends file times, so no file is read anew.
-	 */
+	if (!file_make_parent(side, err))
+		return false;
+	/* Git never writes an index in place. The link lends file times, which saves reading. */
 	G_GNUC_UNUSED int only_slower_without = link(real, side);
 	return git_feed(repo, ARGS("read-tree", "--reset", "-i", "--no-recurse-submodules", base),
 			ARGS(setting), NULL, err) &&

@@ -33,9 +33,8 @@ static const struct rule evidence_rules[] = {
 static struct position position_of(const struct card *card, const char *key)
 {
 	const struct yml_node *node = yml_find(card->fields, key);
-	struct text_cursor cursor = { .text = card->doc->text };
 
-	return text_position(&cursor, node ? node->start : 0);
+	return text_position_at(card->doc->text, node ? node->start : 0);
 }
 
 static void require(const struct card *card, const char *key, bool holds, const char *fault,

@@ -56,7 +56,7 @@ static bool move_confidence(struct pass *pass, const struct learning *learning, 
 	int level = MAX((int)learning->stated + step, CONFIDENCE_LOW);
 
 	cJSON_AddStringToObject(fields, "confidence", confidence_names[level]);
-	cJSON_AddNumberToObject(fields, WEIGHED_KEY, (double)rows);
+	json_add_count(fields, WEIGHED_KEY, rows);
 	if (step < 0)
 		cJSON_AddStringToObject(fields, REVIEW_KEY, "outcome-harmful");
 	return learning_update(pass->draft, learning, fields, NULL, err);
@@ -95,7 +95,7 @@ static bool weigh_outcomes(struct pass *pass, GError **err)
 
 	if (!tallies)
 		return false;
-	cJSON_AddNumberToObject(pass->report, "unreadable_rows", (double)unreadable);
+	json_add_count(pass->report, "unreadable_rows", unreadable);
 	for_each_ptr(struct learning, learning, pass->learnings) {
 		const struct usage_tally *tally = g_hash_table_lookup(tallies, learning->id);
 		if (tally && learning_vet(learning) && !weigh(pass, learning, tally, err))

@@ -119,7 +119,7 @@ cJSON *consultation_to_json(const struct consultation *consultation)
 
 	for_each_ptr(const struct learning, learning, consultation->learnings)
 		cJSON_AddItemToArray(learnings, learning_to_json(learning));
-	cJSON_AddNumberToObject(json, "more", (double)consultation->more);
+	json_add_count(json, "more", consultation->more);
 	cJSON *excluded = cJSON_AddArrayToObject(json, "excluded");
 	for_each_ptr(const struct learning, learning, consultation->excluded) {
 		cJSON *item = cJSON_CreateObject();

@@ -68,7 +68,7 @@ static bool take_census(struct repo *repo, const cJSON *measure, cJSON *fields, 
 
 	/* Rounded down, so that rounding never carries a share over the threshold. */
 	size_t per_mille = 1000 * census.conforming / census.seen;
-	cJSON_AddNumberToObject(fields, "observed_n", (double)census.seen);
+	json_add_count(fields, "observed_n", census.seen);
 	cJSON_AddNumberToObject(fields, "dominant_share", (double)per_mille / 1000);
 	if (example)
 		*example = g_strdup(census.example);

@@ -57,11 +57,11 @@ cJSON *inventory(struct snapshot *files, GError **err)
 		cJSON_AddItemToArray(curated, describe_card(files, card, &limits));
 		size += card->in_force ? card->size : 0;
 	}
-	cJSON_AddNumberToObject(json, "unreadable_lines", (double)torn);
+	json_add_count(json, "unreadable_lines", torn);
 	cJSON *budget = cJSON_AddObjectToObject(json, "budget");
 	cJSON_AddNumberToObject(budget, "pending", items->len);
-	cJSON_AddNumberToObject(budget, "pending_limit", (double)limits.pending);
-	cJSON_AddNumberToObject(budget, "bytes", (double)size);
+	json_add_count(budget, "pending_limit", limits.pending);
+	json_add_count(budget, "bytes", size);
 	cJSON_AddNumberToObject(budget, "bytes_limit", (double)(limits.kilobytes << 10));
 	return json;
 }

@@ -31,9 +31,8 @@ static const struct rule learning_rules[] = {
 static struct position position_of(const struct learning *learning, const char *key)
 {
 	const struct yml_node *node = yml_get(learning->header, key);
-	struct text_cursor cursor = { .text = learning->file->text };
 
-	return text_position(&cursor, node ? node->start : 0);
+	return text_position_at(learning->file->text, node ? node->start : 0);
 }
 
 static void flag(const struct learning *learning, const char *key, const char *fault,

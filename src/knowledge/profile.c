@@ -25,7 +25,7 @@ struct section {
 
 char *profile_path(void)
 {
-	g_autofree char *folder = user_data_folder("PROFILERA_PROFILE_DIR");
+	g_autofree char *folder = user_data_folder(PROFILE_FOLDER_VARIABLE);
 
 	return g_build_filename(folder, "PROFILE.md", NULL);
 }
@@ -112,8 +112,8 @@ static void decay(const struct section *section, struct habit *habit, struct sli
 {
 	struct profile *profile = section->profile;
 	const struct permanence *permanence = permanence_of(section, tagged(profile, tags, "perm"));
-	long days =
-		day_age(slice_of(habit->confirmed ? habit->confirmed : tagged(profile, tags, "first")));
+	long days = day_age(
+		slice_of(habit->confirmed ? habit->confirmed : tagged(profile, tags, "first")));
 
 	if (days < 0)
 		doubt(section, "has no valid date, so it does not fade");

@@ -271,8 +271,7 @@ static void add_path(GPtrArray *paths, const struct artifact *artifact, const ch
 	g_autofree char *folder = g_path_get_dirname(path);
 	char *yaml = g_strconcat(folder, strrchr(*artifact->globs, '/'), NULL);
 
-	if (layout_classify(NULL, yaml) == artifact &&
-	    !g_ptr_array_find_with_equal_func(paths, yaml, g_str_equal, NULL))
+	if (layout_classify(NULL, yaml) == artifact && !strings_contain(paths, yaml))
 		g_ptr_array_add(paths, yaml);
 	else
 		g_free(yaml);

@@ -50,7 +50,7 @@ static bool is_unchanged(struct status *status, struct snapshot *then, const cha
 	bool same;
 
 	return snapshot_read(status->files, path, &text, NULL) && text &&
-	       !g_ptr_array_find_with_equal_func(status->uncommitted, path, g_str_equal, NULL) &&
+	       !strings_contain(status->uncommitted, path) &&
 	       snapshot_same(status->head, then, path, &same, NULL) && same;
 }
 

@@ -125,8 +125,7 @@ static bool refuse_errors(const GPtrArray *findings, GError **err)
 		if (finding->level != LEVEL_ERROR)
 			continue;
 		g_string_append_printf(text, "\n  %s [%s]", finding->message, finding->rule->id);
-		if (!g_ptr_array_find_with_equal_func(hints, finding_advice(finding), g_str_equal,
-						      NULL))
+		if (!strings_contain(hints, finding_advice(finding)))
 			g_ptr_array_add(hints, (void *)finding_advice(finding));
 	}
 	error_refuse(err, "%s", text->str);

@@ -26,7 +26,7 @@ struct step {
 
 static bool changes(const struct step *step, const char *path)
 {
-	return g_ptr_array_find_with_equal_func((GPtrArray *)step->paths, path, g_str_equal, NULL);
+	return strings_contain(step->paths, path);
 }
 
 /* Where the first cycle that the step adds to the log stands; line 0 if it adds none. */
@@ -41,8 +41,7 @@ static struct position added_cycle(const struct step *step)
 	g_autoptr(Pairing) pairing = old && new ? pairing_find(old, new) : NULL;
 	for (size_t i = 0; pairing && i < new->full_count; i++)
 		if (!pairing_predecessor(pairing, &new->entries[i]))
-			return text_position(&(struct text_cursor){ .text = new->text },
-					     new->entries[i].offset);
+			return text_position_at(new->text, new->entries[i].offset);
 	return (struct position){ 0 };
 }
 

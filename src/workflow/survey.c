@@ -94,7 +94,7 @@ static bool find_strays(const struct parting *parting, const struct artifact *ar
 
 static void note_fault(GPtrArray *faults, const GError *fault)
 {
-	if (!g_ptr_array_find_with_equal_func(faults, fault->message, g_str_equal, NULL))
+	if (!strings_contain(faults, fault->message))
 		g_ptr_array_add(faults, g_strdup(fault->message));
 }
 
