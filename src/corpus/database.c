@@ -10,13 +10,12 @@
 
 #define LOCK_WAIT_MS 1000
 
-#define SQLITE_FUNCTIONS(F)                                                                        \
-	F(open_v2)                                                                                 \
-	F(close_v2)                                                                                \
-	F(busy_timeout)                                                                            \
-	F(exec)                                                                                    \
-	F(errcode) F(errmsg) F(changes) F(prepare_v2) F(db_handle) F(reset) F(bind_text)           \
-		F(bind_int64) F(step) F(column_text) F(column_int64) F(finalize)
+/* clang-format off */
+#define SQLITE_FUNCTIONS(F) \
+	F(open_v2) F(close_v2) F(busy_timeout) F(exec) F(errcode) F(errmsg) \
+	F(changes) F(prepare_v2) F(db_handle) F(reset) F(bind_text) F(bind_int64) \
+	F(step) F(column_text) F(column_int64) F(finalize)
+/* clang-format on */
 
 static struct {
 #define DECLARE(name) __typeof__(sqlite3_##name) *(name);
