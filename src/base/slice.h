@@ -49,6 +49,16 @@ struct slice slice_trim(struct slice text);
 bool slice_equal(struct slice a, struct slice b);
 bool slice_starts_with(struct slice text, const char *prefix);
 
+/* Whether `text` starts with eight ASCII bytes, none of them NUL. Most of a log does. */
+static inline bool slice_starts_ascii(struct slice text)
+{
+	guint64 eight = 0;
+
+	if (text.len >= sizeof(eight))
+		memcpy(&eight, text.ptr, sizeof(eight));
+	return !((eight | (eight - 0x0101010101010101U)) & 0x8080808080808080U);
+}
+
 /* The value of a run of at most nine digits. */
 long slice_number(struct slice digits);
 

@@ -34,10 +34,8 @@ static guint32 offset_of(struct parser *parser, yaml_mark_t mark)
 	struct slice text = parser->doc->text;
 
 	while (parser->characters < mark.index && parser->bytes < text.len) {
-		guint64 eight = G_MAXUINT64;
-		if (mark.index - parser->characters >= 8 && text.len - parser->bytes >= 8)
-			memcpy(&eight, text.ptr + parser->bytes, 8);
-		bool ascii = !(eight & 0x8080808080808080U);
+		bool ascii = mark.index - parser->characters >= 8 &&
+			     slice_starts_ascii(slice_cut(text, parser->bytes, text.len));
 		parser->characters += ascii ? 8 : 1;
 		parser->bytes += ascii ? 8 : (size_t)g_utf8_skip[(guchar)text.ptr[parser->bytes]];
 	}

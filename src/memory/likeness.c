@@ -29,19 +29,23 @@ static void add_words(GArray *words, struct slice text)
 {
 	guint word = 0;
 
-	for (const char *at = text.ptr; at <= text.ptr + text.len; at = g_utf8_next_char(at)) {
-		gunichar c = at < text.ptr + text.len ? g_utf8_get_char(at) : ' ';
-		bool letter = g_unichar_isalnum(c);
+	for (const char *at = text.ptr; at < text.ptr + text.len; at = g_utf8_next_char(at)) {
+		if (g_ascii_isalnum(*at)) {
+			word = word * 31 + (guint)(*at | 0x20);
+			continue;
+		}
+		gunichar c = *at & 0x80 ? g_utf8_get_char(at) : ' ';
+		bool letter = c != ' ' && g_unichar_isalnum(c);
 		if (letter)
 			word = word * 31 + g_unichar_tolower(c);
 		/* Scripts with wide characters do not part their words with spaces. */
-		if (word && (!letter || (c > 0x7f && g_unichar_iswide(c)))) {
+		if (word && (!letter || g_unichar_iswide(c))) {
 			g_array_append_val(words, word);
 			word = 0;
 		}
-		if (at == text.ptr + text.len)
-			break;
 	}
+	if (word)
+		g_array_append_val(words, word);
 }
 
 static void add_values(GArray *words, const struct yml_node *node)
