@@ -10,7 +10,7 @@ AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([dlopen], [dl])
-AC_SEARCH_LIBS([exp], [m])
+LIBS="$LIBS -lm"
 
 PKG_CHECK_MODULES([LINKED], [glib-2.0 >= 2.70 yaml-0.1 libcjson libpcre2-8 libcmark])
 # These cost more to start than a hook may take, so they are loaded on first use.

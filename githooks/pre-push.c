@@ -1,4 +1,4 @@
-/* Refuses to publish a newly repeated number, which a rebase or --no-verify can let through. */
+/* Refuses to repeat or change a published number, as a rebase or a fast-forward can. */
 #include <unistd.h>
 
 #include "base/file.h"
@@ -21,12 +21,17 @@ static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct sl
 		const char *tip = count >= 4 ? words[count - 3] : "0";
 		if (!tip[strspn(tip, "0")] || !g_hash_table_add(judged, g_strdup(tip)))
 			continue;
-		GPtrArray *findings = judge_push(repo, remote, tip, words[count - 1], err);
-		if (!findings)
+		g_autoptr(GPtrArray) findings =
+			judge_push(repo, remote, tip, words[count - 1], err);
+		GPtrArray *moved = findings ? judge_published_numbers(repo, words[count - 2], tip,
+								      words[count - 1], err)
+					    : NULL;
+		if (!moved)
 			return NULL;
+		g_ptr_array_extend_and_steal(findings, moved);
 		for_each_ptr(struct finding, finding, findings)
 			finding->commit = g_strdup(tip);
-		g_ptr_array_extend_and_steal(all, findings);
+		g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
 	}
 	return g_steal_pointer(&all);
 }

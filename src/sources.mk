@@ -351,6 +351,8 @@ libagentera_a_SOURCES = \
 	src/merge/order.h \
 	src/merge/outline.c \
 	src/merge/outline.h \
+	src/merge/promise.c \
+	src/merge/promise.h \
 	src/merge/prose.c \
 	src/merge/prose.h \
 	src/merge/repeats.c \

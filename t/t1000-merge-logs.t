@@ -123,4 +123,11 @@ test_expect_success 'a main that is pulled by its URL does not outrank our remot
 	same "$(number_of published) $(number_of offered)" "4 5"
 '
 
+test_expect_success 'a fork gives way to the project that it follows, and can push that' '
+	project && git clone -q --bare . ../fork.git && add_decision upstream && save &&
+	git clone -q ../fork.git ../fork && cd ../fork && git agentera init &&
+	add_decision own && save && git push -q && git remote add upstream ../project &&
+	git pull upstream main && same "$(number_of own)" 5 && git push
+'
+
 test_done

@@ -170,4 +170,37 @@ test_expect_success 'a log that one side has mapped elsewhere' '
 	git agentera init && save && git merge topic && (DECISIONS=why.yaml && followed)
 '
 
+# Topic's decision is published as 4, after a sibling has merged it as 5.
+published_after_sibling () {
+	project && git clone -q --bare . ../origin && git remote add origin ../origin &&
+	on topic "add_decision ours" && on sibling "add_decision theirs" &&
+	on sibling "add_cycle theirs \"Built Decision 4.\" && echo \"- Caching (Decision 4)\" >>CHANGELOG.md" &&
+	on sibling "git merge --no-commit topic" && git merge topic && git push -q origin main
+}
+
+test_expect_success 'a published number stays, though only their side changed the log' '
+	published_after_sibling && git merge --no-ff sibling && followed
+'
+
+test_expect_success 'after a fast-forward, the push is refused and repair gives the number back' '
+	published_after_sibling && git merge --ff-only sibling &&
+	test_expect_code 1 git push origin main 2>../err && grep "Decision 4 → 5" ../err &&
+	git agentera repair && git commit -am repaired && followed && git push origin main
+'
+
+test_expect_success 'a mention that was committed before its entry' '
+	project && on topic "echo \"- [ ] See Decision 4\" >>TODO.md" && on topic "add_decision theirs" &&
+	add_decision ours && save && git rebase main topic && git grep "See Decision 5" HEAD^
+'
+
+test_expect_success 'like cycles that each cite the decision of their own side are two' '
+	clash && add_cycle theirs "Built Decision 4." && save && git merge topic &&
+	followed && grep "Built Decision 4" $PROGRESS && same "$(numbers $PROGRESS)" "5 4 3 2 1"
+'
+
+test_expect_success 'a line that is reworded before the merge is committed' '
+	clash && git merge --no-commit topic && edit CHANGELOG.md "s/Caching/Fast Caching/" &&
+	git commit -am merged && followed
+'
+
 test_done

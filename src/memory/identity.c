@@ -9,6 +9,7 @@
 #define SAME_ID_LIKENESS 0.15
 #define MOVED_LIKENESS 0.6
 #define SAME_PLACE_BONUS 0.05
+#define RARE_WORD_BONUS 0.3
 
 static bool is_paired(const struct pairing *pairing, const struct entry *entry, bool before)
 {
@@ -157,6 +158,11 @@ static bool is_same_in_place(const struct entry *before, const struct entry *aft
 	       (!before->date.len || !after->date.len || slice_equal(before->date, after->date));
 }
 
+static bool has_tag(const struct entry *entry)
+{
+	return entry->block && item_parse(entry->block).tag.len;
+}
+
 static void consider(struct contest *contest, const struct entry *before, const struct entry *after)
 {
 	bool same_place = slot_of(contest, before, true) == slot_of(contest, after, false);
@@ -164,7 +170,7 @@ static void consider(struct contest *contest, const struct entry *before, const 
 	bool same_headline =
 		entry_print(before, PRINT_HEADLINE) == entry_print(after, PRINT_HEADLINE);
 
-	if (!could_become(before, after))
+	if (!could_become(before, after) || (!same_headline && has_tag(before) && has_tag(after)))
 		return;
 	/* A number moves only because another entry took it. */
 	if (!same_place && numbered && !same_headline &&
@@ -177,6 +183,7 @@ static void consider(struct contest *contest, const struct entry *before, const 
 		       : !same_headline && (high < MOVED_LIKENESS || low < MOVED_LIKENESS / 3))
 		return;
 	struct candidate candidate = { (3 * words.kept + words.inherited) / 4 + same_headline +
+					       (words.rare_word ? RARE_WORD_BONUS : 0) +
 					       (same_place ? SAME_PLACE_BONUS : 0),
 				       before, after };
 	g_array_append_val(contest->candidates, candidate);

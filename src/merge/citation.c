@@ -32,6 +32,9 @@ static const struct log *log_of(const struct kinship *kinship, enum side side,
  * cannot look up. */
 static bool stands_still(const struct kinship *kinship, const struct reference *mention)
 {
+	if (kinship->context->is_translated && mention->artifact != kinship->log[OURS]->artifact)
+		return true;
+
 	const struct log *ours = log_of(kinship, OURS, mention->artifact),
 			 *theirs = log_of(kinship, THEIRS, mention->artifact);
 

@@ -70,7 +70,7 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 {
 	static struct pattern nested_item = { .source = "\\n( +)(?:[-*+]|\\d+[.)]) " };
 	struct merge_request inner = { .artifact = &artifacts[ARTIFACT_ROADMAP],
-				       .leave_references = request->leave_references };
+				       .edits_may_mix = request->edits_may_mix };
 	g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	const struct md_block *head_blocks[SIDES];
 	struct md_block heads[SIDES];

@@ -128,6 +128,7 @@ struct search {
 	const struct kinship *kinship;
 	GArray *twins;
 	GHashTable *taken;
+	GHashTable *known_in_full; /* archive lines whose full text history has shown */
 };
 
 static guint64 section_key(const struct md_block *block)
@@ -166,8 +167,12 @@ static bool join(struct search *search, struct twins twins)
 }
 
 /* An archive line has only its headline to go by, and a tagged item needs no more. */
-static bool headline_suffices(const struct entry *a, const struct entry *b)
+static bool headline_suffices(const struct search *search, const struct entry *a,
+			      const struct entry *b)
 {
+	if (g_hash_table_contains(search->known_in_full, a) ||
+	    g_hash_table_contains(search->known_in_full, b))
+		return false;
 	return a->archived || b->archived || (a->block && item_parse(a->block).tag.len);
 }
 
@@ -183,7 +188,8 @@ static void join_by_print(struct search *search, GPtrArray *ours, GPtrArray *the
 		GQueue *alike = queues_find(index, entry_print(entry, print));
 		GList *link = alike ? alike->head : NULL;
 		for (size_t tried = 0; link && tried < NAMESAKE_LIMIT; link = link->next, tried++)
-			if ((print != PRINT_HEADLINE || headline_suffices(link->data, entry)) &&
+			if ((print != PRINT_HEADLINE ||
+			     headline_suffices(search, link->data, entry)) &&
 			    join(search, (struct twins){ link->data, entry, NULL })) {
 				g_queue_delete_link(alike, link);
 				break;
@@ -225,6 +231,16 @@ static bool has_suspects(const struct kinship *kinship, GPtrArray *ours, GPtrArr
 	return false;
 }
 
+static void note_known_in_full(struct search *search, const GPtrArray *lineages)
+{
+	for_each_ptr(const GPtrArray, lineage, lineages) {
+		const struct entry *now = lineage->pdata[0],
+				   *oldest = lineage->pdata[lineage->len - 1];
+		if (now->archived && !oldest->archived)
+			g_hash_table_add(search->known_in_full, (void *)now);
+	}
+}
+
 static void join_by_history(struct search *search, struct kinship *kinship, GPtrArray *ours,
 			    GPtrArray *theirs)
 {
@@ -232,6 +248,8 @@ static void join_by_history(struct search *search, struct kinship *kinship, GPtr
 	g_autoptr(GPtrArray) their_lineages = trace(kinship, THEIRS, theirs);
 	g_autoptr(GHashTable) index = queues_new();
 
+	note_known_in_full(search, our_lineages);
+	note_known_in_full(search, their_lineages);
 	for_each_ptr(const GPtrArray, lineage, their_lineages)
 		for_each_ptr(const struct entry, version, lineage)
 			queues_add(index, entry_print(version, PRINT_SHAPE), lineage->pdata[0]);
@@ -247,7 +265,9 @@ static void join_by_history(struct search *search, struct kinship *kinship, GPtr
 GArray *kinship_find_twins(struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs)
 {
 	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-	struct search search = { kinship, g_array_new(FALSE, FALSE, sizeof(struct twins)), taken };
+	g_autoptr(GHashTable) known_in_full = g_hash_table_new(NULL, NULL);
+	struct search search = { kinship, g_array_new(FALSE, FALSE, sizeof(struct twins)), taken,
+				 known_in_full };
 
 	if (!ours->len || !theirs->len)
 		return search.twins;

@@ -304,6 +304,13 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 		return false;
 	if (weigh_plans(request, &versions, result))
 		return true;
+	/* Git takes a record that was replaced by a like one for a file that was renamed. */
+	if (request->artifact->id == ARTIFACT_ENTITY &&
+	    !yml_equal(yml_get(versions.log[OURS]->yml->root, "id"),
+		       yml_get(versions.log[THEIRS]->yml->root, "id"))) {
+		conflict_as_a_whole(request, result);
+		return true;
+	}
 	g_autoptr(Strands) strands = strands_find(versions.log, &request->context);
 	numbering_decide(strands, &request->context, versions.translation, result->moves);
 	for (size_t i = 0; i < SIDES; i++)
@@ -330,7 +337,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 	result->moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	saved_texts(request, text);
 	enum side chosen = prose_choose(text);
-	if (chosen != SIDES) {
+	if (chosen != SIDES && !request->ranks_always) {
 		result->text = request->text[chosen] ? g_bytes_ref(request->text[chosen])
 						     : slice_to_bytes(text[chosen]);
 	} else if (request->artifact->format == FORMAT_PROSE) {

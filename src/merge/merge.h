@@ -20,6 +20,7 @@ struct merge_context {
 	held_fn *held;
 	void *data;
 	bool base_is_ancestor; /* as in a true merge, and not in a pick */
+	bool is_translated;    /* mentions of other artifacts are in the result's numbers already */
 };
 
 /* A context that knows nothing of a repository, and so compacts nothing. */
@@ -34,8 +35,10 @@ struct merge_request {
 	struct merge_context context;
 	struct markers markers;
 	enum on_conflict on_conflict;
-	bool leave_references; /* ours may hold text from anywhere, so no mention is to be guessed
-				  at */
+	bool ranks_always;     /* even a side's own renumbering, where the other changed nothing */
+	bool leave_references; /* only entries' own numbers are translated */
+	bool edits_may_mix; /* an edit may hold mentions from anywhere, so none is carried into it
+			     */
 };
 
 struct move {

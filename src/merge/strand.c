@@ -41,23 +41,29 @@ static void unbind(struct strands *strands, struct strand *strand, enum side sid
 	strand->in[side] = NULL;
 }
 
-/* Asks history about an entry whose likeness to the base's is all that we have, or that seems gone.
- */
+/* Asks history about an entry that only resembles the base's, or that seems gone. */
 static void confirm(struct strands *strands, struct kinship *kinship, struct strand *strand,
 		    enum side side)
 {
-	const struct entry *base = strand->in[BASE];
-	enum side other = other_side(side);
+	const struct entry *base = strand->in[BASE], *now = strand->in[side];
+	bool is_sure =
+		now &&
+		(now->archived || entry_print(base, PRINT_EXACT) == entry_print(now, PRINT_EXACT) ||
+		 entry_print(base, PRINT_HEADLINE) == entry_print(now, PRINT_HEADLINE));
+	const struct entry *other = strand->in[other_side(side)];
+	bool is_agreed = now && other &&
+			 entry_print(now, PRINT_HEADLINE) == entry_print(other, PRINT_HEADLINE);
+	bool is_gone = !now && (!other || base->number < strands->log[side]->floor);
 
-	if (strand->in[side] &&
-	    entry_print(base, PRINT_EXACT) != entry_print(strand->in[side], PRINT_EXACT) &&
-	    matters_to(strand, other) && kinship_is_namesake(kinship, side, base, strand->in[side]))
-		unbind(strands, strand, side);
-	if (strand->in[side] || !strand->in[other] || !strand_is_edited(strand, other) ||
-	    base->number < strands->log[side]->floor)
+	if (is_sure || is_agreed || is_gone || base->number == NO_NUMBER ||
+	    !matters_to(strand, other_side(side)))
 		return;
 	g_autoptr(GPtrArray) candidates = new_entries(strands, side);
-	bind(strands, strand, side, kinship_find_heir(kinship, side, base, candidates));
+	const struct entry *heir = kinship_find_heir(kinship, side, base, candidates);
+	if (now && (heir || kinship_is_namesake(kinship, side, base, now)))
+		unbind(strands, strand, side);
+	if (heir)
+		bind(strands, strand, side, heir);
 }
 
 static void follow_base(struct strands *strands, struct kinship *kinship)

@@ -69,6 +69,21 @@ void translation_add(struct translation *translation, const struct artifact *art
 	g_hash_table_insert(table->numbers, GINT_TO_POINTER(from), GINT_TO_POINTER(to));
 }
 
+void translation_complete(struct translation *translation, const struct translation *other)
+{
+	GHashTableIter iterator;
+	void *from, *to;
+
+	for_each_ptr(const struct table, more, other->tables) {
+		const struct table *known = table_for(translation, more->artifact, more->path);
+		for (g_hash_table_iter_init(&iterator, more->numbers);
+		     more->moved && g_hash_table_iter_next(&iterator, &from, &to);)
+			if (from != to && !g_hash_table_contains(known->numbers, from))
+				translation_add(translation, more->artifact, more->path,
+						GPOINTER_TO_INT(from), GPOINTER_TO_INT(to));
+	}
+}
+
 bool translation_moves_anything(const struct translation *translation)
 {
 	for_each_ptr(const struct table, table, translation->tables)

@@ -17,6 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Translation, translation_free)
  */
 void translation_add(struct translation *translation, const struct artifact *artifact,
 		     const char *path, long from, long to);
+/* Takes over the moves of `other` for the numbers that `translation` knows nothing of. */
+void translation_complete(struct translation *translation, const struct translation *other);
 bool translation_moves_anything(const struct translation *translation);
 
 /* What `number` becomes when it is mentioned in the file `path`. */

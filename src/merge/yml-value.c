@@ -35,7 +35,7 @@ static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
 				     slice_of_string(theirs) };
 	g_autoptr(GBytes) merged = NULL;
 
-	for (enum side side = OURS; !merged && !request->leave_references && side < SIDES; side++)
+	for (enum side side = OURS; !merged && !request->edits_may_mix && side < SIDES; side++)
 		merged = translate_like(value[BASE], value[side], value[other_side(side)],
 					text[other_side(side)]);
 	if (!merged && member[OURS]->style == member[BASE]->style &&

@@ -293,18 +293,21 @@ static bool copy_notes(struct repo *repo, GHashTable *copies, GError **err)
 bool aftermath_of_rebase(struct repo *repo, struct slice rewritten, struct settlement *settlement,
 			 GError **err)
 {
-	g_autofree char *onto = operation_file(repo, "rebase-merge/onto");
+	g_auto(RebaseState) rebase;
 	g_autoptr(GHashTable) copies =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
+	rebase_state_read(repo, &rebase);
 	if (!slice_trim(rewritten).len)
 		return true;
 	objects_prepare(repo);
-	g_autoptr(GPtrArray) replays = rebased_commits(repo, rewritten, onto, err);
+	g_autoptr(GPtrArray) replays = rebased_commits(repo, rewritten, rebase.onto, err);
 	if (!replays || !drop_foreign_commits(repo, replays, err) ||
 	    !settle_commits(repo, replays,
-			    &(struct settle_options){ .onto = onto, .copies = copies }, settlement,
-			    err))
+			    &(struct settle_options){ .onto = rebase.onto,
+						      .old_tip = rebase.old_tip,
+						      .copies = copies },
+			    settlement, err))
 		return false;
 	return !g_hash_table_size(copies) ||
 	       (redirect_carried_branches(repo, copies, err) && copy_notes(repo, copies, err));

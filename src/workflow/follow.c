@@ -72,34 +72,18 @@ static const struct entry *find_again(const struct pairing *pairing, const struc
 		       : NULL;
 }
 
-struct comparison {
-	const char *path, *scope;
-	const struct log *from, *to, *base;
-};
-
-static void compare_logs(struct ledger *ledger, struct translation *translation,
-			 const struct comparison *logs)
+static void compare_logs(struct translation *translation, const char *path, const struct log *from,
+			 const struct log *to, const struct log *base)
 {
-	const struct log *from = logs->from, *later;
-	g_autoptr(Pairing) pairing = pairing_find(from, logs->to);
-	g_autoptr(Pairing) foresight = NULL;
-	long first_new = logs->base ? log_next_number(logs->base) : G_MAXLONG, shift = 0;
+	g_autoptr(Pairing) pairing = pairing_find(from, to);
+	long first_new = base ? log_next_number(base) : G_MAXLONG, shift = 0;
 	const struct entry *lowest = NULL;
 
 	for (const struct entry *entry = from->entries; entry < log_end(from); entry++) {
 		const struct entry *now = find_again(pairing, entry);
-		/* A rebase can pick a mention before the entry that it is about. */
-		bool awaited =
-			!now && !entry->archived && entry->number != NO_NUMBER && ledger->later;
-		if (awaited && !foresight &&
-		    ledger_read(ledger, ledger->later, logs->path, &later, NULL) && later)
-			foresight = pairing_find(from, later);
-		if (awaited && foresight)
-			now = find_again(foresight, entry);
 		if (!now)
 			continue;
-		translation_add(translation, from->artifact, logs->scope, entry->number,
-				now->number);
+		translation_add(translation, from->artifact, path, entry->number, now->number);
 		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {
 			lowest = entry;
 			shift = now->number - entry->number;
@@ -108,7 +92,7 @@ static void compare_logs(struct ledger *ledger, struct translation *translation,
 	bool dropped_below =
 		lowest && lowest->archived && shift > 0 && lowest->number - first_new < G_MAXUINT16;
 	for (long number = first_new; dropped_below && number < lowest->number; number++)
-		translation_add(translation, from->artifact, logs->scope, number, number + shift);
+		translation_add(translation, from->artifact, path, number, number + shift);
 }
 
 static size_t count_of_kind(const struct ledger *ledger, const struct artifact *artifact)
@@ -138,9 +122,7 @@ struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
 		bool everywhere = old && artifact->reach == REACH_FOLDER &&
 				  count_of_kind(ledger, artifact) == 1;
 		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
-			compare_logs(ledger, translation,
-				     &(struct comparison){ path, everywhere ? NULL : path, old, new,
-							   common });
+			compare_logs(translation, everywhere ? NULL : path, old, new, common);
 	}
 	return g_steal_pointer(&translation);
 }
@@ -176,25 +158,40 @@ bool source_translate(const struct ledger *ledger, struct source source, struct 
 	return true;
 }
 
-GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *after,
-		       GBytes *target, bool *all_fit, GError **err)
+GBytes *follow_changes(const struct ledger *ledger, const char *path, GBytes *const text[SIDES],
+		       bool edits_may_mix, GError **err)
 {
 	struct text_form form;
-	g_autoptr(GBytes) base = text_to_plain(before, &form, NULL);
-	g_autoptr(GBytes) theirs = text_to_plain(after, &form, NULL);
-	g_autoptr(GBytes) ours = text_to_plain(target, &form, NULL);
+	g_autoptr(GBytes) base = text_to_plain(text[BASE], &form, NULL);
+	g_autoptr(GBytes) theirs = text_to_plain(text[THEIRS], &form, NULL);
+	g_autoptr(GBytes) ours = text_to_plain(text[OURS], &form, NULL);
 
-	*all_fit = true;
 	if (!base || !theirs || !ours || bytes_equal(base, theirs))
-		return g_bytes_ref(target);
-	struct merge_request request = { artifact,
+		return g_bytes_ref(text[OURS]);
+	struct merge_request request = { layout_classify(ledger->layout, path),
 					 { base, ours, theirs },
 					 MERGE_ALONE,
 					 .on_conflict = CONFLICT_KEEP_OURS,
-					 .leave_references = true };
+					 .leave_references = true,
+					 .edits_may_mix = edits_may_mix };
 	g_autoptr(MergeResult) result = merge_file(&request, err);
-	*all_fit = result && !result->conflicts;
+	if (result && result->conflicts)
+		ledger_doubt(ledger, path);
 	return result ? text_restore(slice_of_bytes(result->text), form) : NULL;
+}
+
+/* Whether the other side's file uses a moved number too, for an entry of its own. */
+static bool has_rival_mention(struct source source, const char *path)
+{
+	GBytes *text = NULL;
+
+	if (source.rival && !snapshot_read(source.rival, path, &text, NULL))
+		return true;
+	struct reference_scan scan = { .text = slice_of_bytes(text) };
+	for (const struct reference *mention; (mention = reference_next(&scan));)
+		if (translation_affects(source.translation, mention, path))
+			return true;
+	return !source.rival;
 }
 
 bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct source source,
@@ -202,17 +199,15 @@ bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct so
 {
 	g_autoptr(GBytes) after = NULL;
 	GBytes *before, *now;
-	bool all_fit;
 
 	if (!snapshot_read(seen, path, &before, err) || !snapshot_read(target, path, &now, err) ||
 	    !source_translate(ledger, source, base, path, true, &after, err))
 		return false;
-	if (!before || !after || !now)
+	if (!before || !after || !now || bytes_equal(before, after))
 		return true;
-	g_autoptr(GBytes) followed = follow_changes(layout_classify(ledger->layout, path), before,
-						    after, now, &all_fit, err);
-	if (!all_fit)
-		ledger_doubt(ledger, path);
+	g_autoptr(GBytes) followed =
+		follow_changes(ledger, path, (GBytes *[]){ before, now, after },
+			       has_rival_mention(source, path), err);
 	if (followed && !bytes_equal(followed, now))
 		snapshot_put(target, path, followed);
 	return followed;

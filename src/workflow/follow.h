@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/layout.h"
+#include "merge/merge.h"
 #include "merge/translation.h"
 
 /* A project's numbered files. One that several snapshots share is parsed once. */
@@ -10,7 +11,6 @@ typedef struct ledger {
 	GPtrArray *paths;  /* of every artifact */
 	GHashTable *logs;  /* text -> struct log, or NULL if it does not parse */
 	GPtrArray *doubts; /* paths in which a mention could not be traced to a side, and stayed */
-	struct snapshot *later; /* NULL, or where to look for an entry that has not arrived yet */
 } Ledger;
 
 struct ledger *ledger_open(struct snapshot *snapshot, GError **err);
@@ -34,6 +34,7 @@ struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
 struct source {
 	struct snapshot *files;
 	struct translation *translation;
+	struct snapshot *rival; /* the other side, where one is known */
 };
 
 /*
@@ -43,9 +44,9 @@ struct source {
 bool source_translate(const struct ledger *ledger, struct source source, struct source base,
 		      const char *path, bool own, GBytes **text, GError **err);
 
-/* Makes in `target` the changes that lead from `before` to `after`, wherever they still fit. */
-GBytes *follow_changes(const struct artifact *artifact, GBytes *before, GBytes *after,
-		       GBytes *target, bool *all_fit, GError **err);
+/* Makes in our text the changes from the base to theirs. One that no longer fits is a doubt. */
+GBytes *follow_changes(const struct ledger *ledger, const char *path, GBytes *const text[SIDES],
+		       bool edits_may_mix, GError **err);
 
 /* Translates, in one file of `target`, the text that came there from `seen`, and means `source`. */
 bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct source source,

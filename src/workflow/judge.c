@@ -1,8 +1,10 @@
 #include "workflow/judge.h"
 
+#include "git/trunk.h"
 #include "workflow/checkpoint.h"
 #include "workflow/lineage.h"
 #include "workflow/subject.h"
+#include "workflow/surroundings.h"
 
 static bool has_memory_folder(const struct repo *repo)
 {
@@ -234,6 +236,55 @@ static GPtrArray *list_numbered(const struct layout *layout, struct snapshot *fi
 		g_ptr_array_extend_and_steal(paths, more);
 	}
 	return g_steal_pointer(&paths);
+}
+
+static bool flag_renumbered(struct snapshot *files, const struct layout *layout,
+			    const GPtrArray *paths, const char *old_tip, GPtrArray *findings,
+			    GError **err)
+{
+	g_autoptr(Snapshot) published = snapshot_of_commit(snapshot_repo(files), old_tip);
+
+	for_each_ptr(const char, path, paths) {
+		const struct artifact *artifact = layout_classify(layout, path);
+		GBytes *before = NULL, *now = NULL;
+		bool same;
+		if (!snapshot_same(published, files, path, &same, err) ||
+		    (!same && (!snapshot_read(published, path, &before, err) ||
+			       !snapshot_read(files, path, &now, err))))
+			return false;
+		g_autoptr(Log) old = before && now ? log_parse(artifact, before, NULL) : NULL;
+		g_autoptr(Log) new = old ? log_parse(artifact, now, NULL) : NULL;
+		g_autoptr(GArray) moves =
+			new ? published_breaches(snapshot_repo(files), path, old, new) : NULL;
+		for (guint i = 0; moves && i < moves->len; i++) {
+			g_autofree char *move =
+				move_describe(&g_array_index(moves, struct move, i));
+			finding_hint(findings_add(findings, &rules[RULE_ENTRY_RENUMBERED], path,
+						  (struct position){ 0 },
+						  "a published number changes: %s", move),
+				     "run 'git agentera repair', which gives it back, and commit");
+		}
+	}
+	return true;
+}
+
+GPtrArray *judge_published_numbers(struct repo *repo, const char *ref, const char *tip,
+				   const char *old_tip, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(repo, tip);
+	g_autoptr(Layout) layout = layout_load(files, err);
+	g_autoptr(GPtrArray) paths = layout ? list_numbered(layout, files, err) : NULL;
+	g_autoptr(GPtrArray) findings = findings_new();
+
+	if (!paths || !flag_renumbered(files, layout, paths, old_tip, findings, err))
+		return NULL;
+	if (!findings->len)
+		return g_steal_pointer(&findings);
+	const struct trunk *trunk = trunk_of(repo, err);
+	g_autofree char *trunk_ref = trunk ? g_strconcat("refs/heads/", trunk->name, NULL) : NULL;
+	if (g_strcmp0(ref, trunk_ref))
+		return trunk ? findings_new() : NULL;
+	return rules_apply_levels(repo, findings, err) ? g_steal_pointer(&findings) : NULL;
 }
 
 GPtrArray *judge_push(struct repo *repo, const char *remote, const char *tip, const char *old_tip,

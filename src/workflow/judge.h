@@ -34,3 +34,7 @@ GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GP
 /* The repeated numbers of `tip` that neither `old_tip` nor any branch of `remote` has. */
 GPtrArray *judge_push(struct repo *repo, const char *remote, const char *tip, const char *old_tip,
 		      GError **err);
+
+/* The numbers of `old_tip` that `tip` changes, if `ref` is the remote's trunk. */
+GPtrArray *judge_published_numbers(struct repo *repo, const char *ref, const char *tip,
+				   const char *old_tip, GError **err);

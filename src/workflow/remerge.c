@@ -1,5 +1,6 @@
 #include "workflow/remerge.h"
 
+#include "merge/promise.h"
 #include "workflow/ancestor.h"
 #include "workflow/repair.h"
 
@@ -48,7 +49,7 @@ void remerge_add_input(struct remerge *remerge, const char *commit)
 
 static struct source source_of(const struct input *input)
 {
-	return (struct source){ input->meant, input->translation };
+	return (struct source){ input->meant, input->translation, NULL };
 }
 
 static bool find_translation(struct remerge *remerge, struct input *input, GError **err)
@@ -60,6 +61,9 @@ static bool find_translation(struct remerge *remerge, struct input *input, GErro
 	translation_free(input->translation);
 	input->translation =
 		ledger_compare(remerge->ledger, input->meant, remerge->result, base, err);
+	/* A mention can be picked before the entry that it is about. */
+	if (input->translation && remerge->eventual && input != remerge_input(remerge, 0))
+		translation_complete(input->translation, remerge->eventual);
 	return input->translation;
 }
 
@@ -144,8 +148,8 @@ static GBytes *restate(enum side side, GBytes *text, const void *data)
 	const struct file_in_remerge *file = data;
 	g_autoptr(Snapshot) earlier =
 		snapshot_of_commit(snapshot_repo(file->remerge->result), NULL);
-	struct source source = { earlier,
-				 remerge_input(file->remerge, side == THEIRS)->translation };
+	struct source source = { earlier, remerge_input(file->remerge, side == THEIRS)->translation,
+				 NULL };
 	GBytes *translated = NULL;
 
 	snapshot_put(earlier, file->path, text);
@@ -221,6 +225,63 @@ static bool merge_again(struct remerge *remerge, const char *path, bool *done, G
 	return true;
 }
 
+/*
+ * If only one side changed a log, git takes that side's file. But a merge on that side may have
+ * moved an entry which outranks the one that took its number.
+ */
+static bool rank_undriven(struct remerge *remerge, const char *path, GPtrArray *mended,
+			  GError **err)
+{
+	struct snapshot *files[SIDES] = { remerge->base.meant, remerge_input(remerge, 0)->meant,
+					  remerge_input(remerge, 1)->meant };
+	struct merge_request request = { .artifact = layout_classify(remerge->ledger->layout, path),
+					 .ranks_always = true };
+	const struct log *base, *now;
+	bool same[SIDES];
+
+	if (!artifact_is_numbered(request.artifact))
+		return true;
+	for (enum side side = OURS; side < SIDES; side++)
+		if (!snapshot_same(files[BASE], files[side], path, &same[side], err))
+			return false;
+	if (same[OURS] == same[THEIRS] ||
+	    !snapshot_same(files[same[OURS] ? THEIRS : OURS], remerge->result, path, &same[BASE],
+			   err) ||
+	    !same[BASE] || !ledger_read(remerge->ledger, files[BASE], path, &base, err) ||
+	    !ledger_read(remerge->ledger, remerge->result, path, &now, err) || !base || !now)
+		return !*err;
+	g_autoptr(GArray) moved = promise_breaches(base, now);
+	for (enum side side = BASE; moved->len && side < SIDES; side++)
+		if (!snapshot_read(files[side], path, &request.text[side], err))
+			return false;
+	struct operation operation = { .ours = remerge_input(remerge, 0)->commit,
+				       .theirs = remerge_input(remerge, 1)->commit,
+				       .target = remerge->target,
+				       .keeps_both = true };
+	g_autoptr(MergeResult) ranked =
+		moved->len ? merge_in_repo(snapshot_repo(files[OURS]), &operation, path, &request,
+					   NULL, err)
+			   : NULL;
+	if (ranked && !ranked->conflicts &&
+	    !bytes_equal(ranked->text, request.text[same[OURS] ? THEIRS : OURS])) {
+		snapshot_put(remerge->result, path, ranked->text);
+		g_ptr_array_add(mended, (char *)path);
+	}
+	return !*err;
+}
+
+static bool rank_all_undriven(struct remerge *remerge, GPtrArray *mended, GError **err)
+{
+	guint known = mended->len;
+
+	for (guint i = 0; remerge->inputs->len == 2 && remerge->kind != REMERGE_CATCH_UP &&
+			  i < remerge->ledger->paths->len;
+	     i++)
+		if (!rank_undriven(remerge, remerge->ledger->paths->pdata[i], mended, err))
+			return false;
+	return mended->len == known || find_translation(remerge, &remerge->base, err);
+}
+
 static bool settle_file(struct remerge *remerge, const char *path, bool had_driver, GError **err)
 {
 	bool untouched = true, done = false;
@@ -238,8 +299,10 @@ static bool settle_file(struct remerge *remerge, const char *path, bool had_driv
 		return false;
 	for (guint i = 0; !done && i < remerge->inputs->len; i++) {
 		const struct input *input = remerge_input(remerge, i);
-		if (!follow_source(remerge->ledger, input->seen, source_of(input),
-				   source_of(&remerge->base), remerge->result, path, err))
+		struct source source = source_of(input);
+		source.rival = remerge->inputs->len == 2 ? remerge_input(remerge, !i)->meant : NULL;
+		if (!follow_source(remerge->ledger, input->seen, source, source_of(&remerge->base),
+				   remerge->result, path, err))
 			return false;
 	}
 	return true;
@@ -252,7 +315,6 @@ static bool survey(struct remerge *remerge, GPtrArray *mended, GArray *moves, bo
 	remerge->ledger = ledger_open(remerge->result, err);
 	if (!remerge->ledger)
 		return false;
-	remerge->ledger->later = remerge->tip;
 	for_each_ptr(char, path, remerge->ledger->paths) {
 		guint edits = snapshot_edited(remerge->result)->len;
 		if (remerge->inputs->len > 1 && !mend_new_repeats(remerge, path, moves, err))
@@ -292,7 +354,8 @@ bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError 
 		return !*err;
 	/* Knowing the base, the sides' dropped entries can be translated too. */
 	if (!find_base(remerge, g_steal_pointer(&search), err) ||
-	    (!is_pick && !find_translations(remerge, &has_work, err)))
+	    ((!is_pick || remerge->reverted) && (!rank_all_undriven(remerge, mended, err) ||
+						 !find_translations(remerge, &has_work, err))))
 		return false;
 	for_each_ptr(const char, path, remerge->ledger->paths)
 		if (!settle_file(remerge, path, !g_ptr_array_find(mended, path, NULL), err))

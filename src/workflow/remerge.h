@@ -25,10 +25,10 @@ enum remerge_kind {
 
 typedef struct remerge {
 	enum remerge_kind kind;
-	GArray *inputs;          /* ours first */
-	const char *target;      /* see struct operation */
-	GHashTable *settled;     /* commit -> its settled snapshot; may be NULL */
-	struct snapshot *tip;    /* of a run of picks; may be NULL */
+	GArray *inputs;                     /* ours first */
+	const char *target;                 /* see struct operation */
+	GHashTable *settled;                /* commit -> its settled snapshot; may be NULL */
+	const struct translation *eventual; /* over a whole run of picks; may be NULL */
 	bool by_lines;           /* git had no driver, so even a clean file may be wrong */
 	const char *reverted;    /* the base of a pick, if that is not its parent */
 	struct snapshot *result; /* git's, which takes the edits */

@@ -1,5 +1,6 @@
 #include "workflow/repair.h"
 
+#include "merge/promise.h"
 #include "merge/repeats.h"
 #include "workflow/ancestor.h"
 #include "workflow/culprit.h"
@@ -75,10 +76,38 @@ static bool follow_commit(struct repairer *repairer, const struct commit *culpri
 	}
 	for_each_ptr(const char, other, repairer->ledger->paths)
 		if (strcmp(other, path) != 0 &&
-		    !follow_source(repairer->ledger, files, (struct source){ files, translation },
-				   (struct source){ parent, NULL }, repairer->worktree, other, err))
+		    !follow_source(
+			    repairer->ledger, files, (struct source){ files, translation, NULL },
+			    (struct source){ parent, NULL, NULL }, repairer->worktree, other, err))
 			return false;
 	return true;
+}
+
+/* A fast-forward can bring in a merge that moved an entry which has been published since. */
+static bool restore_published(struct repairer *repairer, const char *path, GError **err)
+{
+	g_autoptr(GPtrArray) published = standings_read(repairer->repo, path, NULL, true, err);
+	const struct log *log;
+	GBytes *text;
+
+	if (!published || !ledger_read(repairer->ledger, repairer->worktree, path, &log, err) ||
+	    !snapshot_read(repairer->worktree, path, &text, err))
+		return false;
+	g_autoptr(Log) there =
+		log && published->len ? log_parse(log->artifact, published->pdata[0], NULL) : NULL;
+	g_autoptr(GHashTable) repeated = there ? log_repeated_numbers(there) : NULL;
+	g_autoptr(GArray) breaches = there && !g_hash_table_size(repeated)
+					     ? published_breaches(repairer->repo, path, there, log)
+					     : NULL;
+	if (!breaches || !breaches->len)
+		return true;
+	g_autoptr(MergeResult) result =
+		promise_restore(log->artifact, published->pdata[0], text, err);
+	if (result) {
+		snapshot_put(repairer->worktree, path, result->text);
+		add_source(repairer, "HEAD");
+	}
+	return result;
 }
 
 static bool mend_log(struct repairer *repairer, const char *path, GError **err)
@@ -109,15 +138,21 @@ static bool mend_log(struct repairer *repairer, const char *path, GError **err)
 	}
 	return sides && repair_file(repairer->worktree, path, log, versions, moves, err) &&
 	       (!culprit || culprit->parents->len != 1 ||
-		follow_commit(repairer, culprit, path, first_move, err));
+		follow_commit(repairer, culprit, path, first_move, err)) &&
+	       restore_published(repairer, path, err);
+}
+
+static const char *other_source(const struct repairer *repairer, guint index)
+{
+	return repairer->sources->len == 2 ? repairer->sources->pdata[!index] : "HEAD";
 }
 
 /* The lines that it shares with the other sources, or with HEAD, are not its own. */
 static struct snapshot *base_of(struct repairer *repairer, guint index, GError **err)
 {
 	const GPtrArray *sources = repairer->sources;
-	const char *other = sources->len == 2 ? sources->pdata[!index] : "HEAD";
-	g_auto(GStrv) commits = ancestor_commits(repairer->repo, sources->pdata[index], other, err);
+	g_auto(GStrv) commits = ancestor_commits(repairer->repo, sources->pdata[index],
+						 other_source(repairer, index), err);
 	struct object_id id;
 
 	if (!commits || !object_resolve(repairer->repo, sources->pdata[index], &id, err))
@@ -132,6 +167,8 @@ static bool follow_sources(struct repairer *repairer, GError **err)
 	for (guint i = 0; i < repairer->sources->len; i++) {
 		g_autoptr(Snapshot) files =
 			snapshot_of_commit(repairer->repo, repairer->sources->pdata[i]);
+		g_autoptr(Snapshot) rival =
+			snapshot_of_commit(repairer->repo, other_source(repairer, i));
 		g_autoptr(Snapshot) base = base_of(repairer, i, err);
 		g_autoptr(Translation) own = base ? ledger_compare(repairer->ledger, files,
 								   repairer->worktree, base, err)
@@ -139,8 +176,8 @@ static bool follow_sources(struct repairer *repairer, GError **err)
 		g_autoptr(Translation) shared =
 			own ? ledger_compare(repairer->ledger, base, repairer->worktree, NULL, err)
 			    : NULL;
-		if (!shared || !follow(repairer, (struct source){ files, own },
-				       (struct source){ base, shared }, err))
+		if (!shared || !follow(repairer, (struct source){ files, own, rival },
+				       (struct source){ base, shared, NULL }, err))
 			return false;
 	}
 	return true;

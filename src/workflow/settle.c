@@ -57,9 +57,9 @@ static bool translate_uncommitted(const struct remerge *remerge, struct snapshot
 		if (!snapshot_same(ours->seen, unsettled, path, &untouched, err) ||
 		    !snapshot_read(worktree, path, &text, err) ||
 		    !source_translate(
-			    remerge->ledger, (struct source){ worktree, ours->translation },
-			    (struct source){ remerge->base.meant, remerge->base.translation }, path,
-			    false, &translated, err))
+			    remerge->ledger, (struct source){ worktree, ours->translation, NULL },
+			    (struct source){ remerge->base.meant, remerge->base.translation, NULL },
+			    path, false, &translated, err))
 			return false;
 		if (untouched && !bytes_equal(text, translated) && is_dirty(text, unsettled, path))
 			snapshot_put(worktree, path, translated);
@@ -73,7 +73,6 @@ static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *un
 {
 	for_each_ptr(const char, path, snapshot_edited(remerge->result)) {
 		GBytes *before, *after, *on_disk;
-		bool all_fit;
 		if (g_ptr_array_find_with_equal_func((GPtrArray *)snapshot_edited(worktree), path,
 						     g_str_equal, NULL))
 			continue;
@@ -83,13 +82,10 @@ static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *un
 			return false;
 		if (!on_disk)
 			continue;
-		g_autoptr(GBytes) text =
-			follow_changes(layout_classify(remerge->ledger->layout, path), before,
-				       after, on_disk, &all_fit, err);
+		g_autoptr(GBytes) text = follow_changes(
+			remerge->ledger, path, (GBytes *[]){ before, on_disk, after }, false, err);
 		if (!text)
 			return false;
-		if (!all_fit)
-			ledger_doubt(remerge->ledger, path);
 		snapshot_put(worktree, path, text);
 	}
 	return true;
@@ -167,7 +163,7 @@ struct chain {
 	GHashTable *settled; /* commit -> snapshot with the edits */
 	GHashTable *copies;
 	char *start;
-	struct snapshot *tip;
+	struct translation *eventual;
 };
 
 /* Leaves the commit alone if neither its files nor its parents have changed. */
@@ -223,7 +219,7 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 	for (guint i = 0; !is_merge && i < replay->sources->len; i++)
 		remerge_add_input(&remerge, replay->sources->pdata[i]);
 	remerge.target = chain->options->onto ? chain->options->onto : commit_parent(commit, 1);
-	remerge.tip = is_last ? NULL : chain->tip;
+	remerge.eventual = is_merge ? NULL : chain->eventual;
 	remerge.reverted = replay->reverted;
 	if (!chain->pack) {
 		chain->pack = pack_new(chain->repo, &commit->id);
@@ -245,6 +241,21 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 	return true;
 }
 
+/* From the numbers that a run of picks ended on to those that it ends on now. */
+static struct translation *translate_run(struct repo *repo, const GPtrArray *replays,
+					 const struct settle_options *options)
+{
+	const struct replay *last = replays->len > 1 ? replays->pdata[replays->len - 1] : NULL;
+
+	if (!last || last->reverted || (!options->old_tip && !last->sources->len))
+		return NULL;
+	g_autoptr(Snapshot) before = snapshot_of_commit(
+		repo, options->old_tip ? options->old_tip : last->sources->pdata[0]);
+	g_autoptr(Snapshot) after = snapshot_of_commit(repo, last->commit);
+	g_autoptr(Ledger) ledger = ledger_open(after, NULL);
+	return ledger ? ledger_compare(ledger, before, after, NULL, NULL) : NULL;
+}
+
 bool settle_commits(struct repo *repo, const GPtrArray *replays,
 		    const struct settle_options *options, struct settlement *settlement,
 		    GError **err)
@@ -254,8 +265,8 @@ bool settle_commits(struct repo *repo, const GPtrArray *replays,
 	g_autoptr(GHashTable) copies =
 		options->copies ? g_hash_table_ref(options->copies)
 				: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autoptr(Snapshot) tip = snapshot_of_commit(repo, "HEAD");
-	struct chain chain = { repo, options, NULL, settled, copies, NULL, tip };
+	g_autoptr(Translation) eventual = translate_run(repo, replays, options);
+	struct chain chain = { repo, options, NULL, settled, copies, NULL, eventual };
 	bool ok = true;
 
 	for (guint i = 0; ok && i < replays->len; i++)

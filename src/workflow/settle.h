@@ -19,10 +19,10 @@ GPtrArray *replays_new(void);
 struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_kind kind);
 
 struct settle_options {
-	const char *onto;     /* of a rebase */
-	bool before_any_edit; /* the work tree is still as the merge left it */
-	bool dry_run;         /* only find out whether there is work */
-	GHashTable *copies;   /* if not NULL, gets each replaced commit and its copy */
+	const char *onto, *old_tip; /* of a rebase */
+	bool before_any_edit;       /* the work tree is still as the merge left it */
+	bool dry_run;               /* only find out whether there is work */
+	GHashTable *copies;         /* if not NULL, gets each replaced commit and its copy */
 };
 
 /* Oldest first; the last is HEAD. Moves HEAD, and updates the index and the work tree. */

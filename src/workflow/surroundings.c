@@ -4,7 +4,9 @@
 #include "git/config.h"
 #include "git/trunk.h"
 #include "git/versions.h"
+#include "memory/fingerprint.h"
 #include "memory/holdings.h"
+#include "merge/promise.h"
 #include "workflow/ancestor.h"
 
 struct surroundings {
@@ -113,6 +115,27 @@ GPtrArray *standings_read(struct repo *repo, const char *path, const char *targe
 			g_ptr_array_add(texts, g_steal_pointer(&text));
 	}
 	return g_steal_pointer(&texts);
+}
+
+GArray *published_breaches(struct repo *repo, const char *path, const struct log *published,
+			   const struct log *now)
+{
+	GArray *moves = promise_breaches(published, now);
+	g_autoptr(GPtrArray) trunks =
+		moves->len ? standings_read(repo, path, NULL, true, NULL) : NULL;
+	long lowest = G_MAXLONG;
+
+	for (guint i = 0; i < moves->len; i++)
+		lowest = MIN(lowest, g_array_index(moves, struct move, i).from);
+	const struct entry *holder = log_find(now, lowest);
+	for (guint i = 0; holder && trunks && i < trunks->len; i++) {
+		g_autoptr(Log) other = log_parse(now->artifact, trunks->pdata[i], NULL);
+		const struct entry *there = other ? log_find(other, lowest) : NULL;
+		if (there &&
+		    entry_print(there, PRINT_HEADLINE) == entry_print(holder, PRINT_HEADLINE))
+			g_array_set_size(moves, 0);
+	}
+	return moves;
 }
 
 static const GPtrArray *answer_standings(void *data)
@@ -240,13 +263,13 @@ static struct merge_result *merge_in_our_numbers(struct surroundings *surroundin
 
 	g_autoptr(Snapshot) base = open_base(surroundings);
 	g_autoptr(Translation) base_moves = ledger_compare(ledger, base, ours, NULL, NULL);
-	struct source old = { base, base_moves };
+	struct source old = { base, base_moves, NULL };
 	g_autoptr(GBytes) base_text = NULL;
 	g_autoptr(GBytes) their_text = NULL;
 	snapshot_put(base, surroundings->path, request.text[BASE]);
 	if (!base_moves ||
 	    !source_translate(ledger, old, old, surroundings->path, false, &base_text, NULL) ||
-	    !source_translate(ledger, (struct source){ theirs, their_moves }, old,
+	    !source_translate(ledger, (struct source){ theirs, their_moves, NULL }, old,
 			      surroundings->path, false, &their_text, NULL))
 		return NULL;
 	request.text[BASE] = base_text;
@@ -264,10 +287,10 @@ struct merge_result *merge_in_repo(struct repo *repo, const struct operation *op
 						     holdings_new(repo, request->artifact, path) };
 	struct merge_request informed = *request;
 
-	informed.context =
-		(struct merge_context){ answer_standings,     answer_earlier, answer_sibling,
-					answer_limits,        answer_held,    &surroundings,
-					operation->keeps_both };
+	informed.context = (struct merge_context){
+		answer_standings, answer_earlier, answer_sibling,        answer_limits,
+		answer_held,      &surroundings,  operation->keeps_both, operation->restate != NULL
+	};
 	g_autoptr(MergeResult) result = merge_file(&informed, err);
 	if (result && result->conflicts) {
 		struct merge_result *better =
