@@ -150,12 +150,14 @@ static bool follows_question_mark(const struct yml_node *key)
 	       !memchr(key->doc->text.ptr + at, '\n', key->start - at);
 }
 
-/* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029; git and editors do not. */
+/* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029, and skips a BOM that starts one.
+ */
 static bool has_odd_break(struct slice text)
 {
 	for (const char *at = text.ptr, *end = at + text.len; at < end; at++)
-		if ((*at == '\r' && at[1] != '\n') || !strncmp(at, "\xc2\x85", 2) ||
-		    !strncmp(at, "\xe2\x80\xa8", 3) || !strncmp(at, "\xe2\x80\xa9", 3))
+		if ((*at == '\r' && at[1] != '\n') || !strncmp(at, "\xef\xbb\xbf", 3) ||
+		    !strncmp(at, "\xc2\x85", 2) || !strncmp(at, "\xe2\x80\xa8", 3) ||
+		    !strncmp(at, "\xe2\x80\xa9", 3))
 			return true;
 	return false;
 }

@@ -147,9 +147,17 @@ struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **e
 	return g_steal_pointer(&log);
 }
 
+struct log *log_share(const struct log *log)
+{
+	struct log *shared = (struct log *)log;
+
+	shared->borrowers++;
+	return shared;
+}
+
 void log_free(struct log *log)
 {
-	if (!log)
+	if (!log || log->borrowers--)
 		return;
 	g_clear_pointer(&log->yml, yml_free);
 	g_clear_pointer(&log->md, md_free);

@@ -34,10 +34,13 @@ typedef struct log {
 	size_t count, full_count;
 	long highest; /* NO_NUMBER if no entry has one */
 	long floor;   /* compaction has dropped what is missing below this number */
+	unsigned borrowers;
 } Log;
 
 /* NULL reads as empty. An error has a position. */
 struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err);
+/* The same log, to be freed once more. */
+struct log *log_share(const struct log *log);
 void log_free(struct log *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
 

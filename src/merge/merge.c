@@ -96,9 +96,11 @@ static bool merge_by_lines(const struct merge_request *request, struct merge_res
 }
 
 /* Lists of entries are merged line by line, so one in flow style is first written as a block. */
-static struct log *read_version(const struct artifact *artifact, GBytes *text, GError **err)
+static struct log *read_version(const struct merge_request *request, enum side side, GError **err)
 {
-	g_autoptr(Log) log = log_parse(artifact, text, err);
+	const struct artifact *artifact = request->artifact;
+	g_autoptr(Log) log = request->parsed[side] ? log_share(request->parsed[side])
+						   : log_parse(artifact, request->text[side], err);
 
 	if (!log || !log->yml)
 		return g_steal_pointer(&log);
@@ -152,8 +154,7 @@ static bool read_versions(const struct merge_request *request, struct versions_r
 {
 	for (size_t i = 0; i < SIDES; i++) {
 		enum side side = result->unreadable_side = base_last[i];
-		versions->log[side] =
-			read_version(request->artifact, request->text[side], &result->unreadable);
+		versions->log[side] = read_version(request, side, &result->unreadable);
 		if (!versions->log[side] || !is_regular(versions->log[side], side,
 							versions->log[OURS], &result->unreadable))
 			return false;

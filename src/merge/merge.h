@@ -35,6 +35,7 @@ struct merge_request {
 	struct merge_context context;
 	struct markers markers;
 	enum on_conflict on_conflict;
+	const struct log *parsed[SIDES]; /* where the caller has a text parsed already */
 	bool ranks_always;     /* even a side's own renumbering, where the other changed nothing */
 	bool leave_references; /* only entries' own numbers are translated */
 	bool edits_may_mix; /* an edit may hold mentions from anywhere, so none is carried into it

@@ -37,6 +37,14 @@ void ledger_doubt(const struct ledger *ledger, const char *path)
 	g_ptr_array_add(ledger->doubts, g_strdup(path));
 }
 
+const struct log *ledger_recall(const struct ledger *ledger, const struct artifact *artifact,
+				GBytes *text)
+{
+	const struct log *known = text ? g_hash_table_lookup(ledger->logs, text) : NULL;
+
+	return known && known->artifact == artifact ? known : NULL;
+}
+
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
 		 const struct log **log, GError **err)
 {
@@ -55,8 +63,7 @@ bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *p
 	if (text && !g_hash_table_contains(ledger->logs, text))
 		g_hash_table_insert(ledger->logs, g_bytes_ref(text),
 				    log_parse(artifact, text, NULL));
-	const struct log *known = text ? g_hash_table_lookup(ledger->logs, text) : NULL;
-	*log = known && known->artifact == artifact ? known : NULL;
+	*log = ledger_recall(ledger, artifact, text);
 	return true;
 }
 
@@ -104,26 +111,37 @@ static size_t count_of_kind(const struct ledger *ledger, const struct artifact *
 	return count;
 }
 
+bool ledger_compare_file(struct ledger *ledger, const char *path, struct source from,
+			 struct snapshot *to, struct snapshot *base, GError **err)
+{
+	const struct artifact *artifact = layout_classify(ledger->layout, path);
+	const struct log *old, *new, *common = NULL;
+	bool same = !artifact_is_numbered(artifact);
+
+	if (!same && !snapshot_same(from.files, to, path, &same, err))
+		return false;
+	if (same)
+		return true;
+	if (!ledger_read(ledger, from.files, path, &old, err) ||
+	    !ledger_read(ledger, to, path, &new, err) ||
+	    (base && !ledger_read(ledger, base, path, &common, err)))
+		return false;
+	/* While there is one objective, "Experiment 3" can only be one of its. */
+	bool everywhere = artifact->reach == REACH_FOLDER && count_of_kind(ledger, artifact) == 1;
+	if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
+		compare_logs(from.translation, everywhere ? NULL : path, old, new, common);
+	return true;
+}
+
 struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
 				   struct snapshot *to, struct snapshot *base, GError **err)
 {
 	g_autoptr(Translation) translation = translation_new();
 
-	for_each_ptr(const char, path, ledger->paths) {
-		const struct artifact *artifact = layout_classify(ledger->layout, path);
-		const struct log *old = NULL, *new = NULL, *common = NULL;
-		bool same = !artifact_is_numbered(artifact);
-		if ((!same && !snapshot_same(from, to, path, &same, err)) ||
-		    (!same && (!ledger_read(ledger, from, path, &old, err) ||
-			       !ledger_read(ledger, to, path, &new, err) ||
-			       (base && !ledger_read(ledger, base, path, &common, err)))))
+	for_each_ptr(const char, path, ledger->paths)
+		if (!ledger_compare_file(ledger, path, (struct source){ from, translation, NULL },
+					 to, base, err))
 			return NULL;
-		/* While there is one objective, "Experiment 3" can only be one of its. */
-		bool everywhere = old && artifact->reach == REACH_FOLDER &&
-				  count_of_kind(ledger, artifact) == 1;
-		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
-			compare_logs(translation, everywhere ? NULL : path, old, new, common);
-	}
 	return g_steal_pointer(&translation);
 }
 

@@ -19,6 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 
 void ledger_doubt(const struct ledger *ledger, const char *path);
 
+/* NULL unless ledger_read() has met that text. */
+const struct log *ledger_recall(const struct ledger *ledger, const struct artifact *artifact,
+				GBytes *text);
+
 /* Lends it. `*log` is NULL if the file is absent or does not parse. */
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
 		 const struct log **log, GError **err);
@@ -36,6 +40,10 @@ struct source {
 	struct translation *translation;
 	struct snapshot *rival; /* the other side, where one is known */
 };
+
+/* ledger_compare() for one file. It adds to the translation of `from`. */
+bool ledger_compare_file(struct ledger *ledger, const char *path, struct source from,
+			 struct snapshot *to, struct snapshot *base, GError **err);
 
 /*
  * One file of `source`, translated; NULL if it is absent. A line that `base` has too goes the

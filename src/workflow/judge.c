@@ -1,5 +1,7 @@
 #include "workflow/judge.h"
 
+#include <sys/stat.h>
+
 #include "git/trunk.h"
 #include "workflow/checkpoint.h"
 #include "workflow/lineage.h"
@@ -85,8 +87,27 @@ static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
 				     "resolve the conflict, and stage the file");
 }
 
+/* A guess that costs no process: a log that was saved after the last commit is likely staged. */
+static bool expects_log(const struct repo *repo)
+{
+	g_autofree char *message = repo_git_path(repo, "COMMIT_EDITMSG");
+	struct stat last_commit, saved;
+
+	if (stat(message, &last_commit))
+		return false;
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		g_autofree char *path =
+			row->path ? g_build_filename(repo->top, row->path, NULL) : NULL;
+		if (path && !stat(path, &saved) && saved.st_mtime >= last_commit.st_mtime)
+			return true;
+	}
+	return false;
+}
+
 GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
 {
+	if (expects_log(repo))
+		objects_prepare(repo);
 	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
 	bool merging = repo_git_path_exists(repo, "MERGE_HEAD");
 

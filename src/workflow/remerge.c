@@ -171,6 +171,9 @@ static struct merge_result *merge_as(struct remerge *remerge, const char *path,
 	struct merge_request request = { .artifact = seen->artifact,
 					 .text = { text[BASE], text[OURS], text[THEIRS] } };
 
+	for (enum side side = BASE; side < SIDES; side++)
+		request.parsed[side] = ledger_recall(remerge->ledger, request.artifact, text[side]);
+
 	return merge_in_repo(snapshot_repo(remerge->result), &operation, path, &request, NULL, err);
 }
 
@@ -326,14 +329,29 @@ static bool survey(struct remerge *remerge, GPtrArray *mended, GArray *moves, bo
 	return find_translations(remerge, has_work, err);
 }
 
+/* File by file, so that the first move ends the search. */
 bool remerge_is_needed(struct remerge *remerge)
 {
-	g_autoptr(GPtrArray) mended = g_ptr_array_new();
 	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	g_autoptr(GError) err = NULL;
-	bool has_work;
 
-	return !survey(remerge, mended, moves, &has_work, &err) || has_work;
+	if (!(remerge->ledger = ledger_open(remerge->result, &err)))
+		return true;
+	for_each_ptr(const char, path, remerge->ledger->paths) {
+		if (!mend_new_repeats(remerge, path, moves, &err) ||
+		    snapshot_edited(remerge->result)->len)
+			return true;
+		for (guint i = 0; i < remerge->inputs->len; i++) {
+			g_autoptr(Translation) translation = translation_new();
+			struct source from = { remerge_input(remerge, i)->meant, translation,
+					       NULL };
+			if (!ledger_compare_file(remerge->ledger, path, from, remerge->result, NULL,
+						 &err) ||
+			    translation_moves_anything(translation))
+				return true;
+		}
+	}
+	return false;
 }
 
 bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err)

@@ -274,6 +274,7 @@ static struct merge_result *merge_in_our_numbers(struct surroundings *surroundin
 		return NULL;
 	request.text[BASE] = base_text;
 	request.text[THEIRS] = their_text;
+	request.parsed[BASE] = request.parsed[THEIRS] = NULL;
 	g_autoptr(MergeResult) result = merge_file(&request, NULL);
 	return result && !result->conflicts ? g_steal_pointer(&result) : NULL;
 }

@@ -54,6 +54,17 @@ static void test_repeated_keys_are_found(void)
 	g_assert_cmpstr(yml_string(yml_get(doc->root, "a")), ==, "2");
 }
 
+static void test_odd_breaks_make_no_block(void)
+{
+	g_autoptr(YmlDoc) by_cr = parse("- a\r- b\n", NULL);
+	g_autoptr(YmlDoc) by_nel = parse("a: 1\n#\xc2\x85"
+					 "b: 2\n",
+					 NULL);
+
+	g_assert_cmpuint(yml_count(by_cr->root) + yml_count(by_nel->root), ==, 4);
+	g_assert_false(yml_is_block(by_cr->root) || yml_is_block(by_nel->root));
+}
+
 static void assert_refused(const char *text, unsigned line, const char *cause)
 {
 	g_autoptr(GError) err = NULL;
@@ -86,5 +97,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/yml/values-ignore-spelling", test_values_ignore_spelling);
 	g_test_add_func("/yml/repeated-keys-are-found", test_repeated_keys_are_found);
 	g_test_add_func("/yml/refusals-name-their-cause", test_refusals_name_their_cause);
+	g_test_add_func("/yml/odd-breaks-make-no-block", test_odd_breaks_make_no_block);
 	return g_test_run();
 }
