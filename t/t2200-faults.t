@@ -13,12 +13,12 @@ failing_git () {
 }
 
 three_versions () {
-	clash && git show topic~3:$DECISIONS >base && cp $DECISIONS ours && git show topic:$DECISIONS >theirs
+	clash 3 && git show topic~3:$DECISIONS >base && cp $DECISIONS ours && git show topic:$DECISIONS >theirs
 }
 
 # A merge that git has committed, at the moment before its post-merge hook runs.
 unsettled_merge () {
-	clash && git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge topic &&
+	clash 3 && git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge topic &&
 	git rev-parse topic >.git/MERGE_HEAD && git rev-parse HEAD >../unsettled
 }
 

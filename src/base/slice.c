@@ -44,6 +44,13 @@ bool slice_starts_with(struct slice text, const char *prefix)
 	return text.len >= len && !memcmp(text.ptr, prefix, len);
 }
 
+bool slice_ends_with(struct slice text, const char *suffix)
+{
+	size_t len = strlen(suffix);
+
+	return text.len >= len && !memcmp(text.ptr + text.len - len, suffix, len);
+}
+
 long slice_number(struct slice digits)
 {
 	long number = 0;
@@ -108,12 +115,13 @@ guint64 hash_combine(guint64 first, guint64 second)
 
 guint64 slice_hash(struct slice text)
 {
-	guint64 hash = text.len;
+	guint64 hash = text.len, word;
 
-	for (size_t at = 0; at < text.len; at += sizeof(hash)) {
-		guint64 word = 0;
-		memcpy(&word, text.ptr + at, MIN(sizeof(word), text.len - at));
+	for (; text.len >= sizeof(word); text = slice_cut(text, sizeof(word), text.len)) {
+		memcpy(&word, text.ptr, sizeof(word));
 		hash = hash_combine(hash, word);
 	}
-	return hash_combine(hash, text.len);
+	for (word = 0; text.len; text.len--)
+		word = word << 8 | (guchar)text.ptr[text.len - 1];
+	return hash_combine(hash_combine(hash, word), 0);
 }

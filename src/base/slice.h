@@ -48,6 +48,7 @@ GBytes *slice_to_bytes(struct slice text);
 struct slice slice_trim(struct slice text);
 bool slice_equal(struct slice a, struct slice b);
 bool slice_starts_with(struct slice text, const char *prefix);
+bool slice_ends_with(struct slice text, const char *suffix);
 
 /* Whether `text` starts with eight ASCII bytes, none of them NUL. Most of a log does. */
 static inline bool slice_starts_ascii(struct slice text)

@@ -18,6 +18,12 @@ static void add_start(GArray *starts, cmark_node *node, enum md_kind kind)
 	g_array_append_val(starts, start);
 }
 
+static bool may_close_html(struct slice line)
+{
+	return memchr(line.ptr, '>', line.len) &&
+	       (memmem(line.ptr, line.len, "-->", 3) || memmem(line.ptr, line.len, "</", 2));
+}
+
 /*
  * Only the blocks matter, and cmark spends most of its time on what is inside them. So it gets
  * the opening of each line, which decides the blocks, and the closers of comments and raw HTML.
@@ -30,8 +36,7 @@ static void feed_outline(cmark_parser *parser, struct slice text)
 		       line.ptr[kept] != '[' && line.ptr[kept] != '\r' && !(line.ptr[kept] & 0x80))
 			kept++;
 		bool whole = memchr(line.ptr, '<', kept) || memchr(line.ptr, '`', kept) ||
-			     memmem(line.ptr, line.len, "-->", 3) ||
-			     memmem(line.ptr, line.len, "</", 2);
+			     may_close_html(line);
 		const char *carriage_return = memchr(line.ptr, '\r', line.len);
 		size_t len = carriage_return ? (size_t)(carriage_return - line.ptr) : line.len - 1;
 		cmark_parser_feed(parser, line.ptr, whole ? len : kept);

@@ -128,7 +128,7 @@ cJSON *v1_prose(struct slice text)
 	static struct pattern own_line = {
 		.source = "^\\s*(?:" BULLET "|\\d+[.)] |[|>]|#+ |<!--|\\*\\*[^*]+\\*\\*:|$)"
 	};
-	static struct pattern closed_line = { .source = "^\\s*(?:\\||#+ |$)|-->\\s*$" };
+	static struct pattern closed_line = { .source = "^\\s*(?:\\||#+ |$)" };
 	g_autoptr(GString) out = g_string_new(NULL);
 	bool fenced = false, joinable = false;
 
@@ -143,7 +143,8 @@ cJSON *v1_prose(struct slice text)
 				   joins ? words
 					 : slice_cut(line, 0,
 						     (size_t)(words.ptr - line.ptr) + words.len));
-		joinable = !code && !pattern_matches(&closed_line, line);
+		joinable = !code && !pattern_matches(&closed_line, line) &&
+			   !slice_ends_with(words, "-->");
 	}
 	return cJSON_CreateString(out->str);
 }
@@ -179,7 +180,9 @@ static void put_field(cJSON *object, struct slice label, const char *start, cons
 	g_autofree char *key = v1_key(label);
 	struct match match;
 
-	if (pattern_find(&rule, value, 0, &match))
+	struct slice words = slice_trim(value);
+	if ((slice_ends_with(words, "---") || slice_ends_with(words, "***")) &&
+	    pattern_find(&rule, value, 0, &match))
 		value.len = match.start;
 	if (label.len)
 		v1_put(object, key, v1_prose(value));

@@ -87,20 +87,25 @@ static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
 				     "resolve the conflict, and stage the file");
 }
 
+/* In nanoseconds; 0 if there is no such file. */
+static gint64 time_saved(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	struct stat status;
+
+	return stat(path, &status)
+		       ? 0
+		       : (gint64)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
+}
+
 /* A guess that costs no process: a log that was saved after the last commit is likely staged. */
 static bool expects_log(const struct repo *repo)
 {
-	g_autofree char *message = repo_git_path(repo, "COMMIT_EDITMSG");
-	struct stat last_commit, saved;
+	gint64 last_commit = time_saved(repo->git_dir, "COMMIT_EDITMSG");
 
-	if (stat(message, &last_commit))
-		return false;
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
-		g_autofree char *path =
-			row->path ? g_build_filename(repo->top, row->path, NULL) : NULL;
-		if (path && !stat(path, &saved) && saved.st_mtime >= last_commit.st_mtime)
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (row->path && last_commit && time_saved(repo->top, row->path) > last_commit)
 			return true;
-	}
 	return false;
 }
 
