@@ -80,6 +80,15 @@ static void trim_block_scalar(struct yml_node *node)
 	node->end = (guint32)text_line_end(text, last) - 1;
 }
 
+/* Its style is set, and decides whether it can be null. */
+static void set_value(struct parser *parser, struct yml_node *node, struct slice value)
+{
+	node->kind = YML_SCALAR;
+	node->value = g_string_chunk_insert_len(parser->doc->strings, value.ptr, (gssize)value.len);
+	node->count = (guint32)value.len;
+	node->hash = yml_is_null(node) ? 0 : slice_hash(value);
+}
+
 static bool read_scalar(struct parser *parser, const yaml_event_t *event, struct yml_node *node)
 {
 	struct slice value = { (const char *)event->data.scalar.value, event->data.scalar.length };
@@ -87,18 +96,16 @@ static bool read_scalar(struct parser *parser, const yaml_event_t *event, struct
 
 	if (memchr(value.ptr, '\0', value.len))
 		return refuse(parser, node->start, "a value holds a NUL character");
-	node->kind = YML_SCALAR;
-	node->value = g_string_chunk_insert_len(parser->doc->strings, value.ptr, (gssize)value.len);
-	node->count = (guint32)value.len;
 	if (style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE) {
 		node->style = YML_BLOCK;
-		trim_block_scalar(node);
 	} else {
 		bool plain = style == YAML_PLAIN_SCALAR_STYLE &&
 			     g_strcmp0((const char *)event->data.scalar.tag, YAML_STR_TAG);
 		node->style = plain ? YML_PLAIN : YML_QUOTED;
 	}
-	node->hash = yml_is_null(node) ? 0 : slice_hash(value);
+	set_value(parser, node, value);
+	if (node->style == YML_BLOCK)
+		trim_block_scalar(node);
 	return true;
 }
 
@@ -297,17 +304,70 @@ static bool read_stream(struct parser *parser)
 	return false;
 }
 
-struct yml_doc *yml_parse(GBytes *saved, GError **err)
+static struct yml_doc *doc_new(void)
 {
-	g_autoptr(YmlDoc) doc = g_new0(struct yml_doc, 1);
-	g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) pending = g_ptr_array_new();
-	struct parser parser = { .doc = doc, .anchors = anchors, .pending = pending, .err = err };
+	struct yml_doc *doc = g_new0(struct yml_doc, 1);
 
 	doc->links = g_ptr_array_new();
 	doc->repeated_keys = g_ptr_array_new();
 	doc->memory = g_ptr_array_new_with_free_func(g_free);
 	doc->strings = g_string_chunk_new(MEMORY_BLOCK);
+	return doc;
+}
+
+static struct yml_node *add_scalar(struct parser *parser, const char *value, enum yml_style style)
+{
+	struct yml_node *node = allocate(parser, sizeof(*node));
+
+	*node = (struct yml_node){ .doc = parser->doc, .weight = 1, .style = style };
+	set_value(parser, node, slice_of(value));
+	return node;
+}
+
+static struct yml_node *add_json(struct parser *parser, const cJSON *json)
+{
+	guint first = parser->pending->len;
+	const cJSON *member;
+
+	if (cJSON_IsString(json))
+		return add_scalar(parser, json->valuestring, YML_QUOTED);
+	if (!cJSON_IsObject(json) && !cJSON_IsArray(json)) {
+		g_autofree char *literal = cJSON_PrintUnformatted(json);
+		return add_scalar(parser, literal, YML_PLAIN);
+	}
+	struct yml_node *node = allocate(parser, sizeof(*node));
+	*node = (struct yml_node){ .doc = parser->doc,
+				   .weight = 1,
+				   .kind = cJSON_IsObject(json) ? YML_MAPPING : YML_SEQUENCE,
+				   .style = YML_FLOW };
+	cJSON_ArrayForEach(member, json) {
+		if (node->kind == YML_MAPPING)
+			g_ptr_array_add(parser->pending,
+					add_scalar(parser, member->string, YML_QUOTED));
+		struct yml_node *child = add_json(parser, member);
+		g_ptr_array_add(parser->pending, child);
+	}
+	adopt_children(parser, node, first);
+	return node;
+}
+
+struct yml_doc *yml_of_json(const cJSON *root)
+{
+	struct yml_doc *doc = doc_new();
+	g_autoptr(GPtrArray) pending = g_ptr_array_new();
+
+	doc->text = slice_of("");
+	doc->root = add_json(&(struct parser){ .doc = doc, .pending = pending }, root);
+	return doc;
+}
+
+struct yml_doc *yml_parse(GBytes *saved, GError **err)
+{
+	g_autoptr(YmlDoc) doc = doc_new();
+	g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GPtrArray) pending = g_ptr_array_new();
+	struct parser parser = { .doc = doc, .anchors = anchors, .pending = pending, .err = err };
+
 	doc->plain = text_to_plain(saved, &doc->form, err);
 	if (!doc->plain)
 		return NULL;

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "base/json.h"
 #include "format/text.h"
 
 #define YML_DEPTH_LIMIT 64
@@ -52,6 +53,8 @@ typedef struct yml_doc {
 
 /* One document, within the limits. An error has a position. NULL reads as empty. */
 struct yml_doc *yml_parse(GBytes *saved, GError **err);
+/* The same values, with no text: every span is empty, so it can be read and not edited. */
+struct yml_doc *yml_of_json(const cJSON *root);
 void yml_free(struct yml_doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(YmlDoc, yml_free)
 

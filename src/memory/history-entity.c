@@ -31,7 +31,7 @@ static struct sighting *sight_entity(struct repo *repo, const struct artifact *a
 	g_autoptr(cJSON) document = cJSON_CreateObject();
 	cJSON_AddItemToArray(cJSON_AddArrayToObject(document, artifact->list_key),
 			     yml_to_json(entity->record));
-	g_autoptr(Log) log = log_of_json(artifact, document, NULL);
+	g_autoptr(Log) log = log_of_json(artifact, document);
 	return log ? sighting_new(log->entries, entity->id) : NULL;
 }
 

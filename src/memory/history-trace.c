@@ -151,7 +151,7 @@ static struct log *parse(const struct artifact *artifact, const char *path, GByt
 	if (artifact->format != FORMAT_YAML || !g_str_has_suffix(path, ".md"))
 		return log_parse(artifact, text, NULL);
 	g_autoptr(cJSON) document = v1_read(artifact, text, NULL, NULL);
-	return document ? log_of_json(artifact, document, NULL) : NULL;
+	return document ? log_of_json(artifact, document) : NULL;
 }
 
 /* `*version` stays NULL if the commit has no such file, or one that does not parse. */

@@ -6,26 +6,6 @@
 #include "memory/todo.h"
 #include "memory/v1.h"
 
-/* JSON is YAML, once the few characters that YAML takes for controls or breaks are escaped. */
-static GBytes *json_as_yaml(const cJSON *json)
-{
-	static struct pattern unprintable = {
-		.source =
-			"\\x7f|\\xc2[\\x80-\\x9f]|\\xe2\\x80[\\xa8\\xa9]|\\xef(?:\\xbb\\xbf|\\xbf[\\xbe\\xbf])"
-	};
-	g_autofree char *printed = cJSON_PrintUnformatted(json);
-	struct slice text = slice_of(printed);
-	GString *yaml = g_string_sized_new(text.len + 1);
-	size_t done = 0;
-
-	for (struct match match; pattern_find(&unprintable, text, done, &match); done = match.end) {
-		string_add(yaml, slice_cut(text, done, match.start));
-		g_string_append_printf(yaml, "\\u%04x", g_utf8_get_char(printed + match.start));
-	}
-	string_add(yaml, slice_cut(text, done, text.len));
-	return g_string_free_to_bytes(g_string_append_c(yaml, '\n'));
-}
-
 struct log *log_read(struct snapshot *files, const struct artifact *artifact, const char *path,
 		     GError **err)
 {
@@ -37,13 +17,6 @@ struct log *log_read(struct snapshot *files, const struct artifact *artifact, co
 	if (!log)
 		error_in_file(err, path);
 	return log;
-}
-
-struct log *log_of_json(const struct artifact *artifact, const cJSON *document, GError **err)
-{
-	g_autoptr(GBytes) text = json_as_yaml(document);
-
-	return log_parse(artifact, text, err);
 }
 
 struct gathering {
@@ -107,8 +80,8 @@ static bool read_entities(struct journal *journal, struct snapshot *snapshot,
 	    (artifact->id == ARTIFACT_PROGRESS &&
 	     !gather(&from, ENTITY_CYCLE_SUMMARY, archive, err)))
 		return false;
-	journal->log = log_of_json(artifact, root, err);
-	return journal->log || error_in_file(err, ENTITY_FOLDER);
+	journal->log = log_of_json(artifact, root);
+	return true;
 }
 
 /* Finding the v1 files means parsing the mapping again, so look for a sign of them first. */

@@ -33,8 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 /* The file at `path` alone. One that is absent reads as empty, and an error names it. */
 struct log *log_read(struct snapshot *files, const struct artifact *artifact, const char *path,
 		     GError **err);
-/* The log that a file would hold if it held `document`. */
-struct log *log_of_json(const struct artifact *artifact, const cJSON *document, GError **err);
 
 /* NULL unless it is an entity. */
 const char *journal_id(const struct journal *journal, const struct entry *entry);

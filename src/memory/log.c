@@ -147,6 +147,18 @@ struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **e
 	return g_steal_pointer(&log);
 }
 
+struct log *log_of_json(const struct artifact *artifact, const cJSON *document)
+{
+	struct log *log = g_new0(struct log, 1);
+
+	log->artifact = artifact;
+	log->yml = yml_of_json(document);
+	log->text = log->yml->text;
+	read_yaml_entries(log);
+	find_bounds(log);
+	return log;
+}
+
 struct log *log_share(const struct log *log)
 {
 	struct log *shared = (struct log *)log;

@@ -39,6 +39,8 @@ typedef struct log {
 
 /* NULL reads as empty. An error has a position. */
 struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err);
+/* Of values that no YAML file holds; see yml_of_json(). */
+struct log *log_of_json(const struct artifact *artifact, const cJSON *document);
 /* The same log, to be freed once more. */
 struct log *log_share(const struct log *log);
 void log_free(struct log *log);
