@@ -188,6 +188,11 @@ static void adopt_children(struct parser *parser, struct yml_node *node, guint f
 	node->hash = node->kind;
 	for (guint i = 0; i < total; i++) {
 		struct yml_node *child = node->children[i] = parser->pending->pdata[first + i];
+		/* libyaml puts the missing value of a `? key` at the next token, which may be lines
+		 * away. */
+		if (step == 2 && i % 2 && child->start == child->end &&
+		    follows_question_mark(node->children[i - 1]))
+			child->start = child->end = node->children[i - 1]->end;
 		child->parent = node;
 		child->index = i / step;
 		node->weight += child->weight;

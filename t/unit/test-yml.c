@@ -65,6 +65,13 @@ static void test_odd_breaks_make_no_block(void)
 	g_assert_false(yml_is_block(by_cr->root) || yml_is_block(by_nel->root));
 }
 
+static void test_key_without_value_ends_on_its_line(void)
+{
+	g_autoptr(YmlDoc) doc = parse("- ? a\n-\n  b\n", NULL);
+
+	assert_spans(doc, 0, yml_at(doc->root, 0)->end, "- ? a");
+}
+
 static void assert_refused(const char *text, unsigned line, const char *cause)
 {
 	g_autoptr(GError) err = NULL;
@@ -98,5 +105,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/yml/repeated-keys-are-found", test_repeated_keys_are_found);
 	g_test_add_func("/yml/refusals-name-their-cause", test_refusals_name_their_cause);
 	g_test_add_func("/yml/odd-breaks-make-no-block", test_odd_breaks_make_no_block);
+	g_test_add_func("/yml/key-without-value-ends-on-its-line",
+			test_key_without_value_ends_on_its_line);
 	return g_test_run();
 }
