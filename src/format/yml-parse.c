@@ -186,6 +186,10 @@ static void adopt_children(struct parser *parser, struct yml_node *node, guint f
 	node->count = total / step;
 	node->children = allocate(parser, total * sizeof(void *));
 	node->hash = node->kind;
+	if (node->style == YML_BLOCK &&
+	    has_odd_break(slice_cut(node->doc->text, text_line_start(node->doc->text, node->start),
+				    node->start)))
+		node->style = YML_FLOW;
 	for (guint i = 0; i < total; i++) {
 		struct yml_node *child = node->children[i] = parser->pending->pdata[first + i];
 		/* libyaml puts the missing value of a `? key` at the next token, which may be lines
