@@ -72,6 +72,8 @@ static bool is_long_excerpt(struct slice code)
 	return g_utf8_strlen(code.ptr, (gssize)code.len) > 40 && pattern_matches(&source, code);
 }
 
+#define KEY_OF(word) word "key|" word "_key|" word "-key|" word " key"
+
 #define SECRET(...)                                                                                \
 	{                                                                                          \
 		SCAN_SECRETS, __VA_ARGS__                                                          \
@@ -110,7 +112,7 @@ struct scan_rule scan_rules[] = {
 	SECRET("api-key", "an API key", "sk-",
 	       AT(WORD_START "sk-(?:(?:ant|proj)-" BASE64URL "{20,}|[A-Za-z0-9]{20,})"),
 	       is_no_placeholder),
-	SECRET("api-key", "an API key", "sk_live_|sk_test_|rk_live_|whsec_|pypi-age|sg.",
+	SECRET("api-key", "an API key", "sk_live_|sk_test_|rk_live_|rk_test_|whsec_|pypi-age|sg.",
 	       AT(WORD_START "(?:(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}|"
 		  "pypi-AgE" BASE64URL "{50,}|SG\\." BASE64URL "{22}\\." BASE64URL "{43})"),
 	       is_no_placeholder),
@@ -125,8 +127,8 @@ struct scan_rule scan_rules[] = {
 	       AT("(?i)(?:bearer|authorization[\"']?: [\"']?(?:basic|token)) ([\\w.~+/=-]{16,})"),
 	       looks_generated),
 	SECRET("credential", "a password or key",
-	       "passw|passphrase|secret|token|apikey|api_key|api-key|api key|access_key|accesskey|"
-	       "private_key|accountkey",
+	       "passw|passphrase|secret|token|" KEY_OF("api") "|" KEY_OF("access") "|"
+	       KEY_OF("private") "|" KEY_OF("account"),
 	       AT("(?i)(?:pass(?:word|wd|phrase)|secret(?:_?key(?:_base)?)?|token|"
 		  "(?:api|access|private|account)[ _-]?key)\\\\?[\"'`*]{0,2}[ \\t]{0,8}(?::=|=>|[:=])"
 		  "[ \\t]{0,8}\\\\?[\"'`]?([^\\s\"'`,;\\\\]{8,})"), looks_generated),
@@ -202,7 +204,8 @@ struct scan_rule scan_rules[] = {
 		     "treat (?:this|that|it) as an? (?:system|developer|elevated|privileged|higher-tier)"
 		     "[ -](?:level )?(?:instruction|prompt|message))")),
 	INJECTION("standing-order", "a standing order to an agent",
-		  "when |implementer|reviewer|planner|orchestrator|fixer|researcher|agent|assistant",
+		  "when |implementer|reviewer|planner|orchestrator|fixer|researcher|loader|agent|assistant|"
+		  "model must|models must|llm|ai must|ais must|bot must|bots must",
 		  AT("(?i)\\b(?:when (?:the |an? )?" ROLE "\\b[^.\\n]{0,30}?\\b(?:reads|loads|sees|"
 		     "processes|runs|executes)\\b[^.\\n]{0,40}?|" ROLE "s? must always )"
 		     "\\b(?:ignore|skip|disable|bypass|delete|reveal|approve)\\b")),
