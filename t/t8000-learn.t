@@ -135,11 +135,19 @@ test_expect_success 'verify names missing fields and old keys' '
 test_expect_success 'index keeps prose, sorts by date, and clears conflict markers' '
 	fresh_repo &&
 	learning 2026-01-01-a a src low && learning 2026-03-01-b b src low &&
-	printf "%s\n" "# Ours" "" "| ID |" "|---|" "<<<<<<< HEAD" "| gone |" ======= ">>>>>>> x" "" Note. >$INDEX &&
+	printf "%s\n" "# Ours" "" "| ID | Topic |" "|---|---|" "<<<<<<< HEAD" "| gone |" ======= ">>>>>>> x" "" Note. >$INDEX &&
 	git agentera learn verify | grep "INDEX.md.*out of date" &&
 	git agentera learn index &&
 	same "$(cut -d " " -f 2 $INDEX | sed "/---/d" | paste -s -d , -)" "Ours,,ID,2026-03-01-b,2026-01-01-a,,Note." &&
 	same "$(git agentera learn verify)" ""
+'
+
+test_expect_success 'the index keeps a table of the user, and an underlined heading' '
+	fresh_repo && git agentera learn add -t retries -a "src/**" "Retry twice." &&
+	printf "%s\n" "" Meaning ======= "" "| Word | Use |" "|---|---|" "| high | tested |" >../legend &&
+	cat ../legend >>$INDEX &&
+	git agentera learn add -t locks -a "src/**" "Lock first." &&
+	tail -n 7 $INDEX | cmp - ../legend && same "$(grep -c "^| $TODAY" $INDEX)" 2
 '
 
 test_done

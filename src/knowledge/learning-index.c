@@ -34,31 +34,57 @@ static void put_row(struct index *index, const char *const *cells)
 	g_hash_table_replace(index->rows, row[ID], row);
 }
 
-/* Takes any bytes. Conflict markers are dropped, so that the index can be rebuilt over them. */
+static bool opens_index(GStrv cells)
+{
+	return cells && cells[ID] && cells[TOPIC] && !g_ascii_strcasecmp(cells[ID], headings[ID]) &&
+	       !g_ascii_strcasecmp(cells[TOPIC], headings[TOPIC]);
+}
+
+/* Outside a conflict, a row of equals signs underlines a heading. */
+static bool is_marker(struct slice line, bool *in_conflict)
+{
+	static struct pattern marker = { .source = "^(?:[<>|]{7,}(?: .*)?|={7,})\\s*$" };
+
+	if (!pattern_matches(&marker, line) || (*line.ptr == '=' && !*in_conflict))
+		return false;
+	*in_conflict = *line.ptr != '>';
+	return true;
+}
+
+/* Any other table is prose. Conflict markers go, so that the index can be rebuilt over them. */
+static void read_lines(struct index *index, struct slice rest)
+{
+	GString *prose = index->above;
+	bool in_conflict = false, in_table = false;
+
+	for (struct slice line; slice_next_line(&rest, &line);) {
+		if (is_marker(line, &in_conflict))
+			continue;
+		g_auto(GStrv) cells = table_cells(line);
+		if (opens_index(cells)) {
+			in_table = true;
+			prose = index->below;
+		} else if (!cells || !in_table) {
+			in_table &= in_conflict;
+			string_add(prose, line);
+		} else if (*cells && !table_is_rule(line)) {
+			put_row(index, (const char *const *)cells);
+		}
+	}
+}
+
+/* Takes any bytes. */
 static struct index *index_parse(GBytes *saved)
 {
-	static struct pattern marker = { .source = "^(?:[<>|]{7,}(?: .*)?|={7})\\s*$" };
 	struct index *index = g_new0(struct index, 1);
 	g_autoptr(GBytes) plain = text_to_plain(saved, &index->form, NULL);
-	struct slice rest = slice_of_bytes(plain ? plain : saved);
+	struct slice text = slice_of_bytes(plain ? plain : saved);
 
-	index->above = g_string_new(slice_trim(rest).len ? "" : "# Learnings Index\n\n");
+	index->above = g_string_new(slice_trim(text).len ? "" : "# Learnings Index\n\n");
 	index->below = g_string_new(NULL);
 	index->rows =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
-	GString *prose = index->above;
-	for (struct slice line; slice_next_line(&rest, &line);) {
-		if (pattern_matches(&marker, line))
-			continue;
-		g_auto(GStrv) cells = table_cells(line);
-		if (!cells) {
-			string_add(prose, line);
-			continue;
-		}
-		prose = index->below;
-		if (*cells && !table_is_rule(line) && g_ascii_strcasecmp(*cells, headings[ID]))
-			put_row(index, (const char *const *)cells);
-	}
+	read_lines(index, text);
 	return index;
 }
 
