@@ -99,4 +99,10 @@ test_expect_success FLOCK 'the draft of a writer that was killed goes with the n
 	git agentera todo add "No search without a kill" && test -f .agentera-draft-in-use
 '
 
+test_expect_success 'a section that says "None yet" has no item, and no fault' '
+	fresh_repo && printf "%s\n" "# TODO" "" "## Critical" "" "- None yet" >TODO.md &&
+	same "$(git agentera todo list --json)" "{\"items\":[]}" &&
+	same "$(git agentera check)" ""
+'
+
 test_done

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "format/splice.h"
+#include "memory/todo.h"
 
 char *item_words(const char *text)
 {
@@ -62,20 +63,13 @@ static char *line_like(const struct md_doc *doc, const struct md_block *model, c
 			       strchr("*+", text.ptr[indent]) ? text.ptr[indent] : '-', content);
 }
 
-static bool is_placeholder(const struct md_block *item)
-{
-	static struct pattern none = { .source = "(?i)^[_*(]*(?:none|nothing)(?: yet)?[_*).]*\\z" };
-
-	return pattern_matches(&none, item->content);
-}
-
 /* Starts a list below `last`. */
 static GBytes *begin_list(const struct md_doc *doc, const struct md_block *last,
 			  const char *content)
 {
 	const struct md_block *model = model_item(doc), *next = after(doc, last);
 	g_autofree char *line = line_like(doc, model, content);
-	bool replaces = last->kind == MD_PROSE && is_placeholder(last);
+	bool replaces = last->kind == MD_PROSE && todo_is_placeholder(last);
 	bool tight = replaces || (last->kind == MD_HEADING && model && !has_gap(model));
 	g_autofree char *lines =
 		g_strconcat(tight ? "" : "\n", line, next && !has_gap(next) ? "\n" : "", NULL);
@@ -97,7 +91,7 @@ GBytes *item_insert(const struct md_doc *doc, const struct md_block *heading, co
 	if (!first)
 		return begin_list(doc, bottom, content);
 	g_autofree char *line = line_like(doc, on_top ? first : last, content);
-	if (first == last && is_placeholder(first))
+	if (first == last && todo_is_placeholder(first))
 		return replace(doc, first->start, first->end, line);
 	const char *gap = first != last && is(first + 1, MD_ITEM) && has_gap(first + 1) ? "\n" : "";
 	g_autofree char *lines =

@@ -2,17 +2,24 @@
 
 #include "base/pattern.h"
 
+bool todo_is_placeholder(const struct md_block *block)
+{
+	static struct pattern none = {
+		.source = "(?i)^[_*(]*(?:none|nothing)(?: yet)?[_*).]*\\s*\\z"
+	};
+
+	return pattern_matches(&none, block->content);
+}
+
 enum todo_section todo_state(const struct entry *item)
 {
-	static struct pattern placeholder = { .source =
-						      "(?i)^[_*(]*(?:none|nothing)[_*).]*\\s*\\z" };
 	enum todo_section section = todo_section_of(item->block);
 	struct item parts = item_parse(item->block);
 	bool struck = parts.core.ptr + parts.core.len != parts.note.ptr;
 
 	if (parts.mark == 'x' || parts.mark == '-' || (struck && !parts.mark))
 		return TODO_RESOLVED;
-	if (!parts.mark && pattern_matches(&placeholder, parts.core))
+	if (todo_is_placeholder(item->block))
 		return TODO_UNKNOWN;
 	if (section == TODO_UNKNOWN)
 		return parts.mark || parts.digits.len ? TODO_NORMAL : TODO_UNKNOWN;

@@ -3,6 +3,8 @@
 
 #include "memory/log.h"
 
+/* "None" or "Nothing yet", which marks a section as empty. */
+bool todo_is_placeholder(const struct md_block *block);
 /* Resolved if it is ticked or struck out, wherever it stands; TODO_UNKNOWN for mere prose. */
 enum todo_section todo_state(const struct entry *item);
 

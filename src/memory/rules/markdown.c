@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "memory/fingerprint.h"
 #include "memory/rules/review.h"
+#include "memory/todo.h"
 
 /* Two headings are one if they have the same words under the same parent. */
 static void judge_repeat(struct review *review, enum rule_id rule, GHashTable *seen,
@@ -28,7 +29,7 @@ static const char *fault_of_item(const struct md_block *block)
 		return mark == ' ' ? "is open, but stands under Resolved" : NULL;
 	if (mark == 'x')
 		return "is done, but does not stand under Resolved";
-	return mark ? NULL : "has no checkbox";
+	return mark || todo_is_placeholder(block) ? NULL : "has no checkbox";
 }
 
 /* Pasted from a web page, such a line looks like an item, but no Markdown reader takes it for one.
