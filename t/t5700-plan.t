@@ -90,4 +90,9 @@ test_expect_success 'among entities, tasks go by id' '
 	git diff --exit-code $PLAN
 '
 
+test_expect_success 'a dependency that check accepts is one that the plan follows' '
+	planned_project && edit $PLAN "s/\[.2.\]/[Task 02]/" && git agentera check &&
+	git agentera plan done 2 | grep "next: Task 1"
+'
+
 test_done

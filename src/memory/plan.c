@@ -78,6 +78,8 @@ const char *task_key(const char *text)
 		return NULL;
 	const char *rest = g_ascii_strncasecmp(text, "task", 4) ? text : text + 4;
 	rest += strspn(rest, " #");
+	while (*rest == '0' && g_ascii_isdigit(rest[1]))
+		rest++;
 	return g_ascii_isdigit(*rest) ? rest : text;
 }
 
