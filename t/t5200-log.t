@@ -79,4 +79,13 @@ test_expect_success 'any text survives the reading of entities, and a broken one
 	grep "^warning: .*eeeeeeeeee.yaml:" ../err
 '
 
+test -w /dev/full && test_set_prereq FULL
+test_expect_success FULL 'output that a full disk refuses is an error, however long it is' '
+	fresh_repo && seq 500 | sed "s/.*/- [ ] ISS-&: Read the manifest/" >TODO.md &&
+	test_expect_code 128 git agentera log todo >/dev/full 2>../err &&
+	grep "cannot write the output" ../err &&
+	test_expect_code 128 git agentera log todo --json >/dev/full &&
+	test_expect_code 128 git agentera check >/dev/full
+'
+
 test_done

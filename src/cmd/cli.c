@@ -9,6 +9,18 @@
 
 static const char *program;
 static FILE *pager;
+static int output_errno; /* stdio drops what it cannot write, and later flushes succeed */
+
+static void note_failure(int result)
+{
+	if (result == EOF && !output_errno)
+		output_errno = errno;
+}
+
+void cli_flush(void)
+{
+	note_failure(fflush(stdout));
+}
 
 static void print_safely(FILE *to, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 static void print_safely(FILE *to, const char *format, va_list arguments)
@@ -16,9 +28,12 @@ static void print_safely(FILE *to, const char *format, va_list arguments)
 	g_autofree char *text = g_strdup_vprintf(format, arguments);
 	g_autofree char *safe = terminal_safe(slice_of(text));
 
-	if (to == stderr)
-		fflush(stdout);
-	fputs(safe, to);
+	if (to == stdout) {
+		note_failure(fputs(safe, stdout));
+	} else {
+		cli_flush();
+		fputs(safe, to);
+	}
 }
 
 void cli_print(const char *format, ...)
@@ -44,7 +59,7 @@ void cli_print_json(const cJSON *json)
 	g_autofree char *text = cJSON_PrintUnformatted(json);
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 
-	puts(valid);
+	note_failure(puts(valid));
 }
 
 int cli_fail(const GError *err)
@@ -156,10 +171,17 @@ void cli_page(const struct repo *repo)
 	g_autofree char *columns = g_strdup_printf("%zu", terminal_columns());
 	g_setenv("COLUMNS", columns, FALSE);
 	g_setenv("LESS", "FRX", FALSE);
-	fflush(stdout);
+	cli_flush();
 	pager = popen(command, "w"); /* NOLINT(cert-env33-c): git's pager is a shell command */
 	if (pager)
 		dup2(fileno(pager), STDOUT_FILENO);
+}
+
+void cli_print_page(const struct page *page, const struct repo *pager_of)
+{
+	if (pager_of && page->text->len)
+		cli_page(pager_of);
+	note_failure(fputs(page->text->str, stdout));
 }
 
 char *cli_program_path(void)
@@ -179,8 +201,9 @@ void cli_begin(const char *argv0)
 
 int cli_end(int status)
 {
-	if (fflush(stdout) && errno != EPIPE) {
-		fprintf(stderr, "fatal: cannot write the output: %s\n", g_strerror(errno));
+	cli_flush();
+	if (output_errno && output_errno != EPIPE) {
+		fprintf(stderr, "fatal: cannot write the output: %s\n", g_strerror(output_errno));
 		status = EXIT_FATAL;
 	}
 	if (pager) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/json.h"
+#include "base/page.h"
 #include "git/repo.h"
 
 enum { EXIT_REFUSED = 1, EXIT_FATAL = 128, EXIT_USAGE = 129 };
@@ -56,6 +57,10 @@ int cli_fail(const GError *err);
 void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_tell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void cli_print_json(const cJSON *json);
+/* Through the pager of that repository, unless it is NULL. */
+void cli_print_page(const struct page *page, const struct repo *pager_of);
+/* Before a child writes to our stdout, or a long wait. */
+void cli_flush(void);
 
 /* A file that the user has named, and that must exist. "-" is the standard input. */
 GBytes *cli_read_file(const char *path, GError **err);

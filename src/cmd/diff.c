@@ -223,7 +223,7 @@ int cmd_diff(char **argv)
 	} else {
 		g_autoptr(Page) page = page_new_unbounded();
 		render(page, differences);
-		page_print(page, repo);
+		cli_print_page(page, repo);
 	}
 	return faults->len ? EXIT_REFUSED : 0;
 }

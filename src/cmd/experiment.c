@@ -182,7 +182,7 @@ static void print_try(const struct sitting *sitting, bool aside)
 
 	tell_notes(sitting);
 	(aside ? cli_tell : cli_print)("%s", lines);
-	fflush(stdout);
+	cli_flush();
 }
 
 static int try(char **argv)
@@ -230,9 +230,7 @@ static void print_report(const struct register_ *reg, bool closed, bool json,
 	}
 	g_autoptr(Page) page = page_new();
 	report_draw(page, reg, closed);
-	if (pager)
-		cli_page(pager);
-	fputs(page->text->str, stdout);
+	cli_print_page(page, pager);
 }
 
 static bool dispatch(struct sitting *sitting, struct branch *branch, const char *path, bool quiet)

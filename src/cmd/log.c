@@ -155,7 +155,7 @@ static int run(const struct request *request, struct filter *filter)
 		cli_tell("hint: --all also searches the text that compaction has taken away\n");
 	g_autoptr(Page) page = page_new_unbounded();
 	render(rows, page);
-	page_print(page, recaller->repo);
+	cli_print_page(page, recaller->repo);
 	return 0;
 }
 

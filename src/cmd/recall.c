@@ -141,10 +141,3 @@ void page_value(struct page *page, enum ink ink, size_t indent, const cJSON *val
 		}
 	}
 }
-
-void page_print(const struct page *page, const struct repo *repo)
-{
-	if (page->text->len)
-		cli_page(repo);
-	fputs(page->text->str, stdout);
-}

@@ -33,6 +33,3 @@ cJSON *recollection_to_json(const struct history *history, const struct recollec
 
 /* A value of any shape, from where the line has come to, with its further lines at `indent`. */
 void page_value(struct page *page, enum ink ink, size_t indent, const cJSON *value);
-
-/* Through the pager. */
-void page_print(const struct page *page, const struct repo *repo);

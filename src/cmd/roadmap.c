@@ -97,8 +97,7 @@ static void print_progress(const struct repo *repo, const struct roadmaps *roadm
 		cli_print("No active roadmap under %s.\n", ROADMAP_FOLDER);
 		return;
 	}
-	cli_page(repo);
-	fputs(page->text->str, stdout);
+	cli_print_page(page, repo);
 }
 
 static void add_phases(cJSON *list, const struct roadmap *roadmap)
@@ -308,7 +307,8 @@ static void print_contract(const struct contract *contract, const struct roadmap
 	draw_all_notes(page, roadmap);
 	for (enum need need = 0; need < NEEDS; need++)
 		draw_need(page, contract, need);
-	puts(page->text->str);
+	page_end_line(page);
+	cli_print_page(page, NULL);
 	if (!contract->applies) {
 		cli_print("An interactive run has no contract: each step asks for itself.\n");
 		return;

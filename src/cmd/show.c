@@ -120,7 +120,7 @@ static int show(const struct request *request)
 	} else {
 		g_autoptr(Page) page = page_new_unbounded();
 		showing_render(&showing, page);
-		page_print(page, recaller->repo);
+		cli_print_page(page, recaller->repo);
 	}
 	return 0;
 }

@@ -27,6 +27,6 @@ int cmd_status(char **argv)
 	}
 	g_autoptr(Page) page = page_new();
 	(brief ? status_render_short : status_render)(status, page);
-	fputs(page->text->str, stdout);
+	cli_print_page(page, NULL);
 	return 0;
 }

@@ -54,7 +54,7 @@ int worktree_add(char **argv)
 	if (!checkpoint)
 		return cli_fail(err);
 	print_checkpoint(checkpoint, false);
-	fflush(stdout);
+	cli_flush();
 	int status = git_run_attached(repo, (const char *const *)args, &err);
 	return status < 0 ? cli_fail(err) : status;
 }
