@@ -300,4 +300,14 @@ test_expect_success 'the evaluator runs where it was started, and its files are 
 	git -C tests agentera experiment try -m smaller | grep keep
 '
 
+test_expect_success 'an evaluator that is not committed is protected too' '
+	lab && cp measure.sh weigh.sh &&
+	git agentera experiment start size --evaluator ./weigh.sh --max 3 &&
+	program 120 && edit weigh.sh "s/-\$bytes,/0,/" &&
+	test_expect_code 1 git agentera experiment try -m cheat 2>../err &&
+	grep "weigh.sh.* belongs to the evaluator" ../err &&
+	cp measure.sh weigh.sh && git agentera experiment try -m grow &&
+	same "$(decisions)" revert
+'
+
 test_done

@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "experiment/guard.h"
 #include "experiment/register.h"
 #include "git/locks.h"
+#include "git/worktree.h"
 
 struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, GError **err)
 {
@@ -41,14 +43,30 @@ bool change_is_untracked(const struct file_change *change)
 	return change->staged == '?' || change->staged == '!';
 }
 
+/* Stands for the file's content in the list of bystanders. No path starts with a slash. */
+static char *seal_of(const struct bench *bench, const char *path)
+{
+	g_autoptr(GBytes) content = NULL;
+
+	worktree_read(bench->repo, path, &content, NULL);
+	return g_strdup_printf("/%" G_GINT64_MODIFIER "x/%s", slice_hash(slice_of_bytes(content)),
+			       path);
+}
+
 /* Ignored ones too: a change to .gitignore must not sweep them into a commit. */
-bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey, GError **err)
+bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey,
+			   const GPtrArray *guarded, GError **err)
 {
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	for_each_ptr(const struct file_change, change, survey)
+	for_each_ptr(const struct file_change, change, survey) {
 		if (change_is_untracked(change))
 			git_add_field(list, change->path);
+		if (change->staged == '?' && guard_covers(guarded, change->path)) {
+			g_autofree char *seal = seal_of(bench, change->path);
+			git_add_field(list, seal);
+		}
+	}
 	return file_replace(bench->bystanders_path, slice_of_string(list), 0, err);
 }
 
@@ -85,7 +103,22 @@ static bool is_repository(const struct bench *bench, const char *path)
 	return g_file_test(dot_git, G_FILE_TEST_EXISTS);
 }
 
-GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey, GError **err)
+/* A guarded file stands by only as long as it holds what it held. */
+static bool stands_by(const struct bench *bench, GHashTable *bystanders, const char *path,
+		      const GPtrArray *guarded)
+{
+	g_autofree char *seal = guard_covers(guarded, path) ? seal_of(bench, path) : NULL;
+
+	if (seal)
+		return g_hash_table_contains(bystanders, seal);
+	if (!is_listed(bystanders, path))
+		return false;
+	warn_if_edited(bench, path);
+	return true;
+}
+
+GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
+			     const GPtrArray *guarded, GError **err)
 {
 	g_autoptr(GHashTable) bystanders = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GPtrArray) taken = g_ptr_array_new();
@@ -97,19 +130,17 @@ GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 	for (const char *path; rest.len && (path = git_next_field(&rest));)
 		g_hash_table_add(bystanders, (char *)path);
 	for_each_ptr(struct file_change, change, survey) {
-		if (change->staged == '!' || bench_is_memory(bench, change->path))
+		if (change->staged == '!' || bench_is_memory(bench, change->path) ||
+		    (change->staged == '?' && stands_by(bench, bystanders, change->path, guarded)))
 			continue;
-		if (change->staged == '?' && is_listed(bystanders, change->path)) {
-			warn_if_edited(bench, change->path);
-		} else if (is_repository(bench, change->path)) {
+		if (is_repository(bench, change->path)) {
 			error_refuse(
 				err,
 				"'%s' is a repository of its own, in which a try cannot be reverted",
 				change->path);
 			return NULL;
-		} else {
-			g_ptr_array_add(taken, change);
 		}
+		g_ptr_array_add(taken, change);
 	}
 	return g_steal_pointer(&taken);
 }

@@ -26,9 +26,11 @@ bool bench_is_memory(const struct bench *bench, const char *path);
 GPtrArray *bench_survey(const struct bench *bench, GError **err);
 bool change_is_untracked(const struct file_change *change);
 /* Makes bystanders of the untracked files in `survey`. */
-bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey, GError **err);
-/* The part of `survey` that a try would take. It borrows from `survey`. */
-GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey, GError **err);
+bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey,
+			   const GPtrArray *guarded, GError **err);
+/* Borrows the part of `survey` that a try would take, with any guarded bystander that changed. */
+GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
+			     const GPtrArray *guarded, GError **err);
 
 /* Stages `changes` and commits the index, through the hooks. */
 bool bench_commit(const struct bench *bench, const GPtrArray *changes, const char *message,

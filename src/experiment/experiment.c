@@ -111,7 +111,7 @@ static bool measure_unchanged(const struct experiment *experiment, const struct 
 	*verdict = experiment_measure(experiment, terms);
 	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
 
-	return survey && bench_note_bystanders(experiment->bench, survey, err) &&
+	return survey && bench_note_bystanders(experiment->bench, survey, terms->guarded, err) &&
 	       verdict_serves_as_baseline(verdict, err);
 }
 

@@ -78,8 +78,7 @@ void guard_named_files(const struct repo *repo, const char *command, const char 
 bool guard_covers(const GPtrArray *guarded, const char *path)
 {
 	for_each_ptr(const char, name, guarded)
-		if (g_str_has_prefix(path, name) &&
-		    (!path[strlen(name)] || path[strlen(name)] == '/'))
+		if (path_is_below(path, name))
 			return true;
 	return false;
 }

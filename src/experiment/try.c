@@ -72,7 +72,9 @@ static bool commit_outcome(struct experiment *experiment, bool is_on_branch, enu
 	bool reverts = false;
 
 	/* After a crash, new files may be the next change rather than the evaluator's litter. */
-	if (!survey || (edits == EDITS_TO_STASH && !bench_note_bystanders(bench, survey, err)) ||
+	if (!survey ||
+	    (edits == EDITS_TO_STASH &&
+	     !bench_note_bystanders(bench, survey, experiment->reg->terms.guarded, err)) ||
 	    !bench_unstage(bench, survey, err))
 		return false;
 	if (is_on_branch && row->reason != REASON_IMPROVED &&
@@ -292,7 +294,9 @@ const struct row *experiment_try(struct experiment *experiment, const struct pro
 		return NULL;
 	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
 	g_autoptr(GPtrArray) changes =
-		survey ? bench_find_change(experiment->bench, survey, err) : NULL;
+		survey ? bench_find_change(experiment->bench, survey,
+					   experiment->reg->terms.guarded, err)
+		       : NULL;
 	if (!changes || !may_try(experiment, changes, proposal->may_be_empty, err))
 		return NULL;
 	struct row *row = add_pending_row(experiment, proposal, err);
