@@ -269,4 +269,9 @@ test_expect_success 'a symlink stays one, and a file that others could read beco
 	ls -l kept/corpus.json | grep "^-rw-------"
 '
 
+test_expect_success 'a store without a runtime is refused' '
+	test_expect_code 1 git agentera corpus extract --store "=$HOME" -o - 2>"$HOME/err" &&
+	grep "is not a runtime" "$HOME/err"
+'
+
 test_done

@@ -68,7 +68,7 @@ static const struct corpus_runtime *runtime_of(const char *named, GError **err)
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++) {
 		if (slice_equal(label, slice_of(runtimes[i]->name)) ||
-		    slice_equal(label, slice_of(runtimes[i]->short_name)))
+		    (label.len && slice_equal(label, slice_of(runtimes[i]->short_name))))
 			return runtimes[i];
 		g_string_append_printf(known, "%s%s", i ? ", " : "", runtimes[i]->name);
 	}
