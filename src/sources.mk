@@ -182,6 +182,8 @@ libagentera_a_SOURCES = \
 	src/git/repo.h \
 	src/git/rewrite.c \
 	src/git/rewrite.h \
+	src/git/save.c \
+	src/git/save.h \
 	src/git/sibling.c \
 	src/git/sibling.h \
 	src/git/side-index.c \
@@ -403,6 +405,8 @@ libagentera_a_SOURCES = \
 	src/workflow/ancestor.h \
 	src/workflow/attributes.c \
 	src/workflow/attributes.h \
+	src/workflow/block.c \
+	src/workflow/block.h \
 	src/workflow/carry.c \
 	src/workflow/carry.h \
 	src/workflow/changelog.c \

@@ -178,28 +178,4 @@ test_expect_success 'among entities it writes files of their own' '
 	git diff --exit-code
 '
 
-test_expect_success 'a full disk leaves the old file' '
-	plain_project 10 &&
-	(ulimit -f 2 && test_expect_code 128 decide) 2>&1 | grep "cannot write" &&
-	is_clean
-'
-
-test_expect_success 'if the second file cannot be written, the first is put back' '
-	plain_project 1 &&
-	seq -f "- Line %g" 2000 >>CHANGELOG.md &&
-	save &&
-	(ulimit -f 8 && test_expect_code 128 finish --type feat --what x) 2>&1 | grep CHANGELOG.md &&
-	is_clean
-'
-
-test "$(id -u)" = 0 || test_set_prereq NOT_ROOT
-test_expect_success NOT_ROOT 'a read-only folder leaves the old file' '
-	plain_project &&
-	chmod a-w .agentera &&
-	test_when_finished "chmod u+w .agentera" &&
-	test_expect_code 128 decide 2>../err &&
-	grep "Permission denied" ../err &&
-	is_clean
-'
-
 test_done

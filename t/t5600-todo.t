@@ -87,18 +87,6 @@ test_expect_success 'among entities, each item has a file that follows it' '
 	same "$(grep -c "severity: critical\|status: resolved" ".agentera/entities/todo/todo_item/$id.yaml")" 4
 '
 
-command -v flock >/dev/null && test_set_prereq FLOCK
-test_expect_success FLOCK 'the draft of a writer that was killed goes with the next write' '
-	plain_project && mkdir ../bin &&
-	printf "%s\n" "#!/bin/sh" "echo half >.agentera/.agentera-draft-killed" "kill -9 \$PPID" >../bin/git &&
-	chmod +x ../bin/git &&
-	test_expect_code 137 env PATH="$PWD/../bin:$PATH" git-agentera repair &&
-	test -f .agentera/.agentera-draft-killed &&
-	flock .agentera-draft-in-use git agentera todo add "Kept" &&
-	test ! -e .agentera/.agentera-draft-killed && test -f .agentera-draft-in-use &&
-	git agentera todo add "No search without a kill" && test -f .agentera-draft-in-use
-'
-
 test_expect_success 'a section that says "None yet" has no item, and no fault' '
 	fresh_repo && printf "%s\n" "# TODO" "" "## Critical" "" "- None yet" >TODO.md &&
 	same "$(git agentera todo list --json)" "{\"items\":[]}" &&

@@ -2,25 +2,21 @@
 #include "cmd/commands.h"
 #include "cmd/settlement-report.h"
 #include "format/lines.h"
+#include "git/save.h"
 #include "git/worktree.h"
 
-static bool write_edits(struct snapshot *worktree, bool dry_run, GError **err)
+static bool print_edits(struct snapshot *before, struct snapshot *after, GError **err)
 {
-	struct repo *repo = snapshot_repo(worktree);
-
-	for_each_ptr(const char, path, snapshot_edited(worktree)) {
-		g_autoptr(GBytes) old = NULL;
-		g_autofree char *diff = NULL;
-		GBytes *text;
-		if (!snapshot_read(worktree, path, &text, err))
+	for_each_ptr(const char, path, snapshot_edited(after)) {
+		GBytes *old, *new;
+		if (!snapshot_read(before, path, &old, err) ||
+		    !snapshot_read(after, path, &new, err))
 			return false;
-		if (!dry_run ? !worktree_write(repo, path, text, err)
-			     : !worktree_read(repo, path, &old, err) ||
-				       !(diff = lines_diff(path, slice_of_bytes(old),
-							   slice_of_bytes(text), err)))
+		g_autofree char *diff =
+			lines_diff(path, slice_of_bytes(old), slice_of_bytes(new), err);
+		if (!diff)
 			return false;
-		if (diff)
-			cli_print("%s", diff);
+		cli_print("%s", diff);
 	}
 	return true;
 }
@@ -44,8 +40,9 @@ int cmd_repair(char **argv)
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(FileLock) lock = repo ? worktree_lock(repo, &err) : NULL;
 	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
+	g_autoptr(Snapshot) before = snapshot_of_worktree(repo);
 	if (!lock || !repair(worktree, commits, &settlement, &err) ||
-	    !write_edits(worktree, dry_run, &err))
+	    !(dry_run ? print_edits : save_edits)(before, worktree, &err))
 		return cli_fail(err);
 	settlement_report(&settlement, dry_run ? "Would repair" : "Repaired");
 	if (!settlement.changed->len)

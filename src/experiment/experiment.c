@@ -8,6 +8,7 @@
 #include "experiment/branch.h"
 #include "experiment/guard.h"
 #include "git/operation.h"
+#include "git/save.h"
 
 static bool is_running(struct repo *repo, const char *name)
 {
@@ -66,7 +67,7 @@ struct experiment *experiment_open(struct repo *repo, const char *name, GPtrArra
 	g_autoptr(Experiment) experiment = g_new(struct experiment, 1);
 
 	*experiment = (struct experiment){ .repo = repo, .notes = notes };
-	if (!take_lock(experiment, name, err) ||
+	if (!take_lock(experiment, name, err) || !save_catch_up(repo, err) ||
 	    !(experiment->reg = register_read(repo, name, err)) ||
 	    !(experiment->objective = objective_find(repo, name, err)) ||
 	    !(experiment->bench = bench_open(repo, name, notes, err)))

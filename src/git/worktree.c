@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "git/save.h"
+
 bool worktree_path_is_inside(const char *path)
 {
 	g_auto(GStrv) parts = g_strsplit(path, "/", -1);
@@ -64,9 +66,11 @@ bool worktree_write(const struct repo *repo, const char *path, GBytes *content, 
 GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GBytes) listing = git_read(
-		repo, ARGS("ls-files", "-z", "--others", "--exclude-standard", "--", pathspec),
-		NULL);
+	g_autoptr(GBytes) listing =
+		git_read(repo,
+			 ARGS("ls-files", "-z", "--others", "--exclude-standard",
+			      "--exclude=!" FILE_DRAFT_PREFIX "*", "--", pathspec),
+			 NULL);
 	struct slice rest = slice_of_bytes(listing);
 
 	for (const char *name; listing && (name = git_next_field(&rest));)
@@ -86,9 +90,9 @@ void worktree_clear_drafts(const struct repo *repo)
 struct file_lock *worktree_lock(const struct repo *repo, GError **err)
 {
 	g_autofree char *path = repo_git_path(repo, "agentera/files.flock");
-	struct file_lock *lock = file_lock(path, err);
+	g_autoptr(FileLock) lock = file_lock(path, err);
 
 	if (lock && file_lock_was_abandoned(lock))
 		worktree_clear_drafts(repo);
-	return lock;
+	return lock && save_resume(repo, err) ? g_steal_pointer(&lock) : NULL;
 }

@@ -22,6 +22,6 @@ void worktree_clear_drafts(const struct repo *repo);
 
 /*
  * Hold it from reading a file to replacing it. It waits, so never take it twice. If its last
- * holder was killed, it clears the drafts.
+ * holder was killed, it clears the drafts and finishes its change (git/save.h).
  */
 struct file_lock *worktree_lock(const struct repo *repo, GError **err);

@@ -1,6 +1,7 @@
 #include "workflow/draft.h"
 
 #include "base/pattern.h"
+#include "git/save.h"
 #include "memory/check.h"
 #include "memory/holdings.h"
 #include "memory/journal.h"
@@ -88,31 +89,9 @@ bool draft_compact(struct draft *draft, const struct artifact *artifact, const c
 	return draft_put(draft, path, compacted);
 }
 
-/* Makes the file on disk what `to` has, unless `from` has the same. */
-static bool transfer(const struct draft *draft, struct snapshot *from, struct snapshot *to,
-		     const char *path, GError **err)
-{
-	GBytes *old, *new;
-
-	return snapshot_read(from, path, &old, err) && snapshot_read(to, path, &new, err) &&
-	       (bytes_equal(old, new) || worktree_write(draft->repo, path, new, err));
-}
-
 bool draft_write(struct draft *draft, GError **err)
 {
-	const GPtrArray *paths = snapshot_edited(draft->files);
-	guint done = 0;
-
-	while (done < paths->len &&
-	       transfer(draft, draft->before, draft->files, paths->pdata[done], err))
-		done++;
-	if (done == paths->len)
-		return true;
-	while (done--)
-		if (!transfer(draft, draft->files, draft->before, paths->pdata[done], NULL))
-			error_hint(err, "'%s' was written already, and could not be put back",
-				   (const char *)paths->pdata[done]);
-	return false;
+	return save_edits(draft->before, draft->files, err);
 }
 
 /* Their places are in a text that was never saved, so only their words are given. */

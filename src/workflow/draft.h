@@ -38,7 +38,7 @@ bool draft_put(struct draft *draft, const char *path, GBytes *text);
 bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
 		   GError **err);
 
-/* Replaces each file that differs. If one cannot be written, those before it are put back. */
+/* Replaces each file that differs, as one change (git/save.h). */
 bool draft_write(struct draft *draft, GError **err);
 /* The same, but refuses a change that brings in an error, as the commit hook would. */
 bool draft_save(struct draft *draft, GError **err);

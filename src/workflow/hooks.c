@@ -157,7 +157,7 @@ static char *own_folder_of(const struct repo *repo, const char *configured)
 static bool install_relay(const struct setup *setup, const char *configured, GError **err)
 {
 	g_autofree char *relay = relay_folder(setup->repo);
-	g_autofree char *setting = setup_get(setup, HOOKS_PATH);
+	g_autofree char *setting = NULL;
 	g_autofree char *own = own_folder_of(setup->repo, configured);
 	g_autofree char *word =
 		configured ? g_shell_quote(configured)
@@ -167,7 +167,8 @@ static bool install_relay(const struct setup *setup, const char *configured, GEr
 				  ".git; test -d .git || own=$(git rev-parse --git-common-dir); own=$own/hooks");
 	const char *const *groups[] = { other_hooks, receiving_hooks, frequent_hooks,
 					replacing_hooks };
-	bool ok = write_in(relay, SAVED_SETTING, setting, 0, err) &&
+	bool ok = setup_get(setup, HOOKS_PATH, &setting, err) &&
+		  write_in(relay, SAVED_SETTING, setting, 0, err) &&
 		  write_in(relay, SAVED_FOLDER, configured, 0, err);
 
 	for (const struct hook *hook = our_hooks; ok && hook->name; hook++)
@@ -187,11 +188,9 @@ bool hooks_install(const struct setup *setup, GError **err)
 	if (git_has_config_hooks())
 		return install_in_config(setup, err);
 
-	g_autofree char *configured = git_read_line(
-		setup->repo,
-		setup->repo ? ARGS("config", "--type=path", HOOKS_PATH)
-			    : ARGS("config", "--global", "--includes", "--type=path", HOOKS_PATH),
-		NULL);
+	g_autofree char *configured = NULL;
+	if (!setup_get_path(setup, HOOKS_PATH, &configured, err))
+		return false;
 	g_autofree char *machine_wide = relay_folder(NULL);
 	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
 	if (!g_strcmp0(configured, machine_wide))
@@ -217,10 +216,13 @@ static bool remove_our_files(const char *folder, GError **err)
 static bool remove_relay(const struct setup *setup, GError **err)
 {
 	g_autofree char *relay = relay_folder(setup->repo);
-	g_autofree char *setting = setup_get(setup, HOOKS_PATH);
+	g_autofree char *setting = NULL;
 	g_autofree char *previous = read_in(relay, SAVED_SETTING);
-	g_autofree char *include = setup->repo ? setup_get(setup, LINKED_INCLUDE) : NULL;
+	g_autofree char *include = NULL;
 
+	if (!setup_get(setup, HOOKS_PATH, &setting, err) ||
+	    (setup->repo && !setup_get(setup, LINKED_INCLUDE, &include, err)))
+		return false;
 	/* If another tool has changed the setting since, its value stays. */
 	if (setting && g_str_has_suffix(setting, "/" RELAY) &&
 	    !(previous ? setup_set(setup, HOOKS_PATH, previous, err)
@@ -241,9 +243,11 @@ static bool remove_relay(const struct setup *setup, GError **err)
 bool hooks_uninstall(const struct setup *setup, GError **err)
 {
 	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
-	g_auto(GStrv) keys = setup_keys(setup, "^hook\\.agentera-");
+	bool in_config;
 
-	for (const struct hook *hook = our_hooks; *keys && hook->name; hook++) {
+	if (!setup_has_any(setup, "^hook\\.agentera-", &in_config, err))
+		return false;
+	for (const struct hook *hook = our_hooks; in_config && hook->name; hook++) {
 		g_autofree char *section = hook_key(hook, NULL);
 		if (!setup_remove_section(setup, section, err))
 			return false;

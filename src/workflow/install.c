@@ -4,6 +4,7 @@
 #include "git/config.h"
 #include "git/worktree.h"
 #include "workflow/attributes.h"
+#include "workflow/block.h"
 #include "workflow/hooks.h"
 
 #define MERGE "merge." DRIVER_NAME
@@ -41,16 +42,21 @@ static bool install_driver(const struct setup *setup, GError **err)
 }
 
 /* Git reads attributes from the branch that is checked out; this file covers older ones. */
-static char *untracked_attributes(const struct setup *setup)
+static char *untracked_attributes(const struct setup *setup, GError **err)
 {
+	char *configured;
+
 	if (setup->repo)
 		return g_build_filename(setup->repo->common_dir, "info", "attributes", NULL);
-	char *configured = git_read_line(
-		NULL,
-		ARGS("config", "--global", "--includes", "--type=path", "core.attributesFile"),
-		NULL);
+	if (!setup_get_path(setup, "core.attributesFile", &configured, err))
+		return NULL;
 	return configured ? configured
 			  : g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
+}
+
+static char *excludes_of(const struct repo *repo)
+{
+	return g_build_filename(repo->common_dir, "info", "exclude", NULL);
 }
 
 static struct layout *current_layout(struct repo *repo, GError **err)
@@ -60,35 +66,44 @@ static struct layout *current_layout(struct repo *repo, GError **err)
 	return layout_load(files, err);
 }
 
+static bool install_in_work_tree(struct repo *repo, const char *attributes, bool *changed,
+				 GError **err)
+{
+	g_autofree char *excludes = excludes_of(repo);
+	g_autofree char *tracked = worktree_locate(repo, TRACKED_ATTRIBUTES, err);
+	g_autoptr(FileLock) lock = tracked ? worktree_lock(repo, err) : NULL;
+
+	/* So that `git add -A` never takes a draft that a kill has left. */
+	return lock && block_write(excludes, FILE_DRAFT_PREFIX "*\n", BLOCK_IN_PLACE, NULL, err) &&
+	       block_write(tracked, attributes, BLOCK_IN_PLACE, changed, err);
+}
+
 bool install(const struct setup *setup, bool *tracked_changed, GError **err)
 {
 	struct repo *repo = setup->repo;
 	g_autoptr(Layout) layout = repo ? current_layout(repo, err) : NULL;
-	bool has_work_tree = repo && strcmp(repo->top, repo->git_dir) != 0, changed;
-	g_autofree char *untracked = untracked_attributes(setup);
 
 	*tracked_changed = false;
 	if (repo && !layout)
 		return false;
 	g_autofree char *lines = attributes_for(layout);
-	/* The last line that matches wins, so ours go to the end again. */
-	if (!install_driver(setup, err) || !attributes_write(untracked, NULL, &changed, err) ||
-	    !attributes_write(untracked, lines, &changed, err))
+	g_autofree char *untracked = untracked_attributes(setup, err);
+	/* The last line that matches wins. */
+	if (!untracked || !install_driver(setup, err) ||
+	    !block_write(untracked, lines, BLOCK_AT_END, NULL, err))
 		return false;
-	if (has_work_tree) {
-		g_autofree char *tracked = worktree_locate(repo, TRACKED_ATTRIBUTES, err);
-		if (!tracked || !attributes_write(tracked, lines, tracked_changed, err))
-			return false;
-	}
-	return (repo && !has_work_tree) || hooks_install(setup, err);
+	bool bare = repo && !strcmp(repo->top, repo->git_dir);
+	return bare || ((!repo || install_in_work_tree(repo, lines, tracked_changed, err)) &&
+			hooks_install(setup, err));
 }
 
 bool uninstall(const struct setup *setup, GError **err)
 {
-	g_autofree char *untracked = untracked_attributes(setup);
-	bool changed;
+	g_autofree char *untracked = untracked_attributes(setup, err);
+	g_autofree char *excludes = setup->repo ? excludes_of(setup->repo) : NULL;
 
-	return hooks_uninstall(setup, err) && attributes_write(untracked, NULL, &changed, err) &&
+	return untracked && hooks_uninstall(setup, err) && block_remove(untracked, err) &&
+	       (!excludes || block_remove(excludes, err)) &&
 	       setup_remove_section(setup, MERGE, err) &&
 	       setup_remove_section(setup, "merge." ANCESTOR_DRIVER, err) &&
 	       setup_remove_section(setup, DIFF, err);

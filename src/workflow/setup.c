@@ -1,13 +1,38 @@
 #include "workflow/setup.h"
 
+#define NO_SUCH_KEY 1
+
 static const char *scope_of(const struct setup *setup)
 {
 	return setup->repo ? "--local" : "--global";
 }
 
-char *setup_get(const struct setup *setup, const char *key)
+/* `*answer` is NULL if git finds nothing, which it must not be taken to say when it fails. */
+static bool ask(const struct setup *setup, const char *const *args, char **answer, GError **err)
 {
-	return git_read_line(setup->repo, ARGS("config", scope_of(setup), "--get", key), NULL);
+	g_autoptr(Process) git = git_start(setup->repo, args, NULL, err);
+
+	*answer = NULL;
+	if (git && process_finish(git, slice_of(NULL)) == NO_SUCH_KEY)
+		return true;
+	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&git), slice_of(NULL), err);
+	struct slice line = slice_of_bytes(output);
+	if (output)
+		*answer = g_strndup(line.ptr, line.len - !!line.len);
+	return output;
+}
+
+bool setup_get(const struct setup *setup, const char *key, char **value, GError **err)
+{
+	return ask(setup, ARGS("config", scope_of(setup), "--get", key), value, err);
+}
+
+bool setup_get_path(const struct setup *setup, const char *key, char **path, GError **err)
+{
+	return ask(setup,
+		   setup->repo ? ARGS("config", "--type=path", key)
+			       : ARGS("config", "--global", "--includes", "--type=path", key),
+		   path, err);
 }
 
 bool setup_set(const struct setup *setup, const char *key, const char *value, GError **err)
@@ -18,29 +43,34 @@ bool setup_set(const struct setup *setup, const char *key, const char *value, GE
 
 bool setup_unset(const struct setup *setup, const char *key, GError **err)
 {
-	g_autofree char *value = setup_get(setup, key);
+	g_autofree char *value = NULL;
 
-	return !value ||
-	       git_run(setup->repo, ARGS("config", scope_of(setup), "--unset-all", key), err);
+	return setup_get(setup, key, &value, err) &&
+	       (!value ||
+		git_run(setup->repo, ARGS("config", scope_of(setup), "--unset-all", key), err));
 }
 
-char **setup_keys(const struct setup *setup, const char *pattern)
+bool setup_has_any(const struct setup *setup, const char *pattern, bool *found, GError **err)
 {
-	g_autofree char *keys = git_read_line(
-		setup->repo,
-		ARGS("config", scope_of(setup), "--name-only", "--get-regexp", pattern), NULL);
+	g_autofree char *keys = NULL;
+	bool asked =
+		ask(setup, ARGS("config", scope_of(setup), "--name-only", "--get-regexp", pattern),
+		    &keys, err);
 
-	return g_strsplit(keys ? keys : "", "\n", -1);
+	*found = keys;
+	return asked;
 }
 
 bool setup_remove_section(const struct setup *setup, const char *section, GError **err)
 {
 	g_autofree char *escaped = g_regex_escape_string(section, -1);
 	g_autofree char *pattern = g_strconcat("^", escaped, "\\.[^.]*$", NULL);
-	g_auto(GStrv) keys = setup_keys(setup, pattern);
+	bool found;
 
-	return !*keys || git_run(setup->repo,
-				 ARGS("config", scope_of(setup), "--remove-section", section), err);
+	return setup_has_any(setup, pattern, &found, err) &&
+	       (!found ||
+		git_run(setup->repo, ARGS("config", scope_of(setup), "--remove-section", section),
+			err));
 }
 
 char *setup_locator(const struct setup *setup)

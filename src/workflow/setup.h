@@ -9,13 +9,15 @@ struct setup {
 };
 
 /* The value at this very scope, or NULL. */
-char *setup_get(const struct setup *setup, const char *key);
+bool setup_get(const struct setup *setup, const char *key, char **value, GError **err);
+/* The path that git would go by, from this scope or a wider one; or NULL. */
+bool setup_get_path(const struct setup *setup, const char *key, char **path, GError **err);
 bool setup_set(const struct setup *setup, const char *key, const char *value, GError **err);
 /* These succeed if there is nothing to remove. */
 bool setup_unset(const struct setup *setup, const char *key, GError **err);
 bool setup_remove_section(const struct setup *setup, const char *section, GError **err);
-/* The keys at this scope that match a regular expression. Never NULL. */
-char **setup_keys(const struct setup *setup, const char *pattern);
+/* Whether a key at this scope matches a regular expression. */
+bool setup_has_any(const struct setup *setup, const char *pattern, bool *found, GError **err);
 
 /* Shell that sets $agentera to the program, even on a bare PATH or after it has moved. */
 char *setup_locator(const struct setup *setup);
