@@ -455,6 +455,8 @@ libagentera_a_SOURCES = \
 	src/workflow/repair.h \
 	src/workflow/resolve.c \
 	src/workflow/resolve.h \
+	src/workflow/retelling.c \
+	src/workflow/retelling.h \
 	src/workflow/rewind.c \
 	src/workflow/rewind.h \
 	src/workflow/settle.c \

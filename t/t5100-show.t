@@ -104,6 +104,35 @@ test_expect_success 'entries that shared a number are told apart after both are 
 	git agentera show D5 | grep "it was once Decision 4"
 '
 
+test_expect_success 'recalled text follows the entries that it mentions' '
+	project && git checkout -q -b feature && add_decision theirs &&
+	add_decision next "After Decision 4." && add_cycle theirs "Decisions 3-4 and Cycle 3." && save &&
+	for n in 5 6; do add_decision later$n && add_cycle later$n || return 1; done && save &&
+	git checkout -q main && add_decision ours && add_cycle ours "Decision 4." && save &&
+	for n in 5 6; do add_cycle more$n || return 1; done && save &&
+	git config agentera.rule.compaction-due off && git merge -q --no-commit feature 2>/dev/null &&
+	keep_few && git commit -q --no-edit && git agentera compact >/dev/null && save &&
+	git reset -q --soft HEAD^ && git commit -q --no-verify --amend --no-edit &&
+	! git log -p -m | grep "After Decision 5" &&
+	same "$(asked .entry.context show D6)" "After Decision 5." &&
+	same "$(asked .entry.discovered show cycle 7)" "Decisions 3 and 5 and Cycle 3." &&
+	same "$(asked .entry.discovered show cycle 4)" "Decision 4." &&
+	git agentera show D6 | grep "has followed Decision 4 → 5"
+'
+
+test_expect_success 'it reads no further back than it must' '
+	fresh_repo && add_decision first && save &&
+	add_decision second && save && add_decision third && save &&
+	for n in $(seq 41); do git commit -q --allow-empty -m idle || return 1; done &&
+	decision 30 caching >>$DECISIONS && save && git revert --no-edit HEAD >/dev/null &&
+	decision 30 sharding >>$DECISIONS && save && keep_few && add_decision a && add_decision b && save && compacted &&
+	git agentera show D30 --all | grep "handle caching" &&
+	rm -f .git/objects/$(git rev-parse "$(git rev-list --max-parents=0 HEAD)^{tree}" | sed "s|..|&/|") &&
+	same "$(asked "[.tier, .entry.question, .namesakes[].entry.choice]" show D30)" \
+		"[\"archived\",\"How should we handle sharding?\",\"Adopt caching\"]" &&
+	test_expect_code 128 git agentera show D30 --all
+'
+
 test_expect_success 'an edit on one branch outlives archiving on the other' '
 	project 4 && keep_few &&
 	git checkout -q -b feature &&

@@ -13,6 +13,7 @@ struct recaller *recaller_open(GError **err)
 
 	if (!(recaller->repo = repo_open(err)))
 		return NULL;
+	recaller->sought = NO_NUMBER;
 	recaller->files = snapshot_of_present(recaller->repo);
 	recaller->layout = layout_load(recaller->files, err);
 	return recaller->layout ? g_steal_pointer(&recaller) : NULL;
@@ -30,8 +31,11 @@ static bool recall_file(struct recaller *recaller, const struct artifact *artifa
 			const char *path, enum history_depth depth, GPtrArray *histories,
 			GError **err)
 {
-	struct history *history =
-		history_load(recaller->files, recaller->layout, artifact, path, depth, err);
+	struct history *history = recaller->sought != NO_NUMBER
+					  ? history_load_for(recaller->files, recaller->layout,
+							     artifact, path, recaller->sought, err)
+					  : history_load(recaller->files, recaller->layout,
+							 artifact, path, depth, err);
 
 	if (!history)
 		return false;

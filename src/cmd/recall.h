@@ -9,6 +9,7 @@ typedef struct recaller {
 	struct repo *repo;
 	struct snapshot *files; /* the work tree */
 	struct layout *layout;
+	long sought; /* if only one number matters; else NO_NUMBER */
 } Recaller;
 
 struct recaller *recaller_open(GError **err);

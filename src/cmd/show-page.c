@@ -2,6 +2,7 @@
 
 #include "base/day.h"
 #include "memory/mention.h"
+#include "merge/merge.h"
 
 #define MARGIN 2
 #define ABBREVIATED 7
@@ -34,6 +35,11 @@ static GPtrArray *remarks_on(const struct showing *showing)
 				g_strdup("no commit here holds more of it than this archive line"));
 	else if (entry->tier != TIER_ACTIVE && *entry->text->commit.hex)
 		g_ptr_array_add(remarks, g_strconcat("read back from ", origin, NULL));
+	for (guint i = 0; i < showing->moves->len; i++) {
+		g_autofree char *move =
+			move_describe(&g_array_index(showing->moves, struct move, i));
+		g_ptr_array_add(remarks, g_strconcat("its text has followed ", move, NULL));
+	}
 	for (guint i = 0; i < entry->former_numbers->len; i++) {
 		g_autofree char *former =
 			artifact_cite(artifact, g_array_index(entry->former_numbers, long, i));

@@ -8,6 +8,7 @@ struct showing {
 	struct recollection *entry;
 	long asked;           /* the number, or NO_NUMBER */
 	GPtrArray *namesakes; /* the other entries that have had it */
+	GArray *moves;        /* of struct move: what the mentions in its text have followed */
 	GPtrArray *mentions;
 	bool earlier; /* its earlier wordings are wanted too */
 };

@@ -2,6 +2,8 @@
 #include "cmd/show-page.h"
 #include "memory/entry-name.h"
 #include "memory/mention.h"
+#include "merge/merge.h"
+#include "workflow/retelling.h"
 
 struct request {
 	struct entry_name name;
@@ -74,6 +76,8 @@ static bool recall(struct recaller *recaller, const struct request *request, GPt
 {
 	const struct artifact *artifact = request->name.artifact;
 
+	if (artifact && artifact->compacts && !request->all)
+		recaller->sought = request->name.number;
 	/* Each plan counts its tasks from 1, so only the present one can be meant. */
 	if (!*request->name.id)
 		return recaller_load(recaller, artifact, request->objective,
@@ -92,15 +96,19 @@ static int show(const struct request *request)
 	g_autoptr(Recaller) recaller = recaller_open(&err);
 	g_autoptr(GPtrArray) histories = histories_new();
 	g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
+	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	struct showing showing = { .asked = request->name.number,
 				   .namesakes = namesakes,
+				   .moves = moves,
 				   .earlier = request->all };
 
 	if (!recaller || !recall(recaller, request, histories, &err))
 		return cli_fail(err);
 	histories_warn_if_cut(histories);
 	if (!choose(request, histories, &showing, &err) ||
-	    (request->all && !history_deepen(recaller->repo, showing.history, showing.entry, &err)))
+	    (request->all &&
+	     !history_deepen(recaller->repo, showing.history, showing.entry, &err)) ||
+	    !retell(recaller->files, recaller->layout, showing.history, showing.entry, moves, &err))
 		return cli_fail(err);
 
 	struct recollection *entry = showing.entry;

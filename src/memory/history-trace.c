@@ -8,9 +8,13 @@
 #include "memory/identity.h"
 #include "memory/v1.h"
 
+/* A log falls back when entries are reverted or a merge is undone, but hardly by more than this. */
+#define SETBACK 20
+
 struct trace {
 	struct repo *repo;
 	const struct artifact *artifact;
+	const char *horizon;
 	GPtrArray *sightings;
 	GHashTable *by_print; /* of its content and number -> struct sighting */
 	GHashTable *walked;   /* "COMMIT:PATH" */
@@ -274,7 +278,9 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 
 	if (!g_hash_table_add(trace->walked, g_strconcat(tip, ":", path, NULL)))
 		return true;
-	g_autoptr(GPtrArray) revisions = ancestry_revisions(trace->repo, tip, path, err);
+	g_autofree char *range =
+		g_strconcat(trace->horizon, *trace->horizon ? ".." : "", tip, NULL);
+	g_autoptr(GPtrArray) revisions = ancestry_revisions(trace->repo, range, path, err);
 	if (!revisions)
 		return false;
 	for_each_ptr(struct revision, revision, revisions) {
@@ -312,6 +318,27 @@ static bool walk_from(struct trace *trace, const char *tip, const char *path, GP
 	return !former || walk(trace, tip, former, after, err);
 }
 
+bool history_find_horizon(struct repo *repo, struct history *history, long sought, GError **err)
+{
+	for (unsigned distance = 2 * SETBACK; sought > SETBACK + 1; distance *= 2) {
+		g_autofree char *name = g_strdup_printf("HEAD~%u", distance);
+		struct object_id commit;
+		if (!object_resolve(repo, name, &commit, err))
+			return false;
+		g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit.hex);
+		g_autoptr(Log) log =
+			*commit.hex ? log_read(files, history->artifact, history->path, NULL)
+				    : NULL;
+		if (!log || log->highest == NO_NUMBER)
+			break;
+		if (log->highest < sought - SETBACK) {
+			history->horizon = commit;
+			break;
+		}
+	}
+	return true;
+}
+
 bool history_trace(struct repo *repo, const struct history *history, const struct log *present,
 		   GPtrArray *sightings, GError **err)
 {
@@ -319,7 +346,9 @@ bool history_trace(struct repo *repo, const struct history *history, const struc
 		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) after = versions_new();
-	struct trace trace = { repo, history->artifact, sightings, by_print, walked, 0 };
+	struct trace trace = { repo,      history->artifact, history->horizon.hex,
+			       sightings, by_print,          walked,
+			       0 };
 	struct version *first = version_new(present);
 	struct object_id merged;
 

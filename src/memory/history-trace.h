@@ -17,6 +17,8 @@ void sighting_free(void *sighting);
 /* The same for all sightings of one entry. It is the present one, if there is one. */
 struct sighting *sighting_root(struct sighting *sighting);
 
+/* Sets its horizon to a commit whose log is well short of `sought`, if there is one. */
+bool history_find_horizon(struct repo *repo, struct history *history, long sought, GError **err);
 /*
  * Adds to `sightings` what the commits hold. Its first items stand for the entries of `present`,
  * in their order.

@@ -233,16 +233,16 @@ struct history *history_new(const struct artifact *artifact, const char *path)
 	return history;
 }
 
-struct history *history_load(struct snapshot *files, const struct layout *layout,
-			     const struct artifact *artifact, const char *path,
-			     enum history_depth depth, GError **err)
+static struct history *load(struct snapshot *files, const struct layout *layout,
+			    const struct artifact *artifact, const char *path,
+			    enum history_depth depth, long sought, GError **err)
 {
 	g_autoptr(History) history =
 		history_new(artifact, path ? path : layout->paths[artifact->id]);
 	g_autoptr(GPtrArray) sightings = g_ptr_array_new_with_free_func(sighting_free);
 
 	g_autoptr(Journal) present = load_present(history, files, layout, path, err);
-	if (!present)
+	if (!present || !history_find_horizon(snapshot_repo(files), history, sought, err))
 		return NULL;
 
 	for (const struct entry *entry = present->log->entries; entry < log_end(present->log);
@@ -255,6 +255,28 @@ struct history *history_load(struct snapshot *files, const struct layout *layout
 		return NULL;
 	history_gather(history, present, sightings);
 	return g_steal_pointer(&history);
+}
+
+struct history *history_load(struct snapshot *files, const struct layout *layout,
+			     const struct artifact *artifact, const char *path,
+			     enum history_depth depth, GError **err)
+{
+	return load(files, layout, artifact, path, depth, NO_NUMBER, err);
+}
+
+struct history *history_load_for(struct snapshot *files, const struct layout *layout,
+				 const struct artifact *artifact, const char *path, long number,
+				 GError **err)
+{
+	g_autoptr(History) recent = load(files, layout, artifact, path, HISTORY_ALL, number, err);
+
+	if (!recent || !*recent->horizon.hex)
+		return g_steal_pointer(&recent);
+	g_autoptr(GPtrArray) found = history_find(recent, number);
+	const struct recollection *entry = found->len ? found->pdata[0] : NULL;
+	if (entry && !entry->text->archived)
+		return g_steal_pointer(&recent);
+	return history_load(files, layout, artifact, path, HISTORY_ALL, err);
 }
 
 void history_free(struct history *history)

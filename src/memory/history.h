@@ -35,9 +35,10 @@ struct recollection {
 typedef struct history {
 	const struct artifact *artifact;
 	char *path;
-	GPtrArray *entries; /* of struct recollection, newest first */
-	GPtrArray *faults;  /* a GError for each file of the work tree that cannot be read */
-	bool cut;           /* the clone is shallow */
+	GPtrArray *entries;       /* of struct recollection, newest first */
+	GPtrArray *faults;        /* a GError for each file of the work tree that cannot be read */
+	struct object_id horizon; /* what is behind this commit was not read; empty if all was */
+	bool cut;                 /* the clone is shallow */
 } History;
 
 enum history_depth { HISTORY_PRESENT, HISTORY_ALL };
@@ -49,6 +50,13 @@ enum history_depth { HISTORY_PRESENT, HISTORY_ALL };
 struct history *history_load(struct snapshot *files, const struct layout *layout,
 			     const struct artifact *artifact, const char *path,
 			     enum history_depth depth, GError **err);
+/*
+ * As much of it as bears on `number`: back to where the log was still well short of it. Other
+ * entries may be missing, or known in part.
+ */
+struct history *history_load_for(struct snapshot *files, const struct layout *layout,
+				 const struct artifact *artifact, const char *path, long number,
+				 GError **err);
 /* The history that holds the entity. Refuses an id that none has had. */
 struct history *history_of_entity(struct snapshot *files, const struct layout *layout,
 				  const char *id, GError **err);
