@@ -4,9 +4,13 @@
 #include "workflow/land-steps.h"
 
 /* Whether HEAD has `commit` among its ancestors. */
-static bool land_has_arrived(struct repo *home, const char *commit)
+static bool has_arrived(struct repo *home, const char *commit, bool *arrived, GError **err)
 {
-	return git_run(home, ARGS("merge-base", "--is-ancestor", commit, "HEAD"), NULL);
+	g_autofree char *ahead =
+		git_read_line(home, ARGS("rev-list", "-1", commit, "^HEAD", "--"), err);
+
+	*arrived = ahead && !*ahead;
+	return ahead;
 }
 
 static bool remove_worktree(const struct land_job *job, GError **err)
@@ -14,10 +18,11 @@ static bool remove_worktree(const struct land_job *job, GError **err)
 	const char *path = job->source->path;
 	g_autofree char *head =
 		job->side ? git_read_line(job->side, ARGS("rev-parse", "HEAD"), err) : NULL;
+	bool arrived = true;
 
-	if (job->side && !head)
+	if (job->side && (!head || !has_arrived(job->home, head, &arrived, err)))
 		return false;
-	if (head && !land_has_arrived(job->home, head))
+	if (!arrived)
 		return error_refuse(err, "it has gained commits since");
 	return (!job->side || carry_ignored(job->side, job->home, job->landing->carried, err)) &&
 	       git_run(job->home,
@@ -30,10 +35,11 @@ static bool remove_branch(const struct land_job *job, GError **err)
 {
 	const char *name = sibling_name(job->source);
 	const struct trunk *trunk = trunk_of(job->home, err);
+	bool arrived;
 
-	if (!trunk)
+	if (!trunk || !has_arrived(job->home, job->source->branch, &arrived, err))
 		return false;
-	if (!g_strcmp0(trunk->name, name) || !land_has_arrived(job->home, job->source->branch))
+	if (!arrived || !g_strcmp0(trunk->name, name))
 		return true;
 	job->landing->branch_removed = git_run(job->home, ARGS("branch", "-D", "--", name), err);
 	return job->landing->branch_removed;
@@ -55,5 +61,9 @@ bool land_clear_away(const struct land_job *job, GError **err)
 		return false;
 	}
 	job->landing->removed = true;
-	return !job->source->branch || remove_branch(job, err);
+	if (!job->source->branch || remove_branch(job, err))
+		return true;
+	g_prefix_error(err,
+		       "'%s' has landed and is removed, but its branch stays: ", job->source->path);
+	return false;
 }
