@@ -276,6 +276,7 @@ libagentera_a_SOURCES = \
 	src/memory/form.c \
 	src/memory/form.h \
 	src/memory/history-entity.c \
+	src/memory/history-gather.c \
 	src/memory/history-trace.c \
 	src/memory/history-trace.h \
 	src/memory/history.c \
@@ -326,6 +327,8 @@ libagentera_a_SOURCES = \
 	src/memory/schema.h \
 	src/memory/todo.c \
 	src/memory/todo.h \
+	src/memory/v1-fields.c \
+	src/memory/v1-fields.h \
 	src/memory/v1-logs.c \
 	src/memory/v1-outline.c \
 	src/memory/v1-outline.h \
@@ -447,6 +450,7 @@ libagentera_a_SOURCES = \
 	src/workflow/range.h \
 	src/workflow/record.c \
 	src/workflow/record.h \
+	src/workflow/release-unlisted.c \
 	src/workflow/release.c \
 	src/workflow/release.h \
 	src/workflow/remerge.c \

@@ -13,7 +13,7 @@ struct heading {
 
 static cJSON *number_of(struct slice digits)
 {
-	return cJSON_CreateNumber((double)strtol(digits.ptr, NULL, 10));
+	return cJSON_CreateNumber((double)slice_number(digits));
 }
 
 static bool opens_entry(const struct artifact *artifact, const struct section *section,

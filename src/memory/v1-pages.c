@@ -69,7 +69,8 @@ static cJSON *read_labels(const struct outline *outline G_GNUC_UNUSED,
 	cJSON *fields = cJSON_CreateObject();
 
 	v1_put_fields(fields, section->body, true);
-	for_each_subsection(part, section) v1_put_section(fields, part);
+	for_each_subsection(part, section)
+		v1_put_section(fields, part);
 	return fields;
 }
 
@@ -101,8 +102,8 @@ static bool read_links(struct slice text, cJSON *links)
 	bool plain = true;
 
 	for (struct match match = { 0 }; pattern_find(&token, text, match.end, &match);) {
-		long first = match.group[1].ptr ? strtol(match.group[1].ptr, NULL, 10) : 1;
-		long last = match.group[2].ptr ? strtol(match.group[2].ptr, NULL, 10) : first;
+		long first = match.group[1].ptr ? slice_number(match.group[1]) : 1;
+		long last = match.group[2].ptr ? slice_number(match.group[2]) : first;
 		if (match.group[3].ptr && *match.group[3].ptr != '(')
 			return false;
 		plain &= !match.group[3].ptr && last >= first && last - first < LONGEST_RANGE;
@@ -147,11 +148,11 @@ static cJSON *read_task(const struct outline *outline, const struct section *sec
 	struct match match = { .group = { [2] = section->heading } };
 
 	if (pattern_find(&form, section->heading, 0, &match))
-		cJSON_AddNumberToObject(task, "number",
-					(double)strtol(match.group[1].ptr, NULL, 10));
+		cJSON_AddNumberToObject(task, "number", (double)slice_number(match.group[1]));
 	v1_put_prose(task, "name", match.group[2]);
 	v1_put_fields(task, section->body, false);
-	for_each_subsection(part, section) v1_put_section(task, part);
+	for_each_subsection(part, section)
+		v1_put_section(task, part);
 	shape_links(outline, section, task, tasks);
 	v1_reshape(task, "acceptance", NULL, v1_items);
 	return task;
@@ -273,8 +274,7 @@ static cJSON *read_audit_log(const struct outline *outline G_GNUC_UNUSED,
 	cJSON *audits = cJSON_CreateArray();
 
 	v1_put_prose(root, "audit_log_note", section->body);
-	for_each_subsection(part, section)
-	{
+	for_each_subsection(part, section) {
 		g_autoptr(cJSON) items = v1_items(part->whole);
 		cJSON *audit = cJSON_CreateObject();
 		struct match match = { .group = { [2] = part->heading } };
@@ -334,7 +334,8 @@ static cJSON *read_named(const struct outline *outline G_GNUC_UNUSED, const stru
 		pattern_find(&form, slice_of(item->valuestring), 0, &match);
 		add_named(list, match.group[1], match.group[2]);
 	}
-	for_each_subsection(part, section) add_named(list, part->heading, part->whole);
+	for_each_subsection(part, section)
+		add_named(list, part->heading, part->whole);
 	return list;
 }
 

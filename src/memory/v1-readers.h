@@ -3,7 +3,7 @@
 
 #include "memory/artifact.h"
 #include "memory/schema.h"
-#include "memory/v1-outline.h"
+#include "memory/v1-fields.h"
 
 /* Decisions, cycles, audits and experiments. */
 void v1_read_log(const struct outline *outline, const struct artifact *artifact, cJSON *root);

@@ -84,3 +84,9 @@ bool changelog_add(struct draft *draft, const char *path, const char *group, con
 	}
 	return done || error_refuse(err, "'%s' ends inside a code block or a comment", path);
 }
+
+struct log *changelog_read(struct draft *draft, const char **path, GError **err)
+{
+	*path = layout_path(draft->layout, ARTIFACT_CHANGELOG, err);
+	return *path ? draft_read(draft, &artifacts[ARTIFACT_CHANGELOG], *path, err) : NULL;
+}

@@ -12,3 +12,6 @@ const struct md_block *changelog_heading(const struct md_doc *doc, bool released
 /* Adds the line, and the headings that it needs, unless Unreleased has it already. */
 bool changelog_add(struct draft *draft, const char *path, const char *group, const char *text,
 		   GError **err);
+
+/* As the draft has it, wherever the project keeps it. */
+struct log *changelog_read(struct draft *draft, const char **path, GError **err);

@@ -1,7 +1,7 @@
 #include "workflow/task.h"
 
 #include "base/day.h"
-#include "memory/v1-outline.h"
+#include "memory/v1-fields.h"
 #include "workflow/amend.h"
 #include "workflow/record.h"
 

@@ -154,7 +154,7 @@ static bool answers_to(const struct entry *item, const char *which, enum lookup 
 	struct match match;
 
 	if (pattern_find(&number, slice_of(which), 0, &match))
-		return item->number == strtol(match.group[1].ptr, NULL, 10);
+		return item->number == slice_number(match.group[1]);
 	if (way == BY_NAME)
 		return slice_equal(item_parse(item->block).tag, slice_of(which));
 	if (state == TODO_UNKNOWN || (way == BY_WORDS_IF_OPEN && state == TODO_RESOLVED))

@@ -49,7 +49,7 @@ BEGIN {
 
 	# Of every ten commits, one adds a decision and one a cycle.
 	for (n = 1; n < 500 * scale; n++) {
-		begin_commit(n, "chore: change " n)
+		begin_commit(n, (n % 2 ? "chore" : "fix") ": change part" n " of the " words(2, n, 12))
 		put(source_path(n * 7 % files), "int value = " n ";\n")
 		if (n % 10 == 4)
 			put(".agentera/decisions.yaml", compacted("decisions", int(n / 10) + 1))
