@@ -59,11 +59,24 @@ cJSON *v1_prose(struct slice text)
 	return cJSON_CreateString(out->str);
 }
 
+/* Members such as KEY_2. Counting them spares a search for each number that is in use. */
+static unsigned count_repeats(const cJSON *object, const char *key)
+{
+	size_t len = strlen(key);
+	unsigned count = 0;
+
+	for (const cJSON *member = object->child; member; member = member->next)
+		count += !strncmp(member->string, key, len) && member->string[len] == '_' &&
+			 g_ascii_isdigit(member->string[len + 1]);
+	return count;
+}
+
 void v1_put(cJSON *object, const char *key, cJSON *value)
 {
 	g_autofree char *unused = g_strdup(key);
 
-	for (unsigned count = 2; json_member(object, unused); count++) {
+	for (unsigned count = 2 + count_repeats(object, key); json_member(object, unused);
+	     count++) {
 		g_free(unused);
 		unused = g_strdup_printf("%s_%u", key, count);
 	}
