@@ -149,13 +149,17 @@ libagentera_a_SOURCES = \
 	src/format/splice.h \
 	src/format/text.c \
 	src/format/text.h \
+	src/format/yml-build.c \
+	src/format/yml-build.h \
 	src/format/yml-edit.c \
 	src/format/yml-edit.h \
 	src/format/yml-emit.c \
 	src/format/yml-emit.h \
+	src/format/yml-json.c \
 	src/format/yml-lines.c \
 	src/format/yml-lines.h \
 	src/format/yml-parse.c \
+	src/format/yml-reparse.c \
 	src/format/yml-splice.c \
 	src/format/yml-splice.h \
 	src/format/yml.c \

@@ -2,8 +2,6 @@
 
 #include "base/file.h"
 
-#define BOM "\xef\xbb\xbf"
-
 static bool ends_lines_with_crlf(struct slice text)
 {
 	bool found = false;

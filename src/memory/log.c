@@ -127,12 +127,17 @@ static void find_bounds(struct log *log)
 	log->floor = has_archived && lowest < G_MAXLONG ? lowest : 0;
 }
 
+/* A log is nearly always read in several versions, so the last one is kept to speed the next. */
+static struct log *last_parsed[ARTIFACT_COUNT];
+
 struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err)
 {
 	g_autoptr(Log) log = g_new0(struct log, 1);
+	struct log **last = &last_parsed[artifact->id];
 
 	log->artifact = artifact;
-	if (artifact->format == FORMAT_YAML && (log->yml = yml_parse(saved, err))) {
+	if (artifact->format == FORMAT_YAML &&
+	    (log->yml = yml_reparse(*last ? (*last)->yml : NULL, saved, err))) {
 		log->text = log->yml->text;
 		log->form = log->yml->form;
 		read_yaml_entries(log);
@@ -144,6 +149,10 @@ struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **e
 		return NULL;
 	}
 	find_bounds(log);
+	if (log->list) {
+		log_free(*last);
+		*last = log_share(log);
+	}
 	return g_steal_pointer(&log);
 }
 

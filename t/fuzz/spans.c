@@ -1,7 +1,11 @@
-/* The members of a block tile its lines, and compaction of any log gives a log. */
+/*
+ * The members of a block tile its lines, and compaction of any log gives a log. After a form feed
+ * comes another version, whose entries must change nothing in how the first is read.
+ */
 #include "format/yml-lines.h"
 #include "memory/compact.h"
 #include "t/fuzz/fuzz.h"
+#include "t/unit/same-tree.h"
 
 static void check_spans(const struct yml_node *node)
 {
@@ -22,8 +26,13 @@ static void check_spans(const struct yml_node *node)
 
 void fuzz(struct slice input)
 {
-	g_autoptr(GBytes) text = slice_to_bytes(input);
+	const char *feed = memchr(input.ptr, '\f', input.len);
+	size_t len = feed ? (size_t)(feed - input.ptr) : input.len;
+	g_autoptr(GBytes) text = slice_to_bytes(slice_cut(input, 0, len));
+	g_autoptr(GBytes) other = slice_to_bytes(slice_cut(input, feed ? len + 1 : 0, input.len));
 	g_autoptr(Log) log = log_parse(&artifacts[ARTIFACT_DECISIONS], text, NULL);
+
+	assert_reparses_alike(other, text);
 
 	if (!log || !log->yml->root)
 		return;

@@ -1,0 +1,149 @@
+#include "format/yml-build.h"
+
+#define MEMORY_BLOCK 16384
+
+bool yml_builder_init(struct yml_builder *builder, GBytes *saved, GError **err)
+{
+	struct yml_doc *doc = g_new0(struct yml_doc, 1);
+
+	*builder = (struct yml_builder){ .doc = doc, .pending = g_ptr_array_new() };
+	doc->links = g_ptr_array_new();
+	doc->repeated_keys = g_ptr_array_new();
+	doc->memory = g_ptr_array_new_with_free_func(g_free);
+	doc->strings = g_string_chunk_new(MEMORY_BLOCK);
+	doc->plain = text_to_plain(saved, &doc->form, err);
+	doc->text = slice_of_bytes(doc->plain);
+	return doc->plain;
+}
+
+void yml_builder_release(struct yml_builder *builder)
+{
+	g_clear_pointer(&builder->doc, yml_free);
+	g_ptr_array_unref(builder->pending);
+}
+
+void yml_free(struct yml_doc *doc)
+{
+	g_bytes_unref(doc->plain);
+	g_ptr_array_unref(doc->links);
+	g_ptr_array_unref(doc->repeated_keys);
+	g_ptr_array_unref(doc->memory);
+	g_string_chunk_free(doc->strings);
+	g_free(doc);
+}
+
+static void *allocate(struct yml_builder *builder, size_t size)
+{
+	if (size > builder->block_left || !builder->block) {
+		builder->block_left = MAX(size, MEMORY_BLOCK);
+		builder->block = g_malloc(builder->block_left);
+		g_ptr_array_add(builder->doc->memory, builder->block);
+	}
+	builder->block_left -= size;
+	return builder->block + builder->block_left;
+}
+
+struct yml_node *yml_build_node(struct yml_builder *builder)
+{
+	struct yml_node *node = allocate(builder, sizeof(*node));
+
+	*node = (struct yml_node){ .doc = builder->doc, .weight = 1 };
+	return node;
+}
+
+void yml_build_scalar(struct yml_builder *builder, struct yml_node *node, struct slice value)
+{
+	node->kind = YML_SCALAR;
+	node->value =
+		g_string_chunk_insert_len(builder->doc->strings, value.ptr, (gssize)value.len);
+	node->count = (guint32)value.len;
+	node->hash = yml_is_null(node) ? 0 : slice_hash(value);
+}
+
+static int by_hash(const void *left, const void *right)
+{
+	const struct yml_node *a = *(struct yml_node *const *)left;
+	const struct yml_node *b = *(struct yml_node *const *)right;
+
+	if (a->hash != b->hash)
+		return a->hash < b->hash ? -1 : 1;
+	return a->start < b->start ? -1 : a->start > b->start;
+}
+
+/* libyaml accepts them without a word. `pairs` is scratch space. */
+static void note_repeated_keys(struct yml_doc *doc, void **pairs, size_t count)
+{
+	qsort(pairs, count, 2 * sizeof(*pairs), by_hash);
+	for (size_t i = 1; i < count; i++)
+		if (yml_equal(pairs[2 * i], pairs[2 * i - 2]))
+			g_ptr_array_add(doc->repeated_keys, pairs[2 * i]);
+}
+
+static bool follows_question_mark(const struct yml_node *key)
+{
+	size_t at = key->start;
+
+	while (at && g_ascii_isspace(key->doc->text.ptr[at - 1]))
+		at--;
+	return at && key->doc->text.ptr[at - 1] == '?' &&
+	       !memchr(key->doc->text.ptr + at, '\n', key->start - at);
+}
+
+bool yml_has_odd_break(struct slice text)
+{
+	for (const char *at = text.ptr, *end = at + text.len; at < end; at++)
+		if (*at & 0x80 ? !strncmp(at, BOM, 3) || !strncmp(at, "\xc2\x85", 2) ||
+					 !strncmp(at, "\xe2\x80\xa8", 3) ||
+					 !strncmp(at, "\xe2\x80\xa9", 3)
+			       : *at == '\r' && at[1] != '\n')
+			return true;
+	return false;
+}
+
+/* Whether nothing but blanks, comments and its dash lies between two members' lines. */
+static bool starts_own_line(const struct yml_node *previous, const struct yml_node *member)
+{
+	struct slice between =
+		slice_cut(member->doc->text, previous->end, MAX(previous->end, member->start));
+
+	return memchr(between.ptr, '\n', between.len) && !yml_has_odd_break(between);
+}
+
+void yml_build_collection(struct yml_builder *builder, struct yml_node *node, guint first)
+{
+	guint total = builder->pending->len - first;
+	guint step = node->kind == YML_MAPPING ? 2 : 1;
+
+	node->count = total / step;
+	node->children = allocate(builder, total * sizeof(void *));
+	node->hash = node->kind;
+	if (node->style == YML_BLOCK &&
+	    yml_has_odd_break(slice_cut(
+		    node->doc->text, text_line_start(node->doc->text, node->start), node->start)))
+		node->style = YML_FLOW;
+	for (guint i = 0; i < total; i++) {
+		struct yml_node *child = node->children[i] = builder->pending->pdata[first + i];
+		/* libyaml puts the missing value of a `? key` at the next token, which may be lines
+		 * away. */
+		if (step == 2 && i % 2 && child->start == child->end &&
+		    follows_question_mark(node->children[i - 1]))
+			child->start = child->end = node->children[i - 1]->end;
+		child->parent = node;
+		child->index = i / step;
+		node->weight += child->weight;
+		node->height = MAX(node->height, child->height + 1);
+		if (i && i % step == 0 && node->style == YML_BLOCK &&
+		    !starts_own_line(node->children[i - 1], child))
+			node->style = YML_FLOW;
+		if (step == 1)
+			node->hash = hash_combine(node->hash, child->hash);
+		else if (i % 2)
+			node->hash += hash_combine(node->children[i - 1]->hash, child->hash);
+		else if (child->kind != YML_SCALAR || follows_question_mark(child))
+			node->style = YML_FLOW;
+	}
+	node->hash = hash_combine(node->hash, node->count);
+	if (step == 2 && total)
+		note_repeated_keys(builder->doc, builder->pending->pdata + first, node->count);
+	g_ptr_array_set_size(builder->pending, (gint)first);
+}
