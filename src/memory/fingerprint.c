@@ -13,21 +13,13 @@ static guint64 hash_words(guint64 hash, struct slice text)
 	return hash;
 }
 
-static bool has_digit(struct slice text)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (g_ascii_isdigit(text.ptr[i]))
-			return true;
-	return false;
-}
-
 static guint64 hash_text(struct slice text, unsigned hidden)
 {
 	struct reference_scan scan = { .text = text };
 	guint64 hash = 0;
 	size_t done = 0;
 
-	if (!hidden || !has_digit(text))
+	if (!hidden)
 		return hash_words(hash, text);
 	for (const struct reference *mention; (mention = reference_next(&scan));) {
 		if (!(hidden & 1U << mention->artifact->id))

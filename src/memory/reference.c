@@ -9,6 +9,7 @@
 #define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
 /* Not the start of a word, a version, a time or a date. */
 #define NUMBER "(\\d{1,9})(?![[:alnum:]]|_\\w|[.:]\\d|,0\\d\\d|-\\d\\d-\\d)"
+#define NUMBER_LOOKAHEAD 5
 #define AGAIN "(?:#|D|(?i:EXP-|ISS-))?"
 
 static char *opening_source(void)
@@ -126,17 +127,55 @@ static bool continue_list(struct reference_scan *scan)
 	return true;
 }
 
-const struct reference *reference_next(struct reference_scan *scan)
+/* The start of the last word before `at`, or `at` if there is none since `limit`. */
+static size_t word_before(struct slice text, size_t limit, size_t at)
+{
+	size_t start = at;
+
+	while (start > limit && !g_ascii_isalpha(text.ptr[start - 1]))
+		start--;
+	if (start == limit)
+		return at;
+	while (start > limit && g_ascii_isalpha(text.ptr[start - 1]))
+		start--;
+	return start;
+}
+
+/* A pattern that opens with so many letters is slow, so it is tried only just before a number. */
+static bool find_opening(struct slice text, size_t from, struct match *match)
 {
 	static struct pattern opening;
+
+	for (size_t digits = from, end; digits < text.len; digits++) {
+		if (!g_ascii_isdigit(text.ptr[digits]))
+			continue;
+		for (end = digits; end < text.len && g_ascii_isdigit(text.ptr[end]);)
+			end++;
+		size_t start = word_before(text, from, digits);
+		if (start > from && text.ptr[start - 1] == '\\')
+			start = word_before(text, from, start);
+		if (!opening.source)
+			opening.source = opening_source();
+		if (start < digits &&
+		    pattern_find(&opening,
+				 slice_cut(text, 0, MIN(end + NUMBER_LOOKAHEAD, text.len)), start,
+				 match) &&
+		    match->end == end)
+			return true;
+		from = end;
+		digits = end - 1;
+	}
+	return false;
+}
+
+const struct reference *reference_next(struct reference_scan *scan)
+{
 	struct match match;
 
 	if (scan->current.artifact && continue_list(scan))
 		return &scan->current;
-	if (!opening.source)
-		opening.source = opening_source();
 	scan->current.artifact = NULL;
-	while (pattern_find(&opening, scan->text, scan->offset, &match)) {
+	while (find_opening(scan->text, scan->offset, &match)) {
 		scan->offset = match.end;
 		if (!starts_word(scan->text, match.start) ||
 		    runs_into_next_item(scan->text, &match) || is_part_of_name(scan->text, &match))
