@@ -104,21 +104,34 @@ void file_remove_idle_draft(const char *draft)
 	close(fd);
 }
 
+/* Ext4 starts writing out a file that is renamed over another, which takes as long as a hook. */
+static bool swap_in(const char *draft G_GNUC_UNUSED, const char *path G_GNUC_UNUSED)
+{
+#ifdef RENAME_EXCHANGE
+	if (!renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_EXCHANGE)) {
+		unlink(draft);
+		return true;
+	}
+#endif
+	return false;
+}
+
 bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err)
 {
 	g_autofree char *draft = NULL;
 	int mode = flags & FILE_PRIVATE ? 0600 : flags & FILE_EXECUTABLE ? 0777 : 0666;
 	struct stat old;
-	bool keep_mode = mode == 0666 && !stat(path, &old);
+	bool exists = !stat(path, &old) && S_ISREG(old.st_mode), keep_mode = exists && mode == 0666;
 
-	if (!file_make_parent(path, err))
+	if (!exists && !file_make_parent(path, err))
 		return false;
 	int fd = file_open_draft(path, mode, &draft);
 	if (fd < 0)
 		return error_errno(err, "cannot write '%s'", path);
 	bool written = write_all(fd, content) && (!keep_mode || !fchmod(fd, old.st_mode & 0777)) &&
 		       (flags & FILE_SCRATCH || !fsync(fd));
-	if (!close(fd) && written && !rename(draft, path))
+	if (!close(fd) && written &&
+	    ((exists && flags & FILE_SCRATCH && swap_in(draft, path)) || !rename(draft, path)))
 		return true;
 	error_errno(err, "cannot write '%s'", path);
 	unlink(draft);
