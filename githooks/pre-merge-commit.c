@@ -11,8 +11,11 @@ int hook_pre_merge_commit(char **argv G_GNUC_UNUSED)
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
 
-	if (repo)
+	if (repo) {
 		objects_prepare(repo);
+		index_prepare(repo);
+		aftermath_read_ahead(repo, heads);
+	}
 	g_autoptr(Snapshot) index = repo ? snapshot_of_index(repo, &err) : NULL;
 	GPtrArray *findings = index ? judge_clean_merge(index, heads, all_checkers, &err) : NULL;
 	if (findings)

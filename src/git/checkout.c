@@ -2,6 +2,8 @@
 
 #include "git/worktree.h"
 
+#define UPDATE_REF ARGS("update-ref", "-m", "agentera: settle", "--stdin")
+
 /* A sparse checkout keeps its absent files only while they carry this bit. */
 static bool skips_worktree(struct repo *repo, const char *path)
 {
@@ -89,6 +91,12 @@ static bool feed(struct process *git, struct slice input, GError **err)
 	return !git || output;
 }
 
+void checkout_prepare(struct repo *repo)
+{
+	pack_prepare(repo);
+	git_start_early(repo, UPDATE_REF);
+}
+
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err)
 {
 	struct repo *repo = snapshot_repo(checkout->staged);
@@ -110,10 +118,7 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 			? git_start(repo, ARGS("update-index", "--add", "-z", "--stdin"), NULL, err)
 			: NULL;
 	struct process *refs =
-		checkout->ref_update && !*err
-			? git_start(repo, ARGS("update-ref", "-m", "agentera: settle", "--stdin"),
-				    NULL, err)
-			: NULL;
+		checkout->ref_update && !*err ? git_start(repo, UPDATE_REF, NULL, err) : NULL;
 	bool all_staged =
 		!g_hash_table_size(blobs) && paths->len == snapshot_edited(checkout->staged)->len;
 	bool written = !*err && pack_store(pack, err) &&

@@ -11,6 +11,7 @@ struct checkout {
 				   or NULL */
 };
 
-/* Stores `pack`, to which it adds the staged files. The caller holds the work tree's lock, and
- * gives an `err`. */
+/* Starts early what a checkout with a `ref_update` will wait for. */
+void checkout_prepare(struct repo *repo);
+/* Adds the staged files to `pack`, and stores it. Hold the work tree's lock, and give an `err`. */
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err);

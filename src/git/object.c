@@ -3,6 +3,14 @@
 #include "base/file.h"
 
 #define CACHE "objects"
+#define RECENT_CACHE "recent objects"
+#define RECENT_BYTES (512 << 10)
+
+/* The versions of a project share most of their files, and asking git again costs two switches. */
+struct recent {
+	GHashTable *contents; /* id -> GBytes */
+	size_t bytes;
+};
 
 struct object_id object_id_of(struct slice hex)
 {
@@ -64,18 +72,43 @@ bool object_resolve(struct repo *repo, const char *name, struct object_id *id, G
 	return ask(repo, "info", name, id, &size, err);
 }
 
-bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
-		 GError **err)
+static void recent_free(void *data)
 {
-	struct object_id found;
+	g_hash_table_unref(((struct recent *)data)->contents);
+	g_free(data);
+}
+
+static struct recent *recent_of(struct repo *repo)
+{
+	struct recent *recent = g_datalist_get_data(&repo->caches, RECENT_CACHE);
+
+	if (recent)
+		return recent;
+	recent = g_new0(struct recent, 1);
+	recent->contents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						 (GDestroyNotify)g_bytes_unref);
+	g_datalist_set_data_full(&repo->caches, RECENT_CACHE, recent, recent_free);
+	return recent;
+}
+
+static void remember(struct recent *recent, const struct object_id *id, GBytes *content)
+{
+	recent->bytes += g_bytes_get_size(content);
+	g_hash_table_insert(recent->contents, g_strdup(id->hex), g_bytes_ref(content));
+	if (recent->bytes > RECENT_BYTES) {
+		g_hash_table_remove_all(recent->contents);
+		recent->bytes = 0;
+	}
+}
+
+static bool fetch(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
+		  GError **err)
+{
 	size_t size = 0;
 
-	*content = NULL;
-	if (!ask(repo, "contents", name, &found, &size, err))
+	if (!ask(repo, "contents", name, id, &size, err))
 		return false;
-	if (id)
-		*id = found;
-	if (!*found.hex)
+	if (!*id->hex)
 		return true;
 	if (!file_check_size(size, err)) {
 		g_datalist_remove_data(&repo->caches, CACHE);
@@ -85,6 +118,20 @@ bool object_read(struct repo *repo, const char *name, struct object_id *id, GByt
 	if (!process_receive(reader_of(repo, NULL), size + 1, data))
 		return reader_died(repo, err);
 	*content = g_string_free_to_bytes(g_string_truncate(g_steal_pointer(&data), size));
+	remember(recent_of(repo), id, *content);
+	return true;
+}
+
+bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
+		 GError **err)
+{
+	struct object_id found = object_id_of(slice_of(name));
+
+	*content = bytes_ref(g_hash_table_lookup(recent_of(repo)->contents, name));
+	if (!*content && !fetch(repo, name, &found, content, err))
+		return false;
+	if (id)
+		*id = found;
 	return true;
 }
 

@@ -2,6 +2,7 @@
 
 #define SHA1_DIGITS 40
 #define ADLER_MODULUS 65521
+#define UNPACK ARGS("unpack-objects", "-q")
 
 struct pack {
 	struct repo *repo;
@@ -92,11 +93,16 @@ struct object_id pack_add(struct pack *pack, enum object_type type, struct slice
 	return object_id_for(type, content, &pack->like);
 }
 
+void pack_prepare(struct repo *repo)
+{
+	git_start_early(repo, UNPACK);
+}
+
 bool pack_store(struct pack *pack, GError **err)
 {
 	if (!pack->count)
 		return true;
-	struct process *git = git_start(pack->repo, ARGS("unpack-objects", "-q"), NULL, err);
+	struct process *git = git_start(pack->repo, UNPACK, NULL, err);
 	g_autoptr(GString) file = g_string_new("PACK");
 
 	add_big_endian(file, 2);

@@ -19,6 +19,8 @@ void pack_free(struct pack *pack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pack, pack_free)
 
 struct object_id pack_add(struct pack *pack, enum object_type type, struct slice content);
+/* Starts early what pack_store() will wait for. */
+void pack_prepare(struct repo *repo);
 /* Hands git what was added since the last time. */
 bool pack_store(struct pack *pack, GError **err);
 

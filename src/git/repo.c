@@ -137,10 +137,22 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	return process_start((const char *const *)argv->pdata, &options, err);
 }
 
+void git_start_early(struct repo *repo, const char *const *args)
+{
+	g_autofree char *command = g_strjoinv(" ", (char **)args);
+
+	g_datalist_set_data_full(&repo->caches, command, start(repo, args, NULL, false, NULL),
+				 (GDestroyNotify)process_free);
+}
+
 struct process *git_start(const struct repo *repo, const char *const *args, const char *const *env,
 			  GError **err)
 {
-	return start(repo, args, env, false, err);
+	g_autofree char *command = repo && !env ? g_strjoinv(" ", (char **)args) : NULL;
+	struct process *early =
+		command ? g_datalist_remove_no_notify((GData **)&repo->caches, command) : NULL;
+
+	return early ? early : start(repo, args, env, false, err);
 }
 
 GBytes *git_finish(struct process *process, struct slice input, GError **err)

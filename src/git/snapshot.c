@@ -60,12 +60,17 @@ static struct item *add_item(struct snapshot *snapshot, const char *path)
 }
 
 /* HEAD and what differs from it: far less to read than the whole index. */
+#define LIST_STAGED                                                                                \
+	ARGS("diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-color")
+
+void index_prepare(struct repo *repo)
+{
+	git_start_early(repo, LIST_STAGED);
+}
+
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 {
-	g_autoptr(GBytes) changes = git_read(repo,
-					     ARGS("diff", "--cached", "--raw", "-z", "--no-abbrev",
-						  "--no-renames", "--no-color"),
-					     err);
+	g_autoptr(GBytes) changes = git_read(repo, LIST_STAGED, err);
 	struct slice rest = slice_of_bytes(changes);
 
 	if (!changes)

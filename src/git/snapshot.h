@@ -9,6 +9,8 @@
 typedef struct snapshot Snapshot;
 
 struct snapshot *snapshot_of_worktree(struct repo *repo);
+/* Starts early what the next snapshot_of_index() will wait for. */
+void index_prepare(struct repo *repo);
 /* What is staged. An unmerged path reads as absent. */
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err);
 /* A name that names nothing, such as NULL or an unborn HEAD, gives a snapshot with no files. */

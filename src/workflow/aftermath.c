@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "git/checkout.h"
 #include "git/operation.h"
 #include "workflow/pending.h"
 #include "workflow/settle.h"
@@ -49,6 +50,21 @@ bool aftermath_note_commit(struct repo *repo, GError **err)
 	struct pending note = { merging ? REMERGE_MERGE : REMERGE_PICK, head.hex, source.hex,
 				reverted.hex, repo_git_path_exists(repo, "sequencer") };
 	return pending_add(repo, &note, continues_sequence(repo, head.hex), err);
+}
+
+void aftermath_read_ahead(struct repo *repo, char **heads)
+{
+	g_autoptr(Snapshot) ours = snapshot_of_commit(repo, "HEAD");
+	g_autoptr(Snapshot) theirs = snapshot_of_commit(repo, heads[0]);
+
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		GBytes *text;
+		bool same;
+		if (row->path && row->list_key &&
+		    snapshot_same(ours, theirs, row->path, &same, NULL) && !same &&
+		    snapshot_read(ours, row->path, &text, NULL))
+			log_free(log_parse(row, text, NULL));
+	}
 }
 
 void aftermath_foresee(struct snapshot *index, char **heads)
@@ -172,8 +188,12 @@ bool aftermath_of_merge(struct repo *repo, struct settlement *settlement, GError
 	g_autoptr(GPtrArray) replays = replays_new();
 
 	/* Without it this was a fast-forward, and HEAD is somebody else's commit. */
-	if (repo_git_path_exists(repo, "MERGE_HEAD"))
-		replays_add(replays, "HEAD", REMERGE_MERGE);
+	if (!repo_git_path_exists(repo, "MERGE_HEAD"))
+		return true;
+	/* A calm merge does not get here, so there is likely to be work. */
+	objects_prepare(repo);
+	checkout_prepare(repo);
+	replays_add(replays, "HEAD", REMERGE_MERGE);
 	return settle_commits(repo, replays, &(struct settle_options){ .before_any_edit = true },
 			      settlement, err);
 }

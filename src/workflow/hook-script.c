@@ -8,29 +8,35 @@
 #define END_MARK "# End of what git agentera wrote."
 #define GIT_DIR "\"${GIT_DIR:-.git}\""
 
+/* Shell for the guards. */
+#define CONCLUDES_MERGE_OR_PICK                                                                    \
+	"test \"${1##*/}\" = COMMIT_EDITMSG && test -f " GIT_DIR                                   \
+	"/MERGE_MSG && ! test -d " GIT_DIR "/rebase-merge"
+#define SUBJECT_MAY_HAVE_RULES                                                                     \
+	"read -r subject <\"$1\"; case $subject in"                                                \
+	" feat*|fix*|*'checkpoint before worktree dispatch'*|'#'*|'') ;; *) false ;; esac"
+#define MERGE_WAS_CALM                                                                             \
+	"{ read -r calm <" GIT_DIR "/" CALM_FILE " && read -r ours <" GIT_DIR "/ORIG_HEAD"         \
+	" && read -r theirs <" GIT_DIR                                                             \
+	"/MERGE_HEAD && test \"$calm\" = \"$ours $theirs\"; } 2>/dev/null"
+
 const struct hook our_hooks[] = {
-	{ "pre-commit", NULL, false },
-	{ "pre-merge-commit", NULL, false },
-	/* Only for a merge or a pick that `git commit` or the sequencer concludes. */
-	{ "prepare-commit-msg",
-	  "test \"${1##*/}\" = COMMIT_EDITMSG && test -f " GIT_DIR
-	  "/MERGE_MSG && ! test -d " GIT_DIR "/rebase-merge",
-	  false },
-	{ "commit-msg",
-	  "read -r subject <\"$1\"; case $subject in"
-	  " feat*|fix*|*'checkpoint before worktree dispatch'*|'#'*|'') ;; *) false ;; esac",
-	  false },
-	{ "post-commit", "test -f " GIT_DIR "/" PENDING_FILE, false },
-	/* Not for a fast-forward, nor for a merge in which pre-merge-commit saw nothing move. */
-	{ "post-merge",
-	  "test \"$1\" = 1 || { test -f " GIT_DIR "/MERGE_HEAD && ! { read -r calm <" GIT_DIR
-	  "/" CALM_FILE " && read -r ours <" GIT_DIR "/ORIG_HEAD && read -r theirs <" GIT_DIR
-	  "/MERGE_HEAD"
-	  " && test \"$calm\" = \"$ours $theirs\"; } 2>/dev/null; }",
-	  false },
-	{ "post-rewrite", "test \"$1\" = rebase", true },
-	{ "post-checkout", "case $1 in *[!0]*) false ;; esac", false },
-	{ "pre-push", NULL, true },
+	{ .name = "pre-commit" },
+	{ .name = "prepare-commit-msg", .guard = CONCLUDES_MERGE_OR_PICK },
+	/* Git runs it whenever it runs pre-merge-commit, so one shell serves for both. */
+	{ .name = "commit-msg",
+	  .guard =
+		  "case $1 in *MERGE_MSG) job=pre-merge-commit ;; *) job=commit-msg; " SUBJECT_MAY_HAVE_RULES
+		  " ;; esac",
+	  .job = "$job" },
+	{ .name = "post-commit", .guard = "test -f " GIT_DIR "/" PENDING_FILE },
+	/* A fast-forward has no MERGE_HEAD. */
+	{ .name = "post-merge",
+	  .guard = "test \"$1\" = 1 || { test -f " GIT_DIR "/MERGE_HEAD && ! " MERGE_WAS_CALM
+		   "; }" },
+	{ .name = "post-rewrite", .guard = "test \"$1\" = rebase", .reads_input = true },
+	{ .name = "post-checkout", .guard = "case $1 in *[!0]*) false ;; esac" },
+	{ .name = "pre-push", .reads_input = true },
 	{ 0 },
 };
 
@@ -57,7 +63,7 @@ static char *steps_of(const struct setup *setup, const struct hook *hook, const 
 		" cannot find " PACKAGE_NAME
 		"; install it, and run 'git agentera init'\"; exit 1; }%s"
 		"exec \"$agentera\" hook %s",
-		locator, separator, hook->name, separator, hook->name);
+		locator, separator, hook->name, separator, hook->job ? hook->job : hook->name);
 	return g_string_free(shell, FALSE);
 }
 

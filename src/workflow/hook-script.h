@@ -9,6 +9,7 @@
 struct hook {
 	const char *name;
 	const char *guard; /* shell that succeeds if there is work; NULL if there may always be */
+	const char *job; /* a shell word for what `git agentera hook` is to do; NULL for the name */
 	bool reads_input;
 };
 
