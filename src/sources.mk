@@ -438,6 +438,7 @@ libagentera_a_SOURCES = \
 	src/workflow/judge.c \
 	src/workflow/judge.h \
 	src/workflow/land-clear.c \
+	src/workflow/land-record.c \
 	src/workflow/land-steps.h \
 	src/workflow/land-vet.c \
 	src/workflow/land.c \

@@ -105,4 +105,10 @@ test_expect_success HOOK_FILES 'a line that was added to one of our hooks is not
 	git agentera uninstall && grep "# mine" .git/hooks/post-merge
 '
 
+test_expect_success 'uninstall keeps a link into the dotfiles, also to a file that it leaves empty' '
+	fresh_repo && : >../attributes && ln -s "$PWD/../attributes" .git/info/attributes &&
+	git agentera init && grep merge= ../attributes && git agentera uninstall &&
+	test -L .git/info/attributes && test_must_be_empty ../attributes
+'
+
 test_done

@@ -153,4 +153,10 @@ test_expect_success '32 worktrees land at once, and no entry or mention is lost'
 	same "$(grep -c "^  choice: Adopt w" $DECISIONS) $(grep -c "Built w" $PROGRESS)" "32 32"
 '
 
+test_expect_success 'if the branch cannot be removed, the error says that it has landed' '
+	project && dispatch one && : >.git/refs/heads/one.lock &&
+	test_expect_code 128 git agentera worktree land ../one 2>../err &&
+	grep "has landed and is removed, but its branch stays" ../err && has_landed one
+'
+
 test_done
