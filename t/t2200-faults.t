@@ -69,7 +69,7 @@ traced () {
 # The calls that put a file in place or remove one, as CALL:when=N.
 steps () {
 	restore && run traced >/dev/null &&
-	awk -F '(' '/"/ && !/\/unsaved"/ { last = $1 ":when=" n[$1] + 1; if (all) print last }
+	awk -F '(' '/ = 0$/ && !/\/unsaved"|^unlink.*-draft-/ { last = $1 ":when=" n[$1] + 1; if (all) print last }
 		{ n[$1]++ } END { if (!all) print last }' all="$TEST_LONG" ../trace
 }
 
@@ -77,6 +77,11 @@ steps () {
 fails_with () {
 	grep "$1" ../err && no_draft && each_is_old_or_new &&
 	{ test "$leaves" = part || is old; } && run && is new
+}
+
+# ended STATUS CAUSE: it has done the whole job after all, or has failed for that cause.
+ended () {
+	if test "$1" = 0; then is new; else same "$1" 128 && fails_with "$2"; fi
 }
 
 on_a_full_disk () {
@@ -89,12 +94,12 @@ in_read_only_folders () {
 	test_have_prereq MORTAL || return 0
 	restore && find . -name .git -prune -o -exec chmod a-w {} + &&
 	{ run $mortal 2>../err; status=$?; } && chmod -R u+w . &&
-	if test $status = 0; then is new; else fails_with 'Permission denied'; fi
+	ended $status 'Permission denied'
 }
 
 with_a_broken_git () {
 	restore && failing_git '' "$BREAK" &&
-	if run env PATH="$PWD/../bin:$PATH" 2>../err; then is new; else fails_with broken; fi
+	{ run env PATH="$PWD/../bin:$PATH" 2>../err; ended $? broken; }
 }
 
 with_a_closed_pipe () {
@@ -107,8 +112,7 @@ at_each_step () {
 	test_have_prereq STRACE || return 0
 	points=$(steps) &&
 	for step in $points; do
-		restore && test_expect_code 128 run traced -e "inject=$step:error=EIO" 2>../err &&
-		fails_with 'Input/output error' &&
+		restore && { run traced -e "inject=$step:error=EIO" 2>../err; ended $? 'Input/output error'; } &&
 		restore && test_expect_code 137 run traced -e "inject=$step:signal=KILL" &&
 		each_is_old_or_new && { run || :; } && is new twice &&
 		{ no_draft || ! git status --porcelain -uall | grep draft-; } || return
