@@ -17,6 +17,18 @@ void json_add_nonempty(cJSON *object, const char *key, const char *text)
 	json_add_text(object, key, text && *text ? text : NULL);
 }
 
+void json_add_optional(cJSON *object, const char *key, const char *text)
+{
+	if (text)
+		cJSON_AddStringToObject(object, key, text);
+}
+
+void json_add_copy(cJSON *object, const char *key, const cJSON *value)
+{
+	if (value)
+		cJSON_AddItemToObject(object, key, cJSON_Duplicate(value, true));
+}
+
 void json_add_count(cJSON *object, const char *key, size_t count)
 {
 	cJSON_AddNumberToObject(object, key, (double)count);

@@ -28,6 +28,10 @@ void json_add_slice(cJSON *object, const char *key, struct slice text);
 void json_add_text(cJSON *object, const char *key, const char *text);
 /* Null for NULL and for the empty text. */
 void json_add_nonempty(cJSON *object, const char *key, const char *text);
+/* Nothing for NULL. */
+void json_add_optional(cJSON *object, const char *key, const char *text);
+/* Likewise. */
+void json_add_copy(cJSON *object, const char *key, const cJSON *value);
 void json_add_count(cJSON *object, const char *key, size_t count);
 /* Null below zero, and so for NO_NUMBER and NO_DAY. */
 void json_add_number(cJSON *object, const char *key, long number);

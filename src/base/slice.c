@@ -51,6 +51,11 @@ bool slice_ends_with(struct slice text, const char *suffix)
 	return text.len >= len && !memcmp(text.ptr + text.len - len, suffix, len);
 }
 
+bool slice_contains(struct slice text, const char *part)
+{
+	return text.len && memmem(text.ptr, text.len, part, strlen(part));
+}
+
 long slice_number(struct slice digits)
 {
 	long number = 0;
@@ -93,6 +98,15 @@ size_t slice_count_words(struct slice text)
 	for (size_t i = 0; i < text.len; i++)
 		count += !g_ascii_isspace(text.ptr[i]) && (!i || g_ascii_isspace(text.ptr[i - 1]));
 	return count;
+}
+
+char *slice_on_one_line(struct slice text)
+{
+	GString *line = g_string_sized_new(text.len);
+
+	for (struct slice word; slice_next_word(&text, &word);)
+		string_add(line->len ? g_string_append_c(line, ' ') : line, word);
+	return g_string_free(line, FALSE);
 }
 
 bool bytes_equal(GBytes *a, GBytes *b)

@@ -49,6 +49,7 @@ struct slice slice_trim(struct slice text);
 bool slice_equal(struct slice a, struct slice b);
 bool slice_starts_with(struct slice text, const char *prefix);
 bool slice_ends_with(struct slice text, const char *suffix);
+bool slice_contains(struct slice text, const char *part);
 
 /* Whether `text` starts with eight ASCII bytes, none of them NUL. Most of a log does. */
 static inline bool slice_starts_ascii(struct slice text)
@@ -67,6 +68,8 @@ long slice_number(struct slice digits);
 bool slice_next_line(struct slice *rest, struct slice *line);
 bool slice_next_word(struct slice *rest, struct slice *word);
 size_t slice_count_words(struct slice text);
+/* With one space for each run of white space, and none at the ends. */
+char *slice_on_one_line(struct slice text);
 
 /* By a linear search. */
 static inline bool strings_contain(const GPtrArray *strings, const char *string)
