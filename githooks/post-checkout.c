@@ -1,36 +1,14 @@
 /* Warns when a new worktree lacks memory that the tree it was made from has not committed. */
-#include <unistd.h>
-
+#include "git/caller.h"
 #include "githooks/hooks.h"
 #include "workflow/checkpoint.h"
 
-/* Git and a few wrappers. */
-#define ANCESTORS_ASKED 8
-
-static long parent_of(long pid)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%ld/status", pid);
-	g_autofree char *status = file_read_trimmed(path);
-	const char *field = status ? strstr(status, "\nPPid:") : NULL;
-
-	return field ? strtol(field + strlen("\nPPid:"), NULL, 10) : 0;
-}
-
-/*
- * Git tells the hook only of the new worktree, but it is itself still in the old one. Where the
- * system does not show that, the main worktree is the best guess.
- */
+/* Git tells the hook only of the new worktree, but is itself still in the old one. */
 static char *find_source(const struct repo *repo)
 {
-	long pid = getppid();
+	char *folder = caller_other_folder(repo);
 
-	for (int i = 0; i < ANCESTORS_ASKED && pid > 0; i++, pid = parent_of(pid)) {
-		g_autofree char *link = g_strdup_printf("/proc/%ld/cwd", pid);
-		g_autofree char *folder = g_file_read_link(link, NULL);
-		if (folder && strcmp(folder, repo->top))
-			return g_steal_pointer(&folder);
-	}
-	return g_path_get_dirname(repo->common_dir);
+	return folder ? folder : g_path_get_dirname(repo->common_dir);
 }
 
 static void warn(const struct repo *source, const GPtrArray *paths)

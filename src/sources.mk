@@ -166,6 +166,8 @@ libagentera_a_SOURCES = \
 	src/format/yml.h \
 	src/git/ancestry.c \
 	src/git/ancestry.h \
+	src/git/caller.c \
+	src/git/caller.h \
 	src/git/changes.c \
 	src/git/changes.h \
 	src/git/checkout.c \
@@ -176,6 +178,8 @@ libagentera_a_SOURCES = \
 	src/git/grep.h \
 	src/git/locks.c \
 	src/git/locks.h \
+	src/git/message.c \
+	src/git/message.h \
 	src/git/object.c \
 	src/git/object.h \
 	src/git/operation.c \

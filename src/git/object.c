@@ -135,6 +135,14 @@ bool object_read(struct repo *repo, const char *name, struct object_id *id, GByt
 	return true;
 }
 
+bool object_read_at(struct repo *repo, const char *commit, const char *path, GBytes **content,
+		    GError **err)
+{
+	g_autofree char *name = g_strconcat(commit, ":", path, NULL);
+
+	return object_read(repo, name, NULL, content, err);
+}
+
 struct commit *commit_read(struct repo *repo, const char *name, GError **err)
 {
 	g_autoptr(Commit) commit = g_new0(struct commit, 1);

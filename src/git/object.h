@@ -21,6 +21,10 @@ bool object_resolve(struct repo *repo, const char *name, struct object_id *id, G
 bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
 		 GError **err);
 
+/* The file `path` of a commit. */
+bool object_read_at(struct repo *repo, const char *commit, const char *path, GBytes **content,
+		    GError **err);
+
 typedef struct commit {
 	struct object_id id, tree;
 	GArray *parents; /* of struct object_id */

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "git/changes.h"
 #include "git/pack.h"
 #include "git/worktree.h"
 
@@ -70,22 +71,18 @@ void index_prepare(struct repo *repo)
 
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 {
-	g_autoptr(GBytes) changes = git_read(repo, LIST_STAGED, err);
-	struct slice rest = slice_of_bytes(changes);
+	g_autoptr(GPtrArray) changes = changes_of_diff(repo, LIST_STAGED, NULL, err);
 
 	if (!changes)
 		return NULL;
 	struct snapshot *snapshot = snapshot_of_commit(repo, "HEAD");
-	for (const char *change, *path;
-	     (change = git_next_field(&rest)) && (path = git_next_field(&rest));) {
-		/* :old-mode new-mode old-id new-id status */
-		g_auto(GStrv) fields = g_strsplit(change, " ", 5);
-		struct item *item = add_item(snapshot, path);
-		if (S_ISREG(strtoul(fields[1], NULL, 8)))
-			item->id = object_id_of(slice_of(fields[3]));
-		g_ptr_array_add(snapshot->staged, g_strdup(path));
-		if (*fields[4] == 'U')
-			g_ptr_array_add(snapshot->unmerged, g_strdup(path));
+	for_each_ptr(const struct file_change, change, changes) {
+		struct item *item = add_item(snapshot, change->path);
+		if (S_ISREG(change->mode))
+			item->id = change->id;
+		g_ptr_array_add(snapshot->staged, g_strdup(change->path));
+		if (change->staged == 'U')
+			g_ptr_array_add(snapshot->unmerged, g_strdup(change->path));
 	}
 	return snapshot;
 }
@@ -189,6 +186,20 @@ bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content
 	return true;
 }
 
+/* Returns whether ids can tell. Hashing what is at hand is cheaper than asking git for the other.
+ */
+static bool compare_by_id(const struct item *named, const struct item *other, bool *same)
+{
+	if (!*named->id.hex || (!*other->id.hex && (named->content || !other->content)))
+		return false;
+	struct object_id id =
+		*other->id.hex
+			? other->id
+			: object_id_for(OBJECT_BLOB, slice_of_bytes(other->content), &named->id);
+	*same = !strcmp(id.hex, named->id.hex);
+	return true;
+}
+
 bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, bool *same,
 		   GError **err)
 {
@@ -197,22 +208,8 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 
 	if (!find_item(a, path, &in_a, err) || !find_item(b, path, &in_b, err))
 		return false;
-	if (in_a && in_b && *in_a->id.hex && *in_b->id.hex) {
-		*same = !strcmp(in_a->id.hex, in_b->id.hex);
+	if (in_a && in_b && (compare_by_id(in_a, in_b, same) || compare_by_id(in_b, in_a, same)))
 		return true;
-	}
-	/* Hashing what is at hand is cheaper than asking git for the other. */
-	if (in_a && in_b && (in_a->content ? *in_b->id.hex : *in_a->id.hex && in_b->content)) {
-		const struct item *named = in_a->content ? in_b : in_a,
-				  *held = in_a->content ? in_a : in_b;
-		if (!named->content) {
-			*same = !strcmp(object_id_for(OBJECT_BLOB, slice_of_bytes(held->content),
-						      &named->id)
-						.hex,
-					named->id.hex);
-			return true;
-		}
-	}
 	if (!snapshot_read(a, path, &text_a, err) || !snapshot_read(b, path, &text_b, err))
 		return false;
 	*same = bytes_equal(text_a, text_b);

@@ -182,9 +182,8 @@ static void read_tips(struct holdings *holdings)
 	if (holdings->horizon)
 		rewind_tips(holdings);
 	for_each_ptr(const char, tip, tips) {
-		g_autofree char *name = g_strconcat(tip, ":", holdings->path, NULL);
 		g_autoptr(GBytes) text = NULL;
-		object_read(holdings->repo, name, NULL, &text, NULL);
+		object_read_at(holdings->repo, tip, holdings->path, &text, NULL);
 		long highest = learn(holdings, text, text ? G_MAXLONG : NO_NUMBER);
 		holdings->reached = MAX(holdings->reached, highest);
 	}

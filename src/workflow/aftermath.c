@@ -1,8 +1,9 @@
 #include "workflow/aftermath.h"
 
 #include "base/file.h"
-#include "base/pattern.h"
+#include "git/caller.h"
 #include "git/checkout.h"
+#include "git/message.h"
 #include "git/operation.h"
 #include "workflow/pending.h"
 #include "workflow/settle.h"
@@ -21,17 +22,16 @@ static bool continues_sequence(const struct repo *repo, const char *head)
 static bool find_revert(struct repo *repo, struct object_id *reverted, struct object_id *restored,
 			GError **err)
 {
-	static struct pattern told = {
-		.source =
-			"This reverts commit ([[:xdigit:]]{4,64})(?:[^\\n]*, reversing\\s+changes made to ([[:xdigit:]]{4,64}))?"
-	};
 	g_autofree char *message = operation_file(repo, "MERGE_MSG");
-	struct match match;
+	struct slice rest = slice_of(message);
+	struct citation cited;
 
-	if (!pattern_find(&told, slice_of(message), 0, &match))
-		return true;
-	*reverted = object_id_of(match.group[1]);
-	g_autofree char *name = match.group[2].ptr ? slice_dup(match.group[2])
+	do
+		if (!message_next_citation(&rest, &cited))
+			return true;
+	while (cited.kind != CITES_REVERT);
+	*reverted = object_id_of(cited.commit);
+	g_autofree char *name = cited.mainline.len ? slice_dup(cited.mainline)
 						   : g_strconcat(reverted->hex, "^", NULL);
 	return object_resolve(repo, name, restored, err);
 }
@@ -133,15 +133,6 @@ bool aftermath_is_pending(struct repo *repo)
 	return replays && replays->len;
 }
 
-/* Each git puts its exec path at the head of PATH, so one that another started has it twice. */
-static bool is_run_by_nested_git(void)
-{
-	const char *folder = g_getenv("GIT_EXEC_PATH");
-	g_autofree char *twice = g_strconcat(folder, ":", folder, ":", NULL);
-
-	return twice && g_str_has_prefix(slice_of(g_getenv("PATH")).ptr, twice);
-}
-
 /*
  * `cherry-pick --continue` has `git commit` conclude the last pick of a range, and then fails
  * unless HEAD still matches the index that it read before. No hook runs after that check.
@@ -149,7 +140,7 @@ static bool is_run_by_nested_git(void)
 static bool is_watched_by_sequencer(const GPtrArray *notes, const struct repo *repo)
 {
 	return ((const struct pending *)notes->pdata[notes->len - 1])->in_sequence &&
-	       !repo_git_path_exists(repo, "sequencer") && is_run_by_nested_git();
+	       !repo_git_path_exists(repo, "sequencer") && caller_is_nested();
 }
 
 /* Picks that could not be settled are not ours to replace any more; the commit after them is. */

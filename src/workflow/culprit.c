@@ -1,7 +1,6 @@
 #include "workflow/culprit.h"
 
 #include "git/operation.h"
-
 #include "workflow/pending.h"
 
 #define SEARCH_DEPTH 1000
@@ -10,10 +9,10 @@
 static bool has_repeat(struct repo *repo, const char *commit, const char *path,
 		       const struct artifact *artifact, GHashTable *repeated)
 {
-	g_autofree char *name = g_strconcat(commit, ":", path, NULL);
 	g_autoptr(GBytes) text = NULL;
-	g_autoptr(Log) log =
-		object_read(repo, name, NULL, &text, NULL) ? log_parse(artifact, text, NULL) : NULL;
+	g_autoptr(Log) log = object_read_at(repo, commit, path, &text, NULL)
+				     ? log_parse(artifact, text, NULL)
+				     : NULL;
 	g_autoptr(GHashTable) there = log ? log_repeated_numbers(log) : NULL;
 	g_autoptr(GList) numbers = g_hash_table_get_keys(repeated);
 

@@ -1,13 +1,8 @@
 #include "workflow/lineage.h"
 
-#include <unistd.h>
-
-#include "base/file.h"
-#include "base/pattern.h"
+#include "git/caller.h"
+#include "git/message.h"
 #include "git/operation.h"
-
-/* A shell or two, and a hook manager, can stand between git and us. */
-#define ANCESTORS_SEARCHED 8
 
 static struct lineage *lineage_new(struct repo *repo)
 {
@@ -44,23 +39,17 @@ static void add_revert(struct lineage *lineage, struct slice id)
 	add_side(lineage, g_strdup_printf("%.*s^", SLICE_ARGS(id)), slice_dup(id));
 }
 
-/* Git's own words are all that a finished commit keeps of what it reverted, picked or squashed. */
 static void add_sides_told(struct lineage *lineage, struct slice message)
 {
-	static struct pattern told = {
-		.source = "(?:This reverts commit ([[:xdigit:]]{7,64})|"
-			  "\\(cherry picked from commit ([[:xdigit:]]{7,64})|"
-			  "Squashed commit of the following:\\s+commit ([[:xdigit:]]{7,64}))"
-	};
-	struct match match = { 0 };
-
-	while (pattern_find(&told, message, match.end, &match))
-		if (match.group[1].ptr)
-			add_revert(lineage, match.group[1]);
-		else if (match.group[2].ptr)
-			add_pick(lineage, match.group[2]);
+	for (struct citation cited; message_next_citation(&message, &cited);)
+		if (cited.mainline.len)
+			add_side(lineage, slice_dup(cited.mainline), slice_dup(cited.commit));
+		else if (cited.kind == CITES_REVERT)
+			add_revert(lineage, cited.commit);
+		else if (cited.kind == CITES_PICK)
+			add_pick(lineage, cited.commit);
 		else
-			add_side(lineage, slice_dup(match.group[3]), NULL);
+			add_side(lineage, slice_dup(cited.commit), NULL);
 }
 
 static void take_parents(struct lineage *lineage, const struct commit *commit)
@@ -89,49 +78,6 @@ struct lineage *lineage_of_commit(struct repo *repo, const struct commit *commit
 	return lineage;
 }
 
-/* NULL if there is no such process, or no /proc. */
-static GBytes *process_file(long pid, const char *name)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%ld/%s", pid, name);
-	char *content;
-	size_t len;
-
-	return g_file_get_contents(path, &content, &len, NULL) ? g_bytes_new_take(content, len)
-							       : NULL;
-}
-
-/* The file reads "pid (name) state parent ...". */
-static long parent_process(long pid)
-{
-	g_autoptr(GBytes) status = process_file(pid, "stat");
-	const char *after_name = status ? strrchr(slice_of_bytes(status).ptr, ')') : NULL;
-
-	return after_name ? strtol(after_name + strlen(") S"), NULL, 10) : 0;
-}
-
-/* Git gives a hook no sign of --amend but its own command line, which only /proc shows. */
-static bool git_is_amending(void)
-{
-	long pid = getppid();
-
-	for (int depth = 0; depth < ANCESTORS_SEARCHED && pid > 0;
-	     depth++, pid = parent_process(pid)) {
-		g_autoptr(GBytes) command = process_file(pid, "cmdline");
-		struct slice rest = slice_of_bytes(command);
-		const char *program = git_next_field(&rest);
-		bool commits = false, amends = false;
-		if (!program || !g_str_has_suffix(program, "git"))
-			continue;
-		for (const char *word; (word = git_next_field(&rest));) {
-			commits |= !strcmp(word, "commit");
-			amends |= commits && strlen(word) > 3 && g_str_has_prefix("--amend", word);
-		}
-		if (commits)
-			return amends;
-	}
-	return false;
-}
-
 /* With reftable these are no files, so git has to be asked. */
 static bool add_if_named(struct lineage *lineage, const char *name,
 			 void (*add)(struct lineage *, struct slice), GError **err)
@@ -157,7 +103,7 @@ static bool find_operation(struct lineage *lineage, GError **err)
 
 	for (struct slice rest = slice_of(heads), id; slice_next_word(&rest, &id);)
 		g_ptr_array_add(lineage->parents, slice_dup(id));
-	if (git_is_amending()) {
+	if (caller_is_amending()) {
 		g_autoptr(Commit) head = commit_read(repo, "HEAD", err);
 		if (!head)
 			return false;

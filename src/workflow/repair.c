@@ -128,8 +128,7 @@ static bool mend_log(struct repairer *repairer, const char *path, GError **err)
 		return error_in_file(err, path);
 	g_auto(GStrv) sides = culprit_sides(repairer->repo, path, log, &culprit, err);
 	for (char **side = sides; side && *side; side++) {
-		g_autofree char *name = g_strconcat(*side, ":", path, NULL);
-		if (!object_read(repairer->repo, name, NULL, &text, err))
+		if (!object_read_at(repairer->repo, *side, path, &text, err))
 			return false;
 		if (text)
 			g_ptr_array_add(versions, text);

@@ -1,6 +1,7 @@
 #include "workflow/resolve.h"
 
 #include "git/checkout.h"
+#include "git/message.h"
 #include "git/operation.h"
 #include "git/worktree.h"
 #include "workflow/aftermath.h"
@@ -107,11 +108,10 @@ static bool stage(const struct resolver *resolver, GError **err)
 static char *squashed_commit(const struct repo *repo)
 {
 	g_autofree char *message = operation_file(repo, "SQUASH_MSG");
-	const char *line = message ? strstr(message, "\ncommit ") : NULL;
+	struct slice rest = slice_of(message);
+	struct citation cited;
 
-	return line ? g_strndup(line + strlen("\ncommit "),
-				strcspn(line + strlen("\ncommit "), " \n"))
-		    : NULL;
+	return message_next_citation(&rest, &cited) ? slice_dup(cited.commit) : NULL;
 }
 
 static char **find_heads(struct repo *repo, enum remerge_kind *kind, GError **err)

@@ -48,14 +48,6 @@ static GError **failure_of(struct surroundings *surroundings)
 	return surroundings->failure ? NULL : &surroundings->failure;
 }
 
-static bool read_at(struct repo *repo, const char *commit, const char *path, GBytes **text,
-		    GError **err)
-{
-	g_autofree char *name = g_strconcat(commit, ":", path, NULL);
-
-	return object_read(repo, name, NULL, text, err);
-}
-
 static bool know_theirs(struct surroundings *surroundings)
 {
 	const char *commit = surroundings->operation->theirs;
@@ -63,7 +55,7 @@ static bool know_theirs(struct surroundings *surroundings)
 
 	if (surroundings->theirs == UNCHECKED) {
 		if (commit)
-			read_at(surroundings->repo, commit, surroundings->path, &text, NULL);
+			object_read_at(surroundings->repo, commit, surroundings->path, &text, NULL);
 		surroundings->theirs =
 			text && (surroundings->operation->restate ||
 				 bytes_equal(text, surroundings->request->text[THEIRS]))
@@ -109,7 +101,7 @@ GPtrArray *standings_read(struct repo *repo, const char *path, const char *targe
 		g_ptr_array_add(commits, trunk->local);
 	for_each_ptr(const char, commit, commits) {
 		g_autoptr(GBytes) text = NULL;
-		if (!read_at(repo, commit, path, &text, err))
+		if (!object_read_at(repo, commit, path, &text, err))
 			return NULL;
 		if (text && !g_ptr_array_find_with_equal_func(texts, text, g_bytes_equal, NULL))
 			g_ptr_array_add(texts, g_steal_pointer(&text));

@@ -147,11 +147,11 @@ const struct pairing *version_pairing(struct version *version, const struct log 
 struct log *log_at(struct repo *repo, const char *commit, const struct artifact *artifact,
 		   const char *path)
 {
-	g_autofree char *name = g_strconcat(commit, ":", path, NULL);
 	g_autoptr(GBytes) text = NULL;
 
-	return object_read(repo, name, NULL, &text, NULL) && text ? log_parse(artifact, text, NULL)
-								  : NULL;
+	return object_read_at(repo, commit, path, &text, NULL) && text
+		       ? log_parse(artifact, text, NULL)
+		       : NULL;
 }
 
 const struct log *version_base(struct version *version, const struct version *first)
