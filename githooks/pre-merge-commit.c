@@ -2,7 +2,7 @@
 #include "cmd/checkers.h"
 #include "git/operation.h"
 #include "githooks/hooks.h"
-#include "workflow/aftermath.h"
+#include "workflow/calm.h"
 #include "workflow/judge.h"
 
 int hook_pre_merge_commit(char **argv G_GNUC_UNUSED)
@@ -14,11 +14,11 @@ int hook_pre_merge_commit(char **argv G_GNUC_UNUSED)
 	if (repo) {
 		objects_prepare(repo);
 		index_prepare(repo);
-		aftermath_read_ahead(repo, heads);
+		calm_read_ahead(repo, heads);
 	}
 	g_autoptr(Snapshot) index = repo ? snapshot_of_index(repo, &err) : NULL;
 	GPtrArray *findings = index ? judge_clean_merge(index, heads, all_checkers, &err) : NULL;
 	if (findings)
-		aftermath_foresee(index, heads);
+		calm_note(index, heads);
 	return checkers_verdict(findings, err, "commit");
 }

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "cmd/checkers.h"
 #include "githooks/hooks.h"
-#include "workflow/judge.h"
+#include "workflow/push.h"
 
 /* Each line has the local ref and id, then the remote ref and id. An id of zeros is none. */
 static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct slice lines,
@@ -21,17 +21,13 @@ static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct sl
 		const char *tip = count >= 4 ? words[count - 3] : "0";
 		if (!tip[strspn(tip, "0")] || !g_hash_table_add(judged, g_strdup(tip)))
 			continue;
-		g_autoptr(GPtrArray) findings =
-			judge_push(repo, remote, tip, words[count - 1], err);
-		GPtrArray *moved = findings ? judge_published_numbers(repo, words[count - 2], tip,
-								      words[count - 1], err)
-					    : NULL;
-		if (!moved)
+		struct push push = { remote, words[count - 2], words[count - 1], tip };
+		GPtrArray *findings = push_judge(repo, &push, err);
+		if (!findings)
 			return NULL;
-		g_ptr_array_extend_and_steal(findings, moved);
 		for_each_ptr(struct finding, finding, findings)
 			finding->commit = g_strdup(tip);
-		g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
+		g_ptr_array_extend_and_steal(all, findings);
 	}
 	return g_steal_pointer(&all);
 }

@@ -408,6 +408,7 @@ libagentera_a_SOURCES = \
 	src/status/status.c \
 	src/status/status.h \
 	src/status/uncommitted.c \
+	src/workflow/aftermath-rebase.c \
 	src/workflow/aftermath.c \
 	src/workflow/aftermath.h \
 	src/workflow/amend.c \
@@ -418,6 +419,8 @@ libagentera_a_SOURCES = \
 	src/workflow/attributes.h \
 	src/workflow/block.c \
 	src/workflow/block.h \
+	src/workflow/calm.c \
+	src/workflow/calm.h \
 	src/workflow/carry.c \
 	src/workflow/carry.h \
 	src/workflow/changelog.c \
@@ -455,6 +458,8 @@ libagentera_a_SOURCES = \
 	src/workflow/migrate.h \
 	src/workflow/pending.c \
 	src/workflow/pending.h \
+	src/workflow/push.c \
+	src/workflow/push.h \
 	src/workflow/range.c \
 	src/workflow/range.h \
 	src/workflow/record.c \
@@ -478,6 +483,8 @@ libagentera_a_SOURCES = \
 	src/workflow/settlement.h \
 	src/workflow/setup.c \
 	src/workflow/setup.h \
+	src/workflow/standing.c \
+	src/workflow/standing.h \
 	src/workflow/subject.c \
 	src/workflow/subject.h \
 	src/workflow/surroundings.c \

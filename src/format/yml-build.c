@@ -1,6 +1,10 @@
 #include "format/yml-build.h"
 
-#define MEMORY_BLOCK 16384
+/* A project can have thousands of small documents in memory at once. */
+static size_t block_size(const struct yml_doc *doc)
+{
+	return CLAMP(doc->text.len, 1024, 16384);
+}
 
 bool yml_builder_init(struct yml_builder *builder, GBytes *saved, GError **err)
 {
@@ -10,9 +14,9 @@ bool yml_builder_init(struct yml_builder *builder, GBytes *saved, GError **err)
 	doc->links = g_ptr_array_new();
 	doc->repeated_keys = g_ptr_array_new();
 	doc->memory = g_ptr_array_new_with_free_func(g_free);
-	doc->strings = g_string_chunk_new(MEMORY_BLOCK);
 	doc->plain = text_to_plain(saved, &doc->form, err);
 	doc->text = slice_of_bytes(doc->plain);
+	doc->strings = g_string_chunk_new(block_size(doc));
 	return doc->plain;
 }
 
@@ -35,7 +39,7 @@ void yml_free(struct yml_doc *doc)
 static void *allocate(struct yml_builder *builder, size_t size)
 {
 	if (size > builder->block_left || !builder->block) {
-		builder->block_left = MAX(size, MEMORY_BLOCK);
+		builder->block_left = MAX(size, block_size(builder->doc));
 		builder->block = g_malloc(builder->block_left);
 		g_ptr_array_add(builder->doc->memory, builder->block);
 	}

@@ -40,7 +40,7 @@ static bool may_be_dropped(const struct entry *entry)
 	       (entry->number == NO_NUMBER || entry->number < entry->log->highest);
 }
 
-static bool is_held(const struct compaction *how, const struct entry *entry, enum fate fate)
+bool compaction_may(const struct compaction *how, const struct entry *entry, enum fate fate)
 {
 	return !how->held || how->held(entry, fate, how->data);
 }
@@ -58,15 +58,16 @@ enum fate *compact_plan(const struct log *log, const struct compaction *how)
 		bool surplus =
 			entry->block && full + archived >= how->limits.full + how->limits.archived;
 		if (!surplus && is_full(entry) &&
-		    (full < how->limits.full || !is_held(how, entry, FATE_ARCHIVED))) {
+		    (full < how->limits.full || !compaction_may(how, entry, FATE_ARCHIVED))) {
 			full++;
 			continue;
 		}
 		surplus |= !entry->block && archived >= how->limits.archived;
 		archived++;
-		if (surplus && may_be_dropped(entry) && is_held(how, entry, FATE_DROPPED))
+		if (surplus && may_be_dropped(entry) && compaction_may(how, entry, FATE_DROPPED))
 			fates[entry - log->entries] = FATE_DROPPED;
-		else if (is_full(entry) && (!entry->block || is_held(how, entry, FATE_ARCHIVED)))
+		else if (is_full(entry) &&
+			 (!entry->block || compaction_may(how, entry, FATE_ARCHIVED)))
 			fates[entry - log->entries] = FATE_ARCHIVED;
 	}
 	return fates;

@@ -21,6 +21,9 @@ struct compaction {
 	void *data;
 };
 
+/* Whether history holds what `fate` would take from the entry. */
+bool compaction_may(const struct compaction *how, const struct entry *entry, enum fate fate);
+
 /* The fate of each entry, by index. */
 enum fate *compact_plan(const struct log *log, const struct compaction *how);
 bool compact_is_due(const struct log *log, const struct compaction *how);

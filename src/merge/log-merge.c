@@ -17,15 +17,10 @@ struct numbered_member {
 
 struct sorter {
 	const struct strands *strands;
-	const struct merge_context *context;
+	struct compaction compaction;
 	struct tier tiers[2]; /* by `archived` */
 	GPtrArray *stand_ins;
 };
-
-static bool is_held(const struct sorter *sorter, const struct entry *entry, enum fate fate)
-{
-	return !sorter->context->held || sorter->context->held(entry, fate, sorter->context->data);
-}
 
 /* The entry as an archive item, whether or not it is one. */
 static const struct yml_node *line_of(struct sorter *sorter, const struct entry *entry)
@@ -76,7 +71,8 @@ static bool sort_single(struct sorter *sorter, const struct strand *strand, stru
 		return true;
 	}
 	/* Compaction dropped it there. That is no judgement of it, so no conflict. */
-	return entry_awaits_review(entry) || !is_held(sorter, entry, FATE_DROPPED);
+	return entry_awaits_review(entry) ||
+	       !compaction_may(&sorter->compaction, entry, FATE_DROPPED);
 }
 
 static bool stays_full(const struct sorter *sorter, const struct entry *base,
@@ -85,7 +81,7 @@ static bool stays_full(const struct sorter *sorter, const struct entry *base,
 	if (base && base->archived)
 		return true;
 	bool edited = !base || entry_print(base, PRINT_DETAIL) != entry_print(full, PRINT_DETAIL);
-	return edited && !is_held(sorter, full, FATE_ARCHIVED);
+	return edited && !compaction_may(&sorter->compaction, full, FATE_ARCHIVED);
 }
 
 /* On both sides. Returns whether it ends up archived. */
@@ -184,7 +180,8 @@ GBytes *log_merge(const struct strands *strands, const struct merge_request *req
 	const struct log *const *log = strands->log;
 	g_autoptr(GPtrArray) stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)yml_free);
 	struct sorter sorter = { .strands = strands,
-				 .context = &request->context,
+				 .compaction = { .held = request->context.held,
+						 .data = request->context.data },
 				 .stand_ins = stand_ins };
 	struct matched_list lists[] = { { request->artifact->list_key, NULL },
 					{ request->artifact->compacts ? ARCHIVE_KEY : NULL, NULL },

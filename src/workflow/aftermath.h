@@ -6,12 +6,6 @@
 /* Before a commit that concludes a merge or a pick: notes where it comes from. */
 bool aftermath_note_commit(struct repo *repo, GError **err);
 
-/* While git lists a clean merge: reads the logs in which its parents differ, which speeds the rest.
- */
-void aftermath_read_ahead(struct repo *repo, char **heads);
-/* Before a clean merge is committed: if nothing has moved, saves post-merge from starting. */
-void aftermath_foresee(struct snapshot *index, char **heads);
-
 /* Whether HEAD ends a range of picks that has not been settled. */
 bool aftermath_is_pending(struct repo *repo);
 

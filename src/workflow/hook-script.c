@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "memory/artifact.h"
+#include "workflow/calm.h"
 #include "workflow/pending.h"
 
 #define MARK "# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"

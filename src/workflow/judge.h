@@ -1,6 +1,6 @@
 /*
- * Judging commits: one that is being made, one that exists, and one that is being pushed. Each
- * returns findings, and only those that the commits bring in. `checkers` ends with NULL.
+ * Judging a commit that is being made, or one that exists. Each function returns findings, and
+ * only those that the commit brings in. `checkers` ends with NULL.
  */
 #pragma once
 
@@ -30,11 +30,3 @@ GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError 
  */
 GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
 			const char *footing, const struct checker *const *checkers, GError **err);
-
-/* The repeated numbers of `tip` that neither `old_tip` nor any branch of `remote` has. */
-GPtrArray *judge_push(struct repo *repo, const char *remote, const char *tip, const char *old_tip,
-		      GError **err);
-
-/* The numbers of `old_tip` that `tip` changes, if `ref` is the remote's trunk. */
-GPtrArray *judge_published_numbers(struct repo *repo, const char *ref, const char *tip,
-				   const char *old_tip, GError **err);

@@ -8,8 +8,6 @@
 
 /* In the git dir. */
 #define PENDING_FILE "agentera/pending"
-/* Also there: the parents of a merge that needs no settling. The hook's shell reads it. */
-#define CALM_FILE "agentera/calm"
 
 struct pending {
 	enum remerge_kind kind;

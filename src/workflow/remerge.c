@@ -36,7 +36,7 @@ static struct input input_of(struct remerge *remerge, const char *commit, struct
 		remerge->settled && commit ? g_hash_table_lookup(remerge->settled, commit) : NULL;
 
 	g_ptr_array_add(remerge->owned, seen);
-	return (struct input){ commit, seen, settled ? settled : seen, NULL };
+	return (struct input){ .seen = seen, .meant = settled ? settled : seen };
 }
 
 void remerge_add_input(struct remerge *remerge, const char *commit)
@@ -44,6 +44,7 @@ void remerge_add_input(struct remerge *remerge, const char *commit)
 	struct input input = input_of(remerge, commit,
 				      snapshot_of_commit(snapshot_repo(remerge->result), commit));
 
+	input.commit = commit;
 	g_array_append_val(remerge->inputs, input);
 }
 
@@ -98,7 +99,6 @@ static bool find_base(struct remerge *remerge, struct process *search, GError **
 			return false;
 		remerge->base =
 			input_of(remerge, g_strv_length(commits) == 1 ? commits[0] : NULL, files);
-		remerge->base.commit = NULL;
 	}
 	return find_translation(remerge, &remerge->base, err);
 }

@@ -4,7 +4,7 @@
 #include "merge/repeats.h"
 #include "workflow/ancestor.h"
 #include "workflow/culprit.h"
-#include "workflow/surroundings.h"
+#include "workflow/standing.h"
 
 GBytes *repair_log(struct repo *repo, const char *path, const struct log *log,
 		   const GPtrArray *versions, GArray *moves, GError **err)

@@ -24,11 +24,3 @@ struct operation {
 struct merge_result *merge_in_repo(struct repo *repo, const struct operation *operation,
 				   const char *path, const struct merge_request *request,
 				   bool *knew_theirs, GError **err);
-
-/* As promise_breaches(), but none if another remote's trunk had taken the number too. */
-GArray *published_breaches(struct repo *repo, const char *path, const struct log *published,
-			   const struct log *now);
-
-/* The file on each remote's trunk, the upstream and the local trunk, as GBytes in that rank. */
-GPtrArray *standings_read(struct repo *repo, const char *path, const char *target,
-			  bool published_only, GError **err);
