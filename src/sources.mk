@@ -346,6 +346,10 @@ libagentera_a_SOURCES = \
 	src/memory/v1.h \
 	src/merge/citation.c \
 	src/merge/citation.h \
+	src/merge/fallback.c \
+	src/merge/fallback.h \
+	src/merge/finish.c \
+	src/merge/finish.h \
 	src/merge/forecast.c \
 	src/merge/forecast.h \
 	src/merge/item-text.c \
@@ -376,6 +380,8 @@ libagentera_a_SOURCES = \
 	src/merge/succession.h \
 	src/merge/translation.c \
 	src/merge/translation.h \
+	src/merge/yml-comments.c \
+	src/merge/yml-comments.h \
 	src/merge/yml-members.c \
 	src/merge/yml-members.h \
 	src/merge/yml-merge.c \

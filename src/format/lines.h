@@ -6,6 +6,12 @@
 
 enum side { BASE, OURS, THEIRS, SIDES };
 
+static inline void slices_of_sides(GBytes *const bytes[SIDES], struct slice text[SIDES])
+{
+	for (enum side side = BASE; side < SIDES; side++)
+		text[side] = slice_of_bytes(bytes[side]);
+}
+
 static inline enum side other_side(enum side side)
 {
 	return side == OURS ? THEIRS : OURS;

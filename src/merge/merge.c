@@ -1,8 +1,9 @@
 #include "merge/merge.h"
 
-#include "base/pattern.h"
 #include "format/yml-edit.h"
 #include "format/yml-lines.h"
+#include "merge/fallback.h"
+#include "merge/finish.h"
 #include "merge/log-merge.h"
 #include "merge/md-merge.h"
 #include "merge/numbering.h"
@@ -26,74 +27,6 @@ static void versions_release(struct versions_read *versions)
 	}
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VersionsRead, versions_release)
-
-static void saved_texts(const struct merge_request *request, struct slice text[SIDES])
-{
-	for (enum side side = BASE; side < SIDES; side++)
-		text[side] = slice_of_bytes(request->text[side]);
-}
-
-/* Every line of each side, between one pair of markers. */
-static void conflict_as_a_whole(const struct merge_request *request, struct merge_result *result)
-{
-	GString *out = g_string_new(NULL), *ended[SIDES];
-	struct slice text[SIDES];
-
-	saved_texts(request, text);
-	for (enum side side = BASE; side < SIDES; side++) {
-		ended[side] = g_string_new_len(text[side].ptr, (gssize)text[side].len);
-		if (request->on_conflict == CONFLICT_MARK && text[side].len &&
-		    text[side].ptr[text[side].len - 1] != '\n')
-			g_string_append_c(ended[side], '\n');
-		text[side] = slice_of_string(ended[side]);
-	}
-	prose_add_conflict(out, text, request);
-	for (enum side side = BASE; side < SIDES; side++)
-		g_string_free(ended[side], TRUE);
-	g_bytes_unref(result->text);
-	result->text = g_string_free_to_bytes(out);
-	result->conflicts = 1;
-}
-
-/* Works on text that does not parse, too. */
-static size_t count_repeated_numbers(struct slice text)
-{
-	static struct pattern numbered = { .source = "(?m)^ *(?:- +)?number: *['\"]?(\\d+)" };
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct match match = { 0 };
-	size_t repeats = 0;
-
-	while (pattern_find(&numbered, text, match.end, &match))
-		repeats += !g_hash_table_add(seen, slice_dup(match.group[1]));
-	return repeats;
-}
-
-static bool merge_by_lines(const struct merge_request *request, struct merge_result *result,
-			   GError **err)
-{
-	struct slice text[SIDES];
-	bool clean = false, binary = false;
-
-	saved_texts(request, text);
-	g_array_set_size(result->moves, 0);
-	for (enum side side = BASE; side < SIDES; side++)
-		binary |= memchr(text[side].ptr, '\0', text[side].len) != NULL;
-	if (binary) {
-		conflict_as_a_whole(request, result);
-		return true;
-	}
-	result->text =
-		lines_merge(text, request->on_conflict == CONFLICT_MARK ? &request->markers : NULL,
-			    &clean, err);
-	if (!result->text)
-		return false;
-	result->conflicts = !clean;
-	if (clean && request->artifact->list_key &&
-	    count_repeated_numbers(slice_of_bytes(result->text)) >
-		    MAX(count_repeated_numbers(text[OURS]), count_repeated_numbers(text[THEIRS])))
-		conflict_as_a_whole(request, result);
-	return true;
-}
 
 /* Lists of entries are merged line by line, so one in flow style is first written as a block. */
 static struct log *read_version(const struct merge_request *request, enum side side, GError **err)
@@ -193,84 +126,6 @@ static bool translate_version(const struct merge_request *request, struct versio
 	return true;
 }
 
-static struct text_form merge_forms(struct log *const log[SIDES])
-{
-	struct text_form base = log[log[BASE]->text.len ? BASE : THEIRS]->form;
-	struct text_form ours = log[OURS]->form, theirs = log[THEIRS]->form;
-
-	return (struct text_form){
-		ours.bom == base.bom ? theirs.bom : ours.bom,
-		ours.crlf == base.crlf ? theirs.crlf : ours.crlf,
-		ours.unterminated == base.unterminated ? theirs.unterminated : ours.unterminated,
-	};
-}
-
-/* The entries that the limits apply to: those in full, and those in short. */
-static void count_tiers(const struct log *log, size_t counts[2])
-{
-	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
-		if (entry->node ? !entry->archived || !entry_awaits_review(entry)
-				: todo_section_of(entry->block) == TODO_RESOLVED)
-			counts[entry->node ? entry->archived
-					   : !memchr(entry->block->content.ptr, '\n',
-						     entry->block->content.len)]++;
-}
-
-/* Whether any limits that `side` keeps are kept by `merged` too. It saves reading them. */
-static bool fits_where(const struct log *merged, const struct log *side)
-{
-	size_t now[2] = { 0 }, before[2] = { 0 };
-
-	count_tiers(merged, now);
-	count_tiers(side, before);
-	return now[0] <= before[0] && now[1] <= before[1] &&
-	       merged->count - merged->full_count <= side->count - side->full_count;
-}
-
-/* Only if both sides were within the limits: a log that was left whole stays whole. */
-static GBytes *compact_result(const struct merge_request *request, struct log *const side[SIDES],
-			      const struct log *merged)
-{
-	const struct merge_context *context = &request->context;
-	struct compaction how = { DEFAULT_LIMITS, NULL, context->data };
-
-	if (!request->artifact->compacts || fits_where(merged, side[OURS]) ||
-	    fits_where(merged, side[THEIRS]) ||
-	    (context->limits && !context->limits(&how.limits, context->data)) ||
-	    !compact_is_due(merged, &how))
-		return NULL;
-	bool was_due = compact_is_due(side[OURS], &how) || compact_is_due(side[THEIRS], &how);
-	how.held = context->held;
-	g_autofree enum fate *fates = was_due ? NULL : compact_plan(merged, &how);
-	return fates ? compact_apply(merged, fates, NULL) : NULL;
-}
-
-static size_t count_repeats(const struct log *log)
-{
-	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
-
-	return g_hash_table_size(repeated) + (log->yml ? log->yml->repeated_keys->len : 0);
-}
-
-/* A clean result is read again, and trusted only if it has no fault that the sides lacked. */
-static bool finish(const struct merge_request *request, struct log *const side[SIDES],
-		   GBytes *plain, struct merge_result *result)
-{
-	struct text_form form = merge_forms(side);
-	bool marked = result->conflicts && request->on_conflict == CONFLICT_MARK;
-
-	form.unterminated &= !marked;
-	g_autoptr(GBytes) saved = text_restore(slice_of_bytes(plain), form);
-	g_autoptr(Log) merged = marked ? NULL : log_parse(request->artifact, saved, NULL);
-	if (!marked && (!merged || count_repeats(merged) >
-					   count_repeats(side[OURS]) + count_repeats(side[THEIRS])))
-		return false;
-	result->text = merged ? compact_result(request, side, merged) : NULL;
-	if (!result->text)
-		result->text = g_steal_pointer(&saved);
-	return true;
-}
-
 /* Returns whether that settled the merge. The tasks of two different plans do not mix. */
 static bool weigh_plans(const struct merge_request *request, struct versions_read *versions,
 			struct merge_result *result)
@@ -327,7 +182,7 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 		plain = yml_merge((const struct yml_doc *[]){ log[BASE]->yml, log[OURS]->yml,
 							      log[THEIRS]->yml },
 				  &(struct matched_list){ 0 }, request, &result->conflicts);
-	return finish(request, versions.log, plain, result);
+	return merge_finish(request, versions.log, plain, result);
 }
 
 struct merge_result *merge_file(const struct merge_request *request, GError **err)
@@ -336,7 +191,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 	struct slice text[SIDES];
 
 	result->moves = g_array_new(FALSE, FALSE, sizeof(struct move));
-	saved_texts(request, text);
+	slices_of_sides(request->text, text);
 	enum side chosen = prose_choose(text);
 	if (chosen != SIDES && !request->ranks_always) {
 		result->text = request->text[chosen] ? g_bytes_ref(request->text[chosen])
@@ -344,8 +199,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 	} else if (request->artifact->format == FORMAT_PROSE) {
 		merge_by_lines(request, result, err);
 	} else if (!merge_by_structure(request, result)) {
-		/* If the sides were sound and we were not, no clean merge by lines is to be
-		 * trusted. */
+		/* If the sides were sound and our result was not, lines will not do better. */
 		bool doubtful = !result->unreadable;
 		if (merge_by_lines(request, result, err) && doubtful && !result->conflicts)
 			conflict_as_a_whole(request, result);

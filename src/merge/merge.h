@@ -38,8 +38,7 @@ struct merge_request {
 	const struct log *parsed[SIDES]; /* where the caller has a text parsed already */
 	bool ranks_always;     /* even a side's own renumbering, where the other changed nothing */
 	bool leave_references; /* only entries' own numbers are translated */
-	bool edits_may_mix; /* an edit may hold mentions from anywhere, so none is carried into it
-			     */
+	bool edits_may_mix;    /* an edit may cite either side, so no number is carried into it */
 };
 
 struct move {

@@ -4,6 +4,7 @@
 #include "memory/fingerprint.h"
 #include "memory/schema.h"
 #include "merge/prose.h"
+#include "merge/yml-comments.h"
 #include "merge/yml-value.h"
 #include "merge/yml-writer.h"
 
@@ -37,46 +38,6 @@ static void copy_part(struct merger *merger, const struct yml_node *node, size_t
 static void copy(struct merger *merger, const struct yml_node *node, size_t column)
 {
 	copy_part(merger, node, yml_lines_of(node).end, column);
-}
-
-/* The comments of a member: above it, on and below its last line, or below its last member. */
-enum comment_place { ABOVE, AFTER_VALUE, BELOW_MEMBERS };
-
-static void add_comment(GString *out, const struct yml_node *node, enum comment_place place,
-			size_t column)
-{
-	struct yml_lines lines = yml_lines_of(node);
-	size_t start = place == ABOVE ? lines.lead : node->end,
-	       end = place == ABOVE ? lines.line : lines.end;
-
-	if (place == BELOW_MEMBERS)
-		start = yml_is_block(node) ? yml_lines_of(yml_at(node, node->count - 1)).end : end;
-	if (place == AFTER_VALUE) {
-		size_t line_end = text_line_end(node->doc->text, start);
-		string_add(out, slice_cut(node->doc->text, start, line_end));
-		start = line_end;
-	}
-	text_add_shifted(out, slice_cut(node->doc->text, MIN(start, end), end),
-			 (long)column - (long)lines.column);
-}
-
-/* A side that lacks the member has not changed its comments. */
-static GString *merge_comments(const struct member *member, enum comment_place place, size_t column)
-{
-	GString *spelled[SIDES], *merged = g_string_new(NULL);
-	struct slice text[SIDES];
-
-	for (enum side side = BASE; side < SIDES; side++) {
-		const struct yml_node *node = member->in[member->in[side] ? side : BASE];
-		spelled[side] = g_string_new(NULL);
-		if (node)
-			add_comment(spelled[side], node, place, column);
-		text[side] = slice_of_string(spelled[side]);
-	}
-	prose_merge_comments(merged, text);
-	for (enum side side = BASE; side < SIDES; side++)
-		g_string_free(spelled[side], TRUE);
-	return merged;
 }
 
 static void mark_conflict(struct merger *merger, const struct member *member, size_t column)
@@ -134,7 +95,7 @@ static void copy_with_remarks(struct merger *merger, const struct member *member
 		copy(merger, node, column);
 		return;
 	}
-	g_autoptr(GString) remarks = merge_comments(member, AFTER_VALUE, column);
+	g_autoptr(GString) remarks = comments_merge(member, AFTER_VALUE, column);
 	copy_part(merger, node, node->end, column);
 	string_add(merger->writer.out, slice_of_string(remarks));
 	yml_writer_end_line(&merger->writer);
@@ -276,9 +237,9 @@ static void merge_collection(struct merger *merger, const struct member *member,
 		if (yml_is_block(pattern))
 			g_string_append_c(out, '\n');
 		else
-			add_comment(out, pattern, AFTER_VALUE, column);
+			comments_add(out, pattern, AFTER_VALUE, column);
 	}
-	g_autoptr(GString) below = merge_comments(member, BELOW_MEMBERS, column);
+	g_autoptr(GString) below = comments_merge(member, BELOW_MEMBERS, column);
 	string_add(out, slice_of_string(below));
 }
 
@@ -329,22 +290,6 @@ static bool survives(const struct member *member)
 			(!yml_equal(left, in[BASE]) && value_shape(left) != value_shape(in[BASE])));
 }
 
-/* What stands above the first member of both sides heads the list, whichever member that is. */
-static GString *shared_heading(const GPtrArray *members, size_t column)
-{
-	GString *heading[SIDES] = { NULL, g_string_new(NULL), g_string_new(NULL) };
-
-	for_each_ptr(const struct member, member, members)
-		for (enum side side = OURS; side < SIDES; side++)
-			if (member->in[side] && !member->in[side]->index &&
-			    member->places.at[side] == 0)
-				add_comment(heading[side], member->in[side], ABOVE, column);
-	if (!strchr(heading[OURS]->str, '#') || !g_string_equal(heading[OURS], heading[THEIRS]))
-		g_string_truncate(heading[OURS], 0);
-	g_string_free(heading[THEIRS], TRUE);
-	return heading[OURS];
-}
-
 static void write_lead(struct merger *merger, const GString *lead)
 {
 	if (yml_writer_is_mid_line(&merger->writer) && !strchr(lead->str, '#'))
@@ -353,19 +298,9 @@ static void write_lead(struct merger *merger, const GString *lead)
 	string_add(merger->writer.out, slice_of_string(lead));
 }
 
-/* An entry that headed its own list needs the blank line that the others have above them. */
-static bool lacks_gap(const struct member *member, const GString *lead)
-{
-	const struct yml_node *node = member->in[member->in[OURS] ? OURS : THEIRS];
-	const struct yml_node *second = yml_at(node->parent, 1);
-
-	return !lead->len && !node->index && second && node->parent->kind == YML_SEQUENCE &&
-	       node->doc->text.ptr[yml_lines_of(second).lead] == '\n';
-}
-
 static void merge_members(struct merger *merger, const GPtrArray *members, size_t column)
 {
-	g_autoptr(GString) heading = shared_heading(members, column);
+	g_autoptr(GString) heading = comments_heading(members, column);
 	bool first = true;
 
 	write_lead(merger, heading);
@@ -373,11 +308,7 @@ static void merge_members(struct merger *merger, const GPtrArray *members, size_
 		const GPtrArray *children = matched_children(merger, member);
 		if (!survives(member) && !(children && children->len))
 			continue;
-		g_autoptr(GString) lead = merge_comments(member, ABOVE, column);
-		if (heading->len && g_string_equal(lead, heading))
-			g_string_truncate(lead, 0);
-		if (!first && lacks_gap(member, lead))
-			g_string_assign(lead, "\n");
+		g_autoptr(GString) lead = comments_lead(member, heading, first, column);
 		write_lead(merger, lead);
 		first = false;
 

@@ -179,9 +179,10 @@ static struct merge_result *merge_as(struct remerge *remerge, const char *path,
 
 static bool is_line_merge(GBytes *result, GBytes *const text[SIDES])
 {
-	struct slice lines[SIDES] = { slice_of_bytes(text[BASE]), slice_of_bytes(text[OURS]),
-				      slice_of_bytes(text[THEIRS]) };
+	struct slice lines[SIDES];
 	bool clean = false;
+
+	slices_of_sides(text, lines);
 	g_autoptr(GBytes) merged = lines_merge(lines, &(struct markers){ 0 }, &clean, NULL);
 
 	return clean && bytes_equal(merged, result);

@@ -1,0 +1,64 @@
+#include "merge/fallback.h"
+
+#include "base/pattern.h"
+#include "merge/prose.h"
+
+void conflict_as_a_whole(const struct merge_request *request, struct merge_result *result)
+{
+	GString *out = g_string_new(NULL), *ended[SIDES];
+	struct slice text[SIDES];
+
+	slices_of_sides(request->text, text);
+	for (enum side side = BASE; side < SIDES; side++) {
+		ended[side] = g_string_new_len(text[side].ptr, (gssize)text[side].len);
+		if (request->on_conflict == CONFLICT_MARK && text[side].len &&
+		    text[side].ptr[text[side].len - 1] != '\n')
+			g_string_append_c(ended[side], '\n');
+		text[side] = slice_of_string(ended[side]);
+	}
+	prose_add_conflict(out, text, request);
+	for (enum side side = BASE; side < SIDES; side++)
+		g_string_free(ended[side], TRUE);
+	g_bytes_unref(result->text);
+	result->text = g_string_free_to_bytes(out);
+	result->conflicts = 1;
+}
+
+/* Works on text that does not parse, too. */
+static size_t count_repeated_numbers(struct slice text)
+{
+	static struct pattern numbered = { .source = "(?m)^ *(?:- +)?number: *['\"]?(\\d+)" };
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	struct match match = { 0 };
+	size_t repeats = 0;
+
+	while (pattern_find(&numbered, text, match.end, &match))
+		repeats += !g_hash_table_add(seen, slice_dup(match.group[1]));
+	return repeats;
+}
+
+bool merge_by_lines(const struct merge_request *request, struct merge_result *result, GError **err)
+{
+	struct slice text[SIDES];
+	bool clean = false, binary = false;
+
+	slices_of_sides(request->text, text);
+	g_array_set_size(result->moves, 0);
+	for (enum side side = BASE; side < SIDES; side++)
+		binary |= memchr(text[side].ptr, '\0', text[side].len) != NULL;
+	if (binary) {
+		conflict_as_a_whole(request, result);
+		return true;
+	}
+	result->text =
+		lines_merge(text, request->on_conflict == CONFLICT_MARK ? &request->markers : NULL,
+			    &clean, err);
+	if (!result->text)
+		return false;
+	result->conflicts = !clean;
+	if (clean && request->artifact->list_key &&
+	    count_repeated_numbers(slice_of_bytes(result->text)) >
+		    MAX(count_repeated_numbers(text[OURS]), count_repeated_numbers(text[THEIRS])))
+		conflict_as_a_whole(request, result);
+	return true;
+}

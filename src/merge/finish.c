@@ -1,0 +1,78 @@
+#include "merge/finish.h"
+
+static struct text_form merge_forms(struct log *const log[SIDES])
+{
+	struct text_form base = log[log[BASE]->text.len ? BASE : THEIRS]->form;
+	struct text_form ours = log[OURS]->form, theirs = log[THEIRS]->form;
+
+	return (struct text_form){
+		ours.bom == base.bom ? theirs.bom : ours.bom,
+		ours.crlf == base.crlf ? theirs.crlf : ours.crlf,
+		ours.unterminated == base.unterminated ? theirs.unterminated : ours.unterminated,
+	};
+}
+
+/* The entries that the limits apply to: those in full, and those in short. */
+static void count_tiers(const struct log *log, size_t counts[2])
+{
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->node ? !entry->archived || !entry_awaits_review(entry)
+				: todo_section_of(entry->block) == TODO_RESOLVED)
+			counts[entry->node ? entry->archived
+					   : !memchr(entry->block->content.ptr, '\n',
+						     entry->block->content.len)]++;
+}
+
+/* Whether any limits that `side` keeps are kept by `merged` too. It saves reading them. */
+static bool fits_where(const struct log *merged, const struct log *side)
+{
+	size_t now[2] = { 0 }, before[2] = { 0 };
+
+	count_tiers(merged, now);
+	count_tiers(side, before);
+	return now[0] <= before[0] && now[1] <= before[1] &&
+	       merged->count - merged->full_count <= side->count - side->full_count;
+}
+
+/* Only if both sides were within the limits: a log that was left whole stays whole. */
+static GBytes *compact_result(const struct merge_request *request, struct log *const side[SIDES],
+			      const struct log *merged)
+{
+	const struct merge_context *context = &request->context;
+	struct compaction how = { DEFAULT_LIMITS, NULL, context->data };
+
+	if (!request->artifact->compacts || fits_where(merged, side[OURS]) ||
+	    fits_where(merged, side[THEIRS]) ||
+	    (context->limits && !context->limits(&how.limits, context->data)) ||
+	    !compact_is_due(merged, &how))
+		return NULL;
+	bool was_due = compact_is_due(side[OURS], &how) || compact_is_due(side[THEIRS], &how);
+	how.held = context->held;
+	g_autofree enum fate *fates = was_due ? NULL : compact_plan(merged, &how);
+	return fates ? compact_apply(merged, fates, NULL) : NULL;
+}
+
+static size_t count_repeats(const struct log *log)
+{
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
+
+	return g_hash_table_size(repeated) + (log->yml ? log->yml->repeated_keys->len : 0);
+}
+
+bool merge_finish(const struct merge_request *request, struct log *const side[SIDES], GBytes *plain,
+		  struct merge_result *result)
+{
+	struct text_form form = merge_forms(side);
+	bool marked = result->conflicts && request->on_conflict == CONFLICT_MARK;
+
+	form.unterminated &= !marked;
+	g_autoptr(GBytes) saved = text_restore(slice_of_bytes(plain), form);
+	g_autoptr(Log) merged = marked ? NULL : log_parse(request->artifact, saved, NULL);
+	if (!marked && (!merged || count_repeats(merged) >
+					   count_repeats(side[OURS]) + count_repeats(side[THEIRS])))
+		return false;
+	result->text = merged ? compact_result(request, side, merged) : NULL;
+	if (!result->text)
+		result->text = g_steal_pointer(&saved);
+	return true;
+}
