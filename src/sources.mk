@@ -226,7 +226,6 @@ libagentera_a_SOURCES = \
 	src/knowledge/evidence-limits.h \
 	src/knowledge/evidence.c \
 	src/knowledge/evidence.h \
-	src/knowledge/fields.h \
 	src/knowledge/gate.c \
 	src/knowledge/gate.h \
 	src/knowledge/intake.c \

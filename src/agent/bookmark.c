@@ -80,7 +80,7 @@ bool bookmark_leave(struct repo *repo, const struct runtime *runtime, const stru
 	cJSON *list = cJSON_AddArrayToObject(root, BOOKMARKS_KEY), *bookmark;
 	cJSON_AddItemToArray(list, describe(runtime, payload, changes, repo));
 	cJSON_ArrayForEach(bookmark, earlier)
-		if (g_strcmp0(json_string(bookmark, "session"), payload->session) &&
+		if (!json_member_is(bookmark, "session", payload->session) &&
 		    cJSON_GetArraySize(list) < BOOKMARKS_KEPT)
 			cJSON_AddItemReferenceToArray(list, bookmark);
 

@@ -198,7 +198,7 @@ cJSON *envelope_check(struct slice plain, const char *path, GPtrArray *findings)
 	if (envelope)
 		check_object(&reading, envelope_keys, envelope);
 	for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++) {
-		if (g_strcmp0(json_string(envelope, "status"), statuses[i].name))
+		if (!json_member_is(envelope, "status", statuses[i].name))
 			continue;
 		check_status(&reading, &statuses[i], envelope);
 		cJSON_AddStringToObject(said, "status", statuses[i].name);
@@ -211,7 +211,7 @@ cJSON *envelope_check(struct slice plain, const char *path, GPtrArray *findings)
 /* A claim with no evidence is to be checked again, and an unsure change is to be judged. */
 static const char *route_body(struct reading *reading, const cJSON *body)
 {
-	bool unsure = !g_strcmp0(json_string(body, "confidence"), "low"), judge = false;
+	bool unsure = json_member_is(body, "confidence", "low"), judge = false;
 	const cJSON *claims = json_member(body, "findings"), *claim;
 
 	cJSON_ArrayForEach(claim, claims) {

@@ -5,8 +5,6 @@
 #include "format/splice.h"
 #include "format/text.h"
 
-#define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 static cJSON *first_of(const cJSON *object, const char *const *keys)
 {
 	cJSON *value = NULL;
@@ -54,20 +52,20 @@ static bool may_write(const struct payload *payload)
 		.source =
 			"(?i)^(?:write|create|(?:multi)?edit|str_?replace\\w*|(?:apply_?)?patch|)$"
 	};
-	const char *tool = text_of(payload->json, KEYS("tool_name", "toolName", "tool"));
+	const char *tool = text_of(payload->json, ARGS("tool_name", "toolName", "tool"));
 
 	return pattern_matches(&writers, slice_of(tool)) &&
-	       g_strcmp0(json_string(payload->arguments, "command"), "view");
+	       !json_member_is(payload->arguments, "command", "view");
 }
 
 static void find_writes(struct payload *payload)
 {
 	const cJSON *arguments = payload->arguments;
-	const char *path = text_of(arguments, KEYS("file_path", "filePath", "path"));
+	const char *path = text_of(arguments, ARGS("file_path", "filePath", "path"));
 	struct slice patch = patch_open(
 		cJSON_IsString(arguments)
 			? arguments->valuestring
-			: text_of(arguments, KEYS("patchText", "patch", "input", "command")));
+			: text_of(arguments, ARGS("patchText", "patch", "input", "command")));
 
 	if (!patch.ptr)
 		add_write(payload, arguments, (struct patch_section){ .path = slice_of(path) });
@@ -78,7 +76,7 @@ static void find_writes(struct payload *payload)
 /* Copilot CLI sends them as a string that holds JSON, or a bare patch. */
 static cJSON *take_arguments(cJSON *json)
 {
-	cJSON *given = first_of(json, KEYS("tool_input", "toolArgs", "args"));
+	cJSON *given = first_of(json, ARGS("tool_input", "toolArgs", "args"));
 	cJSON *inner = cJSON_IsString(given) ? jsonl_parse(slice_of(given->valuestring)) : NULL;
 
 	return inner ? inner : cJSON_DetachItemViaPointer(json, given);
@@ -90,11 +88,11 @@ struct payload *payload_parse(struct slice text)
 	cJSON *json = jsonl_parse(text);
 	const char *folder = json_string(json, "cwd");
 	const char *session =
-		text_of(json, KEYS("conversation_id", "session_id", "sessionId", "sessionID"));
+		text_of(json, ARGS("conversation_id", "session_id", "sessionId", "sessionID"));
 
 	if (!folder || !*folder)
 		folder = cJSON_GetStringValue(
-			cJSON_GetArrayItem(first_of(json, KEYS("workspace_roots")), 0));
+			cJSON_GetArrayItem(json_member(json, "workspace_roots"), 0));
 	*payload = (struct payload){ .json = json,
 				     .arguments = take_arguments(json),
 				     .folder = g_canonicalize_filename(folder ? folder : ".", NULL),
@@ -154,10 +152,10 @@ static GBytes *replace_text(struct slice text, const GString *old, const GString
 
 static GBytes *apply_edit(const cJSON *edit, struct slice text)
 {
-	const char *const *old_keys = KEYS("old_string", "oldString", "old_str");
+	const char *const *old_keys = ARGS("old_string", "oldString", "old_str");
 	g_autoptr(GString) old = plain_argument(edit, old_keys);
-	g_autoptr(GString) new = plain_argument(edit, KEYS("new_string", "newString", "new_str"));
-	const cJSON *line = first_of(edit, KEYS("insert_line"));
+	g_autoptr(GString) new = plain_argument(edit, ARGS("new_string", "newString", "new_str"));
+	const cJSON *line = json_member(edit, "insert_line");
 
 	if (cJSON_IsNumber(line))
 		return insert_lines(text, line->valueint, new);
@@ -165,13 +163,13 @@ static GBytes *apply_edit(const cJSON *edit, struct slice text)
 		return text_of(edit, old_keys) ? slice_to_bytes(slice_of_string(new)) : NULL;
 	return text.len ? replace_text(
 				  text, old, new,
-				  cJSON_IsTrue(first_of(edit, KEYS("replace_all", "replaceAll"))))
+				  cJSON_IsTrue(first_of(edit, ARGS("replace_all", "replaceAll"))))
 			: NULL;
 }
 
 static GBytes *apply_edits(const cJSON *arguments, GBytes *plain)
 {
-	const cJSON *edits = first_of(arguments, KEYS("edits")), *edit;
+	const cJSON *edits = json_member(arguments, "edits"), *edit;
 
 	if (!cJSON_IsArray(edits))
 		return apply_edit(arguments, slice_of_bytes(plain));
@@ -185,7 +183,7 @@ static GBytes *apply_edits(const cJSON *arguments, GBytes *plain)
 
 bool write_apply(const struct file_write *write, GBytes *before, GBytes **after)
 {
-	const char *content = text_of(write->arguments, KEYS("content", "contents", "file_text"));
+	const char *content = text_of(write->arguments, ARGS("content", "contents", "file_text"));
 	struct text_form form;
 
 	*after = content ? slice_to_bytes(slice_of(content)) : NULL;

@@ -8,8 +8,6 @@
 #include "memory/todo.h"
 #include "memory/v1.h"
 
-#define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 /* For a section that every capability gets. */
 #define ALWAYS ARTIFACT_COUNT
 
@@ -170,9 +168,9 @@ static void tell_plan(struct briefing_section *section, const struct status *sta
 	if (next) {
 		g_autofree char *name = g_strconcat("Task ", next->key, NULL);
 		add_task(section, next);
-		add_fields(section, name, next->node, KEYS("acceptance"));
+		add_fields(section, name, next->node, ARGS("acceptance"));
 	}
-	add_fields(section, NULL, plan->node, KEYS("what", "constraints"));
+	add_fields(section, NULL, plan->node, ARGS("what", "constraints"));
 	for (const struct task *task = plan->tasks; task < plan->tasks + plan->count; task++)
 		if (task != next && !task_is_done(task))
 			add_task(section, task);
@@ -203,7 +201,7 @@ static void tell_objective(struct briefing_section *section, const struct status
 	section_add(section, "%s (%s): %zu of %zu experiments kept", objective->title,
 		    objective->name, objective->kept, objective->experiments);
 	add_document(section, status, ARTIFACT_OBJECTIVE, path,
-		     KEYS("objective.description", "metric", "objective.measurement",
+		     ARGS("objective.description", "metric", "objective.measurement",
 			  "objective.constraints", "baseline.description", "scope"));
 }
 
@@ -216,17 +214,17 @@ static void tell_experiments(struct briefing_section *section, const struct stat
 	if (!log)
 		return;
 	section_set_command(section, PROGRAM "log experiments --objective", status->objective.name);
-	add_log(section, log, "status", KEYS("metric", "next"));
+	add_log(section, log, "status", ARGS("metric", "next"));
 }
 
 static void tell_progress(struct briefing_section *section, const struct status *status)
 {
-	add_log(section, status->cycles, "type", KEYS("next", "discovered"));
+	add_log(section, status->cycles, "type", ARGS("next", "discovered"));
 }
 
 static void tell_decisions(struct briefing_section *section, const struct status *status)
 {
-	add_log(section, status->decisions, "confidence", KEYS(NULL));
+	add_log(section, status->decisions, "confidence", ARGS(NULL));
 }
 
 static void tell_todo(struct briefing_section *section, const struct status *status)
@@ -249,7 +247,7 @@ static void tell_health(struct briefing_section *section, const struct status *s
 	g_autofree char *name = journal_cite(status->audits, audit);
 	section_set_command(section, PROGRAM "show", name);
 	add_entry(section, status->audits, audit, status->health.stale ? "stale" : NULL);
-	add_fields(section, NULL, audit->node, KEYS("grades"));
+	add_fields(section, NULL, audit->node, ARGS("grades"));
 	const struct yml_node *dimensions = yml_get(audit->node, "dimension_details");
 	for (size_t i = 0; i < yml_count(dimensions); i++) {
 		const struct yml_node *findings = yml_get(yml_at(dimensions, i), "findings");
@@ -265,13 +263,13 @@ static void tell_health(struct briefing_section *section, const struct status *s
 static void tell_vision(struct briefing_section *section, const struct status *status)
 {
 	add_document(section, status, ARTIFACT_VISION, NULL,
-		     KEYS("north_star", "direction", "principles"));
+		     ARGS("north_star", "direction", "principles"));
 }
 
 static void tell_docs(struct briefing_section *section, const struct status *status)
 {
 	add_document(section, status, ARTIFACT_DOCS, NULL,
-		     KEYS("conventions", "coverage", "last_audit"));
+		     ARGS("conventions", "coverage", "last_audit"));
 }
 
 static void tell_changelog(struct briefing_section *section, const struct status *status)

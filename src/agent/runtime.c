@@ -60,7 +60,7 @@ const struct runtime *runtime_of_payload(const struct runtime *named, const cJSO
 {
 	for (const struct runtime *row = runtimes; row->name; row++)
 		if (!g_strcmp0(row->borrows_from, named->name) &&
-		    cJSON_HasObjectItem(payload, row->telltale))
+		    json_member(payload, row->telltale))
 			return row;
 	return named;
 }

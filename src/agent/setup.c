@@ -57,11 +57,6 @@ static void store(struct snapshot *files, const struct saved *saved, struct slic
 		snapshot_put(files, saved->path, content);
 }
 
-static bool mentions(const struct saved *saved, const char *words)
-{
-	return saved->text.len && memmem(saved->text.ptr, saved->text.len, words, strlen(words));
-}
-
 /* Group 1 is our section, and the match has the blank line above it too. */
 static bool find_guide(struct slice text, struct match *found)
 {
@@ -94,7 +89,7 @@ static bool update_guide(struct snapshot *files, bool wanted, GError **err)
 static bool update_plugin(struct snapshot *files, const struct saved *saved, bool wanted,
 			  GError **err)
 {
-	if (saved->text.len && !mentions(saved, PLUGIN_MARK))
+	if (saved->text.len && !slice_contains(saved->text, PLUGIN_MARK))
 		return !wanted || error_refuse(err, "is someone else's plugin");
 	store(files, saved, slice_of(wanted ? plugin : NULL));
 	return true;
@@ -148,7 +143,7 @@ static enum agent_setup inspect_hooks(struct snapshot *files, const struct runti
 	g_auto(Saved) saved = { 0 };
 
 	if (!load(files, runtime->config_path, &saved, NULL) ||
-	    !mentions(&saved, runtime->command_key ? "agentera agent hook" : PLUGIN_MARK))
+	    !slice_contains(saved.text, runtime->command_key ? "agentera agent hook" : PLUGIN_MARK))
 		return AGENT_ABSENT;
 	if (!runtime->command_key)
 		return slice_equal(saved.text, slice_of(plugin)) ? AGENT_INSTALLED : AGENT_STALE;

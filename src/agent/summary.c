@@ -294,14 +294,6 @@ static char **mutated_paths(const struct reading *reading)
 	return g_strv_builder_end(paths);
 }
 
-static bool was_captured(const struct reading *reading, const struct learning *learning)
-{
-	struct slice captured = reading->parts[CAPTURED];
-
-	return captured.len &&
-	       memmem(captured.ptr, captured.len, learning->id, strlen(learning->id));
-}
-
 static bool check_consulted(struct reading *reading, struct repo *repo, GError **err)
 {
 	static struct pattern none = { .source = "(?i)^\\W*(?:none|no learnings)\\b" };
@@ -314,7 +306,7 @@ static bool check_consulted(struct reading *reading, struct repo *repo, GError *
 	if (!found)
 		return false;
 	for_each_ptr(const struct learning, learning, found->learnings)
-		if (!was_captured(reading, learning))
+		if (!slice_contains(reading->parts[CAPTURED], learning->id))
 			finding_hint(
 				FAULT(reading, CONSULTED,
 				      "%s applies to a changed file, and was not consulted",

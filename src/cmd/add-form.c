@@ -16,8 +16,7 @@ static bool add_alternative(cJSON *fields, const char *typed, const char *status
 	cJSON *alternative = cJSON_CreateObject();
 	cJSON_AddStringToObject(alternative, "name", parts[0]);
 	cJSON_AddStringToObject(alternative, "status", status);
-	if (parts[1])
-		cJSON_AddStringToObject(alternative, "description", parts[1]);
+	json_add_optional(alternative, "description", parts[1]);
 	return cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(fields, "alternatives"),
 				    alternative);
 }
@@ -36,7 +35,7 @@ void add_choose_by_choice(cJSON *fields)
 {
 	const cJSON *first = form_member(form_member(fields, "alternatives"), "1");
 
-	if (json_string(fields, "choice") && g_strcmp0(json_string(first, "status"), "chosen"))
+	if (json_string(fields, "choice") && !json_member_is(first, "status", "chosen"))
 		add_chosen(fields, json_string(fields, "choice"));
 }
 

@@ -33,9 +33,8 @@ int change_run(struct change *change, change_fn *draw_up, void *data)
 
 void change_say_item(struct change *change, const char *verb, const cJSON *item)
 {
-	const char *id = cJSON_IsNumber(cJSON_GetObjectItem(item, "number"))
-				 ? json_string(item, "id")
-				 : NULL;
+	const char *id =
+		cJSON_IsNumber(json_member(item, "number")) ? json_string(item, "id") : NULL;
 	g_autofree char *summary = log_summarise(slice_of(json_string(item, "text")));
 
 	g_string_append_printf(change->said, "%s %s: %s%s%s\n", verb, json_string(item, "severity"),

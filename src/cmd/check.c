@@ -77,7 +77,7 @@ static bool list_some_rules(struct repo *repo, const struct rule *rule, size_t c
 		cJSON_AddStringToObject(row, "level", level_name(level));
 		cJSON_AddStringToObject(row, "default", level_name(rule->level));
 		cJSON_AddStringToObject(row, "summary", rule->summary);
-		cJSON_AddItemToArray(cJSON_GetObjectItem(json, "rules"), row);
+		cJSON_AddItemToArray(json_member(json, "rules"), row);
 	}
 	return true;
 }

@@ -60,7 +60,7 @@ static void describe(cJSON *file, const char *key, const struct entry *entry)
 
 	json_add_number(item, "number", entry->number);
 	cJSON_AddStringToObject(item, "title", title);
-	cJSON_AddItemToArray(cJSON_GetObjectItem(file, key), item);
+	cJSON_AddItemToArray(json_member(file, key), item);
 }
 
 /* Adds a report to `files` if the log is over its limits. */
@@ -101,8 +101,8 @@ static void print_entries(const cJSON *file, const char *key, const char *verb)
 	const struct artifact *artifact = artifact_named(json_string(file, "artifact"));
 	const cJSON *item;
 
-	cJSON_ArrayForEach(item, cJSON_GetObjectItem(file, key)) {
-		const cJSON *number = cJSON_GetObjectItem(item, "number");
+	cJSON_ArrayForEach(item, json_member(file, key)) {
+		const cJSON *number = json_member(item, "number");
 		g_autofree char *name = cJSON_IsNumber(number)
 						? artifact_cite(artifact, number->valueint)
 						: g_strdup("an item");
@@ -115,7 +115,7 @@ static void print_report(const cJSON *files, bool dry_run)
 	const cJSON *file;
 
 	cJSON_ArrayForEach(file, files) {
-		int waiting = cJSON_GetArraySize(cJSON_GetObjectItem(file, "waiting"));
+		int waiting = cJSON_GetArraySize(json_member(file, "waiting"));
 		print_entries(file, "archived", dry_run ? "Would archive" : "Archived");
 		print_entries(file, "dropped", dry_run ? "Would drop" : "Dropped");
 		if (waiting)

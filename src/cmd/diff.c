@@ -103,12 +103,6 @@ static void render(struct page *page, const GPtrArray *differences)
 	}
 }
 
-static void add_copy(cJSON *object, const char *key, const cJSON *value)
-{
-	if (value)
-		cJSON_AddItemToObject(object, key, cJSON_Duplicate(value, true));
-}
-
 static cJSON *difference_to_json(const struct difference *difference)
 {
 	cJSON *json = cJSON_CreateObject();
@@ -120,17 +114,15 @@ static cJSON *difference_to_json(const struct difference *difference)
 		cJSON_AddNumberToObject(json, "number", (double)difference->number);
 	if (difference->former_number != NO_NUMBER)
 		cJSON_AddNumberToObject(json, "former_number", (double)difference->former_number);
-	if (difference->id)
-		cJSON_AddStringToObject(json, "id", difference->id);
-	if (difference->title)
-		cJSON_AddStringToObject(json, "title", difference->title);
-	add_copy(json, "entry", difference->added);
+	json_add_optional(json, "id", difference->id);
+	json_add_optional(json, "title", difference->title);
+	json_add_copy(json, "entry", difference->added);
 	cJSON *fields = cJSON_AddArrayToObject(json, "fields");
 	for_each_ptr(const struct field_change, change, difference->changes) {
 		cJSON *field = cJSON_CreateObject();
 		cJSON_AddStringToObject(field, "field", change->name);
-		add_copy(field, "before", change->before);
-		add_copy(field, "after", change->after);
+		json_add_copy(field, "before", change->before);
+		json_add_copy(field, "after", change->after);
 		cJSON_AddItemToArray(fields, field);
 	}
 	return json;

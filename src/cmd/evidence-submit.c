@@ -3,8 +3,7 @@
 #include "cmd/commands.h"
 #include "git/config.h"
 #include "knowledge/evidence.h"
-#include "knowledge/fields.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 enum text {
 	CLASS,
@@ -73,7 +72,7 @@ static const char *lack_of_convention(const Request *request)
 static const char *complete(Request *request, const char *operand)
 {
 	char *const *text = request->text;
-	int letter = words_index(text[CLASS], ARGS("a", "b", "c"));
+	int letter = schema_word_index(text[CLASS], ARGS("a", "b", "c"));
 
 	if (text[TYPE] ? text[CLASS] != NULL : letter < 0)
 		return "give either --class, as A, B or C, or --type";
@@ -105,7 +104,7 @@ static bool add_path(const struct repo *repo, cJSON *fields, const char *key, co
 {
 	g_autofree char *path = typed ? repo_relative_path(repo, typed, err) : NULL;
 
-	fields_add_text(fields, key, path && !*path ? "." : path);
+	json_add_optional(fields, key, path && !*path ? "." : path);
 	return path || !typed;
 }
 
@@ -131,8 +130,8 @@ static bool add_source(const struct repo *repo, cJSON *sources, const char *type
 	cJSON_AddItemToArray(sources, source);
 	if (!*named)
 		return error_refuse(err, "a source names no file");
-	fields_add_text(source, "name", named[1] ? named[0] : NULL);
-	fields_add_text(source, "key", pointer[1]);
+	json_add_optional(source, "name", named[1] ? named[0] : NULL);
+	json_add_optional(source, "key", pointer[1]);
 	return add_path(repo, source, "path", named[1] ? named[1] : named[0], err);
 }
 
@@ -143,8 +142,8 @@ static void add_measure(const Request *request, cJSON *fields)
 	cJSON_AddItemToObject(measure, "files",
 			      cJSON_CreateStringArray((const char *const *)request->files,
 						      (int)g_strv_length(request->files)));
-	fields_add_text(measure, "named", request->text[NAMED]);
-	fields_add_text(measure, "matching", request->text[MATCHING]);
+	json_add_optional(measure, "named", request->text[NAMED]);
+	json_add_optional(measure, "matching", request->text[MATCHING]);
 }
 
 static cJSON *compose(const struct repo *repo, const Request *request, GError **err)
@@ -153,14 +152,14 @@ static cJSON *compose(const struct repo *repo, const Request *request, GError **
 	char *const *text = request->text;
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
-	fields_add_text(fields, "origin", text[AGENT] ? text[AGENT] : "agent");
-	fields_add_text(fields, "class", card_letters[request->class]);
-	fields_add_text(fields, "entry_type", text[TYPE] ? text[TYPE] : types[request->class]);
-	fields_add_text(fields, "subject", text[SUBJECT]);
-	fields_add_text(fields, "body", request->body);
-	fields_add_text(fields, "domain", text[DOMAIN]);
-	fields_add_text(fields, "hypothesis", text[HYPOTHESIS]);
-	fields_add_text(fields, "revalidate_if", text[REVALIDATE]);
+	json_add_optional(fields, "origin", text[AGENT] ? text[AGENT] : "agent");
+	json_add_optional(fields, "class", card_letters[request->class]);
+	json_add_optional(fields, "entry_type", text[TYPE] ? text[TYPE] : types[request->class]);
+	json_add_optional(fields, "subject", text[SUBJECT]);
+	json_add_optional(fields, "body", request->body);
+	json_add_optional(fields, "domain", text[DOMAIN]);
+	json_add_optional(fields, "hypothesis", text[HYPOTHESIS]);
+	json_add_optional(fields, "revalidate_if", text[REVALIDATE]);
 	if (request->subjective)
 		cJSON_AddTrueToObject(fields, "subjective");
 	if (request->files)
@@ -191,7 +190,7 @@ static int submit(const Request *request)
 		return cli_fail(err);
 	if (request->as_json)
 		cli_print_json(receipt);
-	else if (cJSON_IsTrue(cJSON_GetObjectItem(receipt, "duplicate")))
+	else if (cJSON_IsTrue(json_member(receipt, "duplicate")))
 		cli_print("Already pending as %s\n", json_string(receipt, "id"));
 	else
 		cli_print("Submitted %s for review\n", json_string(receipt, "id"));

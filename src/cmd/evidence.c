@@ -5,11 +5,10 @@
 #include "cmd/evidence-submit.h"
 #include "knowledge/change.h"
 #include "knowledge/evidence.h"
-#include "knowledge/fields.h"
 #include "knowledge/inventory.h"
 #include "knowledge/lesson.h"
 #include "knowledge/upkeep.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 static void print_item(const cJSON *item)
 {
@@ -24,7 +23,7 @@ static void print_item(const cJSON *item)
 	cli_print("  %s  %s  from %s\n", json_string(item, "id"), kind ? kind : "?",
 		  origin ? origin : "agent");
 	for (const char *const *key = ARGS("subject", "body", "hypothesis"); *key; key++) {
-		g_autofree char *line = words_on_one_line(json_string(item, *key));
+		g_autofree char *line = slice_on_one_line(slice_of(json_string(item, *key)));
 		if (*line)
 			cli_print("      %s\n", line);
 	}
@@ -42,8 +41,8 @@ static void print_items(const char *heading, const cJSON *items)
 
 static void print_inventory(const cJSON *all)
 {
-	const cJSON *pending = cJSON_GetObjectItem(all, "pending"), *card;
-	const cJSON *cards = cJSON_GetObjectItem(all, "cards");
+	const cJSON *pending = json_member(all, "pending"), *card;
+	const cJSON *cards = json_member(all, "cards");
 
 	print_items("Pending", pending);
 	if (cards->child)
@@ -74,7 +73,7 @@ static int list(char **argv)
 	g_autoptr(cJSON) all = files ? inventory(files, &err) : NULL;
 	if (!all)
 		return cli_fail(err);
-	int torn = cJSON_GetObjectItem(all, "unreadable_lines")->valueint;
+	int torn = json_member(all, "unreadable_lines")->valueint;
 	if (torn)
 		cli_tell("warning: " INTAKE_FOLDER ": passed over %d unreadable line%s\n", torn,
 			 plural(torn));
@@ -104,10 +103,10 @@ static cJSON *draw_up(struct repo *repo, const char *name, bool write, const cJS
 
 static void print_promotion(const cJSON *report)
 {
-	g_autofree char *changes = changes_format(cJSON_GetObjectItem(report, "changes"), "");
+	g_autofree char *changes = changes_format(json_member(report, "changes"), "");
 
 	cli_print("%s%s", json_string(report, "diff"), changes);
-	print_items("\nSimilar items that are pending", cJSON_GetObjectItem(report, "similar"));
+	print_items("\nSimilar items that are pending", json_member(report, "similar"));
 }
 
 /* The lock is not held while a person reads. */
@@ -122,7 +121,7 @@ static bool confirm(struct repo *repo, const char *name, const cJSON *shown, boo
 				  "run this in a terminal, or give --yes once a person has agreed");
 	}
 	cli_tell("\nPromote it? [y/N] ");
-	if (!fgets(answer, sizeof(answer), stdin) || words_index(answer, ARGS("y", "yes")) < 0)
+	if (!fgets(answer, sizeof(answer), stdin) || !schema_word_among(answer, ARGS("y", "yes")))
 		return error_refuse(err, "nothing was promoted");
 	g_autoptr(cJSON) report = draw_up(repo, name, true, shown, err);
 	return report;
@@ -223,7 +222,7 @@ static int observe(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	int event = words_index(operands[1], event_names);
+	int event = schema_word_index(operands[1], event_names);
 	long day = date ? day_parse(date) : day_today();
 	if (event < 0)
 		return cli_usage(&syntax, "'%s' is not an event", operands[1]);
@@ -238,9 +237,9 @@ static int observe(char **argv)
 
 	g_autofree char *reason = card->in_force ? lesson_decay(card) : NULL;
 	g_autoptr(cJSON) json = cJSON_CreateObject();
-	fields_add_text(json, "id", card->id);
-	fields_add_text(json, "path", card->path);
-	fields_add_text(json, "decayed", reason);
+	json_add_optional(json, "id", card->id);
+	json_add_optional(json, "path", card->path);
+	json_add_optional(json, "decayed", reason);
 	if (as_json)
 		cli_print_json(json);
 	else if (reason)

@@ -4,11 +4,10 @@
 #include "knowledge/change.h"
 #include "knowledge/consolidate.h"
 #include "knowledge/consult.h"
-#include "knowledge/fields.h"
 #include "knowledge/learning-check.h"
 #include "knowledge/learning-edit.h"
 #include "knowledge/usage.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 typedef struct {
 	char *topic, *confidence, *slug, *why, *how, *file;
@@ -47,14 +46,14 @@ static cJSON *compose_fields(const AddOptions *given, struct snapshot *files, GE
 {
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
-	fields_add_text(fields, "topic", given->topic);
+	json_add_optional(fields, "topic", given->topic);
 	if (given->applies_to) {
 		g_autofree char *scope = g_strjoinv(", ", given->applies_to);
 		cJSON_AddStringToObject(fields, "applies-to", scope);
 	}
-	int level = words_index(given->confidence, confidence_names);
-	fields_add_text(fields, "confidence",
-			level < 0 ? given->confidence : confidence_names[level]);
+	int level = schema_word_index(given->confidence, confidence_names);
+	json_add_optional(fields, "confidence",
+			  level < 0 ? given->confidence : confidence_names[level]);
 	if (!given->supersedes)
 		return g_steal_pointer(&fields);
 
@@ -288,8 +287,8 @@ static int report_outcome(char **argv)
 	if (!names)
 		return EXIT_USAGE;
 	g_autofree char *word = g_steal_pointer(&names[g_strv_length(names) - 1]);
-	int outcome = words_index(word, outcome_names);
-	int kind = verification ? words_index(verification, verification_names) : 0;
+	int outcome = schema_word_index(word, outcome_names);
+	int kind = verification ? schema_word_index(verification, verification_names) : 0;
 	if (outcome < 0)
 		return cli_usage(&syntax, "'%s' is not an outcome", word);
 	if (kind < 0)
@@ -327,13 +326,13 @@ static int tidy(char **argv)
 	if (!report || (!dry_run && !draft_write(draft, &err)))
 		return cli_fail(err);
 
-	int unreadable = cJSON_GetObjectItem(report, "unreadable_rows")->valueint;
+	int unreadable = json_member(report, "unreadable_rows")->valueint;
 	if (unreadable)
 		cli_tell("warning: %s: passed over %d unreadable line%s\n", LEARNINGS_USAGE,
 			 unreadable, plural(unreadable));
 	g_autofree char *changes =
-		changes_format(cJSON_GetObjectItem(report, "changes"), "Nothing to consolidate\n");
-	g_autofree char *aged = changes_format(cJSON_GetObjectItem(report, "aged"), "");
+		changes_format(json_member(report, "changes"), "Nothing to consolidate\n");
+	g_autofree char *aged = changes_format(json_member(report, "aged"), "");
 	if (as_json)
 		cli_print_json(report);
 	else

@@ -6,9 +6,9 @@
 /* Returns whether it is written. */
 static bool say_file(GString *out, const cJSON *file)
 {
-	const cJSON *entries = cJSON_GetObjectItem(file, "entries");
-	const cJSON *archived = cJSON_GetObjectItem(file, "archived");
-	bool written = cJSON_IsTrue(cJSON_GetObjectItem(file, "written"));
+	const cJSON *entries = json_member(file, "entries");
+	const cJSON *archived = json_member(file, "archived");
+	bool written = cJSON_IsTrue(json_member(file, "written"));
 
 	g_string_append_printf(out, written ? "%s → %s" : "%s is passed over, since %s exists",
 			       json_string(file, "from"), json_string(file, "to"));
@@ -28,9 +28,9 @@ static bool draw_up(struct change *change, void *unused G_GNUC_UNUSED, GError **
 
 	if (!migrate_project(change->draft, change->result, err))
 		return false;
-	cJSON_ArrayForEach(row, cJSON_GetObjectItem(change->result, "files"))
+	cJSON_ArrayForEach(row, json_member(change->result, "files"))
 		written |= say_file(change->said, row);
-	const cJSON *review = cJSON_GetObjectItem(change->result, "review");
+	const cJSON *review = json_member(change->result, "review");
 	if (review->child)
 		g_string_append(
 			change->said,

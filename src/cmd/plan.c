@@ -23,7 +23,7 @@ static void add_next(cJSON *json, const struct plan *plan)
 {
 	const struct task *next = plan_next(plan);
 
-	cJSON_AddNumberToObject(json, "done", (double)plan_done(plan));
+	json_add_count(json, "done", plan_done(plan));
 	json_add_count(json, "total", plan->count);
 	cJSON_AddItemToObject(json, "next", next ? task_to_json(next) : cJSON_CreateNull());
 }

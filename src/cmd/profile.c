@@ -21,8 +21,7 @@ static cJSON *profile_to_json(const struct profile *profile, const char *path)
 	cJSON *tensions = cJSON_AddArrayToObject(json, "tensions");
 	if (!profile)
 		return json;
-	if (profile->name)
-		cJSON_AddStringToObject(json, "name", profile->name);
+	json_add_optional(json, "name", profile->name);
 	if (profile->age >= 0)
 		cJSON_AddNumberToObject(json, "age_days", (double)profile->age);
 	cJSON_AddBoolToObject(json, "stale", profile_is_stale(profile));

@@ -96,11 +96,9 @@ cJSON *recollection_to_json(const struct history *history, const struct recollec
 
 	cJSON_AddStringToObject(json, "artifact", history->artifact->name);
 	cJSON_AddStringToObject(json, "tier", tier_names[entry->tier]);
-	if (entry->id)
-		cJSON_AddStringToObject(json, "id", entry->id);
-	if (objective)
-		cJSON_AddStringToObject(json, "objective", objective);
-	cJSON_AddItemToObject(json, "entry", cJSON_Duplicate(entry->fields, true));
+	json_add_optional(json, "id", entry->id);
+	json_add_optional(json, "objective", objective);
+	json_add_copy(json, "entry", entry->fields);
 	return json;
 }
 

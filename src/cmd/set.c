@@ -160,8 +160,7 @@ static bool set_fields(struct change *change, const struct request *request, GEr
 			return error_refuse(err, "'%s' is given no value", path);
 		bool is_state = !strcmp(path, "satisfaction.state") ||
 				(!strcmp(path, "satisfaction") && !strchr(typed, ':'));
-		if (is_state &&
-		    (schema_word_is(typed, "confirmed") || schema_word_is(typed, CONFIRMED))) {
+		if (is_state && schema_word_among(typed, ARGS("confirmed", CONFIRMED))) {
 			typed = CONFIRMED;
 			confirms = true;
 		}

@@ -120,11 +120,6 @@ void showing_render(const struct showing *showing, struct page *page)
 			render_entry(page, showing->history, other, true);
 }
 
-static void add_commit(cJSON *json, const struct wording *wording)
-{
-	json_add_nonempty(json, "commit", wording->commit.hex);
-}
-
 static cJSON *life_to_json(const struct showing *showing, const struct recollection *entry)
 {
 	cJSON *json = recollection_to_json(showing->history, entry);
@@ -133,14 +128,14 @@ static cJSON *life_to_json(const struct showing *showing, const struct recollect
 	for (guint i = 0; i < entry->former_numbers->len; i++)
 		cJSON_AddItemToArray(numbers, cJSON_CreateNumber((double)g_array_index(
 						      entry->former_numbers, long, i)));
-	add_commit(json, entry->text);
+	json_add_nonempty(json, "commit", entry->text->commit.hex);
 	if (!showing->earlier)
 		return json;
 	cJSON *versions = cJSON_AddArrayToObject(json, "versions");
 	for_each_ptr(const struct wording, wording, entry->wordings) {
 		cJSON *version = cJSON_CreateObject();
-		add_commit(version, wording);
-		cJSON_AddItemToObject(version, "entry", cJSON_Duplicate(wording->fields, true));
+		json_add_nonempty(version, "commit", wording->commit.hex);
+		json_add_copy(version, "entry", wording->fields);
 		cJSON_AddItemToArray(versions, version);
 	}
 	return json;
@@ -156,8 +151,7 @@ cJSON *showing_to_json(const struct showing *showing)
 		cJSON *place = cJSON_CreateObject();
 		cJSON_AddStringToObject(place, "path", mention->path);
 		cJSON_AddNumberToObject(place, "line", mention->line);
-		if (mention->within)
-			cJSON_AddStringToObject(place, "within", mention->within);
+		json_add_optional(place, "within", mention->within);
 		cJSON_AddStringToObject(place, "text", mention->text);
 		cJSON_AddItemToArray(mentions, place);
 	}

@@ -85,8 +85,8 @@ static cJSON *survey_to_json(const struct survey *survey)
 	json_add_nonempty(json, "head", sibling->head.hex);
 	cJSON_AddBoolToObject(json, "locked", sibling->locked);
 	cJSON_AddBoolToObject(json, "missing", !sibling_exists(sibling));
-	json_add_number(json, "commits", (long)survey->commits);
-	json_add_number(json, "uncommitted", (long)survey->uncommitted);
+	json_add_count(json, "commits", survey->commits);
+	json_add_count(json, "uncommitted", survey->uncommitted);
 	add_lead(json, "unlanded", &survey->unlanded, true);
 	cJSON_AddBoolToObject(json, "behind", survey->behind.files->len > 0);
 	add_lead(json, "lacks", &survey->behind, false);

@@ -1,6 +1,5 @@
 /* Claude Code: a JSON Lines file for each session, a history of prompts, and memory files. */
 #include "corpus/reader.h"
-#include "git/repo.h"
 
 static bool read_session_line(struct reader *reader, const cJSON *line)
 {

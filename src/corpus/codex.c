@@ -1,6 +1,5 @@
 /* Codex CLI: a "rollout" in JSON Lines for each session, and a history of prompts. */
 #include "corpus/reader.h"
-#include "git/repo.h"
 
 static void read_item(struct reader *reader, const cJSON *item)
 {

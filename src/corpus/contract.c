@@ -2,10 +2,9 @@
 
 #include <math.h>
 
-#include "base/json.h"
 #include "corpus/moment.h"
 
-#define CHOICES(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
+#define CHOICES(...) .choices = ARGS(__VA_ARGS__)
 #define SIGNALS CHOICES("decision", "correction", "question")
 #define FIELDS(...) ((const struct contract_field[]){ __VA_ARGS__, { 0 } })
 

@@ -3,7 +3,6 @@
 #include "base/pattern.h"
 #include "corpus/reader.h"
 #include "format/jsonl.h"
-#include "git/repo.h"
 
 static int number(struct slice digits)
 {

@@ -73,8 +73,7 @@ static void add_user_turn(struct conversation *talk, const struct event *event)
 	cJSON *data = new_turn("user", text);
 	if (talk->proposal->len)
 		cJSON_AddStringToObject(data, "preceding_context", talk->proposal->str);
-	if (signal)
-		cJSON_AddStringToObject(data, "signal_type", signal);
+	json_add_optional(data, "signal_type", signal);
 	if (signal && !event->setting->runtime->keeps_history)
 		add_prompt(&talk->writer, event, cJSON_Duplicate(text, false), signal);
 	add_record(&talk->writer, FAMILY_TURNS, event, data);

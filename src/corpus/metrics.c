@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/json.h"
-
 #define BYTES_PER_TOKEN 4
 #define SESSIONS_NAMED 10
 #define PSEUDONYM_DIGITS 16

@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "base/json.h"
-
 #define YEAR_5000_IN_SECONDS 95617584000.0
 
 GDateTime *time_parse(const char *text)

@@ -1,7 +1,6 @@
 #include "corpus/shell.h"
 
 #include "base/pattern.h"
-#include "git/repo.h"
 
 #define QUOTED "\\\\(?s:.)|'[^']*+'|\"(?:[^\"\\\\]++|\\\\(?s:.))*+\""
 #define NESTING_LIMIT 3

@@ -1,5 +1,4 @@
 /* A start-up report as Markdown. It holds only our own labels, so nothing needs escaping. */
-#include "base/json.h"
 #include "corpus/startup.h"
 
 static double number(const cJSON *object, const char *key)

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/user.h"
 #include "corpus/metrics.h"
 #include "corpus/moment.h"
@@ -112,9 +111,7 @@ static void add_savings(cJSON *report, const struct past *past)
 
 	cJSON_AddItemToObject(report, "estimated_tokens_saved_vs_previous",
 			      past->incomparable ? cJSON_CreateNull() : cJSON_CreateNumber(saved));
-	cJSON_AddItemToObject(report, "estimated_tokens_saved_vs_previous_null_reason",
-			      past->incomparable ? cJSON_CreateString(past->incomparable)
-						 : cJSON_CreateNull());
+	json_add_text(report, "estimated_tokens_saved_vs_previous_null_reason", past->incomparable);
 }
 
 static size_t unmeasured(const struct sequence_tally *tally)

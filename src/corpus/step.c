@@ -1,6 +1,5 @@
 #include "corpus/step.h"
 
-#include "base/json.h"
 #include "base/pattern.h"
 #include "corpus/shell.h"
 

@@ -1,6 +1,5 @@
 #include "corpus/toolchain.h"
 
-#include "base/json.h"
 #include "base/pattern.h"
 #include "format/jsonl.h"
 #include "format/yml.h"

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "base/json.h"
 #include "corpus/contract.h"
 #include "corpus/envelope.h"
 #include "corpus/seen.h"

@@ -75,14 +75,13 @@ static cJSON *describe_family(size_t count, size_t faulty)
 
 static void add_errors(cJSON *metadata, const struct faults *faults)
 {
-	cJSON *errors = cJSON_AddArrayToObject(metadata, "errors");
+
 	g_autofree char *rest =
 		g_strdup_printf("%zu more sources were not read whole", faults->untold);
 
-	for_each_ptr(const char, message, faults->messages)
-		cJSON_AddItemToArray(errors, cJSON_CreateString(message));
+	json_add_strings(metadata, "errors", faults->messages);
 	if (faults->untold)
-		cJSON_AddItemToArray(errors, cJSON_CreateString(rest));
+		cJSON_AddItemToArray(json_member(metadata, "errors"), cJSON_CreateString(rest));
 }
 
 cJSON *writer_end(struct writer *writer, cJSON *runtimes)
@@ -97,7 +96,7 @@ cJSON *writer_end(struct writer *writer, cJSON *runtimes)
 		cJSON_AddItemToObject(
 			families, family_names[family],
 			describe_family(writer->counts[family], writer->faults.of_family[family]));
-	cJSON_AddNumberToObject(metadata, "total_records", (double)total(writer));
+	json_add_count(metadata, "total_records", total(writer));
 	if (writer->faults.messages->len)
 		add_errors(metadata, &writer->faults);
 	write_json(writer->out, "\n],\n\"metadata\":", metadata);

@@ -266,7 +266,7 @@ static bool close_header(struct draft *draft, const char *path, const cJSON *evi
 	yml_edit_set(edit, header, "status", cJSON_CreateString("closed"));
 	for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
 		yml_edit_set(edit, header, copies[i][0],
-			     cJSON_Duplicate(cJSON_GetObjectItem(evidence, copies[i][1]), true));
+			     cJSON_Duplicate(json_member(evidence, copies[i][1]), true));
 	return draft_apply(draft, path, edit, err);
 }
 

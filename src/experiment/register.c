@@ -83,9 +83,9 @@ static bool read_try(struct row *row, const cJSON *json)
 	row->hypothesis = g_strdup(json_string(json, "hypothesis"));
 	row->parent = g_strdup(json_string(json, "parent"));
 	row->baseline = score_of_json(json, "baseline_score");
-	row->pending = !g_strcmp0(json_string(json, "decision"), "pending");
+	row->pending = json_member_is(json, "decision", "pending");
 	for (enum reason reason = REASON_IMPROVED; reason < REASONS; reason++)
-		if (!g_strcmp0(json_string(json, "reason"), reason_names[reason]))
+		if (json_member_is(json, "reason", reason_names[reason]))
 			row->reason = reason;
 	return row->label && row->parent && (row->pending || row->reason) &&
 	       (row->reason != REASON_IMPROVED || (row->head && !isnan(row->verdict.score)));
@@ -284,8 +284,7 @@ static void add_declaration(cJSON *json, const struct terms *terms, const struct
 static void add_try(cJSON *json, const struct row *row)
 {
 	cJSON_AddStringToObject(json, "label", row->label);
-	if (row->hypothesis)
-		cJSON_AddStringToObject(json, "hypothesis", row->hypothesis);
+	json_add_optional(json, "hypothesis", row->hypothesis);
 	score_add_to_json(json, "baseline_score", row->baseline);
 	verdict_add_to_row(json, "score", &row->verdict);
 	cJSON_AddStringToObject(json, "decision", row_decision(row));

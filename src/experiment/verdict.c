@@ -64,20 +64,16 @@ void verdict_add_to_row(cJSON *row, const char *score_key, const struct verdict 
 {
 	score_add_to_json(row, score_key, verdict->score);
 	score_add_to_json(row, "metric", verdict->metric);
-	if (verdict->metric_state)
-		cJSON_AddStringToObject(row, "metric_state", verdict->metric_state);
-	else
-		cJSON_AddNullToObject(row, "metric_state");
+	json_add_text(row, "metric_state", verdict->metric_state);
 	cJSON_AddBoolToObject(row, "pass", verdict->pass);
-	if (verdict->detail)
-		cJSON_AddStringToObject(row, "detail", verdict->detail);
+	json_add_optional(row, "detail", verdict->detail);
 }
 
 static bool is_absent_or_one_of(const cJSON *json, const char *key, const char *const *values)
 {
 	const char *value = json_string(json, key);
 
-	return value ? g_strv_contains(values, value) : !cJSON_HasObjectItem(json, key);
+	return value ? g_strv_contains(values, value) : !json_member(json, key);
 }
 
 /* Completes "the evaluator ...". NULL if the verdict is sound. */
@@ -85,14 +81,13 @@ static const char *fault_of(const cJSON *json)
 {
 	if (!cJSON_IsObject(json))
 		return "did not end its output with a JSON object on one line";
-	if (cJSON_HasObjectItem(json, "schema_version") &&
-	    score_of_json(json, "schema_version") != 1)
+	if (json_member(json, "schema_version") && score_of_json(json, "schema_version") != 1)
 		return "gave a schema_version other than 1";
 	if (!is_absent_or_one_of(json, "metric_state", ARGS("present", "absent", "unreadable")))
 		return "gave a metric_state other than present, absent or unreadable";
 	if (!is_absent_or_one_of(json, "direction", ARGS("minimize", "maximize")))
 		return "gave a direction other than minimize or maximize";
-	if (!g_strcmp0(json_string(json, "metric_state"), "unreadable"))
+	if (json_member_is(json, "metric_state", "unreadable"))
 		return NULL;
 	if (json_string(json, "error") && *json_string(json, "error"))
 		return "reported an error";

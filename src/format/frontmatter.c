@@ -14,11 +14,11 @@ static bool find_closing(struct slice text, struct match *closing)
 	       pattern_find(&fence, text, closing->end, closing);
 }
 
-size_t frontmatter_body_offset(struct slice text)
+struct slice frontmatter_header_text(struct slice text)
 {
 	struct match closing;
 
-	return find_closing(text, &closing) ? closing.end : 0;
+	return slice_cut(text, 0, find_closing(text, &closing) ? closing.end : 0);
 }
 
 struct frontmatter *frontmatter_parse(GBytes *saved, GError **err)

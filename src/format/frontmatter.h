@@ -18,8 +18,8 @@ struct frontmatter *frontmatter_parse(GBytes *saved, GError **err);
 void frontmatter_free(struct frontmatter *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frontmatter, frontmatter_free)
 
-/* Where the body starts in any text, without parsing it; 0 if there is no header. */
-size_t frontmatter_body_offset(struct slice text);
+/* The header of any text with its fences, unparsed; empty if there is none. */
+struct slice frontmatter_header_text(struct slice text);
 
 /* A whole new file. */
 GBytes *frontmatter_emit(const cJSON *fields, struct slice body);

@@ -22,7 +22,7 @@ static size_t count_cards(struct snapshot *files)
 /* A search for the key spares the parsing of every header. */
 static size_t count_learnings(struct snapshot *files)
 {
-	static const char key[] = "\n" REVIEW_KEY ":";
+
 	g_autoptr(GPtrArray) paths = snapshot_list(files, LEARNINGS_FOLDER, NULL);
 	size_t count = 0;
 	GBytes *saved;
@@ -32,8 +32,7 @@ static size_t count_learnings(struct snapshot *files)
 		if (!learning_is_path(path) || !snapshot_read(files, path, &saved, NULL))
 			continue;
 		struct slice text = slice_of_bytes(saved);
-		count += text.len &&
-			 memmem(text.ptr, frontmatter_body_offset(text), key, strlen(key));
+		count += slice_contains(frontmatter_header_text(text), "\n" REVIEW_KEY ":");
 	}
 	return count;
 }

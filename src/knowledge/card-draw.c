@@ -34,7 +34,7 @@ static cJSON *compose_entry(struct repo *repo, const cJSON *record)
 	cJSON_AddStringToObject(entry, "last_validated", day_format(day_today()).text);
 	cJSON_AddStringToObject(entry, "owner", owner ? owner : "unknown");
 	cJSON_AddNumberToObject(entry, "review_after_days", ENTRY_REVIEW_DAYS);
-	cJSON_AddItemToObject(entry, "source", cJSON_Duplicate(sources, true));
+	json_add_copy(entry, "source", sources);
 	cJSON_AddStringToObject(entry, "status", "active");
 	return entry;
 }
@@ -66,7 +66,8 @@ struct card *card_draw(struct snapshot *files, const cJSON *record, GError **err
 
 	if (class == CARD_ENTRIES)
 		return draw_entries(files, record, err);
-	g_autofree char *subject = words_on_one_line(named ? named : json_string(record, "body"));
+	g_autofree char *subject =
+		slice_on_one_line(slice_of(named ? named : json_string(record, "body")));
 	g_autofree char *slug = words_slug(subject, classes[class].type);
 	/* One id names one card, whatever its class. */
 	g_autofree char *id = place_free_stem(

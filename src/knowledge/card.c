@@ -15,26 +15,21 @@ const char *const entry_types[] = { "architecture-decisions",
 				    "product-rules",
 				    NULL };
 
-static bool is_below(const char *path, const char *folder)
-{
-	return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
-}
-
 enum card_class card_class_of(const char *path)
 {
 	bool markdown = g_str_has_suffix(path, ".md") && !g_str_has_suffix(path, "/README.md");
 	bool yaml = g_str_has_suffix(path, ".yml") || g_str_has_suffix(path, ".yaml");
 
-	if (markdown && is_below(path, STANDARDS_FOLDER))
+	if (markdown && path_is_below(path, STANDARDS_FOLDER))
 		return CARD_STANDARD;
-	if ((!markdown && !yaml) || !is_below(path, EVIDENCE_FOLDER))
+	if ((!markdown && !yaml) || !path_is_below(path, EVIDENCE_FOLDER))
 		return NO_CARD;
-	if (is_below(path, APPROVED_FOLDER) || is_below(path, QUARANTINE_FOLDER))
+	if (path_is_below(path, APPROVED_FOLDER) || path_is_below(path, QUARANTINE_FOLDER))
 		return CARD_CONVENTION;
-	if (is_below(path, LESSONS_FOLDER))
+	if (path_is_below(path, LESSONS_FOLDER))
 		return CARD_LESSON;
 	for (const char *const *type = entry_types; yaml && *type; type++)
-		if (is_below(path + strlen(EVIDENCE_FOLDER "/"), *type))
+		if (path_is_below(path + strlen(EVIDENCE_FOLDER "/"), *type))
 			return CARD_ENTRIES;
 	return NO_CARD;
 }
@@ -43,8 +38,7 @@ static bool claims_class_a(struct slice text)
 {
 	static struct pattern class_a = { .source = "(?mi)^class:[ \\t]*+[\"']?A\\b" };
 
-	return text.len &&
-	       pattern_matches(&class_a, slice_cut(text, 0, frontmatter_body_offset(text)));
+	return pattern_matches(&class_a, frontmatter_header_text(text));
 }
 
 static void read_fields(struct card *card, GBytes *text)
@@ -74,7 +68,7 @@ struct card *card_parse(const char *path, GBytes *text)
 	card->class = class;
 	card->size = slice_of_bytes(text).len;
 	read_fields(card, text);
-	card->in_force = !is_below(path, QUARANTINE_FOLDER) &&
+	card->in_force = !path_is_below(path, QUARANTINE_FOLDER) &&
 			 !schema_word_is(card_text(card, "status"), "hypothesis");
 	return card;
 }

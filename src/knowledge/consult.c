@@ -88,7 +88,7 @@ char *consultation_format(const struct consultation *consultation, size_t limit)
 		g_string_append_printf(out, "%zu more of lower rank not shown\n",
 				       consultation->more);
 	for_each_ptr(const struct learning, learning, consultation->excluded) {
-		g_autofree char *path = words_on_one_line(learning->path);
+		g_autofree char *path = slice_on_one_line(slice_of(learning->path));
 		g_string_append_printf(out, "Left out %s: %s\n", path, learning->unfit);
 	}
 	return g_string_free(out, false);

@@ -1,7 +1,6 @@
 #include "knowledge/convention.h"
 
 #include "base/pattern.h"
-#include "knowledge/fields.h"
 #include "knowledge/scope.h"
 #include "memory/schema.h"
 
@@ -84,11 +83,13 @@ bool convention_draw(struct snapshot *files, const cJSON *item, cJSON *fields, G
 	cJSON_AddStringToObject(fields, "trust", "medium");
 	if (measure && !take_census(snapshot_repo(files), measure, fields, &example, err))
 		return false;
+	/* What was measured outranks what the item claims. */
 	for (const char *const *key = ARGS("observed_n", "dominant_share", "domain", "subjective",
 					   "measure", "confirm_against");
 	     *key; key++)
-		fields_copy(fields, item, *key);
-	if (measure && !cJSON_HasObjectItem(fields, "confirm_against"))
+		if (!json_member(fields, *key))
+			json_add_copy(fields, *key, json_member(item, *key));
+	if (measure && !json_member(fields, "confirm_against"))
 		cJSON_AddStringToObject(fields, "confirm_against", example ? example : ".");
 	g_string_append_printf(body, "%s\n", json_string(item, "body"));
 	return true;
@@ -123,7 +124,7 @@ char *convention_shortfall(const struct card *card, const struct evidence_limits
 
 static bool differs(const struct card *card, const cJSON *fields, const char *key)
 {
-	return card_number(card, key) != cJSON_GetObjectItem(fields, key)->valuedouble;
+	return card_number(card, key) != json_member(fields, key)->valuedouble;
 }
 
 bool convention_recount(struct repo *repo, const struct card *card, cJSON *fields, GError **err)
@@ -137,8 +138,8 @@ bool convention_recount(struct repo *repo, const struct card *card, cJSON *field
 	if (!take_census(repo, measure, figures, NULL, err))
 		return false;
 	if (differs(card, figures, "observed_n") || differs(card, figures, "dominant_share")) {
-		fields_copy(fields, figures, "observed_n");
-		fields_copy(fields, figures, "dominant_share");
+		json_add_copy(fields, "observed_n", json_member(figures, "observed_n"));
+		json_add_copy(fields, "dominant_share", json_member(figures, "dominant_share"));
 	}
 	return true;
 }

@@ -6,7 +6,6 @@
 #include "knowledge/card-check.h"
 #include "knowledge/card-draw.h"
 #include "knowledge/convention.h"
-#include "knowledge/fields.h"
 #include "knowledge/inventory.h"
 #include "knowledge/learning.h"
 #include "knowledge/lesson.h"
@@ -217,7 +216,7 @@ static cJSON *list_similar(struct repo *repo, const GPtrArray *pending,
 	const char *symptom = card_text(card, "symptom");
 
 	json_add_slice(summary, "body", symptom ? slice_of(symptom) : card->body);
-	fields_add_text(summary, "subject", card_text(card, "subject"));
+	json_add_optional(summary, "subject", card_text(card, "subject"));
 	for_each_ptr(const struct intake_item, other, pending)
 		if (other != item && !(item && same_entry(item, other)) &&
 		    is_similar(item ? item->record : summary, other->record))
@@ -245,7 +244,7 @@ cJSON *evidence_promote(struct draft *draft, const char *name, GError **err)
 	if (!budget_keep(draft, &limits, path, cJSON_AddArrayToObject(report, "changes"), err))
 		return NULL;
 	g_autofree char *diff = diff_cards(draft, err);
-	fields_add_text(report, "diff", diff);
+	json_add_optional(report, "diff", diff);
 	return diff ? g_steal_pointer(&report) : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "format/jsonl.h"
 #include "knowledge/place.h"
 #include "knowledge/words.h"
+#include "memory/schema.h"
 
 bool intake_is_path(const char *path)
 {
@@ -22,7 +23,7 @@ static void item_free(void *data)
 
 enum card_class intake_class(const cJSON *record)
 {
-	int letter = words_index(json_string(record, "class"), ARGS("a", "b", "c"));
+	int letter = schema_word_index(json_string(record, "class"), ARGS("a", "b", "c"));
 
 	return letter < 0 ? CARD_ENTRIES : (enum card_class)letter;
 }
@@ -114,7 +115,7 @@ cJSON *intake_record(const cJSON *fields)
 	cJSON_AddStringToObject(record, "id", id);
 	cJSON_AddStringToObject(record, "ts", now);
 	cJSON_ArrayForEach(field, fields)
-		cJSON_AddItemToObject(record, field->string, cJSON_Duplicate(field, true));
+		json_add_copy(record, field->string, field);
 	return record;
 }
 
@@ -200,7 +201,6 @@ bool intake_close(struct draft *draft, const struct intake_item *item, const cha
 	cJSON_AddStringToObject(closing, "ts", now);
 	cJSON_AddStringToObject(closing, "origin", "review");
 	cJSON_AddStringToObject(closing, "supersedes", item->id);
-	if (promoted_to)
-		cJSON_AddStringToObject(closing, "promoted_to", promoted_to);
+	json_add_optional(closing, "promoted_to", promoted_to);
 	return intake_put(draft, closing, err);
 }

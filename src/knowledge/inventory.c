@@ -2,7 +2,6 @@
 
 #include "format/scanner.h"
 #include "knowledge/card-check.h"
-#include "knowledge/fields.h"
 #include "knowledge/redactor.h"
 #include "knowledge/upkeep.h"
 
@@ -30,11 +29,11 @@ static cJSON *describe_card(struct snapshot *files, const struct card *card,
 		card_accept(card, &fault) ? card_state(files, card, limits, &reason) : STATE_BROKEN;
 
 	cJSON_AddStringToObject(json, "id", card->id);
-	fields_add_text(json, "class", card_letters[card->class]);
+	json_add_optional(json, "class", card_letters[card->class]);
 	cJSON_AddStringToObject(json, "path", card->path);
 	cJSON_AddStringToObject(json, "state", card_state_names[state]);
-	fields_add_text(json, "reason", fault ? fault->message : reason);
-	fields_add_text(json, "subject", fault ? NULL : card_text(card, "subject"));
+	json_add_optional(json, "reason", fault ? fault->message : reason);
+	json_add_optional(json, "subject", fault ? NULL : card_text(card, "subject"));
 	return json;
 }
 
@@ -62,6 +61,6 @@ cJSON *inventory(struct snapshot *files, GError **err)
 	cJSON_AddNumberToObject(budget, "pending", items->len);
 	json_add_count(budget, "pending_limit", limits.pending);
 	json_add_count(budget, "bytes", size);
-	cJSON_AddNumberToObject(budget, "bytes_limit", (double)(limits.kilobytes << 10));
+	json_add_count(budget, "bytes_limit", limits.kilobytes << 10);
 	return json;
 }

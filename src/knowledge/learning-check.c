@@ -4,7 +4,7 @@
 #include "base/pattern.h"
 #include "knowledge/gate.h"
 #include "knowledge/learning-index.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 #define GATED (SCAN_SECRETS | SCAN_INJECTION)
 
@@ -111,7 +111,7 @@ static void judge_header(const struct learning *learning, GPtrArray *findings)
 	judge_field(learning, "topic", *learning->topic && yml_string(yml_get(header, "topic")),
 		    "is not one topic", findings);
 	judge_field(learning, "applies-to", *learning->applies_to, "names no path", findings);
-	judge_field(learning, "confidence", words_index(confidence, confidence_names) >= 0,
+	judge_field(learning, "confidence", schema_word_among(confidence, confidence_names),
 		    "is not high, medium or low", findings);
 	judge_field(learning, "created", learning->created != NO_DAY, "is not a date, YYYY-MM-DD",
 		    findings);
@@ -166,9 +166,7 @@ static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrAr
 			     position_of(learning, REVIEW_KEY), "awaits review");
 	if (!snapshot_read(files, LEARNINGS_INDEX, &index, err))
 		return false;
-	struct slice rows = slice_of_bytes(index);
-	if (!learning->unfit &&
-	    !(rows.len && memmem(rows.ptr, rows.len, learning->id, strlen(learning->id))))
+	if (!learning->unfit && !slice_contains(slice_of_bytes(index), learning->id))
 		findings_add(findings, &learning_rules[INDEX], path, (struct position){ 0 },
 			     "is not in INDEX.md");
 	return true;

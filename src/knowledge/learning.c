@@ -2,7 +2,7 @@
 
 #include "base/day.h"
 #include "knowledge/learning-check.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 const char *const confidence_names[] = { "low", "medium", "high", NULL };
 const char *const integrity_names[] = { "ok", "missing", "wrong" };
@@ -25,7 +25,7 @@ static char *read_line(const struct yml_node *node)
 		if (yml_string(yml_at(node, i)))
 			g_string_append_printf(text, "%s%s", text->len ? ", " : "",
 					       yml_string(yml_at(node, i)));
-	return words_on_one_line(text->str);
+	return slice_on_one_line(slice_of(text->str));
 }
 
 struct learning *learning_parse(const char *path, GBytes *text)
@@ -41,7 +41,7 @@ struct learning *learning_parse(const char *path, GBytes *text)
 		learning->file = frontmatter_parse(text, &learning->broken);
 
 	const struct yml_node *header = learning->file ? learning->file->header->root : NULL;
-	int stated = words_index(yml_string(yml_get(header, "confidence")), confidence_names);
+	int stated = schema_word_index(yml_string(yml_get(header, "confidence")), confidence_names);
 	learning->header = header;
 	learning->id = yml_string(yml_get(header, "id"))
 			       ? read_line(yml_get(header, "id"))

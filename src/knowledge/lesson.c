@@ -3,10 +3,9 @@
 #include <math.h>
 
 #include "base/day.h"
-#include "knowledge/fields.h"
 #include "knowledge/redactor.h"
 #include "knowledge/table.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 #define USUAL_DAYS 90
 #define USUAL_RATIO 0.3
@@ -18,7 +17,7 @@ static const char *const columns[] = { "date", "event", "context", NULL };
 static void count_event(struct lesson_history *history, const char *date, const char *name)
 {
 	long day = day_parse(date);
-	int event = words_index(name, event_names);
+	int event = schema_word_index(name, event_names);
 
 	if (day == NO_DAY || event < 0) {
 		history->unreadable += g_strcmp0(date, "YYYY-MM-DD") != 0; /* a template's row */
@@ -80,7 +79,7 @@ bool lesson_draw(struct snapshot *files G_GNUC_UNUSED, const cJSON *item, cJSON 
 	cJSON_AddStringToObject(fields, "scope", "project-local");
 	cJSON_AddStringToObject(fields, "status", "active");
 	cJSON_AddStringToObject(fields, "symptom", json_string(item, "body"));
-	fields_add_text(fields, "hypothesis", json_string(item, "hypothesis"));
+	json_add_optional(fields, "hypothesis", json_string(item, "hypothesis"));
 	cJSON_AddNumberToObject(fields, "confidence",
 				cJSON_IsNumber(confidence) ? confidence->valuedouble
 							   : USUAL_CONFIDENCE);
@@ -90,7 +89,7 @@ bool lesson_draw(struct snapshot *files G_GNUC_UNUSED, const cJSON *item, cJSON 
 	cJSON *decay = cJSON_AddObjectToObject(fields, "decay");
 	cJSON_AddNumberToObject(decay, "no_confirmation_for_days", USUAL_DAYS);
 	cJSON_AddNumberToObject(decay, "counter_evidence_ratio_gt", USUAL_RATIO);
-	fields_add_text(fields, "revalidate_if", json_string(item, "revalidate_if"));
+	json_add_optional(fields, "revalidate_if", json_string(item, "revalidate_if"));
 	g_string_append(body,
 			"The symptom above was seen; the hypothesis is a guess at its cause.\n\n");
 	table_add_headings(body, columns);

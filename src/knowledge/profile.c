@@ -228,22 +228,17 @@ void profile_free(struct profile *profile)
 
 cJSON *habit_to_json(const struct habit *habit)
 {
-	const char *texts[][2] = {
-		{ "title", habit->title },
-		{ "category", habit->category },
-		{ "rule", habit->rule },
-		{ "when", habit->when },
-		{ "why", habit->why },
-		{ "exceptions", habit->exceptions },
-		{ "permanence", habit->permanence },
-		{ "confirmed", habit->confirmed },
-		{ "challenged", habit->challenged },
-	};
 	cJSON *json = cJSON_CreateObject();
 
-	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-		if (texts[i][1])
-			cJSON_AddStringToObject(json, texts[i][0], texts[i][1]);
+	json_add_optional(json, "title", habit->title);
+	json_add_optional(json, "category", habit->category);
+	json_add_optional(json, "rule", habit->rule);
+	json_add_optional(json, "when", habit->when);
+	json_add_optional(json, "why", habit->why);
+	json_add_optional(json, "exceptions", habit->exceptions);
+	json_add_optional(json, "permanence", habit->permanence);
+	json_add_optional(json, "confirmed", habit->confirmed);
+	json_add_optional(json, "challenged", habit->challenged);
 	cJSON_AddNumberToObject(json, "confidence", habit->stated);
 	cJSON_AddNumberToObject(json, "effective", habit->effective);
 	return json;

@@ -2,7 +2,6 @@
 
 #include "base/pattern.h"
 #include "format/yml-emit.h"
-#include "knowledge/words.h"
 
 /* `comment` skips the strings that it passes. */
 static GString *without(struct pattern *comment, struct slice text)
@@ -46,7 +45,7 @@ static const struct yml_node *find_node(const struct yml_node *mapping, const ch
 static char *spell(const struct yml_node *node)
 {
 	if (yml_is(node, YML_SCALAR))
-		return words_on_one_line(node->value);
+		return slice_on_one_line(slice_of(node->value));
 	g_autoptr(cJSON) value = yml_to_json(node);
 	GString *text = g_string_new(NULL);
 	yml_emit_flow(text, value);
@@ -60,7 +59,7 @@ static char *spell_assigned(struct slice value)
 	};
 	static struct pattern quoted = { .source = "^(?|\"([^\"]*+)\"|'([^']*+)')$" };
 	g_autoptr(GString) bare = without(&comment, value);
-	g_autofree char *line = words_on_one_line(bare->str);
+	g_autofree char *line = slice_on_one_line(slice_of(bare->str));
 	struct match match;
 
 	return pattern_find(&quoted, slice_of(line), 0, &match) ? slice_dup(match.group[1])

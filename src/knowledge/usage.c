@@ -4,7 +4,7 @@
 #include "format/jsonl.h"
 #include "git/worktree.h"
 #include "knowledge/gate.h"
-#include "knowledge/words.h"
+#include "memory/schema.h"
 
 const char *const outcome_names[] = { "helpful", "neutral", "harmful", "untested", NULL };
 const char *const verification_names[] = { "none",      "test-pass",    "review-clean",
@@ -75,7 +75,7 @@ static void window_add(struct window *window, struct use use)
 static bool count_row(GHashTable *windows, const cJSON *row, GTimeZone *utc)
 {
 	const char *id = json_string(row, "learning_id"), *stamp = json_string(row, "ts");
-	int outcome = words_index(json_string(row, "outcome"), outcome_names);
+	int outcome = schema_word_index(json_string(row, "outcome"), outcome_names);
 
 	if (!id || outcome < 0)
 		return false;

@@ -1,7 +1,5 @@
 #include "knowledge/words.h"
 
-#include "memory/schema.h"
-
 #define SLUG_LIMIT 48
 
 GHashTable *words_of(const char *text)
@@ -46,22 +44,4 @@ char *words_slug(const char *text, const char *fallback)
 	if (!slug->len)
 		g_string_assign(slug, fallback);
 	return g_string_free(slug, false);
-}
-
-char *words_on_one_line(const char *text)
-{
-	struct slice rest = slice_of(text);
-	GString *line = g_string_new(NULL);
-
-	for (struct slice word; slice_next_word(&rest, &word);)
-		g_string_append_printf(line, "%s%.*s", line->len ? " " : "", SLICE_ARGS(word));
-	return g_string_free(line, false);
-}
-
-int words_index(const char *word, const char *const *words)
-{
-	for (int i = 0; words[i]; i++)
-		if (schema_word_is(word, words[i]))
-			return i;
-	return -1;
 }

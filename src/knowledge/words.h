@@ -9,9 +9,3 @@ size_t words_in_common(GHashTable *a, GHashTable *b);
 
 /* A few of its words in lower-case ASCII, with hyphens; `fallback` if that leaves nothing. */
 char *words_slug(const char *text, const char *fallback);
-
-/* With one space for each run of white space, and none at the ends. */
-char *words_on_one_line(const char *text);
-
-/* The index of `word` in `words`, which end with NULL, in any letter case; or -1. */
-int words_index(const char *word, const char *const *words);

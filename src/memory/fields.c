@@ -1,5 +1,7 @@
 #include "memory/fields.h"
 
+#include "base/queues.h"
+
 char *field_text(const cJSON *value)
 {
 	return cJSON_IsString(value) ? g_strdup(value->valuestring) : cJSON_PrintUnformatted(value);
@@ -86,22 +88,15 @@ struct placed {
 /* The items of `list` that `other` has no match for. */
 static GArray *unmatched(const cJSON *list, const cJSON *other)
 {
-	g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) matches = queues_new();
 	GArray *left = g_array_new(FALSE, FALSE, sizeof(struct placed));
 	struct placed placed = { NULL, 0 };
 
-	cJSON_ArrayForEach(placed.item, other) {
-		void *key = GSIZE_TO_POINTER(hash_of(placed.item));
-		size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
-		g_hash_table_insert(counts, key, GSIZE_TO_POINTER(count + 1));
-	}
+	cJSON_ArrayForEach(placed.item, other)
+		queues_add(matches, hash_of(placed.item), placed.item);
 	cJSON_ArrayForEach(placed.item, list) {
-		void *key = GSIZE_TO_POINTER(hash_of(placed.item));
-		size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
 		placed.place++;
-		if (count)
-			g_hash_table_insert(counts, key, GSIZE_TO_POINTER(count - 1));
-		else
+		if (!queues_take(matches, hash_of(placed.item)))
 			g_array_append_val(left, placed);
 	}
 	return left;

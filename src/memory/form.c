@@ -59,11 +59,8 @@ cJSON *form_value(const struct field *field, const char *typed)
 	}
 	if (type == FIELD_LIST)
 		return cJSON_CreateStringArray(&typed, 1);
-	for (const char *const *word = type == FIELD_ENUM ? field->values : NULL; word && *word;
-	     word++)
-		if (schema_word_is(typed, *word))
-			typed = *word;
-	return cJSON_CreateString(typed);
+	int word = type == FIELD_ENUM ? schema_word_index(typed, field->values) : -1;
+	return cJSON_CreateString(word < 0 ? typed : field->values[word]);
 }
 
 cJSON *form_member(const cJSON *collection, const char *key)

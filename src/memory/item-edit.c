@@ -10,12 +10,10 @@ char *item_words(const char *text)
 		.source =
 			"^(?|()(?:[-*+#]+(?: |$)|[>]|<!--|```|~~|\\[[ xX]\\]|___|\\[[^]]*\\]:)|(\\d+)[.)](?: |$))"
 	};
-	GString *line = g_string_new(NULL);
-	struct slice rest = slice_of(text);
+	g_autofree char *words = slice_on_one_line(slice_of(text));
+	GString *line = g_string_new(words);
 	struct match match;
 
-	for (struct slice word; slice_next_word(&rest, &word);)
-		g_string_append_printf(line, "%s%.*s", line->len ? " " : "", SLICE_ARGS(word));
 	if (pattern_find(&opener, slice_of_string(line), 0, &match))
 		g_string_insert_c(line, (gssize)match.group[1].len, '\\');
 	return g_string_free(line, FALSE);

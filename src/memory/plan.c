@@ -7,14 +7,6 @@ const char *const task_state_names[TASK_STATES] = { "pending", "in_progress", "b
 						    "skipped" };
 const char *const task_state_glyphs[TASK_STATES] = { "□", "▣", "▨", "■", "■" };
 
-static bool is_one_of(const char *text, const char *const *words)
-{
-	for (; *words; words++)
-		if (schema_word_is(text, *words))
-			return true;
-	return false;
-}
-
 static enum task_state state_named(const char *status)
 {
 	const char *const *spellings[TASK_STATES] = {
@@ -25,7 +17,7 @@ static enum task_state state_named(const char *status)
 	};
 
 	for (enum task_state state = TASK_IN_PROGRESS; state < TASK_STATES; state++)
-		if (is_one_of(status, spellings[state]))
+		if (schema_word_among(status, spellings[state]))
 			return state;
 	return TASK_PENDING;
 }

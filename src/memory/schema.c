@@ -12,7 +12,7 @@
 #define NUMBER(key, need) FIELD(key, NUMBER, need)
 #define PERCENT(key, need) FIELD(key, NUMBER, need, .is_percent = true)
 #define DATE(key, need) FIELD(key, DATE, need)
-#define ENUM(key, need, ...) FIELD(key, ENUM, need, .values = (const char *const[]){ __VA_ARGS__, NULL })
+#define ENUM(key, need, ...) FIELD(key, ENUM, need, .values = ARGS(__VA_ARGS__))
 #define LIST(key, need) FIELD(key, LIST, need)
 #define LIST_OF(key, need, ...) FIELD(key, LIST, need, .fields = FIELDS(__VA_ARGS__))
 #define MAP(key, need) FIELD(key, MAP, need)
@@ -150,4 +150,12 @@ bool schema_word_is(const char *text, const char *word)
 		    !(*word == '_' && (*text == '-' || *text == ' ')))
 			return false;
 	return !slice_trim(slice_of(text)).len;
+}
+
+int schema_word_index(const char *text, const char *const *words)
+{
+	for (int i = 0; words[i]; i++)
+		if (schema_word_is(text, words[i]))
+			return i;
+	return -1;
 }

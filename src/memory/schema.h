@@ -38,3 +38,10 @@ extern const struct schema decisions_schema, progress_schema, health_schema, exp
 
 /* Whether `text` is `word`, in any letter case, with or without a glyph, with - or space for _. */
 bool schema_word_is(const char *text, const char *word);
+/* The index of the first of `words`, which end with NULL, that `text` is; or -1. */
+int schema_word_index(const char *text, const char *const *words);
+
+static inline bool schema_word_among(const char *text, const char *const *words)
+{
+	return schema_word_index(text, words) >= 0;
+}

@@ -165,7 +165,7 @@ static void read_markers(struct reader *reader, struct slice line)
 	};
 	struct match match = { .end = 0 };
 
-	if (!memmem(line.ptr, line.len, "<!--", 4))
+	if (!slice_contains(line, "<!--"))
 		return;
 	while (pattern_find(&marker, line, match.end, &match))
 		if (match.group[1].ptr)
@@ -274,7 +274,7 @@ cJSON *blocker_to_json(const struct blocker *blocker)
 	cJSON_AddBoolToObject(json, "needs_user", blocker_needs_user(blocker));
 	for (enum blocker_field field = 0; field < BLOCKER_FIELDS; field++) {
 		g_autofree char *key = g_ascii_strdown(blocker_labels[field], -1);
-		if (blocker->fields[field] && !cJSON_HasObjectItem(json, key))
+		if (blocker->fields[field] && !json_member(json, key))
 			cJSON_AddStringToObject(json, g_strdelimit(key, " ", '_'),
 						blocker->fields[field]);
 	}

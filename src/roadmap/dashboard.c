@@ -137,7 +137,7 @@ GBytes *dashboard_successor(struct snapshot *files)
 	GBytes *old;
 
 	if (!snapshot_read(files, DASHBOARD_PATH, &old, NULL) ||
-	    !memmem(slice_of_bytes(old).ptr, slice_of_bytes(old).len, NOTICE, strlen(NOTICE)))
+	    !slice_contains(slice_of_bytes(old), NOTICE))
 		return NULL;
 	g_autoptr(Roadmaps) roadmaps = roadmaps_load(files, NULL);
 	g_autoptr(GBytes) page = roadmaps ? dashboard_render(roadmaps, old, NULL) : NULL;

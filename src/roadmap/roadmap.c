@@ -108,9 +108,9 @@ struct roadmap *roadmap_parse(const char *path, GBytes *saved, GError **err)
 		return NULL;
 	}
 	struct slice text = slice_of_bytes(roadmap->plain);
-	size_t body = frontmatter_body_offset(text);
-	roadmap->draft = body && pattern_matches(&draft, slice_cut(text, 0, body));
-	read_lines(roadmap, text, text.ptr + body);
+	struct slice header = frontmatter_header_text(text);
+	roadmap->draft = pattern_matches(&draft, header);
+	read_lines(roadmap, text, text.ptr + header.len);
 	roadmap->blockers = blockers_parse(text);
 	if (!roadmap->title)
 		roadmap->title = roadmap_stem(path);

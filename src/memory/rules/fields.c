@@ -70,21 +70,14 @@ static bool is_date(const char *text)
 				(GDateYear)strtol(match.group[1].ptr, NULL, 10));
 }
 
-static bool is_among(const struct yml_node *node, const char *const *words)
-{
-	for (; *words; words++)
-		if (schema_word_is(yml_string(node), *words))
-			return true;
-	return false;
-}
-
 /* Among entities, plans and tasks have more statuses. */
 static void judge_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
 	if (is_record(walk) && walk->artifact->id == ARTIFACT_PLAN &&
-	    !strcmp(field->key, "status") && is_among(node, ARGS("open", "archived", "superseded")))
+	    !strcmp(field->key, "status") &&
+	    schema_word_among(yml_string(node), ARGS("open", "archived", "superseded")))
 		return;
-	if (is_among(node, field->values))
+	if (schema_word_among(yml_string(node), field->values))
 		return;
 	g_autofree char *values = g_strjoinv(", ", (char **)field->values);
 	g_autofree char *expected = g_strconcat("one of ", values, NULL);

@@ -1,5 +1,6 @@
 #include "memory/rules/past.h"
 
+#include "base/queues.h"
 #include "git/versions.h"
 #include "memory/v1.h"
 
@@ -200,33 +201,27 @@ GArray *past_fresh_spans(const GPtrArray *past, struct slice text)
 	return spans;
 }
 
-static void *key_of(const struct finding *finding, const void *subject)
+static guint64 key_of(const struct finding *finding, const void *subject)
 {
-	return GSIZE_TO_POINTER(hash_combine(hash_combine((guintptr)finding->rule, finding->topic),
-					     (guintptr)subject));
+	return hash_combine(hash_combine((guintptr)finding->rule, finding->topic),
+			    (guintptr)subject);
 }
 
 void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pairing *pairing)
 {
-	g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) excuses = queues_new();
 
 	for_each_ptr(const struct finding, finding, old) {
-		const void *subject = finding->subject;
-		if (subject && !(subject = pairing ? pairing_successor(pairing, subject) : NULL))
-			continue;
-		void *key = key_of(finding, subject);
-		g_hash_table_insert(
-			counts, key,
-			GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key)) + 1));
+		const void *subject = finding->subject && pairing
+					      ? pairing_successor(pairing, finding->subject)
+					      : NULL;
+		/* The fault of an entry that is gone excuses nothing. */
+		if (subject || !finding->subject)
+			queues_add(excuses, key_of(finding, subject), finding);
 	}
-	for_each_ptr(struct finding, finding, findings) {
-		void *key = key_of(finding, finding->subject);
-		size_t left = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
-		if (!left)
-			continue;
-		g_hash_table_insert(counts, key, GSIZE_TO_POINTER(left - 1));
-		finding->level = LEVEL_OFF;
-	}
+	for_each_ptr(struct finding, finding, findings)
+		if (queues_take(excuses, key_of(finding, finding->subject)))
+			finding->level = LEVEL_OFF;
 }
 
 static void excuse_by_version(struct version *version, struct review *now, rule_set found)
