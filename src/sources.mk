@@ -59,16 +59,12 @@ libagentera_a_SOURCES = \
 	src/base/user.h \
 	src/corpus/claude.c \
 	src/corpus/codex.c \
-	src/corpus/contract.c \
-	src/corpus/contract.h \
 	src/corpus/copilot.c \
 	src/corpus/cursor.c \
 	src/corpus/database.c \
 	src/corpus/database.h \
 	src/corpus/documents.c \
 	src/corpus/documents.h \
-	src/corpus/envelope.c \
-	src/corpus/envelope.h \
 	src/corpus/event.h \
 	src/corpus/extract.c \
 	src/corpus/extract.h \
@@ -83,7 +79,9 @@ libagentera_a_SOURCES = \
 	src/corpus/opencode.c \
 	src/corpus/outfile.c \
 	src/corpus/outfile.h \
+	src/corpus/parse.c \
 	src/corpus/project.c \
+	src/corpus/parse.h \
 	src/corpus/project.h \
 	src/corpus/prompt.c \
 	src/corpus/prompt.h \
@@ -91,12 +89,14 @@ libagentera_a_SOURCES = \
 	src/corpus/reader.h \
 	src/corpus/runtime.c \
 	src/corpus/runtime.h \
+	src/corpus/schema.c \
+	src/corpus/script.c \
 	src/corpus/seen.c \
+	src/corpus/schema.h \
+	src/corpus/script.h \
 	src/corpus/seen.h \
 	src/corpus/sequence.c \
 	src/corpus/sequence.h \
-	src/corpus/shell.c \
-	src/corpus/shell.h \
 	src/corpus/startup-page.c \
 	src/corpus/startup.c \
 	src/corpus/startup.h \
@@ -214,8 +214,6 @@ libagentera_a_SOURCES = \
 	src/knowledge/card-draw.h \
 	src/knowledge/card.c \
 	src/knowledge/card.h \
-	src/knowledge/change.c \
-	src/knowledge/change.h \
 	src/knowledge/consolidate.c \
 	src/knowledge/consolidate.h \
 	src/knowledge/consult.c \
@@ -248,7 +246,9 @@ libagentera_a_SOURCES = \
 	src/knowledge/profile.h \
 	src/knowledge/redactor.c \
 	src/knowledge/redactor.h \
+	src/knowledge/remark.c \
 	src/knowledge/scope.c \
+	src/knowledge/remark.h \
 	src/knowledge/scope.h \
 	src/knowledge/setting.c \
 	src/knowledge/setting.h \
@@ -391,7 +391,9 @@ libagentera_a_SOURCES = \
 	src/merge/yml-writer.h \
 	src/roadmap/blocker.c \
 	src/roadmap/blocker.h \
+	src/roadmap/contract.c \
 	src/roadmap/dashboard.c \
+	src/roadmap/contract.h \
 	src/roadmap/dashboard.h \
 	src/roadmap/lint.c \
 	src/roadmap/lint.h \
@@ -399,8 +401,6 @@ libagentera_a_SOURCES = \
 	src/roadmap/progress.h \
 	src/roadmap/roadmap.c \
 	src/roadmap/roadmap.h \
-	src/roadmap/scan.c \
-	src/roadmap/scan.h \
 	src/status/health.c \
 	src/status/json.c \
 	src/status/moves.c \

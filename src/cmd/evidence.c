@@ -3,10 +3,10 @@
 #include "base/day.h"
 #include "cmd/commands.h"
 #include "cmd/evidence-submit.h"
-#include "knowledge/change.h"
 #include "knowledge/evidence.h"
 #include "knowledge/inventory.h"
 #include "knowledge/lesson.h"
+#include "knowledge/remark.h"
 #include "knowledge/upkeep.h"
 #include "memory/schema.h"
 
@@ -103,7 +103,7 @@ static cJSON *draw_up(struct repo *repo, const char *name, bool write, const cJS
 
 static void print_promotion(const cJSON *report)
 {
-	g_autofree char *changes = changes_format(json_member(report, "changes"), "");
+	g_autofree char *changes = remarks_format(json_member(report, "changes"), "");
 
 	cli_print("%s%s", json_string(report, "diff"), changes);
 	print_items("\nSimilar items that are pending", json_member(report, "similar"));
@@ -271,7 +271,7 @@ static int run_pass(char **argv, cJSON *(*pass)(struct draft *, GError **))
 	    (!dry_run && !draft_write(draft, &err)))
 		return cli_fail(err);
 
-	g_autofree char *text = changes_format(changes, "Nothing to change\n");
+	g_autofree char *text = remarks_format(changes, "Nothing to change\n");
 	if (as_json)
 		cli_print_json(json);
 	else

@@ -1,11 +1,11 @@
 #include <unistd.h>
 
 #include "cmd/commands.h"
-#include "knowledge/change.h"
 #include "knowledge/consolidate.h"
 #include "knowledge/consult.h"
 #include "knowledge/learning-check.h"
 #include "knowledge/learning-edit.h"
+#include "knowledge/remark.h"
 #include "knowledge/usage.h"
 #include "memory/schema.h"
 
@@ -331,8 +331,8 @@ static int tidy(char **argv)
 		cli_tell("warning: %s: passed over %d unreadable line%s\n", LEARNINGS_USAGE,
 			 unreadable, plural(unreadable));
 	g_autofree char *changes =
-		changes_format(json_member(report, "changes"), "Nothing to consolidate\n");
-	g_autofree char *aged = changes_format(json_member(report, "aged"), "");
+		remarks_format(json_member(report, "changes"), "Nothing to consolidate\n");
+	g_autofree char *aged = remarks_format(json_member(report, "aged"), "");
 	if (as_json)
 		cli_print_json(report);
 	else

@@ -2,9 +2,9 @@
 #include "base/terminal.h"
 #include "cmd/commands.h"
 #include "git/worktree.h"
+#include "roadmap/contract.h"
 #include "roadmap/dashboard.h"
 #include "roadmap/progress.h"
-#include "roadmap/scan.h"
 
 #define BAR_WIDTH 10
 #define INDENT 2

@@ -1,7 +1,7 @@
 #include "corpus/step.h"
 
 #include "base/pattern.h"
-#include "corpus/shell.h"
+#include "corpus/script.h"
 
 #define A(name) (1u << ARTIFACT_##name)
 #define OVERVIEW (A(PLAN) | A(PROGRESS) | A(HEALTH) | A(TODO) | A(DECISIONS) | A(OBJECTIVE))
@@ -198,7 +198,7 @@ static void add_shell(GArray *steps, const struct event *call)
 			g_shell_quote(cJSON_IsString(word) ? word->valuestring : "");
 		g_string_append_printf(script, "%s ", quoted);
 	}
-	g_autoptr(GPtrArray) commands = shell_parse(script->str);
+	g_autoptr(GPtrArray) commands = script_parse(script->str);
 	for_each_ptr(const struct shell_command, command, commands)
 		add_command(steps, call, command);
 }

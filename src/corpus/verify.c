@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "corpus/contract.h"
-#include "corpus/envelope.h"
+#include "corpus/parse.h"
+#include "corpus/schema.h"
 #include "corpus/seen.h"
 #include "format/scanner.h"
 
@@ -49,12 +49,12 @@ static void find(struct judge *judge, const struct rule *rule, const char *forma
 }
 
 static void judge_fields(struct judge *judge, const cJSON *object, const char *prefix,
-			 const struct contract_field *fields)
+			 const struct corpus_field *fields)
 {
-	for (const struct contract_field *field = fields; field->key; field++) {
-		g_autofree char *breach = contract_breach(field, object);
-		if (breach)
-			find(judge, &field_rule, "'%s%s' %s", prefix, field->key, breach);
+	for (const struct corpus_field *field = fields; field->key; field++) {
+		g_autofree char *fault = corpus_field_fault(field, object);
+		if (fault)
+			find(judge, &field_rule, "'%s%s' %s", prefix, field->key, fault);
 	}
 }
 
@@ -142,13 +142,13 @@ static void judge_count(struct judge *judge, const cJSON *object, const char *pr
 
 static void judge_family(struct judge *judge, const cJSON *families, enum family_id id)
 {
-	const struct contract_field field = { .key = family_names[id], .type = CONTRACT_OBJECT };
+	const struct corpus_field field = { .key = family_names[id], .type = CORPUS_OBJECT };
 	const cJSON *family = json_member(families, field.key);
 	g_autofree char *prefix = g_strdup_printf("metadata.families.%s.", field.key);
 	size_t count = judge->verdict->counts[id];
 
 	judge_fields(judge, families, "metadata.families.",
-		     (const struct contract_field[]){ field, { 0 } });
+		     (const struct corpus_field[]){ field, { 0 } });
 	if (!cJSON_IsObject(family))
 		return;
 	judge_fields(judge, family, prefix, family_fields);
@@ -196,7 +196,7 @@ static void judge_metadata(struct judge *judge)
 		judge_runtimes(judge, json_member(metadata, "runtimes"));
 }
 
-void verdict_free(struct corpus_verdict *verdict)
+void corpus_verdict_free(struct corpus_verdict *verdict)
 {
 	g_ptr_array_unref(verdict->findings);
 	g_free(verdict);
@@ -213,13 +213,13 @@ struct corpus_verdict *corpus_verify(int fd, const char *name, GError **err)
 	g_autoptr(CorpusVerdict) verdict = g_new0(struct corpus_verdict, 1);
 	g_autoptr(GError) failure = NULL;
 	struct judge judge = { .verdict = verdict, .name = name, .ids = ids, .runtimes = runtimes };
-	const struct envelope_visitor visitor = { judge_member, judge_record, &judge };
+	const struct corpus_visitor visitor = { judge_member, judge_record, &judge };
 	struct stat status;
 
 	verdict->findings = findings_new();
 	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_mode & (S_IRGRP | S_IROTH))
 		find(&judge, &private_rule, "other users may read this file");
-	if (envelope_read(fd, &visitor, &failure)) {
+	if (corpus_parse(fd, &visitor, &failure)) {
 		judge_metadata(&judge);
 	} else if (failure->code == ERROR_REFUSED) {
 		judge.where = error_position(failure);

@@ -13,5 +13,5 @@ typedef struct corpus_verdict {
 
 /* `name` is what the findings call the file. NULL only if it cannot be read. */
 struct corpus_verdict *corpus_verify(int fd, const char *name, GError **err);
-void verdict_free(struct corpus_verdict *verdict);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CorpusVerdict, verdict_free)
+void corpus_verdict_free(struct corpus_verdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CorpusVerdict, corpus_verdict_free)

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "knowledge/change.h"
 #include "knowledge/convention.h"
 #include "knowledge/lesson.h"
+#include "knowledge/remark.h"
 
 enum { KEYS = 4 };
 
@@ -72,7 +72,7 @@ static char *count_excess(GHashTable *seats, const struct card *card,
 static bool demote(struct draft *draft, const struct card *card, const char *reason, cJSON *changes,
 		   GError **err)
 {
-	change_add(changes, card->id, "demoted", "%s", reason);
+	remark_add(changes, card->id, "demoted", "%s", reason);
 	return card->class == CARD_LESSON ? lesson_set_standing(draft, card, reason, err)
 					  : card_update(draft, card, NULL, QUARANTINE_FOLDER, err);
 }
@@ -106,7 +106,7 @@ bool budget_keep(struct draft *draft, const struct evidence_limits *limits, cons
 	/* Then no demotion would help. */
 	bool hopeless = size > room;
 	if (hopeless)
-		change_add(changes, EVIDENCE_FOLDER, "over",
+		remark_add(changes, EVIDENCE_FOLDER, "over",
 			   "the cards that cannot be demoted exceed the budget of %zu KiB",
 			   limits->kilobytes);
 	for (guint i = 0; i < claims->len; i++) {

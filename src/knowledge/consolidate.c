@@ -1,8 +1,8 @@
 #include "knowledge/consolidate.h"
 
 #include "base/day.h"
-#include "knowledge/change.h"
 #include "knowledge/learning-edit.h"
+#include "knowledge/remark.h"
 #include "knowledge/scope.h"
 #include "knowledge/usage.h"
 
@@ -42,7 +42,7 @@ static bool archive_superseded(struct pass *pass, GError **err)
 		const struct learning *newer = g_hash_table_lookup(successors, learning);
 		if (!newer || learning->broken)
 			continue;
-		change_add(pass->changes, learning->id, "archived", "superseded by %s", newer->id);
+		remark_add(pass->changes, learning->id, "archived", "superseded by %s", newer->id);
 		if (!archive(pass, learning, "superseded", "superseded_by", newer, err))
 			return false;
 	}
@@ -70,20 +70,20 @@ static bool weigh(struct pass *pass, const struct learning *learning,
 	size_t harmful = tally->recent[OUTCOME_HARMFUL], helpful = tally->recent[OUTCOME_HELPFUL];
 
 	if (window >= ROWS_FOR_A_MOVE && 100 * harmful >= ARCHIVE_HARMFUL * window) {
-		change_add(pass->changes, learning->id, "archived", "harmful in %zu of %zu uses",
+		remark_add(pass->changes, learning->id, "archived", "harmful in %zu of %zu uses",
 			   harmful, window);
 		return archive(pass, learning, "outcome-harmful", NULL, NULL, err);
 	}
 	if (tally->rows < (size_t)weighed + ROWS_FOR_A_MOVE)
 		return true;
 	if (100 * harmful >= LOWER_HARMFUL * window) {
-		change_add(pass->changes, learning->id, learning->stated ? "lowered" : "flagged",
+		remark_add(pass->changes, learning->id, learning->stated ? "lowered" : "flagged",
 			   "harmful in %zu of %zu uses; it needs review", harmful, window);
 		return move_confidence(pass, learning, -1, tally->rows, err);
 	}
 	if (100 * helpful < RAISE_HELPFUL * window || learning->stated == CONFIDENCE_HIGH)
 		return true;
-	change_add(pass->changes, learning->id, "raised", "helpful in %zu of %zu uses", helpful,
+	remark_add(pass->changes, learning->id, "raised", "helpful in %zu of %zu uses", helpful,
 		   window);
 	return move_confidence(pass, learning, +1, tally->rows, err);
 }
@@ -130,7 +130,7 @@ static bool merge_into_first(struct pass *pass, GQueue *peers, GError **err)
 			g_queue_push_tail(peers, peer);
 			continue;
 		}
-		change_add(pass->changes, peer->id, "archived", "merged into %s", keeper->id);
+		remark_add(pass->changes, peer->id, "archived", "merged into %s", keeper->id);
 		g_string_append_printf(ids, "%s%s", ids->len ? ", " : "", peer->id);
 		if (!archive(pass, peer, "merged", "merged_into", keeper, err))
 			return false;
@@ -174,7 +174,7 @@ static bool list_aged(struct pass *pass, GError **err G_GNUC_UNUSED)
 	for_each_ptr(struct learning, learning, pass->learnings)
 		if (learning->created != NO_DAY && today - learning->created >= AGED_DAYS &&
 		    learning_vet(learning) && learning->confidence != CONFIDENCE_LOW)
-			change_add(aged, learning->id, "aged", "%ld days old; is it still true?",
+			remark_add(aged, learning->id, "aged", "%ld days old; is it still true?",
 				   today - learning->created);
 	return true;
 }

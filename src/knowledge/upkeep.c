@@ -2,10 +2,10 @@
 
 #include "base/day.h"
 #include "knowledge/budget.h"
-#include "knowledge/change.h"
 #include "knowledge/convention.h"
 #include "knowledge/learning.h"
 #include "knowledge/lesson.h"
+#include "knowledge/remark.h"
 #include "knowledge/standard.h"
 #include "memory/schema.h"
 
@@ -76,7 +76,7 @@ static bool demote_if_decayed(struct pass *pass, const struct card *card, GError
 
 	if (!reason)
 		return true;
-	change_add(pass->changes, card->id, "demoted", "%s", reason);
+	remark_add(pass->changes, card->id, "demoted", "%s", reason);
 	return lesson_set_standing(pass->draft, card, reason, err);
 }
 
@@ -90,7 +90,7 @@ static bool flag_if_deviating(struct pass *pass, const struct card *card, GError
 		return true;
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	json_add_text(fields, REVIEW_KEY, reason ? "deviation" : NULL);
-	change_add(pass->changes, card->id, reason ? "flagged" : "cleared", "%s",
+	remark_add(pass->changes, card->id, reason ? "flagged" : "cleared", "%s",
 		   reason ? reason : "the code follows it again");
 	return card_update(pass->draft, card, fields, NULL, err);
 }
@@ -123,10 +123,10 @@ static bool refresh(struct pass *pass, const struct card *card, GError **err G_G
 		 standard_staleness(pass->draft->files, card, &reason))
 		changed = standard_refresh(pass->draft, card, false, &failure);
 	if (failure)
-		change_add(pass->changes, card->id, "stale", "%.*s",
+		remark_add(pass->changes, card->id, "stale", "%.*s",
 			   (int)strcspn(failure->message, "\n"), failure->message);
 	else if (changed)
-		change_add(pass->changes, card->id, "refreshed", "%s",
+		remark_add(pass->changes, card->id, "refreshed", "%s",
 			   reason ? reason : "the count of files has changed");
 	return true;
 }

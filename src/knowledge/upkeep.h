@@ -1,4 +1,4 @@
-/* How cards age, and the passes that let them fade. Each returns its changes: see change.h. */
+/* How cards age, and the passes that let them fade. Each returns its changes: see remark.h. */
 #pragma once
 
 #include "knowledge/card.h"

@@ -1,4 +1,4 @@
-#include "corpus/envelope.h"
+#include "corpus/parse.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -127,7 +127,7 @@ static cJSON *read_value(struct input *in, struct position *where, GError **err)
 	return value;
 }
 
-static bool read_records(struct input *in, const struct envelope_visitor *visitor, GError **err)
+static bool read_records(struct input *in, const struct corpus_visitor *visitor, GError **err)
 {
 	if (take(in, ']'))
 		return true;
@@ -141,7 +141,7 @@ static bool read_records(struct input *in, const struct envelope_visitor *visito
 	return take(in, ']') || expected(in, "',' or ']'", err);
 }
 
-static bool read_member(struct input *in, const struct envelope_visitor *visitor, GError **err)
+static bool read_member(struct input *in, const struct corpus_visitor *visitor, GError **err)
 {
 	struct position where, of_value;
 
@@ -158,7 +158,7 @@ static bool read_member(struct input *in, const struct envelope_visitor *visitor
 	return !streams || read_records(in, visitor, err);
 }
 
-static bool read_object(struct input *in, const struct envelope_visitor *visitor, GError **err)
+static bool read_object(struct input *in, const struct corpus_visitor *visitor, GError **err)
 {
 	if (peek(in) != EOF && slice_starts_with(in->unread, BOM))
 		in->unread = slice_cut(in->unread, strlen(BOM), in->unread.len);
@@ -174,7 +174,7 @@ static bool read_object(struct input *in, const struct envelope_visitor *visitor
 	return peek_token(in) == EOF || expected(in, "the end of the file", err);
 }
 
-bool envelope_read(int fd, const struct envelope_visitor *visitor, GError **err)
+bool corpus_parse(int fd, const struct corpus_visitor *visitor, GError **err)
 {
 	g_autoptr(GString) value = g_string_new(NULL);
 	g_autofree struct input *in = g_new0(struct input, 1);

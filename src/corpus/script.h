@@ -10,4 +10,4 @@ struct shell_command {
 	bool writes; /* it redirects into a file */
 };
 
-GPtrArray *shell_parse(const char *script);
+GPtrArray *script_parse(const char *script);

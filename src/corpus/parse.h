@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/json.h"
 
-struct envelope_visitor {
+struct corpus_visitor {
 	/* Each top-level member. An array of records comes empty, before its items. */
 	void (*member)(const char *key, const cJSON *value, struct position where, void *data);
 	void (*record)(const cJSON *record, struct position where, void *data);
@@ -12,4 +12,4 @@ struct envelope_visitor {
 };
 
 /* What is not one JSON object is refused, with a position. A failure to read is fatal. */
-bool envelope_read(int fd, const struct envelope_visitor *visitor, GError **err);
+bool corpus_parse(int fd, const struct corpus_visitor *visitor, GError **err);

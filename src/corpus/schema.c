@@ -1,4 +1,4 @@
-#include "corpus/contract.h"
+#include "corpus/schema.h"
 
 #include <math.h>
 
@@ -6,43 +6,43 @@
 
 #define CHOICES(...) .choices = ARGS(__VA_ARGS__)
 #define SIGNALS CHOICES("decision", "correction", "question")
-#define FIELDS(...) ((const struct contract_field[]){ __VA_ARGS__, { 0 } })
+#define FIELDS(...) ((const struct corpus_field[]){ __VA_ARGS__, { 0 } })
 
 /* clang-format off */
-const struct contract_field metadata_fields[] = {
-	{ .key = "extracted_at", .type = CONTRACT_TIME },
-	{ .key = "runtimes", .type = CONTRACT_TEXTS },
-	{ .key = "adapter_version", .type = CONTRACT_NAME },
-	{ .key = "families", .type = CONTRACT_OBJECT },
-	{ .key = "total_records", .type = CONTRACT_COUNT },
-	{ .key = "errors", .type = CONTRACT_TEXTS, .optional = true },
+const struct corpus_field metadata_fields[] = {
+	{ .key = "extracted_at", .type = CORPUS_TIME },
+	{ .key = "runtimes", .type = CORPUS_TEXTS },
+	{ .key = "adapter_version", .type = CORPUS_NAME },
+	{ .key = "families", .type = CORPUS_OBJECT },
+	{ .key = "total_records", .type = CORPUS_COUNT },
+	{ .key = "errors", .type = CORPUS_TEXTS, .optional = true },
 	{ 0 },
 };
 
-const struct contract_field family_fields[] = {
-	{ .key = "count", .type = CONTRACT_COUNT },
+const struct corpus_field family_fields[] = {
+	{ .key = "count", .type = CORPUS_COUNT },
 	{ .key = "status", CHOICES("ok", "partial", "missing") },
 	{ .key = "error", .optional = true },
 	{ 0 },
 };
 
-const struct contract_field provenance_fields[] = {
-	{ .key = "source_id", .type = CONTRACT_NAME },
-	{ .key = "timestamp", .type = CONTRACT_TIME },
-	{ .key = "project_id", .type = CONTRACT_NAME },
+const struct corpus_field provenance_fields[] = {
+	{ .key = "source_id", .type = CORPUS_NAME },
+	{ .key = "timestamp", .type = CORPUS_TIME },
+	{ .key = "project_id", .type = CORPUS_NAME },
 	{ .key = "project_path", .optional = true },
 	{ .key = "session_id", .optional = true },
-	{ .key = "source_kind", .type = CONTRACT_NAME },
-	{ .key = "runtime", .type = CONTRACT_NAME },
-	{ .key = "adapter_version", .type = CONTRACT_NAME },
-	{ .key = "data", .type = CONTRACT_OBJECT },
+	{ .key = "source_kind", .type = CORPUS_NAME },
+	{ .key = "runtime", .type = CORPUS_NAME },
+	{ .key = "adapter_version", .type = CORPUS_NAME },
+	{ .key = "data", .type = CORPUS_OBJECT },
 	{ 0 },
 };
 
-const struct contract_field *const data_fields[FAMILY_COUNT] = {
+const struct corpus_field *const data_fields[FAMILY_COUNT] = {
 	[FAMILY_INSTRUCTIONS] = FIELDS(
-		{ .key = "doc_type", .type = CONTRACT_NAME },
-		{ .key = "name", .type = CONTRACT_NAME },
+		{ .key = "doc_type", .type = CORPUS_NAME },
+		{ .key = "name", .type = CORPUS_NAME },
 		{ .key = "description", .optional = true },
 		{ .key = "memory_type", .optional = true },
 		{ .key = "content" },
@@ -56,9 +56,9 @@ const struct contract_field *const data_fields[FAMILY_COUNT] = {
 		{ .key = "preceding_context", .optional = true },
 		{ .key = "signal_type", .optional = true, SIGNALS }),
 	[FAMILY_CONFIG] = FIELDS(
-		{ .key = "config_type", .type = CONTRACT_NAME },
+		{ .key = "config_type", .type = CORPUS_NAME },
 		{ .key = "file_path", .optional = true },
-		{ .key = "signals", .type = CONTRACT_TEXTS }),
+		{ .key = "signals", .type = CORPUS_TEXTS }),
 };
 /* clang-format on */
 
@@ -73,29 +73,29 @@ static bool holds_only_strings(const cJSON *array)
 }
 
 /* What the value would have to be; NULL if it is that. */
-static const char *unmet_type(enum contract_type type, const cJSON *value)
+static const char *unmet_type(enum corpus_type type, const cJSON *value)
 {
 	const char *text = cJSON_GetStringValue(value);
 	double number = cJSON_GetNumberValue(value);
-	g_autoptr(GDateTime) time = type == CONTRACT_TIME ? time_parse(text) : NULL;
+	g_autoptr(GDateTime) time = type == CORPUS_TIME ? time_parse(text) : NULL;
 
 	switch (type) {
-	case CONTRACT_TEXT:
+	case CORPUS_TEXT:
 		return text ? NULL : "a string";
-	case CONTRACT_NAME:
+	case CORPUS_NAME:
 		return text && *text ? NULL : "a string with something in it";
-	case CONTRACT_TIME:
+	case CORPUS_TIME:
 		return time ? NULL : "a time in ISO 8601";
-	case CONTRACT_COUNT:
+	case CORPUS_COUNT:
 		return number >= 0 && number == floor(number) ? NULL : "a count";
-	case CONTRACT_OBJECT:
+	case CORPUS_OBJECT:
 		return cJSON_IsObject(value) ? NULL : "an object";
 	default:
 		return holds_only_strings(value) ? NULL : "an array of strings";
 	}
 }
 
-char *contract_breach(const struct contract_field *field, const cJSON *object)
+char *corpus_field_fault(const struct corpus_field *field, const cJSON *object)
 {
 	const cJSON *value = json_member(object, field->key);
 

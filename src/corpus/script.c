@@ -1,4 +1,4 @@
-#include "corpus/shell.h"
+#include "corpus/script.h"
 
 #include "base/pattern.h"
 
@@ -78,7 +78,7 @@ static void add_script(GPtrArray *commands, const char *script, unsigned depth)
 		add_simple(commands, match.group[0], depth);
 }
 
-GPtrArray *shell_parse(const char *script)
+GPtrArray *script_parse(const char *script)
 {
 	GPtrArray *commands = g_ptr_array_new_with_free_func(command_free);
 

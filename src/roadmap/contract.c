@@ -1,4 +1,4 @@
-#include "roadmap/scan.h"
+#include "roadmap/contract.h"
 
 #include "base/pattern.h"
 #include "base/terminal.h"
