@@ -536,12 +536,13 @@ git_agentera_SOURCES = \
 	src/cmd/diff.c \
 	src/cmd/doctor.c \
 	src/cmd/driver.c \
+	src/cmd/evidence-promote.c \
 	src/cmd/evidence-submit.c \
-	src/cmd/evidence-submit.h \
 	src/cmd/evidence.c \
 	src/cmd/experiment.c \
 	src/cmd/hook.c \
 	src/cmd/init.c \
+	src/cmd/learn-add.c \
 	src/cmd/learn.c \
 	src/cmd/log.c \
 	src/cmd/main.c \
@@ -550,6 +551,8 @@ git_agentera_SOURCES = \
 	src/cmd/prime.c \
 	src/cmd/profile.c \
 	src/cmd/recall.c \
+	src/cmd/evidence.h \
+	src/cmd/learn.h \
 	src/cmd/recall.h \
 	src/cmd/release.c \
 	src/cmd/repair.c \

@@ -6,8 +6,7 @@
 #include "agent/settings.h"
 #include "base/pattern.h"
 #include "format/text.h"
-#include "git/snapshot.h"
-#include "git/worktree.h"
+#include "workflow/draft.h"
 
 #define GUIDE_PATH "AGENTS.md"
 #define PLUGIN_MARK "git agentera agent install opencode"
@@ -196,36 +195,30 @@ static void remove_empty_folders(const struct repo *repo, const char *path)
 		remove_empty_folders(repo, folder);
 }
 
-static GPtrArray *save(struct snapshot *files, GError **err)
+static GPtrArray *save(struct draft *draft, GError **err)
 {
-	const struct repo *repo = snapshot_repo(files);
-	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-	GBytes *content;
-
-	for_each_ptr(const char, path, snapshot_edited(files)) {
-		if (!snapshot_read(files, path, &content, err) ||
-		    !worktree_write(repo, path, content, err))
-			return NULL;
-		if (!content)
-			remove_empty_folders(repo, path);
+	if (!draft_write(draft, err))
+		return NULL;
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	for_each_ptr(const char, path, snapshot_edited(draft->files)) {
+		remove_empty_folders(draft->repo, path);
 		g_ptr_array_add(paths, g_strdup(path));
 	}
-	return g_steal_pointer(&paths);
+	return paths;
 }
 
 GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool install,
 			      GError **err)
 {
-	g_autoptr(FileLock) lock = worktree_lock(repo, err);
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_autoptr(Draft) draft = draft_begin(repo, err);
 	bool any = false;
 
-	if (!lock)
+	if (!draft)
 		return NULL;
 	for_each_ptr(const struct runtime, runtime, chosen)
-		if (!update_hooks(files, runtime, install, err))
+		if (!update_hooks(draft->files, runtime, install, err))
 			return NULL;
 	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
-		any |= inspect_hooks(files, runtime, NULL) != AGENT_ABSENT;
-	return update_guide(files, any, err) ? save(files, err) : NULL;
+		any |= inspect_hooks(draft->files, runtime, NULL) != AGENT_ABSENT;
+	return update_guide(draft->files, any, err) ? save(draft, err) : NULL;
 }

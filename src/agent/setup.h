@@ -21,7 +21,7 @@ enum agent_setup agent_setup_inspect(struct repo *repo, const struct runtime *ru
 
 /*
  * Installs or removes the hooks of the `chosen` runtimes, and returns the paths that changed.
- * None does unless all can be read. The section of AGENTS.md goes with the last runtime.
+ * None does unless all can. The section of AGENTS.md goes with the last runtime.
  */
 GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool install,
 			      GError **err);

@@ -28,7 +28,23 @@ int change_run(struct change *change, change_fn *draw_up, void *data)
 		cli_print("%s", said->str);
 	for_each_ptr(const char, warning, draft->warnings)
 		cli_tell("%s\n", warning);
-	return 0;
+	return change->status;
+}
+
+bool change_set_result(struct change *change, cJSON *result)
+{
+	cJSON_Delete(change->result);
+	change->result = result;
+	return result;
+}
+
+void change_warn(struct change *change, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_ptr_array_add(change->draft->warnings, g_strdup_vprintf(format, arguments));
+	va_end(arguments);
 }
 
 void change_say_item(struct change *change, const char *verb, const cJSON *item)

@@ -6,18 +6,24 @@
 
 struct change {
 	gboolean json, dry_run; /* from the options */
-	bool unjudged;          /* its faults are not its own, so they do not stop it */
+	bool unjudged;          /* the commit hook's rules do not stop it */
 
 	/* For the function that draws it up. */
 	struct draft *draft;
 	GString *said;
 	cJSON *result; /* for --json; it starts as an empty object */
+	int status;    /* the exit code, once it is saved */
 };
 
 typedef bool change_fn(struct change *change, void *data, GError **err);
 
 /* Returns the exit code. */
 int change_run(struct change *change, change_fn *draw_up, void *data);
+
+/* Takes over `result`. NULL stands for a step that failed, and gives false. */
+bool change_set_result(struct change *change, cJSON *result);
+/* For stderr, after what was said. */
+void change_warn(struct change *change, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Says what became of an item that workflow/todo.h describes. */
 void change_say_item(struct change *change, const char *verb, const cJSON *item);

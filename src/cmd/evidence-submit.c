@@ -1,9 +1,7 @@
-#include "cmd/evidence-submit.h"
+#include "cmd/evidence.h"
 
-#include "cmd/commands.h"
 #include "git/config.h"
 #include "knowledge/evidence.h"
-#include "memory/schema.h"
 
 enum text {
 	CLASS,
@@ -27,7 +25,7 @@ enum text {
 typedef struct {
 	char *text[TEXTS];
 	char **sources, **files;
-	gboolean subjective, as_json;
+	gboolean subjective;
 	enum card_class class;
 	const char *body;
 } Request;
@@ -72,13 +70,13 @@ static const char *lack_of_convention(const Request *request)
 static const char *complete(Request *request, const char *operand)
 {
 	char *const *text = request->text;
-	int letter = schema_word_index(text[CLASS], ARGS("a", "b", "c"));
 
-	if (text[TYPE] ? text[CLASS] != NULL : letter < 0)
+	request->class = card_class_named(text[CLASS]);
+	if (text[TYPE] ? text[CLASS] != NULL : request->class == CARD_ENTRIES)
 		return "give either --class, as A, B or C, or --type";
-	request->class = text[TYPE] ? CARD_ENTRIES : (enum card_class)letter;
-	for (enum card_class class = CARD_STANDARD; class <= CARD_LESSON; class ++)
-		if (class != request->class && uses(request, class))
+
+	for (enum card_class other = CARD_STANDARD; other <= CARD_LESSON; other++)
+		if (other != request->class && uses(request, other))
 			return "an option belongs to another class";
 
 	const char *named = request->class == CARD_STANDARD ? text[SUBJECT] : text[SYMPTOM];
@@ -148,13 +146,14 @@ static void add_measure(const Request *request, cJSON *fields)
 
 static cJSON *compose(const struct repo *repo, const Request *request, GError **err)
 {
-	static const char *const types[] = { "standard", "observed-convention", "learned-lesson" };
+
 	char *const *text = request->text;
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
 	json_add_optional(fields, "origin", text[AGENT] ? text[AGENT] : "agent");
 	json_add_optional(fields, "class", card_letters[request->class]);
-	json_add_optional(fields, "entry_type", text[TYPE] ? text[TYPE] : types[request->class]);
+	json_add_optional(fields, "entry_type",
+			  text[TYPE] ? text[TYPE] : card_types[request->class]);
 	json_add_optional(fields, "subject", text[SUBJECT]);
 	json_add_optional(fields, "body", request->body);
 	json_add_optional(fields, "domain", text[DOMAIN]);
@@ -176,30 +175,24 @@ static cJSON *compose(const struct repo *repo, const Request *request, GError **
 	return sound ? g_steal_pointer(&fields) : NULL;
 }
 
-static int submit(const Request *request)
+static bool draw_up(struct change *change, void *request, GError **err)
 {
-	g_autoptr(GError) err = NULL;
-	g_autoptr(Repo) repo = repo_open(&err);
-
-	if (repo)
-		config_prepare(repo);
-	g_autoptr(cJSON) fields = repo ? compose(repo, request, &err) : NULL;
-	g_autoptr(Draft) draft = fields ? draft_begin(repo, &err) : NULL;
-	g_autoptr(cJSON) receipt = draft ? evidence_submit(draft, fields, &err) : NULL;
-	if (!receipt || !draft_write(draft, &err))
-		return cli_fail(err);
-	if (request->as_json)
-		cli_print_json(receipt);
-	else if (cJSON_IsTrue(json_member(receipt, "duplicate")))
-		cli_print("Already pending as %s\n", json_string(receipt, "id"));
+	config_prepare(change->draft->repo);
+	g_autoptr(cJSON) fields = compose(change->draft->repo, request, err);
+	if (!fields || !change_set_result(change, evidence_submit(change->draft, fields, err)))
+		return false;
+	const char *id = json_string(change->result, "id");
+	if (cJSON_IsTrue(json_member(change->result, "duplicate")))
+		g_string_printf(change->said, "Already pending as %s\n", id);
 	else
-		cli_print("Submitted %s for review\n", json_string(receipt, "id"));
-	return 0;
+		g_string_printf(change->said, "Submitted %s for review\n", id);
+	return true;
 }
 
-int evidence_submit_command(char **argv)
+int cmd_evidence_submit(char **argv)
 {
 	g_auto(Request) request = { 0 };
+	struct change change = { .unjudged = true };
 	char **text = request.text;
 	const GOptionEntry options[] = {
 		OPTION_TEXT(0, "class", &text[CLASS], "A|B|C",
@@ -222,7 +215,7 @@ int evidence_submit_command(char **argv)
 		OPTION_TEXT(0, "hypothesis", &text[HYPOTHESIS], "text", "C: the suspected cause"),
 		OPTION_TEXT(0, "confidence", &text[CONFIDENCE], "0..1", "C: in that cause"),
 		OPTION_TEXT(0, "revalidate-if", &text[REVALIDATE], "text", "C: what would void it"),
-		OPTION_JSON(&request.as_json),
+		OPTION_JSON(&change.json),
 		{ 0 }
 	};
 	const struct syntax syntax = {
@@ -237,5 +230,5 @@ int evidence_submit_command(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	const char *mistake = complete(&request, *operands);
-	return mistake ? cli_usage(&syntax, "%s", mistake) : submit(&request);
+	return mistake ? cli_usage(&syntax, "%s", mistake) : change_run(&change, draw_up, &request);
 }

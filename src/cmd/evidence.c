@@ -1,8 +1,7 @@
-#include <unistd.h>
 
+#include "cmd/evidence.h"
 #include "base/day.h"
 #include "cmd/commands.h"
-#include "cmd/evidence-submit.h"
 #include "knowledge/evidence.h"
 #include "knowledge/inventory.h"
 #include "knowledge/lesson.h"
@@ -29,7 +28,7 @@ static void print_item(const cJSON *item)
 	}
 }
 
-static void print_items(const char *heading, const cJSON *items)
+void evidence_print_items(const char *heading, const cJSON *items)
 {
 	const cJSON *item;
 
@@ -44,7 +43,7 @@ static void print_inventory(const cJSON *all)
 	const cJSON *pending = json_member(all, "pending"), *card;
 	const cJSON *cards = json_member(all, "cards");
 
-	print_items("Pending", pending);
+	evidence_print_items("Pending", pending);
 	if (cards->child)
 		cli_print("%sCards\n", pending->child ? "\n" : "");
 	else if (!pending->child)
@@ -84,133 +83,65 @@ static int list(char **argv)
 	return 0;
 }
 
-/* With a `shown` report, it writes only what that report described. */
-static cJSON *draw_up(struct repo *repo, const char *name, bool write, const cJSON *shown,
-		      GError **err)
+static bool draw_up_rejection(struct change *change, void *names, GError **err)
 {
-	g_autoptr(Draft) draft = draft_begin(repo, err);
-	g_autoptr(cJSON) report = draft ? evidence_promote(draft, name, err) : NULL;
+	cJSON *rejected = cJSON_AddArrayToObject(change->result, "rejected");
 
-	if (report && shown && strcmp(json_string(shown, "diff"), json_string(report, "diff"))) {
-		error_refuse(err, "the files changed while you were reading; nothing was written");
-		return NULL;
+	for (char **name = names; *name; name++) {
+		if (!evidence_reject(change->draft, *name, err))
+			return false;
+		cJSON_AddItemToArray(rejected, cJSON_CreateString(*name));
+		g_string_append_printf(change->said, "Rejected %s\n", *name);
 	}
-	if (!report || (write && !draft_write(draft, err)))
-		return NULL;
-	cJSON_AddBoolToObject(report, "promoted", write);
-	return g_steal_pointer(&report);
-}
-
-static void print_promotion(const cJSON *report)
-{
-	g_autofree char *changes = remarks_format(json_member(report, "changes"), "");
-
-	cli_print("%s%s", json_string(report, "diff"), changes);
-	print_items("\nSimilar items that are pending", json_member(report, "similar"));
-}
-
-/* The lock is not held while a person reads. */
-static bool confirm(struct repo *repo, const char *name, const cJSON *shown, bool may_ask,
-		    GError **err)
-{
-	char answer[8];
-
-	if (!may_ask) {
-		error_refuse(err, "nothing was promoted: that is a person's decision");
-		return error_hint(err,
-				  "run this in a terminal, or give --yes once a person has agreed");
-	}
-	cli_tell("\nPromote it? [y/N] ");
-	if (!fgets(answer, sizeof(answer), stdin) || !schema_word_among(answer, ARGS("y", "yes")))
-		return error_refuse(err, "nothing was promoted");
-	g_autoptr(cJSON) report = draw_up(repo, name, true, shown, err);
-	return report;
-}
-
-static int promote(char **argv)
-{
-	gboolean yes = FALSE, dry_run = FALSE, as_json = FALSE;
-	const GOptionEntry options[] = {
-		OPTION_FLAG('y', "yes", &yes, "a person has agreed; do not ask"),
-		OPTION_FLAG('n', "dry-run", &dry_run, "only show what would change"),
-		OPTION_JSON(&as_json),
-		{ 0 }
-	};
-	const struct syntax syntax = { "evidence promote [-y | -n] [--json] <id>", options, 1, 1 };
-	g_auto(GStrv) names = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
-
-	if (!names)
-		return EXIT_USAGE;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(cJSON) report = repo ? draw_up(repo, *names, yes && !dry_run, NULL, &err) : NULL;
-	if (!report)
-		return cli_fail(err);
-	if (as_json)
-		cli_print_json(report);
-	else
-		print_promotion(report);
-	bool may_ask = !as_json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-	if (!dry_run && !yes && !confirm(repo, *names, report, may_ask, &err))
-		return cli_fail(err);
-	if (!dry_run && !as_json)
-		cli_print("Promoted to %s; commit it to share it\n", json_string(report, "path"));
-	return 0;
+	return true;
 }
 
 static int reject(char **argv)
 {
-	gboolean as_json = FALSE;
-	const GOptionEntry options[] = { OPTION_JSON(&as_json), { 0 } };
+	struct change change = { .unjudged = true };
+	const GOptionEntry options[] = { OPTION_JSON(&change.json), { 0 } };
 	const struct syntax syntax = { "evidence reject [--json] <id>...", options, 1, ANY_NUMBER };
 	g_auto(GStrv) names = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
 
-	if (!names)
-		return EXIT_USAGE;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Draft) draft = repo ? draft_begin(repo, &err) : NULL;
-	for (char **name = names; *name && !err; name++)
-		evidence_reject(draft, *name, &err);
-	if (err || !draft_write(draft, &err))
-		return cli_fail(err);
-
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	cJSON_AddItemToObject(
-		json, "rejected",
-		cJSON_CreateStringArray((const char *const *)names, (int)g_strv_length(names)));
-	if (as_json)
-		cli_print_json(json);
-	for (char **name = names; *name && !as_json; name++)
-		cli_print("Rejected %s\n", *name);
-	return 0;
+	return names ? change_run(&change, draw_up_rejection, names) : EXIT_USAGE;
 }
 
-/* Returns the lesson as it then is. */
-static struct card *log_event(struct repo *repo, const char *name, enum lesson_event event,
-			      long day, const char *context, GError **err)
-{
-	g_autoptr(Draft) draft = draft_begin(repo, err);
-	g_autoptr(Card) card = draft ? card_find(draft->files, name, err) : NULL;
+struct observation {
+	const char *lesson, *context;
+	enum lesson_event event;
+	long day;
+};
 
-	if (card && card->class != CARD_LESSON) {
-		error_refuse(err, "'%s' is not a lesson, so it has no history", name);
-		return NULL;
-	}
-	return card && lesson_observe(draft, card, event, day, context ? context : "", err) &&
-			       draft_write(draft, err)
-		       ? card_find(draft->files, card->path, err)
-		       : NULL;
+static bool draw_up_observation(struct change *change, void *data, GError **err)
+{
+	const struct observation *seen = data;
+	struct draft *draft = change->draft;
+	g_autoptr(Card) before = card_find(draft->files, seen->lesson, err);
+
+	if (!before || !lesson_observe(draft, before, seen->event, seen->day, seen->context, err))
+		return false;
+	g_autoptr(Card) card = card_find(draft->files, before->path, err);
+	if (!card)
+		return false;
+	g_autofree char *reason = card->in_force ? lesson_decay(card) : NULL;
+	cJSON_AddStringToObject(change->result, "id", card->id);
+	cJSON_AddStringToObject(change->result, "path", card->path);
+	json_add_optional(change->result, "decayed", reason);
+	if (reason)
+		g_string_printf(change->said,
+				"%s is %s; 'git agentera evidence decay' will demote it\n",
+				card->id, reason);
+	return true;
 }
 
 static int observe(char **argv)
 {
 	g_autofree char *context = NULL, *date = NULL;
-	gboolean as_json = FALSE;
+	struct change change = { .unjudged = true };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('m', "context", &context, "text", "the task or the place"),
 		OPTION_TEXT(0, "date", &date, "YYYY-MM-DD", "when, if not today"),
-		OPTION_JSON(&as_json),
+		OPTION_JSON(&change.json),
 		{ 0 }
 	};
 	const struct syntax syntax = {
@@ -218,7 +149,6 @@ static int observe(char **argv)
 		options, 2, 2
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
 
 	if (!operands)
 		return EXIT_USAGE;
@@ -228,80 +158,70 @@ static int observe(char **argv)
 		return cli_usage(&syntax, "'%s' is not an event", operands[1]);
 	if (day == NO_DAY || day > day_today())
 		return cli_usage(&syntax, "'%s' is not a day that has come", date);
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Card) card =
-		repo ? log_event(repo, *operands, (enum lesson_event)event, day, context, &err)
-		     : NULL;
-	if (!card)
-		return cli_fail(err);
-
-	g_autofree char *reason = card->in_force ? lesson_decay(card) : NULL;
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	json_add_optional(json, "id", card->id);
-	json_add_optional(json, "path", card->path);
-	json_add_optional(json, "decayed", reason);
-	if (as_json)
-		cli_print_json(json);
-	else if (reason)
-		cli_print("%s is %s; 'git agentera evidence decay' will demote it\n", card->id,
-			  reason);
-	return 0;
+	struct observation seen = { *operands, context ? context : "", (enum lesson_event)event,
+				    day };
+	return change_run(&change, draw_up_observation, &seen);
 }
 
-static int run_pass(char **argv, cJSON *(*pass)(struct draft *, GError **))
+/* Takes over `remarks`, which is NULL if the pass failed. */
+static bool report_pass(struct change *change, cJSON *remarks)
 {
-	gboolean dry_run = FALSE, as_json = FALSE;
-	const GOptionEntry options[] = { OPTION_FLAG('n', "dry-run", &dry_run,
-						     "only say what would change"),
-					 OPTION_JSON(&as_json),
+	const cJSON *remark;
+
+	if (!remarks)
+		return false;
+	cJSON_AddItemToObject(change->result, "changes", remarks);
+	remarks_write(remarks, change->said);
+	if (!remarks->child)
+		g_string_assign(change->said, "Nothing to change\n");
+	cJSON_ArrayForEach(remark, remarks)
+		if (json_member_is(remark, "action", "stale"))
+			change->status = EXIT_REFUSED;
+	if (change->status)
+		change_warn(
+			change,
+			"hint: mend a stale card, then run 'git agentera evidence promote <id>'");
+	return true;
+}
+
+static bool draw_up_decay(struct change *change, void *unused G_GNUC_UNUSED, GError **err)
+{
+	return report_pass(change, upkeep_decay(change->draft, err));
+}
+
+static bool draw_up_refresh(struct change *change, void *unused G_GNUC_UNUSED, GError **err)
+{
+	return report_pass(change, upkeep_refresh(change->draft, err));
+}
+
+static int run_pass(char **argv, const char *usage, change_fn *draw_up)
+{
+	struct change change = { .unjudged = true };
+	const GOptionEntry options[] = { OPTION_DRY_RUN(&change.dry_run),
+					 OPTION_JSON(&change.json),
 					 { 0 } };
-	g_autofree char *usage = g_strdup_printf("evidence %s [-n] [--json]", argv[0]);
 	const struct syntax syntax = { usage, options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
-	const cJSON *change;
 
-	if (!operands)
-		return EXIT_USAGE;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Draft) draft = repo ? draft_begin(repo, &err) : NULL;
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	cJSON *changes = draft ? pass(draft, &err) : NULL;
-	if (!cJSON_AddItemToObject(json, "changes", changes) ||
-	    (!dry_run && !draft_write(draft, &err)))
-		return cli_fail(err);
-
-	g_autofree char *text = remarks_format(changes, "Nothing to change\n");
-	if (as_json)
-		cli_print_json(json);
-	else
-		cli_print("%s", text);
-	cJSON_ArrayForEach(change, changes) {
-		if (strcmp(json_string(change, "action"), "stale"))
-			continue;
-		cli_tell(
-			"hint: mend a stale card, then run 'git agentera evidence promote <id>'\n");
-		return EXIT_REFUSED;
-	}
-	return 0;
+	return operands ? change_run(&change, draw_up, NULL) : EXIT_USAGE;
 }
 
 static int decay(char **argv)
 {
-	return run_pass(argv, upkeep_decay);
+	return run_pass(argv, "evidence decay [-n] [--json]", draw_up_decay);
 }
 
 static int refresh(char **argv)
 {
-	return run_pass(argv, upkeep_refresh);
+	return run_pass(argv, "evidence refresh [-n] [--json]", draw_up_refresh);
 }
 
 int cmd_evidence(char **argv)
 {
 	static const struct command commands[] = {
-		{ "submit", evidence_submit_command, "queue a standard, a convention or a lesson" },
+		{ "submit", cmd_evidence_submit, "queue a standard, a convention or a lesson" },
 		{ "list", list, "show what is pending, and how each card stands" },
-		{ "promote", promote, "review an item, and make a card of it" },
+		{ "promote", cmd_evidence_promote, "review an item, and make a card of it" },
 		{ "reject", reject, "set items or cards aside" },
 		{ "observe", observe, "record that a lesson held, or did not" },
 		{ "decay", decay, "demote what is unconfirmed or over budget" },

@@ -2,15 +2,14 @@
 #include "cmd/commands.h"
 #include "cmd/settlement-report.h"
 #include "format/lines.h"
-#include "git/save.h"
-#include "git/worktree.h"
+#include "workflow/draft.h"
 
-static bool print_edits(struct snapshot *before, struct snapshot *after, GError **err)
+static bool print_edits(struct draft *draft, GError **err)
 {
-	for_each_ptr(const char, path, snapshot_edited(after)) {
+	for_each_ptr(const char, path, snapshot_edited(draft->files)) {
 		GBytes *old, *new;
-		if (!snapshot_read(before, path, &old, err) ||
-		    !snapshot_read(after, path, &new, err))
+		if (!snapshot_read(draft->before, path, &old, err) ||
+		    !snapshot_read(draft->files, path, &new, err))
 			return false;
 		g_autofree char *diff =
 			lines_diff(path, slice_of_bytes(old), slice_of_bytes(new), err);
@@ -38,11 +37,9 @@ int cmd_repair(char **argv)
 	if (!commits)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(FileLock) lock = repo ? worktree_lock(repo, &err) : NULL;
-	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
-	g_autoptr(Snapshot) before = snapshot_of_worktree(repo);
-	if (!lock || !repair(worktree, commits, &settlement, &err) ||
-	    !(dry_run ? print_edits : save_edits)(before, worktree, &err))
+	g_autoptr(Draft) draft = repo ? draft_begin(repo, &err) : NULL;
+	if (!draft || !repair(draft->files, commits, &settlement, &err) ||
+	    !(dry_run ? print_edits(draft, &err) : draft_write(draft, &err)))
 		return cli_fail(err);
 	settlement_report(&settlement, dry_run ? "Would repair" : "Repaired");
 	if (!settlement.changed->len)

@@ -33,9 +33,7 @@ static bool report(struct change *change, const char *verb, cJSON *item)
 {
 	if (item)
 		change_say_item(change, verb, item);
-	cJSON_Delete(change->result);
-	change->result = item;
-	return item;
+	return change_set_result(change, item);
 }
 
 static bool draw_up_addition(struct change *change, void *data, GError **err)

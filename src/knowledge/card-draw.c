@@ -3,7 +3,6 @@
 #include "base/day.h"
 #include "git/config.h"
 #include "knowledge/convention.h"
-#include "knowledge/intake.h"
 #include "knowledge/lesson.h"
 #include "knowledge/place.h"
 #include "knowledge/standard.h"
@@ -12,13 +11,13 @@
 #define ENTRY_REVIEW_DAYS 90
 
 static const struct {
-	const char *type, *folder;
+	const char *folder;
 	bool (*draw)(struct snapshot *files, const cJSON *item, cJSON *fields, GString *body,
 		     GError **err);
 } classes[] = {
-	[CARD_STANDARD] = { "standard", STANDARDS_FOLDER, standard_draw },
-	[CARD_CONVENTION] = { "observed-convention", APPROVED_FOLDER, convention_draw },
-	[CARD_LESSON] = { "learned-lesson", LESSONS_FOLDER, lesson_draw },
+	[CARD_STANDARD] = { STANDARDS_FOLDER, standard_draw },
+	[CARD_CONVENTION] = { APPROVED_FOLDER, convention_draw },
+	[CARD_LESSON] = { LESSONS_FOLDER, lesson_draw },
 };
 
 /* The keys are in sorted order, since agent-config names the file by the hash of that form. */
@@ -61,14 +60,14 @@ static struct card *draw_entries(struct snapshot *files, const cJSON *record, GE
 
 struct card *card_draw(struct snapshot *files, const cJSON *record, GError **err)
 {
-	enum card_class class = intake_class(record);
+	enum card_class class = card_class_named(json_string(record, "class"));
 	const char *named = json_string(record, "subject");
 
 	if (class == CARD_ENTRIES)
 		return draw_entries(files, record, err);
 	g_autofree char *subject =
 		slice_on_one_line(slice_of(named ? named : json_string(record, "body")));
-	g_autofree char *slug = words_slug(subject, classes[class].type);
+	g_autofree char *slug = words_slug(subject, card_types[class]);
 	/* One id names one card, whatever its class. */
 	g_autofree char *id = place_free_stem(
 		files, ARGS(STANDARDS_FOLDER, APPROVED_FOLDER, QUARANTINE_FOLDER, LESSONS_FOLDER),
@@ -76,7 +75,7 @@ struct card *card_draw(struct snapshot *files, const cJSON *record, GError **err
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	g_autoptr(GString) body = g_string_new(NULL);
 	cJSON_AddStringToObject(fields, "class", card_letters[class]);
-	cJSON_AddStringToObject(fields, "type", classes[class].type);
+	cJSON_AddStringToObject(fields, "type", card_types[class]);
 	cJSON_AddStringToObject(fields, "subject", subject);
 	g_string_printf(body, "\n# %s\n\n", subject);
 	if (!id || !classes[class].draw(files, record, fields, body, err))

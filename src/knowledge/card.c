@@ -6,7 +6,8 @@
 #include "knowledge/place.h"
 #include "memory/schema.h"
 
-const char *const card_letters[] = { "A", "B", "C", NULL };
+const char *const card_letters[NO_CARD] = { "A", "B", "C" };
+const char *const card_types[NO_CARD] = { "standard", "observed-convention", "learned-lesson" };
 const char *const entry_types[] = { "architecture-decisions",
 				    "domain-invariants",
 				    "historical-patterns",
@@ -14,6 +15,13 @@ const char *const entry_types[] = { "architecture-decisions",
 				    "ownership",
 				    "product-rules",
 				    NULL };
+
+enum card_class card_class_named(const char *letter)
+{
+	int index = schema_word_index(letter, ARGS("a", "b", "c"));
+
+	return index < 0 ? CARD_ENTRIES : (enum card_class)index;
+}
 
 enum card_class card_class_of(const char *path)
 {

@@ -18,9 +18,12 @@ enum card_class {
 	NO_CARD,
 };
 
-/* "A", "B" and "C"; and the types of entries. Both end with NULL. */
-extern const char *const card_letters[];
+/* By class: "A" and "standard", and so on. Entries have no letter, and one of `entry_types`. */
+extern const char *const card_letters[NO_CARD], *const card_types[NO_CARD];
 extern const char *const entry_types[];
+
+/* By its letter; CARD_ENTRIES for anything else, and for NULL. */
+enum card_class card_class_named(const char *letter);
 
 typedef struct card {
 	char *path, *id;

@@ -5,7 +5,6 @@
 #include "format/jsonl.h"
 #include "knowledge/place.h"
 #include "knowledge/words.h"
-#include "memory/schema.h"
 
 bool intake_is_path(const char *path)
 {
@@ -21,20 +20,13 @@ static void item_free(void *data)
 	g_free(item);
 }
 
-enum card_class intake_class(const cJSON *record)
-{
-	int letter = schema_word_index(json_string(record, "class"), ARGS("a", "b", "c"));
-
-	return letter < 0 ? CARD_ENTRIES : (enum card_class)letter;
-}
-
 static struct intake_item *item_new(const cJSON *record, const char *file)
 {
 	struct intake_item *item = g_new0(struct intake_item, 1);
 
 	item->record = cJSON_Duplicate(record, true);
 	item->id = json_string(item->record, "id");
-	item->class = intake_class(record);
+	item->class = card_class_named(json_string(record, "class"));
 	item->file = g_strdup(file);
 	return item;
 }

@@ -18,8 +18,6 @@ struct intake_item {
 };
 
 bool intake_is_path(const char *path);
-/* A record with no `class` is an entry. */
-enum card_class intake_class(const cJSON *record);
 
 /* The pending items, oldest first. `torn`, unless NULL, gets the count of lines that are none. */
 GPtrArray *intake_load(struct snapshot *files, size_t *torn, GError **err);

@@ -119,6 +119,8 @@ bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_ev
 	g_autoptr(cJSON) row = cJSON_CreateObject();
 	g_autofree char *body = NULL;
 
+	if (card->class != CARD_LESSON)
+		return error_refuse(err, "'%s' is not a lesson, so it has no history", card->id);
 	cJSON_AddStringToObject(row, "date", date.text);
 	cJSON_AddStringToObject(row, "event", event_names[event]);
 	cJSON_AddStringToObject(row, "context", context);

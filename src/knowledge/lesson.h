@@ -21,6 +21,7 @@ char *lesson_decay(const struct card *card);
 bool lesson_draw(struct snapshot *files, const cJSON *item, cJSON *fields, GString *body,
 		 GError **err);
 
+/* Adds to its history. Refuses a card of another class. */
 bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_event event, long day,
 		    const char *context, GError **err);
 

@@ -14,13 +14,11 @@ void remark_add(cJSON *remarks, const char *id, const char *action, const char *
 	cJSON_AddItemToArray(remarks, remark);
 }
 
-char *remarks_format(const cJSON *remarks, const char *nothing)
+void remarks_write(const cJSON *remarks, GString *out)
 {
-	GString *text = g_string_new(remarks->child ? "" : nothing);
 	const cJSON *remark;
 
 	cJSON_ArrayForEach(remark, remarks)
-		g_string_append_printf(text, "%-9s %s: %s\n", json_string(remark, "action"),
+		g_string_append_printf(out, "%-9s %s: %s\n", json_string(remark, "action"),
 				       json_string(remark, "id"), json_string(remark, "reason"));
-	return g_string_free(text, false);
 }

@@ -7,5 +7,5 @@
 void remark_add(cJSON *remarks, const char *id, const char *action, const char *format, ...)
 	G_GNUC_PRINTF(4, 5);
 
-/* A line for each; `nothing` if there are none. */
-char *remarks_format(const cJSON *remarks, const char *nothing);
+/* A line for each. */
+void remarks_write(const cJSON *remarks, GString *out);
