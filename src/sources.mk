@@ -433,7 +433,9 @@ libagentera_a_SOURCES = \
 	src/workflow/checkpoint-scope.c \
 	src/workflow/checkpoint.c \
 	src/workflow/checkpoint.h \
+	src/workflow/compaction.c \
 	src/workflow/culprit.c \
+	src/workflow/compaction.h \
 	src/workflow/culprit.h \
 	src/workflow/draft.c \
 	src/workflow/draft.h \
