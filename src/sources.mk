@@ -420,7 +420,9 @@ libagentera_a_SOURCES = \
 	src/workflow/amend.h \
 	src/workflow/ancestor.c \
 	src/workflow/ancestor.h \
+	src/workflow/assign.c \
 	src/workflow/attributes.c \
+	src/workflow/assign.h \
 	src/workflow/attributes.h \
 	src/workflow/block.c \
 	src/workflow/block.h \

@@ -95,4 +95,10 @@ test_expect_success 'an entry has the names that show takes' '
 	test_expect_code 129 git agentera set decision context=None
 '
 
+test_expect_success 'the name that signs a confirmation is text, also with --yaml' '
+	plain_project && git config user.name "Team #1" &&
+	git agentera set --yaml D2 satisfaction=confirmed &&
+	git agentera show D2 --json | grep "\"confirmed_by\":\"Team #1\""
+'
+
 test_done
