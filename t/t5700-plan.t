@@ -95,4 +95,9 @@ test_expect_success 'a dependency that check accepts is one that the plan follow
 	git agentera plan done 2 | grep "next: Task 1"
 '
 
+test_expect_success 'show finds the plan that a sparse checkout leaves out' '
+	planned_project && git clone -q --sparse . ../sparse &&
+	git -C ../sparse agentera plan show | grep "Task 2: Design it"
+'
+
 test_done

@@ -1,6 +1,7 @@
 #include "base/terminal.h"
 #include "cmd/change.h"
 #include "cmd/commands.h"
+#include "cmd/recall.h"
 #include "workflow/task.h"
 
 struct request {
@@ -124,11 +125,9 @@ static int show(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Snapshot) files = repo ? snapshot_of_worktree(repo) : NULL;
-	g_autoptr(Layout) layout = files ? layout_load(files, &err) : NULL;
+	g_autoptr(Recaller) project = recaller_open(&err);
 	g_autoptr(Plan) plan = NULL;
-	if (!layout || !plan_load(files, layout, &plan, &err))
+	if (!project || !plan_load(project->files, project->layout, &plan, &err))
 		return cli_fail(err);
 	if (!plan || !operands[0]) {
 		print_plan(plan, json);

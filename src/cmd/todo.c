@@ -6,9 +6,9 @@
 #include "base/terminal.h"
 #include "cmd/change.h"
 #include "cmd/commands.h"
+#include "cmd/recall.h"
 #include "memory/item-edit.h"
 #include "memory/schema.h"
-#include "workflow/record.h"
 #include "workflow/todo.h"
 
 #define SEVERITIES "critical, degraded, normal or annoying"
@@ -139,12 +139,10 @@ static int move(char **argv)
 
 static struct log *read_todo(GError **err)
 {
-	g_autoptr(Repo) repo = repo_open(err);
-	g_autoptr(Snapshot) files = repo ? snapshot_of_worktree(repo) : NULL;
-	g_autoptr(Layout) layout = files ? layout_load(files, err) : NULL;
-	const char *path = layout ? layout_path(layout, ARTIFACT_TODO, err) : NULL;
+	g_autoptr(Recaller) project = recaller_open(err);
+	const char *path = project ? layout_path(project->layout, ARTIFACT_TODO, err) : NULL;
 
-	return path ? draft_parse(files, &artifacts[ARTIFACT_TODO], path, err) : NULL;
+	return path ? draft_parse(project->files, &artifacts[ARTIFACT_TODO], path, err) : NULL;
 }
 
 /* Prints them, unless `json` is given. Returns how many there are. */
