@@ -537,6 +537,7 @@ git_agentera_SOURCES = \
 	src/cmd/corpus-startup.c \
 	src/cmd/corpus.c \
 	src/cmd/corpus.h \
+	src/cmd/diff-page.c \
 	src/cmd/diff.c \
 	src/cmd/doctor.c \
 	src/cmd/driver.c \
@@ -551,12 +552,15 @@ git_agentera_SOURCES = \
 	src/cmd/log.c \
 	src/cmd/main.c \
 	src/cmd/migrate.c \
+	src/cmd/page-value.c \
 	src/cmd/plan.c \
 	src/cmd/prime.c \
 	src/cmd/profile.c \
 	src/cmd/recall.c \
+	src/cmd/diff-page.h \
 	src/cmd/evidence.h \
 	src/cmd/learn.h \
+	src/cmd/page-value.h \
 	src/cmd/recall.h \
 	src/cmd/release.c \
 	src/cmd/repair.c \

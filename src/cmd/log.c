@@ -105,7 +105,7 @@ static void print_json(const GArray *rows, bool cut)
 	cli_print_json(json);
 }
 
-/* Git's own recaller of dates takes any text at all, and gives today for what it cannot read. */
+/* Git's own parser of dates takes any text at all, and gives today for what it cannot read. */
 static long parse_since(const char *text)
 {
 	static struct pattern ago = {

@@ -1,7 +1,6 @@
-/* What show, log and diff share: opening the project, and putting entries on a page. */
+/* What the commands that only read share: opening the project, and recalling its entries. */
 #pragma once
 
-#include "base/page.h"
 #include "cmd/cli.h"
 #include "memory/history.h"
 
@@ -31,6 +30,3 @@ char *history_objective(const struct history *history);
 
 /* { artifact, tier, id?, objective?, entry } */
 cJSON *recollection_to_json(const struct history *history, const struct recollection *entry);
-
-/* A value of any shape, from where the line has come to, with its further lines at `indent`. */
-void page_value(struct page *page, enum ink ink, size_t indent, const cJSON *value);

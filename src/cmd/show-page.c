@@ -1,6 +1,7 @@
 #include "cmd/show-page.h"
 
 #include "base/day.h"
+#include "cmd/page-value.h"
 #include "memory/mention.h"
 #include "merge/merge.h"
 
