@@ -566,9 +566,12 @@ git_agentera_SOURCES = \
 	src/cmd/repair.c \
 	src/cmd/report.c \
 	src/cmd/resolve.c \
+	src/cmd/roadmap-blockers.c \
+	src/cmd/roadmap-scan.c \
 	src/cmd/roadmap.c \
 	src/cmd/set.c \
 	src/cmd/settlement-report.c \
+	src/cmd/roadmap.h \
 	src/cmd/settlement-report.h \
 	src/cmd/show-page.c \
 	src/cmd/show-page.h \

@@ -1,23 +1,19 @@
-#include "base/page.h"
+#include "cmd/roadmap.h"
 #include "base/terminal.h"
-#include "cmd/commands.h"
 #include "git/worktree.h"
-#include "roadmap/contract.h"
 #include "roadmap/dashboard.h"
 #include "roadmap/progress.h"
 
 #define BAR_WIDTH 10
-#define INDENT 2
 
-static struct roadmaps *load(struct repo *repo, GError **err)
+struct roadmaps *roadmaps_of_worktree(struct repo *repo, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 
 	return roadmaps_load(files, err);
 }
 
-/* What can be read has been shown, but the figures lack the rest. */
-static int report_unreadable(const struct roadmaps *roadmaps)
+int roadmaps_verdict(const struct roadmaps *roadmaps)
 {
 	for_each_ptr(const char, message, roadmaps->unreadable)
 		cli_tell("error: %s\n", message);
@@ -56,7 +52,7 @@ static void draw_notes(struct page *page, enum ink ink, const char *label, GPtrA
 	g_ptr_array_unref(lines);
 }
 
-static void draw_all_notes(struct page *page, const struct roadmap *roadmap)
+void roadmap_draw_notes(struct page *page, const struct roadmap *roadmap)
 {
 	draw_notes(page, INK_YELLOW, "waits on you", roadmap_waiting_on_user(roadmap));
 	draw_notes(page, INK_DIM, "note", roadmap_remarks(roadmap));
@@ -75,7 +71,7 @@ static void draw_roadmap(struct page *page, const struct roadmap *roadmap)
 		page_pad(page, INDENT);
 		draw_bar(page, phase->tally, INK_PLAIN, name);
 	}
-	draw_all_notes(page, roadmap);
+	roadmap_draw_notes(page, roadmap);
 }
 
 static void print_progress(const struct repo *repo, const struct roadmaps *roadmaps)
@@ -98,53 +94,6 @@ static void print_progress(const struct repo *repo, const struct roadmaps *roadm
 		return;
 	}
 	cli_print_page(page, repo);
-}
-
-static void add_phases(cJSON *list, const struct roadmap *roadmap)
-{
-	for (guint i = 0; i < roadmap->phases->len; i++) {
-		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
-		cJSON *item = cJSON_CreateObject();
-		json_add_slice(item, "id", phase->id);
-		json_add_slice(item, "name", phase->name);
-		cJSON_AddNumberToObject(item, "line", phase->line);
-		cJSON_AddStringToObject(item, "state", tally_state(phase->tally));
-		tally_add_to_json(item, phase->tally);
-		cJSON_AddItemToArray(list, item);
-	}
-}
-
-static void print_progress_json(const struct roadmaps *roadmaps)
-{
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	cJSON *list = cJSON_AddArrayToObject(json, "roadmaps");
-
-	for_each_ptr(const struct roadmap, roadmap, roadmaps->active) {
-		cJSON *item = roadmap_to_json(roadmap);
-		cJSON_AddNumberToObject(item, "uncounted", roadmap->uncounted);
-		add_phases(cJSON_AddArrayToObject(item, "phases"), roadmap);
-		cJSON_AddItemToArray(list, item);
-	}
-	tally_add_to_json(cJSON_AddObjectToObject(json, "total"), roadmaps->tally);
-	cli_print_json(json);
-}
-
-static bool keep_dashboard(struct repo *repo, const struct roadmaps *roadmaps, bool write,
-			   GError **err)
-{
-	g_autoptr(GBytes) old = NULL;
-
-	if (!worktree_read(repo, DASHBOARD_PATH, &old, err))
-		return false;
-	if (!old && !roadmaps->active->len)
-		return true;
-	g_autoptr(GBytes) page = dashboard_render(roadmaps, old, err);
-	if (!page || bytes_equal(page, old))
-		return page;
-	if (write)
-		return worktree_write(repo, DASHBOARD_PATH, page, err);
-	error_refuse(err, "%s is %s", DASHBOARD_PATH, old ? "stale" : "missing");
-	return error_hint(err, "run 'git agentera roadmap --write'");
 }
 
 static int show_progress(char **argv)
@@ -171,202 +120,22 @@ static int show_progress(char **argv)
 		return cli_usage(&syntax, "--write and --check cannot be used together");
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(FileLock) lock = repo && write ? worktree_lock(repo, &err) : NULL;
-	g_autoptr(Roadmaps) roadmaps = err ? NULL : load(repo, &err);
-	if (!roadmaps || ((write || check) && !keep_dashboard(repo, roadmaps, write, &err)))
+	g_autoptr(Roadmaps) roadmaps = err ? NULL : roadmaps_of_worktree(repo, &err);
+	if (!roadmaps || ((write || check) && !dashboard_keep(repo, roadmaps, write, &err)))
 		return cli_fail(err);
-	if (json)
-		print_progress_json(roadmaps);
+	g_autoptr(cJSON) result = json ? roadmaps_to_json(roadmaps) : NULL;
+	if (result)
+		cli_print_json(result);
 	else if (write && roadmaps->active->len)
 		cli_print("%s is up to date.\n", DASHBOARD_PATH);
 	else if (!check)
 		print_progress(repo, roadmaps);
-	return report_unreadable(roadmaps);
-}
-
-struct placed {
-	const struct blocker *blocker;
-	const char *path;
-};
-
-/* What needs a person comes first, and among that the user's own. */
-static int compare_groups(const void *first, const void *second)
-{
-	const struct blocker *a = ((const struct placed *)first)->blocker;
-	const struct blocker *b = ((const struct placed *)second)->blocker;
-
-	if (blocker_class(a) != blocker_class(b))
-		return (int)blocker_class(b) - (int)blocker_class(a);
-	if (blocker_needs_user(a) != blocker_needs_user(b))
-		return blocker_needs_user(b) - blocker_needs_user(a);
-	return g_ascii_strcasecmp(blocker_owner(a), blocker_owner(b));
-}
-
-static GArray *open_blockers(const struct roadmaps *roadmaps)
-{
-	GArray *open = g_array_new(FALSE, FALSE, sizeof(struct placed));
-
-	for_each_ptr(const struct roadmap, roadmap, roadmaps->active)
-		for_each_ptr(const struct blocker, blocker, roadmap->blockers.entries) {
-			struct placed placed = { blocker, roadmap->path };
-			if (blocker_is_open(blocker))
-				g_array_append_val(open, placed);
-		}
-	g_array_sort(open, compare_groups);
-	return open;
-}
-
-static void print_blocker(const struct placed *placed)
-{
-	const struct blocker *blocker = placed->blocker;
-
-	cli_print("  %s (%s:%u)\n", blocker->id, placed->path, blocker->line);
-	for (enum blocker_field field = BLOCKER_BLOCKS; field < BLOCKER_FIELDS; field++) {
-		if (!blocker->fields[field] || field == BLOCKER_CLASS)
-			continue;
-		g_autoptr(GString) value = g_string_new(blocker->fields[field]);
-		bool is_list = g_string_replace(value, "\n", "\n      ", 0);
-		cli_print("    %s:%s%s\n", blocker_labels[field], is_list ? "\n      " : " ",
-			  value->str);
-	}
-}
-
-static void print_blockers(const GArray *open)
-{
-	for (guint i = 0; i < open->len; i++) {
-		const struct placed *placed = &g_array_index(open, struct placed, i);
-		enum blocker_class class = blocker_class(placed->blocker);
-		if (!i || compare_groups(placed - 1, placed))
-			cli_print("%sClass %d (%s), owner %s\n", i ? "\n" : "", class,
-				  blocker_class_names[class], blocker_owner(placed->blocker));
-		print_blocker(placed);
-	}
-	if (!open->len)
-		cli_print("No open blockers.\n");
-}
-
-static void print_blockers_json(const GArray *open)
-{
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	cJSON *list = cJSON_AddArrayToObject(json, "blockers");
-
-	for (guint i = 0; i < open->len; i++) {
-		const struct placed *placed = &g_array_index(open, struct placed, i);
-		cJSON *item = blocker_to_json(placed->blocker);
-		cJSON_AddStringToObject(item, "path", placed->path);
-		cJSON_AddItemToArray(list, item);
-	}
-	cli_print_json(json);
-}
-
-static int show_blockers(char **argv)
-{
-	gboolean json = FALSE;
-	const GOptionEntry options[] = { OPTION_JSON(&json), { 0 } };
-	const struct syntax syntax = { "roadmap blockers [--json]", options, 0, 0 };
-	g_auto(GStrv) operands = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Roadmaps) roadmaps = repo ? load(repo, &err) : NULL;
-	if (!roadmaps)
-		return cli_fail(err);
-	g_autoptr(GArray) open = open_blockers(roadmaps);
-	if (json) {
-		print_blockers_json(open);
-	} else {
-		cli_page(repo);
-		print_blockers(open);
-	}
-	return report_unreadable(roadmaps);
-}
-
-static void draw_need(struct page *page, const struct contract *contract, enum need need)
-{
-	const GArray *steps = contract->steps[need];
-
-	page_add(page, INK_BOLD, "%s: %u", need_kinds[need].title, steps->len);
-	page_end_line(page);
-	for (guint i = 0; i < steps->len; i++) {
-		const struct step *step = &g_array_index(steps, struct step, i);
-		page_pad(page, INDENT);
-		page_add(page, INK_DIM, "line %u: ", step->line);
-		page_add(page, INK_PLAIN, "%.*s", SLICE_ARGS(step->text));
-		page_end_line(page);
-	}
-}
-
-static void print_contract(const struct contract *contract, const struct roadmap *roadmap)
-{
-	g_autoptr(Page) page = page_new();
-
-	cli_print("Roadmap: %s\nMode: %s\nBranch: %s\nOpen steps: %u\nOpen blockers: %u\n",
-		  roadmap->path, contract->mode, contract->branch, roadmap->tally.open,
-		  roadmap_open_blockers(roadmap));
-	draw_all_notes(page, roadmap);
-	for (enum need need = 0; need < NEEDS; need++)
-		draw_need(page, contract, need);
-	page_end_line(page);
-	cli_print_page(page, NULL);
-	if (!contract->applies) {
-		cli_print("An interactive run has no contract: each step asks for itself.\n");
-		return;
-	}
-	cli_print("Accepting lets the agent, for this run only:\n  work through the open steps%s\n",
-		  strcmp(contract->mode, "autonomous") ? ", stopping after each phase" : "");
-	for_each_ptr(const char, grant, contract->grants)
-		cli_print("  %s\n", grant);
-	cli_print("It never allows a merge, and this scan grants nothing.\n"
-		  "The choices: accept, adjust, run interactively, or abort.\n");
-}
-
-static struct roadmap *read_roadmap(const struct repo *repo, const char *typed, GError **err)
-{
-	g_autofree char *path = repo_relative_path(repo, typed, err);
-	g_autoptr(GBytes) text = NULL;
-
-	if (!path || !worktree_read(repo, path, &text, err))
-		return NULL;
-	if (!text) {
-		error_refuse(err, "there is no file '%s'", typed);
-		return NULL;
-	}
-	g_autoptr(Roadmap) roadmap = roadmap_parse(path, text, err);
-	if (roadmap && !roadmap->phases->len) {
-		error_refuse(err, "'%s' is no roadmap: it has no heading like '## Phase 1'", typed);
-		return NULL;
-	}
-	return g_steal_pointer(&roadmap);
-}
-
-static int scan(char **argv)
-{
-	gboolean json = FALSE;
-	const GOptionEntry options[] = { OPTION_JSON(&json), { 0 } };
-	const struct syntax syntax = { "roadmap scan [--json] <file>", options, 1, 1 };
-	g_auto(GStrv) operands = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Roadmap) roadmap = repo ? read_roadmap(repo, *operands, &err) : NULL;
-	g_autoptr(Contract) contract = roadmap ? contract_derive(roadmap, &err) : NULL;
-	if (!contract)
-		return cli_fail(err);
-	if (json) {
-		g_autoptr(cJSON) summary = contract_to_json(contract, roadmap);
-		cli_print_json(summary);
-	} else {
-		print_contract(contract, roadmap);
-	}
-	return 0;
+	return roadmaps_verdict(roadmaps);
 }
 
 int cmd_roadmap(char **argv)
 {
 	if (!g_strcmp0(argv[1], "blockers"))
-		return show_blockers(argv + 1);
-	return g_strcmp0(argv[1], "scan") ? show_progress(argv) : scan(argv + 1);
+		return cmd_roadmap_blockers(argv + 1);
+	return g_strcmp0(argv[1], "scan") ? show_progress(argv) : cmd_roadmap_scan(argv + 1);
 }

@@ -6,10 +6,10 @@
 #define DASHBOARD_PATH "agents/roadmaps-progress.md"
 
 /*
- * The dashboard that belongs to `roadmaps`, saved in the manner of `old`, which may be NULL.
- * Refuses if a roadmap is unreadable, or if `old` is not a generated file.
+ * Brings it up to date, under the caller's lock; or without `write`, refuses one that is not.
+ * Also refuses if a roadmap is unreadable, or if the file there is not a generated one.
  */
-GBytes *dashboard_render(const struct roadmaps *roadmaps, GBytes *old, GError **err);
+bool dashboard_keep(struct repo *repo, const struct roadmaps *roadmaps, bool write, GError **err);
 
 /* Whether it says at its top that it is generated, by us or by agent-config. */
 bool dashboard_is_generated(GBytes *page);

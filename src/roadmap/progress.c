@@ -102,7 +102,7 @@ GPtrArray *roadmap_remarks(const struct roadmap *roadmap)
 	return lines;
 }
 
-void tally_add_to_json(cJSON *object, struct tally tally)
+static void tally_add_to_json(cJSON *object, struct tally tally)
 {
 	cJSON_AddNumberToObject(object, "done", tally.done);
 	cJSON_AddNumberToObject(object, "open", tally.open);
@@ -121,5 +121,34 @@ cJSON *roadmap_to_json(const struct roadmap *roadmap)
 	tally_add_to_json(json, roadmap->tally);
 	cJSON_AddNumberToObject(json, "open_blockers", roadmap_open_blockers(roadmap));
 	json_add_strings(json, "waiting_on_user", waiting);
+	return json;
+}
+
+static void add_phases(cJSON *list, const struct roadmap *roadmap)
+{
+	for (guint i = 0; i < roadmap->phases->len; i++) {
+		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
+		cJSON *item = cJSON_CreateObject();
+		json_add_slice(item, "id", phase->id);
+		json_add_slice(item, "name", phase->name);
+		cJSON_AddNumberToObject(item, "line", phase->line);
+		cJSON_AddStringToObject(item, "state", tally_state(phase->tally));
+		tally_add_to_json(item, phase->tally);
+		cJSON_AddItemToArray(list, item);
+	}
+}
+
+cJSON *roadmaps_to_json(const struct roadmaps *roadmaps)
+{
+	cJSON *json = cJSON_CreateObject();
+	cJSON *list = cJSON_AddArrayToObject(json, "roadmaps");
+
+	for_each_ptr(const struct roadmap, roadmap, roadmaps->active) {
+		cJSON *item = roadmap_to_json(roadmap);
+		cJSON_AddNumberToObject(item, "uncounted", roadmap->uncounted);
+		add_phases(cJSON_AddArrayToObject(item, "phases"), roadmap);
+		cJSON_AddItemToArray(list, item);
+	}
+	tally_add_to_json(cJSON_AddObjectToObject(json, "total"), roadmaps->tally);
 	return json;
 }

@@ -17,7 +17,7 @@ GPtrArray *roadmap_waiting_on_user(const struct roadmap *roadmap);
 /* One line for each other thing that is worth knowing, such as that it can be archived. */
 GPtrArray *roadmap_remarks(const struct roadmap *roadmap);
 
-/* Adds done, open, deferred, cancelled and percent. */
-void tally_add_to_json(cJSON *object, struct tally tally);
 /* Its path, title, tally, open_blockers and waiting_on_user. */
 cJSON *roadmap_to_json(const struct roadmap *roadmap);
+/* { roadmaps, total }, each roadmap with its phases too. */
+cJSON *roadmaps_to_json(const struct roadmaps *roadmaps);
