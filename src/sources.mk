@@ -544,6 +544,9 @@ git_agentera_SOURCES = \
 	src/cmd/evidence-promote.c \
 	src/cmd/evidence-submit.c \
 	src/cmd/evidence.c \
+	src/cmd/experiment-run.c \
+	src/cmd/experiment-sitting.c \
+	src/cmd/experiment-start.c \
 	src/cmd/experiment.c \
 	src/cmd/hook.c \
 	src/cmd/init.c \
@@ -559,6 +562,7 @@ git_agentera_SOURCES = \
 	src/cmd/recall.c \
 	src/cmd/diff-page.h \
 	src/cmd/evidence.h \
+	src/cmd/experiment.h \
 	src/cmd/learn.h \
 	src/cmd/page-value.h \
 	src/cmd/recall.h \
