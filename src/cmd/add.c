@@ -191,11 +191,13 @@ static int add_entry(char **argv)
 		return cli_usage(&syntax, "give the %s as options, or with -F", argv[0]);
 	int status =
 		gather(&request, &err) ? change_run(&change, draw_up, &request) : cli_fail(err);
-	if (request.saved && status)
-		cli_tell("hint: your text is kept; to go on, run: git agentera add %s -e -F '%s'\n",
-			 argv[0], request.saved);
-	else if (request.saved)
+	if (request.saved && status) {
+		g_autofree char *quoted = g_shell_quote(request.saved);
+		cli_tell("hint: your text is kept; to go on, run: git agentera add %s -e -F %s\n",
+			 argv[0], quoted);
+	} else if (request.saved) {
 		file_remove(request.saved, NULL);
+	}
 	return status;
 }
 

@@ -171,14 +171,10 @@ static bool is_range(const char *revision)
 
 static GPtrArray *find(struct repo *repo, const struct request *request, GError **err)
 {
-	g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) named = cli_locate(repo, request->typed, err);
 
-	for (char **typed = request->typed; *typed; typed++) {
-		char *path = repo_relative_path(repo, *typed, err);
-		if (!path)
-			return NULL;
-		g_ptr_array_add(named, path);
-	}
+	if (!named)
+		return NULL;
 	if (!request->staged && !is_range(request->revision))
 		return check_snapshot(repo, request->revision, named, err);
 	GPtrArray *findings = request->staged ? judge_staged(repo, all_checkers, err)

@@ -160,6 +160,19 @@ GBytes *cli_read_file(const char *path, GError **err)
 	return text;
 }
 
+GPtrArray *cli_locate(const struct repo *repo, char **typed, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (; *typed; typed++) {
+		char *path = repo_relative_path(repo, *typed, err);
+		if (!path)
+			return NULL;
+		g_ptr_array_add(paths, path);
+	}
+	return g_steal_pointer(&paths);
+}
+
 void cli_page(const struct repo *repo)
 {
 	g_autofree char *command =

@@ -65,6 +65,8 @@ void cli_flush(void);
 
 /* A file that the user has named, and that must exist. "-" is the standard input. */
 GBytes *cli_read_file(const char *path, GError **err);
+/* Paths as the user typed them, each made relative to the top of the work tree. */
+GPtrArray *cli_locate(const struct repo *repo, char **typed, GError **err);
 
 /* Sends the rest of stdout through git's pager, if stdout is a terminal. */
 void cli_page(const struct repo *repo);

@@ -178,20 +178,6 @@ static GPtrArray *uncommitted_files(const struct repo *repo, GError **err)
 	return paths;
 }
 
-static GPtrArray *changed_files(const struct repo *repo, char **typed, GError **err)
-{
-	if (!*typed)
-		return uncommitted_files(repo, err);
-	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-	for (; *typed; typed++) {
-		char *path = repo_relative_path(repo, *typed, err);
-		if (!path)
-			return NULL;
-		g_ptr_array_add(paths, path);
-	}
-	return g_steal_pointer(&paths);
-}
-
 static int report_bypass(char **argv)
 {
 	g_autofree char *command = NULL, *reason = NULL, *session = NULL;
@@ -215,7 +201,9 @@ static int report_bypass(char **argv)
 	if (!command || !*command || !reason)
 		return cli_usage(&syntax, "--command and --reason are both required");
 	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(GPtrArray) files = repo ? changed_files(repo, operands, &err) : NULL;
+	g_autoptr(GPtrArray) files = !repo       ? NULL
+				     : *operands ? cli_locate(repo, operands, &err)
+						 : uncommitted_files(repo, &err);
 	struct bypass bypass = { command, reason, session, files };
 	g_autoptr(cJSON) record = files ? bypass_append(repo, &bypass, &err) : NULL;
 	if (!record)
