@@ -146,4 +146,14 @@ test_expect_success 'TODO.md: several Resolved sections, prose and indentation' 
 	save && git agentera compact && is_clean
 '
 
+test_expect_success 'history that git cannot read is an error, not a reason to wait' '
+	plain_project 11 && mkdir ../bin && cat >../bin/git <<-EOF && chmod +x ../bin/git &&
+	#!/bin/sh
+	case "\$*" in *cat-file*) exit 128 ;; esac
+	exec "$(command -v git)" "\$@"
+	EOF
+	test_expect_code 128 env PATH="$PWD/../bin:$PATH" git-agentera compact decisions >../out &&
+	! grep "over its limits" ../out
+'
+
 test_done

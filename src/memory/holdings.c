@@ -18,7 +18,8 @@ struct holdings {
 	GHashTable *prints;
 	struct versions *history;
 	size_t versions_read;
-	long reached; /* the highest number in the oldest version read */
+	long reached;    /* the highest number in the oldest version read */
+	GError *failure; /* the first of git's */
 };
 
 struct holdings *holdings_new(struct repo *repo, const struct artifact *artifact, const char *path)
@@ -42,12 +43,24 @@ void holdings_free(struct holdings *holdings)
 	g_clear_pointer(&holdings->tips, g_ptr_array_unref);
 	g_clear_pointer(&holdings->history, versions_free);
 	g_hash_table_unref(holdings->prints);
+	g_clear_error(&holdings->failure);
 	g_free(holdings);
 }
 
 void holdings_rewind(struct holdings *holdings, const char *commit)
 {
 	holdings->horizon = g_strdup(commit);
+}
+
+/* Where the next failure goes. */
+static GError **failure_of(struct holdings *holdings)
+{
+	return holdings->failure ? NULL : &holdings->failure;
+}
+
+bool holdings_were_read(const struct holdings *holdings, GError **err)
+{
+	return !holdings->failure || error_fatal(err, "%s", holdings->failure->message);
 }
 
 static void add_print(GArray *prints, guint64 print)
@@ -172,7 +185,7 @@ static void rewind_tips(struct holdings *holdings)
 static void read_tips(struct holdings *holdings)
 {
 	objects_prepare(holdings->repo);
-	const struct trunk *trunk = trunk_of(holdings->repo, NULL);
+	const struct trunk *trunk = trunk_of(holdings->repo, failure_of(holdings));
 	GPtrArray *tips = holdings->tips = g_ptr_array_new();
 
 	if (trunk && (trunk->checked_out || trunk->local))
@@ -183,7 +196,7 @@ static void read_tips(struct holdings *holdings)
 		rewind_tips(holdings);
 	for_each_ptr(const char, tip, tips) {
 		g_autoptr(GBytes) text = NULL;
-		object_read_at(holdings->repo, tip, holdings->path, &text, NULL);
+		object_read_at(holdings->repo, tip, holdings->path, &text, failure_of(holdings));
 		long highest = learn(holdings, text, text ? G_MAXLONG : NO_NUMBER);
 		holdings->reached = MAX(holdings->reached, highest);
 	}
@@ -199,9 +212,10 @@ static bool read_further(struct holdings *holdings, const struct entry *entry)
 	if (!holdings->history)
 		holdings->history =
 			versions_open(holdings->repo, (const char *const *)holdings->tips->pdata,
-				      holdings->path, NULL);
+				      holdings->path, failure_of(holdings));
 	g_autoptr(GBytes) text =
-		holdings->history ? versions_next(holdings->history, NULL, NULL) : NULL;
+		holdings->history ? versions_next(holdings->history, NULL, failure_of(holdings))
+				  : NULL;
 	holdings->reached = learn(holdings, text, holdings->reached);
 	holdings->versions_read++;
 	return text;

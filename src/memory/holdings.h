@@ -19,6 +19,8 @@ void holdings_rewind(struct holdings *holdings, const char *commit);
 
 /* A held_fn, for which `data` is the holdings. If git fails, nothing is held. */
 bool holdings_hold(const struct entry *entry, enum fate fate, void *data);
+/* Says whether git has failed so far. */
+bool holdings_were_read(const struct holdings *holdings, GError **err);
 
 /* From agentera.NAME.full and agentera.NAME.archived, where NAME is the artifact's. */
 bool limits_load(struct repo *repo, const struct artifact *artifact, struct limits *limits,

@@ -77,7 +77,8 @@ bool compaction_run(struct draft *draft, const char *path, cJSON *reports, GErro
 	g_autofree enum fate *ideal = compact_plan(log, &how);
 	g_autofree enum fate *fates =
 		compact_plan(log, &(struct compaction){ how.limits, holdings_hold, holdings });
-	if (!draft_put(draft, path, compact_apply(log, fates, err)))
+	if (!holdings_were_read(holdings, err) ||
+	    !draft_put(draft, path, compact_apply(log, fates, err)))
 		return error_in_file(err, path);
 
 	cJSON *file = cJSON_CreateObject();
