@@ -41,23 +41,30 @@ static void add_trimmed(GString *typed, const char *separator, struct slice text
 	string_add(typed, text);
 }
 
+/* A tag in the middle of a line is the user's own, as in a question about XML. */
+static bool is_mid_line(struct slice before)
+{
+	return slice_trim(before).len && !slice_ends_with(before, "\n") &&
+	       !slice_ends_with(before, ">");
+}
+
 static void add_without_injections(GString *typed, const char *block)
 {
 	struct slice text = slice_of(block);
-	struct match match;
-	size_t from = 0;
+	size_t done = 0;
 
-	while (pattern_find(&injected, text, from, &match)) {
-		g_autofree char *closing = g_strdup_printf("</%.*s>", SLICE_ARGS(match.group[1]));
-		const char *end = strstr(block + match.end, closing);
-		/* One in the middle of a line is the user's own, as in a question about XML. */
-		if (!end || (match.start > from && !memchr("\n>", block[match.start - 1], 2) &&
-			     slice_trim(slice_cut(text, from, match.start)).len))
+	for (struct match tag = { 0 }; pattern_find(&injected, text, MAX(done, tag.end), &tag);) {
+		struct slice before = slice_cut(text, done, tag.start);
+		if (is_mid_line(before))
+			continue;
+		g_autofree char *closing = g_strdup_printf("</%.*s>", SLICE_ARGS(tag.group[1]));
+		const char *end = strstr(block + tag.end, closing);
+		if (!end)
 			break;
-		add_trimmed(typed, "\n", slice_cut(text, from, match.start));
-		from = (size_t)(end - block) + strlen(closing);
+		add_trimmed(typed, "\n", before);
+		done = (size_t)(end - block) + strlen(closing);
 	}
-	add_trimmed(typed, "\n", slice_cut(text, from, text.len));
+	add_trimmed(typed, "\n", slice_cut(text, done, text.len));
 }
 
 void prompt_add_typed(GString *typed, const char *block)

@@ -25,6 +25,8 @@ static void test_typed(void)
 		{ "<skill>a</skill><rules x=\"1\">b</rules> mine", "mine" },
 		{ "mine\n<system-reminder>a</system-reminder>\ntoo", "mine\ntoo" },
 		{ "<div>is this valid?</div>", "<div>is this valid?</div>" },
+		{ "is <rules>x</rules> ok?\n<system-reminder>a</system-reminder>",
+		  "is <rules>x</rules> ok?" },
 		{ "<rules> never closes", "<rules> never closes" },
 		{ "what is <user_query>x</user_query>", "what is <user_query>x</user_query>" },
 	};
