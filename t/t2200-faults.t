@@ -176,7 +176,7 @@ none|plain_project 1|add cycle --type fix --what Close --intent Leaks --verified
 none|plain_project 1|todo resolve ISS-2
 none|planned|plan archive
 none|plain_project 11|compact
-part|fresh_repo|agent install claude
+none|fresh_repo|agent install claude
 none|learnt_twice|learn consolidate
 none|submitted|evidence promote --yes $(cat ../id)
 none|objective|experiment close
