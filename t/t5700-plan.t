@@ -100,4 +100,10 @@ test_expect_success 'show finds the plan that a sparse checkout leaves out' '
 	git -C ../sparse agentera plan show | grep "Task 2: Design it"
 '
 
+test_expect_success 'the JSON has all its keys when there is no plan' '
+	fresh_repo &&
+	same "$(git agentera plan show --json | jq -c "[.plan, .tasks, .done, .total, has(\"next\")]")" \
+		"[null,[],0,0,true]"
+'
+
 test_done

@@ -20,12 +20,13 @@ static cJSON *task_to_json(const struct task *task)
 	return json;
 }
 
+/* `plan` may be NULL. */
 static void add_next(cJSON *json, const struct plan *plan)
 {
-	const struct task *next = plan_next(plan);
+	const struct task *next = plan ? plan_next(plan) : NULL;
 
-	json_add_count(json, "done", plan_done(plan));
-	json_add_count(json, "total", plan->count);
+	json_add_count(json, "done", plan ? plan_done(plan) : 0);
+	json_add_count(json, "total", plan ? plan->count : 0);
 	cJSON_AddItemToObject(json, "next", next ? task_to_json(next) : cJSON_CreateNull());
 }
 
@@ -79,8 +80,7 @@ static void print_plan_json(const struct plan *plan)
 	cJSON *tasks = cJSON_AddArrayToObject(json, "tasks");
 	for (size_t i = 0; plan && i < plan->count; i++)
 		cJSON_AddItemToArray(tasks, task_to_json(&plan->tasks[i]));
-	if (plan)
-		add_next(json, plan);
+	add_next(json, plan);
 	cli_print_json(json);
 }
 
@@ -162,6 +162,7 @@ static bool draw_up_step(struct change *change, void *data, GError **err)
 		cJSON_AddItemToObject(change->result, "task", task_to_json(changed));
 		say_task(change->said, changed);
 	} else {
+		cJSON_AddNullToObject(change->result, "task");
 		g_string_append_printf(change->said, "That completes '%s'; '%s' is current now\n",
 				       before->title, after->title);
 	}
