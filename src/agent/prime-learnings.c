@@ -9,13 +9,8 @@ enum { LEARNING_BYTES = 500, LEARNING_TOPIC_BYTES = 120 };
 static void add_learnings(struct briefing_section *section, const struct consultation *found,
 			  size_t limit)
 {
-	g_autoptr(GPtrArray) none = g_ptr_array_new();
-
-	for_each_ptr(struct learning, learning, found->learnings) {
-		g_autoptr(GPtrArray) one = g_ptr_array_new();
-		g_ptr_array_add(one, learning);
-		g_autofree char *text = consultation_format(
-			&(struct consultation){ .learnings = one, .excluded = none }, limit);
+	for_each_ptr(const struct learning, learning, found->learnings) {
+		g_autofree char *text = learning_format_fenced(learning, limit);
 		section_add_block(section, text);
 	}
 	for_each_ptr(const struct learning, learning, found->excluded)

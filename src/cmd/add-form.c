@@ -145,9 +145,12 @@ cJSON *add_read_from_editor(struct slice text, char **saved, GError **err)
 		file_remove(path, NULL);
 	else if (left)
 		*saved = g_strdup(path);
-	if (!edited || !left ||
-	    (blank && !error_refuse(err, "the entry is empty, so nothing was added")))
+	if (!edited || !left)
 		return NULL;
+	if (blank) {
+		error_refuse(err, "the entry is empty, so nothing was added");
+		return NULL;
+	}
 	cJSON *fields = form_parse(left, err);
 	if (fields)
 		form_prune(fields);

@@ -75,8 +75,9 @@ static bool apply_options(struct request *request, GError **err)
 
 	for (size_t i = 0; options[i].name; i++) {
 		char *usual[] = { (char *)options[i].usual, NULL };
-		char **typed =
-			request->typed[i] || request->file || !*usual ? request->typed[i] : usual;
+		char **typed = request->typed[i];
+		if (!typed && !request->file && *usual)
+			typed = usual;
 		if (!add_apply_option(request->artifact, &options[i], typed, request->fields, err))
 			return false;
 	}
@@ -187,8 +188,11 @@ static int add_entry(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	if (!gives_fields(&request) && !request.edit && !(request.edit = isatty(STDIN_FILENO)))
-		return cli_usage(&syntax, "give the %s as options, or with -F", argv[0]);
+	if (!gives_fields(&request) && !request.edit) {
+		if (!isatty(STDIN_FILENO))
+			return cli_usage(&syntax, "give the %s as options, or with -F", argv[0]);
+		request.edit = TRUE;
+	}
 	int status =
 		gather(&request, &err) ? change_run(&change, draw_up, &request) : cli_fail(err);
 	if (request.saved && status) {

@@ -61,14 +61,15 @@ static int report(const struct request *request, const GPtrArray *findings)
 	return errors ? EXIT_REFUSED : 0;
 }
 
-static bool list_some_rules(struct repo *repo, const struct rule *rule, size_t count, cJSON *json,
+/* Prints them, unless `rows` is given. */
+static bool list_some_rules(struct repo *repo, const struct rule *rule, size_t count, cJSON *rows,
 			    GError **err)
 {
 	for (; count--; rule++) {
 		enum level level = rule->level;
 		if (repo && !rule_level(repo, rule, &level, err))
 			return false;
-		if (!json) {
+		if (!rows) {
 			cli_print("%-24s %-8s %s\n", rule->id, level_name(level), rule->summary);
 			continue;
 		}
@@ -77,7 +78,7 @@ static bool list_some_rules(struct repo *repo, const struct rule *rule, size_t c
 		cJSON_AddStringToObject(row, "level", level_name(level));
 		cJSON_AddStringToObject(row, "default", level_name(rule->level));
 		cJSON_AddStringToObject(row, "summary", rule->summary);
-		cJSON_AddItemToArray(json_member(json, "rules"), row);
+		cJSON_AddItemToArray(rows, row);
 	}
 	return true;
 }
@@ -87,14 +88,15 @@ static int list_rules(bool as_json)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(NULL);
-	g_autoptr(cJSON) json = as_json ? cJSON_Parse("{\"rules\":[]}") : NULL;
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+	cJSON *rows = as_json ? cJSON_AddArrayToObject(json, "rules") : NULL;
 
-	if (!list_some_rules(repo, rules, RULE_COUNT, json, &err))
+	if (!list_some_rules(repo, rules, RULE_COUNT, rows, &err))
 		return cli_fail(err);
 	for (const struct checker *const *checker = all_checkers; *checker; checker++)
-		if (!list_some_rules(repo, (*checker)->rules, (*checker)->rule_count, json, &err))
+		if (!list_some_rules(repo, (*checker)->rules, (*checker)->rule_count, rows, &err))
 			return cli_fail(err);
-	if (json)
+	if (as_json)
 		cli_print_json(json);
 	return 0;
 }

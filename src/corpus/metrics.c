@@ -88,7 +88,8 @@ static void add_counter(cJSON *report, const char *key, GTree *counter)
 {
 	cJSON *object = cJSON_AddObjectToObject(report, key);
 
-	for_each_count(node, counter) json_add_count(object, g_tree_node_key(node), count_at(node));
+	for_each_count(node, counter)
+		json_add_count(object, g_tree_node_key(node), count_at(node));
 }
 
 struct access_keys {
@@ -147,8 +148,9 @@ static struct advice advise(const struct sequence_tally *tally, bool degraded)
 {
 	size_t capabilities_at_fault = 0, artifacts_reread = 0;
 
-	for_each_count(node, tally->redundant_capabilities) capabilities_at_fault +=
-		count_at(node) >= REPEATED && capability_named(g_tree_node_key(node));
+	for_each_count(node, tally->redundant_capabilities)
+		capabilities_at_fault +=
+			count_at(node) >= REPEATED && capability_named(g_tree_node_key(node));
 	for (unsigned label = 0; label < LABEL_COUNT; label++)
 		artifacts_reread += tally->redundant.counts[label] >= REPEATED;
 	if (!tally->sequences)
@@ -210,7 +212,8 @@ void metrics_add_sessions(cJSON *report, const struct sequence_tally *tally, con
 	cJSON *object = cJSON_AddObjectToObject(report, "redundant_sequences_by_session");
 	g_autoptr(GPtrArray) nodes = g_ptr_array_new();
 
-	for_each_count(node, tally->redundant_sessions) g_ptr_array_add(nodes, node);
+	for_each_count(node, tally->redundant_sessions)
+		g_ptr_array_add(nodes, node);
 	g_ptr_array_sort(nodes, by_count_falling);
 	for (guint i = 0; i < MIN(nodes->len, SESSIONS_NAMED); i++) {
 		g_autofree char *pseudonym = g_compute_hmac_for_string(

@@ -190,18 +190,23 @@ static bool is_in_scope(const struct tracker *tracker, const struct setting *at)
 	return !tracker->roots || !*tracker->roots;
 }
 
+/* Returns whether it is measured. */
 static bool count_record(struct tracker *tracker, const struct setting *at)
 {
 	struct sequence_tally *tally = &tracker->tally;
-	size_t *counter = !is_in_scope(tracker, at)     ? &tally->elsewhere
-			  : at->time_is_guessed         ? &tally->undated
-			  : at->time <= tracker->window ? &tally->before_window
-							: &tally->records;
 
-	++*counter;
-	if (counter == &tally->records)
+	if (!is_in_scope(tracker, at)) {
+		tally->elsewhere++;
+	} else if (at->time_is_guessed) {
+		tally->undated++;
+	} else if (at->time <= tracker->window) {
+		tally->before_window++;
+	} else {
+		tally->records++;
 		tally->newest = MAX(tally->newest, at->time);
-	return counter == &tally->records;
+		return true;
+	}
+	return false;
 }
 
 void tracker_hear(const struct event *event, void *data)

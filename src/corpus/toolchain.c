@@ -14,26 +14,17 @@ struct signal_rule {
 	const char *region, *item;
 };
 
+/* clang-format off */
 #define RULES(...) ((const struct signal_rule[]){ __VA_ARGS__, { 0 } })
-#define AT(name, where)                                                                            \
-	{                                                                                          \
-		.label = name, .path = where                                                       \
-	}
-#define EACH(name, what)                                                                           \
-	{                                                                                          \
-		.label = name, .item = what                                                        \
-	}
-#define WITHIN(name, where, what)                                                                  \
-	{                                                                                          \
-		.label = name, .region = where, .item = what                                       \
-	}
+#define AT(name, where) { .label = name, .path = where }
+#define EACH(name, what) { .label = name, .item = what }
+#define WITHIN(name, where, what) { .label = name, .region = where, .item = what }
 
 #define TOML_TABLE(name) "^\\[" name "\\].*\\n((?:(?!\\[).*\\n)*+)"
 #define TOML_ARRAY(name) "^" name " *= *\\[((?:\"[^\"\\n]*\"|[^]\"])*+)\\]"
 #define KEY "^([\\w-]+)(?:\\.\\w+)? *="
 #define QUOTED_NAME "(?:^|,)\\s*[\"']([\\w.-]+)(?:[^\"\\n]*\")?"
 
-/* clang-format off */
 const struct config_kind config_kinds[] = {
 	{ "package.json", "package_json", RULES(
 		AT("dependency", "dependencies"), AT("dev_dependency", "devDependencies"),

@@ -105,7 +105,7 @@ char *experiment_head(const struct experiment *experiment, GError **err)
 	return NULL;
 }
 
-/* Also where it does not serve: what the evaluator has left behind is no change. */
+/* Even if the verdict is refused, what the evaluator has left behind must not count as a change. */
 static bool measure_unchanged(const struct experiment *experiment, const struct terms *terms,
 			      struct verdict *verdict, GError **err)
 {

@@ -34,8 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Experiment, experiment_free)
 /* Measures the baseline. Adds to `terms->guarded` the files that the evaluator names. */
 bool experiment_start(struct experiment *experiment, const struct terms *terms,
 		      const struct purpose *purpose, GError **err);
-/* Makes sure that the evaluator passes the unchanged tree in a worktree, where it may lack
- * something. */
+/* Refuses a new worktree in which the evaluator fails, as it may for want of untracked files. */
 bool experiment_verify(struct experiment *experiment, GError **err);
 
 /* Finishes the try that a crash left pending, if there is one. */

@@ -1,5 +1,4 @@
-/* The tracked side of an experiment: objective.yaml and experiments.yaml, in a folder of its own.
- */
+/* The tracked side of an experiment: a folder with objective.yaml and experiments.yaml. */
 #pragma once
 
 #include "experiment/register.h"
@@ -22,9 +21,10 @@ struct purpose {
 	const char *description, *why;
 };
 
-/* `notes` gets the warnings of the rules, where no commit follows whose hook would give them. */
-
-/* Makes the objective unless it exists, and enters row 0 as its baseline. */
+/*
+ * Makes the objective unless it exists, and enters row 0 as its baseline. `notes` gets the warnings
+ * of the rules, since no commit follows whose hook would give them.
+ */
 bool objective_begin(struct repo *repo, const struct objective *objective, struct register_ *reg,
 		     const struct purpose *purpose, GPtrArray *notes, GError **err);
 /* Enters the last row unless it is there, and closes the objective if that reached the target. */

@@ -12,6 +12,11 @@ struct totals {
 	size_t score_width;
 };
 
+static bool is_reverted(const struct row *row)
+{
+	return row->number && !row->pending && row->reason != REASON_IMPROVED;
+}
+
 static struct totals add_up(const struct register_ *reg)
 {
 	struct totals totals = { .lowest = INFINITY, .highest = -INFINITY };
@@ -19,8 +24,8 @@ static struct totals add_up(const struct register_ *reg)
 	for_each_ptr(const struct row, row, reg->rows) {
 		double score = row->verdict.score;
 		totals.tries = row->number;
-		if (row->number && !row->pending)
-			++*(row->reason == REASON_IMPROVED ? &totals.keeps : &totals.reverts);
+		totals.keeps += !row->pending && row->reason == REASON_IMPROVED;
+		totals.reverts += is_reverted(row);
 		if (isnan(score))
 			continue;
 		totals.lowest = MIN(totals.lowest, score);
@@ -162,7 +167,7 @@ void report_draw(struct page *page, const struct register_ *reg, bool closed)
 	if (totals.reverts)
 		page_divider(page, "reverted");
 	for_each_ptr(const struct row, row, reg->rows)
-		if (row->number && !row->pending && row->reason != REASON_IMPROVED)
+		if (is_reverted(row))
 			draw_revert(page, row);
 	if (advice) {
 		page_end_line(page);

@@ -77,22 +77,6 @@ static bool read_line(struct jsonl *reader, GError **err)
 	return reader->joined->len;
 }
 
-static bool jsonl_next_line(struct jsonl *reader, GError **err)
-{
-	while (read_line(reader, err)) {
-		struct slice line = slice_of_string(reader->joined);
-		reader->line++;
-		if (slice_starts_with(line, BOM))
-			line = slice_cut(line, strlen(BOM), line.len);
-		reader->text = slice_trim(line);
-		if (line.len > FILE_SIZE_LIMIT)
-			reader->torn++;
-		else if (reader->text.len)
-			return true;
-	}
-	return false;
-}
-
 /* A copy with U+FFFD for each escaped NUL and each half of a surrogate pair that stands alone. */
 static GString *mend_escapes(struct slice text)
 {
@@ -126,21 +110,20 @@ cJSON *jsonl_parse(struct slice text)
 	return parse_whole(slice_of_string(mended));
 }
 
-static const cJSON *jsonl_parse_line(struct jsonl *reader)
-{
-	cJSON_Delete(reader->record);
-	reader->record = jsonl_parse(reader->text);
-	if (cJSON_IsObject(reader->record))
-		return reader->record;
-	reader->torn++;
-	return NULL;
-}
-
 const cJSON *jsonl_next(struct jsonl *reader, GError **err)
 {
-	while (jsonl_next_line(reader, err))
-		if (jsonl_parse_line(reader))
+	while (read_line(reader, err)) {
+		struct slice line = slice_of_string(reader->joined);
+		bool too_long = line.len > FILE_SIZE_LIMIT;
+		reader->line++;
+		if (slice_starts_with(line, BOM))
+			line = slice_cut(line, strlen(BOM), line.len);
+		cJSON_Delete(reader->record);
+		reader->record = too_long ? NULL : jsonl_parse(line);
+		if (cJSON_IsObject(reader->record))
 			return reader->record;
+		reader->torn += too_long || slice_trim(line).len;
+	}
 	return NULL;
 }
 

@@ -7,7 +7,6 @@
 typedef struct jsonl {
 	size_t line; /* the number of the last line read */
 	size_t torn; /* lines so far that were neither blank nor an object, or were too long */
-	struct slice text; /* of the last line, without its line end */
 	/* The rest is the reader's own. */
 	char *path;
 	int fd;

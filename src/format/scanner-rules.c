@@ -1,14 +1,5 @@
 #include "format/scanner-rules.h"
 
-/*
- * To keep the time of a scan linear, a repeat that can fail has a bound, and PCRE2 may not look
- * ahead for a character that the pattern needs.
- */
-#define AT(source_)                                                                                \
-	{                                                                                          \
-		.source = "(*NO_START_OPT)\\G(?:" source_ ")"                                      \
-	}
-
 /* In JSON and in source code a word may follow an escaped newline. */
 #define WORD_START "(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]))"
 #define LINE_START "(?<![^\\n])"
@@ -72,22 +63,18 @@ static bool is_long_excerpt(struct slice code)
 	return g_utf8_strlen(code.ptr, (gssize)code.len) > 40 && pattern_matches(&source, code);
 }
 
+/* clang-format off */
+/*
+ * To keep the time of a scan linear, a repeat that can fail has a bound, and PCRE2 may not look
+ * ahead for a character that the pattern needs.
+ */
+#define AT(source_) { .source = "(*NO_START_OPT)\\G(?:" source_ ")" }
 #define KEY_OF(word) word "key|" word "_key|" word "-key|" word " key"
 
-#define SECRET(...)                                                                                \
-	{                                                                                          \
-		SCAN_SECRETS, __VA_ARGS__                                                          \
-	}
-#define PRIVATE(...)                                                                               \
-	{                                                                                          \
-		SCAN_PRIVATE, __VA_ARGS__                                                          \
-	}
-#define INJECTION(...)                                                                             \
-	{                                                                                          \
-		SCAN_INJECTION, __VA_ARGS__, NULL                                                  \
-	}
+#define SECRET(...) { SCAN_SECRETS, __VA_ARGS__ }
+#define PRIVATE(...) { SCAN_PRIVATE, __VA_ARGS__ }
+#define INJECTION(...) { SCAN_INJECTION, __VA_ARGS__, NULL }
 
-/* clang-format off */
 struct scan_rule scan_rules[] = {
 	SECRET("github-token", "a GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
 	       AT("gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\\w{22,}"), is_no_placeholder),

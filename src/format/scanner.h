@@ -25,6 +25,5 @@ GArray *scan_all(struct slice text, enum scan_class classes);
 /* `hit` may be NULL. */
 bool scan_first(struct slice text, enum scan_class classes, struct scan_hit *hit);
 
-/* A copy with "[redacted CATEGORY]" for each secret. `count`, unless NULL, grows by their number.
- */
+/* A copy with "[redacted CATEGORY]" for each secret. `count`, unless NULL, grows by one each. */
 char *scan_mask_secrets(struct slice text, size_t *count);

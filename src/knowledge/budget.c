@@ -103,7 +103,7 @@ bool budget_keep(struct draft *draft, const struct evidence_limits *limits, cons
 	if (!cards)
 		return false;
 	g_autoptr(GArray) claims = rank(cards, spared, &size);
-	/* Then no demotion would help. */
+	/* If the cards that stay are too large by themselves, no demotion would help. */
 	bool hopeless = size > room;
 	if (hopeless)
 		remark_add(changes, EVIDENCE_FOLDER, "over",

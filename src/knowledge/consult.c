@@ -74,6 +74,14 @@ static void add_learning(GString *out, const struct learning *learning, size_t l
 	g_string_append_c(out, '\n');
 }
 
+char *learning_format_fenced(const struct learning *learning, size_t limit)
+{
+	GString *out = g_string_new(FENCE_OPEN);
+
+	add_learning(out, learning, limit);
+	return g_string_free(g_string_append(out, FENCE_CLOSE), false);
+}
+
 char *consultation_format(const struct consultation *consultation, size_t limit)
 {
 	GString *out = g_string_new(NULL);

@@ -26,6 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consultation, consultation_free)
  * Empty if there are neither. Each learning is cut to about `limit` bytes, unless that is 0.
  */
 char *consultation_format(const struct consultation *consultation, size_t limit);
+/* One of them, in a fence of its own. */
+char *learning_format_fenced(const struct learning *learning, size_t limit);
 
 /* { learnings: [{ id, confidence, body, ... }], more, excluded: [{ path, reason }] } */
 cJSON *consultation_to_json(const struct consultation *consultation);

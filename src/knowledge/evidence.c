@@ -76,8 +76,7 @@ static bool same_entry(const struct intake_item *a, const struct intake_item *b)
 	       !strcmp(json_string(a->record, "body"), json_string(b->record, "body"));
 }
 
-/* Adds `sources`, the paths at which an entry was seen, and refuses one that is not yet a pattern.
- */
+/* Adds `sources`, the paths at which an entry was seen. Refuses one that is seen too seldom. */
 static bool gather_entry(const GPtrArray *pending, const struct intake_item *item, cJSON *record,
 			 GError **err)
 {

@@ -1,5 +1,4 @@
-/* All the evidence that there is, as it may be shown: text that the gate would refuse is withheld.
- */
+/* All the evidence, as it may be shown: text that the gate would refuse is withheld. */
 #pragma once
 
 #include "knowledge/intake.h"

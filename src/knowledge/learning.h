@@ -28,7 +28,7 @@ typedef struct learning {
 	const struct yml_node *header; /* may be NULL */
 	char *topic, *applies_to;      /* each on one line; empty if the header has none */
 	enum confidence stated;        /* low if the header has none */
-	long created;                  /* see date.h */
+	long created;                  /* see base/day.h */
 
 	/* These cost more than the rest, and are set by learning_vet(). */
 	bool vetted;

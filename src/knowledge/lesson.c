@@ -34,8 +34,7 @@ struct lesson_history lesson_history(const struct card *card)
 {
 	struct lesson_history history = { .vouched = NO_DAY };
 	const struct yml_node *list = yml_get(card->fields, "history");
-	size_t end;
-	g_autoptr(GPtrArray) rows = table_read(card->body, columns, &end);
+	g_autoptr(GPtrArray) rows = table_read(card->body, columns, NULL);
 
 	for (const char *const *key = ARGS("observed_at", "promoted_at", "last_confirmed"); *key;
 	     key++)

@@ -53,8 +53,7 @@ static char *derive(struct snapshot *files, const char *path, const char *key, G
 /* Sources that disagree stay side by side; this line only points them out. */
 static char *describe_conflicts(struct slice body)
 {
-	size_t end;
-	g_autoptr(GPtrArray) rows = table_read(body, read_columns, &end);
+	g_autoptr(GPtrArray) rows = table_read(body, read_columns, NULL);
 	g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
 	GString *line = g_string_new("Conflicts:");
 	size_t count = 0;
@@ -99,10 +98,9 @@ static bool draw_row(struct snapshot *files, const cJSON *source, cJSON *stamps,
 		return false;
 	g_autofree char *pointer = g_strjoin(":", path, key, NULL);
 	g_autofree char *folder = g_path_get_dirname(path);
-	table_add_row(body, ARGS(name  ? name
-				 : key ? key
-				       : path,
-				 value, pointer, strcmp(folder, ".") ? folder : "project"));
+	if (!name)
+		name = key ? key : path;
+	table_add_row(body, ARGS(name, value, pointer, strcmp(folder, ".") ? folder : "project"));
 	add_stamp(stamps, path, read_source(files, path, NULL));
 	return true;
 }
@@ -174,17 +172,18 @@ struct refresh {
 	bool vouched;
 };
 
+/* Where a person has vouched for the card, a value that cannot be read stays as it is. */
 static bool refresh_row(struct refresh *refresh, const struct table_row *row, const char *path,
 			const char *key, GError **err)
 {
 	struct slice span = row->spans[VALUE];
-	bool readable = span.ptr && (key || !strcmp(row->cells[VALUE], WHOLE_FILE));
-	g_autofree char *value =
-		readable ? derive(refresh->files, path, key, refresh->vouched ? NULL : err) : NULL;
 
+	if (!span.ptr || (!key && strcmp(row->cells[VALUE], WHOLE_FILE)))
+		return refresh->vouched || error_refuse(err, "a row names no key of '%s'", path);
+	g_autofree char *value = derive(refresh->files, path, key, refresh->vouched ? NULL : err);
 	if (!value)
-		return refresh->vouched ||
-		       (!readable && error_refuse(err, "a row names no key of '%s'", path));
+		return refresh->vouched;
+
 	g_autoptr(GString) cell = g_string_new(NULL);
 	size_t start = (size_t)(span.ptr - refresh->body.ptr);
 	table_add_cell(cell, value);
@@ -226,8 +225,7 @@ static char *refreshed_body(struct splice *cells)
 bool standard_refresh(struct draft *draft, const struct card *card, bool vouched, GError **err)
 {
 	const struct yml_node *sources = yml_get(card->fields, "sources");
-	size_t end;
-	g_autoptr(GPtrArray) rows = table_read(card->body, read_columns, &end);
+	g_autoptr(GPtrArray) rows = table_read(card->body, read_columns, NULL);
 	g_autoptr(Splice) cells = splice_new(card->body);
 	g_autoptr(YmlEdit) edit = card_edit(card, NULL, err);
 	struct refresh refresh = { draft->files, card->body, rows, cells, vouched };

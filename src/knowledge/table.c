@@ -98,15 +98,18 @@ GPtrArray *table_read(struct slice text, const char *const *headings, size_t *en
 	size_t columns[TABLE_COLUMN_LIMIT];
 	struct slice rest = text, line;
 
-	*end = 0;
+	size_t past = 0;
+
 	while (slice_next_line(&rest, &line) && !find_columns(line, headings, columns))
 		continue;
 	while (slice_next_line(&rest, &line) && slice_starts_with(slice_trim(line), "|")) {
-		*end = text.len - rest.len;
+		past = text.len - rest.len;
 		if (!table_is_rule(line))
 			g_ptr_array_add(rows,
 					read_row(line, columns, g_strv_length((GStrv)headings)));
 	}
+	if (end)
+		*end = past;
 	return rows;
 }
 

@@ -17,7 +17,7 @@ struct table_row {
 
 /*
  * The rows of the first table that has these `headings`, in any letter case, each with just those
- * columns in that order. `end` gets the offset past the table, or 0 if there is none.
+ * columns in that order. `end`, unless NULL, gets the offset past the table, or 0 for none.
  */
 GPtrArray *table_read(struct slice text, const char *const *headings, size_t *end);
 

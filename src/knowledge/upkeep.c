@@ -86,6 +86,7 @@ static bool flag_if_deviating(struct pass *pass, const struct card *card, GError
 		return true;
 	g_autofree char *reason = convention_shortfall(card, &pass->limits);
 	const char *flag = card_text(card, REVIEW_KEY);
+	/* Only a flag that this pass has set is its to clear. */
 	if (reason ? flag != NULL : g_strcmp0(flag, "deviation") != 0)
 		return true;
 	g_autoptr(cJSON) fields = cJSON_CreateObject();

@@ -23,6 +23,5 @@ enum card_state card_state(struct snapshot *files, const struct card *card,
 /* Demotes decayed lessons, flags deviating conventions, and keeps the budgets. */
 cJSON *upkeep_decay(struct draft *draft, GError **err);
 
-/* Reads stale standards again and measures conventions. What it cannot do has the action "stale".
- */
+/* Reads stale standards again and measures conventions. A failure has the action "stale". */
 cJSON *upkeep_refresh(struct draft *draft, GError **err);

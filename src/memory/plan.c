@@ -109,22 +109,24 @@ static void link_tasks(struct plan *plan)
 static void order_by_needs(struct plan *plan)
 {
 	struct task *ordered = g_new0(struct task, plan->count + 1), *out = ordered;
-	g_autofree guint *followed = g_new0(guint, plan->count + 1); /* needs, plus one if met */
+	g_autofree bool *met = g_new0(bool, plan->count + 1);
+	g_autofree guint *followed = g_new0(guint, plan->count + 1); /* how many of its needs */
 	g_autoptr(GPtrArray) stack = g_ptr_array_new();
 
 	for (size_t i = 0; i < plan->count; i++) {
-		if (!followed[i] && ++followed[i])
+		if (!met[i])
 			g_ptr_array_add(stack, &plan->tasks[i]);
+		met[i] = true;
 		while (stack->len) {
 			struct task *task = stack->pdata[stack->len - 1];
-			guint next = followed[task - plan->tasks]++ - 1;
+			guint next = followed[task - plan->tasks]++;
 			struct task *need =
 				next < task->needs->len ? task->needs->pdata[next] : NULL;
 			if (!need) {
 				*out++ = *task;
 				g_ptr_array_set_size(stack, (int)stack->len - 1);
-			} else if (!followed[need - plan->tasks]) {
-				followed[need - plan->tasks] = 1;
+			} else if (!met[need - plan->tasks]) {
+				met[need - plan->tasks] = true;
 				g_ptr_array_add(stack, need);
 			}
 		}

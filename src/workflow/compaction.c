@@ -28,9 +28,10 @@ static bool add_named(struct draft *draft, const char *name, GPtrArray *paths, G
 
 	if (!path)
 		return false;
-	if (!artifact || !artifact->compacts)
-		return error_refuse(err, "'%s' is not a log that compacts", name) ||
-		       error_hint(err, "name decisions, progress, health, experiments or todo");
+	if (!artifact || !artifact->compacts) {
+		error_refuse(err, "'%s' is not a log that compacts", name);
+		return error_hint(err, "name decisions, progress, health, experiments or todo");
+	}
 	if (is_frozen(draft, artifact))
 		return error_refuse(err, "'%s' is frozen: this project keeps entities", name);
 	if (!at_path)

@@ -32,8 +32,7 @@ static const char *fault_of_item(const struct md_block *block)
 	return mark || todo_is_placeholder(block) ? NULL : "has no checkbox";
 }
 
-/* Pasted from a web page, such a line looks like an item, but no Markdown reader takes it for one.
- */
+/* Pasted from a web page, such a line looks like an item, but to Markdown it is none. */
 static void judge_bullets(struct review *review, const struct md_block *block)
 {
 	static struct pattern bullet = { .source = "(?m)^[-*+]\\xc2\\xa0" };
@@ -85,7 +84,8 @@ void judge_changelog(struct review *review)
 		if (changelog_is_unreleased(block) && released && !unreleased)
 			review_flag(review, RULE_CHANGELOG_STRUCTURE, NULL, block->start,
 				    "Unreleased stands below a release");
-		*(changelog_is_unreleased(block) ? &unreleased : &released) = true;
+		unreleased |= changelog_is_unreleased(block);
+		released |= !changelog_is_unreleased(block);
 	}
 	if (doc->count && !unreleased)
 		review_flag(review, RULE_CHANGELOG_STRUCTURE, NULL, 0,

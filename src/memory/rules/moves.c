@@ -67,8 +67,10 @@ static void flag_move(struct review *review, const struct entry *old, const stru
 		finding->level = LEVEL_WARNING;
 }
 
-/* When an entry gives way, to its twin in a repair or to one picked from the trunk, later ones
- * follow. */
+/*
+ * An entry may give up its number to a repeat of it, in a repair, or to an entry of the trunk.
+ * Later entries then move along, so the lowest that moved decides for all.
+ */
 void judge_moves(struct review *review, const GPtrArray *past, struct version *holder)
 {
 	const struct log *then = holder->log;

@@ -18,8 +18,7 @@ void shelf_init(struct shelf *shelf, struct snapshot *files, const struct layout
 void shelf_clear(struct shelf *shelf);
 const struct layout *shelf_layout(struct shelf *shelf, GError **err);
 bool shelf_has_entities(struct shelf *shelf);
-/* For looking at a neighbour: NULL if it is absent or cannot be read, which its own review tells.
- */
+/* A neighbouring file; NULL if it is absent or cannot be read, which its own review reports. */
 const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact, const char *path);
 
 /* Where an objective's folder has the file of that kind, given the path of another in it. */

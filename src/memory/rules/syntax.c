@@ -29,8 +29,7 @@ void judge_markers(struct review *review)
 	const struct md_doc *doc = review->log ? review->log->md : NULL;
 	bool open = false;
 
-	/* Among list items a fenced marker is an example. In a design, the fences are the content.
-	 */
+	/* Among list items a fenced marker is an example; in a design, fences are content. */
 	if (!doc || review->artifact->format != FORMAT_ITEMS) {
 		find_markers(review, review->cursor.text, &open);
 		return;
