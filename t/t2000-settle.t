@@ -203,4 +203,9 @@ test_expect_success 'a line that is reworded before the merge is committed' '
 	git commit -am merged && followed
 '
 
+test_expect_success 'a count that follows a label is no mention' '
+	clash && on topic "echo \"- Reread the decision 4 times; Decision 4 times out\" >>CHANGELOG.md" &&
+	git merge topic && followed && grep "the decision 4 times; Decision 5 times out" CHANGELOG.md
+'
+
 test_done

@@ -7,9 +7,10 @@
 #define GAP                                                                                        \
 	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
 #define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
-/* Not the start of a word, a version, a time or a date. */
-#define NUMBER "(\\d{1,9})(?![[:alnum:]]|_\\w|[.:]\\d|,0\\d\\d|-\\d\\d-\\d)"
-#define NUMBER_LOOKAHEAD 5
+/* Not the start of a word, a version, a time or a date; nor a count, as in "the audit 3 times". */
+#define NUMBER                                                                                     \
+	"(\\d{1,9})(?![[:alnum:]]|_\\w|[.:]\\d|,0\\d\\d|-\\d\\d-\\d| (?:times|minutes|hours|days|weeks)\\b(?! out))"
+#define NUMBER_LOOKAHEAD 12
 #define AGAIN "(?:#|D|(?i:EXP-|ISS-))?"
 
 static char *opening_source(void)
