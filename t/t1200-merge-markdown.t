@@ -277,4 +277,24 @@ markdown CHANGELOG.md merges_to 'two releases stand newest first' <<'EOF'
 - Old
 EOF
 
+markdown TODO.md merges_to 'sub-items that are indented with a tab' <<'EOF'
+- [ ] Export
+	- [ ] Columns
+----
+- [ ] Export
+	- [ ] Columns
+	- [ ] Quoting
+----
+- [ ] Export
+	- [ ] Columns
+	- [ ] Headers
+		- [ ] In bold
+----
+- [ ] Export
+	- [ ] Columns
+	- [ ] Quoting
+	- [ ] Headers
+		- [ ] In bold
+EOF
+
 test_done

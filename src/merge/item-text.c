@@ -64,18 +64,31 @@ static GBytes *merge_parts(const struct md_block *const block[SIDES],
 	return g_string_free_to_bytes(g_steal_pointer(&out));
 }
 
+/* Spaces and tabs are both in use, so an indent is a text and not a width. */
+static void add_reindented(GString *out, struct slice text, struct slice old, struct slice new)
+{
+	for (struct slice line; slice_next_line(&text, &line);) {
+		size_t shared = 0;
+		while (shared < old.len && line.ptr[shared] == old.ptr[shared])
+			shared++;
+		if (!strchr("\r\n", line.ptr[shared]))
+			string_add(out, new);
+		string_add(out, slice_cut(line, shared, line.len));
+	}
+}
+
 /* The items nested in it merge as a list of their own. */
 static GBytes *merge_nested(const struct md_block *const block[SIDES],
 			    const struct slice text[SIDES], const struct merge_request *request)
 {
-	static struct pattern nested_item = { .source = "\\n( +)(?:[-*+]|\\d+[.)]) " };
+	static struct pattern nested_item = { .source = "\\n([ \\t]+)(?:[-*+]|\\d+[.)]) " };
 	struct merge_request inner = { .artifact = &artifacts[ARTIFACT_ROADMAP],
 				       .edits_may_mix = request->edits_may_mix };
 	g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	const struct md_block *head_blocks[SIDES];
 	struct md_block heads[SIDES];
 	struct slice head_text[SIDES];
-	long indent = 0;
+	struct slice indent = slice_of("");
 
 	for (enum side side = THEIRS + 1; side--;) {
 		struct match match;
@@ -89,19 +102,22 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 						   heads[side].content.ptr,
 					   (long)heads[side].content.len));
 		head_blocks[side] = &heads[side];
-		if (found && (side != BASE || !indent))
-			indent = (long)match.group[1].len;
-		text_add_shifted(list, slice_cut(text[side], head_text[side].len, text[side].len),
-				 found ? -(long)match.group[1].len : 0);
+		if (found && (side != BASE || !indent.len))
+			indent = match.group[1];
+		if (found)
+			add_reindented(list,
+				       slice_cut(text[side], head_text[side].len, text[side].len),
+				       match.group[1], slice_of(""));
 		g_ptr_array_add(lists, inner.text[side] = g_string_free_to_bytes(list));
 	}
-	g_autoptr(GBytes) head = indent ? item_text_merge(head_blocks, head_text, request) : NULL;
+	g_autoptr(GBytes) head =
+		indent.len ? item_text_merge(head_blocks, head_text, request) : NULL;
 	g_autoptr(MergeResult) nested = head ? merge_file(&inner, NULL) : NULL;
 	if (!nested || nested->conflicts)
 		return NULL;
 	GString *out = g_string_new(NULL);
 	string_add(out, slice_of_bytes(head));
-	text_add_shifted(out, slice_of_bytes(nested->text), indent);
+	add_reindented(out, slice_of_bytes(nested->text), slice_of(""), indent);
 	return g_string_free_to_bytes(out);
 }
 
