@@ -208,4 +208,14 @@ test_expect_success 'a count that follows a label is no mention' '
 	git merge topic && followed && grep "the decision 4 times; Decision 5 times out" CHANGELOG.md
 '
 
+test_expect_success 'removal conflicts with a corrected mention, but not with one that a merge moved' '
+	project && echo "- [ ] Apply Decision 1" >>TODO.md && echo "see: Decision 1" >.agentera/vision.yaml &&
+	echo "more: text" >>.agentera/vision.yaml && save &&
+	on topic "edit TODO.md s/Decision.1/Decision\\ 2/ && edit .agentera/vision.yaml s/1/2/" &&
+	edit TODO.md /Apply/d && edit .agentera/vision.yaml /see/d && save &&
+	test_expect_code 1 git merge topic && grep "Apply Decision 2" TODO.md && grep "see: Decision 2" .agentera/vision.yaml &&
+	clash && git merge topic && on topic "edit CHANGELOG.md /Caching/d" &&
+	git merge topic && ! grep Caching CHANGELOG.md
+'
+
 test_done

@@ -2,6 +2,11 @@
 
 #include "memory/reference.h"
 
+bool citations_are_edits(const struct merge_context *context)
+{
+	return context->nothing_moved && context->nothing_moved(context->data);
+}
+
 static struct slice text_of(const struct entry *entry)
 {
 	return entry->block ? entry->title
@@ -28,8 +33,7 @@ static const struct log *log_of(const struct kinship *kinship, enum side side,
 	return context->sibling ? context->sibling(side, artifact, context->data) : NULL;
 }
 
-/* A number that means one entry on both sides has not moved. Nor, for all we know, has one that we
- * cannot look up. */
+/* It means one entry on both sides; or, for all we know, does, since theirs cannot be looked up. */
 static bool stands_still(const struct kinship *kinship, const struct reference *mention)
 {
 	if (kinship->context->is_translated && mention->artifact != kinship->log[OURS]->artifact)

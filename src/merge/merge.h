@@ -15,6 +15,8 @@ struct merge_context {
 	GBytes *(*earlier)(enum side side, size_t index, void *data);
 	/* Lends another numbered artifact as a side has it; NULL if that is not known. */
 	const struct log *(*sibling)(enum side side, const struct artifact *artifact, void *data);
+	/* Whether it is certain that no entry of any artifact has moved since the base. */
+	bool (*nothing_moved)(void *data);
 	/* False forbids compaction. */
 	bool (*limits)(struct limits *limits, void *data);
 	held_fn *held;

@@ -1,6 +1,6 @@
 #include "merge/strand.h"
 
-#include "merge/kinship.h"
+#include "merge/citation.h"
 
 static struct strand *add_strand(struct strands *strands)
 {
@@ -66,6 +66,18 @@ static void confirm(struct strands *strands, struct kinship *kinship, struct str
 		bind(strands, strand, side, heir);
 }
 
+static bool is_corrected(const struct strand *strand, const struct merge_context *context)
+{
+	const struct entry *base = strand->in[BASE],
+			   *left = strand->in[strand->in[OURS] ? OURS : THEIRS];
+
+	return left && !strand_survives(strand) &&
+	       entry_print(base, PRINT_EXACT) != entry_print(left, PRINT_EXACT) &&
+	       (base->block ? text_shape(base->block->content) == text_shape(left->block->content)
+			    : value_shape(base->node) == value_shape(left->node)) &&
+	       citations_are_edits(context);
+}
+
 static void follow_base(struct strands *strands, struct kinship *kinship)
 {
 	const struct log *base = strands->log[BASE];
@@ -78,9 +90,11 @@ static void follow_base(struct strands *strands, struct kinship *kinship)
 		bind(strands, strand, OURS, pairing_successor(ours, entry));
 		bind(strands, strand, THEIRS, pairing_successor(theirs, entry));
 	}
-	for_each_ptr(struct strand, strand, strands->all)
+	for_each_ptr(struct strand, strand, strands->all) {
 		for (enum side side = OURS; side < SIDES; side++)
 			confirm(strands, kinship, strand, side);
+		strand->corrected = is_corrected(strand, kinship->context);
+	}
 }
 
 /* One that the other side once had and has dropped is not news; that version is its base. */
@@ -177,7 +191,7 @@ bool strand_is_edited(const struct strand *strand, enum side side)
 
 bool strand_survives(const struct strand *strand)
 {
-	if (!strand->in[BASE] || (strand->in[OURS] && strand->in[THEIRS]))
+	if (!strand->in[BASE] || (strand->in[OURS] && strand->in[THEIRS]) || strand->corrected)
 		return true;
 	enum side side = strand->in[OURS] ? OURS : THEIRS;
 	return strand->in[side] && strand_is_edited(strand, side);

@@ -9,6 +9,7 @@ struct strand {
 	const struct entry *origin;    /* the version that both sides once had, if not the base */
 	long number;                   /* in the result; merge/numbering.h sets it */
 	bool renumbered[SIDES];        /* that differs from what the side had */
+	bool corrected; /* one side removed it, and the other changed a mention by hand */
 };
 
 typedef struct strands {

@@ -3,6 +3,7 @@
 #include "format/yml-lines.h"
 #include "memory/fingerprint.h"
 #include "memory/schema.h"
+#include "merge/citation.h"
 #include "merge/prose.h"
 #include "merge/yml-comments.h"
 #include "merge/yml-value.h"
@@ -282,12 +283,14 @@ static const GPtrArray *matched_children(const struct merger *merger, const stru
 }
 
 /* False if it is gone. A mention that a merge renumbered is no edit that could keep it. */
-static bool survives(const struct member *member)
+static bool survives(const struct merger *merger, const struct member *member)
 {
 	const struct yml_node *const *in = member->in, *left = in[in[OURS] ? OURS : THEIRS];
 
-	return left && (!in[BASE] || (in[OURS] && in[THEIRS]) ||
-			(!yml_equal(left, in[BASE]) && value_shape(left) != value_shape(in[BASE])));
+	if (!left || !in[BASE] || (in[OURS] && in[THEIRS]))
+		return left;
+	return !yml_equal(left, in[BASE]) && (value_shape(left) != value_shape(in[BASE]) ||
+					      citations_are_edits(&merger->request->context));
 }
 
 static void write_lead(struct merger *merger, const GString *lead)
@@ -306,7 +309,7 @@ static void merge_members(struct merger *merger, const GPtrArray *members, size_
 	write_lead(merger, heading);
 	for_each_ptr(const struct member, member, members) {
 		const GPtrArray *children = matched_children(merger, member);
-		if (!survives(member) && !(children && children->len))
+		if (!survives(merger, member) && !(children && children->len))
 			continue;
 		g_autoptr(GString) lead = comments_lead(member, heading, first, column);
 		write_lead(merger, lead);

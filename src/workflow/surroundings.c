@@ -16,7 +16,8 @@ struct surroundings {
 	GPtrArray *standings;
 	struct versions *history[SIDES];
 	GPtrArray *earlier[SIDES];
-	enum { UNCHECKED, CONFIRMED, DISPROVED } theirs;
+	enum { UNCHECKED, CONFIRMED, DISPROVED } theirs, stillness;
+	bool has_one_base;
 	struct snapshot *files[SIDES];
 	struct ledger *ledger;
 	GError *failure;
@@ -26,7 +27,7 @@ static void surroundings_release(struct surroundings *surroundings)
 {
 	holdings_free(surroundings->holdings);
 	g_clear_pointer(&surroundings->standings, g_ptr_array_unref);
-	for (enum side side = OURS; side < SIDES; side++) {
+	for (enum side side = BASE; side < SIDES; side++) {
 		g_clear_pointer(&surroundings->files[side], snapshot_free);
 		g_clear_pointer(&surroundings->history[side], versions_free);
 		g_clear_pointer(&surroundings->earlier[side], g_ptr_array_unref);
@@ -154,16 +155,47 @@ static const struct log *answer_sibling(enum side side, const struct artifact *a
 	return log;
 }
 
-static struct snapshot *open_base(struct surroundings *surroundings)
+/* The project at the base. False if that is not known. */
+static bool open_base(struct surroundings *surroundings)
 {
 	const struct operation *operation = surroundings->operation;
-	g_autofree char *parent = g_strconcat(operation->theirs, "^", NULL);
 
-	if (!operation->keeps_both)
-		return snapshot_of_commit(surroundings->repo, parent);
-	g_auto(GStrv) commits =
-		ancestor_commits(surroundings->repo, operation->ours, operation->theirs, NULL);
-	return snapshot_of_commit(surroundings->repo, commits ? commits[0] : NULL);
+	if (!open_projects(surroundings) || !surroundings->files[THEIRS])
+		return false;
+	if (surroundings->files[BASE])
+		return true;
+	g_autofree char *parent = g_strconcat(operation->theirs, "^", NULL);
+	g_auto(GStrv) commits = operation->keeps_both
+					? ancestor_commits(surroundings->repo, operation->ours,
+							   operation->theirs, NULL)
+					: g_strsplit(parent, " ", 1);
+	surroundings->files[BASE] =
+		snapshot_of_commit(surroundings->repo, commits ? commits[0] : NULL);
+	surroundings->has_one_base = commits && g_strv_length(commits) == 1;
+	return true;
+}
+
+static bool keeps_numbers_of_base(struct surroundings *surroundings, enum side side)
+{
+	g_autoptr(Translation) moves =
+		ledger_compare(surroundings->ledger, surroundings->files[BASE],
+			       surroundings->files[side], NULL, NULL);
+
+	return moves && !translation_moves_anything(moves);
+}
+
+static bool answer_nothing_moved(void *data)
+{
+	struct surroundings *surroundings = data;
+
+	if (surroundings->stillness == UNCHECKED)
+		surroundings->stillness =
+			open_base(surroundings) && surroundings->has_one_base &&
+					keeps_numbers_of_base(surroundings, OURS) &&
+					keeps_numbers_of_base(surroundings, THEIRS)
+				? CONFIRMED
+				: DISPROVED;
+	return surroundings->stillness == CONFIRMED;
 }
 
 /*
@@ -179,10 +211,11 @@ static struct merge_result *merge_in_our_numbers(struct surroundings *surroundin
 	struct snapshot *ours = surroundings->files[OURS], *theirs = surroundings->files[THEIRS];
 	g_autoptr(Translation) their_moves = ledger_compare(ledger, theirs, ours, NULL, NULL);
 	if (!their_moves || !translation_moves_anything(their_moves) ||
-	    layout_classify(ledger->layout, surroundings->path) != request.artifact)
+	    layout_classify(ledger->layout, surroundings->path) != request.artifact ||
+	    !open_base(surroundings))
 		return NULL;
 
-	g_autoptr(Snapshot) base = open_base(surroundings);
+	g_autoptr(Snapshot) base = snapshot_copy(surroundings->files[BASE]);
 	g_autoptr(Translation) base_moves = ledger_compare(ledger, base, ours, NULL, NULL);
 	struct source old = { base, base_moves, NULL };
 	g_autoptr(GBytes) base_text = NULL;
@@ -210,8 +243,15 @@ struct merge_result *merge_in_repo(struct repo *repo, const struct operation *op
 	struct merge_request informed = *request;
 
 	informed.context = (struct merge_context){
-		answer_standings, answer_earlier, answer_sibling,        answer_limits,
-		answer_held,      &surroundings,  operation->keeps_both, operation->restate != NULL
+		.standings = answer_standings,
+		.earlier = answer_earlier,
+		.sibling = answer_sibling,
+		.nothing_moved = answer_nothing_moved,
+		.limits = answer_limits,
+		.held = answer_held,
+		.data = &surroundings,
+		.base_is_ancestor = operation->keeps_both,
+		.is_translated = operation->restate != NULL,
 	};
 	g_autoptr(MergeResult) result = merge_file(&informed, err);
 	if (result && result->conflicts) {
