@@ -139,4 +139,10 @@ test_expect_success 'in a range, compaction is due only of what the trunk held t
 	git agentera check start..main
 '
 
+test_expect_success 'a long branch may be fast-forwarded or squashed' '
+	git reset -q --hard side && git agentera check start..main >../out && grep "warning.*compaction-due" ../out &&
+	git reset -q --hard start && git merge --squash side && save &&
+	git agentera check start..main
+'
+
 test_done

@@ -10,11 +10,11 @@
 struct walk {
 	struct repo *repo;
 	const struct checker *const *checkers;
-	GPtrArray *commits;  /* ids, oldest first */
-	GHashTable *changed; /* id -> the paths that differ from a parent */
-	GHashTable
-		*footings; /* id -> the commit of the tip's first-parent line that it builds on */
-	GBytes *listing;   /* which owns the paths */
+	GPtrArray *commits;   /* ids, oldest first */
+	GHashTable *changed;  /* id -> the paths that differ from a parent */
+	GHashTable *footings; /* id -> the commit of the tip's first-parent line below it */
+	GBytes *listing;      /* which owns the paths */
+	const char *from;
 };
 
 static void walk_clear(struct walk *walk)
@@ -81,6 +81,29 @@ static bool list_changes(struct walk *walk, const char *from, const char *to, GE
 	return walk->listing;
 }
 
+static struct finding *find_by_rule(const GPtrArray *findings, enum rule_id rule, const char *path)
+{
+	for_each_ptr(struct finding, finding, findings)
+		if (finding->rule == &rules[rule] && (!path || !strcmp(finding->path, path)))
+			return finding;
+	return NULL;
+}
+
+/* A branch that was rebased or fast-forwarded looks like the trunk, but could not compact itself.
+ */
+static void excuse_branch(struct walk *walk, const struct commit *commit, GPtrArray *findings)
+{
+	if (!walk->from || !find_by_rule(findings, RULE_COMPACTION_DUE, NULL))
+		return;
+	g_autoptr(GPtrArray) as_branch =
+		judge_commit(walk->repo, commit, g_hash_table_lookup(walk->changed, commit->id.hex),
+			     walk->from, NO_CHECKERS, NULL);
+	for_each_ptr(struct finding, finding, findings)
+		if (as_branch && finding->rule == &rules[RULE_COMPACTION_DUE] &&
+		    !find_by_rule(as_branch, RULE_COMPACTION_DUE, finding->path))
+			finding->level = LEVEL_WARNING;
+}
+
 static bool judge_each(struct walk *walk, GPtrArray *all, GError **err)
 {
 	for_each_ptr(const char, id, walk->commits) {
@@ -92,6 +115,7 @@ static bool judge_each(struct walk *walk, GPtrArray *all, GError **err)
 					     : NULL;
 		if (!findings)
 			return false;
+		excuse_branch(walk, commit, findings);
 		for_each_ptr(struct finding, finding, findings)
 			finding->commit = g_strdup(id);
 		g_ptr_array_extend_and_steal(all, findings);
@@ -179,6 +203,7 @@ GPtrArray *range_judge(struct repo *repo, const struct range *range,
 	struct walk walk = {
 		.repo = repo,
 		.checkers = checkers,
+		.from = from,
 		.commits = g_ptr_array_new_with_free_func(g_free),
 		.changed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 						 (GDestroyNotify)g_ptr_array_unref),

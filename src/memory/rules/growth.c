@@ -29,6 +29,16 @@ static const struct entry *first_added(const GPtrArray *past, const struct log *
 	return NULL;
 }
 
+/* A branch may not compact its own entries, so a long one arrives over the limit. */
+static bool adds_more_than(const GPtrArray *past, const struct log *log, size_t limit)
+{
+	size_t count = 0;
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		count += is_added(past, entry);
+	return count > limit;
+}
+
 /* A project that has never compacted is not made to. Without a past, the newest entry is new. */
 static bool never_compacted(const GPtrArray *past, const struct log *now, struct limits limits)
 {
@@ -66,7 +76,8 @@ bool judge_growth(struct review *review, const GPtrArray *past, const char *foot
 		review, RULE_COMPACTION_DUE, NULL, added->offset,
 		"the %s has outgrown its limits of %zu full entries and %zu lines",
 		log->md ? "Resolved list" : "log", how.limits.full, how.limits.archived);
-	if (never_compacted(past, log, how.limits))
+	if (never_compacted(past, log, how.limits) ||
+	    (footing && adds_more_than(past, log, how.limits.full)))
 		finding->level = LEVEL_WARNING;
 	return true;
 }
