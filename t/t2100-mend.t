@@ -66,4 +66,12 @@ test_expect_success 'resolve also mends a file that merged by lines, cleanly and
 	sed "/1.0.0/q" CHANGELOG.md | grep "Caching (Decision 5)"
 '
 
+test_expect_success 'repair follows all that was rebased with the entry, and nothing written later' '
+	plain_project && part_ways && test_expect_code 1 git rebase main topic &&
+	git show main:$DECISIONS >$DECISIONS && decision 4 theirs >>$DECISIONS &&
+	git add -u && git rebase --continue &&
+	echo "- [ ] Later, on Decision 4" >>TODO.md && git commit --date="2099-01-01 00:00" -am later &&
+	git agentera repair && save && followed && grep "Later, on Decision 4" TODO.md
+'
+
 test_done

@@ -2,15 +2,6 @@
 
 #include "base/day.h"
 
-/* The committer's date, in seconds since 1970. */
-static gint64 commit_time(const struct commit *commit)
-{
-	struct slice line = commit_header(commit, "committer");
-	const char *address_end = line.len ? memrchr(line.ptr, '>', line.len) : NULL;
-
-	return address_end ? g_ascii_strtoll(address_end + 1, NULL, 10) : 0;
-}
-
 /* `*past` says whether HEAD~`distance` is from before `day`, or is beyond the root. */
 static bool probe(struct repo *repo, unsigned distance, long day, bool *past, struct object_id *id,
 		  GError **err)
@@ -21,7 +12,7 @@ static bool probe(struct repo *repo, unsigned distance, long day, bool *past, st
 
 	if (!commit && !g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED))
 		return error_fatal(err, "%s", failure->message);
-	*past = !commit || day_at(commit_time(commit)) < day;
+	*past = !commit || day_at(commit_time(commit, "committer")) < day;
 	if (*past)
 		*id = commit ? commit->id : (struct object_id){ "" };
 	return true;

@@ -193,6 +193,22 @@ struct slice commit_header(const struct commit *commit, const char *name)
 	return (struct slice){ 0 };
 }
 
+struct slice commit_person(const struct commit *commit, const char *role)
+{
+	struct slice line = commit_header(commit, role);
+
+	while (line.len && line.ptr[line.len - 1] != '>')
+		line.len--;
+	return line;
+}
+
+gint64 commit_time(const struct commit *commit, const char *role)
+{
+	struct slice person = commit_person(commit, role);
+
+	return person.len ? g_ascii_strtoll(person.ptr + person.len, NULL, 10) : 0;
+}
+
 bool tree_next(GBytes *content, const struct object_id *tree, size_t *offset,
 	       struct tree_entry *entry)
 {

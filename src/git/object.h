@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 const char *commit_parent(const struct commit *commit, size_t index);
 /* The rest of the line that starts with `name` and a space; a NULL `ptr` if there is none. */
 struct slice commit_header(const struct commit *commit, const char *name);
+/* `role` is "author" or "committer": the name and address, and the seconds since 1970. */
+struct slice commit_person(const struct commit *commit, const char *role);
+gint64 commit_time(const struct commit *commit, const char *role);
 
 #define MODE_TREE 0040000
 

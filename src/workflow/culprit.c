@@ -70,6 +70,34 @@ char **culprit_sides(struct repo *repo, const char *path, const struct log *log,
 	return g_strv_builder_end(sides);
 }
 
+static bool is_of_same_run(const struct commit *later, const struct commit *first)
+{
+	return later->parents->len == 1 &&
+	       commit_time(later, "author") <= commit_time(first, "committer") &&
+	       slice_equal(commit_person(later, "author"), commit_person(first, "author")) &&
+	       slice_equal(commit_person(later, "committer"), commit_person(first, "committer"));
+}
+
+bool culprit_run_end(struct repo *repo, const struct commit *culprit, struct object_id *end,
+		     GError **err)
+{
+	g_autoptr(GBytes) listing = git_read(
+		repo,
+		ARGS("rev-list", "--reverse", "--ancestry-path", "HEAD", "--not", culprit->id.hex),
+		err);
+	struct slice rest = slice_of_bytes(listing);
+
+	*end = culprit->id;
+	for (struct slice id; slice_next_word(&rest, &id);) {
+		g_autoptr(Commit) commit = commit_read(repo, object_id_of(id).hex, err);
+		if (!commit)
+			return false;
+		if (!strcmp(commit_parent(commit, 0), end->hex) && is_of_same_run(commit, culprit))
+			*end = commit->id;
+	}
+	return listing;
+}
+
 static bool has_line(GBytes *text, struct slice line)
 {
 	struct slice all = slice_of_bytes(text);

@@ -17,3 +17,10 @@ char **culprit_sides(struct repo *repo, const char *path, const struct log *log,
  * NULL if there is none, or with `err` set.
  */
 char *culprit_stray_source(struct ledger *ledger, struct snapshot *worktree, GError **err);
+
+/*
+ * The last of the commits that were rebased together with `culprit`: those that follow it, and
+ * that its author had written by the time that it was committed.
+ */
+bool culprit_run_end(struct repo *repo, const struct commit *culprit, struct object_id *end,
+		     GError **err);

@@ -65,11 +65,14 @@ static bool follow(struct repairer *repairer, struct source source, struct sourc
 static bool follow_commit(struct repairer *repairer, const struct commit *culprit, const char *path,
 			  guint first_move, GError **err)
 {
-	g_autoptr(Snapshot) files = snapshot_of_commit(repairer->repo, culprit->id.hex);
+	struct object_id end;
+
+	if (!culprit_run_end(repairer->repo, culprit, &end, err))
+		return false;
+	g_autoptr(Snapshot) files = snapshot_of_commit(repairer->repo, end.hex);
 	g_autoptr(Snapshot) parent = snapshot_of_commit(repairer->repo, commit_parent(culprit, 0));
 	g_autoptr(Translation) translation = translation_new();
 	const GArray *moves = repairer->settlement->moves;
-
 	for (guint i = first_move; i < moves->len; i++) {
 		const struct move *move = &g_array_index(moves, struct move, i);
 		translation_add(translation, move->artifact, path, move->from, move->to);
