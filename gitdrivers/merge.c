@@ -50,8 +50,7 @@ static struct markers markers_from(char **operands)
 	return markers;
 }
 
-static void report(const struct merge_result *result, const char *path,
-		   const struct markers *markers, bool unexplained)
+static void report(const struct merge_result *result, const char *path)
 {
 	static const char *const whose[SIDES] = { "the common", "our", "their" };
 
@@ -67,9 +66,18 @@ static void report(const struct merge_result *result, const char *path,
 			move_describe(&g_array_index(result->moves, struct move, i));
 		cli_tell("%s\n", move);
 	}
-	/* No hook runs after a stash is applied. Only newer gits say that it is one. */
-	const char *label = markers->label[THEIRS];
-	if (result->moves->len && (label ? !strcmp(label, "Stashed changes") : unexplained))
+}
+
+/* No hook can settle after a stash is applied, or a patch. Only newer gits say that it is a stash.
+ */
+static void tell_of_mentions(const struct repo *repo, const char *their_label, bool knew_theirs)
+{
+	if (repo_git_path_exists(repo, "rebase-apply/applying"))
+		cli_tell(
+			"warning: 'git am' does not move the mentions in other files, or in later patches\n"
+			"hint: apply the patches where they were written, and merge or rebase that branch\n");
+	else if (their_label ? !strcmp(their_label, "Stashed changes")
+			     : !knew_theirs && !repo_git_path_exists(repo, "sequencer"))
 		cli_tell(
 			"hint: if this came from a stash, 'git agentera repair' moves its mentions too\n");
 }
@@ -93,8 +101,9 @@ static struct merge_result *merge_in_place(struct repo *repo, const struct merge
 	struct merge_result *result =
 		merge_in_repo(repo, &operation, path, request, &knew_theirs, err);
 	if (result)
-		report(result, path, &request->markers,
-		       !knew_theirs && !repo_git_path_exists(repo, "sequencer"));
+		report(result, path);
+	if (result && result->moves->len)
+		tell_of_mentions(repo, request->markers.label[THEIRS], knew_theirs);
 	return result;
 }
 

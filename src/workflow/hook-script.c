@@ -23,6 +23,10 @@
 
 const struct hook our_hooks[] = {
 	{ .name = "pre-commit" },
+	/* A rebase runs it too, but is settled. */
+	{ .name = "pre-applypatch",
+	  .guard = "test -f " GIT_DIR "/rebase-apply/applying",
+	  .job = "pre-commit" },
 	{ .name = "prepare-commit-msg", .guard = CONCLUDES_MERGE_OR_PICK },
 	/* Git runs it whenever it runs pre-merge-commit, so one shell serves for both. */
 	{ .name = "commit-msg",

@@ -15,12 +15,17 @@
 #define LINKED_INCLUDE "includeIf.gitdir:**/worktrees/*.path"
 #define LINKED_CONFIG RELAY "/.linked-config"
 
-static const char *const other_hooks[] = {
-	"applypatch-msg",     "pre-applypatch", "post-applypatch",
-	"pre-merge-commit",   "pre-rebase",     "pre-auto-gc",
-	"sendemail-validate", "p4-changelist",  "p4-prepare-changelist",
-	"p4-post-changelist", "p4-pre-submit",  NULL
-};
+static const char *const other_hooks[] = { "applypatch-msg",
+					   "post-applypatch",
+					   "pre-merge-commit",
+					   "pre-rebase",
+					   "pre-auto-gc",
+					   "sendemail-validate",
+					   "p4-changelist",
+					   "p4-prepare-changelist",
+					   "p4-post-changelist",
+					   "p4-pre-submit",
+					   NULL };
 /* These run in the git dir, not at the top of the work tree. */
 static const char *const receiving_hooks[] = { "pre-receive", "update", "post-receive",
 					       "post-update", NULL };
