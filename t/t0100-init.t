@@ -111,4 +111,13 @@ test_expect_success 'uninstall keeps a link into the dotfiles, also to a file th
 	test -L .git/info/attributes && test_must_be_empty ../attributes
 '
 
+test_expect_success HOOK_FILES 'a second init follows the hooks path of a wider scope as it comes and goes' '
+	plain_project 1 && git agentera init && cp .git/config ../plain &&
+	git config --global core.hooksPath "$PWD/first" && git agentera init &&
+	git config --global core.hooksPath "$PWD/second" && git agentera init &&
+	grep second .git/agentera/hooks/pre-commit && test ! -e .git/hooks/pre-commit &&
+	git config --global --unset core.hooksPath && git agentera init &&
+	git agentera doctor && test ! -e .git/agentera/hooks && test_cmp ../plain .git/config
+'
+
 test_done

@@ -124,7 +124,7 @@ three_versions () {
 }
 
 own_hooks () {
-	plain_project 1 && git config core.hooksPath .husky
+	plain_project 1 && mkdir .husky && git config core.hooksPath .husky
 }
 
 unmerged () {
@@ -207,6 +207,14 @@ test_expect_success STRACE,FLOCK 'a draft is never staged, and goes with the nex
 	project 1 && test_expect_code 137 traced -e inject=/^rename:signal=KILL git-agentera set cycle 1 next=Rest &&
 	! no_draft && is_clean &&
 	flock .agentera-draft-in-use git agentera todo add Rest && rm .agentera-draft-in-use && no_draft
+'
+
+test_expect_success 'a second init that fails leaves the hooks in place' '
+	for setup in "plain_project 1" own_hooks; do
+		$setup && git agentera init && files >../old &&
+		failing_git "--type=path" "$BREAK" && { env PATH="$PWD/../bin:$PATH" git-agentera init || :; } &&
+		is old && git agentera doctor || return 1
+	done
 '
 
 test_expect_success 'init and uninstall do not take a failure of git for a setting that is absent' '

@@ -100,14 +100,47 @@ static bool write_hook(const struct setup *setup, const char *folder, const char
 	return write_in(folder, name, script, FILE_EXECUTABLE, err);
 }
 
+/* Our hooks there, but for those that are named in `kept`, which may be NULL. */
+static bool remove_our_files(const char *folder, const GPtrArray *kept, GError **err)
+{
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));)
+		if (!(kept && strings_contain(kept, name)) && is_ours_in(folder, name) &&
+		    !write_in(folder, name, NULL, 0, err))
+			return false;
+	return true;
+}
+
+/* Leaves just these hooks of ours there. None of them is missing at any moment. */
+static bool write_hooks(const struct setup *setup, const char *folder, const GPtrArray *names,
+			const char *own_folder, GError **err)
+{
+	for_each_ptr(const char, name, names)
+		if (!write_hook(setup, folder, name, own_folder, err))
+			return false;
+	return remove_our_files(folder, names, err);
+}
+
+static GPtrArray *our_names(void)
+{
+	GPtrArray *names = g_ptr_array_new();
+
+	for (const struct hook *hook = our_hooks; hook->name; hook++)
+		g_ptr_array_add(names, (void *)hook->name);
+	return names;
+}
+
 static bool install_in_config(const struct setup *setup, GError **err)
 {
 	for (const struct hook *hook = our_hooks; hook->name; hook++) {
 		g_autofree char *command_key = hook_key(hook, "command");
 		g_autofree char *event_key = hook_key(hook, "event");
+		g_autofree char *enabled_key = hook_key(hook, "enabled");
 		g_autofree char *command = hook_command(setup, hook);
 		if (!setup_set(setup, command_key, command, err) ||
-		    !setup_set(setup, event_key, hook->name, err))
+		    !setup_set(setup, event_key, hook->name, err) ||
+		    !setup_unset(setup, enabled_key, err))
 			return false;
 	}
 	return true;
@@ -116,7 +149,9 @@ static bool install_in_config(const struct setup *setup, GError **err)
 static bool has_room(const char *folder)
 {
 	for (const struct hook *hook = our_hooks; hook->name; hook++)
-		if (exists_in(folder, hook->name, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+		if (exists_in(folder, hook->name, G_FILE_TEST_IS_SYMLINK) ||
+		    (exists_in(folder, hook->name, G_FILE_TEST_EXISTS) &&
+		     !is_ours_in(folder, hook->name)))
 			return false;
 	return !g_file_test(folder, G_FILE_TEST_IS_SYMLINK);
 }
@@ -129,6 +164,15 @@ static bool has_any(const char *folder, const char *const *names)
 	return false;
 }
 
+static bool remove_linked_include(const struct setup *setup, GError **err)
+{
+	g_autofree char *include = NULL;
+
+	return !setup->repo ||
+	       (setup_get(setup, LINKED_INCLUDE, &include, err) &&
+		(g_strcmp0(include, LINKED_CONFIG) || setup_unset(setup, LINKED_INCLUDE, err)));
+}
+
 static bool point_at_relay(const struct setup *setup, const char *relay, const char *own,
 			   GError **err)
 {
@@ -137,7 +181,8 @@ static bool point_at_relay(const struct setup *setup, const char *relay, const c
 
 	if (!linked || !g_str_has_suffix(setup->repo->common_dir, "/.git") ||
 	    has_any(own, receiving_hooks) || has_any(own, replacing_hooks))
-		return setup_set(setup, HOOKS_PATH, relay, err);
+		return setup_set(setup, HOOKS_PATH, relay, err) &&
+		       remove_linked_include(setup, err);
 	/* A relative path survives a move of the repository. */
 	return git_run(setup->repo, ARGS("config", "-f", linked, HOOKS_PATH, relay), err) &&
 	       setup_set(setup, HOOKS_PATH, ".git/" RELAY, err) &&
@@ -154,63 +199,82 @@ static char *own_folder_of(const struct repo *repo, const char *configured)
 	return repo ? default_folder(repo) : NULL;
 }
 
-static bool install_relay(const struct setup *setup, const char *configured, GError **err)
+static bool is_relay(const char *path)
+{
+	return path && g_str_has_suffix(path, "/" RELAY);
+}
+
+/* What core.hooksPath would be without our relay. Either may be NULL. */
+typedef struct hooks_path {
+	char *setting;    /* at the scope of the installation, as it is spelt */
+	char *configured; /* what git would go by */
+} HooksPath;
+
+static void hooks_path_release(struct hooks_path *path)
+{
+	g_free(path->setting);
+	g_free(path->configured);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HooksPath, hooks_path_release)
+
+static bool hooks_path_read(const struct setup *setup, struct hooks_path *path, GError **err)
 {
 	g_autofree char *relay = relay_folder(setup->repo);
-	g_autofree char *setting = NULL;
-	g_autofree char *own = own_folder_of(setup->repo, configured);
-	g_autofree char *word =
-		configured ? g_shell_quote(configured)
-		: setup->repo
-			? g_strdup("${0%/" RELAY "/*}/hooks")
-			: g_strdup(
-				  ".git; test -d .git || own=$(git rev-parse --git-common-dir); own=$own/hooks");
+	g_autofree char *machine_wide = relay_folder(NULL);
+	g_autofree char *present = NULL;
+	g_auto(GStrv) values = setup_get(setup, HOOKS_PATH, &present, err)
+				       ? setup_get_paths(setup, HOOKS_PATH, err)
+				       : NULL;
+
+	if (!values)
+		return false;
+	path->setting = is_relay(present) ? read_in(relay, SAVED_SETTING) : g_strdup(present);
+	for (char **value = values; *value; value++) {
+		bool ours = is_relay(*value) &&
+			    (strcmp(*value, machine_wide) || !g_strcmp0(*value, present));
+		if (ours && !path->setting)
+			continue;
+		g_free(path->configured);
+		path->configured = ours ? read_in(relay, SAVED_FOLDER) : g_strdup(*value);
+	}
+	return true;
+}
+
+static GPtrArray *relayed_names(const char *own)
+{
 	const char *const *groups[] = { other_hooks, receiving_hooks, frequent_hooks,
 					replacing_hooks };
-	bool ok = setup_get(setup, HOOKS_PATH, &setting, err) &&
-		  write_in(relay, SAVED_SETTING, setting, 0, err) &&
-		  write_in(relay, SAVED_FOLDER, configured, 0, err);
+	GPtrArray *names = our_names();
 
-	for (const struct hook *hook = our_hooks; ok && hook->name; hook++)
-		ok = write_hook(setup, relay, hook->name, word, err);
 	for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
-		for (const char *const *name = groups[i]; ok && *name; name++)
+		for (const char *const *name = groups[i]; *name; name++)
 			if (has_any(own, ARGS(*name)) ||
 			    (groups[i] != replacing_hooks && (groups[i] != frequent_hooks || !own)))
-				ok = write_hook(setup, relay, *name, word, err);
-	return ok && point_at_relay(setup, relay, own, err);
+				g_ptr_array_add(names, (void *)*name);
+	return names;
 }
 
-bool hooks_install(const struct setup *setup, GError **err)
+/* The shell by which a relayed hook finds the folder of the user's. */
+static char *own_folder_word(const struct repo *repo, const char *configured)
 {
-	if (!hooks_uninstall(setup, err))
-		return false;
-	if (git_has_config_hooks())
-		return install_in_config(setup, err);
-
-	g_autofree char *configured = NULL;
-	if (!setup_get_path(setup, HOOKS_PATH, &configured, err))
-		return false;
-	g_autofree char *machine_wide = relay_folder(NULL);
-	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
-	if (!g_strcmp0(configured, machine_wide))
-		return true;
-	if (configured || !folder || !has_room(folder))
-		return install_relay(setup, configured, err);
-	for (const struct hook *hook = our_hooks; hook->name; hook++)
-		if (!write_hook(setup, folder, hook->name, NULL, err))
-			return false;
-	return true;
+	if (configured)
+		return g_shell_quote(configured);
+	return g_strdup(
+		repo ? "${0%/" RELAY "/*}/hooks"
+		     : ".git; test -d .git || own=$(git rev-parse --git-common-dir); own=$own/hooks");
 }
 
-static bool remove_our_files(const char *folder, GError **err)
+static bool install_relay(const struct setup *setup, const struct hooks_path *path, GError **err)
 {
-	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+	g_autofree char *relay = relay_folder(setup->repo);
+	g_autofree char *own = own_folder_of(setup->repo, path->configured);
+	g_autofree char *word = own_folder_word(setup->repo, path->configured);
+	g_autoptr(GPtrArray) names = relayed_names(own);
 
-	for (const char *name; listing && (name = g_dir_read_name(listing));)
-		if (is_ours_in(folder, name) && !write_in(folder, name, NULL, 0, err))
-			return false;
-	return true;
+	return write_in(relay, SAVED_SETTING, path->setting, 0, err) &&
+	       write_in(relay, SAVED_FOLDER, path->configured, 0, err) &&
+	       write_hooks(setup, relay, names, word, err) &&
+	       point_at_relay(setup, relay, own, err);
 }
 
 static bool remove_relay(const struct setup *setup, GError **err)
@@ -218,41 +282,73 @@ static bool remove_relay(const struct setup *setup, GError **err)
 	g_autofree char *relay = relay_folder(setup->repo);
 	g_autofree char *setting = NULL;
 	g_autofree char *previous = read_in(relay, SAVED_SETTING);
-	g_autofree char *include = NULL;
 
-	if (!setup_get(setup, HOOKS_PATH, &setting, err) ||
-	    (setup->repo && !setup_get(setup, LINKED_INCLUDE, &include, err)))
+	if (!setup_get(setup, HOOKS_PATH, &setting, err))
 		return false;
 	/* If another tool has changed the setting since, its value stays. */
-	if (setting && g_str_has_suffix(setting, "/" RELAY) &&
-	    !(previous ? setup_set(setup, HOOKS_PATH, previous, err)
-		       : setup_unset(setup, HOOKS_PATH, err)))
+	if (is_relay(setting) && !(previous ? setup_set(setup, HOOKS_PATH, previous, err)
+					    : setup_unset(setup, HOOKS_PATH, err)))
 		return false;
-	if (!g_strcmp0(include, LINKED_CONFIG) && !setup_unset(setup, LINKED_INCLUDE, err))
+	if (!remove_linked_include(setup, err))
 		return false;
 	for (const char *const *name =
 		     ARGS(SAVED_SETTING, SAVED_FOLDER, strrchr(LINKED_CONFIG, '/'));
 	     *name; name++)
 		if (!write_in(relay, *name, NULL, 0, err))
 			return false;
-	bool ok = remove_our_files(relay, err);
+	bool ok = remove_our_files(relay, NULL, err);
 	g_rmdir(relay);
 	return ok;
 }
 
-bool hooks_uninstall(const struct setup *setup, GError **err)
+static bool remove_from_config(const struct setup *setup, GError **err)
 {
-	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
-	bool in_config;
+	bool any;
 
-	if (!setup_has_any(setup, "^hook\\.agentera-", &in_config, err))
+	if (!setup_has_any(setup, "^hook\\.agentera-", &any, err))
 		return false;
-	for (const struct hook *hook = our_hooks; in_config && hook->name; hook++) {
+	for (const struct hook *hook = our_hooks; any && hook->name; hook++) {
 		g_autofree char *section = hook_key(hook, NULL);
 		if (!setup_remove_section(setup, section, err))
 			return false;
 	}
-	return remove_relay(setup, err) && (!folder || remove_our_files(folder, err));
+	return true;
+}
+
+enum way { IN_CONFIG, IN_FOLDER, BY_RELAY, NOWHERE };
+
+static bool remove_all_but(const struct setup *setup, enum way kept, GError **err)
+{
+	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
+
+	return (kept == IN_CONFIG || remove_from_config(setup, err)) &&
+	       (kept == BY_RELAY || remove_relay(setup, err)) &&
+	       (kept == IN_FOLDER || !folder || remove_our_files(folder, NULL, err));
+}
+
+/* The new ones go in before the old ones go, so that a failure never leaves a clone without. */
+bool hooks_install(const struct setup *setup, GError **err)
+{
+	g_autofree char *machine_wide = relay_folder(NULL);
+	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
+	g_autoptr(GPtrArray) names = our_names();
+	g_auto(HooksPath) path = { 0 };
+
+	if (git_has_config_hooks())
+		return install_in_config(setup, err) && remove_all_but(setup, IN_CONFIG, err);
+	if (!hooks_path_read(setup, &path, err))
+		return false;
+	if (!g_strcmp0(path.configured, machine_wide))
+		return remove_all_but(setup, NOWHERE, err);
+	if (path.configured || !folder || !has_room(folder))
+		return install_relay(setup, &path, err) && remove_all_but(setup, BY_RELAY, err);
+	return write_hooks(setup, folder, names, NULL, err) &&
+	       remove_all_but(setup, IN_FOLDER, err);
+}
+
+bool hooks_uninstall(const struct setup *setup, GError **err)
+{
+	return remove_all_but(setup, NOWHERE, err);
 }
 
 static bool runs_by_config(struct repo *repo, const struct hook *hook)
@@ -297,14 +393,14 @@ GPtrArray *hooks_diagnose(struct repo *repo)
 		g_ptr_array_add(problems,
 				g_strdup_printf(HOOKS_PATH " names '%s', which does not exist",
 						configured));
-	else if (configured && missing->len && !by_config && !g_str_has_suffix(folder, "/" RELAY))
+	else if (configured && missing->len && !by_config && !is_relay(folder))
 		g_ptr_array_add(problems, g_strdup_printf(HOOKS_PATH
 							  " was set to '%s', which lacks our hooks",
 							  configured));
 	else if (missing->len)
 		g_ptr_array_add(problems,
 				g_strdup_printf("these hooks do not run: %s", missing->str));
-	if (g_str_has_suffix(folder, "/" RELAY))
+	if (is_relay(folder))
 		find_unrelayed(repo, folder, problems);
 	return problems;
 }

@@ -44,14 +44,13 @@ static bool install_driver(const struct setup *setup, GError **err)
 /* Git reads attributes from the branch that is checked out; this file covers older ones. */
 static char *untracked_attributes(const struct setup *setup, GError **err)
 {
-	char *configured;
-
 	if (setup->repo)
 		return g_build_filename(setup->repo->common_dir, "info", "attributes", NULL);
-	if (!setup_get_path(setup, "core.attributesFile", &configured, err))
+	g_auto(GStrv) paths = setup_get_paths(setup, "core.attributesFile", err);
+	if (!paths)
 		return NULL;
-	return configured ? configured
-			  : g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
+	return *paths ? g_strdup(paths[g_strv_length(paths) - 1])
+		      : g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
 }
 
 static char *excludes_of(const struct repo *repo)

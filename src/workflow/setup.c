@@ -27,12 +27,19 @@ bool setup_get(const struct setup *setup, const char *key, char **value, GError 
 	return ask(setup, ARGS("config", scope_of(setup), "--get", key), value, err);
 }
 
-bool setup_get_path(const struct setup *setup, const char *key, char **path, GError **err)
+char **setup_get_paths(const struct setup *setup, const char *key, GError **err)
 {
-	return ask(setup,
-		   setup->repo ? ARGS("config", "--type=path", key)
-			       : ARGS("config", "--global", "--includes", "--type=path", key),
-		   path, err);
+	g_autofree char *lines = NULL;
+
+	if (!ask(setup,
+		 setup->repo ? ARGS("config", "--type=path", "--get-all", key)
+			     : ARGS("config", "--global", "--includes", "--type=path", "--get-all",
+				    key),
+		 &lines, err))
+		return NULL;
+	/* The empty text is one value, not none. */
+	return lines && !*lines ? g_strdupv((char **)ARGS(""))
+				: g_strsplit(lines ? lines : "", "\n", -1);
 }
 
 bool setup_set(const struct setup *setup, const char *key, const char *value, GError **err)

@@ -10,8 +10,8 @@ struct setup {
 
 /* The value at this very scope, or NULL. */
 bool setup_get(const struct setup *setup, const char *key, char **value, GError **err);
-/* The path that git would go by, from this scope or a wider one; or NULL. */
-bool setup_get_path(const struct setup *setup, const char *key, char **path, GError **err);
+/* The paths that this scope and the wider ones give. Git goes by the last. */
+char **setup_get_paths(const struct setup *setup, const char *key, GError **err);
 bool setup_set(const struct setup *setup, const char *key, const char *value, GError **err);
 /* These succeed if there is nothing to remove. */
 bool setup_unset(const struct setup *setup, const char *key, GError **err);
