@@ -80,8 +80,8 @@ libagentera_a_SOURCES = \
 	src/corpus/outfile.c \
 	src/corpus/outfile.h \
 	src/corpus/parse.c \
-	src/corpus/project.c \
 	src/corpus/parse.h \
+	src/corpus/project.c \
 	src/corpus/project.h \
 	src/corpus/prompt.c \
 	src/corpus/prompt.h \
@@ -90,10 +90,10 @@ libagentera_a_SOURCES = \
 	src/corpus/runtime.c \
 	src/corpus/runtime.h \
 	src/corpus/schema.c \
-	src/corpus/script.c \
-	src/corpus/seen.c \
 	src/corpus/schema.h \
+	src/corpus/script.c \
 	src/corpus/script.h \
+	src/corpus/seen.c \
 	src/corpus/seen.h \
 	src/corpus/sequence.c \
 	src/corpus/sequence.h \
@@ -247,8 +247,8 @@ libagentera_a_SOURCES = \
 	src/knowledge/redactor.c \
 	src/knowledge/redactor.h \
 	src/knowledge/remark.c \
-	src/knowledge/scope.c \
 	src/knowledge/remark.h \
+	src/knowledge/scope.c \
 	src/knowledge/scope.h \
 	src/knowledge/setting.c \
 	src/knowledge/setting.h \
@@ -392,8 +392,8 @@ libagentera_a_SOURCES = \
 	src/roadmap/blocker.c \
 	src/roadmap/blocker.h \
 	src/roadmap/contract.c \
-	src/roadmap/dashboard.c \
 	src/roadmap/contract.h \
+	src/roadmap/dashboard.c \
 	src/roadmap/dashboard.h \
 	src/roadmap/lint.c \
 	src/roadmap/lint.h \
@@ -421,8 +421,8 @@ libagentera_a_SOURCES = \
 	src/workflow/ancestor.c \
 	src/workflow/ancestor.h \
 	src/workflow/assign.c \
-	src/workflow/attributes.c \
 	src/workflow/assign.h \
+	src/workflow/attributes.c \
 	src/workflow/attributes.h \
 	src/workflow/block.c \
 	src/workflow/block.h \
@@ -436,8 +436,8 @@ libagentera_a_SOURCES = \
 	src/workflow/checkpoint.c \
 	src/workflow/checkpoint.h \
 	src/workflow/compaction.c \
-	src/workflow/culprit.c \
 	src/workflow/compaction.h \
+	src/workflow/culprit.c \
 	src/workflow/culprit.h \
 	src/workflow/draft.c \
 	src/workflow/draft.h \
@@ -480,6 +480,8 @@ libagentera_a_SOURCES = \
 	src/workflow/remerge.h \
 	src/workflow/repair.c \
 	src/workflow/repair.h \
+	src/workflow/replay.c \
+	src/workflow/replay.h \
 	src/workflow/resolve.c \
 	src/workflow/resolve.h \
 	src/workflow/retelling.c \
@@ -538,33 +540,33 @@ git_agentera_SOURCES = \
 	src/cmd/corpus.c \
 	src/cmd/corpus.h \
 	src/cmd/diff-page.c \
+	src/cmd/diff-page.h \
 	src/cmd/diff.c \
 	src/cmd/doctor.c \
 	src/cmd/driver.c \
 	src/cmd/evidence-promote.c \
 	src/cmd/evidence-submit.c \
 	src/cmd/evidence.c \
+	src/cmd/evidence.h \
 	src/cmd/experiment-run.c \
 	src/cmd/experiment-sitting.c \
 	src/cmd/experiment-start.c \
 	src/cmd/experiment.c \
+	src/cmd/experiment.h \
 	src/cmd/hook.c \
 	src/cmd/init.c \
 	src/cmd/learn-add.c \
 	src/cmd/learn.c \
+	src/cmd/learn.h \
 	src/cmd/log.c \
 	src/cmd/main.c \
 	src/cmd/migrate.c \
 	src/cmd/page-value.c \
+	src/cmd/page-value.h \
 	src/cmd/plan.c \
 	src/cmd/prime.c \
 	src/cmd/profile.c \
 	src/cmd/recall.c \
-	src/cmd/diff-page.h \
-	src/cmd/evidence.h \
-	src/cmd/experiment.h \
-	src/cmd/learn.h \
-	src/cmd/page-value.h \
 	src/cmd/recall.h \
 	src/cmd/release.c \
 	src/cmd/repair.c \
@@ -573,9 +575,9 @@ git_agentera_SOURCES = \
 	src/cmd/roadmap-blockers.c \
 	src/cmd/roadmap-scan.c \
 	src/cmd/roadmap.c \
+	src/cmd/roadmap.h \
 	src/cmd/set.c \
 	src/cmd/settlement-report.c \
-	src/cmd/roadmap.h \
 	src/cmd/settlement-report.h \
 	src/cmd/show-page.c \
 	src/cmd/show-page.h \

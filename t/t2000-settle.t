@@ -227,4 +227,21 @@ test_expect_success 'git am refuses a patch that repeats a number, and warns whe
 	git am --3way ../patch 2>../err && grep "does not move the mentions" ../err
 '
 
+test_expect_success 'a rebase keeps a commit that only looks like one of the trunk' '
+	line="echo \"- [ ] Build Decision 4\" >>TODO.md" &&
+	project && on topic "add_decision theirs" && on topic "$line" && git branch short topic &&
+	on topic "edit TODO.md \"s/Build Decision 4/& well/\"" && on topic "echo more >>main.c" &&
+	add_decision ours && save && eval "$line" && save &&
+	git rebase main short && is_clean && same "$(git rev-list --count main..)" 2 &&
+	same "$(grep -o "Build.*" TODO.md | xargs)" "Build Decision 4 Build Decision 5" &&
+	git rebase main topic && is_clean && same "$(git rev-list --count main..)" 4 &&
+	same "$(grep -o "Build.*" TODO.md | xargs)" "Build Decision 4 Build Decision 5 well" && git fsck
+'
+
+test_expect_success 'such a commit stays dropped if the trunk has both lines' '
+	project && on topic "add_decision theirs" && on topic "$line" && on topic "echo more >>main.c" &&
+	add_decision ours && eval "$line" && save && git merge --squash topic^ && save && grep "Build Decision 5" TODO.md &&
+	git rebase main topic && is_clean && same "$(git rev-list --count main..) $(grep -c Build TODO.md)" "1 2"
+'
+
 test_done

@@ -14,6 +14,9 @@ void settlement_report(const struct settlement *settlement, const char *verb)
 		if (g_hash_table_add(told, g_strdup(move)))
 			cli_tell("%s\n", move);
 	}
+	for_each_ptr(const char, commit, settlement->revived)
+		cli_tell("Kept %.12s, which only looked like a commit that was there already\n",
+			 commit);
 	for_each_ptr(const char, path, settlement->changed)
 		cli_tell("%s %s\n", verb, path);
 	for_each_ptr(const char, path, settlement->doubts)

@@ -111,9 +111,7 @@ bool aftermath_of_rebase(struct repo *repo, struct slice rewritten, struct settl
 	g_autoptr(GPtrArray) replays = rebased_commits(repo, rewritten, rebase.onto, err);
 	if (!replays || !drop_foreign_commits(repo, replays, err) ||
 	    !settle_commits(repo, replays,
-			    &(struct settle_options){ .onto = rebase.onto,
-						      .old_tip = rebase.old_tip,
-						      .copies = copies },
+			    &(struct settle_options){ .rebase = rebase, .copies = copies },
 			    settlement, err))
 		return false;
 	return !g_hash_table_size(copies) ||

@@ -98,13 +98,6 @@ bool culprit_run_end(struct repo *repo, const struct commit *culprit, struct obj
 	return listing;
 }
 
-static bool has_line(GBytes *text, struct slice line)
-{
-	struct slice all = slice_of_bytes(text);
-
-	return memmem(all.ptr, all.len, line.ptr, line.len);
-}
-
 /* Whether an uncommitted line came from `stash`, and mentions something that has moved since. */
 static bool left_mention(struct ledger *ledger, struct snapshot *worktree, struct snapshot *stash,
 			 const GPtrArray *dirty)
@@ -112,24 +105,8 @@ static bool left_mention(struct ledger *ledger, struct snapshot *worktree, struc
 	g_autoptr(Snapshot) head = snapshot_of_commit(snapshot_repo(worktree), "HEAD");
 	g_autoptr(Translation) translation = ledger_compare(ledger, stash, worktree, NULL, NULL);
 
-	for (guint i = 0; translation && i < dirty->len; i++) {
-		const char *path = dirty->pdata[i];
-		GBytes *now = NULL, *committed = NULL, *stashed = NULL;
-		if (!snapshot_read(worktree, path, &now, NULL) ||
-		    !snapshot_read(head, path, &committed, NULL) ||
-		    !snapshot_read(stash, path, &stashed, NULL))
-			continue;
-		struct reference_scan scan = { .text = slice_of_bytes(now) };
-		for (const struct reference *mention; (mention = reference_next(&scan));) {
-			struct slice line = slice_trim(
-				slice_cut(scan.text, text_line_start(scan.text, mention->start),
-					  text_line_end(scan.text, mention->start)));
-			if (translation_affects(translation, mention, path) &&
-			    has_line(stashed, line) && !has_line(committed, line))
-				return true;
-		}
-	}
-	return false;
+	return translation && source_left_mention((struct source){ stash, translation, NULL }, head,
+						  worktree, dirty);
 }
 
 static GPtrArray *dirty_artifacts(const struct ledger *ledger, struct snapshot *worktree)

@@ -230,3 +230,34 @@ bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct so
 		snapshot_put(target, path, followed);
 	return followed;
 }
+
+static bool has_line(struct snapshot *files, const char *path, struct slice line)
+{
+	GBytes *bytes = NULL;
+
+	snapshot_read(files, path, &bytes, NULL);
+	struct slice text = slice_of_bytes(bytes);
+	return memmem(text.ptr, text.len, line.ptr, line.len);
+}
+
+bool source_left_mention(struct source source, struct snapshot *base, struct snapshot *target,
+			 const GPtrArray *paths)
+{
+	for_each_ptr(const char, path, paths) {
+		GBytes *text = NULL;
+		bool same = true;
+		if (!snapshot_same(source.files, base, path, &same, NULL) || same ||
+		    !snapshot_read(target, path, &text, NULL))
+			continue;
+		struct reference_scan scan = { .text = slice_of_bytes(text) };
+		for (const struct reference *mention; (mention = reference_next(&scan));) {
+			struct slice line = slice_trim(
+				slice_cut(scan.text, text_line_start(scan.text, mention->start),
+					  text_line_end(scan.text, mention->start)));
+			if (translation_affects(source.translation, mention, path) &&
+			    has_line(source.files, path, line) && !has_line(base, path, line))
+				return true;
+		}
+	}
+	return false;
+}

@@ -59,3 +59,7 @@ GBytes *follow_changes(const struct ledger *ledger, const char *path, GBytes *co
 /* Translates, in one file of `target`, the text that came there from `seen`, and means `source`. */
 bool follow_source(const struct ledger *ledger, struct snapshot *seen, struct source source,
 		   struct source base, struct snapshot *target, const char *path, GError **err);
+
+/* Whether `target` has, untranslated, a line that `source` adds to `base` in one of `paths`. */
+bool source_left_mention(struct source source, struct snapshot *base, struct snapshot *target,
+			 const GPtrArray *paths);

@@ -4,31 +4,6 @@
 #include "git/rewrite.h"
 #include "git/worktree.h"
 
-static void replay_free(void *data)
-{
-	struct replay *replay = data;
-
-	g_free(replay->commit);
-	g_free(replay->reverted);
-	g_ptr_array_unref(replay->sources);
-	g_free(replay);
-}
-
-GPtrArray *replays_new(void)
-{
-	return g_ptr_array_new_with_free_func(replay_free);
-}
-
-struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_kind kind)
-{
-	struct replay *replay = g_new(struct replay, 1);
-
-	*replay = (struct replay){ g_strdup(commit), kind, g_ptr_array_new_with_free_func(g_free),
-				   NULL };
-	g_ptr_array_add(replays, replay);
-	return replay;
-}
-
 static bool is_dirty(GBytes *on_disk, struct snapshot *committed, const char *path)
 {
 	struct text_form form;
@@ -112,8 +87,7 @@ static void start_searches(struct mention_search search[2], const struct remerge
 	}
 }
 
-/* A stash was written in the numbers that this branch had, and no hook follows when it is applied.
- */
+/* A stash is in the numbers that this branch had, and no hook follows when it is applied. */
 static void note_stash(const struct remerge *remerge, struct settlement *settlement)
 {
 	struct repo *repo = snapshot_repo(remerge->result);
@@ -163,6 +137,7 @@ struct chain {
 	GHashTable *settled; /* commit -> snapshot with the edits */
 	GHashTable *copies;
 	char *start;
+	struct object_id head; /* as git left it */
 	struct translation *eventual;
 };
 
@@ -189,12 +164,30 @@ static bool copy_commit(struct chain *chain, const struct commit *commit, struct
 	return true;
 }
 
+/* A stand-in that settling has given nothing leaves its place to its parent. */
+static bool drop_if_empty(struct chain *chain, const struct commit *stand_in,
+			  const struct remerge *remerge)
+{
+	const char *parent = commit_parent(stand_in, 0),
+		   *copy = g_hash_table_lookup(chain->copies, parent);
+	bool same = true;
+
+	for_each_ptr(const char, path, remerge->ledger->paths)
+		if (!snapshot_same(remerge->result, remerge_input(remerge, 0)->meant, path, &same,
+				   NULL) ||
+		    !same)
+			return false;
+	g_hash_table_insert(chain->copies, g_strdup(stand_in->id.hex),
+			    g_strdup(copy ? copy : parent));
+	return true;
+}
+
 static bool move_head(struct chain *chain, const struct commit *head, const struct remerge *remerge,
 		      struct settlement *settlement, GError **err)
 {
 	const char *copy = g_hash_table_lookup(chain->copies, head->id.hex);
 	g_autofree char *update =
-		copy ? g_strdup_printf("update HEAD %s %s\n", copy, head->id.hex) : NULL;
+		copy ? g_strdup_printf("update HEAD %s %s\n", copy, chain->head.hex) : NULL;
 	g_autoptr(Snapshot) unsettled = snapshot_of_commit(chain->repo, head->id.hex);
 	g_autoptr(Snapshot) worktree = snapshot_of_worktree(chain->repo);
 	struct checkout checkout = { remerge->result, worktree, update };
@@ -210,6 +203,9 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 
 	if (!commit || !commit->parents->len)
 		return commit;
+	if (replay->parent)
+		g_array_index(commit->parents, struct object_id, 0) =
+			object_id_of(slice_of(replay->parent));
 	g_autoptr(Snapshot) files = snapshot_of_commit(chain->repo, commit->id.hex);
 	g_auto(Remerge) remerge;
 	bool is_merge = commit->parents->len > 1;
@@ -218,7 +214,8 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 		remerge_add_input(&remerge, commit_parent(commit, i));
 	for (guint i = 0; !is_merge && i < replay->sources->len; i++)
 		remerge_add_input(&remerge, replay->sources->pdata[i]);
-	remerge.target = chain->options->onto ? chain->options->onto : commit_parent(commit, 1);
+	remerge.target = chain->options->rebase.onto ? chain->options->rebase.onto
+						     : commit_parent(commit, 1);
 	remerge.eventual = is_merge ? NULL : chain->eventual;
 	remerge.reverted = replay->reverted;
 	if (!chain->pack) {
@@ -231,8 +228,11 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 		settlement->postponed |= snapshot_edited(files)->len > 0;
 		return true;
 	}
-	if (!copy_commit(chain, commit, files, err))
+	bool dropped = replay->is_stand_in && drop_if_empty(chain, commit, &remerge);
+	if (!dropped && !copy_commit(chain, commit, files, err))
 		return false;
+	if (!dropped && replay->is_stand_in)
+		g_ptr_array_add(settlement->revived, g_strdup(replay->sources->pdata[0]));
 	if (is_last)
 		return move_head(chain, commit, &remerge, settlement, err);
 	if (snapshot_edited(files)->len)
@@ -245,29 +245,39 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 static struct translation *translate_run(struct repo *repo, const GPtrArray *replays,
 					 const struct settle_options *options)
 {
-	const struct replay *last = replays->len > 1 ? replays->pdata[replays->len - 1] : NULL;
+	const struct replay *last = replays->pdata[replays->len - 1];
+	const char *old_tip = options->rebase.old_tip;
 
-	if (!last || last->reverted || (!options->old_tip && !last->sources->len))
+	if (!old_tip && (replays->len == 1 || last->reverted || !last->sources->len))
 		return NULL;
-	g_autoptr(Snapshot) before = snapshot_of_commit(
-		repo, options->old_tip ? options->old_tip : last->sources->pdata[0]);
+	g_autoptr(Snapshot) before =
+		snapshot_of_commit(repo, old_tip ? old_tip : last->sources->pdata[0]);
 	g_autoptr(Snapshot) after = snapshot_of_commit(repo, last->commit);
 	g_autoptr(Ledger) ledger = ledger_open(after, NULL);
 	return ledger ? ledger_compare(ledger, before, after, NULL, NULL) : NULL;
 }
 
-bool settle_commits(struct repo *repo, const GPtrArray *replays,
-		    const struct settle_options *options, struct settlement *settlement,
-		    GError **err)
+bool settle_commits(struct repo *repo, GPtrArray *replays, const struct settle_options *options,
+		    struct settlement *settlement, GError **err)
 {
+	if (!replays->len)
+		return true;
 	g_autoptr(GHashTable) settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							      (GDestroyNotify)snapshot_free);
 	g_autoptr(GHashTable) copies =
 		options->copies ? g_hash_table_ref(options->copies)
 				: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(Translation) eventual = translate_run(repo, replays, options);
-	struct chain chain = { repo, options, NULL, settled, copies, NULL, eventual };
-	bool ok = true;
+	struct chain chain = { .repo = repo,
+			       .options = options,
+			       .settled = settled,
+			       .copies = copies,
+			       .eventual = eventual };
+	bool ok = object_resolve(repo, ((struct replay *)replays->pdata[replays->len - 1])->commit,
+				 &chain.head, err);
+
+	if (ok && options->rebase.onto && eventual && translation_moves_anything(eventual))
+		ok = replays_add_dropped(repo, replays, &options->rebase, eventual, err);
 
 	for (guint i = 0; ok && i < replays->len; i++)
 		ok = settle_commit(&chain, replays->pdata[i], i + 1 == replays->len, settlement,

@@ -4,31 +4,18 @@
  */
 #pragma once
 
-#include "workflow/remerge.h"
-
-/* A commit to settle. With no sources it is a merge of its parents, or only follows its parent. */
-struct replay {
-	char *commit;
-	enum remerge_kind kind;
-	GPtrArray *sources; /* the commits that were picked or squashed into it */
-	char *reverted;     /* a revert is a pick of the parent of this commit; else NULL */
-};
-
-/* An array for them, and a new one at its end. */
-GPtrArray *replays_new(void);
-struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_kind kind);
+#include "workflow/replay.h"
 
 struct settle_options {
-	const char *onto, *old_tip; /* of a rebase */
+	struct rebase_state rebase; /* borrowed; empty for other operations */
 	bool before_any_edit;       /* the work tree is still as the merge left it */
 	bool dry_run;               /* only find out whether there is work */
 	GHashTable *copies;         /* if not NULL, gets each replaced commit and its copy */
 };
 
 /* Oldest first; the last is HEAD. Moves HEAD, and updates the index and the work tree. */
-bool settle_commits(struct repo *repo, const GPtrArray *replays,
-		    const struct settle_options *options, struct settlement *settlement,
-		    GError **err);
+bool settle_commits(struct repo *repo, GPtrArray *replays, const struct settle_options *options,
+		    struct settlement *settlement, GError **err);
 
 /* A merge into HEAD that is not committed yet. */
 struct index_merge {

@@ -5,13 +5,14 @@
 
 void settlement_init(struct settlement *settlement)
 {
-	*settlement = (struct settlement){ g_array_new(FALSE, FALSE, sizeof(struct move)),
-					   g_ptr_array_new_with_free_func(g_free),
-					   g_ptr_array_new_with_free_func(g_free),
-					   g_ptr_array_new_with_free_func(g_free),
-					   g_string_new(NULL),
-					   false,
-					   false };
+	*settlement = (struct settlement){
+		.moves = g_array_new(FALSE, FALSE, sizeof(struct move)),
+		.changed = g_ptr_array_new_with_free_func(g_free),
+		.doubts = g_ptr_array_new_with_free_func(g_free),
+		.mentions = g_ptr_array_new_with_free_func(g_free),
+		.revived = g_ptr_array_new_with_free_func(g_free),
+		.sources = g_string_new(NULL),
+	};
 }
 
 void settlement_release(struct settlement *settlement)
@@ -21,6 +22,7 @@ void settlement_release(struct settlement *settlement)
 	g_ptr_array_unref(settlement->changed);
 	g_ptr_array_unref(settlement->doubts);
 	g_ptr_array_unref(settlement->mentions);
+	g_ptr_array_unref(settlement->revived);
 }
 
 static void add_each_once(GPtrArray *to, const GPtrArray *paths)

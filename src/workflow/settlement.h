@@ -8,6 +8,7 @@ typedef struct settlement {
 	GPtrArray *changed;  /* paths */
 	GPtrArray *doubts;   /* see struct ledger */
 	GPtrArray *mentions; /* "path:line: Decision 4 → 5", in files that are not ours to edit */
+	GPtrArray *revived;  /* commits that a rebase had dropped */
 	GString *sources;    /* the commits that `repair` would need, each after a space */
 	bool postponed;      /* there is work, which `resolve` is to do */
 	bool has_stash;      /* whose mentions may have been left behind */
