@@ -3,7 +3,7 @@
 /* A project can have thousands of small documents in memory at once. */
 static size_t block_size(const struct yml_doc *doc)
 {
-	return CLAMP(doc->text.len, 1024, 16384);
+	return CLAMP(doc->text.len / 1024, 1, 16) * 1024;
 }
 
 bool yml_builder_init(struct yml_builder *builder, GBytes *saved, GError **err)
