@@ -178,19 +178,10 @@ char *journal_cite_as(const struct artifact *artifact, long number, const char *
 	return id && artifact->label ? g_strconcat(artifact->label, " ", id, NULL) : g_strdup("");
 }
 
-static char *unwrapped(struct slice text)
-{
-	GString *line = g_string_new(NULL);
-
-	for (struct slice word; slice_next_word(&text, &word);)
-		string_add(line->len ? g_string_append_c(line, ' ') : line, word);
-	return g_string_free(line, FALSE);
-}
-
 char *entry_headline(const struct entry *entry)
 {
 	static struct pattern tag = { .source = "\\[id:\\w+\\] ?" };
-	char *line = unwrapped(entry->title);
+	char *line = slice_on_one_line(entry->title);
 	struct match match;
 
 	if (entry->block && pattern_find(&tag, slice_of(line), 0, &match))
@@ -215,9 +206,9 @@ static void add_section(cJSON *json, const struct entry *entry)
 
 static cJSON *item_to_json(const struct entry *entry)
 {
-	g_autofree char *text = unwrapped(entry->title);
+	g_autofree char *text = slice_on_one_line(entry->title);
 	struct item parts = item_parse(entry->block);
-	g_autofree char *note = unwrapped(parts.note);
+	g_autofree char *note = slice_on_one_line(parts.note);
 	cJSON *json = cJSON_CreateObject();
 
 	if (entry->number != NO_NUMBER)
