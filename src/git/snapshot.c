@@ -19,6 +19,7 @@ struct snapshot {
 	bool on_disk;
 	char *commit;
 	GHashTable *items; /* path -> struct item; "" is the root */
+	GHashTable *plain; /* on disk: the paths that a listing found to be files, and no links */
 	GPtrArray *edited, *staged, *unmerged;
 };
 
@@ -38,6 +39,7 @@ struct snapshot *snapshot_of_commit(struct repo *repo, const char *name)
 	snapshot->repo = repo;
 	snapshot->commit = g_strdup(name);
 	snapshot->items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, item_free);
+	snapshot->plain = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	snapshot->edited = g_ptr_array_new_with_free_func(g_free);
 	snapshot->staged = g_ptr_array_new_with_free_func(g_free);
 	snapshot->unmerged = g_ptr_array_new_with_free_func(g_free);
@@ -91,6 +93,7 @@ void snapshot_free(struct snapshot *snapshot)
 {
 	g_free(snapshot->commit);
 	g_hash_table_unref(snapshot->items);
+	g_hash_table_unref(snapshot->plain);
 	g_ptr_array_unref(snapshot->edited);
 	g_ptr_array_unref(snapshot->staged);
 	g_ptr_array_unref(snapshot->unmerged);
@@ -140,6 +143,16 @@ static bool find_folder(struct snapshot *snapshot, const char *path, struct item
 	return !*folder || (*folder)->children || read_folder(snapshot, path, *folder, err);
 }
 
+/* Following each path link by link would cost a project of many files more than parsing them. */
+static bool read_disk(struct snapshot *snapshot, const char *path, GBytes **content, GError **err)
+{
+	g_autofree char *real = g_build_filename(snapshot->repo->top, path, NULL);
+
+	return g_hash_table_contains(snapshot->plain, path)
+		       ? file_read(real, content, err)
+		       : worktree_read(snapshot->repo, path, content, err);
+}
+
 static bool find_item(struct snapshot *snapshot, const char *path, struct item **item, GError **err)
 {
 	*item = g_hash_table_lookup(snapshot->items, path);
@@ -147,7 +160,7 @@ static bool find_item(struct snapshot *snapshot, const char *path, struct item *
 		return true;
 	if (snapshot->on_disk) {
 		GBytes *content;
-		if (!worktree_read(snapshot->repo, path, &content, err))
+		if (!read_disk(snapshot, path, &content, err))
 			return false;
 		*item = add_item(snapshot, path);
 		(*item)->content = content;
@@ -228,20 +241,23 @@ static bool load_folders(struct snapshot *snapshot, const char *path, GError **e
 	return true;
 }
 
-static void list_disk(const char *top, const char *folder, GHashTable *paths)
+static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable *paths)
 {
-	g_autofree char *real = g_build_filename(top, folder, NULL);
+	g_autofree char *real = g_build_filename(snapshot->repo->top, folder, NULL);
 	g_autoptr(GDir) listing = g_dir_open(real, 0, NULL);
+	g_autofree char *inside = listing ? worktree_locate(snapshot->repo, folder, NULL) : NULL;
 
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 		g_autofree char *child = g_build_filename(real, name, NULL);
 		struct stat status;
-		if (lstat(child, &status) || !strcmp(name, ".git"))
+		if (!g_ascii_strcasecmp(name, ".git") || lstat(child, &status))
 			continue;
+		if (inside && S_ISREG(status.st_mode))
+			g_hash_table_add(snapshot->plain, g_strdup(path));
 		if (S_ISDIR(status.st_mode))
-			list_disk(top, path, paths);
-		else if (g_file_test(child, G_FILE_TEST_IS_REGULAR))
+			list_disk(snapshot, path, paths);
+		else if (S_ISREG(status.st_mode) || g_file_test(child, G_FILE_TEST_IS_REGULAR))
 			g_hash_table_add(paths, g_steal_pointer(&path));
 	}
 }
@@ -254,7 +270,7 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 	void *path, *data;
 
 	if (snapshot->on_disk)
-		list_disk(snapshot->repo->top, folder, paths);
+		list_disk(snapshot, folder, paths);
 	else if (!load_folders(snapshot, folder, err))
 		return NULL;
 	for (g_hash_table_iter_init(&iterator, snapshot->items);

@@ -35,9 +35,11 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 		    const char *path)
 {
 	struct repo *repo = snapshot_repo(status->files);
+	struct snapshot *here =
+		strings_contain(status->uncommitted, path) ? status->files : status->head;
 	bool same;
 
-	if (!snapshot_same(status->files, outlook->coming, path, &same, NULL) || same)
+	if (!snapshot_same(here, outlook->coming, path, &same, NULL) || same)
 		return;
 	g_autoptr(Log) theirs = log_read(outlook->coming, ours->artifact, path, NULL);
 	if (!theirs || !contest_a_number(ours, theirs))
@@ -56,15 +58,25 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 	}
 }
 
+/* In a merge or a rebase the driver has the say, and HEAD is about to move. */
+static bool may_pull(struct repo *repo)
+{
+	g_autoptr(GPtrArray) remotes = config_keys(repo, "remote.");
+
+	return remotes->len && !repo_git_path_exists(repo, "MERGE_HEAD") &&
+	       !repo_git_path_exists(repo, "rebase-merge");
+}
+
+void status_prepare_moves(struct status *status)
+{
+	if (may_pull(snapshot_repo(status->files)))
+		trunk_prepare(snapshot_repo(status->files));
+}
+
 /* The branch's upstream; else the trunk, which is where a branch without one will go. */
 static const char *ref_to_come(struct repo *repo)
 {
-	g_autoptr(GPtrArray) remotes = config_keys(repo, "remote.");
-	/* In the middle of a merge or a rebase the driver has the say, and HEAD is about to move.
-	 */
-	bool settled = !repo_git_path_exists(repo, "MERGE_HEAD") &&
-		       !repo_git_path_exists(repo, "rebase-merge");
-	const struct trunk *trunk = remotes->len && settled ? trunk_of(repo, NULL) : NULL;
+	const struct trunk *trunk = may_pull(repo) ? trunk_of(repo, NULL) : NULL;
 
 	if (!trunk || !trunk->current)
 		return NULL;

@@ -3,6 +3,7 @@
 
 #include "status/status.h"
 
+void status_prepare_moves(struct status *status);
 void status_judge_health(struct status *status);
 /* `paths` are those of the artifacts in the work tree. */
 bool status_find_uncommitted(struct status *status, const GPtrArray *paths, GError **err);

@@ -227,6 +227,7 @@ struct status *status_load(struct repo *repo, GError **err)
 	status->entities = entity_mode(status->files);
 	name_project(status);
 	load_logs(status);
+	status_prepare_moves(status);
 	find_objective(status, paths);
 	find_unmigrated(status);
 	status->empty = is_empty(status);
