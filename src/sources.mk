@@ -437,6 +437,8 @@ libagentera_a_SOURCES = \
 	src/workflow/checkpoint.h \
 	src/workflow/compaction.c \
 	src/workflow/compaction.h \
+	src/workflow/conclusion.c \
+	src/workflow/conclusion.h \
 	src/workflow/culprit.c \
 	src/workflow/culprit.h \
 	src/workflow/draft.c \

@@ -2,6 +2,7 @@
 
 #include "git/worktree.h"
 
+#define UPDATE_INDEX ARGS("update-index", "--add", "-z", "--stdin")
 #define UPDATE_REF ARGS("update-ref", "-m", "agentera: settle", "--stdin")
 
 /* A sparse checkout keeps its absent files only while they carry this bit. */
@@ -97,6 +98,11 @@ void checkout_prepare(struct repo *repo)
 	git_start_early(repo, UPDATE_REF);
 }
 
+void checkout_prepare_index(struct repo *repo)
+{
+	git_start_early(repo, UPDATE_INDEX);
+}
+
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err)
 {
 	struct repo *repo = snapshot_repo(checkout->staged);
@@ -113,10 +119,7 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 			return false;
 
 	/* These come up side by side, and act one after the other as they get their input. */
-	struct process *index =
-		clean->len
-			? git_start(repo, ARGS("update-index", "--add", "-z", "--stdin"), NULL, err)
-			: NULL;
+	struct process *index = git_start(repo, UPDATE_INDEX, NULL, err);
 	struct process *refs =
 		checkout->ref_update && !*err ? git_start(repo, UPDATE_REF, NULL, err) : NULL;
 	bool all_staged =

@@ -137,12 +137,20 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	return process_start((const char *const *)argv->pdata, &options, err);
 }
 
+/* It may hold a lock that the git above us is about to need. */
+static void let_finish(void *process)
+{
+	process_finish(process, slice_of(NULL));
+	process_free(process);
+}
+
 void git_start_early(struct repo *repo, const char *const *args)
 {
 	g_autofree char *command = g_strjoinv(" ", (char **)args);
+	struct process *git = start(repo, args, NULL, false, NULL);
 
-	g_datalist_set_data_full(&repo->caches, command, start(repo, args, NULL, false, NULL),
-				 (GDestroyNotify)process_free);
+	if (git)
+		g_datalist_set_data_full(&repo->caches, command, git, let_finish);
 }
 
 struct process *git_start(const struct repo *repo, const char *const *args, const char *const *env,

@@ -40,7 +40,7 @@ struct process *git_start(const struct repo *repo, const char *const *args, cons
 			  GError **err);
 /*
  * Lets git come up while the caller works. The next git_start() of the same `args`, with no `env`,
- * gets that process. Use it only for a command that takes no lock until it has input.
+ * gets that process. One that nobody takes gets no input, and ends with the repo.
  */
 void git_start_early(struct repo *repo, const char *const *args);
 /* Its output; or NULL, with git's own words as the error. Frees `process`, which may be NULL. */

@@ -16,6 +16,7 @@ void remerge_init(struct remerge *remerge, enum remerge_kind kind, struct snapsh
 				     .inputs = g_array_new(FALSE, FALSE, sizeof(struct input)),
 				     .settled = settled,
 				     .result = result,
+				     .mended = g_ptr_array_new(),
 				     .owned = g_ptr_array_new_with_free_func(
 					     (GDestroyNotify)snapshot_free) };
 	g_array_set_clear_func(remerge->inputs, input_release);
@@ -26,6 +27,8 @@ void remerge_release(struct remerge *remerge)
 	g_array_unref(remerge->inputs);
 	input_release(&remerge->base);
 	g_clear_pointer(&remerge->ledger, ledger_free);
+	g_clear_pointer(&remerge->base_search, process_free);
+	g_ptr_array_unref(remerge->mended);
 	g_ptr_array_unref(remerge->owned);
 }
 
@@ -68,20 +71,19 @@ static bool find_translation(struct remerge *remerge, struct input *input, GErro
 	return input->translation;
 }
 
-static bool find_translations(struct remerge *remerge, bool *has_work, GError **err)
+static bool find_translations(struct remerge *remerge, GError **err)
 {
 	for (guint i = 0; i < remerge->inputs->len; i++) {
 		struct input *input = remerge_input(remerge, i);
 		if (!find_translation(remerge, input, err))
 			return false;
-		*has_work |= input->seen != input->meant ||
-			     translation_moves_anything(input->translation);
+		remerge->has_work |= input->seen != input->meant ||
+				     translation_moves_anything(input->translation);
 	}
 	return true;
 }
 
-/* Takes over `search`, which a pick does not need. */
-static bool find_base(struct remerge *remerge, struct process *search, GError **err)
+static bool find_base(struct remerge *remerge, GError **err)
 {
 	struct repo *repo = snapshot_repo(remerge->result);
 	const char *theirs = remerge_input(remerge, remerge->inputs->len > 1)->commit;
@@ -92,7 +94,7 @@ static bool find_base(struct remerge *remerge, struct process *search, GError **
 			remerge, NULL,
 			snapshot_of_commit(repo, remerge->reverted ? remerge->reverted : parent));
 	} else {
-		g_auto(GStrv) commits = ancestor_found(search, err);
+		g_auto(GStrv) commits = ancestor_found(g_steal_pointer(&remerge->base_search), err);
 		struct snapshot *files =
 			commits ? ancestor_files(repo, remerge->ledger, commits, err) : NULL;
 		if (!files)
@@ -233,8 +235,7 @@ static bool merge_again(struct remerge *remerge, const char *path, bool *done, G
  * If only one side changed a log, git takes that side's file. But a merge on that side may have
  * moved an entry which outranks the one that took its number.
  */
-static bool rank_undriven(struct remerge *remerge, const char *path, GPtrArray *mended,
-			  GError **err)
+static bool rank_undriven(struct remerge *remerge, const char *path, GError **err)
 {
 	struct snapshot *files[SIDES] = { remerge->base.meant, remerge_input(remerge, 0)->meant,
 					  remerge_input(remerge, 1)->meant };
@@ -269,21 +270,21 @@ static bool rank_undriven(struct remerge *remerge, const char *path, GPtrArray *
 	if (ranked && !ranked->conflicts &&
 	    !bytes_equal(ranked->text, request.text[same[OURS] ? THEIRS : OURS])) {
 		snapshot_put(remerge->result, path, ranked->text);
-		g_ptr_array_add(mended, (char *)path);
+		g_ptr_array_add(remerge->mended, (char *)path);
 	}
 	return !*err;
 }
 
-static bool rank_all_undriven(struct remerge *remerge, GPtrArray *mended, GError **err)
+static bool rank_all_undriven(struct remerge *remerge, GError **err)
 {
-	guint known = mended->len;
+	guint known = remerge->mended->len;
 
 	for (guint i = 0; remerge->inputs->len == 2 && remerge->kind != REMERGE_CATCH_UP &&
 			  i < remerge->ledger->paths->len;
 	     i++)
-		if (!rank_undriven(remerge, remerge->ledger->paths->pdata[i], mended, err))
+		if (!rank_undriven(remerge, remerge->ledger->paths->pdata[i], err))
 			return false;
-	return mended->len == known || find_translation(remerge, &remerge->base, err);
+	return remerge->mended->len == known || find_translation(remerge, &remerge->base, err);
 }
 
 static bool settle_file(struct remerge *remerge, const char *path, bool had_driver, GError **err)
@@ -312,24 +313,6 @@ static bool settle_file(struct remerge *remerge, const char *path, bool had_driv
 	return true;
 }
 
-/* Mends repeated numbers, whose files go into `mended`, and finds out whether anything moved. */
-static bool survey(struct remerge *remerge, GPtrArray *mended, GArray *moves, bool *has_work,
-		   GError **err)
-{
-	remerge->ledger = ledger_open(remerge->result, err);
-	if (!remerge->ledger)
-		return false;
-	for_each_ptr(char, path, remerge->ledger->paths) {
-		guint edits = snapshot_edited(remerge->result)->len;
-		if (remerge->inputs->len > 1 && !mend_new_repeats(remerge, path, moves, err))
-			return false;
-		if (snapshot_edited(remerge->result)->len > edits)
-			g_ptr_array_add(mended, path);
-	}
-	*has_work = remerge->kind == REMERGE_SQUASH || remerge->by_lines || mended->len;
-	return find_translations(remerge, has_work, err);
-}
-
 /* File by file, so that the first move ends the search. */
 bool remerge_is_needed(struct remerge *remerge)
 {
@@ -355,29 +338,46 @@ bool remerge_is_needed(struct remerge *remerge)
 	return false;
 }
 
-bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err)
+bool remerge_survey(struct remerge *remerge, struct settlement *settlement, GError **err)
 {
-	g_autoptr(GPtrArray) mended = g_ptr_array_new();
-	g_autoptr(Process) search = NULL;
-	bool is_pick = remerge->kind == REMERGE_PICK, has_work;
+	bool is_pick = remerge->kind == REMERGE_PICK;
 
 	g_string_truncate(settlement->sources, 0);
 	for (guint i = is_pick; i < remerge->inputs->len; i++)
 		g_string_append_printf(settlement->sources, " %.12s",
 				       remerge_input(remerge, i)->commit);
-	if (!is_pick && !(search = ancestor_search(snapshot_repo(remerge->result),
-						   remerge_input(remerge, 0)->commit,
-						   remerge_input(remerge, 1)->commit, err)))
+	if (!is_pick && !(remerge->base_search = ancestor_search(
+				  snapshot_repo(remerge->result), remerge_input(remerge, 0)->commit,
+				  remerge_input(remerge, 1)->commit, err)))
 		return false;
-	if (!survey(remerge, mended, settlement->moves, &has_work, err) || !has_work)
-		return !*err;
+	if (!(remerge->ledger = ledger_open(remerge->result, err)))
+		return false;
+	for_each_ptr(char, path, remerge->ledger->paths) {
+		guint edits = snapshot_edited(remerge->result)->len;
+		if (remerge->inputs->len > 1 &&
+		    !mend_new_repeats(remerge, path, settlement->moves, err))
+			return false;
+		if (snapshot_edited(remerge->result)->len > edits)
+			g_ptr_array_add(remerge->mended, path);
+	}
+	remerge->has_work =
+		remerge->kind == REMERGE_SQUASH || remerge->by_lines || remerge->mended->len;
+	return find_translations(remerge, err);
+}
+
+bool remerge_finish(struct remerge *remerge, struct settlement *settlement, GError **err)
+{
+	if (!remerge->has_work)
+		return true;
+	if (!find_base(remerge, err))
+		return false;
 	/* Knowing the base, the sides' dropped entries can be translated too. */
-	if (!find_base(remerge, g_steal_pointer(&search), err) ||
-	    ((!is_pick || remerge->reverted) && (!rank_all_undriven(remerge, mended, err) ||
-						 !find_translations(remerge, &has_work, err))))
+	if ((remerge->kind != REMERGE_PICK || remerge->reverted) &&
+	    (!rank_all_undriven(remerge, err) || !find_translations(remerge, err)))
 		return false;
 	for_each_ptr(const char, path, remerge->ledger->paths)
-		if (!settle_file(remerge, path, !g_ptr_array_find(mended, path, NULL), err))
+		if (!settle_file(remerge, path, !g_ptr_array_find(remerge->mended, path, NULL),
+				 err))
 			return false;
 	settlement_note_doubts(settlement, remerge->ledger);
 	return true;

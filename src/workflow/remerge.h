@@ -33,7 +33,10 @@ typedef struct remerge {
 	const char *reverted;    /* the base of a pick, if that is not its parent */
 	struct snapshot *result; /* git's, which takes the edits */
 	struct ledger *ledger;   /* this and the rest are filled in */
+	bool has_work;
 	struct input base;
+	struct process *base_search;
+	GPtrArray *mended; /* paths whose numbers it has decided anew */
 	GPtrArray *owned;
 } Remerge;
 
@@ -50,6 +53,10 @@ static inline struct input *remerge_input(const struct remerge *remerge, guint i
 	return &g_array_index(remerge->inputs, struct input, index);
 }
 
-/* Call one of these, once. In doubt it is needed. */
+/* Mends repeated numbers, and finds out whether anything has moved. */
+bool remerge_survey(struct remerge *remerge, struct settlement *settlement, GError **err);
+/* After that: makes the edits, if there is work. */
+bool remerge_finish(struct remerge *remerge, struct settlement *settlement, GError **err);
+
+/* In place of both, and quicker. In doubt it is needed. */
 bool remerge_is_needed(struct remerge *remerge);
-bool remerge_run(struct remerge *remerge, struct settlement *settlement, GError **err);

@@ -1,134 +1,7 @@
 #include "workflow/settle.h"
 
-#include "git/checkout.h"
 #include "git/rewrite.h"
-#include "git/worktree.h"
-
-static bool is_dirty(GBytes *on_disk, struct snapshot *committed, const char *path)
-{
-	struct text_form form;
-	GBytes *text = NULL;
-
-	snapshot_read(committed, path, &text, NULL);
-	g_autoptr(GBytes) first = text_to_plain(on_disk, &form, NULL);
-	g_autoptr(GBytes) second = text_to_plain(text, &form, NULL);
-	return !bytes_equal(first, second);
-}
-
-/* Git refuses to merge into a dirty file, so a dirty one is all written in our numbers. */
-static bool translate_uncommitted(const struct remerge *remerge, struct snapshot *unsettled,
-				  struct snapshot *worktree, GError **err)
-{
-	const struct input *ours = remerge_input(remerge, 0);
-
-	if (!translation_moves_anything(ours->translation))
-		return true;
-	g_autoptr(GPtrArray) paths = layout_list(remerge->ledger->layout, worktree, err);
-	for (guint i = 0; paths && i < paths->len; i++) {
-		const char *path = paths->pdata[i];
-		g_autoptr(GBytes) translated = NULL;
-		GBytes *text;
-		bool untouched;
-		if (!snapshot_same(ours->seen, unsettled, path, &untouched, err) ||
-		    !snapshot_read(worktree, path, &text, err) ||
-		    !source_translate(
-			    remerge->ledger, (struct source){ worktree, ours->translation, NULL },
-			    (struct source){ remerge->base.meant, remerge->base.translation, NULL },
-			    path, false, &translated, err))
-			return false;
-		if (untouched && !bytes_equal(text, translated) && is_dirty(text, unsettled, path))
-			snapshot_put(worktree, path, translated);
-	}
-	return paths;
-}
-
-/* Uncommitted work, and the work tree's line ends, stay. */
-static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *unsettled,
-			      struct snapshot *worktree, GError **err)
-{
-	for_each_ptr(const char, path, snapshot_edited(remerge->result)) {
-		GBytes *before, *after, *on_disk;
-		if (g_ptr_array_find_with_equal_func((GPtrArray *)snapshot_edited(worktree), path,
-						     g_str_equal, NULL))
-			continue;
-		if (!snapshot_read(unsettled, path, &before, err) ||
-		    !snapshot_read(remerge->result, path, &after, err) ||
-		    !snapshot_read(worktree, path, &on_disk, err))
-			return false;
-		if (!on_disk)
-			continue;
-		g_autoptr(GBytes) text = follow_changes(
-			remerge->ledger, path, (GBytes *[]){ before, on_disk, after }, false, err);
-		if (!text)
-			return false;
-		snapshot_put(worktree, path, text);
-	}
-	return true;
-}
-
-/* Lines that one input brought, and that mention something which it had under another number. */
-struct mention_search {
-	struct process *git;
-	const struct translation *translation;
-};
-
-static void start_searches(struct mention_search search[2], const struct remerge *remerge,
-			   const char *start)
-{
-	guint count = remerge->inputs->len;
-
-	for (guint side = 0; count > 1 && side < 2; side++) {
-		const struct input *input = remerge_input(remerge, side ? count - 1 : 0);
-		const char *other = side ? start : remerge_input(remerge, count - 1)->commit;
-		search[side].translation = input->translation;
-		if (translation_moves_anything(input->translation))
-			search[side].git =
-				mentions_start(snapshot_repo(remerge->result), other, NULL);
-	}
-}
-
-/* A stash is in the numbers that this branch had, and no hook follows when it is applied. */
-static void note_stash(const struct remerge *remerge, struct settlement *settlement)
-{
-	struct repo *repo = snapshot_repo(remerge->result);
-	const struct input *old_branch = remerge_input(
-		remerge, remerge->kind == REMERGE_PICK ? remerge->inputs->len - 1 : 0);
-	struct object_id stash;
-
-	if (!translation_moves_anything(old_branch->translation))
-		return;
-	for (const char *const *name = ARGS("rebase-merge/autostash", "rebase-apply/autostash");
-	     *name; name++)
-		settlement->has_stash |= repo_git_path_exists(repo, *name);
-	for (const char *const *name = ARGS("MERGE_AUTOSTASH", "refs/stash"); *name; name++)
-		settlement->has_stash |= object_resolve(repo, *name, &stash, NULL) && *stash.hex;
-}
-
-/* Brings the result of the last remerge to the index and the disk. `start` is our first commit. */
-static bool conclude(const struct remerge *remerge, struct snapshot *unsettled,
-		     const struct checkout *checkout, struct pack *pack, const char *start,
-		     bool before_any_edit, struct settlement *settlement, GError **err)
-{
-	struct mention_search search[2] = { 0 };
-	bool ok = true;
-
-	start_searches(search, remerge, start);
-	if (checkout->ref_update || snapshot_edited(remerge->result)->len || search[0].git) {
-		g_autoptr(FileLock) lock = worktree_lock(snapshot_repo(unsettled), err);
-		ok = lock &&
-		     (!before_any_edit ||
-		      translate_uncommitted(remerge, unsettled, checkout->worktree, err)) &&
-		     carry_to_worktree(remerge, unsettled, checkout->worktree, err) &&
-		     checkout_apply(checkout, pack, err);
-	}
-	for (size_t i = 0; i < G_N_ELEMENTS(search); i++)
-		mentions_finish(search[i].git, remerge->ledger->layout, search[i].translation,
-				settlement, NULL);
-	settlement_note_changes(settlement, checkout->worktree);
-	settlement_note_doubts(settlement, remerge->ledger);
-	note_stash(remerge, settlement);
-	return ok;
-}
+#include "workflow/conclusion.h"
 
 struct chain {
 	struct repo *repo;
@@ -189,11 +62,10 @@ static bool move_head(struct chain *chain, const struct commit *head, const stru
 	g_autofree char *update =
 		copy ? g_strdup_printf("update HEAD %s %s\n", copy, chain->head.hex) : NULL;
 	g_autoptr(Snapshot) unsettled = snapshot_of_commit(chain->repo, head->id.hex);
-	g_autoptr(Snapshot) worktree = snapshot_of_worktree(chain->repo);
-	struct checkout checkout = { remerge->result, worktree, update };
+	struct conclusion conclusion = { remerge, unsettled, chain->start, update,
+					 chain->options->before_any_edit };
 
-	return conclude(remerge, unsettled, &checkout, chain->pack, chain->start,
-			chain->options->before_any_edit, settlement, err);
+	return conclude(&conclusion, chain->pack, settlement, err);
 }
 
 static bool settle_commit(struct chain *chain, const struct replay *replay, bool is_last,
@@ -222,7 +94,11 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 		chain->pack = pack_new(chain->repo, &commit->id);
 		chain->start = g_strdup(commit_parent(commit, 0));
 	}
-	if (!remerge_run(&remerge, settlement, err))
+	if (!remerge_survey(&remerge, settlement, err))
+		return false;
+	if (is_last && remerge.has_work && !chain->options->dry_run)
+		conclusion_prepare(&remerge, chain->start);
+	if (!remerge_finish(&remerge, settlement, err))
 		return false;
 	if (chain->options->dry_run) {
 		settlement->postponed |= snapshot_edited(files)->len > 0;
@@ -292,7 +168,6 @@ bool settle_index(struct snapshot *index, const struct index_merge *merge,
 {
 	struct repo *repo = snapshot_repo(index);
 	g_autoptr(Snapshot) unsettled = snapshot_copy(index);
-	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
 	g_auto(Remerge) remerge;
 	struct object_id head;
 
@@ -305,7 +180,9 @@ bool settle_index(struct snapshot *index, const struct index_merge *merge,
 		remerge_add_input(&remerge, *other);
 	remerge.target = merge->heads[0];
 	remerge.by_lines = merge->by_lines;
-	return remerge_run(&remerge, settlement, err) &&
-	       conclude(&remerge, unsettled, &(struct checkout){ index, worktree, NULL }, pack,
-			head.hex, merge->before_any_edit, settlement, err);
+	struct conclusion conclusion = { &remerge, unsettled, head.hex, NULL,
+					 merge->before_any_edit };
+	return remerge_survey(&remerge, settlement, err) &&
+	       remerge_finish(&remerge, settlement, err) &&
+	       conclude(&conclusion, pack, settlement, err);
 }

@@ -42,13 +42,18 @@ void settlement_note_doubts(struct settlement *settlement, const struct ledger *
 	add_each_once(settlement->doubts, ledger->doubts);
 }
 
+#define ADDED_LINES(commit)                                                                        \
+	ARGS("-c", "core.quotePath=false", "diff-index", "--cached", "-M", "-p", "-U0",            \
+	     "--no-prefix", "--output-indicator-new=>", "--output-indicator-old=<", commit, "--")
+
+void mentions_prepare(struct repo *repo, const char *commit)
+{
+	git_start_early(repo, ADDED_LINES(commit));
+}
+
 struct process *mentions_start(struct repo *repo, const char *commit, GError **err)
 {
-	return git_start(repo,
-			 ARGS("-c", "core.quotePath=false", "diff-index", "--cached", "-M", "-p",
-			      "-U0", "--no-prefix", "--output-indicator-new=>",
-			      "--output-indicator-old=<", commit, "--"),
-			 NULL, err);
+	return git_start(repo, ADDED_LINES(commit), NULL, err);
 }
 
 static char *path_in_header(struct slice line)

@@ -25,6 +25,8 @@ void settlement_note_doubts(struct settlement *settlement, const struct ledger *
 
 /* Starts looking at the lines that the index has and `commit` lacks. */
 struct process *mentions_start(struct repo *repo, const char *commit, GError **err);
+/* Starts that early. */
+void mentions_prepare(struct repo *repo, const char *commit);
 /* Notes those outside the artifacts that mention a moved entry. Frees `search`. */
 bool mentions_finish(struct process *search, const struct layout *layout,
 		     const struct translation *translation, struct settlement *settlement,
