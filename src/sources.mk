@@ -426,8 +426,6 @@ libagentera_a_SOURCES = \
 	src/workflow/attributes.h \
 	src/workflow/block.c \
 	src/workflow/block.h \
-	src/workflow/calm.c \
-	src/workflow/calm.h \
 	src/workflow/carry.c \
 	src/workflow/carry.h \
 	src/workflow/changelog.c \
@@ -435,6 +433,8 @@ libagentera_a_SOURCES = \
 	src/workflow/checkpoint-scope.c \
 	src/workflow/checkpoint.c \
 	src/workflow/checkpoint.h \
+	src/workflow/clean-merge.c \
+	src/workflow/clean-merge.h \
 	src/workflow/compaction.c \
 	src/workflow/compaction.h \
 	src/workflow/conclusion.c \
@@ -451,6 +451,8 @@ libagentera_a_SOURCES = \
 	src/workflow/hook-script.h \
 	src/workflow/hooks.c \
 	src/workflow/hooks.h \
+	src/workflow/hunch.c \
+	src/workflow/hunch.h \
 	src/workflow/install.c \
 	src/workflow/install.h \
 	src/workflow/judge.c \

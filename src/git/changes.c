@@ -30,7 +30,7 @@ GPtrArray *changes_in_worktree(const struct repo *repo, const char *const *args,
 GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, const char *const *env,
 			   GError **err)
 {
-	g_autoptr(GBytes) output = git_finish(git_start(repo, args, env, err), slice_of(NULL), err);
+	g_autoptr(GBytes) output = git_ask(repo, args, env, slice_of(NULL), err);
 	struct slice rest = slice_of_bytes(output);
 	GPtrArray *changes = output ? g_ptr_array_new_with_free_func(change_free) : NULL;
 

@@ -124,12 +124,12 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 		checkout->ref_update && !*err ? git_start(repo, UPDATE_REF, NULL, err) : NULL;
 	bool all_staged =
 		!g_hash_table_size(blobs) && paths->len == snapshot_edited(checkout->staged)->len;
-	bool written = !*err && pack_store(pack, err) &&
+	bool written = !*err && pack_send(pack, err) &&
 		       write_files(checkout->worktree, paths, all_staged ? FILE_SCRATCH : 0, err);
 	bool indexed = feed(index, written ? slice_of_string(clean) : slice_of(""),
 			    written ? err : NULL) &&
 		       written;
-	bool staged = indexed && stage_blobs(repo, blobs, err);
+	bool staged = indexed && pack_store(pack, err) && stage_blobs(repo, blobs, err);
 	if (feed(refs, slice_of(staged ? checkout->ref_update : ""), staged ? err : NULL) && staged)
 		return true;
 	write_files(before, paths, 0, NULL);

@@ -9,6 +9,7 @@ struct pack {
 	struct object_id like;
 	GString *entries;
 	guint32 count;
+	struct process *receiver;
 };
 
 static struct object_id digest(struct slice first, struct slice second,
@@ -42,12 +43,13 @@ struct pack *pack_new(struct repo *repo, const struct object_id *like)
 {
 	struct pack *pack = g_new(struct pack, 1);
 
-	*pack = (struct pack){ repo, *like, g_string_new(NULL), 0 };
+	*pack = (struct pack){ repo, *like, g_string_new(NULL), 0, NULL };
 	return pack;
 }
 
 void pack_free(struct pack *pack)
 {
+	g_clear_pointer(&pack->receiver, process_free);
 	g_string_free(pack->entries, TRUE);
 	g_free(pack);
 }
@@ -98,11 +100,12 @@ void pack_prepare(struct repo *repo)
 	git_start_early(repo, UNPACK);
 }
 
-bool pack_store(struct pack *pack, GError **err)
+bool pack_send(struct pack *pack, GError **err)
 {
 	if (!pack->count)
 		return true;
-	struct process *git = git_start(pack->repo, UNPACK, NULL, err);
+	if (!(pack->receiver = git_start(pack->repo, UNPACK, NULL, err)))
+		return false;
 	g_autoptr(GString) file = g_string_new("PACK");
 
 	add_big_endian(file, 2);
@@ -112,7 +115,15 @@ bool pack_store(struct pack *pack, GError **err)
 	object_id_add_raw(file, &checksum);
 	g_string_truncate(pack->entries, 0);
 	pack->count = 0;
+	process_feed(pack->receiver, slice_of_string(file));
+	return true;
+}
 
-	g_autoptr(GBytes) output = git_finish(git, slice_of_string(file), err);
+bool pack_store(struct pack *pack, GError **err)
+{
+	if (!pack_send(pack, err) || !pack->receiver)
+		return !pack->count;
+	g_autoptr(GBytes) output =
+		git_finish(g_steal_pointer(&pack->receiver), slice_of(NULL), err);
 	return output;
 }

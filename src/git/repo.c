@@ -116,13 +116,16 @@ char *repo_relative_path(const struct repo *repo, const char *typed, GError **er
 	return NULL;
 }
 
+enum manner { AWAITED, ALONGSIDE, ATTACHED };
+
 static struct process *start(const struct repo *repo, const char *const *args,
-			     const char *const *env, bool attached, GError **err)
+			     const char *const *env, enum manner manner, GError **err)
 {
 	g_autoptr(GPtrArray) argv = g_ptr_array_new();
 	g_autoptr(GPtrArray) changes = g_ptr_array_new();
 	g_autofree char *folder =
-		repo ? g_build_filename(repo->top, attached ? repo->prefix : NULL, NULL) : NULL;
+		repo ? g_build_filename(repo->top, manner == ATTACHED ? repo->prefix : NULL, NULL)
+		     : NULL;
 
 	g_ptr_array_add(argv, "git");
 	for (; *args; args++)
@@ -133,7 +136,8 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	for (; env && *env; env++)
 		g_ptr_array_add(changes, (char *)*env);
 	g_ptr_array_add(changes, NULL);
-	struct process_options options = { folder, (const char *const *)changes->pdata, attached };
+	struct process_options options = { folder, (const char *const *)changes->pdata,
+					   manner == ATTACHED, manner == ALONGSIDE };
 	return process_start((const char *const *)argv->pdata, &options, err);
 }
 
@@ -147,7 +151,7 @@ static void let_finish(void *process)
 void git_start_early(struct repo *repo, const char *const *args)
 {
 	g_autofree char *command = g_strjoinv(" ", (char **)args);
-	struct process *git = start(repo, args, NULL, false, NULL);
+	struct process *git = start(repo, args, NULL, ALONGSIDE, NULL);
 
 	if (git)
 		g_datalist_set_data_full(&repo->caches, command, git, let_finish);
@@ -160,7 +164,7 @@ struct process *git_start(const struct repo *repo, const char *const *args, cons
 	struct process *early =
 		command ? g_datalist_remove_no_notify((GData **)&repo->caches, command) : NULL;
 
-	return early ? early : start(repo, args, env, false, err);
+	return early ? early : start(repo, args, env, ALONGSIDE, err);
 }
 
 GBytes *git_finish(struct process *process, struct slice input, GError **err)
@@ -182,9 +186,15 @@ GBytes *git_finish(struct process *process, struct slice input, GError **err)
 	return NULL;
 }
 
+GBytes *git_ask(const struct repo *repo, const char *const *args, const char *const *env,
+		struct slice input, GError **err)
+{
+	return git_finish(start(repo, args, env, AWAITED, err), input, err);
+}
+
 GBytes *git_read(const struct repo *repo, const char *const *args, GError **err)
 {
-	return git_finish(git_start(repo, args, NULL, err), slice_of(NULL), err);
+	return git_ask(repo, args, NULL, slice_of(NULL), err);
 }
 
 char *git_read_line(const struct repo *repo, const char *const *args, GError **err)
@@ -205,7 +215,7 @@ bool git_run(const struct repo *repo, const char *const *args, GError **err)
 
 int git_run_attached(const struct repo *repo, const char *const *args, GError **err)
 {
-	g_autoptr(Process) git = start(repo, args, NULL, true, err);
+	g_autoptr(Process) git = start(repo, args, NULL, ATTACHED, err);
 
 	return git ? process_finish(git, slice_of(NULL)) : -1;
 }
@@ -229,7 +239,7 @@ bool git_feed(const struct repo *repo, const char *const *args, const char *cons
 	      const GString *input, GError **err)
 {
 	struct slice text = input ? slice_of_string(input) : slice_of(NULL);
-	g_autoptr(GBytes) output = git_finish(git_start(repo, args, env, err), text, err);
+	g_autoptr(GBytes) output = git_ask(repo, args, env, text, err);
 
 	return output;
 }
@@ -237,7 +247,7 @@ bool git_feed(const struct repo *repo, const char *const *args, const char *cons
 int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
 		 char **words, GError **err)
 {
-	g_autoptr(Process) git = git_start(repo, args, env, err);
+	g_autoptr(Process) git = start(repo, args, env, AWAITED, err);
 
 	if (!git)
 		return -1;

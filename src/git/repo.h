@@ -46,6 +46,9 @@ void git_start_early(struct repo *repo, const char *const *args);
 /* Its output; or NULL, with git's own words as the error. Frees `process`, which may be NULL. */
 GBytes *git_finish(struct process *process, struct slice input, GError **err);
 
+/* Both in one step; and the same with no changes to the environment and no input. */
+GBytes *git_ask(const struct repo *repo, const char *const *args, const char *const *env,
+		struct slice input, GError **err);
 GBytes *git_read(const struct repo *repo, const char *const *args, GError **err);
 /* The output without its last newline. */
 char *git_read_line(const struct repo *repo, const char *const *args, GError **err);

@@ -70,9 +70,8 @@ static bool sign_copy(struct repo *repo, const struct commit *commit, const stru
 	add_identity(settings, "COMMITTER", commit_header(commit, "committer"));
 	g_auto(GStrv) args = g_strv_builder_end(arguments);
 	g_auto(GStrv) env = g_strv_builder_end(settings);
-	g_autoptr(GBytes) output = git_finish(
-		git_start(repo, (const char *const *)args, (const char *const *)env, err),
-		commit->message, err);
+	g_autoptr(GBytes) output = git_ask(repo, (const char *const *)args,
+					   (const char *const *)env, commit->message, err);
 	*copy = object_id_of(slice_trim(slice_of_bytes(output)));
 	return output;
 }

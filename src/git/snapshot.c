@@ -16,9 +16,10 @@ struct item {
 
 struct snapshot {
 	struct repo *repo;
-	bool on_disk;
+	bool on_disk, is_index;
 	char *commit;
-	GHashTable *items; /* path -> struct item; "" is the root */
+	const GPtrArray *parents; /* of a merge */
+	GHashTable *items;        /* path -> struct item; "" is the root */
 	GHashTable *plain; /* on disk: the paths that a listing found to be files, and no links */
 	GPtrArray *edited, *staged, *unmerged;
 };
@@ -54,6 +55,14 @@ struct snapshot *snapshot_of_worktree(struct repo *repo)
 	return snapshot;
 }
 
+struct snapshot *snapshot_of_merge(const GPtrArray *parents)
+{
+	struct snapshot *snapshot = snapshot_of_commit(snapshot_repo(parents->pdata[0]), NULL);
+
+	snapshot->parents = parents;
+	return snapshot;
+}
+
 static struct item *add_item(struct snapshot *snapshot, const char *path)
 {
 	struct item *item = g_new0(struct item, 1);
@@ -63,21 +72,18 @@ static struct item *add_item(struct snapshot *snapshot, const char *path)
 }
 
 /* HEAD and what differs from it: far less to read than the whole index. */
-#define LIST_STAGED                                                                                \
-	ARGS("diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-color")
-
-void index_prepare(struct repo *repo)
-{
-	git_start_early(repo, LIST_STAGED);
-}
-
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 {
-	g_autoptr(GPtrArray) changes = changes_of_diff(repo, LIST_STAGED, NULL, err);
+	g_autoptr(GPtrArray) changes =
+		changes_of_diff(repo,
+				ARGS("diff", "--cached", "--raw", "-z", "--no-abbrev",
+				     "--no-renames", "--no-color"),
+				NULL, err);
 
 	if (!changes)
 		return NULL;
 	struct snapshot *snapshot = snapshot_of_commit(repo, "HEAD");
+	snapshot->is_index = true;
 	for_each_ptr(const struct file_change, change, changes) {
 		struct item *item = add_item(snapshot, change->path);
 		if (S_ISREG(change->mode))
@@ -103,6 +109,11 @@ void snapshot_free(struct snapshot *snapshot)
 struct repo *snapshot_repo(const struct snapshot *snapshot)
 {
 	return snapshot->repo;
+}
+
+const char *snapshot_commit(const struct snapshot *snapshot)
+{
+	return snapshot->is_index ? NULL : snapshot->commit;
 }
 
 static bool read_folder(struct snapshot *snapshot, const char *path, struct item *folder,
@@ -153,6 +164,25 @@ static bool read_disk(struct snapshot *snapshot, const char *path, GBytes **cont
 		       : worktree_read(snapshot->repo, path, content, err);
 }
 
+/* Where the parents agree, so does their merge. The index is asked only about the rest. */
+static bool find_merged(struct snapshot *snapshot, const char *path, struct object_id *id,
+			GError **err)
+{
+	g_autofree char *staged = g_strconcat(":0:", path, NULL);
+
+	for (guint i = 0; i < snapshot->parents->len; i++) {
+		struct item *item;
+		if (!find_item(snapshot->parents->pdata[i], path, &item, err))
+			return false;
+		struct object_id there =
+			item && !item->is_folder ? item->id : (struct object_id){ "" };
+		if (i && strcmp(there.hex, id->hex))
+			return object_resolve(snapshot->repo, staged, id, err);
+		*id = there;
+	}
+	return true;
+}
+
 static bool find_item(struct snapshot *snapshot, const char *path, struct item **item, GError **err)
 {
 	*item = g_hash_table_lookup(snapshot->items, path);
@@ -166,6 +196,8 @@ static bool find_item(struct snapshot *snapshot, const char *path, struct item *
 		(*item)->content = content;
 		return true;
 	}
+	if (snapshot->parents)
+		return find_merged(snapshot, path, &(*item = add_item(snapshot, path))->id, err);
 	if (!*path) {
 		*item = add_item(snapshot, path);
 		(*item)->is_folder = true;
@@ -241,6 +273,20 @@ static bool load_folders(struct snapshot *snapshot, const char *path, GError **e
 	return true;
 }
 
+static bool load_merged(struct snapshot *snapshot, const char *folder, GError **err)
+{
+	for_each_ptr(struct snapshot, parent, snapshot->parents) {
+		g_autoptr(GPtrArray) paths = snapshot_list(parent, folder, err);
+		struct item *item;
+		if (!paths)
+			return false;
+		for_each_ptr(const char, path, paths)
+			if (!find_item(snapshot, path, &item, err))
+				return false;
+	}
+	return true;
+}
+
 static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable *paths)
 {
 	g_autofree char *real = g_build_filename(snapshot->repo->top, folder, NULL);
@@ -271,7 +317,7 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 
 	if (snapshot->on_disk)
 		list_disk(snapshot, folder, paths);
-	else if (!load_folders(snapshot, folder, err))
+	else if (!(snapshot->parents ? load_merged : load_folders)(snapshot, folder, err))
 		return NULL;
 	for (g_hash_table_iter_init(&iterator, snapshot->items);
 	     g_hash_table_iter_next(&iterator, &path, &data);) {
@@ -322,6 +368,8 @@ struct snapshot *snapshot_copy(const struct snapshot *original)
 	void *path, *data;
 
 	copy->on_disk = original->on_disk;
+	copy->is_index = original->is_index;
+	copy->parents = original->parents;
 	for (g_hash_table_iter_init(&iterator, original->items);
 	     g_hash_table_iter_next(&iterator, &path, &data);) {
 		struct item *item = add_item(copy, path);

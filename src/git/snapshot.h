@@ -9,10 +9,10 @@
 typedef struct snapshot Snapshot;
 
 struct snapshot *snapshot_of_worktree(struct repo *repo);
-/* Starts early what the next snapshot_of_index() will wait for. */
-void index_prepare(struct repo *repo);
 /* What is staged. An unmerged path reads as absent. */
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err);
+/* The same, with no process of its own, after a clean merge of `parents`. It borrows them. */
+struct snapshot *snapshot_of_merge(const GPtrArray *parents);
 /* A name that names nothing, such as NULL or an unborn HEAD, gives a snapshot with no files. */
 struct snapshot *snapshot_of_commit(struct repo *repo, const char *name);
 /* The same files, edits included, with no record of those edits. */
@@ -21,6 +21,8 @@ void snapshot_free(struct snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 
 struct repo *snapshot_repo(const struct snapshot *snapshot);
+/* The name that snapshot_of_commit() was given; NULL for other snapshots. */
+const char *snapshot_commit(const struct snapshot *snapshot);
 
 /* Lends the content; NULL if there is no such file. In git's snapshots a symlink is none. */
 bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content, GError **err);

@@ -167,6 +167,10 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 		conflict_as_a_whole(request, result);
 		return true;
 	}
+	if (request->context.expect_clash &&
+	    MIN(versions.log[OURS]->highest, versions.log[THEIRS]->highest) >
+		    versions.log[BASE]->highest)
+		request->context.expect_clash(request->context.data);
 	g_autoptr(Strands) strands = strands_find(versions.log, &request->context);
 	numbering_decide(strands, &request->context, versions.translation, result->moves);
 	for (size_t i = 0; i < SIDES; i++)

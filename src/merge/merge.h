@@ -11,6 +11,8 @@
 struct merge_context {
 	/* The file wherever entries already stand, highest rank first; an array of GBytes. */
 	const GPtrArray *(*standings)(void *data);
+	/* Says that the standings will probably be asked for. */
+	void (*expect_clash)(void *data);
 	/* Lends a side's earlier versions, newest first, and then NULL. */
 	GBytes *(*earlier)(enum side side, size_t index, void *data);
 	/* Lends another numbered artifact as a side has it; NULL if that is not known. */

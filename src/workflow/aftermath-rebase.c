@@ -25,9 +25,8 @@ static GPtrArray *rebased_commits(struct repo *repo, struct slice rewritten, con
 	if (onto)
 		g_string_append_printf(range, "^%s\n", onto);
 	g_autoptr(GBytes) listing =
-		git_finish(git_start(repo, ARGS("rev-list", "--topo-order", "--reverse", "--stdin"),
-				     NULL, err),
-			   slice_of_string(range), err);
+		git_ask(repo, ARGS("rev-list", "--topo-order", "--reverse", "--stdin"), NULL,
+			slice_of_string(range), err);
 	for (rest = slice_of_bytes(listing); slice_next_word(&rest, &new);) {
 		struct replay *replay = replays_add(replays, object_id_of(new).hex, REMERGE_PICK);
 		g_hash_table_insert(by_commit, replay->commit, replay);
@@ -91,9 +90,8 @@ static bool copy_notes(struct repo *repo, GHashTable *copies, GError **err)
 	for (g_hash_table_iter_init(&iterator, copies);
 	     g_hash_table_iter_next(&iterator, &commit, &copy);)
 		g_string_append_printf(pairs, "%s %s\n", (char *)commit, (char *)copy);
-	g_autoptr(GBytes) output = git_finish(
-		git_start(repo, ARGS("notes", "copy", "--for-rewrite=rebase"), NULL, err),
-		slice_of_string(pairs), err);
+	g_autoptr(GBytes) output = git_ask(repo, ARGS("notes", "copy", "--for-rewrite=rebase"),
+					   NULL, slice_of_string(pairs), err);
 	return output;
 }
 

@@ -4,6 +4,7 @@
 #include "git/checkout.h"
 #include "git/message.h"
 #include "git/operation.h"
+#include "workflow/hunch.h"
 #include "workflow/pending.h"
 #include "workflow/settle.h"
 
@@ -146,6 +147,7 @@ bool aftermath_of_merge(struct repo *repo, struct settlement *settlement, GError
 		return true;
 	/* A calm merge does not get here, so there is likely to be work. */
 	objects_prepare(repo);
+	hunch_read_ahead(repo, "ORIG_HEAD");
 	checkout_prepare(repo);
 	replays_add(replays, "HEAD", REMERGE_MERGE);
 	return settle_commits(repo, replays, &(struct settle_options){ .before_any_edit = true },

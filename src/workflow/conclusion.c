@@ -85,7 +85,8 @@ void conclusion_prepare(const struct remerge *remerge, const char *start)
 	checkout_prepare_index(repo);
 	for (enum side side = OURS; side < SIDES; side++)
 		if (search_base(remerge, side, start))
-			mentions_prepare(repo, search_base(remerge, side, start));
+			mentions_prepare(repo, search_base(remerge, side, start),
+					 snapshot_commit(remerge->result));
 }
 
 /* A stash is in the numbers that this branch had, and no hook follows when it is applied. */
@@ -130,8 +131,9 @@ bool conclude(const struct conclusion *conclusion, struct pack *pack, struct set
 
 	for (enum side side = OURS; side < SIDES; side++)
 		if (search_base(remerge, side, conclusion->start))
-			search[side] = mentions_start(
-				repo, search_base(remerge, side, conclusion->start), NULL);
+			search[side] =
+				mentions_start(repo, search_base(remerge, side, conclusion->start),
+					       snapshot_commit(remerge->result), NULL);
 	bool has_edits =
 		conclusion->ref_update || snapshot_edited(remerge->result)->len || search[OURS];
 	bool ok = !has_edits || write_out(conclusion, worktree, pack, err);

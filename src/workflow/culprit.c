@@ -136,11 +136,10 @@ static GBytes *list_stashes(struct repo *repo, GError **err)
 	for (struct slice line; slice_next_line(&rest, &line);)
 		if (slice_starts_with(line, "dangling commit "))
 			string_add(commits, slice_cut(line, strlen("dangling commit "), line.len));
-	return git_finish(git_start(repo,
-				    ARGS("rev-list", "--ignore-missing", "--no-walk", "--merges",
-					 "-E", "--grep=^(WIP on|On) .*: ", "--stdin"),
-				    NULL, err),
-			  slice_of_string(commits), err);
+	return git_ask(repo,
+		       ARGS("rev-list", "--ignore-missing", "--no-walk", "--merges", "-E",
+			    "--grep=^(WIP on|On) .*: ", "--stdin"),
+		       NULL, slice_of_string(commits), err);
 }
 
 char *culprit_stray_source(struct ledger *ledger, struct snapshot *worktree, GError **err)

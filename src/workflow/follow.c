@@ -67,6 +67,37 @@ bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *p
 	return true;
 }
 
+static guint count_repeats(const struct log *log)
+{
+	g_autoptr(GHashTable) repeated = log ? log_repeated_numbers(log) : NULL;
+
+	return repeated ? g_hash_table_size(repeated) : 0;
+}
+
+bool ledger_find_new_repeats(struct ledger *ledger, struct snapshot *merged,
+			     const GPtrArray *parents, const char *path, const struct log **log,
+			     GError **err)
+{
+	bool is_old = !artifact_is_numbered(layout_classify(ledger->layout, path));
+	const struct log *now = NULL, *old;
+
+	*log = NULL;
+	for (guint i = 0; !is_old && i < parents->len; i++)
+		if (!snapshot_same(parents->pdata[i], merged, path, &is_old, err))
+			return false;
+	if (!is_old && !ledger_read(ledger, merged, path, &now, err))
+		return false;
+	guint repeats = count_repeats(now);
+	for (guint i = 0; repeats && i < parents->len; i++) {
+		if (!ledger_read(ledger, parents->pdata[i], path, &old, err))
+			return false;
+		if (count_repeats(old) >= repeats)
+			return true;
+	}
+	*log = repeats ? now : NULL;
+	return true;
+}
+
 /* NULL unless it is numbered there, and surely the same entry. */
 static const struct entry *find_again(const struct pairing *pairing, const struct entry *entry)
 {

@@ -27,6 +27,12 @@ const struct log *ledger_recall(const struct ledger *ledger, const struct artifa
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
 		 const struct log **log, GError **err);
 
+/* Lends `merged`'s log if more of its numbers stand twice than in any of the `parents`; else NULL.
+ */
+bool ledger_find_new_repeats(struct ledger *ledger, struct snapshot *merged,
+			     const GPtrArray *parents, const char *path, const struct log **log,
+			     GError **err);
+
 /*
  * From the numbers that entries have in `from` to those that they have in `to`. Given the
  * `base` that `from` grew from, entries that are dropped by now move with their neighbours.

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "memory/artifact.h"
-#include "workflow/calm.h"
+#include "workflow/clean-merge.h"
 #include "workflow/pending.h"
 
 #define MARK "# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"
@@ -16,10 +16,8 @@
 #define SUBJECT_MAY_HAVE_RULES                                                                     \
 	"read -r subject <\"$1\"; case $subject in"                                                \
 	" feat*|fix*|*'checkpoint before worktree dispatch'*|'#'*|'') ;; *) false ;; esac"
-#define MERGE_WAS_CALM                                                                             \
-	"{ read -r calm <" GIT_DIR "/" CALM_FILE " && read -r ours <" GIT_DIR "/ORIG_HEAD"         \
-	" && read -r theirs <" GIT_DIR                                                             \
-	"/MERGE_HEAD && test \"$calm\" = \"$ours $theirs\"; } 2>/dev/null"
+
+#define MERGE_WAS_CALM "test " GIT_DIR "/MERGE_HEAD -ef " GIT_DIR "/" CALM_FILE
 
 const struct hook our_hooks[] = {
 	{ .name = "pre-commit" },

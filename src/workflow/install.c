@@ -144,9 +144,8 @@ GPtrArray *install_diagnose_attributes(struct repo *repo, GError **err)
 			g_string_append_len(paths, layout->paths[id],
 					    (gssize)strlen(layout->paths[id]) + 1);
 	g_autoptr(GBytes) answer =
-		layout ? git_finish(git_start(repo, ARGS("check-attr", "-z", "--stdin", "merge"),
-					      NULL, err),
-				    slice_of_string(paths), err)
+		layout ? git_ask(repo, ARGS("check-attr", "-z", "--stdin", "merge"), NULL,
+				 slice_of_string(paths), err)
 		       : NULL;
 	if (!answer)
 		return NULL;

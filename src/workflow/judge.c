@@ -1,8 +1,7 @@
 #include "workflow/judge.h"
 
-#include <sys/stat.h>
-
 #include "workflow/checkpoint.h"
+#include "workflow/hunch.h"
 #include "workflow/lineage.h"
 #include "workflow/subject.h"
 
@@ -85,31 +84,9 @@ static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
 				     "resolve the conflict, and stage the file");
 }
 
-/* In nanoseconds; 0 if there is no such file. */
-static gint64 time_saved(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-	struct stat status;
-
-	return stat(path, &status)
-		       ? 0
-		       : (gint64)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
-}
-
-/* A guess that costs no process: a log that was saved after the last commit is likely staged. */
-static bool expects_log(const struct repo *repo)
-{
-	gint64 last_commit = time_saved(repo->git_dir, "COMMIT_EDITMSG");
-
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
-		if (row->path && last_commit && time_saved(repo->top, row->path) > last_commit)
-			return true;
-	return false;
-}
-
 GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
 {
-	if (expects_log(repo))
+	if (hunch_logs_saved(repo, "COMMIT_EDITMSG"))
 		objects_prepare(repo);
 	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
 	bool merging = repo_git_path_exists(repo, "MERGE_HEAD");
@@ -138,14 +115,13 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
 	return check_run(check, paths, err);
 }
 
-/* Takes from `paths` those that `head` has as they are staged. */
-static bool keep_differing(struct snapshot *index, const char *head, GPtrArray *paths, GError **err)
+/* Takes from `paths` those that `parent` has as the merge does. */
+static bool keep_differing(struct snapshot *merged, struct snapshot *parent, GPtrArray *paths,
+			   GError **err)
 {
-	g_autoptr(Snapshot) other = snapshot_of_commit(snapshot_repo(index), head);
-
 	for (guint i = paths->len; i--;) {
 		bool same;
-		if (!snapshot_same(index, other, paths->pdata[i], &same, err))
+		if (!snapshot_same(merged, parent, paths->pdata[i], &same, err))
 			return false;
 		if (same)
 			g_ptr_array_remove_index_fast(paths, i);
@@ -153,30 +129,23 @@ static bool keep_differing(struct snapshot *index, const char *head, GPtrArray *
 	return true;
 }
 
-GPtrArray *judge_clean_merge(struct snapshot *index, char **heads,
-			     const struct checker *const *checkers, GError **err)
+GPtrArray *judge_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
+			     GError **err)
 {
-	struct repo *repo = snapshot_repo(index);
+	g_autoptr(Check) check = check_new(merge->files, NULL, RULES_QUICK, err);
 
-	if (!judge_concerns(repo, snapshot_staged(index), checkers))
-		return findings_new();
-	g_autoptr(Layout) layout = layout_load(index, err);
-	g_autoptr(GPtrArray) paths = g_ptr_array_new();
-	if (!layout)
+	if (!check)
 		return NULL;
-	for_each_ptr(char, path, snapshot_staged(index))
-		if (layout_classify(layout, path) || checkers_want(checkers, path))
-			g_ptr_array_add(paths, path);
-	for (char **head = heads; *head; head++)
-		if (!keep_differing(index, *head, paths, err))
-			return NULL;
-
-	g_autoptr(Check) check = check_new(index, layout, RULES_QUICK, err);
 	check_use(check, checkers);
-	check_add_parent(check, "HEAD");
-	for (char **head = heads; *head; head++)
-		check_add_parent(check, *head);
-	return check_run(check, paths, err);
+	g_autoptr(GPtrArray) paths = check_list(check, err);
+	for (guint i = 0; i < merge->parents->len; i++) {
+		if (!paths || !keep_differing(merge->files, merge->parents->pdata[i], paths, err))
+			return NULL;
+		check_add_parent(check, merge->commits[i]);
+	}
+	return judge_concerns(snapshot_repo(merge->files), paths, checkers)
+		       ? check_run(check, paths, err)
+		       : findings_new();
 }
 
 GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err)

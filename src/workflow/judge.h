@@ -5,6 +5,7 @@
 #pragma once
 
 #include "memory/check.h"
+#include "workflow/clean-merge.h"
 
 /* Whether any of the paths may have rules. It starts no process, so it goes by docs.yaml on disk.
  */
@@ -14,12 +15,10 @@ bool judge_concerns(struct repo *repo, const GPtrArray *paths,
 /* What is staged, against HEAD and whatever a merge, squash, pick or revert is bringing in. */
 GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err);
 
-/*
- * A merge that git has just made by itself, of HEAD and `heads`. Nobody has edited it, so only
- * files that differ from every parent are read, and only for errors.
+/* Nobody has edited it, so only files that differ from every parent are read, and only for errors.
  */
-GPtrArray *judge_clean_merge(struct snapshot *index, char **heads,
-			     const struct checker *const *checkers, GError **err);
+GPtrArray *judge_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
+			     GError **err);
 
 /* What is staged, against the subject that it is to be committed under. */
 GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err);

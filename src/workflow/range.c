@@ -67,11 +67,10 @@ static bool list_changes(struct walk *walk, const char *from, const char *to, GE
 		return false;
 	read_commits(walk, slice_of_bytes(graph), ids);
 	find_footings(walk, to);
-	walk->listing = git_finish(git_start(walk->repo,
-					     ARGS("diff-tree", "--stdin", "-r", "-m", "--root",
-						  "-z", "--raw", "--no-renames"),
-					     NULL, err),
-				   slice_of_string(ids), err);
+	walk->listing = git_ask(
+		walk->repo,
+		ARGS("diff-tree", "--stdin", "-r", "-m", "--root", "-z", "--raw", "--no-renames"),
+		NULL, slice_of_string(ids), err);
 	struct slice rest = slice_of_bytes(walk->listing);
 	for (const char *field; (field = git_next_field(&rest));)
 		if (*field != ':')

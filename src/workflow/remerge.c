@@ -108,36 +108,23 @@ static bool find_base(struct remerge *remerge, GError **err)
 /* A strategy that calls no driver, or a person who kept both sides, can leave a number twice. */
 static bool mend_new_repeats(struct remerge *remerge, const char *path, GArray *moves, GError **err)
 {
+	g_autoptr(GPtrArray) parents = g_ptr_array_new();
 	g_autoptr(GPtrArray) versions = g_ptr_array_new();
-	const struct log *log, *old;
+	const struct log *log;
 	GBytes *text;
 
-	if (!artifact_is_numbered(layout_classify(remerge->ledger->layout, path)))
-		return true;
-	for (guint i = 0; i < remerge->inputs->len; i++) {
-		bool same;
-		if (!snapshot_same(remerge_input(remerge, i)->meant, remerge->result, path, &same,
-				   err))
-			return false;
-		if (same)
-			return true;
-	}
-	if (!ledger_read(remerge->ledger, remerge->result, path, &log, err) || !log)
+	for (guint i = 0; i < remerge->inputs->len; i++)
+		g_ptr_array_add(parents, remerge_input(remerge, i)->meant);
+	if (!ledger_find_new_repeats(remerge->ledger, remerge->result, parents, path, &log, err) ||
+	    !log)
 		return !*err;
-	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
-	for (guint i = 0; g_hash_table_size(repeated) && i < remerge->inputs->len; i++) {
-		struct snapshot *files = remerge_input(remerge, i)->meant;
-		if (!ledger_read(remerge->ledger, files, path, &old, err) ||
-		    !snapshot_read(files, path, &text, err))
+	for_each_ptr(struct snapshot, parent, parents) {
+		if (!snapshot_read(parent, path, &text, err))
 			return false;
-		g_autoptr(GHashTable) inherited = old ? log_repeated_numbers(old) : NULL;
-		if (inherited && g_hash_table_size(inherited) >= g_hash_table_size(repeated))
-			return true;
 		if (text)
 			g_ptr_array_add(versions, text);
 	}
-	return !g_hash_table_size(repeated) ||
-	       repair_file(remerge->result, path, log, versions, moves, err);
+	return repair_file(remerge->result, path, log, versions, moves, err);
 }
 
 struct file_in_remerge {
@@ -311,31 +298,6 @@ static bool settle_file(struct remerge *remerge, const char *path, bool had_driv
 			return false;
 	}
 	return true;
-}
-
-/* File by file, so that the first move ends the search. */
-bool remerge_is_needed(struct remerge *remerge)
-{
-	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
-	g_autoptr(GError) err = NULL;
-
-	if (!(remerge->ledger = ledger_open(remerge->result, &err)))
-		return true;
-	for_each_ptr(const char, path, remerge->ledger->paths) {
-		if (!mend_new_repeats(remerge, path, moves, &err) ||
-		    snapshot_edited(remerge->result)->len)
-			return true;
-		for (guint i = 0; i < remerge->inputs->len; i++) {
-			g_autoptr(Translation) translation = translation_new();
-			struct source from = { remerge_input(remerge, i)->meant, translation,
-					       NULL };
-			if (!ledger_compare_file(remerge->ledger, path, from, remerge->result, NULL,
-						 &err) ||
-			    translation_moves_anything(translation))
-				return true;
-		}
-	}
-	return false;
 }
 
 bool remerge_survey(struct remerge *remerge, struct settlement *settlement, GError **err)

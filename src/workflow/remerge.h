@@ -57,6 +57,3 @@ static inline struct input *remerge_input(const struct remerge *remerge, guint i
 bool remerge_survey(struct remerge *remerge, struct settlement *settlement, GError **err);
 /* After that: makes the edits, if there is work. */
 bool remerge_finish(struct remerge *remerge, struct settlement *settlement, GError **err);
-
-/* In place of both, and quicker. In doubt it is needed. */
-bool remerge_is_needed(struct remerge *remerge);

@@ -31,13 +31,11 @@ static GPtrArray *written_by_git(struct repo *repo, const GPtrArray *paths, GErr
 		if (escaped)
 			g_string_append_printf(question, "\"%s\"\n", escaped);
 	}
-	g_autoptr(GBytes) ids =
-		git_finish(git_start(repo, ARGS("hash-object", "--stdin-paths"), NULL, err),
-			   slice_of_string(question), err);
-	g_autoptr(GBytes) answers =
-		ids ? git_finish(git_start(repo, ARGS("cat-file", "--batch-check=held"), NULL, err),
-				 slice_of_bytes(ids), err)
-		    : NULL;
+	g_autoptr(GBytes) ids = git_ask(repo, ARGS("hash-object", "--stdin-paths"), NULL,
+					slice_of_string(question), err);
+	g_autoptr(GBytes) answers = ids ? git_ask(repo, ARGS("cat-file", "--batch-check=held"),
+						  NULL, slice_of_bytes(ids), err)
+					: NULL;
 	struct slice rest = slice_of_bytes(answers), answer;
 	for_each_ptr(char, path, asked)
 		if (slice_next_line(&rest, &answer) && slice_starts_with(answer, "held"))
@@ -51,8 +49,7 @@ static char *rescue(struct repo *repo, const GPtrArray *paths, GError **err)
 	g_autofree char *setting = side_index_setting(repo);
 	g_autoptr(GBytes) output =
 		side_index_fill(repo, "HEAD", paths, err)
-			? git_finish(git_start(repo, ARGS("write-tree"), ARGS(setting), err),
-				     slice_of(NULL), err)
+			? git_ask(repo, ARGS("write-tree"), ARGS(setting), slice_of(NULL), err)
 			: NULL;
 
 	side_index_remove(repo);

@@ -42,18 +42,20 @@ void settlement_note_doubts(struct settlement *settlement, const struct ledger *
 	add_each_once(settlement->doubts, ledger->doubts);
 }
 
-#define ADDED_LINES(commit)                                                                        \
-	ARGS("-c", "core.quotePath=false", "diff-index", "--cached", "-M", "-p", "-U0",            \
-	     "--no-prefix", "--output-indicator-new=>", "--output-indicator-old=<", commit, "--")
+#define ADDED_LINES(from, to)                                                                      \
+	ARGS("-c", "core.quotePath=false", (to) ? "diff-tree" : "diff-index",                      \
+	     (to) ? "-r" : "--cached", "-M", "-p", "-U0", "--no-prefix",                           \
+	     "--output-indicator-new=>", "--output-indicator-old=<", from, (to) ? (to) : "--",     \
+	     (to) ? "--" : NULL)
 
-void mentions_prepare(struct repo *repo, const char *commit)
+void mentions_prepare(struct repo *repo, const char *from, const char *to)
 {
-	git_start_early(repo, ADDED_LINES(commit));
+	git_start_early(repo, ADDED_LINES(from, to));
 }
 
-struct process *mentions_start(struct repo *repo, const char *commit, GError **err)
+struct process *mentions_start(struct repo *repo, const char *from, const char *to, GError **err)
 {
-	return git_start(repo, ADDED_LINES(commit), NULL, err);
+	return git_start(repo, ADDED_LINES(from, to), NULL, err);
 }
 
 static char *path_in_header(struct slice line)

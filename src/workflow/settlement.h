@@ -23,10 +23,10 @@ void settlement_note_changes(struct settlement *settlement, const struct snapsho
 
 void settlement_note_doubts(struct settlement *settlement, const struct ledger *ledger);
 
-/* Starts looking at the lines that the index has and `commit` lacks. */
-struct process *mentions_start(struct repo *repo, const char *commit, GError **err);
+/* Starts looking at the lines that the commit `to`, or else the index, adds to `from`. */
+struct process *mentions_start(struct repo *repo, const char *from, const char *to, GError **err);
 /* Starts that early. */
-void mentions_prepare(struct repo *repo, const char *commit);
+void mentions_prepare(struct repo *repo, const char *from, const char *to);
 /* Notes those outside the artifacts that mention a moved entry. Frees `search`. */
 bool mentions_finish(struct process *search, const struct layout *layout,
 		     const struct translation *translation, struct settlement *settlement,

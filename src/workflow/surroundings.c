@@ -59,6 +59,14 @@ static bool know_theirs(struct surroundings *surroundings)
 	return surroundings->theirs == CONFIRMED;
 }
 
+static void prepare_standings(void *data)
+{
+	struct surroundings *surroundings = data;
+
+	trunk_prepare(surroundings->repo);
+	objects_prepare(surroundings->repo);
+}
+
 static const GPtrArray *answer_standings(void *data)
 {
 	struct surroundings *surroundings = data;
@@ -244,6 +252,7 @@ struct merge_result *merge_in_repo(struct repo *repo, const struct operation *op
 
 	informed.context = (struct merge_context){
 		.standings = answer_standings,
+		.expect_clash = prepare_standings,
 		.earlier = answer_earlier,
 		.sibling = answer_sibling,
 		.nothing_moved = answer_nothing_moved,
