@@ -128,43 +128,62 @@ static bool continue_list(struct reference_scan *scan)
 	return true;
 }
 
-/* The start of the last word before `at`, or `at` if there is none since `limit`. */
-static size_t word_before(struct slice text, size_t limit, size_t at)
+/* The last run of letters in `text`; empty if there is none. */
+static struct slice last_word(struct slice text)
 {
-	size_t start = at;
+	size_t end = text.len, start;
 
-	while (start > limit && !g_ascii_isalpha(text.ptr[start - 1]))
+	while (end && !g_ascii_isalpha(text.ptr[end - 1]))
+		end--;
+	for (start = end; start && g_ascii_isalpha(text.ptr[start - 1]);)
 		start--;
-	if (start == limit)
-		return at;
-	while (start > limit && g_ascii_isalpha(text.ptr[start - 1]))
-		start--;
-	return start;
+	return slice_cut(text, start, end);
 }
 
-/* A pattern that opens with so many letters is slow, so it is tried only just before a number. */
+static bool ends_like(struct slice word, const char *name)
+{
+	size_t len = name ? strcspn(name, "-") : 0;
+
+	return len && word.len >= len && !g_ascii_strncasecmp(word.ptr + word.len - len, name, len);
+}
+
+/* The word in `text` that could open a mention of a number that follows; or a NULL `ptr`. */
+static struct slice last_name(struct slice text)
+{
+	struct slice word = last_word(text);
+
+	if (word.len == 1 && word.ptr > text.ptr && word.ptr[0] == 'n' && word.ptr[-1] == '\\')
+		word = last_word(slice_cut(text, 0, offset_in(text, word)));
+	struct slice singular = slice_cut(word, 0, word.len - ends_like(word, "s"));
+	bool is_joined = text.ptr + text.len - (word.ptr + word.len) <= 1;
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (ends_like(singular, row->label) ||
+		    (is_joined && ends_like(word, row->abbreviation)))
+			return word;
+	return (struct slice){ 0 };
+}
+
+/* The pattern is slow to make and to run, so it is tried only where a name precedes a number. */
 static bool find_opening(struct slice text, size_t from, struct match *match)
 {
 	static struct pattern opening;
 
-	for (size_t digits = from, end; digits < text.len; digits++) {
-		if (!g_ascii_isdigit(text.ptr[digits]))
-			continue;
-		for (end = digits; end < text.len && g_ascii_isdigit(text.ptr[end]);)
+	for (size_t end = from; end < text.len; from = end) {
+		while (end < text.len && !g_ascii_isdigit(text.ptr[end]))
 			end++;
-		size_t start = word_before(text, from, digits);
-		if (start > from && text.ptr[start - 1] == '\\')
-			start = word_before(text, from, start);
+		struct slice name = end < text.len ? last_name(slice_cut(text, from, end))
+						   : (struct slice){ 0 };
+		while (end < text.len && g_ascii_isdigit(text.ptr[end]))
+			end++;
+		if (!name.ptr)
+			continue;
 		if (!opening.source)
 			opening.source = opening_source();
-		if (start < digits &&
-		    pattern_find(&opening,
-				 slice_cut(text, 0, MIN(end + NUMBER_LOOKAHEAD, text.len)), start,
-				 match) &&
+		if (pattern_find(&opening,
+				 slice_cut(text, 0, MIN(end + NUMBER_LOOKAHEAD, text.len)),
+				 offset_in(text, name), match) &&
 		    match->end == end)
 			return true;
-		from = end;
-		digits = end - 1;
 	}
 	return false;
 }
