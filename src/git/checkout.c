@@ -95,12 +95,8 @@ static bool feed(struct process *git, struct slice input, GError **err)
 void checkout_prepare(struct repo *repo)
 {
 	pack_prepare(repo);
-	git_start_early(repo, UPDATE_REF);
-}
-
-void checkout_prepare_index(struct repo *repo)
-{
 	git_start_early(repo, UPDATE_INDEX);
+	git_start_early(repo, UPDATE_REF);
 }
 
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err)

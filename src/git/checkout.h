@@ -10,9 +10,7 @@ struct checkout {
 	const char *ref_update;    /* a line for `git update-ref --stdin`, or NULL */
 };
 
-/* Starts early what a checkout with a `ref_update` will wait for. */
+/* Starts git early. The index is then locked until a checkout is applied, or the repo is freed. */
 void checkout_prepare(struct repo *repo);
-/* The same for any checkout. The index is locked until that is applied, or the repo is freed. */
-void checkout_prepare_index(struct repo *repo);
 /* Adds the staged files to `pack`, and stores it. Hold the work tree's lock, and give an `err`. */
 bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err);

@@ -1,7 +1,6 @@
 #include "workflow/aftermath.h"
 
 #include "git/caller.h"
-#include "git/checkout.h"
 #include "git/message.h"
 #include "git/operation.h"
 #include "workflow/hunch.h"
@@ -145,10 +144,8 @@ bool aftermath_of_merge(struct repo *repo, struct settlement *settlement, GError
 	/* Without it this was a fast-forward, and HEAD is somebody else's commit. */
 	if (!repo_git_path_exists(repo, "MERGE_HEAD"))
 		return true;
-	/* A calm merge does not get here, so there is likely to be work. */
 	objects_prepare(repo);
 	hunch_read_ahead(repo, "ORIG_HEAD");
-	checkout_prepare(repo);
 	replays_add(replays, "HEAD", REMERGE_MERGE);
 	return settle_commits(repo, replays, &(struct settle_options){ .before_any_edit = true },
 			      settlement, err);

@@ -82,7 +82,7 @@ void conclusion_prepare(const struct remerge *remerge, const char *start)
 {
 	struct repo *repo = snapshot_repo(remerge->result);
 
-	checkout_prepare_index(repo);
+	checkout_prepare(repo);
 	for (enum side side = OURS; side < SIDES; side++)
 		if (search_base(remerge, side, start))
 			mentions_prepare(repo, search_base(remerge, side, start),
