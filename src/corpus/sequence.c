@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "corpus/moment.h"
 #include "corpus/runtime.h"
 
 /* A result comes soon after its call, so the search for the call goes back no further. */
@@ -197,7 +198,8 @@ static bool count_record(struct tracker *tracker, const struct setting *at)
 
 	if (!is_in_scope(tracker, at)) {
 		tally->elsewhere++;
-	} else if (at->time_is_guessed) {
+	} else if (at->time_is_guessed || at->time > moment_now()) {
+		/* As a watermark, a time to come would hide all that is written until then. */
 		tally->undated++;
 	} else if (at->time <= tracker->window) {
 		tally->before_window++;
