@@ -120,4 +120,10 @@ test_expect_success HOOK_FILES 'a second init follows the hooks path of a wider 
 	git agentera doctor && test ! -e .git/agentera/hooks && test_cmp ../plain .git/config
 '
 
+test_expect_success 'init removes a hook of ours that it no longer installs' '
+	project 1 && git config hook.agentera-pre-merge-commit.event pre-merge-commit &&
+	git agentera init && test_must_fail git config hook.agentera-pre-merge-commit.event &&
+	git agentera doctor
+'
+
 test_done

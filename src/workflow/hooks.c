@@ -7,6 +7,7 @@
 #include "workflow/hook-script.h"
 
 #define HOOKS_PATH "core.hooksPath"
+#define SECTION_PREFIX "hook.agentera-"
 #define RELAY "agentera/hooks"
 /* In our folder: the setting that it replaced, and where that led. */
 #define SAVED_SETTING ".previous-setting"
@@ -55,7 +56,7 @@ static char *default_folder(const struct repo *repo)
 
 static char *hook_key(const struct hook *hook, const char *name)
 {
-	return g_strconcat("hook.agentera-", hook->name, name ? "." : "", name, NULL);
+	return g_strconcat(SECTION_PREFIX, hook->name, ".", name, NULL);
 }
 
 static bool exists_in(const char *folder, const char *name, GFileTest test)
@@ -301,18 +302,17 @@ static bool remove_relay(const struct setup *setup, GError **err)
 	return ok;
 }
 
-static bool remove_from_config(const struct setup *setup, GError **err)
+static bool remove_from_config(const struct setup *setup, const GPtrArray *kept, GError **err)
 {
-	bool any;
+	g_auto(GStrv) keys = setup_keys(setup, "^hook\\.agentera-.*\\.", err);
 
-	if (!setup_has_any(setup, "^hook\\.agentera-", &any, err))
-		return false;
-	for (const struct hook *hook = our_hooks; any && hook->name; hook++) {
-		g_autofree char *section = hook_key(hook, NULL);
-		if (!setup_remove_section(setup, section, err))
+	for (char **key = keys; key && *key; key++) {
+		*strrchr(*key, '.') = '\0';
+		if (!(kept && strings_contain(kept, *key + strlen(SECTION_PREFIX))) &&
+		    !setup_remove_section(setup, *key, err))
 			return false;
 	}
-	return true;
+	return keys;
 }
 
 enum way { IN_CONFIG, IN_FOLDER, BY_RELAY, NOWHERE };
@@ -320,8 +320,9 @@ enum way { IN_CONFIG, IN_FOLDER, BY_RELAY, NOWHERE };
 static bool remove_all_but(const struct setup *setup, enum way kept, GError **err)
 {
 	g_autofree char *folder = setup->repo ? default_folder(setup->repo) : NULL;
+	g_autoptr(GPtrArray) names = kept == IN_CONFIG ? our_names() : NULL;
 
-	return (kept == IN_CONFIG || remove_from_config(setup, err)) &&
+	return remove_from_config(setup, names, err) &&
 	       (kept == BY_RELAY || remove_relay(setup, err)) &&
 	       (kept == IN_FOLDER || !folder || remove_our_files(folder, NULL, err));
 }

@@ -57,27 +57,25 @@ bool setup_unset(const struct setup *setup, const char *key, GError **err)
 		git_run(setup->repo, ARGS("config", scope_of(setup), "--unset-all", key), err));
 }
 
-bool setup_has_any(const struct setup *setup, const char *pattern, bool *found, GError **err)
+char **setup_keys(const struct setup *setup, const char *pattern, GError **err)
 {
 	g_autofree char *keys = NULL;
-	bool asked =
-		ask(setup, ARGS("config", scope_of(setup), "--name-only", "--get-regexp", pattern),
-		    &keys, err);
 
-	*found = keys;
-	return asked;
+	return ask(setup, ARGS("config", scope_of(setup), "--name-only", "--get-regexp", pattern),
+		   &keys, err)
+		       ? g_strsplit(keys ? keys : "", "\n", -1)
+		       : NULL;
 }
 
 bool setup_remove_section(const struct setup *setup, const char *section, GError **err)
 {
 	g_autofree char *escaped = g_regex_escape_string(section, -1);
 	g_autofree char *pattern = g_strconcat("^", escaped, "\\.[^.]*$", NULL);
-	bool found;
+	g_auto(GStrv) keys = setup_keys(setup, pattern, err);
 
-	return setup_has_any(setup, pattern, &found, err) &&
-	       (!found ||
-		git_run(setup->repo, ARGS("config", scope_of(setup), "--remove-section", section),
-			err));
+	return keys && (!*keys ||
+			git_run(setup->repo,
+				ARGS("config", scope_of(setup), "--remove-section", section), err));
 }
 
 char *setup_locator(const struct setup *setup)

@@ -16,8 +16,8 @@ bool setup_set(const struct setup *setup, const char *key, const char *value, GE
 /* These succeed if there is nothing to remove. */
 bool setup_unset(const struct setup *setup, const char *key, GError **err);
 bool setup_remove_section(const struct setup *setup, const char *section, GError **err);
-/* Whether a key at this scope matches a regular expression. */
-bool setup_has_any(const struct setup *setup, const char *pattern, bool *found, GError **err);
+/* Those at this scope that match a regular expression. */
+char **setup_keys(const struct setup *setup, const char *pattern, GError **err);
 
 /* Shell that sets $agentera to the program, even on a bare PATH or after it has moved. */
 char *setup_locator(const struct setup *setup);
