@@ -233,4 +233,9 @@ test_expect_success 'a push is refused for a new repeated number, not for a publ
 	add_decision next && save && git push -q origin main:new && git push -q origin main :new
 '
 
+test_expect_success 'pre-merge-commit judges what is staged, if it is not told of the other side' '
+	project && decision 3 twin >>$DECISIONS && git add -u &&
+	test_expect_code 1 git agentera hook pre-merge-commit 2>../err && grep number-repeated ../err
+'
+
 test_done
