@@ -244,4 +244,14 @@ test_expect_success 'such a commit stays dropped if the trunk has both lines' '
 	git rebase main topic && is_clean && same "$(git rev-list --count main..) $(grep -c Build TODO.md)" "1 2"
 '
 
+test_expect_success 'a move in a listed folder is noticed, though the last merge was calm' '
+	project && log=.agentera/optimize/a/experiments.yaml && mkdir -p ${log%/*} &&
+	printf "experiments:\n- {number: 0, label: base}\n" >$log && save &&
+	on calm "add_cycle calm" && echo more >>main.c && save &&
+	GIT_TRACE=$HOME/trace git merge calm && same "$(grep -c "git cat-file" "$HOME/trace")" 1 &&
+	on topic "echo \"- {number: 1, label: theirs}\" >>$log && echo \"- Tried EXP-1\" >>CHANGELOG.md" &&
+	echo "- {number: 1, label: ours}" >>$log && save &&
+	git merge topic && is_clean && grep "Tried EXP-2" CHANGELOG.md
+'
+
 test_done
