@@ -113,6 +113,23 @@ static bool starts_own_line(const struct yml_node *previous, const struct yml_no
 	return memchr(between.ptr, '\n', between.len) && !yml_has_odd_break(between);
 }
 
+/* Whether a collection that libyaml calls a block can be cut into its members by lines. */
+static bool has_member_lines(const struct yml_node *node)
+{
+	struct slice text = node->doc->text;
+
+	if (!node->count || yml_has_odd_break(slice_cut(text, text_line_start(text, node->start),
+							node->children[0]->start)))
+		return false;
+	for (size_t i = 0; i < node->count; i++) {
+		const struct yml_node *key = yml_key_at(node, i);
+		if ((key && (key->kind != YML_SCALAR || follows_question_mark(key))) ||
+		    (i && !starts_own_line(yml_at(node, i - 1), key ? key : yml_at(node, i))))
+			return false;
+	}
+	return true;
+}
+
 void yml_build_collection(struct yml_builder *builder, struct yml_node *node, guint first)
 {
 	guint total = builder->pending->len - first;
@@ -121,32 +138,24 @@ void yml_build_collection(struct yml_builder *builder, struct yml_node *node, gu
 	node->count = total / step;
 	node->children = allocate(builder, total * sizeof(void *));
 	node->hash = node->kind;
-	if (node->style == YML_BLOCK &&
-	    yml_has_odd_break(slice_cut(
-		    node->doc->text, text_line_start(node->doc->text, node->start), node->start)))
-		node->style = YML_FLOW;
 	for (guint i = 0; i < total; i++) {
 		struct yml_node *child = node->children[i] = builder->pending->pdata[first + i];
-		/* libyaml puts the missing value of a `? key` at the next token, which may be lines
-		 * away. */
-		if (step == 2 && i % 2 && child->start == child->end &&
-		    follows_question_mark(node->children[i - 1]))
-			child->start = child->end = node->children[i - 1]->end;
+		const struct yml_node *key = i % step ? node->children[i - 1] : NULL;
+		/* libyaml puts the missing value of a `? key` at the next token, however far. */
+		if (key && child->start == child->end && follows_question_mark(key))
+			child->start = child->end = key->end;
 		child->parent = node;
 		child->index = i / step;
 		node->weight += child->weight;
 		node->height = MAX(node->height, child->height + 1);
-		if (i && i % step == 0 && node->style == YML_BLOCK &&
-		    !starts_own_line(node->children[i - 1], child))
-			node->style = YML_FLOW;
-		if (step == 1)
+		if (key)
+			node->hash += hash_combine(key->hash, child->hash);
+		else if (node->kind == YML_SEQUENCE)
 			node->hash = hash_combine(node->hash, child->hash);
-		else if (i % 2)
-			node->hash += hash_combine(node->children[i - 1]->hash, child->hash);
-		else if (child->kind != YML_SCALAR || follows_question_mark(child))
-			node->style = YML_FLOW;
 	}
 	node->hash = hash_combine(node->hash, node->count);
+	if (node->style == YML_BLOCK && !has_member_lines(node))
+		node->style = YML_FLOW;
 	if (step == 2 && total)
 		note_repeated_keys(builder->doc, builder->pending->pdata + first, node->count);
 	g_ptr_array_set_size(builder->pending, (gint)first);

@@ -65,6 +65,8 @@ static void test_odd_breaks_make_no_block(void)
 	g_assert_cmpuint(yml_count(by_cr->root) + yml_count(by_nel->root), ==, 4);
 	g_autoptr(YmlDoc) at_first = parse("l:\n\xc2\x85- a\n- b\n", NULL);
 	g_assert_false(yml_is_block(yml_get(at_first->root, "l")));
+	g_autoptr(YmlDoc) after_tag = parse("!t\rl:\n- a\n", NULL);
+	g_assert_false(yml_is_block(after_tag->root));
 	g_assert_false(yml_is_block(by_cr->root) || yml_is_block(by_nel->root));
 }
 
