@@ -95,12 +95,18 @@ static bool follows_question_mark(const struct yml_node *key)
 
 bool yml_has_odd_break(struct slice text)
 {
-	for (const char *at = text.ptr, *end = at + text.len; at < end; at++)
-		if (*at & 0x80 ? !strncmp(at, BOM, 3) || !strncmp(at, "\xc2\x85", 2) ||
-					 !strncmp(at, "\xe2\x80\xa8", 3) ||
-					 !strncmp(at, "\xe2\x80\xa9", 3)
-			       : *at == '\r' && at[1] != '\n')
+	bool has_cr = memchr(text.ptr, '\r', text.len);
+
+	while (text.len) {
+		const char *at = text.ptr;
+		if (*at & 0x80
+			    ? slice_starts_with(text, BOM) || slice_starts_with(text, "\xc2\x85") ||
+				      slice_starts_with(text, "\xe2\x80\xa8") ||
+				      slice_starts_with(text, "\xe2\x80\xa9")
+			    : *at == '\r' && at[1] != '\n')
 			return true;
+		text = slice_cut(text, !has_cr && slice_starts_ascii(text) ? 8 : 1, text.len);
+	}
 	return false;
 }
 

@@ -67,8 +67,7 @@ static void remember(GHashTable *known, const struct yml_node *node)
 
 	if (opens_item(item.lines) &&
 	    node->start == start + text_indent(item.lines) + strlen("- ") &&
-	    node->start < node->end && node->end < end &&
-	    !yml_has_odd_break(slice_cut(text, node->end, end)))
+	    node->start < node->end && node->end < end && !yml_has_odd_break(item.lines))
 		g_hash_table_add(known, g_memdup2(&item, sizeof(item)));
 }
 

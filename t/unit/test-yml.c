@@ -124,6 +124,7 @@ static void test_reparse_equals_parse(void)
 		"-\n",
 		"f: [\n",
 		"]\n",
+		"- t: >\rk:\n",
 	};
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
