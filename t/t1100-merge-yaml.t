@@ -200,4 +200,11 @@ test_expect_success 'lines that merge cleanly into a repeated number are a confl
 	test_expect_code 1 drive $PROGRESS
 '
 
+test_expect_success 'words in the place of a number are an edit, which a removal does not beat' '
+	fresh_repo && printf "decisions:\n- {number: 1, choice: a}\n" | tee base >ours &&
+	cp base theirs && echo "- {number: 2, choice: b}" >>base &&
+	echo "- {number: 2 or so, choice: b}" >>theirs &&
+	test_expect_code 1 drive $DECISIONS && grep "2 or so" ours
+'
+
 test_done

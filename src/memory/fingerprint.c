@@ -66,7 +66,7 @@ static guint64 hash_fields(const struct entry *entry, unsigned hidden, bool deta
 		return hash_value(node, hidden);
 	for (size_t i = 0; i < node->count; i++) {
 		const char *key = yml_string(yml_key_at(node, i));
-		if (!g_strcmp0(key, "number") ||
+		if ((!g_strcmp0(key, "number") && yml_number(yml_at(node, i)) != NO_NUMBER) ||
 		    (detail_only && log_archive_keeps(entry->log, key)))
 			continue;
 		bool links = hidden && key && !g_strcmp0(key, entry->log->artifact->links_key);
