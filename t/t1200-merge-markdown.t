@@ -297,4 +297,10 @@ markdown TODO.md merges_to 'sub-items that are indented with a tab' <<'EOF'
 		- [ ] In bold
 EOF
 
+test_expect_success 'an item with no words of its own, which both sides change' '
+	fresh_repo && printf -- "-\n  - [ ] two\n" >base &&
+	printf -- "- Ours\n  - [ ] two\n" >ours && printf -- "- Theirs\n  - [ ] two\n" >theirs &&
+	test_expect_code 1 drive TODO.md && grep Ours ours && grep Theirs ours
+'
+
 test_done

@@ -77,6 +77,14 @@ static void add_reindented(GString *out, struct slice text, struct slice old, st
 	}
 }
 
+/* The part before `end`. The content of an item with no words of its own starts beyond it. */
+static struct slice clipped(struct slice text, const char *end)
+{
+	const char *start = MIN(text.ptr, end);
+
+	return (struct slice){ start, (size_t)(MIN(text.ptr + text.len, end) - start) };
+}
+
 /* The items nested in it merge as a list of their own. */
 static GBytes *merge_nested(const struct md_block *const block[SIDES],
 			    const struct slice text[SIDES], const struct merge_request *request)
@@ -97,10 +105,8 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 		head_text[side] =
 			slice_cut(text[side], 0, found ? match.start + 1 : text[side].len);
 		heads[side] = *block[side];
-		heads[side].content.len =
-			(size_t)MAX(0, MIN(head_text[side].ptr + head_text[side].len - 1 -
-						   heads[side].content.ptr,
-					   (long)heads[side].content.len));
+		heads[side].content = clipped(block[side]->content,
+					      head_text[side].ptr + head_text[side].len - 1);
 		head_blocks[side] = &heads[side];
 		if (found && (side != BASE || !indent.len))
 			indent = match.group[1];
