@@ -297,10 +297,10 @@ markdown TODO.md merges_to 'sub-items that are indented with a tab' <<'EOF'
 		- [ ] In bold
 EOF
 
-test_expect_success 'an item with no words of its own, which both sides change' '
-	fresh_repo && printf -- "-\n  - [ ] two\n" >base &&
-	printf -- "- Ours\n  - [ ] two\n" >ours && printf -- "- Theirs\n  - [ ] two\n" >theirs &&
-	test_expect_code 1 drive TODO.md && grep Ours ours && grep Theirs ours
+test_expect_success 'an item that one side empties into a sub-item, and the other extends' '
+	fresh_repo && printf -- "- [x] two\n" >base &&
+	printf -- "-\n  - two\n" >ours && printf -- "- [x] two\nmore\n" >theirs &&
+	drive TODO.md && grep -x "  - two" ours && grep -x more ours
 '
 
 test_done
