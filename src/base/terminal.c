@@ -41,11 +41,9 @@ size_t terminal_width(const char *text)
 
 char *terminal_line(struct slice text, size_t columns)
 {
-	g_autoptr(GString) joined = g_string_new(NULL);
+	g_autofree char *joined = slice_on_one_line(text);
+	g_autofree char *line = terminal_safe(slice_of(joined));
 
-	for (struct slice word; slice_next_word(&text, &word);)
-		g_string_append_printf(joined, "%s%.*s", joined->len ? " " : "", SLICE_ARGS(word));
-	g_autofree char *line = terminal_safe(slice_of_string(joined));
 	if (terminal_width(line) <= columns)
 		return g_steal_pointer(&line);
 	char *cut = line;

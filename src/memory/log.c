@@ -234,3 +234,10 @@ GHashTable *log_repeated_numbers(const struct log *log)
 			g_hash_table_add(repeated, GINT_TO_POINTER(entry->number));
 	return repeated;
 }
+
+guint log_count_repeats(const struct log *log)
+{
+	g_autoptr(GHashTable) repeated = log ? log_repeated_numbers(log) : NULL;
+
+	return repeated ? g_hash_table_size(repeated) : 0;
+}

@@ -53,6 +53,8 @@ const struct entry *log_find(const struct log *log, long number);
 long log_next_number(const struct log *log);
 /* The set of those that stand more than once, as GINT_TO_POINTER(). */
 GHashTable *log_repeated_numbers(const struct log *log);
+/* The size of that set; 0 for NULL. */
+guint log_count_repeats(const struct log *log);
 
 /* A decision whose satisfaction is open or provisional. */
 bool entry_awaits_review(const struct entry *entry);

@@ -54,9 +54,7 @@ static GBytes *compact_result(const struct merge_request *request, struct log *c
 
 static size_t count_repeats(const struct log *log)
 {
-	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
-
-	return g_hash_table_size(repeated) + (log->yml ? log->yml->repeated_keys->len : 0);
+	return log_count_repeats(log) + (log->yml ? log->yml->repeated_keys->len : 0);
 }
 
 bool merge_finish(const struct merge_request *request, struct log *const side[SIDES], GBytes *plain,

@@ -46,8 +46,7 @@ static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *un
 {
 	for_each_ptr(const char, path, snapshot_edited(remerge->result)) {
 		GBytes *before, *after, *on_disk;
-		if (g_ptr_array_find_with_equal_func((GPtrArray *)snapshot_edited(worktree), path,
-						     g_str_equal, NULL))
+		if (strings_contain(snapshot_edited(worktree), path))
 			continue;
 		if (!snapshot_read(unsettled, path, &before, err) ||
 		    !snapshot_read(remerge->result, path, &after, err) ||

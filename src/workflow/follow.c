@@ -67,13 +67,6 @@ bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *p
 	return true;
 }
 
-static guint count_repeats(const struct log *log)
-{
-	g_autoptr(GHashTable) repeated = log ? log_repeated_numbers(log) : NULL;
-
-	return repeated ? g_hash_table_size(repeated) : 0;
-}
-
 bool ledger_find_new_repeats(struct ledger *ledger, struct snapshot *merged,
 			     const GPtrArray *parents, const char *path, const struct log **log,
 			     GError **err)
@@ -87,11 +80,11 @@ bool ledger_find_new_repeats(struct ledger *ledger, struct snapshot *merged,
 			return false;
 	if (!is_old && !ledger_read(ledger, merged, path, &now, err))
 		return false;
-	guint repeats = count_repeats(now);
+	guint repeats = log_count_repeats(now);
 	for (guint i = 0; repeats && i < parents->len; i++) {
 		if (!ledger_read(ledger, parents->pdata[i], path, &old, err))
 			return false;
-		if (count_repeats(old) >= repeats)
+		if (log_count_repeats(old) >= repeats)
 			return true;
 	}
 	*log = repeats ? now : NULL;

@@ -47,7 +47,7 @@ struct repairer {
 
 static void add_source(struct repairer *repairer, const char *commit)
 {
-	if (!g_ptr_array_find_with_equal_func(repairer->sources, commit, g_str_equal, NULL))
+	if (!strings_contain(repairer->sources, commit))
 		g_ptr_array_add(repairer->sources, g_strdup(commit));
 }
 

@@ -28,7 +28,7 @@ void settlement_release(struct settlement *settlement)
 static void add_each_once(GPtrArray *to, const GPtrArray *paths)
 {
 	for_each_ptr(const char, path, paths)
-		if (!g_ptr_array_find_with_equal_func(to, path, g_str_equal, NULL))
+		if (!strings_contain(to, path))
 			g_ptr_array_add(to, g_strdup(path));
 }
 
