@@ -5,6 +5,7 @@ include src/format/sources.mk
 include src/git/sources.mk
 include src/memory/sources.mk
 include src/merge/sources.mk
+include src/install/sources.mk
 include src/workflow/sources.mk
 include src/knowledge/sources.mk
 include src/roadmap/sources.mk

@@ -1,7 +1,7 @@
 #include "agent/setup.h"
 #include "cmd/commands.h"
-#include "workflow/hooks.h"
-#include "workflow/install.h"
+#include "install/hooks.h"
+#include "install/install.h"
 
 #define REINSTALL "run 'git agentera init'"
 

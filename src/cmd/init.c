@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "workflow/install.h"
+#include "install/install.h"
 
 static int run(char **argv, const char *usage, bool installing)
 {

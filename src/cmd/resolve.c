@@ -1,7 +1,7 @@
 #include "workflow/resolve.h"
 #include "cmd/commands.h"
 #include "cmd/settlement-report.h"
-#include "workflow/hooks.h"
+#include "install/hooks.h"
 
 static bool later_commits_lack_hooks(struct repo *repo)
 {

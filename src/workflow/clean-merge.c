@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "git/operation.h"
+#include "install/hook-script.h"
 #include "workflow/follow.h"
 #include "workflow/hunch.h"
 

@@ -3,12 +3,6 @@
 
 #include "git/snapshot.h"
 
-/*
- * In the git dir: a hard link to the MERGE_HEAD of a merge in which no entry moves. The shell of
- * post-merge compares the two, and so need not start us.
- */
-#define CALM_FILE "agentera/calm"
-
 typedef struct clean_merge {
 	char **commits;     /* HEAD first */
 	GPtrArray *parents; /* their snapshots */

@@ -1,9 +1,9 @@
 /* The reasons to refuse a landing. */
 #include "git/config.h"
 #include "git/operation.h"
+#include "install/hooks.h"
+#include "install/install.h"
 #include "memory/check.h"
-#include "workflow/hooks.h"
-#include "workflow/install.h"
 #include "workflow/land-steps.h"
 
 #define PATHS_NAMED 10

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "git/operation.h"
+#include "install/hook-script.h"
 
 static const char *const kind_names[] = { "merge", "squash", "pick" };
 

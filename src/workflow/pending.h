@@ -6,9 +6,6 @@
 
 #include "workflow/remerge.h"
 
-/* In the git dir. */
-#define PENDING_FILE "agentera/pending"
-
 struct pending {
 	enum remerge_kind kind;
 	char *parent;     /* HEAD before the commit */

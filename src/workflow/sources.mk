@@ -8,10 +8,6 @@ libagentera_a_SOURCES += \
 	src/workflow/ancestor.h \
 	src/workflow/assign.c \
 	src/workflow/assign.h \
-	src/workflow/attributes.c \
-	src/workflow/attributes.h \
-	src/workflow/block.c \
-	src/workflow/block.h \
 	src/workflow/carry.c \
 	src/workflow/carry.h \
 	src/workflow/changelog.c \
@@ -33,14 +29,8 @@ libagentera_a_SOURCES += \
 	src/workflow/follow-up.h \
 	src/workflow/follow.c \
 	src/workflow/follow.h \
-	src/workflow/hook-script.c \
-	src/workflow/hook-script.h \
-	src/workflow/hooks.c \
-	src/workflow/hooks.h \
 	src/workflow/hunch.c \
 	src/workflow/hunch.h \
-	src/workflow/install.c \
-	src/workflow/install.h \
 	src/workflow/judge.c \
 	src/workflow/judge.h \
 	src/workflow/land-clear.c \
@@ -82,8 +72,6 @@ libagentera_a_SOURCES += \
 	src/workflow/settle.h \
 	src/workflow/settlement.c \
 	src/workflow/settlement.h \
-	src/workflow/setup.c \
-	src/workflow/setup.h \
 	src/workflow/standing.c \
 	src/workflow/standing.h \
 	src/workflow/subject.c \

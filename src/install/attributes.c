@@ -1,4 +1,4 @@
-#include "workflow/attributes.h"
+#include "install/attributes.h"
 
 #include "git/worktree.h"
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "workflow/setup.h"
+#include "install/setup.h"
 
 bool hooks_install(const struct setup *setup, GError **err);
 bool hooks_uninstall(const struct setup *setup, GError **err);

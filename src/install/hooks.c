@@ -1,10 +1,10 @@
-#include "workflow/hooks.h"
+#include "install/hooks.h"
 
 #include <glib/gstdio.h>
 
 #include "base/file.h"
 #include "git/config.h"
-#include "workflow/hook-script.h"
+#include "install/hook-script.h"
 
 #define HOOKS_PATH "core.hooksPath"
 #define SECTION_PREFIX "hook.agentera-"

@@ -1,7 +1,7 @@
 /* Sets up the merge driver, the attributes and the hooks; takes them out; and examines them. */
 #pragma once
 
-#include "workflow/setup.h"
+#include "install/setup.h"
 
 #define TRACKED_ATTRIBUTES ".gitattributes"
 

@@ -4,7 +4,16 @@
  */
 #pragma once
 
-#include "workflow/setup.h"
+#include "install/setup.h"
+
+/*
+ * In the git dir: a hard link to the MERGE_HEAD of a merge in which no entry moves. The shell of
+ * post-merge compares the two, and so need not start us.
+ */
+#define CALM_FILE "agentera/calm"
+
+/* In the git dir: there is a commit for post-commit to settle. */
+#define PENDING_FILE "agentera/pending"
 
 struct hook {
 	const char *name;

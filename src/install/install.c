@@ -1,11 +1,11 @@
-#include "workflow/install.h"
+#include "install/install.h"
 
 #include "base/pattern.h"
 #include "git/config.h"
 #include "git/worktree.h"
-#include "workflow/attributes.h"
-#include "workflow/block.h"
-#include "workflow/hooks.h"
+#include "install/attributes.h"
+#include "install/block.h"
+#include "install/hooks.h"
 
 #define MERGE "merge." DRIVER_NAME
 #define ANCESTOR_DRIVER DRIVER_NAME "-ancestor"

@@ -1,4 +1,4 @@
-#include "workflow/block.h"
+#include "install/block.h"
 
 #include "base/file.h"
 #include "format/text.h"

@@ -1,4 +1,4 @@
-#include "workflow/setup.h"
+#include "install/setup.h"
 
 #define NO_SUCH_KEY 1
 

@@ -1,9 +1,7 @@
-#include "workflow/hook-script.h"
+#include "install/hook-script.h"
 
 #include "base/file.h"
 #include "memory/artifact.h"
-#include "workflow/clean-merge.h"
-#include "workflow/pending.h"
 
 #define MARK "# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"
 #define END_MARK "# End of what git agentera wrote."
