@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "git/operation.h"
 #include "gitdrivers/drivers.h"
+#include "install/diagnose.h"
+#include "install/hooks-folder.h"
 #include "knowledge/learning-index.h"
 #include "memory/layout.h"
 #include "roadmap/dashboard.h"
@@ -82,6 +84,22 @@ static void tell_of_mentions(const struct repo *repo, const char *their_label, b
 			"hint: if this came from a stash, 'git agentera repair' moves its mentions too\n");
 }
 
+static void tell_of_missing_hooks(struct repo *repo)
+{
+	g_autofree char *missing = repo_is_bare(repo) ? NULL : diagnose_missing_hooks(repo);
+	g_autofree char *program = missing ? cli_program_path() : NULL;
+
+	/* Lefthook may have taken their names since any hook of ours last ran. */
+	if (missing && hooks_folder_follow_lefthook(&(struct setup){ repo, program }, NULL)) {
+		g_free(missing);
+		missing = diagnose_missing_hooks(repo);
+	}
+	if (missing)
+		cli_tell("warning: mentions in other files may not move: %s\n"
+			 "hint: afterwards, run 'git agentera init' and 'git agentera repair'\n",
+			 missing);
+}
+
 static struct merge_result *merge_in_place(struct repo *repo, const struct merge_request *request,
 					   const char *path, GError **err)
 {
@@ -102,8 +120,10 @@ static struct merge_result *merge_in_place(struct repo *repo, const struct merge
 		merge_in_repo(repo, &operation, path, request, &knew_theirs, err);
 	if (result)
 		report(result, path);
-	if (result && result->moves->len)
+	if (result && result->moves->len) {
 		tell_of_mentions(repo, request->markers.label[THEIRS], knew_theirs);
+		tell_of_missing_hooks(repo);
+	}
 	return result;
 }
 

@@ -1,6 +1,7 @@
 /* Refuses a commit that brings an error into the artifacts. */
 #include "cmd/checkers.h"
 #include "githooks/hooks.h"
+#include "install/stamp.h"
 #include "workflow/judge.h"
 
 int hook_pre_commit(char **argv G_GNUC_UNUSED)
@@ -8,6 +9,9 @@ int hook_pre_commit(char **argv G_GNUC_UNUSED)
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
 	GPtrArray *findings = repo ? judge_staged(repo, all_checkers, &err) : NULL;
+	int status = checkers_verdict(findings, err, "commit");
 
-	return checkers_verdict(findings, err, "commit");
+	if (!status)
+		stamp_touch(repo, CHECKED_STAMP);
+	return status;
 }

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cmd/settlement-report.h"
+#include "git/operation.h"
 #include "githooks/hooks.h"
 #include "workflow/aftermath.h"
 
@@ -30,7 +31,12 @@ int hook_prepare_commit_msg(char **argv G_GNUC_UNUSED)
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
 
-	return repo && aftermath_note_commit(repo, &err) ? 0 : cli_fail(err);
+	/* No --no-verify gets past this hook. */
+	if (!repo || !aftermath_note_commit(repo, &err))
+		cli_tell("warning: the mentions of renumbered entries will not move: %s\n"
+			 "hint: once that is mended, run 'git agentera repair'\n",
+			 err->message);
+	return 0;
 }
 
 int hook_post_commit(char **argv G_GNUC_UNUSED)
@@ -47,7 +53,12 @@ static bool read_and_settle_rebase(struct repo *repo, struct settlement *settlem
 {
 	g_autoptr(GBytes) rewritten = file_read_fd(STDIN_FILENO, err);
 
-	return rewritten && aftermath_of_rebase(repo, slice_of_bytes(rewritten), settlement, err);
+	if (!rewritten)
+		return false;
+	/* The pre-commit framework passes no input on. */
+	g_autofree char *listed = g_bytes_get_size(rewritten) ? NULL : operation_rewritten(repo);
+	return aftermath_of_rebase(repo, listed ? slice_of(listed) : slice_of_bytes(rewritten),
+				   settlement, err);
 }
 
 int hook_post_rewrite(char **argv)

@@ -1,7 +1,6 @@
 #include "agent/setup.h"
 #include "cmd/commands.h"
-#include "install/hooks.h"
-#include "install/install.h"
+#include "install/diagnose.h"
 
 #define REINSTALL "run 'git agentera init'"
 
@@ -50,14 +49,14 @@ int cmd_doctor(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
-	GPtrArray *attributes = repo ? install_diagnose_attributes(repo, &err) : NULL;
+	GPtrArray *attributes = repo ? diagnose_attributes(repo, &err) : NULL;
 	if (!attributes)
 		return cli_fail(err);
 	g_autoptr(cJSON) report = cJSON_CreateObject();
 	cJSON *checks = cJSON_AddArrayToObject(report, "checks");
-	add_rows(checks, "driver", install_diagnose_driver(repo));
+	add_rows(checks, "driver", diagnose_driver(repo));
 	add_rows(checks, "attributes", attributes);
-	add_rows(checks, "hooks", hooks_diagnose(repo));
+	add_rows(checks, "hooks", diagnose_hooks(repo));
 	add_runtimes(checks, repo);
 
 	const cJSON *row;

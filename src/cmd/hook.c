@@ -11,6 +11,7 @@ static const struct command hooks[] = {
 	{ "post-commit", hook_post_commit, NULL },
 	{ "post-merge", hook_post_merge, NULL },
 	{ "post-rewrite", hook_post_rewrite, NULL },
+	{ "lefthook", hook_lefthook, NULL },
 	{ 0 },
 };
 

@@ -1,7 +1,42 @@
 #include "cmd/commands.h"
+#include "install/diagnose.h"
 #include "install/install.h"
 
-static int run(char **argv, const char *usage, bool installing)
+static int set_up(const struct setup *setup)
+{
+	g_autoptr(GError) err = NULL;
+	g_auto(Installation) done = { 0 };
+
+	if (!install(setup, &done, &err))
+		return cli_fail(err);
+	cli_print("Installed the merge driver%s for %s.\n", done.has_hooks ? " and the hooks" : "",
+		  setup->repo ? "this clone" : "your clones");
+	if (!setup->repo && !done.has_hooks)
+		cli_print("Before git 2.54, the hooks need 'git agentera init' in each clone.\n");
+	if (done.tracked_changed)
+		cli_print("Commit " TRACKED_ATTRIBUTES
+			  ", and run 'git agentera init' in each other clone.\n");
+	if (setup->repo && done.has_hooks) {
+		repo_forget(setup->repo);
+		g_ptr_array_extend_and_steal(done.notes, diagnose_hooks(setup->repo));
+	}
+	for_each_ptr(const char, note, done.notes)
+		cli_tell("warning: %s\n", note);
+	return 0;
+}
+
+static int take_out(const struct setup *setup)
+{
+	g_autoptr(GError) err = NULL;
+
+	if (!uninstall(setup, &err))
+		return cli_fail(err);
+	cli_print("Removed the merge driver and the hooks from %s.\n",
+		  setup->repo ? "this clone" : "your clones");
+	return 0;
+}
+
+static int run(char **argv, const char *usage, int (*job)(const struct setup *))
 {
 	gboolean global = FALSE;
 	const struct syntax syntax = {
@@ -14,31 +49,20 @@ static int run(char **argv, const char *usage, bool installing)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-	bool tracked_changed = false;
 
 	if (!operands)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = global ? NULL : repo_open(&err);
 	g_autofree char *program = cli_program_path();
-	struct setup setup = { repo, program };
-	if (err ||
-	    !(installing ? install(&setup, &tracked_changed, &err) : uninstall(&setup, &err)))
-		return cli_fail(err);
-	cli_print("%s the merge driver and the hooks %s %s.\n",
-		  installing ? "Installed" : "Removed", installing ? "for" : "from",
-		  global ? "your clones" : "this clone");
-	if (tracked_changed)
-		cli_print("Commit " TRACKED_ATTRIBUTES
-			  ", and run 'git agentera init' in each other clone.\n");
-	return 0;
+	return err ? cli_fail(err) : job(&(struct setup){ repo, program });
 }
 
 int cmd_init(char **argv)
 {
-	return run(argv, "init [--global]", true);
+	return run(argv, "init [--global]", set_up);
 }
 
 int cmd_uninstall(char **argv)
 {
-	return run(argv, "uninstall [--global]", false);
+	return run(argv, "uninstall [--global]", take_out);
 }

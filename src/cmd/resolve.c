@@ -1,16 +1,16 @@
 #include "workflow/resolve.h"
 #include "cmd/commands.h"
 #include "cmd/settlement-report.h"
-#include "install/hooks.h"
+#include "install/diagnose.h"
 
 static bool later_commits_lack_hooks(struct repo *repo)
 {
 	bool replaying = repo_git_path_exists(repo, "rebase-merge") ||
 			 repo_git_path_exists(repo, "rebase-apply") ||
 			 repo_git_path_exists(repo, "sequencer");
-	g_autoptr(GPtrArray) problems = replaying ? hooks_diagnose(repo) : NULL;
+	g_autofree char *missing = replaying ? diagnose_missing_hooks(repo) : NULL;
 
-	return problems && problems->len;
+	return missing;
 }
 
 int cmd_resolve(char **argv)

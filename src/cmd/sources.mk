@@ -3,6 +3,7 @@ git_agentera_SOURCES = \
 	gitdrivers/merge.c \
 	githooks/commit-msg.c \
 	githooks/hooks.h \
+	githooks/lefthook.c \
 	githooks/post-checkout.c \
 	githooks/pre-commit.c \
 	githooks/pre-merge-commit.c \

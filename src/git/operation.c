@@ -24,6 +24,13 @@ char *operation_file(const struct repo *repo, const char *name)
 	return file_read_trimmed(path);
 }
 
+char *operation_rewritten(const struct repo *repo)
+{
+	char *lines = operation_file(repo, "rebase-merge/rewritten-list");
+
+	return lines ? lines : operation_file(repo, "rebase-apply/rewritten");
+}
+
 static char *commit_being_picked(const struct repo *repo)
 {
 	static struct pattern pick = { .source = "^[presf]\\w* (?:-[cC] )?([[:xdigit:]]{4,})\\b" };

@@ -16,6 +16,9 @@ void rebase_state_release(struct rebase_state *state);
 typedef struct rebase_state RebaseState;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RebaseState, rebase_state_release)
 
+/* The "old new" lines that a rebase has for post-rewrite; or NULL. */
+char *operation_rewritten(const struct repo *repo);
+
 /* The trimmed text of a file in the git dir, or NULL. */
 char *operation_file(const struct repo *repo, const char *name);
 

@@ -22,6 +22,11 @@ struct repo *repo_open_at(const char *folder, GError **err);
 void repo_free(struct repo *repo);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
 
+static inline bool repo_is_bare(const struct repo *repo)
+{
+	return !strcmp(repo->top, repo->git_dir);
+}
+
 /* Call it after moving a ref or changing a setting, once no snapshot is left. */
 void repo_forget(struct repo *repo);
 

@@ -2,11 +2,19 @@
 
 #include "git/worktree.h"
 
+#define HATCH3R ".hatch3r"
+#define ROADMAPS "agents/roadmaps"
+
 /* Other tools' files that no person edits, and that should never stop a merge. */
-static const char generated_files[] = "/.hatch3r/learnings/INDEX.md merge=" DRIVER_NAME "\n"
-				      "/.hatch3r/learnings/.usage.jsonl merge=union\n"
-				      "/.hatch3r/bypass-log.jsonl merge=union\n"
-				      "/agents/roadmaps-progress.md merge=" DRIVER_NAME "\n";
+static const char *const generated_files[] = {
+	"/" HATCH3R "/learnings/INDEX.md merge=" DRIVER_NAME "\n",
+	"/" HATCH3R "/learnings/.usage.jsonl merge=union\n",
+	"/" HATCH3R "/bypass-log.jsonl merge=union\n",
+	"/" ROADMAPS "-progress.md merge=" DRIVER_NAME "\n",
+};
+
+/* Few projects ever get these. */
+static const char *const rare_folders[] = { HATCH3R, ROADMAPS, MEMORY_FOLDER "/optimera" };
 
 static char *pattern_for(const char *path)
 {
@@ -20,15 +28,15 @@ static char *pattern_for(const char *path)
 	return g_strconcat("\"", escaped, "\"", NULL);
 }
 
-static void add_line(GString *lines, const char *pattern, const struct artifact *artifact)
+static void add_line(GPtrArray *lines, const char *pattern, const struct artifact *artifact)
 {
-	g_string_append_printf(lines, "%s merge=" DRIVER_NAME "%s\n", pattern,
-			       artifact->list_key ? " diff=" DRIVER_NAME : "");
+	g_ptr_array_add(lines, g_strdup_printf("%s merge=" DRIVER_NAME "%s\n", pattern,
+					       artifact->list_key ? " diff=" DRIVER_NAME : ""));
 }
 
-char *attributes_for(const struct layout *layout)
+static GPtrArray *all_lines(const struct layout *layout)
 {
-	GString *lines = g_string_new(NULL);
+	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
 	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
 		const char *path = layout ? layout->paths[row->id] : row->path;
@@ -44,7 +52,87 @@ char *attributes_for(const struct layout *layout)
 			add_line(lines, pattern, row);
 		}
 	}
-	if (layout)
-		g_string_append(lines, generated_files);
-	return g_string_free(lines, FALSE);
+	for (size_t i = 0; layout && i < G_N_ELEMENTS(generated_files); i++)
+		g_ptr_array_add(lines, g_strdup(generated_files[i]));
+	return lines;
+}
+
+static struct layout *current_layout(struct repo *repo, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+
+	return layout_load(files, err);
+}
+
+static bool is_for_absent_folder(const struct repo *repo, const char *line)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(rare_folders); i++) {
+		g_autofree char *folder = g_build_filename(repo->top, rare_folders[i], NULL);
+		if (g_str_has_prefix(line + 1, rare_folders[i]))
+			return !g_file_test(folder, G_FILE_TEST_EXISTS);
+	}
+	return false;
+}
+
+char *attributes_for(struct repo *repo, enum attributes_file file, GError **err)
+{
+	g_autoptr(Layout) layout = repo ? current_layout(repo, err) : NULL;
+	g_autoptr(GBytes) present = NULL;
+
+	if (repo && (!layout || (file == ATTRIBUTES_TRACKED &&
+				 !worktree_read(repo, TRACKED_ATTRIBUTES, &present, err))))
+		return NULL;
+	g_autoptr(GPtrArray) lines = all_lines(layout);
+	GString *text = g_string_new(NULL);
+	for_each_ptr(const char, line, lines) {
+		g_autofree char *bare = g_strchomp(g_strdup(line));
+		/* One that is there stays: another branch may have the folder. */
+		if (file == ATTRIBUTES_UNTRACKED || !is_for_absent_folder(repo, line) ||
+		    slice_contains(slice_of_bytes(present), bare))
+			g_string_append(text, line);
+	}
+	return g_string_free(text, FALSE);
+}
+
+static void stray_free(void *data)
+{
+	struct stray *stray = data;
+
+	g_free(stray->path);
+	g_free(stray->attribute);
+	g_free(stray);
+}
+
+static char *spell_attribute(const char *value)
+{
+	if (g_strv_contains(ARGS("unspecified", "set"), value))
+		return NULL;
+	return strcmp(value, "unset") ? g_strconcat("merge=", value, NULL) : g_strdup("-merge");
+}
+
+GPtrArray *attributes_find_strays(struct repo *repo, GError **err)
+{
+	g_autoptr(Layout) layout = current_layout(repo, err);
+	g_autoptr(GString) paths = g_string_new(NULL);
+
+	for (enum artifact_id id = 0; layout && id < ARTIFACT_COUNT; id++)
+		if (layout->paths[id] && artifacts[id].format != FORMAT_PROSE &&
+		    worktree_path_is_inside(layout->paths[id]))
+			git_add_field(paths, layout->paths[id]);
+	g_autoptr(GBytes) answer =
+		layout ? git_ask(repo, ARGS("check-attr", "-z", "--stdin", "merge"), NULL,
+				 slice_of_string(paths), err)
+		       : NULL;
+	if (!answer)
+		return NULL;
+	GPtrArray *strays = g_ptr_array_new_with_free_func(stray_free);
+	struct slice rest = slice_of_bytes(answer);
+	for (const char *path, *value; (path = git_next_field(&rest)) && git_next_field(&rest) &&
+				       (value = git_next_field(&rest));) {
+		if (!strcmp(value, DRIVER_NAME))
+			continue;
+		struct stray stray = { g_strdup(path), spell_attribute(value) };
+		g_ptr_array_add(strays, g_memdup2(&stray, sizeof(stray)));
+	}
+	return strays;
 }

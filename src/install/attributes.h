@@ -4,6 +4,20 @@
 #include "memory/layout.h"
 
 #define DRIVER_NAME "agentera"
+#define TRACKED_ATTRIBUTES ".gitattributes"
 
-/* With a NULL `layout`, only for paths that no other project would have. */
-char *attributes_for(const struct layout *layout);
+enum attributes_file {
+	ATTRIBUTES_UNTRACKED, /* for all that any branch may come to hold */
+	ATTRIBUTES_TRACKED,   /* with no word of other tools that the project does not use */
+};
+
+/* With a NULL `repo`, only for paths that no other project would have. */
+char *attributes_for(struct repo *repo, enum attributes_file file, GError **err);
+
+struct stray {
+	char *path;
+	char *attribute; /* "merge=union", "-merge"; NULL if none is given */
+};
+
+/* The artifacts at fixed places for which git does not use the driver. */
+GPtrArray *attributes_find_strays(struct repo *repo, GError **err);

@@ -1,9 +1,11 @@
 #include "install/hook-script.h"
 
 #include "base/file.h"
+#include "base/pattern.h"
+#include "install/stamp.h"
 #include "memory/artifact.h"
 
-#define MARK "# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"
+#define MARK "#!/bin/sh\n# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"
 #define END_MARK "# End of what git agentera wrote."
 #define GIT_DIR "\"${GIT_DIR:-.git}\""
 
@@ -14,30 +16,45 @@
 #define SUBJECT_MAY_HAVE_RULES                                                                     \
 	"read -r subject <\"$1\"; case $subject in"                                                \
 	" feat*|fix*|*'checkpoint before worktree dispatch'*|'#'*|'') ;; *) false ;; esac"
-
+#define INDEX_IS_CHECKED "test " GIT_DIR "/" CHECKED_STAMP " -nt \"$GIT_INDEX_FILE\""
 #define MERGE_WAS_CALM "test " GIT_DIR "/MERGE_HEAD -ef " GIT_DIR "/" CALM_FILE
 
 const struct hook our_hooks[] = {
-	{ .name = "pre-commit" },
+	{ .name = "pre-commit", .vetoes = true },
 	/* A rebase runs it too, but is settled. */
 	{ .name = "pre-applypatch",
 	  .guard = "test -f " GIT_DIR "/rebase-apply/applying",
-	  .job = "pre-commit" },
-	{ .name = "prepare-commit-msg", .guard = CONCLUDES_MERGE_OR_PICK },
+	  .job = "pre-commit",
+	  .vetoes = true },
+	{ .name = "prepare-commit-msg", .guard = CONCLUDES_MERGE_OR_PICK, .arguments = 1 },
 	/* Git runs it whenever it runs pre-merge-commit, so one shell serves for both. */
 	{ .name = "commit-msg",
-	  .guard =
-		  "case $1 in *MERGE_MSG) job=pre-merge-commit ;; *) job=commit-msg; " SUBJECT_MAY_HAVE_RULES
-		  " ;; esac",
-	  .job = "$job" },
-	{ .name = "post-commit", .guard = "test -f " GIT_DIR "/" PENDING_FILE },
+	  .guard = "case $1 in *MERGE_MSG) job=pre-merge-commit ;; *) job=commit-msg;"
+		   " ! " INDEX_IS_CHECKED " || { " SUBJECT_MAY_HAVE_RULES "; } ;; esac",
+	  .job = "$job",
+	  .arguments = 1,
+	  .vetoes = true },
+	{ .name = "post-commit",
+	  .guard = "test -f " GIT_DIR "/" PENDING_FILE,
+	  .used_by_lfs = true },
 	/* A fast-forward has no MERGE_HEAD. */
 	{ .name = "post-merge",
-	  .guard = "test \"$1\" = 1 || { test -f " GIT_DIR "/MERGE_HEAD && ! " MERGE_WAS_CALM
-		   "; }" },
-	{ .name = "post-rewrite", .guard = "test \"$1\" = rebase", .reads_input = true },
-	{ .name = "post-checkout", .guard = "case $1 in *[!0]*) false ;; esac" },
-	{ .name = "pre-push", .reads_input = true },
+	  .guard = "test \"$1\" = 1 || { test -f " GIT_DIR "/MERGE_HEAD && ! " MERGE_WAS_CALM "; }",
+	  .arguments = 1,
+	  .used_by_lfs = true },
+	{ .name = "post-rewrite",
+	  .guard = "test \"$1\" = rebase",
+	  .arguments = 1,
+	  .reads_input = true },
+	{ .name = "post-checkout",
+	  .guard = "case $1 in *[!0]*) false ;; esac",
+	  .arguments = 3,
+	  .used_by_lfs = true },
+	{ .name = "pre-push",
+	  .arguments = 2,
+	  .reads_input = true,
+	  .vetoes = true,
+	  .used_by_lfs = true },
 	{ 0 },
 };
 
@@ -49,64 +66,150 @@ static const struct hook *hook_named(const char *name)
 	return NULL;
 }
 
-static char *steps_of(const struct setup *setup, const struct hook *hook, const char *separator)
+/* Shell that ends in the program, or in an exit. $agentera is set already. */
+static char *steps_of(const struct hook *hook, const char *separator)
 {
-	g_autofree char *locator = setup_locator(setup);
 	GString *shell = g_string_new(NULL);
 
-	if (!setup->repo)
-		g_string_append_printf(shell, "test -d " MEMORY_FOLDER " || exit 0%s", separator);
 	if (hook->guard)
 		g_string_append_printf(shell, "{ %s; } || exit 0%s", hook->guard, separator);
 	g_string_append_printf(
 		shell,
-		"%s%scommand -v \"$agentera\" >/dev/null || { echo >&2 \"error: the %s hook"
-		" cannot find " PACKAGE_NAME
-		"; install it, and run 'git agentera init'\"; exit 1; }%s"
+		"command -v \"$agentera\" >/dev/null || { echo >&2 \"%s: the %s hook cannot find " PACKAGE_NAME
+		"; install it and run 'git agentera init'%s\"; exit %d; }%s"
 		"exec \"$agentera\" hook %s",
-		locator, separator, hook->name, separator, hook->job ? hook->job : hook->name);
+		hook->vetoes ? "error" : "warning", hook->name,
+		hook->vetoes ? ", or use --no-verify" : "", hook->vetoes, separator,
+		hook->job ? hook->job : hook->name);
 	return g_string_free(shell, FALSE);
 }
 
 char *hook_command(const struct setup *setup, const struct hook *hook)
 {
-	return steps_of(setup, hook, "; ");
+	g_autofree char *locator = setup_locator(setup);
+	g_autofree char *steps = steps_of(hook, "; ");
+
+	return g_strconcat(setup->repo ? "" : "test -d " MEMORY_FOLDER " || exit 0; ", locator,
+			   "; ", steps, NULL);
 }
 
-char *hook_script(const struct setup *setup, const char *name, const char *own_folder)
+/* Sets $common to the common dir and $own to the user's hook. */
+static void add_places(GString *script, const char *name, enum hook_home home)
 {
-	const struct hook *hook = hook_named(name);
-	g_autofree char *ours = hook ? steps_of(setup, hook, "\n") : NULL;
-	const char *feed = hook && hook->reads_input ? "printf %s \"${input%.}\" | " : "";
-	GString *script = g_string_new("#!/bin/sh\n" MARK);
-
-	if (!own_folder) {
-		g_string_append_printf(script, "%s \"$@\"\n", ours);
-		return g_string_free(g_string_append(script, END_MARK "\n"), FALSE);
-	}
-	g_string_append_printf(script, "own=%s/%s\n", own_folder, name);
-	if (hook)
-		g_string_append_printf(script, "%sours () {\n%s \"$@\"\n}\n",
-				       *feed ? "input=$(cat; echo .)\n" : "", ours);
-	/* We judge what the user's hook leaves, and it hears of a commit once that is settled. */
-	if (hook && !g_str_has_prefix(name, "post-"))
+	if (home == IN_HOOKS_FOLDER)
+		g_string_append_printf(script,
+				       "common=${0%%/*}/..\nown=${0%%/*}/%s" OWN_SUFFIX "\n", name);
+	else /* The user's setting is looked up each time, since other tools change it. */
 		g_string_append_printf(
 			script,
-			"if test -x \"$own\"; then %s\"$own\" \"$@\" || exit; fi\n%sours \"$@\"\n",
-			feed, feed);
-	else if (hook)
-		g_string_append_printf(
-			script, "%s(ours \"$@\")\ntest -x \"$own\" || exit 0\n%s\"$own\" \"$@\"\n",
-			feed, feed);
+			"common=${0%%/" RELAY_FOLDER "/*}\n"
+			"own=$(git config --type=path --get core.hooksPath '!/" RELAY_FOLDER "$')"
+			" || own=$common/hooks\nown=$own/%s\n",
+			name);
+}
+
+/* Without its pre-push hook, a push would succeed and leave the large files behind. */
+static void add_lfs(GString *script, const struct hook *hook)
+{
+	g_string_append(script,
+			"# This hook runs Git LFS too, which therefore needs none of its own.\n");
+	if (hook->vetoes)
+		g_string_append(
+			script,
+			"uses_lfs () {\n"
+			"{ test -d \"$common/lfs\" || git config lfs.storage >/dev/null; } &&\n"
+			"{ command -v git-lfs || git config filter.lfs.clean; } >/dev/null\n}\n");
 	else
-		g_string_append(script, "test -x \"$own\" || exit 0\nexec \"$own\" \"$@\"\n");
+		g_string_append(
+			script,
+			"uses_lfs () { test -d \"$common/lfs\" && command -v git-lfs >/dev/null; }\n");
+}
+
+/* We check what the user's hook leaves, and it hears of a commit once that is settled. */
+static void add_calls(GString *script, const struct hook *hook)
+{
+	const char *feed = hook->reads_input ? "printf %s \"${input%.}\" | " : "";
+	bool afterwards = g_str_has_prefix(hook->name, "post-");
+	g_autofree char *own =
+		g_strdup_printf("test ! -x \"$own\" || %s\"$own\" \"$@\" || exit\n", feed);
+
+	g_string_append_printf(script, "test -x \"$own\" || %sours \"$@\"\n%s%s%s(ours \"$@\")%s\n",
+			       hook->used_by_lfs ? "uses_lfs || " : "",
+			       *feed ? "input=$(cat; echo .)\n" : "", afterwards ? "" : own, feed,
+			       afterwards ? "" : " || exit");
+	if (hook->used_by_lfs)
+		g_string_append_printf(script, "! uses_lfs || %sgit lfs %s \"$@\"%s\n", feed,
+				       hook->name, afterwards ? "" : " || exit");
+	g_string_append(script, afterwards ? own : "");
+}
+
+static char *script_for(const struct setup *setup, const char *name, enum hook_home home)
+{
+	const struct hook *hook = hook_named(name);
+	GString *script = g_string_new(MARK);
+
+	add_places(script, name, home);
+	if (!hook) {
+		g_string_append(script,
+				"test ! -x \"$own\" || exec \"$own\" \"$@\"\n" END_MARK "\n");
+		return g_string_free(script, FALSE);
+	}
+	g_autofree char *locator = setup_locator(setup);
+	g_autofree char *steps = steps_of(hook, "\n");
+	if (hook->used_by_lfs)
+		add_lfs(script, hook);
+	g_string_append_printf(script, "%s\n", locator);
+	if (home == IN_HOOKS_FOLDER)
+		g_string_append(script,
+				"theirs=$common/" LEFTHOOK_CHECKSUM "\n"
+				"test ! -f \"$theirs\" || test " GIT_DIR "/" LEFTHOOK_STAMP
+				" -nt \"$theirs\" || \"$agentera\" hook lefthook </dev/null\n");
+	g_string_append_printf(script, "ours () {\n%s \"$@\"\n}\n", steps);
+	add_calls(script, hook);
 	return g_string_free(g_string_append(script, END_MARK "\n"), FALSE);
 }
 
-bool hook_is_ours(const char *path)
+bool hook_write(const struct setup *setup, const char *name, enum hook_home home, const char *path,
+		GError **err)
 {
+	g_autofree char *script = script_for(setup, name, home);
+	g_autoptr(GBytes) present = NULL;
+
+	if (file_read(path, &present, NULL) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) &&
+	    slice_equal(slice_of_bytes(present), slice_of(script)))
+		return true;
+	return file_replace(path, slice_of(script), FILE_EXECUTABLE, err);
+}
+
+enum hook_owner hook_owner(const char *path)
+{
+	static struct pattern lfs = {
+		.source = "\\A#!/bin/sh\\n(?:command -v git-lfs .*\\n)?git lfs [a-z-]+ \"\\$@\"\\z"
+	};
 	g_autofree char *script = file_read_trimmed(path);
 
-	return script && g_str_has_prefix(script, "#!/bin/sh\n" MARK) &&
-	       g_str_has_suffix(script, END_MARK);
+	if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+		return OWNER_USER;
+	if (!script)
+		return g_file_test(path, G_FILE_TEST_EXISTS) ? OWNER_USER : OWNER_NONE;
+	if (g_str_has_prefix(script, MARK) && g_str_has_suffix(script, END_MARK))
+		return OWNER_US;
+	if (strstr(script, "File generated by pre-commit") && strstr(script, "hook-impl"))
+		return OWNER_PRE_COMMIT;
+	if (strstr(script, "call_lefthook"))
+		return OWNER_LEFTHOOK;
+	return pattern_matches(&lfs, slice_of(script)) ? OWNER_LFS : OWNER_USER;
+}
+
+bool hooks_remove_from(const char *folder, const GPtrArray *kept, GError **err)
+{
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		if (!(kept && strings_contain(kept, name)) && hook_owner(path) == OWNER_US &&
+		    !file_remove(path, err))
+			return false;
+	}
+	return true;
 }

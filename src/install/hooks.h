@@ -1,14 +1,16 @@
 /*
- * Installs the hooks beside the user's own, which are never moved or edited. The first way that
- * is open is taken: git's configuration (2.54 and later); the hooks folder, if it is the default
- * one and our names are free; or a folder of our own, whose hooks also run the user's.
+ * Installs the hooks beside those of the user and of other tools. With git 2.54 or later they are
+ * settings, which get in nobody's way. Before that git runs one file for each event, and they go
+ * into the hooks folder if it suits, or else into a relay.
  */
 #pragma once
 
-#include "install/setup.h"
+#include "install/hook-script.h"
 
+bool git_has_config_hooks(void);
+/* "hook.agentera-pre-push.event". */
+char *hook_key(const struct hook *hook, const char *name);
+
+/* For the whole machine, an older git gets none: a hooks path would reach every repository. */
 bool hooks_install(const struct setup *setup, GError **err);
 bool hooks_uninstall(const struct setup *setup, GError **err);
-
-/* What is wrong with the hooks of a clone, a sentence each; empty if nothing is. */
-GPtrArray *hooks_diagnose(struct repo *repo);

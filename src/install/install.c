@@ -1,14 +1,11 @@
 #include "install/install.h"
 
-#include "base/pattern.h"
-#include "git/config.h"
 #include "git/worktree.h"
-#include "install/attributes.h"
 #include "install/block.h"
 #include "install/hooks.h"
+#include "install/lefthook.h"
+#include "install/old-relay.h"
 
-#define MERGE "merge." DRIVER_NAME
-#define ANCESTOR_DRIVER DRIVER_NAME "-ancestor"
 #define DIFF "diff." DRIVER_NAME
 
 /* If the program is missing or dies, git would leave our side looking like a clean result. */
@@ -34,9 +31,10 @@ static bool install_driver(const struct setup *setup, GError **err)
 
 	/* A name without a driver is fatal to git, so the drivers go first. */
 	return setup_set(setup, "merge." ANCESTOR_DRIVER ".driver", ancestor_driver, err) &&
-	       setup_set(setup, MERGE ".driver", driver, err) &&
-	       setup_set(setup, MERGE ".recursive", ANCESTOR_DRIVER, err) &&
-	       setup_set(setup, MERGE ".name", "numbered logs and other project memory", err) &&
+	       setup_set(setup, MERGE_SECTION ".driver", driver, err) &&
+	       setup_set(setup, MERGE_SECTION ".recursive", ANCESTOR_DRIVER, err) &&
+	       setup_set(setup, MERGE_SECTION ".name", "numbered logs and other project memory",
+			 err) &&
 	       setup_set(setup, DIFF ".xfuncname", "^ *(- +(number|summary): .*)$\n^([a-z_]+:)",
 			 err);
 }
@@ -58,105 +56,110 @@ static char *excludes_of(const struct repo *repo)
 	return g_build_filename(repo->common_dir, "info", "exclude", NULL);
 }
 
-static struct layout *current_layout(struct repo *repo, GError **err)
-{
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
-
-	return layout_load(files, err);
-}
-
-static bool install_in_work_tree(struct repo *repo, const char *attributes, bool *changed,
-				 GError **err)
+static bool install_in_work_tree(struct repo *repo, struct installation *done, GError **err)
 {
 	g_autofree char *excludes = excludes_of(repo);
 	g_autofree char *tracked = worktree_locate(repo, TRACKED_ATTRIBUTES, err);
 	g_autoptr(FileLock) lock = tracked ? worktree_lock(repo, err) : NULL;
+	g_autofree char *lines = lock ? attributes_for(repo, ATTRIBUTES_TRACKED, err) : NULL;
 
-	/* So that `git add -A` never takes a draft that a kill has left. */
-	return lock && block_write(excludes, FILE_DRAFT_PREFIX "*\n", BLOCK_IN_PLACE, NULL, err) &&
-	       block_write(tracked, attributes, BLOCK_IN_PLACE, changed, err);
+	/* So that `git add -A` takes neither that file nor a draft that a kill has left. */
+	return lines &&
+	       block_write(excludes, "/" LEFTHOOK_LOCAL "\n" FILE_DRAFT_PREFIX "*\n",
+			   BLOCK_IN_PLACE, NULL, err) &&
+	       block_write(tracked, lines, BLOCK_IN_PLACE, &done->tracked_changed, err);
 }
 
-bool install(const struct setup *setup, bool *tracked_changed, GError **err)
+static bool note_overridden(struct repo *repo, GPtrArray *notes, GError **err)
+{
+	g_autoptr(GPtrArray) strays = attributes_find_strays(repo, err);
+
+	for (guint i = 0; strays && i < strays->len; i++) {
+		const struct stray *stray = strays->pdata[i];
+		if (stray->attribute)
+			g_ptr_array_add(notes,
+					g_strdup_printf("'%s' had the attribute '%s'; the driver "
+							"merges it from now on",
+							stray->path, stray->attribute));
+	}
+	return strays;
+}
+
+static bool note_nested_memory(struct repo *repo, GPtrArray *notes, GError **err)
+{
+	g_autofree char *memory = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
+
+	if (g_file_test(memory, G_FILE_TEST_EXISTS))
+		return true;
+	g_autoptr(GBytes) listing = git_read(repo,
+					     ARGS("ls-files", "-z", "--cached", "--others",
+						  "--exclude-standard", "*/" MEMORY_FOLDER "/*"),
+					     err);
+	const char *path = slice_of_bytes(listing).len ? slice_of_bytes(listing).ptr : NULL;
+	if (path)
+		g_ptr_array_add(notes,
+				g_strdup_printf("'%.*s/" MEMORY_FOLDER "' is not looked after; "
+						"only a " MEMORY_FOLDER " at the top of the "
+						"repository is",
+						(int)(strstr(path, "/" MEMORY_FOLDER "/") - path),
+						path));
+	return listing;
+}
+
+/* The one for the whole machine harms this clone too, so it goes whichever scope is set up. */
+static bool remove_old_relays(const struct setup *setup, GPtrArray *notes, GError **err)
+{
+	bool local = false, global = false;
+
+	if ((setup->repo && !old_relay_remove(setup, &local, err)) ||
+	    !old_relay_remove(&(struct setup){ NULL, setup->program }, &global, err))
+		return false;
+	if (global)
+		g_ptr_array_add(
+			notes,
+			g_strdup("took out the global core.hooksPath of an earlier version\n"
+				 "hint: run 'git agentera init' in each clone that is to have "
+				 "the hooks\n"
+				 "hint: wherever you use Git LFS, run 'git lfs update' and 'git "
+				 "lfs push --all <remote>'"));
+	return true;
+}
+
+void installation_release(struct installation *done)
+{
+	g_clear_pointer(&done->notes, g_ptr_array_unref);
+}
+
+bool install(const struct setup *setup, struct installation *done, GError **err)
 {
 	struct repo *repo = setup->repo;
-	g_autoptr(Layout) layout = repo ? current_layout(repo, err) : NULL;
+	bool bare = repo && repo_is_bare(repo);
 
-	*tracked_changed = false;
-	if (repo && !layout)
+	*done = (struct installation){ .notes = g_ptr_array_new_with_free_func(g_free) };
+	if (repo && !bare &&
+	    !(note_overridden(repo, done->notes, err) &&
+	      note_nested_memory(repo, done->notes, err)))
 		return false;
-	g_autofree char *lines = attributes_for(layout);
-	g_autofree char *untracked = untracked_attributes(setup, err);
+	g_autofree char *lines = attributes_for(repo, ATTRIBUTES_UNTRACKED, err);
+	g_autofree char *untracked = lines ? untracked_attributes(setup, err) : NULL;
 	/* The last line that matches wins. */
 	if (!untracked || !install_driver(setup, err) ||
 	    !block_write(untracked, lines, BLOCK_AT_END, NULL, err))
 		return false;
-	bool bare = repo && !strcmp(repo->top, repo->git_dir);
-	return bare || ((!repo || install_in_work_tree(repo, lines, tracked_changed, err)) &&
-			hooks_install(setup, err));
+	done->has_hooks = repo ? !bare : git_has_config_hooks();
+	return bare || ((!repo || install_in_work_tree(repo, done, err)) &&
+			remove_old_relays(setup, done->notes, err) && hooks_install(setup, err));
 }
 
 bool uninstall(const struct setup *setup, GError **err)
 {
 	g_autofree char *untracked = untracked_attributes(setup, err);
 	g_autofree char *excludes = setup->repo ? excludes_of(setup->repo) : NULL;
+	bool found = false;
 
-	return untracked && hooks_uninstall(setup, err) && block_remove(untracked, err) &&
-	       (!excludes || block_remove(excludes, err)) &&
-	       setup_remove_section(setup, MERGE, err) &&
+	return untracked && old_relay_remove(setup, &found, err) && hooks_uninstall(setup, err) &&
+	       block_remove(untracked, err) && (!excludes || block_remove(excludes, err)) &&
+	       setup_remove_section(setup, MERGE_SECTION, err) &&
 	       setup_remove_section(setup, "merge." ANCESTOR_DRIVER, err) &&
 	       setup_remove_section(setup, DIFF, err);
-}
-
-GPtrArray *install_diagnose_driver(struct repo *repo)
-{
-	static struct pattern located = { .source = "^agentera=('.*'); test -x" };
-	GPtrArray *problems = g_ptr_array_new_with_free_func(g_free);
-	const char *command = config_get(repo, MERGE ".driver");
-	struct match match;
-
-	if (!command || !config_get(repo, "merge." ANCESTOR_DRIVER ".driver")) {
-		g_ptr_array_add(problems, g_strdup("the merge driver is not configured"));
-	} else if (!pattern_find(&located, slice_of(command), 0, &match)) {
-		g_ptr_array_add(problems, g_strdup(MERGE ".driver names another command"));
-	} else {
-		g_autofree char *word = slice_dup(match.group[1]);
-		g_autofree char *unquoted = g_shell_unquote(word, NULL);
-		g_autoptr(GString) program = g_string_new(unquoted);
-		g_string_replace(program, "%%", "%", 0);
-		if (!g_file_test(program->str, G_FILE_TEST_IS_EXECUTABLE))
-			g_ptr_array_add(
-				problems,
-				g_strdup_printf("the driver and the hooks run '%s', which is gone",
-						program->str));
-	}
-	return problems;
-}
-
-GPtrArray *install_diagnose_attributes(struct repo *repo, GError **err)
-{
-	g_autoptr(Layout) layout = current_layout(repo, err);
-	g_autoptr(GString) paths = g_string_new(NULL);
-
-	for (enum artifact_id id = 0; layout && id < ARTIFACT_COUNT; id++)
-		if (layout->paths[id] && artifacts[id].format != FORMAT_PROSE &&
-		    worktree_path_is_inside(layout->paths[id]))
-			g_string_append_len(paths, layout->paths[id],
-					    (gssize)strlen(layout->paths[id]) + 1);
-	g_autoptr(GBytes) answer =
-		layout ? git_ask(repo, ARGS("check-attr", "-z", "--stdin", "merge"), NULL,
-				 slice_of_string(paths), err)
-		       : NULL;
-	if (!answer)
-		return NULL;
-	GPtrArray *problems = g_ptr_array_new_with_free_func(g_free);
-	struct slice rest = slice_of_bytes(answer);
-	g_string_truncate(paths, 0);
-	for (const char *path; (path = git_next_field(&rest)) && git_next_field(&rest);)
-		if (g_strcmp0(git_next_field(&rest), DRIVER_NAME))
-			g_string_append_printf(paths, "%s%s", paths->len ? ", " : "", path);
-	if (paths->len)
-		g_ptr_array_add(problems,
-				g_strconcat("git does not use the driver for ", paths->str, NULL));
-	return problems;
 }

@@ -1,16 +1,23 @@
-/* Sets up the merge driver, the attributes and the hooks; takes them out; and examines them. */
+/* Sets up the merge driver, the attributes and the hooks, and takes them out. */
 #pragma once
 
+#include "install/attributes.h"
 #include "install/setup.h"
 
-#define TRACKED_ATTRIBUTES ".gitattributes"
+#define MERGE_SECTION "merge." DRIVER_NAME
+#define ANCESTOR_DRIVER DRIVER_NAME "-ancestor"
 
-/* A second run changes nothing. `*tracked_changed` says whether .gitattributes needs a commit. */
-bool install(const struct setup *setup, bool *tracked_changed, GError **err);
+typedef struct installation {
+	bool has_hooks;
+	bool tracked_changed; /* .gitattributes needs a commit */
+	GPtrArray *notes;     /* what the user may not expect, a sentence each */
+} Installation;
+
+void installation_release(struct installation *done);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Installation, installation_release)
+
+/* A second run changes nothing. */
+bool install(const struct setup *setup, struct installation *done, GError **err);
 
 /* Leaves the tracked .gitattributes, which other clones use. */
 bool uninstall(const struct setup *setup, GError **err);
-
-/* What is wrong in a clone, a sentence each; empty if nothing is. Installing again cures it. */
-GPtrArray *install_diagnose_driver(struct repo *repo);
-GPtrArray *install_diagnose_attributes(struct repo *repo, GError **err);

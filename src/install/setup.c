@@ -57,6 +57,14 @@ bool setup_unset(const struct setup *setup, const char *key, GError **err)
 		git_run(setup->repo, ARGS("config", scope_of(setup), "--unset-all", key), err));
 }
 
+bool setup_unset_value(const struct setup *setup, const char *key, const char *value, GError **err)
+{
+	g_autofree char *present = NULL;
+
+	return setup_get(setup, key, &present, err) &&
+	       (g_strcmp0(present, value) || setup_unset(setup, key, err));
+}
+
 char **setup_keys(const struct setup *setup, const char *pattern, GError **err)
 {
 	g_autofree char *keys = NULL;

@@ -15,6 +15,7 @@ char **setup_get_paths(const struct setup *setup, const char *key, GError **err)
 bool setup_set(const struct setup *setup, const char *key, const char *value, GError **err);
 /* These succeed if there is nothing to remove. */
 bool setup_unset(const struct setup *setup, const char *key, GError **err);
+bool setup_unset_value(const struct setup *setup, const char *key, const char *value, GError **err);
 bool setup_remove_section(const struct setup *setup, const char *section, GError **err);
 /* Those at this scope that match a regular expression. */
 char **setup_keys(const struct setup *setup, const char *pattern, GError **err);

@@ -3,11 +3,23 @@ libagentera_a_SOURCES += \
 	src/install/attributes.h \
 	src/install/block.c \
 	src/install/block.h \
+	src/install/diagnose.c \
+	src/install/diagnose.h \
 	src/install/hook-script.c \
 	src/install/hook-script.h \
+	src/install/hooks-folder.c \
+	src/install/hooks-folder.h \
 	src/install/hooks.c \
 	src/install/hooks.h \
 	src/install/install.c \
 	src/install/install.h \
+	src/install/lefthook.c \
+	src/install/lefthook.h \
+	src/install/old-relay.c \
+	src/install/old-relay.h \
+	src/install/relay.c \
+	src/install/relay.h \
 	src/install/setup.c \
-	src/install/setup.h
+	src/install/setup.h \
+	src/install/stamp.c \
+	src/install/stamp.h

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "git/config.h"
+#include "install/diagnose.h"
 #include "knowledge/awaiting.h"
 #include "knowledge/profile.h"
 #include "memory/rules.h"
@@ -104,6 +105,15 @@ static void findings(struct status *status)
 		       "finding", advice, first);
 }
 
+static void hooks(struct status *status)
+{
+	g_autoptr(GPtrArray) problems = diagnose_hooks(snapshot_repo(status->files));
+
+	if (problems->len)
+		notify(status, TODO_DEGRADED, "hooks", "git agentera init", "%s",
+		       (char *)problems->pdata[0]);
+}
+
 static void set_up(struct status *status)
 {
 	struct repo *repo = snapshot_repo(status->files);
@@ -113,6 +123,8 @@ static void set_up(struct status *status)
 	    !config_get(repo, "merge.agentera.recursive"))
 		notify(status, status->empty ? TODO_NORMAL : TODO_DEGRADED, "driver",
 		       "git agentera init", "this clone has no merge driver, so numbers can clash");
+	else
+		hooks(status);
 	if (status->unmigrated->len)
 		notify(status, TODO_DEGRADED, "unmigrated", "git agentera migrate --dry-run",
 		       "still in v1 Markdown: %s", markdown);

@@ -1,8 +1,7 @@
 /* The reasons to refuse a landing. */
 #include "git/config.h"
 #include "git/operation.h"
-#include "install/hooks.h"
-#include "install/install.h"
+#include "install/diagnose.h"
 #include "memory/check.h"
 #include "workflow/land-steps.h"
 
@@ -12,12 +11,14 @@
 static bool vet_installation(struct repo *repo, GError **err)
 {
 	config_prepare(repo);
-	g_autoptr(GPtrArray) problems = install_diagnose_attributes(repo, err);
+	g_autoptr(GPtrArray) problems = diagnose_attributes(repo, err);
 
 	if (!problems)
 		return false;
-	g_ptr_array_extend_and_steal(problems, install_diagnose_driver(repo));
-	g_ptr_array_extend_and_steal(problems, hooks_diagnose(repo));
+	g_ptr_array_extend_and_steal(problems, diagnose_driver(repo));
+	char *missing = diagnose_missing_hooks(repo);
+	if (missing)
+		g_ptr_array_add(problems, missing);
 	if (!problems->len)
 		return true;
 	error_refuse(err, "this clone cannot merge memory: %s", (char *)problems->pdata[0]);

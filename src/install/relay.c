@@ -1,0 +1,188 @@
+#include "install/relay.h"
+
+#include <glib/gstdio.h>
+
+#include "base/file.h"
+#include "install/hooks-folder.h"
+
+/* Its condition always holds, and gives the section a name of its own. */
+#define INCLUDE_SECTION "includeIf.gitdir:**/"
+#define INCLUDE INCLUDE_SECTION ".path"
+#define SETTINGS RELAY_FOLDER "/.config"
+/* Git passes over an include that is not there, and this one is there only if husky's folder is. */
+#define HUSKY_FOLDER ".husky/_"
+#define SETTINGS_WITH_HUSKY "../" HUSKY_FOLDER "/../../.git/" SETTINGS
+/* A relative path survives a move of the repository, but in a linked worktree .git is a file. */
+#define RELATIVE_PATH ".git/" RELAY_FOLDER
+#define LINKED_NAME ".linked-config"
+#define LINKED_SETTINGS RELAY_FOLDER "/" LINKED_NAME
+
+/* clang-format off */
+static const char *const other_hooks[] = {
+	"applypatch-msg", "post-applypatch", "pre-merge-commit", "pre-rebase", "pre-auto-gc",
+	"sendemail-validate", "p4-changelist", "p4-prepare-changelist", "p4-post-changelist",
+	"p4-pre-submit", "pre-receive", "update", "post-receive", "post-update", NULL
+};
+/* Relayed only where the user has one: two run for every ref, and two act by merely being there. */
+static const char *const rare_hooks[] = {
+	"reference-transaction", "post-index-change", "push-to-checkout", "proc-receive", NULL
+};
+/* These run in the git dir, where the relative path leads nowhere. */
+static const char *const receiving_hooks[] = {
+	"pre-receive", "update", "post-receive", "post-update", "push-to-checkout", "proc-receive",
+	NULL
+};
+/* clang-format on */
+
+bool is_relay(const char *hooks_path)
+{
+	return hooks_path && g_str_has_suffix(hooks_path, "/" RELAY_FOLDER);
+}
+
+static char *in_common_dir(const struct repo *repo, const char *name)
+{
+	return g_build_filename(repo->common_dir, name, NULL);
+}
+
+static bool has_any(const char *folder, const char *const *names)
+{
+	for (; *names; names++) {
+		g_autofree char *path = g_build_filename(folder, *names, NULL);
+		if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+			return true;
+	}
+	return false;
+}
+
+bool relay_find_own_folder(const struct repo *repo, char **folder, GError **err)
+{
+	g_auto(GStrv) values =
+		setup_get_paths(&(struct setup){ (struct repo *)repo, NULL }, HOOKS_PATH, err);
+	const char *last = NULL;
+
+	for (char **value = values; value && *value; value++)
+		last = is_relay(*value) ? last : *value;
+	*folder = last ? g_canonicalize_filename(last, repo->top) : NULL;
+	return values;
+}
+
+static bool write_hooks(const struct setup *setup, const char *own, GError **err)
+{
+	g_autofree char *relay = in_common_dir(setup->repo, RELAY_FOLDER);
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+	for (const struct hook *hook = our_hooks; hook->name; hook++)
+		g_ptr_array_add(names, (void *)hook->name);
+	for (const char *const *name = other_hooks; *name; name++)
+		g_ptr_array_add(names, (void *)*name);
+	for (const char *const *name = rare_hooks; *name; name++)
+		if (has_any(own, ARGS(*name)))
+			g_ptr_array_add(names, (void *)*name);
+	for_each_ptr(const char, name, names) {
+		g_autofree char *path = g_build_filename(relay, name, NULL);
+		enum hook_owner owner = hook_owner(path);
+		if (owner != OWNER_NONE && owner != OWNER_US && owner != OWNER_LFS) {
+			error_refuse(err, "another program has put a %s hook in '%s'", name, relay);
+			return error_hint(err, "move it to '%s'", own);
+		}
+		if (!hook_write(setup, name, IN_RELAY_FOLDER, path, err))
+			return false;
+	}
+	return hooks_remove_from(relay, names, err);
+}
+
+static bool write_settings(const struct repo *repo, const char *path, GError **err)
+{
+	g_autofree char *relay = in_common_dir(repo, RELAY_FOLDER);
+	g_autofree char *settings = in_common_dir(repo, SETTINGS);
+	g_autofree char *linked = in_common_dir(repo, LINKED_SETTINGS);
+
+	return git_run(repo, ARGS("config", "-f", linked, HOOKS_PATH, relay), err) &&
+	       git_run(repo, ARGS("config", "-f", settings, HOOKS_PATH, path), err) &&
+	       git_run(repo, ARGS("config", "-f", settings, LINKED_INCLUDE, LINKED_NAME), err);
+}
+
+/* The includes come last in the file, since the last value wins. */
+static bool include(const struct setup *setup, const char *settings, GError **err)
+{
+	g_autofree char *present = NULL;
+
+	if (!setup_set(setup, INCLUDE, settings, err))
+		return false;
+	if (strcmp(settings, SETTINGS))
+		return true;
+	present = git_read_line(setup->repo, ARGS("config", HOOKS_PATH), err);
+	return present &&
+	       (is_relay(present) || (setup_remove_section(setup, INCLUDE_SECTION, err) &&
+				      setup_set(setup, INCLUDE, settings, err)));
+}
+
+static bool unset_directly(const struct setup *setup, GError **err)
+{
+	g_autofree char *path = NULL;
+
+	return setup_get(setup, HOOKS_PATH, &path, err) &&
+	       (!is_relay(path) || setup_unset(setup, HOOKS_PATH, err)) &&
+	       setup_unset_value(setup, LINKED_INCLUDE, LINKED_SETTINGS, err);
+}
+
+/* Tools that refuse a hooks path tell the user to unset it, which would not undo an include. */
+static bool set_directly(const struct setup *setup, const char *path, GError **err)
+{
+	return setup_set(setup, HOOKS_PATH, path, err) &&
+	       setup_set(setup, LINKED_INCLUDE, LINKED_SETTINGS, err);
+}
+
+bool relay_install(const struct setup *setup, const char *own, bool needed, GError **err)
+{
+	const struct repo *repo = setup->repo;
+	g_autofree char *usual = hooks_folder(repo);
+	g_autofree char *absolute = in_common_dir(repo, RELAY_FOLDER);
+	g_autofree char *husky = in_common_dir(repo, "../" HUSKY_FOLDER);
+	bool in_work_tree = g_str_has_suffix(repo->common_dir, "/.git");
+	const char *path = in_work_tree && !has_any(own ? own : usual, receiving_hooks)
+				   ? RELATIVE_PATH
+				   : absolute;
+
+	if (!write_hooks(setup, own ? own : usual, err) || !write_settings(repo, path, err))
+		return false;
+	if (own)
+		return include(setup, SETTINGS, err) && unset_directly(setup, err);
+	/* A folder of husky's with no setting is a leftover. */
+	return (needed ? set_directly(setup, path, err) : unset_directly(setup, err)) &&
+	       (in_work_tree && !g_file_test(husky, G_FILE_TEST_EXISTS)
+			? include(setup, SETTINGS_WITH_HUSKY, err)
+			: setup_remove_section(setup, INCLUDE_SECTION, err));
+}
+
+bool relay_uninstall(const struct setup *setup, GError **err)
+{
+	g_autofree char *relay = in_common_dir(setup->repo, RELAY_FOLDER);
+	g_autofree char *settings = in_common_dir(setup->repo, SETTINGS);
+	g_autofree char *linked = in_common_dir(setup->repo, LINKED_SETTINGS);
+	bool ok = unset_directly(setup, err) && setup_remove_section(setup, INCLUDE_SECTION, err) &&
+		  file_remove(settings, err) && file_remove(linked, err) &&
+		  hooks_remove_from(relay, NULL, err);
+
+	g_rmdir(relay);
+	return ok;
+}
+
+void relay_diagnose(const struct repo *repo, GPtrArray *problems)
+{
+	g_autofree char *relay = in_common_dir(repo, RELAY_FOLDER);
+	g_autofree char *own = NULL;
+
+	if (relay_find_own_folder(repo, &own, NULL) && !own && hooks_folder_suits(repo))
+		g_ptr_array_add(problems,
+				g_strdup(HOOKS_PATH " names our relay, which is no longer "
+						    "needed and keeps hook managers out"));
+	if (!own)
+		own = hooks_folder(repo);
+	for (const char *const *name = rare_hooks; *name; name++)
+		if (has_any(own, ARGS(*name)) && !has_any(relay, ARGS(*name)))
+			g_ptr_array_add(problems,
+					g_strdup_printf("your own %s hook is newer than ours, and "
+							"does not run",
+							*name));
+}
