@@ -156,4 +156,25 @@ test_expect_success 'history that git cannot read is an error, not a reason to w
 	! grep "over its limits" ../out
 '
 
+test_expect_success 'an edit of nothing but a cited number stays, wherever it is' '
+	for place in "s/Nothing./See Decision 2./" "s/Built topic1/See Decision 2/" \
+		"s/phase: build/& # See Decision 2/"
+	do
+		plain_project 2 && edit $PROGRESS "$place" && save && limits progress 1 0 &&
+		edit $PROGRESS "/number: 1/,\$s/Decision 2/Decision 1/" &&
+		git agentera compact && grep "See Decision 1" $PROGRESS &&
+		save && git agentera compact && same "$(numbers $PROGRESS)" 2 || return
+	done
+'
+
+test_expect_success 'so it does in an archive item, and in a resolved item' '
+	plain_project 2 && edit $PROGRESS "s/Built topic1/See Decision 2/" &&
+	printf "%s\n" "- [x] Newer" "- [x] Older, by Decision 2" >>TODO.md && save &&
+	limits progress 1 1 && git agentera compact && save &&
+	edit $PROGRESS "s/Decision 2/Decision 1/" && edit TODO.md "s/Decision 2/Decision 1/" &&
+	limits progress 1 0 && limits todo 1 0 && git agentera compact &&
+	grep "See Decision 1" $PROGRESS && grep "by Decision 1" TODO.md &&
+	save && git agentera compact && ! grep "Decision 1" $PROGRESS TODO.md
+'
+
 test_done

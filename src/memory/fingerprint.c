@@ -57,6 +57,11 @@ guint64 text_shape(struct slice text)
 	return hash_text(text, HIDE_ALL);
 }
 
+guint64 text_print(struct slice text)
+{
+	return hash_text(text, HIDE_NONE);
+}
+
 static guint64 hash_fields(const struct entry *entry, unsigned hidden, bool detail_only)
 {
 	const struct yml_node *node = entry->node;
@@ -93,7 +98,7 @@ static guint64 hash_content(const struct entry *entry, unsigned hidden, bool det
 		opening);
 }
 
-static guint64 hash_headline(const struct entry *entry)
+static guint64 hash_headline(const struct entry *entry, unsigned hidden)
 {
 	struct slice tag = entry->block ? item_parse(entry->block).tag : slice_of("");
 	g_autofree char *opening = log_summarise(entry->title);
@@ -103,9 +108,9 @@ static guint64 hash_headline(const struct entry *entry)
 		return slice_hash(tag);
 	while (text.len && text.ptr[text.len - 1] == '.')
 		text.len--;
-	return hash_combine(text_shape(text), entry->log->artifact->archive_abbreviates
-						      ? 0
-						      : slice_hash(entry->date));
+	return hash_combine(hash_text(text, hidden), entry->log->artifact->archive_abbreviates
+							     ? 0
+							     : slice_hash(entry->date));
 }
 
 static guint64 compute(const struct entry *entry, enum fingerprint which)
@@ -119,9 +124,11 @@ static guint64 compute(const struct entry *entry, enum fingerprint which)
 		return hash_content(entry, artifact->date_key ? HIDE_ALL : 1U << artifact->id,
 				    false);
 	case PRINT_HEADLINE:
-		return hash_headline(entry);
+		return hash_headline(entry, HIDE_ALL);
+	case PRINT_EXACT_HEADLINE:
+		return hash_headline(entry, HIDE_NONE);
 	default:
-		return hash_content(entry, HIDE_ALL, true);
+		return hash_content(entry, HIDE_NONE, true);
 	}
 }
 

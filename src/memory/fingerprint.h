@@ -12,8 +12,9 @@ enum fingerprint {
 	PRINT_SHAPE,
 	/* Its date and the opening of its title: what its archive line has too. */
 	PRINT_HEADLINE,
-	/* What archiving it would take away. */
-	PRINT_DETAIL,
+	/* These two decide what may be left to history, so they see every digit. */
+	PRINT_EXACT_HEADLINE,
+	PRINT_DETAIL, /* what archiving it would take away */
 };
 
 guint64 entry_print(const struct entry *entry, enum fingerprint which);
@@ -21,3 +22,5 @@ guint64 entry_print(const struct entry *entry, enum fingerprint which);
 /* Of a value, or of words however they are wrapped, blind to the numbers that they mention. */
 guint64 value_shape(const struct yml_node *node);
 guint64 text_shape(struct slice text);
+/* Of words however they are wrapped, with their numbers. */
+guint64 text_print(struct slice text);

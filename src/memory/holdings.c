@@ -75,7 +75,7 @@ static void add_comments_between(GArray *prints, struct slice text, size_t start
 	     start < end && (hash = memchr(text.ptr + start, '#', end - start));) {
 		size_t opening = (size_t)(hash - text.ptr);
 		start = text_line_end(text, opening);
-		add_print(prints, text_shape(slice_cut(text, opening, start)));
+		add_print(prints, text_print(slice_cut(text, opening, start)));
 	}
 }
 
@@ -119,19 +119,19 @@ static bool is_own_summary(const struct entry *entry, const struct yml_node *sum
 /* What its archive item says, value by value, since one may be a copy of another. */
 static void add_line(GArray *prints, const struct entry *entry)
 {
-	guint64 headline = entry_print(entry, PRINT_HEADLINE);
+	guint64 headline = entry_print(entry, PRINT_EXACT_HEADLINE);
 	const struct yml_node *node = entry->node;
 
 	add_print(prints, headline);
 	if (yml_is(node, YML_SCALAR) && !is_own_summary(entry, node))
-		add_print(prints, value_shape(node));
+		add_print(prints, node->hash);
 	for (size_t i = 0; yml_key_at(node, i); i++) {
 		const char *key = yml_string(yml_key_at(node, i));
 		if (!g_strcmp0(key, "number") ||
 		    !(entry->archived || log_archive_keeps(entry->log, key)) ||
 		    (!g_strcmp0(key, "summary") && is_own_summary(entry, yml_at(node, i))))
 			continue;
-		add_print(prints, hash_combine(headline, value_shape(yml_at(node, i))));
+		add_print(prints, hash_combine(headline, yml_at(node, i)->hash));
 	}
 }
 
