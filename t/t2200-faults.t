@@ -256,4 +256,15 @@ test_expect_success 'after a kill at any step of settling, each file is whole an
 	done
 '
 
+# is_flushed NAME ARG...: the command syncs that file, renames it into place, and syncs its folder.
+is_flushed () {
+	name=$1 && shift && traced -e 'trace=/^(rename|fsync)' git-agentera "$@" &&
+	same "$(grep -v '^[-+]' ../trace | grep -m 1 -B 1 -A 1 "/$name\"" | cut -c 1-5 | xargs)" "fsync renam fsync"
+}
+
+test_expect_success STRACE 'a crash record reaches the disk before the step that it describes' '
+	twins && is_flushed unsaved repair &&
+	project 1 && add_cycle draft && is_flushed journal checkpoint
+'
+
 test_done

@@ -86,7 +86,7 @@ bool bookmark_leave(struct repo *repo, const struct runtime *runtime, const stru
 
 	g_autofree char *path = repo_git_path(repo, BOOKMARKS_PATH);
 	g_autoptr(GBytes) text = yml_emit_document(root);
-	return file_replace(path, slice_of_bytes(text), FILE_PRIVATE | FILE_SCRATCH, err);
+	return file_replace(path, slice_of_bytes(text), FILE_PRIVATE, err);
 }
 
 char *bookmark_describe(const cJSON *bookmark)

@@ -104,16 +104,16 @@ void file_remove_idle_draft(const char *draft)
 	close(fd);
 }
 
-/* Ext4 starts writing out a file that is renamed over another, which takes as long as a hook. */
-static bool swap_in(const char *draft G_GNUC_UNUSED, const char *path G_GNUC_UNUSED)
+/* Makes a rename last. Not every file system can, and the file is in place either way. */
+static void flush_folder_of(const char *path)
 {
-#ifdef RENAME_EXCHANGE
-	if (!renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_EXCHANGE)) {
-		unlink(draft);
-		return true;
-	}
-#endif
-	return false;
+	g_autofree char *folder = g_path_get_dirname(path);
+	int fd = open(folder, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	fsync(fd);
+	close(fd);
 }
 
 bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err)
@@ -130,9 +130,11 @@ bool file_replace(const char *path, struct slice content, enum file_flags flags,
 		return error_errno(err, "cannot write '%s'", path);
 	bool written = write_all(fd, content) && (!keep_mode || !fchmod(fd, old.st_mode & 0777)) &&
 		       (flags & FILE_SCRATCH || !fsync(fd));
-	if (!close(fd) && written &&
-	    ((exists && flags & FILE_SCRATCH && swap_in(draft, path)) || !rename(draft, path)))
+	if (!close(fd) && written && !rename(draft, path)) {
+		if (!(flags & FILE_SCRATCH))
+			flush_folder_of(path);
 		return true;
+	}
 	error_errno(err, "cannot write '%s'", path);
 	unlink(draft);
 	return false;

@@ -25,7 +25,7 @@ bool file_make_parent(const char *path, GError **err);
 enum file_flags {
 	FILE_EXECUTABLE = 1 << 0,
 	FILE_PRIVATE = 1 << 1, /* mode 0600 */
-	FILE_SCRATCH = 1 << 2, /* git has the content too, so do not wait for the disk */
+	FILE_SCRATCH = 1 << 2, /* it can be made again after a crash, so do not wait for the disk */
 };
 
 /* Leaves the old file or the new one, never a mix. Makes missing folders; keeps the mode. */

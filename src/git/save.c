@@ -89,7 +89,7 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 
 	g_autofree char *note = repo_git_path(repo, NOTE);
 	g_autoptr(GBytes) noted = g_variant_get_data_as_bytes(steps);
-	if (!file_replace(note, slice_of_bytes(noted), FILE_PRIVATE | FILE_SCRATCH, err))
+	if (!file_replace(note, slice_of_bytes(noted), FILE_PRIVATE, err))
 		return false;
 	while (done < count && put(repo, steps, done, NEW, err))
 		done++;

@@ -49,7 +49,7 @@ bool pending_add(const struct repo *repo, const struct pending *note, bool conti
 						note->reverted ? note->reverted : "",
 						note->in_sequence ? "range" : "single");
 
-	return file_replace(path, slice_of(text), FILE_SCRATCH, err);
+	return file_replace(path, slice_of(text), 0, err);
 }
 
 bool pending_clear(const struct repo *repo, GError **err)

@@ -116,7 +116,7 @@ bool turn_record(struct turn *turn, const char *const *fields, GError **err)
 	for (; *fields; fields++)
 		git_add_field(record, *fields);
 	return (turn->witness >= 0 || post_witness(turn, err)) &&
-	       file_replace(path, slice_of_string(record), FILE_SCRATCH, err);
+	       file_replace(path, slice_of_string(record), 0, err);
 }
 
 bool turn_clear(struct turn *turn, GError **err)
