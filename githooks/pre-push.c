@@ -6,12 +6,18 @@
 #include "githooks/hooks.h"
 #include "workflow/push.h"
 
-/* Each line has the local ref and id, then the remote ref and id. An id of zeros is none. */
+static bool is_null_id(const char *id)
+{
+	return !id[strspn(id, "0")];
+}
+
+/* Each line has the local ref and id, then the remote ref and id. */
 static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct slice lines,
 				GError **err)
 {
 	g_autoptr(GPtrArray) all = findings_new();
-	g_autoptr(GHashTable) judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) created =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (struct slice line; slice_next_line(&lines, &line);) {
 		g_autofree char *update = slice_dup(slice_trim(line));
@@ -19,9 +25,12 @@ static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct sl
 		/* The first is whatever the user typed, and may hold spaces. */
 		guint count = g_strv_length(words);
 		const char *tip = count >= 4 ? words[count - 3] : "0";
-		if (!tip[strspn(tip, "0")] || !g_hash_table_add(judged, g_strdup(tip)))
+		if (is_null_id(tip))
 			continue;
 		struct push push = { remote, words[count - 2], words[count - 1], tip };
+		/* New refs have no past, so a hundred tags of one commit need one check. */
+		if (is_null_id(push.old_tip) && !g_hash_table_add(created, g_strdup(tip)))
+			continue;
 		GPtrArray *findings = push_judge(repo, &push, err);
 		if (!findings)
 			return NULL;

@@ -238,4 +238,12 @@ test_expect_success 'pre-merge-commit judges what is staged, if it is not told o
 	test_expect_code 1 git agentera hook pre-merge-commit 2>../err && grep number-repeated ../err
 '
 
+test_expect_success 'a commit that is pushed to several refs is judged for each' '
+	project && git init -q --bare ../hub && git remote add origin ../hub &&
+	git push -q origin main main:dev && published=$(git rev-parse HEAD) &&
+	edit $DECISIONS "s/number: 3/number: 4/" && save &&
+	test_expect_code 1 git push origin main:dev main:fresh main 2>../err &&
+	grep entry-renumbered ../err && same "$(git -C ../hub rev-parse main)" $published
+'
+
 test_done
