@@ -109,6 +109,21 @@ test_expect_success PROC '--amend may take back its own entry, and no other' '
 	git checkout -q HEAD~1 -- $DECISIONS && passes --amend --allow-empty
 '
 
+test_expect_success PROC '--amend is read as git reads it' '
+	project && add_decision wrong && passes && echo text >./--amend && drop_decision 4 &&
+	for words in "-m --amend" "-qam --amend" "--mess --amend" "--trailer --amend" \
+		"--amend --no-amend" "--am --no-am" "-i -- --amend"
+	do
+		refused entry-removed $words || return
+	done &&
+	tip=$(git rev-parse HEAD) && git config alias.redo "commit --amend" &&
+	for words in "commit --am" "commit -mm --amend" "commit -uno --amend" "commit -u --amend" \
+		"commit -m -- --amend" "commit --no-amend --amend" "-c a.b=c -C . commit --amend" redo
+	do
+		git $words -m work && git reset -q --soft $tip || return
+	done
+'
+
 test_expect_success 'a squash brings its faults along, and it or a pick may renumber' '
 	project && git switch -q -c side && add_decision ours && save &&
 	git switch -q main && add_decision theirs && edit $PROGRESS "0,/build/s//ship/" && save &&

@@ -25,6 +25,55 @@ static long parent_process(long pid)
 	return after_name ? strtol(after_name + strlen(") S"), NULL, 10) : 0;
 }
 
+/* Takes git's own options off `rest`, and the command after them. NULL if there is none. */
+static const char *take_command(struct slice *rest)
+{
+	const char *const *valued = ARGS("-C", "-c", "--git-dir", "--work-tree", "--namespace",
+					 "--config-env", "--attr-source", "--super-prefix");
+	const char *word;
+
+	while ((word = git_next_field(rest)) && *word == '-')
+		if (g_strv_contains(valued, word))
+			git_next_field(rest);
+	return word;
+}
+
+/* Git refuses an ambiguous abbreviation before it runs a hook. */
+static bool abbreviates(const char *word, const char *const *options)
+{
+	while (*options && !g_str_has_prefix(*options, word))
+		options++;
+	return *options && strlen(word) > strlen("--");
+}
+
+/* Whether an option of `git commit` has the next word for its value, as -m and -am do. */
+static bool takes_next_word(const char *word)
+{
+	/* The value of -S and -u is optional, so it is always the rest of the word. */
+	if (!g_str_has_prefix(word, "--")) {
+		const char *valued = *word == '-' ? strpbrk(word, "CFcmtUSu") : NULL;
+		return valued && !valued[1] && !strchr("Su", *valued);
+	}
+	return !abbreviates(word, ARGS("--interactive", "--untracked-files")) &&
+	       abbreviates(word, ARGS("--author", "--cleanup", "--date", "--file", "--fixup",
+				      "--inter-hunk-context", "--message", "--pathspec-from-file",
+				      "--reedit-message", "--reuse-message", "--squash",
+				      "--template", "--trailer", "--unified"));
+}
+
+static bool has_amend_option(struct slice rest)
+{
+	bool amends = false;
+
+	for (const char *word; (word = git_next_field(&rest)) && strcmp(word, "--") &&
+			       strcmp(word, "--end-of-options");)
+		if (abbreviates(word, ARGS("--amend", "--no-amend")))
+			amends = !g_str_has_prefix(word, "--n");
+		else if (takes_next_word(word))
+			git_next_field(&rest);
+	return amends;
+}
+
 /* Git gives a hook no sign of --amend but its own command line. */
 bool caller_is_amending(void)
 {
@@ -35,15 +84,9 @@ bool caller_is_amending(void)
 		g_autoptr(GBytes) command = process_file(pid, "cmdline");
 		struct slice rest = slice_of_bytes(command);
 		const char *program = git_next_field(&rest);
-		bool commits = false, amends = false;
-		if (!program || !g_str_has_suffix(program, "git"))
-			continue;
-		for (const char *word; (word = git_next_field(&rest));) {
-			commits |= !strcmp(word, "commit");
-			amends |= commits && strlen(word) > 3 && g_str_has_prefix("--amend", word);
-		}
-		if (commits)
-			return amends;
+		if (program && g_str_has_suffix(program, "git") &&
+		    !g_strcmp0(take_command(&rest), "commit"))
+			return has_amend_option(rest);
 	}
 	return false;
 }
