@@ -178,4 +178,23 @@ test_expect_success 'among entities it writes files of their own' '
 	git diff --exit-code
 '
 
+test_expect_success 'a number keeps every digit, from JSON, through set, and back' '
+	plain_project && cat >../entry <<-\EOF &&
+	{"note": "9007199254740993 \" 1", "ticket": 1893456789012345679, "n": [7, -0.30000000000000004,
+	 12345678901234567e5, 1e-400]}
+	EOF
+	decide -F ../entry &&
+	git agentera set decision 4 --force --yaml "own=[9007199254740993]" &&
+	same "$(sed -n "/ticket/,\$p" $DECISIONS | xargs)" "ticket: 1893456789012345679 n: - 7 \
+- -0.30000000000000004 - 12345678901234567.0e+5 - 1.0e-400 own: - 9007199254740993" &&
+	git agentera show D4 --json | grep -F "\"ticket\":1893456789012345679,"
+'
+
+test_expect_success 'JSON escapes each character that a terminal would obey' '
+	plain_project && odd=$(printf "a\302\233b\177c\342\200\256d\303\251") &&
+	decide --feeds-into "$odd" && git agentera show D4 --json >../out &&
+	grep -F "a\\u009bb\\u007fc\\u202ed$(printf "\303\251")" ../out &&
+	same "$(jq -r ".. | .feeds_into? // empty" ../out | sed 1q)" "$odd"
+'
+
 test_done

@@ -94,7 +94,7 @@ struct reading {
 static char *expectation(const struct key *key, const cJSON *value)
 {
 	const char *text = cJSON_GetStringValue(value);
-	double number = cJSON_GetNumberValue(value);
+	double number = json_number(value);
 
 	if (key->type == CHOICE)
 		return text && g_strv_contains(key->choices, text)

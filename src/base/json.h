@@ -23,6 +23,14 @@ static inline bool json_member_is(const cJSON *object, const char *key, const ch
 	return !g_strcmp0(json_string(object, key), value);
 }
 
+/* NAN for what is no number. One that is kept as it was spelt, as raw text, counts too. */
+double json_number(const cJSON *value);
+
+/* All of `text`, or NULL. A number that a double might round is kept as raw text. */
+cJSON *json_parse(struct slice text);
+/* On one line, in valid UTF-8, with each character escaped that a terminal would obey. */
+char *json_print(const cJSON *value);
+
 void json_add_slice(cJSON *object, const char *key, struct slice text);
 /* Null for NULL. */
 void json_add_text(cJSON *object, const char *key, const char *text);

@@ -3,9 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static bool overrides_direction(gunichar c)
+bool terminal_obeys(gunichar c)
 {
-	return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+	return (g_unichar_iscntrl(c) && c != '\n' && c != '\t') || (c >= 0x202a && c <= 0x202e) ||
+	       (c >= 0x2066 && c <= 0x2069);
 }
 
 char *terminal_safe(struct slice text)
@@ -15,10 +16,8 @@ char *terminal_safe(struct slice text)
 
 	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
 		gunichar c = g_utf8_get_char(at);
-		bool harmful =
-			(g_unichar_iscntrl(c) && c != '\n' && c != '\t') || overrides_direction(c);
 		if (c != '\r' || at[1] != '\n')
-			g_string_append_unichar(safe, harmful ? 0xfffd : c);
+			g_string_append_unichar(safe, terminal_obeys(c) ? 0xfffd : c);
 	}
 	return g_string_free(safe, FALSE);
 }

@@ -3,7 +3,10 @@
 
 #include "base/slice.h"
 
-/* Control characters and broken UTF-8 become U+FFFD. Newlines and tabs stay. */
+/* A control character other than a newline or a tab, or an override of the writing direction. */
+bool terminal_obeys(gunichar c);
+
+/* Those characters and broken UTF-8 become U+FFFD. */
 char *terminal_safe(struct slice text);
 
 /* Safe text on one line, cut with an ellipsis to at most `columns`. */

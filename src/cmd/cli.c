@@ -56,10 +56,9 @@ void cli_tell(const char *format, ...)
 
 void cli_print_json(const cJSON *json)
 {
-	g_autofree char *text = cJSON_PrintUnformatted(json);
-	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	g_autofree char *text = json_print(json);
 
-	note_failure(puts(valid));
+	note_failure(puts(text));
 }
 
 int cli_fail(const GError *err)

@@ -39,8 +39,9 @@ gint64 moment_in(const cJSON *object, const char *key)
 {
 	const cJSON *value = json_member(object, key);
 
-	return cJSON_IsNumber(value) ? moment_of_count(value->valuedouble)
-				     : moment_parse(cJSON_GetStringValue(value));
+	return cJSON_IsNumber(value) || cJSON_IsRaw(value)
+		       ? moment_of_count(json_number(value))
+		       : moment_parse(cJSON_GetStringValue(value));
 }
 
 gint64 moment_now(void)

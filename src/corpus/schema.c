@@ -76,7 +76,7 @@ static bool holds_only_strings(const cJSON *array)
 static const char *unmet_type(enum corpus_type type, const cJSON *value)
 {
 	const char *text = cJSON_GetStringValue(value);
-	double number = cJSON_GetNumberValue(value);
+	double number = json_number(value);
 	g_autoptr(GDateTime) time = type == CORPUS_TIME ? time_parse(text) : NULL;
 
 	switch (type) {

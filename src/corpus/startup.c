@@ -1,6 +1,7 @@
 #include "corpus/startup.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,7 +77,7 @@ static const char *series_mismatch(const cJSON *row, const cJSON *report)
 
 static const char *estimate_mismatch(const cJSON *row)
 {
-	return !cJSON_IsNumber(json_member(row, REDUNDANT_TOKENS))
+	return isnan(json_number(json_member(row, REDUNDANT_TOKENS)))
 		       ? "previous_missing_token_estimates"
 	       : !json_member_is(row, "contract_version", CONTRACT) ? "contract_version_mismatch"
 	       : !json_member_is(row, "token_estimator_version", TOKEN_ESTIMATOR)
@@ -100,14 +101,14 @@ static bool read_past(const char *path, const cJSON *report, struct past *past, 
 		in_series = true;
 		past->watermark = MAX(past->watermark, moment_in(row, WATERMARK));
 		past->incomparable = estimate_mismatch(row);
-		past->tokens = cJSON_GetNumberValue(json_member(row, REDUNDANT_TOKENS));
+		past->tokens = json_number(json_member(row, REDUNDANT_TOKENS));
 	}
 	return !failure || error_fatal(err, "%s", failure->message);
 }
 
 static void add_savings(cJSON *report, const struct past *past)
 {
-	double saved = past->tokens - cJSON_GetNumberValue(json_member(report, REDUNDANT_TOKENS));
+	double saved = past->tokens - json_number(json_member(report, REDUNDANT_TOKENS));
 
 	cJSON_AddItemToObject(report, "estimated_tokens_saved_vs_previous",
 			      past->incomparable ? cJSON_CreateNull() : cJSON_CreateNumber(saved));

@@ -14,12 +14,10 @@ cJSON *writer_mask(struct writer *writer, struct slice text)
 
 static void write_json(FILE *out, const char *before, const cJSON *json)
 {
-	g_autofree char *text = cJSON_PrintUnformatted(json);
-	g_autofree char *mended =
-		g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+	g_autofree char *text = json_print(json);
 
 	fputs(before, out);
-	fputs(mended ? mended : text, out);
+	fputs(text, out);
 }
 
 static size_t total(const struct writer *writer)

@@ -103,7 +103,8 @@ static double value_of(const struct register_ *reg, const struct row *row)
 
 static cJSON *value_to_json(double value)
 {
-	return isfinite(value) ? cJSON_CreateNumber(value) : cJSON_CreateString("not measured");
+	return isfinite(value) ? cJSON_CreateRaw(score_spell(value).text)
+			       : cJSON_CreateString("not measured");
 }
 
 /* Without the noise that a subtraction leaves in the last digits. */

@@ -34,7 +34,7 @@ void score_add_to_json(cJSON *object, const char *key, double score)
 
 double score_of_json(const cJSON *object, const char *key)
 {
-	double number = cJSON_GetNumberValue(json_member(object, key));
+	double number = json_number(json_member(object, key));
 
 	return isfinite(number) ? number : NAN;
 }

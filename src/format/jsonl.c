@@ -91,23 +91,14 @@ static GString *mend_escapes(struct slice text)
 	return mended;
 }
 
-static cJSON *parse_whole(struct slice text)
-{
-	const char *end = NULL;
-	g_autoptr(cJSON) value = cJSON_ParseWithLengthOpts(text.ptr, text.len, &end, false);
-
-	return end == text.ptr + text.len ? g_steal_pointer(&value) : NULL;
-}
-
 cJSON *jsonl_parse(struct slice text)
 {
 	static struct pattern suspect = { .source = "\\\\u(?:0000|[dD][89a-fA-F])" };
 
-	text = slice_trim(text);
 	if (!pattern_matches(&suspect, text))
-		return parse_whole(text);
+		return json_parse(text);
 	g_autoptr(GString) mended = mend_escapes(text);
-	return parse_whole(slice_of_string(mended));
+	return json_parse(slice_of_string(mended));
 }
 
 const cJSON *jsonl_next(struct jsonl *reader, GError **err)
@@ -129,10 +120,9 @@ const cJSON *jsonl_next(struct jsonl *reader, GError **err)
 
 void jsonl_add(GString *out, const cJSON *record)
 {
-	char *line = cJSON_PrintUnformatted(record);
+	g_autofree char *line = json_print(record);
 
 	g_string_append_printf(out, "%s\n", line);
-	cJSON_free(line);
 }
 
 /* A write falls short only when the disk is full; what it left is then taken back. */

@@ -54,11 +54,6 @@ static bool same_text(const char *meant, const char *said)
 	return !valid || !strcmp(valid, said);
 }
 
-static double number_in(const cJSON *value)
-{
-	return cJSON_IsRaw(value) ? g_ascii_strtod(value->valuestring, NULL) : value->valuedouble;
-}
-
 /* cJSON prints 15 digits where they come close enough. */
 static bool same_number(double a, double b)
 {
@@ -70,7 +65,7 @@ static bool same_value(const cJSON *meant, const cJSON *said)
 	const int numeric = cJSON_Number | cJSON_Raw;
 
 	if (meant->type & numeric)
-		return said->type & numeric && same_number(number_in(meant), number_in(said));
+		return said->type & numeric && same_number(json_number(meant), json_number(said));
 	if ((meant->type & 0xff) != (said->type & 0xff))
 		return false;
 	if (cJSON_IsString(meant))
@@ -175,11 +170,14 @@ void yml_emit_flow(GString *out, const cJSON *value)
 		g_string_append_c(out, cJSON_IsObject(value) ? '}' : ']');
 	} else {
 		g_autofree char *literal = cJSON_PrintUnformatted(value);
-		const char *exponent = cJSON_IsNumber(value) ? strchr(literal, 'e') : NULL;
-		/* YAML 1.1 takes 1e+20 for a string, and 1.0e+20 for a number. */
-		if (exponent && !strchr(literal, '.'))
-			g_string_append_printf(out, "%.*s.0%s", (int)(exponent - literal), literal,
-					       exponent);
+		const char *exponent =
+			value->type & (cJSON_Number | cJSON_Raw) ? strpbrk(literal, "eE") : NULL;
+		/* YAML 1.1 takes 1e+20 and 1.0e20 for strings, and 1.0e+20 for a number. */
+		if (exponent)
+			g_string_append_printf(out, "%.*s%s%c%s%s", (int)(exponent - literal),
+					       literal, strchr(literal, '.') ? "" : ".0", *exponent,
+					       g_ascii_isdigit(exponent[1]) ? "+" : "",
+					       exponent + 1);
 		else
 			g_string_append(out, literal);
 	}

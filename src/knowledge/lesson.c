@@ -79,9 +79,10 @@ bool lesson_draw(struct snapshot *files G_GNUC_UNUSED, const cJSON *item, cJSON 
 	cJSON_AddStringToObject(fields, "status", "active");
 	cJSON_AddStringToObject(fields, "symptom", json_string(item, "body"));
 	json_add_optional(fields, "hypothesis", json_string(item, "hypothesis"));
-	cJSON_AddNumberToObject(fields, "confidence",
-				cJSON_IsNumber(confidence) ? confidence->valuedouble
-							   : USUAL_CONFIDENCE);
+	if (cJSON_IsNumber(confidence) || cJSON_IsRaw(confidence))
+		json_add_copy(fields, "confidence", confidence);
+	else
+		cJSON_AddNumberToObject(fields, "confidence", USUAL_CONFIDENCE);
 	cJSON_AddStringToObject(fields, "observed_at",
 				day_format(observed == NO_DAY ? day_today() : observed).text);
 	cJSON_AddStringToObject(fields, "promoted_at", day_format(day_today()).text);

@@ -13,10 +13,9 @@ cJSON *form_parse_value(struct slice typed, GError **err)
 
 	if (!plain)
 		return NULL;
-	g_autofree char *string = slice_dup(slice_of_bytes(plain));
 	/* cJSON would cut a string short there; as YAML it is refused. */
-	bool has_nul = pattern_matches(&nul, slice_of(string));
-	cJSON *json = has_nul ? NULL : cJSON_ParseWithOpts(string, NULL, true);
+	bool has_nul = pattern_matches(&nul, slice_of_bytes(plain));
+	cJSON *json = has_nul ? NULL : json_parse(slice_of_bytes(plain));
 	g_autoptr(YmlDoc) doc = json ? NULL : yml_parse(plain, err);
 	return doc ? yml_to_json(doc->root) : json;
 }
@@ -52,8 +51,8 @@ cJSON *form_value(const struct field *field, const char *typed)
 
 	if (type == FIELD_NUMBER || type == FIELD_LIST || type == FIELD_MAP) {
 		g_autoptr(cJSON) value = form_parse_value(slice_of(typed), NULL);
-		if (cJSON_IsNumber(value)  ? type == FIELD_NUMBER
-		    : cJSON_IsArray(value) ? type == FIELD_LIST
+		if (cJSON_IsNumber(value) || cJSON_IsRaw(value) ? type == FIELD_NUMBER
+		    : cJSON_IsArray(value)                      ? type == FIELD_LIST
 					   : cJSON_IsObject(value) && type == FIELD_MAP)
 			return g_steal_pointer(&value);
 	}

@@ -102,7 +102,7 @@ static enum todo_section severity_of(const cJSON *finding)
 	const char *severity = json_string(finding, "severity"),
 		   *quoted = json_string(finding, "confidence");
 	double confidence = quoted ? g_ascii_strtod(quoted, NULL)
-				   : cJSON_GetNumberValue(json_member(finding, "confidence"));
+				   : json_number(json_member(finding, "confidence"));
 
 	if (schema_word_is(severity, "warning"))
 		return confidence >= STRONG_CONFIDENCE ? TODO_DEGRADED : TODO_NORMAL;
