@@ -2,7 +2,6 @@
 #include "cmd/commands.h"
 #include "cmd/diff-page.h"
 #include "git/sibling.h"
-#include "memory/present.h"
 
 /* Without a name it is HEAD, which may be unborn. */
 static struct snapshot *open_commit(struct repo *repo, const char *name, GError **err)
@@ -41,7 +40,7 @@ static GPtrArray *compare(struct repo *repo, char **operands, bool staged, GPtrA
 	if (ends[0] && ends[1])
 		after = open_commit(repo, ends[1], err);
 	else
-		after = staged ? snapshot_of_index(repo, err) : snapshot_of_present(repo);
+		after = staged ? snapshot_of_index(repo, err) : snapshot_of_worktree(repo);
 	return after ? diff_snapshots(before, after, faults, err) : NULL;
 }
 

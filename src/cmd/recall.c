@@ -1,7 +1,5 @@
 #include "cmd/recall.h"
 
-#include "memory/present.h"
-
 struct recaller *recaller_open(GError **err)
 {
 	g_autoptr(Recaller) recaller = g_new0(struct recaller, 1);
@@ -9,7 +7,7 @@ struct recaller *recaller_open(GError **err)
 	if (!(recaller->repo = repo_open(err)))
 		return NULL;
 	recaller->sought = NO_NUMBER;
-	recaller->files = snapshot_of_present(recaller->repo);
+	recaller->files = snapshot_of_worktree(recaller->repo);
 	recaller->layout = layout_load(recaller->files, err);
 	return recaller->layout ? g_steal_pointer(&recaller) : NULL;
 }

@@ -103,7 +103,7 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 {
 	struct repo *repo = snapshot_repo(checkout->staged);
 	const GPtrArray *paths = snapshot_edited(checkout->worktree);
-	g_autoptr(Snapshot) before = snapshot_of_worktree(repo);
+	g_autoptr(Snapshot) before = snapshot_of_disk(repo);
 	g_autoptr(GString) clean = g_string_new(NULL);
 	g_autoptr(GHashTable) blobs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	GBytes *remembered;

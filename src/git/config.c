@@ -1,5 +1,7 @@
 #include "git/config.h"
 
+#include "git/sparse.h"
+
 #define CACHE "config"
 
 struct config {
@@ -21,21 +23,35 @@ static void config_free(void *data)
 	g_free(config);
 }
 
+/* NULL if the project has no such file. */
+static struct process *start_tracked(const struct repo *repo, GError **err)
+{
+	g_autofree char *file = g_build_filename(repo->top, TRACKED_CONFIG, NULL);
+	g_autoptr(GBytes) skipped = NULL;
+
+	if (g_file_test(file, G_FILE_TEST_IS_REGULAR))
+		return git_start(repo, ARGS("config", "-z", "--list", "-f", TRACKED_CONFIG), NULL,
+				 err);
+	return sparse_read(repo, TRACKED_CONFIG, &skipped, err) && skipped
+		       ? git_start(repo,
+				   ARGS("config", "-z", "--list", "--no-includes", "--blob",
+					":" TRACKED_CONFIG),
+				   NULL, err)
+		       : NULL;
+}
+
 void config_prepare(struct repo *repo)
 {
 	if (g_datalist_get_data(&repo->caches, CACHE))
 		return;
 	struct config *config = g_new0(struct config, 1);
-	g_autofree char *tracked = g_build_filename(repo->top, TRACKED_CONFIG, NULL);
 
 	config->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 					       (GDestroyNotify)g_ptr_array_unref);
 	config->none = g_ptr_array_new();
 	config->own = git_start(repo, ARGS("config", "-z", "--list"), NULL, &config->failure);
-	if (config->own && g_file_test(tracked, G_FILE_TEST_IS_REGULAR))
-		config->tracked =
-			git_start(repo, ARGS("config", "-z", "--list", "-f", TRACKED_CONFIG), NULL,
-				  &config->failure);
+	if (config->own)
+		config->tracked = start_tracked(repo, &config->failure);
 	g_datalist_set_data_full(&repo->caches, CACHE, config, config_free);
 }
 

@@ -4,6 +4,7 @@
 
 #include "git/changes.h"
 #include "git/pack.h"
+#include "git/sparse.h"
 #include "git/worktree.h"
 
 /* A file or folder that is known. One with neither id nor content is absent. */
@@ -16,7 +17,7 @@ struct item {
 
 struct snapshot {
 	struct repo *repo;
-	bool on_disk, is_index;
+	bool on_disk, with_skipped, is_index;
 	char *commit;
 	const GPtrArray *parents; /* of a merge */
 	GHashTable *items;        /* path -> struct item; "" is the root */
@@ -47,11 +48,19 @@ struct snapshot *snapshot_of_commit(struct repo *repo, const char *name)
 	return snapshot;
 }
 
-struct snapshot *snapshot_of_worktree(struct repo *repo)
+struct snapshot *snapshot_of_disk(struct repo *repo)
 {
 	struct snapshot *snapshot = snapshot_of_commit(repo, NULL);
 
 	snapshot->on_disk = true;
+	return snapshot;
+}
+
+struct snapshot *snapshot_of_worktree(struct repo *repo)
+{
+	struct snapshot *snapshot = snapshot_of_disk(repo);
+
+	snapshot->with_skipped = true;
 	return snapshot;
 }
 
@@ -159,9 +168,10 @@ static bool read_disk(struct snapshot *snapshot, const char *path, GBytes **cont
 {
 	g_autofree char *real = g_build_filename(snapshot->repo->top, path, NULL);
 
-	return g_hash_table_contains(snapshot->plain, path)
-		       ? file_read(real, content, err)
-		       : worktree_read(snapshot->repo, path, content, err);
+	if (g_hash_table_contains(snapshot->plain, path))
+		return file_read(real, content, err);
+	return (snapshot->with_skipped ? worktree_read : worktree_read_disk)(snapshot->repo, path,
+									     content, err);
 }
 
 /* Where the parents agree, so does their merge. The index is asked only about the rest. */
@@ -315,6 +325,8 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 	GHashTableIter iterator;
 	void *path, *data;
 
+	if (snapshot->with_skipped && !sparse_list(snapshot->repo, folder, paths, err))
+		return NULL;
 	if (snapshot->on_disk)
 		list_disk(snapshot, folder, paths);
 	else if (!(snapshot->parents ? load_merged : load_folders)(snapshot, folder, err))
@@ -368,6 +380,7 @@ struct snapshot *snapshot_copy(const struct snapshot *original)
 	void *path, *data;
 
 	copy->on_disk = original->on_disk;
+	copy->with_skipped = original->with_skipped;
 	copy->is_index = original->is_index;
 	copy->parents = original->parents;
 	for (g_hash_table_iter_init(&iterator, original->items);

@@ -8,7 +8,9 @@
 
 typedef struct snapshot Snapshot;
 
+/* With the files that a sparse checkout leaves out; and without them. */
 struct snapshot *snapshot_of_worktree(struct repo *repo);
+struct snapshot *snapshot_of_disk(struct repo *repo);
 /* What is staged. An unmerged path reads as absent. */
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err);
 /* The same, with no process of its own, after a clean merge of `parents`. It borrows them. */

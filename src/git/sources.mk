@@ -33,6 +33,8 @@ libagentera_a_SOURCES += \
 	src/git/side-index.h \
 	src/git/snapshot.c \
 	src/git/snapshot.h \
+	src/git/sparse.c \
+	src/git/sparse.h \
 	src/git/trunk.c \
 	src/git/trunk.h \
 	src/git/versions.c \

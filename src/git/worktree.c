@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "git/save.h"
+#include "git/sparse.h"
 
 bool worktree_path_is_inside(const char *path)
 {
@@ -41,7 +42,7 @@ char *worktree_locate(const struct repo *repo, const char *path, GError **err)
 	return NULL;
 }
 
-bool worktree_read(const struct repo *repo, const char *path, GBytes **content, GError **err)
+bool worktree_read_disk(const struct repo *repo, const char *path, GBytes **content, GError **err)
 {
 	g_autofree char *real = worktree_locate(repo, path, err);
 
@@ -53,11 +54,17 @@ bool worktree_read(const struct repo *repo, const char *path, GBytes **content, 
 	return real && file_read(real, content, err);
 }
 
+bool worktree_read(const struct repo *repo, const char *path, GBytes **content, GError **err)
+{
+	return worktree_read_disk(repo, path, content, err) &&
+	       (*content || sparse_read(repo, path, content, err));
+}
+
 bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err)
 {
 	g_autofree char *real = worktree_locate(repo, path, err);
 
-	if (!real)
+	if (!real || !sparse_check_out(repo, path, err))
 		return false;
 	return content ? file_replace(real, slice_of_bytes(content), 0, err)
 		       : file_remove(real, err);

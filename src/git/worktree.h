@@ -9,9 +9,11 @@ bool worktree_path_is_inside(const char *path);
 /* The real path on disk, whether or not the file exists yet. */
 char *worktree_locate(const struct repo *repo, const char *path, GError **err);
 
-/* `*content` is NULL if there is no such file. */
+/* `*content` is NULL if there is no such file on disk. */
+bool worktree_read_disk(const struct repo *repo, const char *path, GBytes **content, GError **err);
+/* The same, but the index stands in for a file that a sparse checkout leaves out. */
 bool worktree_read(const struct repo *repo, const char *path, GBytes **content, GError **err);
-/* Atomic. A NULL `content` removes the file. */
+/* Atomic. A NULL `content` removes the file. One that was left out is checked out first. */
 bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err);
 
 /* The absolute paths of the matching files that git neither tracks nor ignores; none if it fails.

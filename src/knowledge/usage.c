@@ -2,6 +2,7 @@
 
 #include "base/day.h"
 #include "format/jsonl.h"
+#include "git/sparse.h"
 #include "git/worktree.h"
 #include "knowledge/gate.h"
 #include "memory/schema.h"
@@ -44,7 +45,9 @@ cJSON *usage_append(struct repo *repo, const char *const *names, const struct us
 			return NULL;
 	}
 	g_autofree char *path = worktree_locate(repo, LEARNINGS_USAGE, err);
-	return path && jsonl_append(path, rows, err) ? g_steal_pointer(&rows) : NULL;
+	return path && sparse_check_out(repo, LEARNINGS_USAGE, err) && jsonl_append(path, rows, err)
+		       ? g_steal_pointer(&rows)
+		       : NULL;
 }
 
 /* A merge leaves the rows out of order, so the window holds the latest by time, oldest first. */
@@ -91,21 +94,19 @@ static bool count_row(GHashTable *windows, const cJSON *row, GTimeZone *utc)
 
 GHashTable *usage_tally(const struct repo *repo, size_t *unreadable, GError **err)
 {
-	g_autofree char *path = worktree_locate(repo, LEARNINGS_USAGE, err);
-	g_autoptr(Jsonl) log = path ? jsonl_open(path, err) : NULL;
+	g_autoptr(GBytes) text = NULL;
+	g_autoptr(Jsonl) log = worktree_read(repo, LEARNINGS_USAGE, &text, err)
+				       ? jsonl_of_text(slice_of_bytes(text))
+				       : NULL;
 	g_autoptr(GHashTable) windows =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-	GError *failure = NULL;
 
 	if (!log)
 		return NULL;
 	*unreadable = 0;
-	for (const cJSON *row; (row = jsonl_next(log, &failure));)
+	for (const cJSON *row; (row = jsonl_next(log, NULL));)
 		*unreadable += !count_row(windows, row, utc);
 	*unreadable += log->torn;
-	if (!failure)
-		return g_steal_pointer(&windows);
-	g_propagate_error(err, failure);
-	return NULL;
+	return g_steal_pointer(&windows);
 }

@@ -45,8 +45,6 @@ libagentera_a_SOURCES += \
 	src/memory/mention.h \
 	src/memory/plan.c \
 	src/memory/plan.h \
-	src/memory/present.c \
-	src/memory/present.h \
 	src/memory/reference.c \
 	src/memory/reference.h \
 	src/memory/rules.c \

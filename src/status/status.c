@@ -3,7 +3,6 @@
 #include "git/config.h"
 #include "memory/check.h"
 #include "memory/entity.h"
-#include "memory/present.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
 #include "memory/v1.h"
@@ -200,7 +199,7 @@ static struct status *status_new(struct repo *repo)
 {
 	struct status *status = g_new0(struct status, 1);
 
-	status->files = snapshot_of_present(repo);
+	status->files = snapshot_of_worktree(repo);
 	status->head = snapshot_of_commit(repo, "HEAD");
 	status->faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
 	status->unmigrated = g_ptr_array_new_with_free_func(g_free);

@@ -125,7 +125,7 @@ bool conclude(const struct conclusion *conclusion, struct pack *pack, struct set
 {
 	const struct remerge *remerge = conclusion->remerge;
 	struct repo *repo = snapshot_repo(remerge->result);
-	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
+	g_autoptr(Snapshot) worktree = snapshot_of_disk(repo);
 	struct process *search[SIDES] = { NULL };
 
 	for (enum side side = OURS; side < SIDES; side++)

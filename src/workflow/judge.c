@@ -1,5 +1,6 @@
 #include "workflow/judge.h"
 
+#include "git/sparse.h"
 #include "workflow/checkpoint.h"
 #include "workflow/hunch.h"
 #include "workflow/lineage.h"
@@ -8,8 +9,11 @@
 static bool has_memory_folder(const struct repo *repo)
 {
 	g_autofree char *folder = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
+	g_autoptr(GHashTable) skipped =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-	return g_file_test(folder, G_FILE_TEST_IS_DIR);
+	return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+	       (sparse_list(repo, MEMORY_FOLDER, skipped, NULL) && g_hash_table_size(skipped));
 }
 
 /* With a hook in every clone, most repositories have a TODO.md that is none of our business. */
@@ -24,7 +28,7 @@ static bool keeps_memory(const struct repo *repo, const GPtrArray *staged)
 /* The staged docs.yaml would cost a process, and the one on disk is the same or newer. */
 static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
 {
-	g_autoptr(Snapshot) disk = snapshot_of_worktree(repo);
+	g_autoptr(Snapshot) disk = snapshot_of_disk(repo);
 	g_autoptr(Layout) layout = NULL;
 	GBytes *bytes;
 
@@ -51,7 +55,7 @@ bool judge_concerns(struct repo *repo, const GPtrArray *paths,
 			return true;
 		at_usual_place = at_usual_place || layout_classify(NULL, path);
 	}
-	return keeps_memory(repo, paths) && (at_usual_place || is_any_mapped(repo, paths));
+	return (at_usual_place || is_any_mapped(repo, paths)) && keeps_memory(repo, paths);
 }
 
 static GPtrArray *copy_paths(const GPtrArray *paths)

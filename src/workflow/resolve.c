@@ -136,7 +136,7 @@ bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrA
 	g_auto(GStrv) heads = find_heads(repo, &kind, err);
 	g_autofree char *onto = operation_file(repo, "rebase-merge/onto");
 	g_autoptr(Snapshot) index = heads ? snapshot_of_index(repo, err) : NULL;
-	g_autoptr(Snapshot) worktree = snapshot_of_worktree(repo);
+	g_autoptr(Snapshot) worktree = snapshot_of_disk(repo);
 	g_autoptr(Snapshot) head = snapshot_of_commit(repo, "HEAD");
 	g_autoptr(Layout) layout = index ? layout_load(head, err) : NULL;
 
