@@ -52,12 +52,23 @@ has_no_lock () {
 	same "$(find .git -name '*.lock' -o -name journal)" ""
 }
 
+# again ARG...: runs the command, and removes the locks that it names, as the user would.
+again () {
+	for _ in here "in the other worktree" last; do
+		git agentera "$@" 2>../err && return
+		sed -n "s/^hint: if no git process is running, remove '\(.*\)'\$/\1/p" ../err >../locks &&
+		test -s ../locks || break
+		while read -r lock; do rm "$lock"; done <../locks
+	done
+	cat ../err && false
+}
+
 # sweep group|leader VERIFY ARG...: each time from the present state, kills and runs again.
 sweep () {
 	victim=$1 verify=$2 && shift 2 &&
 	case=$(dirname "$PWD") && cp -Rp "$case" "$case.saved" && point=$((stride / 2 + 1)) &&
 	while doomed "$point" "$victim" "$@"; do
-		git agentera "$@" && $verify && has_no_lock && git fsck --no-dangling ||
+		again "$@" && $verify && has_no_lock && git fsck --no-dangling ||
 			{ echo "killed at point $point" && return 1; }
 		cd "$HOME" && rm -rf "$case" && cp -Rp "$case.saved" "$case" && cd "$case/project" &&
 		point=$((point + stride)) || return
@@ -127,7 +138,7 @@ test_expect_success 'the files that git gave to a killed driver are removed' '
 	dispatch one && (cd ../one && echo theirs >>main.c && save) && echo ours >>main.c && work ours &&
 	doomed 1 group worktree land ../one &&
 	ls .merge_file_* &&
-	git agentera worktree land ../one && has_landed one && is_clean && has_no_lock
+	again worktree land ../one && has_landed one && is_clean && has_no_lock
 '
 
 test_expect_success 'a removal that was cut short is finished' '
@@ -143,6 +154,13 @@ test_expect_success 'a removal that was cut short is finished' '
 	! PATH=$PWD/../bin:$PATH git-agentera worktree land ../one &&
 	git agentera worktree land ../one &&
 	has_landed one && ! test -e ../one && test_must_fail git rev-parse --verify one
+'
+
+test_expect_success 'a lock is named, and never removed: it may be that of a commit in progress' '
+	project_with_hook pre-commit "exec \"\$HOME/bin/point\"" && add_cycle draft &&
+	doomed 1 group checkpoint && echo more >>main.c &&
+	GIT_EDITOR="env -u GIT_INDEX_FILE git agentera checkpoint 2>../err; echo mine >" git commit -q -a &&
+	grep "remove .*/index.lock" ../err && same "$(git log -1 --format=%s)" mine && is_clean
 '
 
 test_done

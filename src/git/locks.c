@@ -5,7 +5,6 @@
 #include "git/worktree.h"
 
 #define PATIENCE G_TIME_SPAN_SECOND
-#define OURS_WITHIN (10 * G_TIME_SPAN_SECOND)
 
 static bool is_released_by(const char *path, gint64 deadline)
 {
@@ -77,15 +76,22 @@ static void clear_scratch(const struct repo *repo, gint64 started)
 			g_unlink(path);
 }
 
-void locks_clear_stale(const struct repo *repo, gint64 started)
+bool locks_recover(const struct repo *repo, gint64 started, GError **err)
 {
 	g_autoptr(GPtrArray) paths = possible_locks(repo);
+	g_autoptr(GPtrArray) held = g_ptr_array_new();
 	gint64 deadline = g_get_monotonic_time() + PATIENCE;
 
-	for_each_ptr(const char, path, paths) {
-		gint64 delay = made_at(path) - started;
-		if (delay >= 0 && delay <= OURS_WITHIN && !is_released_by(path, deadline))
-			g_unlink(path);
+	for_each_ptr(char, path, paths)
+		if (!strings_contain(held, path) && !is_released_by(path, deadline))
+			g_ptr_array_add(held, path);
+	if (!held->len) {
+		clear_scratch(repo, started);
+		return true;
 	}
-	clear_scratch(repo, started);
+	error_refuse(err,
+		     "an earlier command was interrupted, and git's lock files are in the way");
+	for_each_ptr(const char, path, held)
+		error_hint(err, "if no git process is running, remove '%s'", path);
+	return false;
 }

@@ -1,4 +1,7 @@
-/* Git's own lock files and scratch files, which outlive a git that is killed outright. */
+/*
+ * Git's own lock files and scratch files, which outlive a git that is killed outright. A lock
+ * does not say whose it is, so we never remove one: it may be that of a commit in progress.
+ */
 #pragma once
 
 #include "git/repo.h"
@@ -7,8 +10,7 @@
 bool locks_await_index(const struct repo *repo, GError **err);
 
 /*
- * For after a git that we started at `started` has died. Removes the locks that were made
- * within seconds of that time and that nobody releases. Any other is left for git to name.
- * Also removes the scratch files, git's and ours, that it left in the work tree.
+ * For after a git that we started at `started` has died. Refuses, and names them, while there are
+ * locks that nobody releases. Then removes the scratch files that it left in the work tree.
  */
-void locks_clear_stale(const struct repo *repo, gint64 started);
+bool locks_recover(const struct repo *repo, gint64 started, GError **err);

@@ -94,8 +94,8 @@ static bool undo_rebase(const struct turn *turn, const struct sibling *source, G
 
 	if (!side)
 		return true;
-	locks_clear_stale(side, turn->left_at);
-	return rewind_rebase(side, source->branch, turn->left->pdata[AT_TIP], err);
+	return locks_recover(side, turn->left_at, err) &&
+	       rewind_rebase(side, source->branch, turn->left->pdata[AT_TIP], err);
 }
 
 bool land_recover(const struct land_job *job, const char *typed, GError **err)

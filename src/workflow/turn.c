@@ -51,10 +51,9 @@ static bool read_record(struct turn *turn, GError **err)
 	for (const char *field; (field = git_next_field(&rest));)
 		g_ptr_array_add(turn->left, g_strdup(field));
 	turn->left_at = status.st_mtime * G_TIME_SPAN_SECOND;
-	locks_clear_stale(turn->repo, turn->left_at);
 	if (turn->left->len < 2)
 		g_clear_pointer(&turn->left, g_ptr_array_unref);
-	return true;
+	return locks_recover(turn->repo, turn->left_at, err);
 }
 
 static bool post_witness(struct turn *turn, GError **err)

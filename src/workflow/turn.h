@@ -16,8 +16,8 @@ typedef struct turn {
 } Turn;
 
 /*
- * Waits for its turn, and for whatever a killed run has left running. Removes the lock files of
- * any git that was killed with it.
+ * Waits for its turn, and for whatever a killed run has left running. After such a run it
+ * refuses for as long as git has a lock file.
  */
 struct turn *turn_take(struct repo *repo, GError **err);
 /* A record that was not cleared stays for the next run. */
