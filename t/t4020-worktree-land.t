@@ -159,4 +159,37 @@ test_expect_success 'if the branch cannot be removed, the error says that it has
 	grep "has landed and is removed, but its branch stays" ../err && has_landed one
 '
 
+test_expect_success 'files that no commit holds are set aside, and named' '
+	project && printf "%s\n" .env data/ >>.git/info/exclude && dispatch one &&
+	(cd ../one && echo local >.env && mkdir data && echo rows >data/db &&
+	 git update-index --assume-unchanged main.c && echo hidden >main.c) &&
+	git agentera worktree land --json ../one >../out 2>../err && is_alone &&
+	folder=$(jq -r ".landings[0].set_aside.folder" ../out) && until=$(date -d "30 days" +%F) &&
+	same "$(jq -c ".landings[0].set_aside | [.until, .paths]" ../out)" \
+		"[\"$until\",[\".env\",\"data/\",\"main.c\"]]" &&
+	same "$(cd "$folder" && cat .env data/db main.c | xargs)" "local rows hidden" &&
+	grep -x "  .env" ../err && grep -F "until $until in '\''$folder" ../err
+'
+
+test_expect_success 'a later landing deletes only those that have had their time' '
+	old=${folder%/*}/2020-01-31-old-abcdef && mkdir -p "$old/data" && dispatch two &&
+	git agentera worktree land ../two && ! test -e "$old" && test -f "$folder/.env"
+'
+
+test_expect_success 'a worktree that cannot be removed keeps them' '
+	project_with_hook post-merge "echo late >../one/late.c" && echo .env >>.git/info/exclude &&
+	dispatch one && echo local >../one/.env &&
+	test_expect_code 128 git agentera worktree land ../one && same "$(cat ../one/.env)" local
+'
+
+test_expect_success 'an ignored file is not overwritten, by the merge or by the rebase' '
+	project && echo "*.db" >>.git/info/exclude && dispatch one && work ours &&
+	(cd ../one && echo theirs >a.db && git add -f a.db && save) && echo mine >a.db &&
+	refuses one "overwrite .*project/a.db" && same "$(cat a.db)" mine && rm a.db &&
+	(cd ../one && git rm -q --cached a.db && save && echo later >a.db) &&
+	refuses one "overwrite .*one/a.db" --rebase && mv ../one/a.db ../one/b.db &&
+	mkdir b.db && echo ours >b.db/rows && git add -f b.db && save &&
+	refuses one "overwrite .*one/b.db" --rebase && same "$(cat ../one/b.db)" later
+'
+
 test_done

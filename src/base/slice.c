@@ -139,3 +139,15 @@ guint64 slice_hash(struct slice text)
 		word = word << 8 | (guchar)text.ptr[text.len - 1];
 	return hash_combine(hash_combine(hash, word), 0);
 }
+
+char *strings_list(const GPtrArray *strings)
+{
+	const guint most = 20;
+	GString *list = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(strings->len, most); i++)
+		g_string_append_printf(list, "\n  %s", (const char *)strings->pdata[i]);
+	if (strings->len > most)
+		g_string_append_printf(list, "\n  and %u more", strings->len - most);
+	return g_string_free(list, FALSE);
+}

@@ -1,3 +1,4 @@
+#include "base/day.h"
 #include "cmd/checkpoint.h"
 #include "cmd/worktree.h"
 #include "workflow/land.h"
@@ -19,6 +20,16 @@ static void print_landing(const struct landing *landing, bool quiet)
 	cli_print("\n");
 }
 
+static cJSON *aside_to_json(const struct aside *aside)
+{
+	cJSON *json = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(json, "folder", aside->folder);
+	cJSON_AddStringToObject(json, "until", day_format(aside->last_day).text);
+	json_add_strings(json, "paths", aside->paths);
+	return json;
+}
+
 static cJSON *landing_to_json(const struct landing *landing, const char *typed, const GError *err)
 {
 	cJSON *json = cJSON_CreateObject();
@@ -30,6 +41,8 @@ static cJSON *landing_to_json(const struct landing *landing, const char *typed, 
 	json_add_nonempty(json, "commit", landing->commit.hex);
 	json_add_strings(json, "carried", landing->carried);
 	cJSON_AddBoolToObject(json, "removed", landing->removed);
+	cJSON_AddItemToObject(json, "set_aside",
+			      landing->aside ? aside_to_json(landing->aside) : cJSON_CreateNull());
 	json_add_nonempty(json, "error", err ? err->message : NULL);
 	return json;
 }

@@ -38,11 +38,6 @@ GPtrArray *bench_survey(const struct bench *bench, GError **err)
 		bench->repo, ARGS("--ignored=matching", "--ignore-submodules=untracked"), err);
 }
 
-bool change_is_untracked(const struct file_change *change)
-{
-	return change->staged == '?' || change->staged == '!';
-}
-
 /* Stands for the file's content in the list of bystanders. No path starts with a slash. */
 static char *seal_of(const struct bench *bench, const char *path)
 {

@@ -24,7 +24,6 @@ bool bench_is_memory(const struct bench *bench, const char *path);
 
 /* All that differs from HEAD, ignored files too, as an array of struct file_change. */
 GPtrArray *bench_survey(const struct bench *bench, GError **err);
-bool change_is_untracked(const struct file_change *change);
 /* Makes bystanders of the untracked files in `survey`. */
 bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey,
 			   const GPtrArray *guarded, GError **err);

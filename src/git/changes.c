@@ -1,5 +1,9 @@
 #include "git/changes.h"
 
+#include <sys/stat.h>
+
+#include "base/file.h"
+
 static void change_free(void *change)
 {
 	g_free(((struct file_change *)change)->path);
@@ -50,4 +54,41 @@ GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, con
 GPtrArray *changes_between(const struct repo *repo, const char *from, const char *to, GError **err)
 {
 	return changes_of_diff(repo, ARGS("diff-tree", "-r", "--raw", "-z", from, to), NULL, err);
+}
+
+bool change_is_untracked(const struct file_change *change)
+{
+	return change->staged == '?' || change->staged == '!';
+}
+
+/* `path` if it exists, else the file that stands where it needs a folder, else NULL. */
+static char *occupant_of(const struct repo *repo, const char *path)
+{
+	for (const char *end = path; *end;) {
+		end += 1 + strcspn(end + 1, "/");
+		g_autofree char *part = g_strndup(path, (size_t)(end - path));
+		g_autofree char *file = g_build_filename(repo->top, part, NULL);
+		struct stat status;
+		if (lstat(file, &status))
+			break;
+		if (!*end || !S_ISDIR(status.st_mode))
+			return g_steal_pointer(&part);
+	}
+	return NULL;
+}
+
+char *changes_find_obstacle(const struct repo *repo, const GPtrArray *changes, const char *path)
+{
+	g_autofree char *occupant = occupant_of(repo, path);
+
+	for (guint i = 0; occupant && i < changes->len; i++) {
+		const struct file_change *change = changes->pdata[i];
+		/* Git lists an ignored folder as one path, with a final slash. */
+		bool holds_it = g_str_has_suffix(change->path, "/") &&
+				g_str_has_prefix(occupant, change->path);
+		if (change_is_untracked(change) &&
+		    (holds_it || path_is_below(change->path, occupant)))
+			return g_steal_pointer(&occupant);
+	}
+	return NULL;
 }

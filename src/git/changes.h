@@ -21,3 +21,12 @@ GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, con
 
 /* The same for two commits or trees. */
 GPtrArray *changes_between(const struct repo *repo, const char *from, const char *to, GError **err);
+
+/* Ignored or not. */
+bool change_is_untracked(const struct file_change *change);
+
+/*
+ * The untracked or ignored file or folder that checking out `path` would destroy; or NULL. Git
+ * does that to an ignored one without a word. Take `changes` with "--ignored=matching".
+ */
+char *changes_find_obstacle(const struct repo *repo, const GPtrArray *changes, const char *path);

@@ -88,10 +88,6 @@ static bool carry(struct repo *from, struct repo *to, const char *path, GPtrArra
 	GStatBuf status, other;
 	g_autoptr(GBytes) content = content_of(source, &status, err);
 
-	if (S_ISDIR(status.st_mode)) {
-		error_refuse(err, "'%s' is a repository of its own, and would be deleted", source);
-		return error_hint(err, "move it away, then run the command again");
-	}
 	if (!content)
 		return !S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode);
 	for (unsigned taken = 0;; taken++) {

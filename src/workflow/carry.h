@@ -1,4 +1,4 @@
-/* Ignored memory, such as evidence that awaits review, which `git worktree remove` would delete. */
+/* Ignored memory, such as evidence that awaits review, which lands with its worktree. */
 #pragma once
 
 #include "git/repo.h"

@@ -1,4 +1,5 @@
 /* Removing a worktree and its branch once they hold nothing that HEAD lacks. */
+#include "base/day.h"
 #include "git/trunk.h"
 #include "workflow/carry.h"
 #include "workflow/land-steps.h"
@@ -13,21 +14,43 @@ static bool has_arrived(struct repo *home, const char *commit, bool *arrived, GE
 	return ahead;
 }
 
+static void tell_of_aside(const struct land_job *job, const struct aside *aside)
+{
+	g_autofree char *list = strings_list(aside->paths);
+
+	g_string_append_printf(job->landing->said,
+			       "note: no commit holds these files of '%s':%s\n"
+			       "note: they are kept until %s in '%s'\n",
+			       job->source->path, list, day_format(aside->last_day).text,
+			       aside->folder);
+}
+
 static bool remove_worktree(const struct land_job *job, GError **err)
 {
-	const char *path = job->source->path;
-	g_autofree char *head =
-		job->side ? git_read_line(job->side, ARGS("rev-parse", "HEAD"), err) : NULL;
-	bool arrived = true;
+	const char *const *remove = ARGS("-c", "status.showUntrackedFiles=all", "worktree",
+					 "remove", job->source->path);
+	bool arrived;
 
-	if (job->side && (!head || !has_arrived(job->home, head, &arrived, err)))
+	if (!job->side)
+		return git_run(job->home, remove, err);
+	g_autofree char *head = git_read_line(job->side, ARGS("rev-parse", "HEAD"), err);
+	if (!head || !has_arrived(job->home, head, &arrived, err))
 		return false;
 	if (!arrived)
 		return error_refuse(err, "it has gained commits since");
-	return (!job->side || carry_ignored(job->side, job->home, job->landing->carried, err)) &&
-	       git_run(job->home,
-		       ARGS("-c", "status.showUntrackedFiles=all", "worktree", "remove", path),
-		       err);
+	g_autoptr(Aside) aside = carry_ignored(job->side, job->home, job->landing->carried, err)
+					 ? aside_take(job->side, err)
+					 : NULL;
+	if (!aside)
+		return false;
+	bool removed = git_run(job->home, remove, err);
+	if (!removed && sibling_exists(job->source)) {
+		aside_give_back(aside, job->side);
+	} else if (aside->folder) {
+		tell_of_aside(job, aside);
+		job->landing->aside = g_steal_pointer(&aside);
+	}
+	return removed;
 }
 
 /* `git branch -d` would ask about the branch's upstream, not about HEAD. */

@@ -70,7 +70,9 @@ static bool finish_removal(struct land_job job, struct sibling *source, const ch
 	job.source = source;
 	job.siblings = siblings;
 	job.landing = asked_for ? job.landing : another;
-	if (!clear_away(&job, &failure)) {
+	bool cleared = clear_away(&job, &failure);
+	g_string_append(said, another->said->str);
+	if (!cleared) {
 		if (!asked_for)
 			g_string_append_printf(said, "warning: %s\n", failure->message);
 		return true;

@@ -20,7 +20,7 @@ struct land_job {
 /* Refuses, before anything is changed, a landing that would lose work or fails the gate. */
 bool land_vet(const struct land_job *job, GError **err);
 
-/* Carries over its ignored files and removes it, unless it has gained work since it landed. */
+/* Saves its ignored files and removes it, unless it has gained work since it landed. */
 bool land_clear_away(const struct land_job *job, GError **err);
 
 /* Before a step. `changes` are those of the user, which undoing it must spare; or NULL. */

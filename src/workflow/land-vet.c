@@ -5,8 +5,6 @@
 #include "memory/check.h"
 #include "workflow/land-steps.h"
 
-#define PATHS_NAMED 10
-
 /* Without the driver and the hooks, a merge can be clean and yet give two entries one number. */
 static bool vet_installation(struct repo *repo, GError **err)
 {
@@ -75,16 +73,14 @@ static bool vet_committed(struct repo *side, GError **err)
 {
 	g_autoptr(GPtrArray) changes =
 		changes_in_worktree(side, ARGS("--ignore-submodules=none"), err);
-	g_autoptr(GString) list = g_string_new(NULL);
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
 	if (!changes || !changes->len)
 		return changes;
-	for (guint i = 0; i < MIN(changes->len, PATHS_NAMED); i++)
-		g_string_append_printf(list, "\n  %s",
-				       ((struct file_change *)changes->pdata[i])->path);
-	if (changes->len > PATHS_NAMED)
-		g_string_append_printf(list, "\n  and %u more", changes->len - PATHS_NAMED);
-	error_refuse(err, "'%s' has uncommitted work:%s", side->top, list->str);
+	for_each_ptr(struct file_change, change, changes)
+		g_ptr_array_add(paths, change->path);
+	g_autofree char *list = strings_list(paths);
+	error_refuse(err, "'%s' has uncommitted work:%s", side->top, list);
 	return error_hint(err, "commit it there, or remove it, then run the command again");
 }
 

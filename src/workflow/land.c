@@ -20,6 +20,7 @@ void landing_free(struct landing *landing)
 	g_clear_pointer(&landing->checkpoint, checkpoint_free);
 	g_string_free(landing->said, TRUE);
 	g_ptr_array_unref(landing->carried);
+	g_clear_pointer(&landing->aside, aside_free);
 	g_free(landing);
 }
 
@@ -27,12 +28,9 @@ void landing_free(struct landing *landing)
 static char *list_conflicts(struct repo *repo)
 {
 	g_autoptr(Snapshot) index = snapshot_of_index(repo, NULL);
-	g_autoptr(GString) list = g_string_new(NULL);
 
-	if (index)
-		for_each_ptr(const char, path, snapshot_unmerged(index))
-			g_string_append_printf(list, "\n  %s", path);
-	return list->len ? g_strdup(list->str) : NULL;
+	return index && snapshot_unmerged(index)->len ? strings_list(snapshot_unmerged(index))
+						      : NULL;
 }
 
 static bool refuse_conflict(const struct land_job *job, const char *conflicts, GError **err)
@@ -74,6 +72,40 @@ static bool run_step(const struct land_job *job, struct repo *repo, const char *
 			    job->source->path, args[0], words ? "\n" : "", words ? words : "");
 }
 
+/* `listing` is a git command that prints the paths which a step may write, each ended by NUL. */
+static bool refuse_obstacles(struct repo *repo, const GPtrArray *changes,
+			     const char *const *listing, GError **err)
+{
+	g_autoptr(GBytes) paths = git_read(repo, listing, err);
+	struct slice rest = slice_of_bytes(paths);
+
+	for (const char *path; (path = git_next_field(&rest));) {
+		g_autofree char *obstacle = changes_find_obstacle(repo, changes, path);
+		if (!obstacle)
+			continue;
+		error_refuse(err, "landing would overwrite '%s/%s', which git does not track",
+			     repo->top, obstacle);
+		return error_hint(err, "move it away, then run the command again");
+	}
+	return paths;
+}
+
+#define WRITTEN_PATHS "-r", "-z", "--name-only", "--no-renames", "--diff-filter=d"
+
+/* A rebase checks out `onto`, and then writes each commit, even a file that the next removes. */
+static bool refuse_rebase_obstacles(struct repo *side, const char *onto, const char *tip,
+				    GError **err)
+{
+	g_autoptr(GPtrArray) changes = changes_in_worktree(side, ARGS("--ignored=matching"), err);
+
+	return changes &&
+	       refuse_obstacles(side, changes, ARGS("diff-tree", WRITTEN_PATHS, tip, onto), err) &&
+	       refuse_obstacles(side, changes,
+				ARGS("log", "--format=", "--no-show-signature", WRITTEN_PATHS, tip,
+				     "--not", onto, "--"),
+				err);
+}
+
 /* Returns the new tip. */
 static char *rebase(const struct land_job *job, const char *before, GError **err)
 {
@@ -87,7 +119,8 @@ static char *rebase(const struct land_job *job, const char *before, GError **err
 		error_hint(err, "land it without --rebase");
 		return NULL;
 	}
-	if (!merge || !land_record(job, STEP_REBASE, tip, before, NULL, err) ||
+	if (!merge || !refuse_rebase_obstacles(job->side, before, tip, err) ||
+	    !land_record(job, STEP_REBASE, tip, before, NULL, err) ||
 	    !run_step(job, job->side,
 		      ARGS("rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash",
 			   "--no-update-refs", job->target->branch),
@@ -99,7 +132,7 @@ static char *rebase(const struct land_job *job, const char *before, GError **err
 static bool refuse_staged(const GPtrArray *changes, GError **err)
 {
 	for_each_ptr(const struct file_change, change, changes)
-		if (change->staged != ' ' && change->staged != '?') {
+		if (change->staged != ' ' && !change_is_untracked(change)) {
 			error_refuse(err, "'%s' is staged here, and a merge needs a clean index",
 				     change->path);
 			return error_hint(err, "commit or unstage it, or land with --rebase");
@@ -119,27 +152,29 @@ static char *merge_message(const struct land_job *job)
 }
 
 /* It takes the commit that was vetted, wherever the branch has gone since. */
-static bool merge(const struct land_job *job, const char *before, const char *tip, bool forward,
+static bool merge(const struct land_job *job, const char *before, const char *base, const char *tip,
 		  GError **err)
 {
 	struct repo *home = job->home;
+	bool forward = !strcmp(base, before);
 
 	trunk_prepare(home);
-	g_autoptr(GPtrArray) changes = changes_in_worktree(home, ARGS("--ignore-submodules"), err);
+	g_autoptr(GPtrArray) changes =
+		changes_in_worktree(home, ARGS("--ignore-submodules", "--ignored=matching"), err);
 	g_autofree char *message = merge_message(job);
 	return changes && (forward || refuse_staged(changes, err)) &&
+	       refuse_obstacles(home, changes, ARGS("diff-tree", WRITTEN_PATHS, base, tip), err) &&
 	       locks_await_index(home, err) &&
 	       land_record(job, STEP_MERGE, tip, before, changes, err) &&
 	       run_step(job, home,
 			ARGS("merge", "--quiet", "--no-squash", "--commit", "--no-autostash",
-			     "--no-overwrite-ignore",
 			     job->options->rebase ? "--ff-only" : "--no-edit", "-m", message, tip),
 			err);
 }
 
 static bool bring_home(const struct land_job *job, GError **err)
 {
-	g_autofree char *tip = g_strdup(job->source->head.hex);
+	const char *tip = job->source->head.hex;
 	struct object_id before;
 	g_autofree char *base = object_resolve(job->home, "HEAD", &before, err)
 					? git_merge_base(job->home, before.hex, tip, err)
@@ -147,14 +182,10 @@ static bool bring_home(const struct land_job *job, GError **err)
 
 	if (!base || !strcmp(base, tip))
 		return base;
-	bool forward = !strcmp(base, before.hex);
-	if (job->options->rebase && !forward) {
-		g_free(tip);
-		tip = rebase(job, before.hex, err);
-		if (!tip)
-			return false;
-	}
-	return merge(job, before.hex, tip, forward || job->options->rebase, err);
+	if (!job->options->rebase || !strcmp(base, before.hex))
+		return merge(job, before.hex, base, tip, err);
+	g_autofree char *rebased = rebase(job, before.hex, err);
+	return rebased && merge(job, before.hex, before.hex, rebased, err);
 }
 
 void landing_introduce(struct landing *landing, const struct sibling *source)

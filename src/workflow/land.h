@@ -1,6 +1,7 @@
 /* Bringing a worktree's branch into the current one, and removing both. */
 #pragma once
 
+#include "workflow/aside.h"
 #include "workflow/checkpoint.h"
 
 struct land_options {
@@ -16,6 +17,7 @@ typedef struct landing {
 	GString *said;           /* by git and the hooks, such as the numbers that moved */
 	struct object_id commit; /* HEAD once it has landed; else empty */
 	GPtrArray *carried;      /* the ignored files that were copied over */
+	struct aside *aside;     /* the files that were set aside, or NULL */
 	bool removed, branch_removed;
 } Landing;
 

@@ -6,6 +6,8 @@ libagentera_a_SOURCES += \
 	src/workflow/amend.h \
 	src/workflow/ancestor.c \
 	src/workflow/ancestor.h \
+	src/workflow/aside.c \
+	src/workflow/aside.h \
 	src/workflow/assign.c \
 	src/workflow/assign.h \
 	src/workflow/carry.c \
