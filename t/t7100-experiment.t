@@ -182,7 +182,7 @@ test_expect_success 'a revert restores the change, and touches nothing else' '
 	add_decision caching && echo "- [ ] [fix] Mine" >>TODO.md &&
 	git diff >../memory &&
 	program 110 && git mv lib/old lib/new && chmod +x main.c && : >.gitignore &&
-	rm node && mkdir node && echo leaf >"node/[a] *" &&
+	rm node && mkdir node && echo leaf >"node/[a] *" && git add node &&
 	git agentera experiment try -m sweeping 2>../err &&
 	grep "warning: commits since the best score changed .later.c" ../err &&
 	git diff | cmp - ../memory &&
@@ -222,7 +222,7 @@ test_expect_success 'a crash during the evaluation is settled as a revert' '
 '
 
 test_expect_success 'the next change survives that, and is measured against the last keep' '
-	program 50 CRASH && echo half >half.c &&
+	program 50 CRASH && echo half >half.c && git add half.c &&
 	test_expect_code 137 git-agentera experiment try -m crash &&
 	program 95 && git add double.sh && cp double.sh ../tried &&
 	git agentera experiment try -m next --json >../row &&
@@ -308,6 +308,32 @@ test_expect_success 'an evaluator that is not committed is protected too' '
 	grep "weigh.sh.* belongs to the evaluator" ../err &&
 	cp measure.sh weigh.sh && git agentera experiment try -m grow &&
 	same "$(decisions)" revert
+'
+
+test_expect_success 'an untracked file is named, and neither committed nor taken away' '
+	lab && start --max 9 &&
+	for bytes in 110 90; do
+		echo local >.env$bytes && echo new >new$bytes.c && git add new$bytes.c && program $bytes &&
+		git agentera experiment try -m "to $bytes" 2>../err && grep -x "  .env$bytes" ../err || return
+	done &&
+	same "$(decisions) $(cat .env110 .env90 | xargs) $(echo new*)" "revert keep local local new90.c" &&
+	same "$(git log --all --format=%h -- ".env*")" ""
+'
+
+test_expect_success 'what stands where a revert puts a file back goes to the stash' '
+	lab && echo file >node && mkdir out && echo old >out/db && save && start --max 9 &&
+	echo out/ >>.git/info/exclude && git rm -q --cached out/db && echo rows >out/db &&
+	rm node && mkdir node && echo leaf >node/leaf && program 110 &&
+	git agentera experiment try -m sweeping 2>../err && grep "git stash" ../err &&
+	same "$(cat node out/db | xargs)" "file old" &&
+	same "$(git show stash^3:node/leaf stash^3:out/db | xargs)" "leaf rows"
+'
+
+test_expect_success 'a file that is added after a crash is part of the next try' '
+	lab && start --max 9 && program 50 CRASH &&
+	test_expect_code 137 git-agentera experiment try -m crash &&
+	program 90 && echo new >new.c && git add new.c && git agentera experiment try -m next &&
+	same "$(decisions) $(git show HEAD:new.c)" "revert keep new"
 '
 
 test_done

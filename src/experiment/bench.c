@@ -15,7 +15,7 @@ struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, 
 
 	if (!bench.layout)
 		return NULL;
-	bench.bystanders_path =
+	bench.seals_path =
 		g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/", name, ".untracked", NULL);
 	return g_memdup2(&bench, sizeof(bench));
 }
@@ -23,13 +23,8 @@ struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, 
 void bench_free(struct bench *bench)
 {
 	layout_free(bench->layout);
-	g_free(bench->bystanders_path);
+	g_free(bench->seals_path);
 	g_free(bench);
-}
-
-bool bench_is_memory(const struct bench *bench, const char *path)
-{
-	return g_str_has_prefix(path, MEMORY_FOLDER "/") || layout_classify(bench->layout, path);
 }
 
 GPtrArray *bench_survey(const struct bench *bench, GError **err)
@@ -38,7 +33,7 @@ GPtrArray *bench_survey(const struct bench *bench, GError **err)
 		bench->repo, ARGS("--ignored=matching", "--ignore-submodules=untracked"), err);
 }
 
-/* Stands for the file's content in the list of bystanders. No path starts with a slash. */
+/* Stands for the file's content in the list of seals. */
 static char *seal_of(const struct bench *bench, const char *path)
 {
 	g_autoptr(GBytes) content = NULL;
@@ -48,47 +43,24 @@ static char *seal_of(const struct bench *bench, const char *path)
 			       path);
 }
 
-/* Ignored ones too: a change to .gitignore must not sweep them into a commit. */
-bool bench_note_bystanders(const struct bench *bench, const GPtrArray *survey,
-			   const GPtrArray *guarded, GError **err)
+bool bench_seal_guarded(const struct bench *bench, const GPtrArray *survey,
+			const GPtrArray *guarded, GError **err)
 {
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	for_each_ptr(const struct file_change, change, survey) {
-		if (change_is_untracked(change))
-			git_add_field(list, change->path);
+	for_each_ptr(const struct file_change, change, survey)
 		if (change->staged == '?' && guard_covers(guarded, change->path)) {
 			g_autofree char *seal = seal_of(bench, change->path);
 			git_add_field(list, seal);
 		}
-	}
-	return file_replace(bench->bystanders_path, slice_of_string(list), 0, err);
+	return file_replace(bench->seals_path, slice_of_string(list), 0, err);
 }
 
-/* Git lists an ignored folder as one path, with a final slash. */
-static bool is_listed(GHashTable *paths, const char *path)
+static bool is_sealed(const struct bench *bench, struct slice seals, const char *path)
 {
-	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-		g_autofree char *folder = g_strndup(path, (size_t)(slash - path) + 1);
-		if (g_hash_table_contains(paths, folder))
-			return true;
-	}
-	return g_hash_table_contains(paths, path);
-}
+	g_autofree char *seal = seal_of(bench, path);
 
-static void warn_if_edited(const struct bench *bench, const char *path)
-{
-	g_autofree char *file = g_build_filename(bench->repo->top, path, NULL);
-	struct stat now, noted;
-
-	if (!lstat(file, &now) && !stat(bench->bystanders_path, &noted) &&
-	    (now.st_mtim.tv_sec - noted.st_mtim.tv_sec) * (gint64)1000000000 + now.st_mtim.tv_nsec >
-		    noted.st_mtim.tv_nsec)
-		g_ptr_array_add(
-			bench->notes,
-			g_strdup_printf("warning: '%s' has changed, but is left out: it was "
-					"untracked before; 'git add' makes it part of a try",
-					path));
+	return memmem(seals.ptr, seals.len, seal, strlen(seal) + 1);
 }
 
 static bool is_repository(const struct bench *bench, const char *path)
@@ -98,35 +70,35 @@ static bool is_repository(const struct bench *bench, const char *path)
 	return g_file_test(dot_git, G_FILE_TEST_EXISTS);
 }
 
-/* A guarded file stands by only as long as it holds what it held. */
-static bool stands_by(const struct bench *bench, GHashTable *bystanders, const char *path,
-		      const GPtrArray *guarded)
+static void name_left_out(const struct bench *bench, const GPtrArray *paths)
 {
-	g_autofree char *seal = guard_covers(guarded, path) ? seal_of(bench, path) : NULL;
+	g_autofree char *list = strings_list(paths);
 
-	if (seal)
-		return g_hash_table_contains(bystanders, seal);
-	if (!is_listed(bystanders, path))
-		return false;
-	warn_if_edited(bench, path);
-	return true;
+	if (paths->len)
+		g_ptr_array_add(
+			bench->notes,
+			g_strdup_printf(
+				"warning: untracked files are no part of a try; 'git add' those that belong to it:%s",
+				list));
 }
 
 GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 			     const GPtrArray *guarded, GError **err)
 {
-	g_autoptr(GHashTable) bystanders = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GPtrArray) taken = g_ptr_array_new();
-	g_autoptr(GBytes) list = NULL;
+	g_autoptr(GPtrArray) left_out = g_ptr_array_new();
+	g_autoptr(GBytes) seals = NULL;
 
-	if (!file_read(bench->bystanders_path, &list, err))
+	if (!file_read(bench->seals_path, &seals, err))
 		return NULL;
-	struct slice rest = slice_of_bytes(list);
-	for (const char *path; rest.len && (path = git_next_field(&rest));)
-		g_hash_table_add(bystanders, (char *)path);
 	for_each_ptr(struct file_change, change, survey) {
-		if (change->staged == '!' || bench_is_memory(bench, change->path) ||
-		    (change->staged == '?' && stands_by(bench, bystanders, change->path, guarded)))
+		if (change->staged == '!' || layout_is_memory(bench->layout, change->path))
+			continue;
+		if (change->staged == '?' && !guard_covers(guarded, change->path)) {
+			g_ptr_array_add(left_out, change->path);
+			continue;
+		}
+		if (change->staged == '?' && is_sealed(bench, slice_of_bytes(seals), change->path))
 			continue;
 		if (is_repository(bench, change->path)) {
 			error_refuse(
@@ -137,6 +109,7 @@ GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 		}
 		g_ptr_array_add(taken, change);
 	}
+	name_left_out(bench, left_out);
 	return g_steal_pointer(&taken);
 }
 
@@ -164,11 +137,17 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 	return !status;
 }
 
-bool bench_unstage(const struct bench *bench, const GPtrArray *survey, GError **err)
+bool bench_unstage(const struct bench *bench, const GPtrArray *survey, enum later_edits edits,
+		   GError **err)
 {
+	/* A file that was added stays part of the next try; but `git stash` fails beside such a
+	 * mark. */
+	const char *marks = edits == EDITS_STAY ? "--intent-to-add" : "--no-intent-to-add";
+
 	for_each_ptr(const struct file_change, change, survey)
 		if (change->staged != ' ' && !change_is_untracked(change))
-			return git_run(bench->repo, ARGS("reset", "--quiet", "--", "."), err);
+			return git_run(bench->repo, ARGS("reset", "--quiet", marks, "--", "."),
+				       err);
 	return true;
 }
 
@@ -182,9 +161,13 @@ static GHashTable *by_path(const GPtrArray *changes)
 	return table;
 }
 
-/* Sorts the changes of `undoing` by whether their files still are as the commit left them. */
+/*
+ * Sorts the changes of `undoing` by whether their files still are as the commit left them.
+ * `at_risk` gets the path of each edit, and of each untracked file that is in the way.
+ */
 static bool sort_paths(const struct bench *bench, const char *commit, const GPtrArray *undoing,
-		       const GPtrArray *survey, GPtrArray *intact, GPtrArray *edited, GError **err)
+		       const GPtrArray *survey, GPtrArray *intact, GPtrArray *edited,
+		       GPtrArray *at_risk, GError **err)
 {
 	g_autoptr(GPtrArray) later = changes_between(bench->repo, commit, "HEAD", err);
 
@@ -194,42 +177,51 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 	g_autoptr(GHashTable) uncommitted = by_path(survey);
 	for_each_ptr(struct file_change, change, undoing) {
 		const struct file_change *since = g_hash_table_lookup(committed, change->path);
-		if (bench_is_memory(bench, change->path))
+		if (layout_is_memory(bench->layout, change->path))
 			continue;
-		if (!since)
-			g_ptr_array_add(g_hash_table_contains(uncommitted, change->path) ? edited
-											 : intact,
-					change);
-		else if (strcmp(since->id.hex, change->id.hex))
+		if (!since) {
+			char *risked =
+				g_hash_table_contains(uncommitted, change->path)
+					? g_strdup(change->path)
+					: changes_find_obstacle(bench->repo, survey, change->path);
+			g_ptr_array_add(risked ? edited : intact, change);
+			if (risked)
+				g_ptr_array_add(at_risk, risked);
+		} else if (strcmp(since->id.hex, change->id.hex)) {
 			g_ptr_array_add(bench->notes,
 					g_strdup_printf("warning: '%s' is not reverted: a later "
 							"commit has changed it",
 							change->path));
+		}
 	}
 	return true;
 }
 
 #define FED_PATHS "--pathspec-from-file=-", "--pathspec-file-nul"
 
-static void add_pathspec(GString *pathspecs, const struct file_change *change)
+static void add_pathspec(GString *pathspecs, const char *path)
 {
-	git_add_field(g_string_append(pathspecs, ":(literal)"), change->path);
+	git_add_field(g_string_append(pathspecs, ":(literal)"), path);
 }
 
-static bool stash(const struct bench *bench, const char *commit, const GPtrArray *edited,
+static bool stash(const struct bench *bench, const char *commit, const GPtrArray *paths,
 		  GError **err)
 {
 	g_autofree char *message =
 		g_strconcat("--message=edits made on top of the try ", commit, NULL);
 	g_autoptr(GString) pathspecs = g_string_new(NULL);
 
-	for_each_ptr(const struct file_change, change, edited)
-		add_pathspec(pathspecs, change);
+	for_each_ptr(const char, path, paths)
+		add_pathspec(pathspecs, path);
 	if (!git_feed(bench->repo, ARGS("stash", "push", "--quiet", "--all", message, FED_PATHS),
 		      NULL, pathspecs, err))
 		return false;
-	g_ptr_array_add(bench->notes, g_strdup("warning: files of the try were edited while it was "
-					       "measured; those edits are in 'git stash'"));
+	g_autofree char *list = strings_list(paths);
+	g_ptr_array_add(
+		bench->notes,
+		g_strdup_printf(
+			"warning: the revert would overwrite what no commit holds; it is in 'git stash':%s",
+			list));
 	return true;
 }
 
@@ -242,7 +234,7 @@ static bool restore(const struct bench *bench, const char *source, const char *s
 	const char *const *args = ARGS("restore", "--source", source, "--staged", scope, FED_PATHS);
 
 	for_each_ptr(const struct file_change, change, undoing)
-		add_pathspec(change->staged == 'D' ? removals : others, change);
+		add_pathspec(change->staged == 'D' ? removals : others, change->path);
 	return (!removals->len || git_feed(bench->repo, args, NULL, removals, err)) &&
 	       (!others->len || git_feed(bench->repo, args, NULL, others, err));
 }
@@ -254,13 +246,14 @@ bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *
 	g_autoptr(GPtrArray) undoing = changes_between(bench->repo, commit, parent, err);
 	g_autoptr(GPtrArray) intact = g_ptr_array_new();
 	g_autoptr(GPtrArray) edited = g_ptr_array_new();
+	g_autoptr(GPtrArray) at_risk = g_ptr_array_new_with_free_func(g_free);
 	bool stashes = edits == EDITS_TO_STASH;
 
-	if (!undoing || !sort_paths(bench, commit, undoing, survey, intact, edited, err) ||
+	if (!undoing || !sort_paths(bench, commit, undoing, survey, intact, edited, at_risk, err) ||
 	    !locks_await_index(bench->repo, err))
 		return false;
 	*staged = intact->len || edited->len;
-	return (!stashes || !edited->len || stash(bench, commit, edited, err)) &&
+	return (!stashes || !edited->len || stash(bench, commit, at_risk, err)) &&
 	       restore(bench, parent, "--worktree", intact, err) &&
 	       restore(bench, parent, stashes ? "--worktree" : "--no-worktree", edited, err);
 }

@@ -105,14 +105,15 @@ char *experiment_head(const struct experiment *experiment, GError **err)
 	return NULL;
 }
 
-/* Even if the verdict is refused, what the evaluator has left behind must not count as a change. */
+/* Even if the verdict is refused, what the evaluator has written must not count as an edit of it.
+ */
 static bool measure_unchanged(const struct experiment *experiment, const struct terms *terms,
 			      struct verdict *verdict, GError **err)
 {
 	*verdict = experiment_measure(experiment, terms);
 	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
 
-	return survey && bench_note_bystanders(experiment->bench, survey, terms->guarded, err) &&
+	return survey && bench_seal_guarded(experiment->bench, survey, terms->guarded, err) &&
 	       verdict_serves_as_baseline(verdict, err);
 }
 
@@ -137,7 +138,8 @@ static bool is_committed(const struct experiment *experiment, GError **err)
 
 	for (guint i = 0; survey && i < survey->len; i++) {
 		const struct file_change *change = survey->pdata[i];
-		if (change_is_untracked(change) || bench_is_memory(experiment->bench, change->path))
+		if (change_is_untracked(change) ||
+		    layout_is_memory(experiment->bench->layout, change->path))
 			continue;
 		error_refuse(err, "'%s' has uncommitted changes", change->path);
 		return error_hint(err, "a run begins on a commit; 'git stash' puts them aside");

@@ -71,11 +71,11 @@ static bool commit_outcome(struct experiment *experiment, bool is_on_branch, enu
 	g_autoptr(GPtrArray) survey = bench_survey(bench, err);
 	bool reverts = false;
 
-	/* After a crash, new files may be the next change rather than the evaluator's litter. */
+	/* After a crash, it may not be the evaluator that has changed a guarded file. */
 	if (!survey ||
 	    (edits == EDITS_TO_STASH &&
-	     !bench_note_bystanders(bench, survey, experiment->reg->terms.guarded, err)) ||
-	    !bench_unstage(bench, survey, err))
+	     !bench_seal_guarded(bench, survey, experiment->reg->terms.guarded, err)) ||
+	    !bench_unstage(bench, survey, edits, err))
 		return false;
 	if (is_on_branch && row->reason != REASON_IMPROVED &&
 	    !bench_undo(bench, row->head, survey, edits, &reverts, err))
@@ -200,7 +200,7 @@ static bool check_commits_between(const struct experiment *experiment, GError **
 		return error_hint(err,
 				  "the commit with the best score is gone; start a new experiment");
 	for_each_ptr(const struct file_change, change, changes) {
-		if (bench_is_memory(experiment->bench, change->path))
+		if (layout_is_memory(experiment->bench->layout, change->path))
 			continue;
 		if (change->staged != 'A' &&
 		    guard_covers(experiment->reg->terms.guarded, change->path))
@@ -231,7 +231,7 @@ static bool may_try(const struct experiment *experiment, const GPtrArray *change
 	if (changes->len || may_be_empty)
 		return check_commits_between(experiment, err);
 	error_refuse(err, "there is no change to try");
-	return error_hint(err, "a file that was untracked before counts only after 'git add'");
+	return error_hint(err, "a new file counts only after 'git add'");
 }
 
 static struct row *add_pending_row(struct experiment *experiment, const struct proposal *proposal,

@@ -97,6 +97,11 @@ const struct artifact *layout_classify(const struct layout *layout, const char *
 	return NULL;
 }
 
+bool layout_is_memory(const struct layout *layout, const char *path)
+{
+	return g_str_has_prefix(path, MEMORY_FOLDER "/") || layout_classify(layout, path);
+}
+
 GPtrArray *layout_list_kind(const struct layout *layout, enum artifact_id id,
 			    struct snapshot *snapshot, GError **err)
 {

@@ -19,6 +19,9 @@ const char *layout_path(const struct layout *layout, enum artifact_id id, GError
 /* NULL for a file that is no artifact. A NULL `layout` stands for the defaults. */
 const struct artifact *layout_classify(const struct layout *layout, const char *path);
 
+/* An artifact, or any other file in the memory folder. */
+bool layout_is_memory(const struct layout *layout, const char *path);
+
 /* The path of every artifact that `snapshot` has or could have at a fixed place. */
 GPtrArray *layout_list(const struct layout *layout, struct snapshot *snapshot, GError **err);
 /* Those of one kind. */
