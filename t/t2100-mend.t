@@ -18,6 +18,13 @@ test_expect_success 'resolve does not overwrite what a person wrote' '
 	git agentera resolve --force && git commit --no-edit && followed
 '
 
+test_expect_success 'nor an edit that adds no line which the sides lack' '
+	plain_project && part_ways && test_expect_code 1 git merge topic &&
+	edit $DECISIONS "s/context: It came up in review./confidence: provisional/" && cp $DECISIONS ../edited &&
+	test_expect_code 1 git agentera resolve 2>../err && grep "has been edited" ../err &&
+	test_cmp ../edited $DECISIONS
+'
+
 test_expect_success 'resolve marks a true conflict, and finishes once it is chosen' '
 	plain_project && part_ways && on topic "edit $DECISIONS 13s/provisional/firm/" &&
 	edit $DECISIONS 13s/provisional/exploratory/ && save && test_expect_code 1 git merge topic &&

@@ -16,31 +16,19 @@ struct resolver {
 	GPtrArray *conflicts;
 };
 
-static void add_lines(GHashTable *lines, GBytes *text)
+/*
+ * Git's own attempt has markers, and git stores it before it writes the file. So a text that is
+ * no blob has been edited, be it by one digit or by choosing a side in one conflict of two.
+ */
+static bool was_edited(struct repo *repo, const char *path, GBytes *on_disk, GBytes *ours)
 {
-	struct slice rest = slice_of_bytes(text);
+	g_autoptr(GBytes) stored = NULL;
 
-	for (struct slice line; slice_next_line(&rest, &line);)
-		g_hash_table_add(lines, slice_dup(slice_trim(line)));
-}
-
-/* Git's own attempt has markers, and no line that the sides lack. */
-static bool was_edited(GBytes *on_disk, GBytes *const text[SIDES])
-{
-	g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct slice rest = slice_of_bytes(on_disk);
-	bool marked = false;
-
-	for (enum side side = BASE; side < SIDES; side++)
-		add_lines(known, text[side]);
-	for (struct slice line; slice_next_line(&rest, &line);) {
-		g_autofree char *words = slice_dup(slice_trim(line));
-		bool is_marker = strspn(words, "<|=>") >= 3;
-		marked |= is_marker && *words == '<';
-		if (!is_marker && *words && !g_hash_table_contains(known, words))
-			return true;
-	}
-	return !marked && on_disk && !bytes_equal(on_disk, text[OURS]);
+	if (!on_disk || bytes_equal(on_disk, ours))
+		return false;
+	g_autofree char *id = git_read_line(repo, ARGS("hash-object", "--", path), NULL);
+	return !id || !object_read(repo, id, NULL, &stored, NULL) ||
+	       !slice_contains(slice_of_bytes(stored), "<<<");
 }
 
 static GBytes *in_form_of(GBytes *text, GBytes *on_disk)
@@ -75,7 +63,8 @@ static bool resolve_file(struct resolver *resolver, const char *path,
 	if (!result || !snapshot_read(resolver->worktree, path, &on_disk, err))
 		return false;
 	g_autoptr(GBytes) text = in_form_of(result->text, on_disk);
-	if (!resolver->force && !bytes_equal(text, on_disk) && was_edited(on_disk, request.text)) {
+	if (!resolver->force && !bytes_equal(text, on_disk) &&
+	    was_edited(resolver->repo, path, on_disk, request.text[OURS])) {
 		error_refuse(err, "'%s' has been edited since the merge stopped", path);
 		return error_hint(
 			err, "finish it and 'git add' it, or give --force to discard the edits");
