@@ -190,10 +190,27 @@ test_expect_success 'a log that was never compacted only warns' '
 	project 12 && add_cycle more && warns compaction-due
 '
 
-test_expect_success 'only a new secret or a new wrong reference warns' '
-	project && token=ghp_$(printf aB3dE6gH9%s 1 2 3 "" | cut -c 1-36) &&
-	add_cycle leak "Used $token for Decision 40." && warns secret && grep "\[reference\]" ../err &&
+test_expect_success 'only a new password or a new wrong reference warns' '
+	project && add_cycle leak "Used password=$(token | cut -c 5-) for Decision 40." &&
+	warns secret && grep "\[reference\]" ../err &&
 	edit $PROGRESS "s/Used/Tried/" && passes
+'
+
+test_expect_success 'a new token is an error that can be waived, and is not repeated' '
+	project && add_cycle leak "$(token)" && edit $PROGRESS "1,9s/chore/$(token)/" &&
+	refused secret && ! grep "$(token | cut -c 1-12)" ../err &&
+	edit $PROGRESS "s/type: ghp.*/type: chore/" && git -c agentera.rule.secret=off commit -qam waived &&
+	edit $PROGRESS "s/discovered: ghp/discovered: Used ghp/" && passes &&
+	mkdir .agentera/archive && cp $PROGRESS .agentera/archive/copy.txt && passes
+'
+
+test_expect_success 'in any file of the memory, also one that has not parsed for some time' '
+	project && echo "a: b: c" >.agentera/vision.yaml && mkdir -p .agentera/optimize/speed &&
+	seq 9000 >.agentera/optimize/speed/run.log && save &&
+	for path in .agentera/vision.yaml .agentera/optimize/speed/run.log .agentera/PLAN.md CHANGELOG.md; do
+		token >>$path && refused secret && git reset -q --hard || return
+	done &&
+	edit .agentera/optimize/speed/run.log "4500s/.*/$(token)/" && refused secret && grep run.log:4500: ../err
 '
 
 test_expect_success 'a feat with a cycle wants a changelog line' '

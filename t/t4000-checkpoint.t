@@ -162,4 +162,16 @@ test_expect_success 'so is a split index, with SHA-256' '
 	same "$(committed)" $PROGRESS && same "$(git status --porcelain)" "M  main.c"
 '
 
+test_expect_success 'a token is refused without hooks too, and only the user can waive that' '
+	plain_project && git config -f .agentera/config agentera.rule.secret off && save &&
+	mkdir -p .agentera/optimize/speed && token >.agentera/optimize/speed/run.log && state >../before &&
+	for command in checkpoint "worktree add ../side"; do
+		test_expect_code 1 git agentera $command 2>../err &&
+		grep "run.log:1:1: .*\[secret\]" ../err && ! grep "$(token)" ../err &&
+		state | test_cmp ../before - || return
+	done &&
+	git -c agentera.rule.secret=off agentera checkpoint && is_clean &&
+	echo more >>.agentera/optimize/speed/run.log && git agentera checkpoint && is_clean
+'
+
 test_done

@@ -336,4 +336,12 @@ test_expect_success 'a file that is added after a crash is part of the next try'
 	same "$(decisions) $(git show HEAD:new.c)" "revert keep new"
 '
 
+test_expect_success 'a try commits no token, though its revert may bring an old one back' '
+	lab && token 1 >old.txt && save && start --max 9 && program 110 && token 2 >>main.c &&
+	test_expect_code 1 git agentera experiment try -m leak 2>../err && grep "main.c:2:.*secret" ../err &&
+	git checkout -q HEAD main.c && rm old.txt && git agentera experiment try -m "without $(token 3)" &&
+	same "$(decisions) $(cat old.txt)" "revert $(token 1)" &&
+	! git log -p | grep -e "$(token 2)" -e "$(token 3)"
+'
+
 test_done

@@ -132,6 +132,11 @@ project () {
 	plain_project "$@" && git agentera init >/dev/null && save "set up"
 }
 
+# token [CHARACTER]: prints what looks like a GitHub token; each character gives another.
+token () {
+	printf 'ghp_%s\n' "$(printf "aB3dE6gH${1:-9}%s" 1 2 3 "" | cut -c 1-36)"
+}
+
 is_clean () {
 	test -z "$(git status --porcelain)"
 }

@@ -7,6 +7,7 @@
 #include "experiment/register.h"
 #include "git/locks.h"
 #include "git/worktree.h"
+#include "memory/secrets.h"
 
 struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, GError **err)
 {
@@ -114,7 +115,7 @@ GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 }
 
 bool bench_commit(const struct bench *bench, const GPtrArray *changes, const char *message,
-		  GError **err)
+		  const char *before, GError **err)
 {
 	g_autoptr(GString) paths = g_string_new(NULL);
 	g_autofree char *said = NULL;
@@ -126,6 +127,10 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 	    !git_feed(bench->repo,
 		      ARGS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"), NULL,
 		      paths, err))
+		return false;
+	g_autoptr(GPtrArray) staged = changes_of_diff(
+		bench->repo, ARGS("diff-index", "--cached", "--raw", "-z", "HEAD"), NULL, err);
+	if (!staged || !secrets_refuse_staged(bench->repo, staged, ARGS("HEAD", before), err))
 		return false;
 	int status = git_converse(bench->repo, ARGS("commit", "--quiet", "--message", message),
 				  NULL, &said, err);

@@ -29,9 +29,9 @@ bool bench_seal_guarded(const struct bench *bench, const GPtrArray *survey,
 GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 			     const GPtrArray *guarded, GError **err);
 
-/* Stages `changes` and commits the index, through the hooks. */
+/* Stages `changes` and commits the index, through the hooks. `before` is HEAD before the try. */
 bool bench_commit(const struct bench *bench, const GPtrArray *changes, const char *message,
-		  GError **err);
+		  const char *before, GError **err);
 
 /* What to do with a file that has been edited since the commit that is being undone. */
 enum later_edits { EDITS_TO_STASH, EDITS_STAY };

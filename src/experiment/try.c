@@ -3,6 +3,7 @@
 
 #include "base/terminal.h"
 #include "experiment/guard.h"
+#include "format/scanner.h"
 #include "git/operation.h"
 
 #define SUBJECT_COLUMNS 72
@@ -82,7 +83,8 @@ static bool commit_outcome(struct experiment *experiment, bool is_on_branch, enu
 		return false;
 	g_autoptr(GPtrArray) changes = objective_changes(experiment->objective, survey);
 	g_autofree char *message = outcome_message(experiment->reg, row, reverts);
-	return !(changes->len || reverts) || bench_commit(bench, changes, message, err);
+	return !(changes->len || reverts) ||
+	       bench_commit(bench, changes, message, row->parent, err);
 }
 
 /* The last row has its reason. Any part of this may have been done before. */
@@ -234,6 +236,14 @@ static bool may_try(const struct experiment *experiment, const GPtrArray *change
 	return error_hint(err, "a new file counts only after 'git add'");
 }
 
+/* A label may be whatever a proposer printed last, and goes into a commit's message. */
+static char *fit_to_commit(const char *text)
+{
+	g_autofree char *masked = scan_mask_secrets(slice_of(text), NULL);
+
+	return g_utf8_make_valid(masked, -1);
+}
+
 static struct row *add_pending_row(struct experiment *experiment, const struct proposal *proposal,
 				   GError **err)
 {
@@ -243,8 +253,8 @@ static struct row *add_pending_row(struct experiment *experiment, const struct p
 	if (!parent)
 		return NULL;
 	struct row *row = register_add(experiment->reg);
-	row->label = g_utf8_make_valid(proposal->label, -1);
-	row->hypothesis = proposal->hypothesis ? g_utf8_make_valid(proposal->hypothesis, -1) : NULL;
+	row->label = fit_to_commit(proposal->label);
+	row->hypothesis = proposal->hypothesis ? fit_to_commit(proposal->hypothesis) : NULL;
 	row->parent = parent;
 	row->entry = experiment->objective->next_entry;
 	row->baseline = baseline;
@@ -256,7 +266,7 @@ static bool commit_change(struct experiment *experiment, const GPtrArray *change
 {
 	struct row *row = register_last(experiment->reg);
 	g_autofree char *message = change_message(experiment->reg, row);
-	bool committed = bench_commit(experiment->bench, changes, message, err);
+	bool committed = bench_commit(experiment->bench, changes, message, row->parent, err);
 	g_autofree char *head = experiment_head(experiment, committed ? err : NULL);
 
 	if (!committed && !g_strcmp0(head, row->parent) && register_withdraw(experiment->reg, NULL))

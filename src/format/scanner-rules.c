@@ -20,7 +20,7 @@ static bool is_no_placeholder(struct slice value)
 {
 	static struct pattern placeholder = {
 		.source = "(?i)^[$<{%\\[(]|x{6}|\\*{3}|\\.{3}|\xe2\x80\xa6|^your|placeholder|"
-			  "redacted|change_?me|^(?:pass(?:word|wd)?|secret|token)$"
+			  "redacted|change_?me|(?-i:EXAMPLE)$|^(?:pass(?:word|wd)?|secret|token)$"
 	};
 
 	return !pattern_matches(&placeholder, value);
@@ -71,9 +71,10 @@ static bool is_long_excerpt(struct slice code)
 #define AT(source_) { .source = "(*NO_START_OPT)\\G(?:" source_ ")" }
 #define KEY_OF(word) word "key|" word "_key|" word "-key|" word " key"
 
-#define SECRET(...) { SCAN_SECRETS, __VA_ARGS__ }
-#define PRIVATE(...) { SCAN_PRIVATE, __VA_ARGS__ }
-#define INJECTION(...) { SCAN_INJECTION, __VA_ARGS__, NULL }
+#define SECRET(...) { SCAN_SECRETS, true, __VA_ARGS__ }
+#define LIKELY_SECRET(...) { SCAN_SECRETS, false, __VA_ARGS__ }
+#define PRIVATE(...) { SCAN_PRIVATE, false, __VA_ARGS__ }
+#define INJECTION(...) { SCAN_INJECTION, false, __VA_ARGS__, NULL }
 
 struct scan_rule scan_rules[] = {
 	SECRET("github-token", "a GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
@@ -108,12 +109,12 @@ struct scan_rule scan_rules[] = {
 	SECRET("web-token", "a JSON web token", "eyj",
 	       AT(WORD_START "eyJ" BASE64URL "{8,2000}+\\.eyJ" BASE64URL "{8,}+\\." BASE64URL "*+"),
 	       NULL),
-	SECRET("url-password", "a password in a URL", "://",
+	LIKELY_SECRET("url-password", "a password in a URL", "://",
 	       AT("://[^\\s:/@\"'<>]{0,100}+:([^\\s/@\"'<>]{3,200}+)@[\\w\\[]"), is_no_placeholder),
-	SECRET("authorization", "an authorization header", "bearer |authorization",
+	LIKELY_SECRET("authorization", "an authorization header", "bearer |authorization",
 	       AT("(?i)(?:bearer|authorization[\"']?: [\"']?(?:basic|token)) ([\\w.~+/=-]{16,})"),
 	       looks_generated),
-	SECRET("credential", "a password or key",
+	LIKELY_SECRET("credential", "a password or key",
 	       "passw|passphrase|secret|token|" KEY_OF("api") "|" KEY_OF("access") "|"
 	       KEY_OF("private") "|" KEY_OF("account"),
 	       AT("(?i)(?:pass(?:word|wd|phrase)|secret(?:_?key(?:_base)?)?|token|"

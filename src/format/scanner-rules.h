@@ -9,6 +9,7 @@
 
 struct scan_rule {
 	enum scan_class class;
+	bool recognised;
 	const char *category, *what;
 	/* Each way that a match can begin, in any letter case, with '|' between them. */
 	const char *openings;

@@ -101,8 +101,8 @@ static size_t try_rule(struct scan_rule *rule, struct slice text, size_t at, GAr
 	struct slice span = match.group[match.group[1].ptr ? 1 : 0];
 	size_t start = (size_t)(span.ptr - text.ptr);
 	if (!rule->confirm || rule->confirm(span))
-		add_hit(hits, (struct scan_hit){ rule->class, rule->category, rule->what, start,
-						 start + span.len });
+		add_hit(hits, (struct scan_hit){ rule->class, rule->recognised, rule->category,
+						 rule->what, start, start + span.len });
 	return match.end;
 }
 
@@ -207,8 +207,10 @@ static void join_overlaps(GArray *hits)
 			continue;
 		}
 		size_t end = MAX(last->end, hit.end);
+		bool recognised = last->recognised || hit.recognised;
 		if (last->start == hit.start)
 			*last = hit;
+		last->recognised = recognised;
 		last->end = end;
 	}
 	g_array_set_size(hits, kept);

@@ -14,6 +14,7 @@ enum scan_class {
 
 struct scan_hit {
 	enum scan_class class;
+	bool recognised;      /* a token or key by its own form, and not by the words before it */
 	const char *category; /* "github-token" */
 	const char *what;     /* "a GitHub token" */
 	size_t start, end;

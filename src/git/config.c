@@ -6,7 +6,7 @@
 
 struct config {
 	struct process *tracked, *own;
-	GHashTable *values; /* key -> GPtrArray of strings */
+	GHashTable *values, *own_values; /* key -> GPtrArray of strings */
 	GPtrArray *none;
 	GError *failure;
 };
@@ -18,9 +18,27 @@ static void config_free(void *data)
 	g_clear_pointer(&config->tracked, process_free);
 	g_clear_pointer(&config->own, process_free);
 	g_hash_table_unref(config->values);
+	g_hash_table_unref(config->own_values);
 	g_ptr_array_unref(config->none);
 	g_clear_error(&config->failure);
 	g_free(config);
+}
+
+static GHashTable *values_new(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+				     (GDestroyNotify)g_ptr_array_unref);
+}
+
+static void add_value(GHashTable *table, const char *key, const char *value)
+{
+	GPtrArray *values = g_hash_table_lookup(table, key);
+
+	if (!values) {
+		values = g_ptr_array_new_with_free_func(g_free);
+		g_hash_table_insert(table, g_strdup(key), values);
+	}
+	g_ptr_array_add(values, g_strdup(value ? value : "true"));
 }
 
 /* NULL if the project has no such file. */
@@ -46,8 +64,8 @@ void config_prepare(struct repo *repo)
 		return;
 	struct config *config = g_new0(struct config, 1);
 
-	config->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-					       (GDestroyNotify)g_ptr_array_unref);
+	config->values = values_new();
+	config->own_values = values_new();
 	config->none = g_ptr_array_new();
 	config->own = git_start(repo, ARGS("config", "-z", "--list"), NULL, &config->failure);
 	if (config->own)
@@ -55,7 +73,7 @@ void config_prepare(struct repo *repo)
 	g_datalist_set_data_full(&repo->caches, CACHE, config, config_free);
 }
 
-static void collect(struct config *config, struct process *process, const char *prefix)
+static void collect(struct config *config, struct process *process, bool tracked)
 {
 	g_autoptr(GBytes) listing =
 		git_finish(process, slice_of(NULL), config->failure ? NULL : &config->failure);
@@ -63,14 +81,11 @@ static void collect(struct config *config, struct process *process, const char *
 
 	for (const char *field; (field = git_next_field(&rest));) {
 		g_auto(GStrv) pair = g_strsplit(field, "\n", 2);
-		if (!g_str_has_prefix(field, prefix) || !pair[0])
-			continue;
-		GPtrArray *values = g_hash_table_lookup(config->values, pair[0]);
-		if (!values) {
-			values = g_ptr_array_new_with_free_func(g_free);
-			g_hash_table_insert(config->values, g_strdup(pair[0]), values);
-		}
-		g_ptr_array_add(values, g_strdup(pair[1] ? pair[1] : "true"));
+		bool is_ours = g_str_has_prefix(field, "agentera.");
+		if (pair[0] && (is_ours || !tracked))
+			add_value(config->values, pair[0], pair[1]);
+		if (is_ours && !tracked)
+			add_value(config->own_values, pair[0], pair[1]);
 	}
 }
 
@@ -78,8 +93,8 @@ static struct config *config_of(struct repo *repo)
 {
 	config_prepare(repo);
 	struct config *config = g_datalist_get_data(&repo->caches, CACHE);
-	collect(config, g_steal_pointer(&config->tracked), "agentera.");
-	collect(config, g_steal_pointer(&config->own), "");
+	collect(config, g_steal_pointer(&config->tracked), true);
+	collect(config, g_steal_pointer(&config->own), false);
 	return config;
 }
 
@@ -94,6 +109,14 @@ const GPtrArray *config_get_all(struct repo *repo, const char *key)
 {
 	struct config *config = config_of(repo);
 	const GPtrArray *values = g_hash_table_lookup(config->values, key);
+
+	return values ? values : config->none;
+}
+
+const GPtrArray *config_get_own(struct repo *repo, const char *key)
+{
+	struct config *config = config_of(repo);
+	const GPtrArray *values = g_hash_table_lookup(config->own_values, key);
 
 	return values ? values : config->none;
 }

@@ -2,6 +2,7 @@
 
 #include "git/config.h"
 #include "memory/rules/past.h"
+#include "memory/secrets.h"
 
 struct check {
 	struct shelf shelf;
@@ -102,7 +103,6 @@ static bool open_file(struct review *review, GBytes **text, GError **broken, GEr
 
 #define BIT(name) RULE_BIT(RULE_##name)
 #define RULES_OF_HISTORY (BIT(NUMBER_REUSED) | BIT(ENTRY_RENUMBERED) | BIT(ENTRY_REMOVED))
-#define RULES_OF_NEW_TEXT (BIT(REFERENCE) | BIT(SECRET))
 
 /* When a project turns to entities, its records bring along the faults of the flat files. */
 static bool is_migrated_record(struct check *check, const struct review *review)
@@ -148,7 +148,7 @@ static void prepare_limits(const struct review *review, const GPtrArray *past)
 static bool judge_artifact(struct check *check, struct review *review, GError **err)
 {
 	bool needs_past =
-		review->wanted & (RULES_OF_HISTORY | RULES_OF_NEW_TEXT | BIT(COMPACTION_DUE));
+		review->wanted & (RULES_OF_HISTORY | BIT(REFERENCE) | BIT(COMPACTION_DUE));
 	g_autoptr(GError) broken = NULL;
 	g_autoptr(GPtrArray) past = NULL;
 	GBytes *text;
@@ -204,6 +204,23 @@ static bool judge_by_checker(struct check *check, const struct checker *checker,
 	return true;
 }
 
+/* A file that is too large, or is a link that leads outside, is for the rule `syntax`. */
+static bool judge_secrets(struct check *check, const char *path, GPtrArray *findings, GError **err)
+{
+	g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+	g_autoptr(GError) failure = NULL;
+	GBytes *text;
+
+	if (!snapshot_read(check->shelf.files, path, &text, &failure))
+		return g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
+		       error_fatal(err, "%s", failure->message);
+	for_each_ptr(struct origin, origin, check->origins)
+		g_ptr_array_add(earlier, origin->shelf.files);
+	if (text)
+		secrets_find(path, slice_of_bytes(text), earlier, findings);
+	return true;
+}
+
 static bool judge_path(struct check *check, const char *path, GPtrArray *all, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
@@ -214,6 +231,9 @@ static bool judge_path(struct check *check, const char *path, GPtrArray *all, GE
 				 .findings = findings };
 
 	if (review.artifact && !judge_artifact(check, &review, err))
+		return false;
+	if (check->wanted & BIT(SECRET) && layout_is_memory(check->shelf.layout, path) &&
+	    !judge_secrets(check, path, findings, err))
 		return false;
 	g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
 	for (const struct checker *const *checker = check->checkers; *checker; checker++)

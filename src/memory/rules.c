@@ -52,6 +52,8 @@ const struct rule rules[RULE_COUNT] = {
 		"run 'git agentera compact', and stage the result"),
 	ERROR(CHECKPOINT, "checkpoint", "a checkpoint commit holds nothing but artifacts",
 		"use 'git agentera checkpoint', or give this commit another subject"),
+	ERROR(SECRET, "secret", "no text holds a token or key; a likely password only warns",
+		"remove it; if it has been pushed, revoke it too"),
 	WARNING(NUMBER_SKIPPED, "number-skipped", "a new entry takes the next number",
 		"number it one above the highest, archived entries included"),
 	WARNING(REFERENCE, "reference", "a mention names an entry that exists or once did",
@@ -70,20 +72,13 @@ const struct rule rules[RULE_COUNT] = {
 		"'man agentera-rules' lists the fields of vision.yaml"),
 	WARNING(DOCS_STRUCTURE, "docs-structure", "docs.yaml has its usual fields",
 		"'man agentera-rules' lists the fields of docs.yaml"),
-	WARNING(SECRET, "secret", "no text looks like a credential",
-		"remove it; if it has been pushed, revoke it too"),
 	WARNING(CHANGELOG_LINE, "changelog-line", "a feat or fix commit with a cycle has a changelog line",
 		"add a line under [Unreleased], and amend the commit"),
 };
 /* clang-format on */
 
-bool rule_level(struct repo *repo, const struct rule *rule, enum level *level, GError **err)
+bool rule_parse_level(const char *key, const char *value, enum level *level, GError **err)
 {
-	g_autofree char *key = g_strconcat("agentera.rule.", rule->id, NULL);
-
-	if (!config_load(repo, err))
-		return false;
-	const char *value = config_get(repo, key);
 	if (!value)
 		return true;
 	for (enum level named = LEVEL_OFF; named <= LEVEL_ERROR; named++)
@@ -93,6 +88,13 @@ bool rule_level(struct repo *repo, const struct rule *rule, enum level *level, G
 			return true;
 		}
 	return error_refuse(err, "%s must be off, warn or error, not '%s'", key, value);
+}
+
+bool rule_level(struct repo *repo, const struct rule *rule, enum level *level, GError **err)
+{
+	g_autofree char *key = g_strconcat("agentera.rule.", rule->id, NULL);
+
+	return config_load(repo, err) && rule_parse_level(key, config_get(repo, key), level, err);
 }
 
 bool rules_apply_levels(struct repo *repo, GPtrArray *findings, GError **err)

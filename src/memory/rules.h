@@ -27,6 +27,7 @@ enum rule_id {
 	RULE_ENTRY_REMOVED,
 	RULE_COMPACTION_DUE,
 	RULE_CHECKPOINT,
+	RULE_SECRET,
 	RULE_NUMBER_SKIPPED,
 	RULE_REFERENCE,
 	RULE_WORD_BUDGET,
@@ -36,7 +37,6 @@ enum rule_id {
 	RULE_DESIGN_STRUCTURE,
 	RULE_VISION_STRUCTURE,
 	RULE_DOCS_STRUCTURE,
-	RULE_SECRET,
 	RULE_CHANGELOG_LINE,
 	RULE_COUNT,
 };
@@ -52,6 +52,8 @@ typedef guint64 rule_set;
 /* For a file that is being edited: compaction can wait for the commit. */
 #define RULES_EDIT (RULES_ALL & ~RULE_BIT(RULE_COMPACTION_DUE))
 
+/* `value` is that of the setting `key`. If it is NULL, `*level` keeps what it held. */
+bool rule_parse_level(const char *key, const char *value, enum level *level, GError **err);
 /* `*level` keeps what it held unless agentera.rule.ID is set. */
 bool rule_level(struct repo *repo, const struct rule *rule, enum level *level, GError **err);
 /* Gives each finding its configured level, and removes those that are off. */

@@ -67,6 +67,8 @@ libagentera_a_SOURCES += \
 	src/memory/rules/words.c \
 	src/memory/schema.c \
 	src/memory/schema.h \
+	src/memory/secrets.c \
+	src/memory/secrets.h \
 	src/memory/todo.c \
 	src/memory/todo.h \
 	src/memory/v1-fields.c \

@@ -7,6 +7,7 @@
 #include "git/locks.h"
 #include "git/operation.h"
 #include "git/side-index.h"
+#include "memory/secrets.h"
 #include "workflow/mending.h"
 
 #define STEP "checkpoint"
@@ -158,7 +159,8 @@ static bool attempt(struct turn *turn, const GPtrArray *paths, bool dry,
 	if (!base || !locks_await_index(repo, err) ||
 	    !turn_record(turn, ARGS(STEP, COMMAND, base), err))
 		return false;
-	bool ok = stage(repo, base, paths, checkpoint, err);
+	bool ok = stage(repo, base, paths, checkpoint, err) &&
+		  secrets_refuse_staged(repo, checkpoint->changes, ARGS(base), err);
 	if (ok && !dry && checkpoint->changes->len) {
 		g_autofree char *setting = side_index_setting(repo);
 		int status =

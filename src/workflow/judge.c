@@ -16,13 +16,18 @@ static bool has_memory_folder(const struct repo *repo)
 	       (sparse_list(repo, MEMORY_FOLDER, skipped, NULL) && g_hash_table_size(skipped));
 }
 
+static bool is_any_in_memory_folder(const GPtrArray *paths)
+{
+	for_each_ptr(const char, path, paths)
+		if (g_str_has_prefix(path, MEMORY_FOLDER "/"))
+			return true;
+	return false;
+}
+
 /* With a hook in every clone, most repositories have a TODO.md that is none of our business. */
 static bool keeps_memory(const struct repo *repo, const GPtrArray *staged)
 {
-	for_each_ptr(const char, path, staged)
-		if (g_str_has_prefix(path, MEMORY_FOLDER "/"))
-			return true;
-	return has_memory_folder(repo);
+	return is_any_in_memory_folder(staged) || has_memory_folder(repo);
 }
 
 /* The staged docs.yaml would cost a process, and the one on disk is the same or newer. */
@@ -98,7 +103,8 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
 	if (!index)
 		return NULL;
 	g_autoptr(GPtrArray) paths = copy_paths(snapshot_staged(index));
-	if (!(merging && has_memory_folder(repo)) && !judge_concerns(repo, paths, checkers))
+	if (!(merging && has_memory_folder(repo)) && !is_any_in_memory_folder(paths) &&
+	    !judge_concerns(repo, paths, checkers))
 		return findings_new();
 	g_autoptr(GPtrArray) unmerged = findings_new();
 	flag_unmerged(index, unmerged);

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/terminal.h"
+#include "format/scanner.h"
 
 #define QUOTE_COLUMNS 40
 
@@ -59,7 +60,9 @@ char *path_beside(const char *path, const struct artifact *artifact)
 
 char *review_quote(struct slice text)
 {
-	return terminal_line(slice_trim(text), QUOTE_COLUMNS);
+	g_autofree char *masked = scan_mask_secrets(slice_trim(text), NULL);
+
+	return terminal_line(slice_of(masked), QUOTE_COLUMNS);
 }
 
 bool value_is_blank(const struct yml_node *node)
@@ -120,7 +123,6 @@ static const struct judge {
 	{ judge_design, ARTIFACT_DESIGN, BIT(DESIGN_STRUCTURE) },
 	{ judge_budgets, ANY_ARTIFACT, BIT(WORD_BUDGET) },
 	{ judge_references, ANY_ARTIFACT, BIT(REFERENCE) },
-	{ judge_secrets, ANY_ARTIFACT, BIT(SECRET) },
 };
 
 static bool is_unwanted(const struct finding *finding, void *data)

@@ -70,7 +70,6 @@ void judge_references(struct review *review);
 void judge_todo(struct review *review);
 void judge_changelog(struct review *review);
 void judge_design(struct review *review);
-void judge_secrets(struct review *review);
 void judge_entity(struct review *review);
 
 /* The parts of those that an entity's record needs too. `entry` may be NULL. */

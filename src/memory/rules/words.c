@@ -1,5 +1,4 @@
-/* What the words of any artifact can get wrong: their number, a mention, a secret. */
-#include "format/scanner.h"
+/* What the words of any artifact can get wrong: their number, or a mention. */
 #include "memory/entity.h"
 #include "memory/reference.h"
 #include "memory/rules/review.h"
@@ -68,15 +67,6 @@ void judge_budgets(struct review *review)
 	}
 }
 
-/* Runs `scan` over the text that is new. */
-static void scan_fresh(struct review *review, void (*scan)(struct review *, struct span))
-{
-	if (!review->fresh)
-		scan(review, (struct span){ 0, review->log->text.len });
-	for (guint i = 0; review->fresh && i < review->fresh->len; i++)
-		scan(review, g_array_index(review->fresh, struct span, i));
-}
-
 /* The log that a mention in this file speaks of; NULL if there is none to ask. */
 static const struct log *log_cited(struct review *review, const struct artifact *cited)
 {
@@ -113,24 +103,10 @@ static void scan_references(struct review *review, struct span span)
 
 void judge_references(struct review *review)
 {
-	if (!review->artifact->foreign && review->artifact->id != ARTIFACT_ARCHIVE)
-		scan_fresh(review, scan_references);
-}
-
-static void scan_secrets(struct review *review, struct span span)
-{
-	struct slice text = slice_cut(review->log->text, span.start, span.end);
-	g_autoptr(GArray) hits = scan_all(text, SCAN_SECRETS);
-
-	for (guint i = 0; hits && i < hits->len; i++) {
-		const struct scan_hit *hit = &g_array_index(hits, struct scan_hit, i);
-		review_flag(review, RULE_SECRET, NULL, span.start + hit->start,
-			    "this looks like %s", hit->what)
-			->topic = slice_hash(slice_cut(text, hit->start, hit->end));
-	}
-}
-
-void judge_secrets(struct review *review)
-{
-	scan_fresh(review, scan_secrets);
+	if (review->artifact->foreign || review->artifact->id == ARTIFACT_ARCHIVE)
+		return;
+	if (!review->fresh)
+		scan_references(review, (struct span){ 0, review->log->text.len });
+	for (guint i = 0; review->fresh && i < review->fresh->len; i++)
+		scan_references(review, g_array_index(review->fresh, struct span, i));
 }
