@@ -38,8 +38,9 @@ int hook_post_checkout(char **argv)
 		return 0;
 	/* A TODO.md or a changelog alone does not make a project ours. */
 	g_autofree char *memory = g_build_filename(source->top, MEMORY_FOLDER, NULL);
-	g_autoptr(GPtrArray) paths =
-		g_file_test(memory, G_FILE_TEST_IS_DIR) ? checkpoint_pending(source, NULL) : NULL;
+	g_autoptr(GPtrArray) paths = g_file_test(memory, G_FILE_TEST_IS_DIR)
+					     ? checkpoint_pending(source, NULL, NULL)
+					     : NULL;
 	if (paths && paths->len)
 		warn(source, paths);
 	return 0;

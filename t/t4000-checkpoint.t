@@ -174,4 +174,15 @@ test_expect_success 'a token is refused without hooks too, and only the user can
 	echo more >>.agentera/optimize/speed/run.log && git agentera checkpoint && is_clean
 '
 
+test_expect_success 'no tracked file makes it take an untracked one that is no artifact by name' '
+	project && mkdir src docs && git config -f .agentera/config agentera.checkpoint.path src &&
+	echo "mapping: [{artifact: CHANGELOG.md, path: .env}, {artifact: TODO.md, path: docs/TODO.md}]" \
+		>.agentera/docs.yaml && ln -s notes.md DESIGN.md && echo old >src/old.c && save &&
+	echo private | tee .env notes.md src/new.c src/old.c && cp TODO.md docs &&
+	git agentera checkpoint --json >../out 2>../err && grep -x "  src/new.c" ../err &&
+	same "$(committed)" "docs/TODO.md src/old.c" &&
+	same "$(jq -r ".left_out[]" ../out | xargs)" ".env notes.md src/new.c" &&
+	git add src/new.c && git agentera checkpoint && same "$(committed)" src/new.c
+'
+
 test_done

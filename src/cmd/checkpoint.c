@@ -9,6 +9,13 @@ static const char *change_word(const struct file_change *change)
 
 void print_checkpoint(const struct checkpoint *checkpoint, bool quiet)
 {
+	g_autofree char *left_out = strings_list(checkpoint->left_out);
+
+	if (*left_out)
+		cli_tell(
+			"warning: the project's settings ask for untracked files, which are left out:%s\n"
+			"hint: 'git add' those that belong in a checkpoint\n",
+			left_out);
 	if (checkpoint->refusal)
 		cli_tell("%s\n", checkpoint->refusal);
 	for_each_ptr(const char, mend, checkpoint->mends)
@@ -44,6 +51,7 @@ static cJSON *checkpoint_to_json(const struct checkpoint *checkpoint)
 	json_add_nonempty(json, "commit", checkpoint->commit.hex);
 	cJSON_AddStringToObject(json, "subject", checkpoint->subject);
 	add_files(json, checkpoint);
+	json_add_strings(json, "left_out", checkpoint->left_out);
 	json_add_strings(json, "mended", checkpoint->mends);
 	return json;
 }

@@ -81,9 +81,9 @@ static bool extra_covers(const char *extra, const char *path)
 	       (!*extra || spelt > strlen(extra) || !fnmatch(extra, path, 0));
 }
 
-static bool is_extra(struct repo *repo, const char *path)
+static bool is_extra(const GPtrArray *settings, const char *path)
 {
-	for_each_ptr(const char, setting, config_get_all(repo, EXTRA_PATHS)) {
+	for_each_ptr(const char, setting, settings) {
 		g_autofree char *extra = tidy_extra(setting);
 		if (extra && extra_covers(extra, path))
 			return true;
@@ -118,8 +118,34 @@ bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const c
 		return true;
 	if (is_litter(path))
 		return false;
-	return (artifact && !strstr(path, "/.")) || is_companion(path) || is_extra(repo, path) ||
+	return (artifact && !strstr(path, "/.")) || is_companion(path) ||
+	       is_extra(config_get_all(repo, EXTRA_PATHS), path) ||
 	       (!has_hidden_part(path) && is_link_target(repo, layout, path));
+}
+
+static bool has_name_of_artifact(const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		g_autofree char *usual = row->path ? g_path_get_basename(row->path) : NULL;
+		if (usual && !g_ascii_strcasecmp(name, usual))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Whoever can push can write the tracked settings, docs.yaml and symlinks. So these may not make
+ * us commit an untracked file, such as .env or private notes, unless it is called as an artifact
+ * is.
+ */
+static bool may_begin_to_track(struct repo *repo, const struct layout *layout, const char *path)
+{
+	return layout_classify(NULL, path) || is_companion(path) ||
+	       is_extra(config_get_own(repo, EXTRA_PATHS), path) ||
+	       (has_name_of_artifact(path) &&
+		(layout_classify(layout, path) || is_link_target(repo, layout, path)));
 }
 
 static void add_pathspec(GStrvBuilder *args, const char *magic, char *path)
@@ -178,7 +204,7 @@ static bool is_unmerged(const struct file_change *change)
 	       (change->staged == change->unstaged && strchr("AD", change->staged));
 }
 
-GPtrArray *checkpoint_pending(struct repo *repo, GError **err)
+GPtrArray *checkpoint_pending(struct repo *repo, GPtrArray *left_out, GError **err)
 {
 	g_autoptr(Layout) layout = load_settings(repo, err);
 
@@ -198,8 +224,11 @@ GPtrArray *checkpoint_pending(struct repo *repo, GError **err)
 			error_hint(err, "resolve it, and mark it with 'git add'");
 			return NULL;
 		}
-		if (!is_to_be_untracked(repo, change))
-			g_ptr_array_add(paths, g_strdup(change->path));
+		bool held_back =
+			change->staged == '?' && !may_begin_to_track(repo, layout, change->path);
+		GPtrArray *list = held_back ? left_out : paths;
+		if (list && !is_to_be_untracked(repo, change))
+			g_ptr_array_add(list, g_strdup(change->path));
 	}
 	return g_steal_pointer(&paths);
 }

@@ -17,6 +17,7 @@ void checkpoint_free(struct checkpoint *checkpoint)
 {
 	g_free(checkpoint->subject);
 	g_ptr_array_unref(checkpoint->changes);
+	g_ptr_array_unref(checkpoint->left_out);
 	g_free(checkpoint->refusal);
 	g_ptr_array_unref(checkpoint->mends);
 	g_free(checkpoint->said);
@@ -28,6 +29,7 @@ static struct checkpoint *checkpoint_new(const char *skill, GError **err)
 	g_autoptr(Checkpoint) checkpoint = g_new0(struct checkpoint, 1);
 
 	checkpoint->changes = g_ptr_array_new();
+	checkpoint->left_out = g_ptr_array_new_with_free_func(g_free);
 	checkpoint->mends = g_ptr_array_new_with_free_func(g_free);
 	checkpoint->subject = checkpoint_subject(skill, err);
 	return checkpoint->subject ? g_steal_pointer(&checkpoint) : NULL;
@@ -212,7 +214,7 @@ static struct checkpoint *run(struct turn *turn, const char *skill, bool dry, GE
 
 	if (!checkpoint || !finish_killed_run(turn, err) || !operation_refuse_any(turn->repo, err))
 		return NULL;
-	g_autoptr(GPtrArray) paths = checkpoint_pending(turn->repo, err);
+	g_autoptr(GPtrArray) paths = checkpoint_pending(turn->repo, checkpoint->left_out, err);
 	if (!paths || (paths->len && !attempt(turn, paths, dry, checkpoint, err)))
 		return NULL;
 	if (!dry && was_refused(checkpoint) && !retry(turn, paths, checkpoint, err))

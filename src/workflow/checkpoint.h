@@ -13,12 +13,16 @@ char *checkpoint_subject(const char *skill, GError **err);
 bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const char *path);
 /* They cover all that it may hold, and spare git a walk through the rest of the project. */
 char **checkpoint_pathspecs(struct repo *repo, GError **err);
-/* The paths that it may hold and that git reports as changed or untracked. */
-GPtrArray *checkpoint_pending(struct repo *repo, GError **err);
+/*
+ * The paths that it may hold and that git reports as changed or untracked. An untracked one that
+ * only a tracked file asks for goes to `left_out` instead, unless that is NULL.
+ */
+GPtrArray *checkpoint_pending(struct repo *repo, GPtrArray *left_out, GError **err);
 
 typedef struct checkpoint {
 	char *subject;
 	GPtrArray *changes;      /* of struct file_change; empty if there was nothing to commit */
+	GPtrArray *left_out;     /* see checkpoint_pending() */
 	struct object_id commit; /* empty if none was made */
 	char *refusal;           /* what the hooks said to a first try that failed, or NULL */
 	GPtrArray *mends;        /* one line for each thing mended after that */
