@@ -69,7 +69,7 @@ traced () {
 # The calls that put a file in place or remove one, as CALL:when=N.
 steps () {
 	restore && run traced >/dev/null &&
-	awk -F '(' '/ = 0$/ && !/\/unsaved"|^unlink.*-draft-/ { last = $1 ":when=" n[$1] + 1; if (all) print last }
+	awk -F '(' '/ = 0$/ && !/\/(unsaved|receipts)"|^unlink.*-draft-/ { last = $1 ":when=" n[$1] + 1; if (all) print last }
 		{ n[$1]++ } END { if (!all) print last }' all="$TEST_LONG" ../trace
 }
 
@@ -265,6 +265,33 @@ is_flushed () {
 test_expect_success STRACE 'a crash record reaches the disk before the step that it describes' '
 	twins && is_flushed unsaved repair &&
 	project 1 && add_cycle draft && is_flushed journal checkpoint
+'
+
+# unheard ARG...: the command is killed when it has written, and not yet forgotten that.
+unheard () {
+	test_expect_code 137 traced -P "$PWD/.git/agentera/receipts" -e inject=/^unlink:signal=KILL git-agentera "$@"
+}
+
+while IFS='|' read -r setup command <&8; do
+	test_expect_success STRACE "${command%% -*} is not repeated after a kill, unless it is asked for again" '
+		eval "$setup" && eval "unheard $command" >../first && files >../new &&
+		run >../again 2>../err && is new && grep "done this already" ../err && test_cmp ../first ../again &&
+		run && ! is new
+	'
+done 8<<'ROWS'
+plain_project 1|add cycle --json --type fix --what Close --intent Leaks --verified 'Ran it and counted the sockets.'
+plain_project 1|todo add -t fix Rest
+planned && edit .agentera/plan.yaml 's/complete}/pending}, {number: 2, name: Walk, status: pending}/'|plan start
+fresh_repo|learn add -t style -a src 'Keep functions short.'
+submitted && git agentera evidence promote --yes --json "$(cat ../id)" >../card|evidence observe -m x "$(jq -r '.. | .id? // empty' ../card | tail -n 1)" confirmed
+ROWS
+
+test_expect_success STRACE 'that holds after the write of another, but not once it is undone or old' '
+	plain_project 1 && unheard todo add Rest && git agentera todo add Other && git agentera todo add Rest &&
+	same "$(grep -c Rest TODO.md)" 1 &&
+	unheard todo add Walk && git checkout -q TODO.md && git agentera todo add Walk && grep Walk TODO.md &&
+	unheard todo add Run && edit .git/agentera/receipts "s/\"time\":[0-9]*/\"time\":1/" &&
+	git agentera todo add Run && same "$(grep -c Run TODO.md)" 2
 '
 
 test_done

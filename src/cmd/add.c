@@ -179,7 +179,7 @@ static bool draw_up(struct change *change, void *data, GError **err)
 static int add_entry(char **argv)
 {
 	g_auto(Request) request = { .artifact = artifact_named(argv[0]) };
-	struct change change = { 0 };
+	struct change change = { .argv = argv };
 	g_autoptr(GArray) options = list_options(&request, &change);
 	g_autofree char *usage = g_strdup_printf("add %s [-e] [-F <file>] [<options>]", argv[0]);
 	const struct syntax syntax = { usage, (void *)options->data, 0, 0 };
@@ -193,8 +193,9 @@ static int add_entry(char **argv)
 			return cli_usage(&syntax, "give the %s as options, or with -F", argv[0]);
 		request.edit = TRUE;
 	}
-	int status =
-		gather(&request, &err) ? change_run(&change, draw_up, &request) : cli_fail(err);
+	g_autofree char *input = gather(&request, &err) ? json_print(request.fields) : NULL;
+	change.input = slice_of(input);
+	int status = input ? change_run(&change, draw_up, &request) : cli_fail(err);
 	if (request.saved && status) {
 		g_autofree char *quoted = g_shell_quote(request.saved);
 		cli_tell("hint: your text is kept; to go on, run: git agentera add %s -e -F %s\n",

@@ -1,10 +1,31 @@
 #include "cmd/change.h"
 
+#include "workflow/receipt.h"
+
 static bool save(struct change *change, GError **err)
 {
-	if (change->dry_run)
-		return true;
 	return change->unjudged ? draft_write(change->draft, err) : draft_save(change->draft, err);
+}
+
+static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *receipts,
+		 const char *key, GError **err)
+{
+	const cJSON *earlier = json_member(receipts, key);
+
+	if (earlier) {
+		change_warn(
+			change,
+			"note: an interrupted run has done this already; to do it twice, run it again");
+		g_string_assign(change->said, json_string(earlier, "said"));
+		return change_set_result(change,
+					 cJSON_Duplicate(json_member(earlier, "result"), true));
+	}
+	if (!draw_up(change, data, err))
+		return false;
+	if (key)
+		receipts_add(receipts, key, change->draft, change->said->str, change->result);
+	return change->dry_run ||
+	       ((!key || receipts_write(change->draft, receipts, err)) && save(change, err));
 }
 
 int change_run(struct change *change, change_fn *draw_up, void *data)
@@ -13,9 +34,11 @@ int change_run(struct change *change, change_fn *draw_up, void *data)
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Draft) draft = change->draft = repo ? draft_begin(repo, &err) : NULL;
 	g_autoptr(GString) said = change->said = g_string_new(NULL);
+	g_autoptr(cJSON) receipts = draft ? receipts_read(draft) : NULL;
+	g_autofree char *key = change->argv ? receipt_key(change->argv, change->input) : NULL;
 
 	change->result = cJSON_CreateObject();
-	bool saved = draft && draw_up(change, data, &err) && save(change, &err);
+	bool saved = draft && make(change, draw_up, data, receipts, key, &err);
 	g_autoptr(cJSON) result = change->result;
 	if (!saved)
 		return cli_fail(err);
@@ -28,6 +51,9 @@ int change_run(struct change *change, change_fn *draw_up, void *data)
 		cli_print("%s", said->str);
 	for_each_ptr(const char, warning, draft->warnings)
 		cli_tell("%s\n", warning);
+	cli_flush();
+	if (!change->dry_run)
+		receipts_close(receipts, key, draft);
 	return change->status;
 }
 

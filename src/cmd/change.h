@@ -8,6 +8,10 @@ struct change {
 	gboolean json, dry_run; /* from the options */
 	bool unjudged;          /* the commit hook's rules do not stop it */
 
+	/* For a command that a retry must not repeat (workflow/receipt.h): what it was given. */
+	char **argv;
+	struct slice input;
+
 	/* For the function that draws it up. */
 	struct draft *draft;
 	GString *said;

@@ -137,7 +137,7 @@ static bool draw_up_observation(struct change *change, void *data, GError **err)
 static int observe(char **argv)
 {
 	g_autofree char *context = NULL, *date = NULL;
-	struct change change = { .unjudged = true };
+	struct change change = { .unjudged = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('m', "context", &context, "text", "the task or the place"),
 		OPTION_TEXT(0, "date", &date, "YYYY-MM-DD", "when, if not today"),

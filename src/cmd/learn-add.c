@@ -84,7 +84,7 @@ static bool draw_up(struct change *change, void *data, GError **err)
 int cmd_learn_add(char **argv)
 {
 	g_auto(Request) request = { 0 };
-	struct change change = { .unjudged = true };
+	struct change change = { .unjudged = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('t', "topic", &request.topic, "topic", "what it is about"),
 		OPTION_LIST('a', "applies-to", &request.applies_to, "glob",
@@ -112,5 +112,6 @@ int cmd_learn_add(char **argv)
 	if (!request.file && (!request.topic || !request.applies_to))
 		return cli_usage(&syntax, "a learning needs --topic and --applies-to");
 	request.text = compose_text(&request, *operands, &err);
+	change.input = slice_of_bytes(request.text);
 	return request.text ? change_run(&change, draw_up, &request) : cli_fail(err);
 }

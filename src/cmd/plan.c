@@ -178,7 +178,7 @@ static int step(char **argv, enum task_state to, const char *usage)
 {
 	g_autofree char *reason = NULL;
 	struct request request = { .to = to };
-	struct change change = { 0 };
+	struct change change = { .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('m', "reason", &reason, "text", "what it is waiting for"),
 		OPTION_FLAG('f', "force", &request.force,

@@ -48,7 +48,7 @@ static int add(char **argv)
 {
 	const char *const *types = ARGS("feat", "fix", "docs", "refactor", "chore", "test", "perf");
 	g_autofree char *severity = NULL, *type = NULL;
-	struct change change = { 0 };
+	struct change change = { .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('s', "severity", &severity, "word",
 			    "critical, degraded, normal (default) or annoying"),

@@ -53,6 +53,8 @@ libagentera_a_SOURCES += \
 	src/workflow/push.h \
 	src/workflow/range.c \
 	src/workflow/range.h \
+	src/workflow/receipt.c \
+	src/workflow/receipt.h \
 	src/workflow/record.c \
 	src/workflow/record.h \
 	src/workflow/release-unlisted.c \
