@@ -107,14 +107,15 @@ with_a_closed_pipe () {
 	{ wait && run >&9 2>&9; } 9>../pipe && is new
 }
 
-# After a kill the next run finishes the change, and then may make its own as well.
+# After a kill the next run finishes the change, and then may make its own as well; but an entry
+# is added only once.
 at_each_step () {
 	test_have_prereq STRACE || return 0
 	points=$(steps) &&
 	for step in $points; do
 		restore && { run traced -e "inject=$step:error=EIO" 2>../err; ended $? 'Input/output error'; } &&
 		restore && test_expect_code 137 run traced -e "inject=$step:signal=KILL" &&
-		each_is_old_or_new && { run || :; } && is new twice &&
+		each_is_old_or_new && { run || :; } && { is new || { test "${command%% *}" != add && is twice; }; } &&
 		{ no_draft || ! git status --porcelain -uall | grep draft-; } || return
 	done
 }
@@ -283,7 +284,9 @@ plain_project 1|add cycle --json --type fix --what Close --intent Leaks --verifi
 plain_project 1|todo add -t fix Rest
 planned && edit .agentera/plan.yaml 's/complete}/pending}, {number: 2, name: Walk, status: pending}/'|plan start
 fresh_repo|learn add -t style -a src 'Keep functions short.'
-submitted && git agentera evidence promote --yes --json "$(cat ../id)" >../card|evidence observe -m x "$(jq -r '.. | .id? // empty' ../card | tail -n 1)" confirmed
+fresh_repo && lesson uploads|evidence observe uploads confirmed
+learnt_twice|learn outcome 2026-01-01-a helpful
+plain_project 1|report bypass --command review --reason 'Ship it'
 ROWS
 
 test_expect_success STRACE 'that holds after the write of another, but not once it is undone or old' '

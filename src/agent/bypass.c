@@ -21,11 +21,9 @@ static bool check_reason(const char *reason, GError **err)
 	return error_hint(err, "%s is shared and never rewritten; leave that part out", BYPASS_LOG);
 }
 
-cJSON *bypass_append(struct repo *repo, const struct bypass *bypass, GError **err)
+cJSON *bypass_append(struct draft *draft, const struct bypass *bypass, GError **err)
 {
-	g_autofree char *log = worktree_locate(repo, BYPASS_LOG, err);
-
-	if (!log || !check_reason(bypass->reason, err))
+	if (!check_reason(bypass->reason, err))
 		return NULL;
 	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
 	g_autofree char *timestamp = g_date_time_format(now, "%FT%TZ");
@@ -39,13 +37,15 @@ cJSON *bypass_append(struct repo *repo, const struct bypass *bypass, GError **er
 	json_add_strings(record, "files", bypass->files);
 	cJSON_AddStringToObject(record, "session_id",
 				bypass->session ? bypass->session : "unknown");
-	return jsonl_append(log, record, err) ? g_steal_pointer(&record) : NULL;
+	return draft_append(draft, BYPASS_LOG, record, err) ? g_steal_pointer(&record) : NULL;
 }
 
 bool bypass_is_logged(struct repo *repo, struct slice text, GError **err)
 {
-	g_autofree char *log = worktree_locate(repo, BYPASS_LOG, err);
-	g_autoptr(Jsonl) reader = log ? jsonl_open(log, err) : NULL;
+	g_autoptr(GBytes) log = NULL;
+	g_autoptr(Jsonl) reader = worktree_read(repo, BYPASS_LOG, &log, err)
+					  ? jsonl_of_text(slice_of_bytes(log))
+					  : NULL;
 	g_autofree char *words = terminal_line(text, G_MAXSIZE);
 
 	for (const cJSON *record; reader && (record = jsonl_next(reader, err));) {

@@ -1,8 +1,7 @@
 /* hatch3r's record of each time that a user accepted a pass of low confidence. */
 #pragma once
 
-#include "base/json.h"
-#include "git/repo.h"
+#include "workflow/draft.h"
 
 #define BYPASS_LOG ".hatch3r/bypass-log.jsonl"
 
@@ -13,7 +12,7 @@ struct bypass {
 };
 
 /* Returns the line that it added. Refuses a reason that holds a secret or personal data. */
-cJSON *bypass_append(struct repo *repo, const struct bypass *bypass, GError **err);
+cJSON *bypass_append(struct draft *draft, const struct bypass *bypass, GError **err);
 
 /* Whether `text` quotes the reason of some line, however it is wrapped. */
 bool bypass_is_logged(struct repo *repo, struct slice text, GError **err);

@@ -161,16 +161,30 @@ static int look_up(char **argv)
 	return 0;
 }
 
+struct outcome_request {
+	char **names;
+	struct usage_report report;
+};
+
+static bool draw_up_outcome(struct change *change, void *data, GError **err)
+{
+	const struct outcome_request *request = data;
+	cJSON *rows = usage_append(change->draft, (const char *const *)request->names,
+				   &request->report, err);
+
+	return cJSON_AddItemToObject(change->result, "rows", rows);
+}
+
 static int report_outcome(char **argv)
 {
 	g_autofree char *verification = NULL, *agent = NULL, *session = NULL;
-	gboolean as_json = FALSE;
+	struct change change = { .unjudged = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT(0, "verification", &verification, "kind",
 			    "test-pass, review-clean, test-fail, fixer-revert or none"),
 		OPTION_TEXT(0, "agent", &agent, "name", "who applied it"),
 		OPTION_TEXT(0, "session", &session, "id", "in which session"),
-		OPTION_JSON(&as_json),
+		OPTION_JSON(&change.json),
 		{ 0 }
 	};
 	const struct syntax syntax = {
@@ -178,7 +192,6 @@ static int report_outcome(char **argv)
 		options, 2, ANY_NUMBER
 	};
 	g_auto(GStrv) names = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
 
 	if (!names)
 		return EXIT_USAGE;
@@ -190,17 +203,10 @@ static int report_outcome(char **argv)
 	if (kind < 0)
 		return cli_usage(&syntax, "'%s' is not a kind of verification", verification);
 
-	struct usage_report report = { (enum outcome)outcome, verification_names[kind], agent,
-				       session };
-	g_autoptr(Repo) repo = repo_open(&err);
-	cJSON *rows = repo ? usage_append(repo, (const char *const *)names, &report, &err) : NULL;
-	if (!rows)
-		return cli_fail(err);
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	cJSON_AddItemToObject(json, "rows", rows);
-	if (as_json)
-		cli_print_json(json);
-	return 0;
+	struct outcome_request request = {
+		names, { (enum outcome)outcome, verification_names[kind], agent, session }
+	};
+	return change_run(&change, draw_up_outcome, &request);
 }
 
 static bool draw_up_consolidation(struct change *change, void *unused G_GNUC_UNUSED, GError **err)

@@ -3,6 +3,7 @@
 #include "agent/signal.h"
 #include "agent/summary.h"
 #include "base/file.h"
+#include "cmd/change.h"
 #include "cmd/commands.h"
 #include "format/text.h"
 #include "git/changes.h"
@@ -178,15 +179,36 @@ static GPtrArray *uncommitted_files(const struct repo *repo, GError **err)
 	return paths;
 }
 
+struct bypass_request {
+	struct bypass bypass;
+	char **paths;
+};
+
+static bool draw_up_bypass(struct change *change, void *data, GError **err)
+{
+	const struct bypass_request *request = data;
+	struct repo *repo = change->draft->repo;
+	g_autoptr(GPtrArray) files = *request->paths ? cli_locate(repo, request->paths, err)
+						     : uncommitted_files(repo, err);
+	struct bypass bypass = request->bypass;
+
+	bypass.files = files;
+	if (!files || !change_set_result(change, bypass_append(change->draft, &bypass, err)))
+		return false;
+	g_string_printf(change->said, "User-Accepted Bypass: yes — %s\n",
+			json_string(change->result, "user_reason"));
+	return true;
+}
+
 static int report_bypass(char **argv)
 {
 	g_autofree char *command = NULL, *reason = NULL, *session = NULL;
-	gboolean as_json = FALSE;
+	struct change change = { .unjudged = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT(0, "command", &command, "name", "the command whose pass was accepted"),
 		OPTION_TEXT(0, "reason", &reason, "text", "the user's own words"),
 		OPTION_TEXT(0, "session", &session, "id", "the runtime's session"),
-		OPTION_JSON(&as_json),
+		OPTION_JSON(&change.json),
 		{ 0 },
 	};
 	const struct syntax syntax = {
@@ -194,25 +216,13 @@ static int report_bypass(char **argv)
 		options, 0, ANY_NUMBER
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
-	g_autoptr(GError) err = NULL;
 
 	if (!operands)
 		return EXIT_USAGE;
 	if (!command || !*command || !reason)
 		return cli_usage(&syntax, "--command and --reason are both required");
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(GPtrArray) files = !repo       ? NULL
-				     : *operands ? cli_locate(repo, operands, &err)
-						 : uncommitted_files(repo, &err);
-	struct bypass bypass = { command, reason, session, files };
-	g_autoptr(cJSON) record = files ? bypass_append(repo, &bypass, &err) : NULL;
-	if (!record)
-		return cli_fail(err);
-	if (as_json)
-		cli_print_json(record);
-	else
-		cli_print("User-Accepted Bypass: yes — %s\n", json_string(record, "user_reason"));
-	return 0;
+	struct bypass_request request = { { command, reason, session, NULL }, operands };
+	return change_run(&change, draw_up_bypass, &request);
 }
 
 int cmd_report(char **argv)

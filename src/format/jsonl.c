@@ -118,10 +118,16 @@ const cJSON *jsonl_next(struct jsonl *reader, GError **err)
 	return NULL;
 }
 
-void jsonl_add(GString *out, const cJSON *record)
+void jsonl_add(GString *out, const cJSON *records)
 {
-	g_autofree char *line = json_print(record);
+	const cJSON *record;
 
+	if (cJSON_IsArray(records)) {
+		cJSON_ArrayForEach(record, records)
+			jsonl_add(out, record);
+		return;
+	}
+	g_autofree char *line = json_print(records);
 	g_string_append_printf(out, "%s\n", line);
 }
 
@@ -146,13 +152,8 @@ static bool append_locked(int fd, GString *lines)
 bool jsonl_append(const char *path, const cJSON *records, GError **err)
 {
 	g_autoptr(GString) lines = g_string_new(NULL);
-	const cJSON *record;
 
-	if (cJSON_IsArray(records))
-		cJSON_ArrayForEach(record, records)
-			jsonl_add(lines, record);
-	else
-		jsonl_add(lines, records);
+	jsonl_add(lines, records);
 	if (!file_make_parent(path, err))
 		return false;
 	int fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);

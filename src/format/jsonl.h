@@ -32,7 +32,8 @@ const cJSON *jsonl_next(struct jsonl *reader, GError **err);
  */
 cJSON *jsonl_parse(struct slice text);
 
-void jsonl_add(GString *out, const cJSON *record);
+/* A line for an object, or for each object of an array. */
+void jsonl_add(GString *out, const cJSON *records);
 
 /*
  * Appends an object, or each object of an array, whole or not at all, and waits for the disk.

@@ -2,7 +2,6 @@
 
 #include "base/day.h"
 #include "format/jsonl.h"
-#include "git/sparse.h"
 #include "git/worktree.h"
 #include "knowledge/gate.h"
 #include "memory/schema.h"
@@ -26,11 +25,10 @@ static cJSON *compose_row(const char *id, const struct usage_report *report)
 	return row;
 }
 
-cJSON *usage_append(struct repo *repo, const char *const *names, const struct usage_report *report,
-		    GError **err)
+cJSON *usage_append(struct draft *draft, const char *const *names,
+		    const struct usage_report *report, GError **err)
 {
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
-	g_autoptr(GPtrArray) learnings = learnings_load(files, err);
+	g_autoptr(GPtrArray) learnings = learnings_load(draft->files, err);
 	g_autoptr(cJSON) rows = cJSON_CreateArray();
 
 	if (!learnings)
@@ -44,10 +42,7 @@ cJSON *usage_append(struct repo *repo, const char *const *names, const struct us
 		if (!gate_admit(row, SCAN_SECRETS | SCAN_INJECTION, err))
 			return NULL;
 	}
-	g_autofree char *path = worktree_locate(repo, LEARNINGS_USAGE, err);
-	return path && sparse_check_out(repo, LEARNINGS_USAGE, err) && jsonl_append(path, rows, err)
-		       ? g_steal_pointer(&rows)
-		       : NULL;
+	return draft_append(draft, LEARNINGS_USAGE, rows, err) ? g_steal_pointer(&rows) : NULL;
 }
 
 /* A merge leaves the rows out of order, so the window holds the latest by time, oldest first. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "knowledge/learning.h"
+#include "workflow/draft.h"
 
 #define USAGE_WINDOW 20
 
@@ -15,8 +16,8 @@ struct usage_report {
 };
 
 /* Appends a row for each of `names`, which end with NULL, and returns the rows. */
-cJSON *usage_append(struct repo *repo, const char *const *names, const struct usage_report *report,
-		    GError **err);
+cJSON *usage_append(struct draft *draft, const char *const *names,
+		    const struct usage_report *report, GError **err);
 
 struct usage_tally {
 	size_t rows;             /* of all time */

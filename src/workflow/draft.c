@@ -1,7 +1,9 @@
 #include "workflow/draft.h"
 
 #include "base/pattern.h"
+#include "format/jsonl.h"
 #include "git/save.h"
+#include "git/sparse.h"
 #include "memory/check.h"
 #include "memory/holdings.h"
 #include "memory/journal.h"
@@ -26,6 +28,7 @@ void draft_free(struct draft *draft)
 	g_clear_pointer(&draft->layout, layout_free);
 	snapshot_free(draft->files);
 	snapshot_free(draft->before);
+	cJSON_Delete(draft->rows);
 	g_ptr_array_unref(draft->compacted);
 	g_ptr_array_unref(draft->warnings);
 	g_clear_pointer(&draft->lock, file_unlock);
@@ -76,6 +79,21 @@ bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, G
 	return draft_put(draft, path, yml_edit_finish(edit, err)) || error_in_file(err, path);
 }
 
+bool draft_append(struct draft *draft, const char *path, const cJSON *rows, GError **err)
+{
+	GBytes *old;
+
+	if (!snapshot_read(draft->files, path, &old, err))
+		return false;
+	GString *text = g_string_new(NULL);
+	string_add(text, slice_of_bytes(old));
+	if (text->len && text->str[text->len - 1] != '\n')
+		g_string_append_c(text, '\n');
+	jsonl_add(text, rows);
+	draft->rows = cJSON_Duplicate(rows, true);
+	return draft_put(draft, path, g_string_free_to_bytes(text));
+}
+
 bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
 		   GError **err)
 {
@@ -91,7 +109,12 @@ bool draft_compact(struct draft *draft, const struct artifact *artifact, const c
 
 bool draft_write(struct draft *draft, GError **err)
 {
-	return save_edits(draft->before, draft->files, err);
+	if (!draft->rows)
+		return save_edits(draft->before, draft->files, err);
+	const char *path = snapshot_edited(draft->files)->pdata[0];
+	g_autofree char *file = worktree_locate(draft->repo, path, err);
+	return file && sparse_check_out(draft->repo, path, err) &&
+	       jsonl_append(file, draft->rows, err);
 }
 
 /* Their places are in a text that was never saved, so only their words are given. */

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/json.h"
 #include "format/yml-edit.h"
 #include "git/worktree.h"
 #include "memory/layout.h"
@@ -15,6 +16,7 @@ typedef struct draft {
 	struct snapshot *before; /* the work tree as it was */
 	struct snapshot *files;  /* as it will be; change it with snapshot_put() */
 	struct layout *layout;
+	cJSON *rows;          /* from draft_append(), or NULL */
 	GPtrArray *compacted; /* the paths that draft_compact() has changed */
 	GPtrArray *warnings;  /* lines for the user, from draft_save() */
 } Draft;
@@ -34,6 +36,11 @@ struct log *draft_parse(struct snapshot *files, const struct artifact *artifact,
 bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, GError **err);
 /* Takes over `text`. NULL stands for a step that failed, and gives false. */
 bool draft_put(struct draft *draft, const char *path, GBytes *text);
+/*
+ * Adds a line for each of `rows` to a log of JSON Lines; that must be the draft's only edit. Other
+ * tools append there without our lock, so the file is never replaced.
+ */
+bool draft_append(struct draft *draft, const char *path, const cJSON *rows, GError **err);
 /* Compacts the file, as far as the trunk's commits hold its text. */
 bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
 		   GError **err);
