@@ -127,7 +127,7 @@ test_expect_success 'references, budgets and secrets' '
 	add_cycle more "$(seq -s " " 501)" && finds word-budget &&
 	token=ghp_$(printf aB3dE6gH9%s 1 2 3 "" | cut -c 1-36) &&
 	add_cycle more "The key is $token" &&
-	git agentera check >../out && ! grep "$token" ../out && finds secret
+	test_expect_code 1 git agentera check >../out && ! grep "$token" ../out && finds secret
 '
 
 test_expect_success 'the structure of Markdown, the vision and docs' '

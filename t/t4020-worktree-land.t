@@ -192,4 +192,10 @@ test_expect_success 'an ignored file is not overwritten, by the merge or by the 
 	refuses one "overwrite .*one/b.db" --rebase && same "$(cat ../one/b.db)" later
 '
 
+test_expect_success 'a token in the memory of a branch does not land' '
+	project && dispatch one && (cd ../one && token >.agentera/notes.txt && save) &&
+	refuses one "notes.txt:1:.*\[secret\]" && grep "agentera.rule.secret=off" ../err &&
+	git -c agentera.rule.secret=off agentera worktree land ../one && has_landed one
+'
+
 test_done

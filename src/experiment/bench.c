@@ -130,7 +130,7 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 		return false;
 	g_autoptr(GPtrArray) staged = changes_of_diff(
 		bench->repo, ARGS("diff-index", "--cached", "--raw", "-z", "HEAD"), NULL, err);
-	if (!staged || !secrets_refuse_staged(bench->repo, staged, ARGS("HEAD", before), err))
+	if (!staged || !secrets_refuse(bench->repo, staged, ARGS("HEAD", before), err))
 		return false;
 	int status = git_converse(bench->repo, ARGS("commit", "--quiet", "--message", message),
 				  NULL, &said, err);

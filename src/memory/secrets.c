@@ -66,12 +66,13 @@ void secrets_find(const char *path, struct slice text, const GPtrArray *earlier,
 		earlier->len ? changed_part(text, text_in(earlier->pdata[0], path)) : text;
 	g_autoptr(GArray) hits = scan_all(part, SCAN_SECRETS);
 	struct text_cursor cursor = { .text = text };
+	bool refused = false; /* then a process for each further one is not worth it */
 
 	for (guint i = 0; hits && i < hits->len; i++) {
 		const struct scan_hit *hit = &g_array_index(hits, struct scan_hit, i);
 		struct slice secret = slice_cut(part, hit->start, hit->end);
 		if (was_in_file(earlier, path, secret) ||
-		    (hit->recognised && was_committed(earlier, secret)))
+		    (hit->recognised && !refused && was_committed(earlier, secret)))
 			continue;
 		struct finding *finding =
 			findings_add(findings, &rules[RULE_SECRET], path,
@@ -79,6 +80,7 @@ void secrets_find(const char *path, struct slice text, const GPtrArray *earlier,
 				     "this looks like %s", hit->what);
 		finding->topic = slice_hash(secret);
 		finding->level = hit->recognised ? LEVEL_ERROR : LEVEL_WARNING;
+		refused |= hit->recognised;
 	}
 }
 
@@ -91,15 +93,16 @@ static bool find_in_changes(struct repo *repo, const GPtrArray *changes, const G
 			continue;
 		if (!object_read(repo, change->id.hex, NULL, &text, err)) {
 			g_prefix_error(err, "cannot search '%s' for secrets: ", change->path);
-			return false;
+			return error_hint(err, "'git -c " SETTING
+					       "=off agentera ...' does without the search");
 		}
 		secrets_find(change->path, slice_of_bytes(text), earlier, findings);
 	}
 	return true;
 }
 
-bool secrets_refuse_staged(struct repo *repo, const GPtrArray *changes, const char *const *commits,
-			   GError **err)
+bool secrets_refuse(struct repo *repo, const GPtrArray *changes, const char *const *commits,
+		    GError **err)
 {
 	const GPtrArray *values = config_get_own(repo, SETTING);
 	g_autoptr(GPtrArray) earlier =
@@ -114,8 +117,6 @@ bool secrets_refuse_staged(struct repo *repo, const GPtrArray *changes, const ch
 		return true;
 	for (; *commits; commits++)
 		g_ptr_array_add(earlier, snapshot_of_commit(repo, *commits));
-	return (find_in_changes(repo, changes, earlier, findings, err) &&
-		findings_allow(findings, "nothing was committed, since it would hold a secret",
-			       err)) ||
-	       error_hint(err, "if it is harmless, use 'git -c " SETTING "=off agentera ...'");
+	return find_in_changes(repo, changes, earlier, findings, err) &&
+	       findings_allow(findings, "this would commit a secret", err);
 }

@@ -11,9 +11,9 @@ void secrets_find(const char *path, struct slice text, const GPtrArray *earlier,
 		  GPtrArray *findings);
 
 /*
- * For a commit that we make ourselves, with or without hooks: refuses a token or key in any staged
- * file that none of `commits` has. Only the user can waive that, and not the tracked settings.
- * `changes` are those of a diff, and `commits` begins with the parent and ends with NULL.
+ * For a commit that we make ourselves, with or without hooks: refuses a token or key that the
+ * `changes` of a diff bring in and none of `commits` has. That list ends with NULL. Only the user
+ * can waive this, and not the tracked settings.
  */
-bool secrets_refuse_staged(struct repo *repo, const GPtrArray *changes, const char *const *commits,
-			   GError **err);
+bool secrets_refuse(struct repo *repo, const GPtrArray *changes, const char *const *commits,
+		    GError **err);

@@ -162,7 +162,7 @@ static bool attempt(struct turn *turn, const GPtrArray *paths, bool dry,
 	    !turn_record(turn, ARGS(STEP, COMMAND, base), err))
 		return false;
 	bool ok = stage(repo, base, paths, checkpoint, err) &&
-		  secrets_refuse_staged(repo, checkpoint->changes, ARGS(base), err);
+		  secrets_refuse(repo, checkpoint->changes, ARGS(base), err);
 	if (ok && !dry && checkpoint->changes->len) {
 		g_autofree char *setting = side_index_setting(repo);
 		int status =

@@ -3,6 +3,7 @@
 #include "git/operation.h"
 #include "install/diagnose.h"
 #include "memory/check.h"
+#include "memory/secrets.h"
 #include "workflow/land-steps.h"
 
 /* Without the driver and the hooks, a merge can be clean and yet give two entries one number. */
@@ -84,26 +85,34 @@ static bool vet_committed(struct repo *side, GError **err)
 	return error_hint(err, "commit it there, or remove it, then run the command again");
 }
 
-/* The files with cycles that the branch has changed since `base`. */
-static GPtrArray *changed_cycles(struct repo *repo, const struct layout *layout, const char *base,
-				 const char *tip, GError **err)
+/* The files with cycles among `changes`. */
+static GPtrArray *changed_cycles(const struct layout *layout, const GPtrArray *changes)
 {
-	g_autoptr(GPtrArray) changes = changes_between(repo, base, tip, err);
+	GPtrArray *paths = g_ptr_array_new();
 
-	if (!changes)
-		return NULL;
-	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for_each_ptr(const struct file_change, change, changes) {
+	for_each_ptr(struct file_change, change, changes) {
 		const struct artifact *artifact = layout_classify(layout, change->path);
 		if (artifact &&
 		    (artifact->id == ARTIFACT_PROGRESS || artifact->id == ARTIFACT_ENTITY))
-			g_ptr_array_add(paths, g_strdup(change->path));
+			g_ptr_array_add(paths, change->path);
 	}
 	return paths;
 }
 
+/* The branch may have been committed without the hooks. */
+static bool vet_secrets(struct repo *repo, const struct layout *layout, const GPtrArray *changes,
+			const char *base, GError **err)
+{
+	g_autoptr(GPtrArray) memory = g_ptr_array_new();
+
+	for_each_ptr(struct file_change, change, changes)
+		if (layout_is_memory(layout, change->path))
+			g_ptr_array_add(memory, change);
+	return secrets_refuse(repo, memory, ARGS(base, "HEAD"), err);
+}
+
 /* By the settings of the landing side, so that a branch cannot excuse itself. */
-static bool vet_cycles(const struct land_job *job, GError **err)
+static bool vet_memory(const struct land_job *job, GError **err)
 {
 	/* Cycles that cannot be read have not passed. */
 	const rule_set gate =
@@ -112,12 +121,12 @@ static bool vet_cycles(const struct land_job *job, GError **err)
 	g_autofree char *base = git_merge_base(job->home, "HEAD", tip, err);
 	g_autoptr(Snapshot) files = snapshot_of_commit(job->home, tip);
 	g_autoptr(Layout) layout = base ? layout_load(files, err) : NULL;
-	g_autoptr(GPtrArray) paths =
-		layout ? changed_cycles(job->home, layout, base, tip, err) : NULL;
-	g_autoptr(Check) check = paths ? check_new(files, layout, gate, err) : NULL;
+	g_autoptr(GPtrArray) changes = layout ? changes_between(job->home, base, tip, err) : NULL;
+	g_autoptr(Check) check = changes ? check_new(files, layout, gate, err) : NULL;
 
-	if (!check)
+	if (!check || !vet_secrets(job->home, layout, changes, base, err))
 		return false;
+	g_autoptr(GPtrArray) paths = changed_cycles(layout, changes);
 	check_add_parent(check, base);
 	check_add_parent(check, "HEAD");
 	g_autoptr(GPtrArray) findings = check_run(check, paths, err);
@@ -136,5 +145,5 @@ bool land_vet(const struct land_job *job, GError **err)
 	return operation_refuse_any(job->home, err) && vet_places(job, err) &&
 	       (job->options->keep || vet_removal(job, err)) &&
 	       (!side || (operation_refuse_any(side, err) && vet_committed(side, err))) &&
-	       vet_installation(job->home, err) && vet_cycles(job, err);
+	       vet_installation(job->home, err) && vet_memory(job, err);
 }
