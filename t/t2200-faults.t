@@ -184,8 +184,8 @@ none|objective|experiment close
 ROWS
 
 test_expect_success 'a row that cannot be appended leaves the others' '
-	learnt_twice && git agentera learn outcome 2026-01-01-a helpful && files >../old &&
-	(ulimit -f 0 && test_expect_code 128 git agentera learn outcome 2026-01-01-a helpful) 2>&1 |
+	learnt_twice && git agentera learn outcome $(yes 2026-01-01-a | head -n 12) helpful && files >../old &&
+	(ulimit -f 1 && test_expect_code 128 git agentera learn outcome 2026-01-01-a helpful) 2>&1 |
 	grep "^fatal: cannot append" && is old
 '
 
