@@ -44,7 +44,14 @@ test_expect_success 'readers see it all, also once a part is on disk' '
 	test_expect_code 1 git agentera check >../out && grep number-repeated ../out
 '
 
-test_expect_success 'the hook judges an artifact at the top' '
+test_expect_success 'the hook judges an artifact that is mapped into the checkout' '
+	project && mkdir src && git mv TODO.md src &&
+	echo "mapping: [{artifact: TODO.md, path: src/TODO.md}]" >.agentera/docs.yaml && thin_out &&
+	edit src/TODO.md s/ISS-2/ISS-1/ &&
+	test_expect_code 1 git commit -qam twice 2>../err && grep number-repeated ../err
+'
+
+test_expect_success 'and one at the top' '
 	project && thin_out && edit TODO.md s/ISS-2/ISS-1/ &&
 	test_expect_code 1 git commit -qam twice 2>../err && grep number-repeated ../err
 '

@@ -30,10 +30,23 @@ static bool keeps_memory(const struct repo *repo, const GPtrArray *staged)
 	return is_any_in_memory_folder(staged) || has_memory_folder(repo);
 }
 
-/* The staged docs.yaml would cost a process, and the one on disk is the same or newer. */
+static bool is_any_document(const GPtrArray *paths)
+{
+	for_each_ptr(const char, path, paths)
+		if (g_str_has_suffix(path, ".md") || g_str_has_suffix(path, ".yaml") ||
+		    g_str_has_suffix(path, ".yml"))
+			return true;
+	return false;
+}
+
+/*
+ * The staged docs.yaml would cost a process, and the one on disk is the same or newer. One that a
+ * sparse checkout leaves out costs that too, which a commit of source alone is spared.
+ */
 static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
 {
-	g_autoptr(Snapshot) disk = snapshot_of_disk(repo);
+	g_autoptr(Snapshot) disk =
+		is_any_document(staged) ? snapshot_of_worktree(repo) : snapshot_of_disk(repo);
 	g_autoptr(Layout) layout = NULL;
 	GBytes *bytes;
 

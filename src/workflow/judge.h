@@ -7,8 +7,7 @@
 #include "memory/check.h"
 #include "workflow/clean-merge.h"
 
-/* Whether any of the paths may have rules. It starts no process, so it goes by docs.yaml on disk.
- */
+/* Whether any of the paths may have rules. To spare a process, it goes by docs.yaml on disk. */
 bool judge_concerns(struct repo *repo, const GPtrArray *paths,
 		    const struct checker *const *checkers);
 
