@@ -56,7 +56,7 @@ has_no_lock () {
 again () {
 	for _ in here "in the other worktree" last; do
 		git agentera "$@" 2>../err && return
-		sed -n "s/^hint: if no git process is running, remove '\(.*\)'\$/\1/p" ../err >../locks &&
+		sed -n "s/^hint: if no git process is running, remove '\(.*\)'\$/\1/p" ../err >../locks
 		test -s ../locks || break
 		while read -r lock; do rm "$lock"; done <../locks
 	done

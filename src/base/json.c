@@ -20,11 +20,11 @@ static bool has_long_number(struct slice text)
 /* The tree has its numbers in the order of the text, so this takes them off `rest` in step. */
 static void keep_long_numbers(cJSON *value, struct slice *rest)
 {
-	/* The group leaves out leading zeros, which cJSON accepts and JSON does not. */
+	/* It skips strings. The group is unset for "01" or "1.", which only cJSON accepts. */
 	static struct pattern number = {
-		.source =
-			"(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|"
-			"(-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?+(?:[eE][-+]?\\d++)?+)(?![.\\d])|[-\\d][-+.\\deE]*+"
+		.source = "(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|"
+			  "(-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?+(?:[eE][-+]?\\d++)?+)(?![.\\d])|"
+			  "[-\\d][-+.\\deE]*+"
 	};
 	struct match match;
 

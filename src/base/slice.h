@@ -77,8 +77,7 @@ static inline bool strings_contain(const GPtrArray *strings, const char *string)
 	return g_ptr_array_find_with_equal_func((GPtrArray *)strings, string, g_str_equal, NULL);
 }
 
-/* For a message: each on an indented line of its own, up to a number, and how many more there are.
- */
+/* For a message: the first twenty, each on an indented line, and how many more there are. */
 char *strings_list(const GPtrArray *strings);
 
 /* NULL stands for a file that is absent, which equals only itself. */

@@ -13,9 +13,8 @@ static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *r
 	const cJSON *earlier = json_member(receipts, key);
 
 	if (earlier) {
-		change_warn(
-			change,
-			"note: an interrupted run has done this already; to do it twice, run it again");
+		change_warn(change, "note: an interrupted run has done this already; "
+				    "to do it twice, run it again");
 		g_string_assign(change->said, json_string(earlier, "said"));
 		return change_set_result(change,
 					 cJSON_Duplicate(json_member(earlier, "result"), true));

@@ -12,10 +12,10 @@ void print_checkpoint(const struct checkpoint *checkpoint, bool quiet)
 	g_autofree char *left_out = strings_list(checkpoint->left_out);
 
 	if (*left_out)
-		cli_tell(
-			"warning: the project's settings ask for untracked files, which are left out:%s\n"
-			"hint: 'git add' those that belong in a checkpoint\n",
-			left_out);
+		cli_tell("warning: the project's settings ask for untracked files, "
+			 "which are left out:%s\n"
+			 "hint: 'git add' those that belong in a checkpoint\n",
+			 left_out);
 	if (checkpoint->refusal)
 		cli_tell("%s\n", checkpoint->refusal);
 	for_each_ptr(const char, mend, checkpoint->mends)

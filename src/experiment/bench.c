@@ -76,11 +76,10 @@ static void name_left_out(const struct bench *bench, const GPtrArray *paths)
 	g_autofree char *list = strings_list(paths);
 
 	if (paths->len)
-		g_ptr_array_add(
-			bench->notes,
-			g_strdup_printf(
-				"warning: untracked files are no part of a try; 'git add' those that belong to it:%s",
-				list));
+		g_ptr_array_add(bench->notes,
+				g_strdup_printf("warning: untracked files are no part of a try; "
+						"'git add' those that belong to it:%s",
+						list));
 }
 
 GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
@@ -145,8 +144,7 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 bool bench_unstage(const struct bench *bench, const GPtrArray *survey, enum later_edits edits,
 		   GError **err)
 {
-	/* A file that was added stays part of the next try; but `git stash` fails beside such a
-	 * mark. */
+	/* An added file stays part of the next try. But `git stash` fails beside such a mark. */
 	const char *marks = edits == EDITS_STAY ? "--intent-to-add" : "--no-intent-to-add";
 
 	for_each_ptr(const struct file_change, change, survey)
@@ -222,11 +220,9 @@ static bool stash(const struct bench *bench, const char *commit, const GPtrArray
 		      NULL, pathspecs, err))
 		return false;
 	g_autofree char *list = strings_list(paths);
-	g_ptr_array_add(
-		bench->notes,
-		g_strdup_printf(
-			"warning: the revert would overwrite what no commit holds; it is in 'git stash':%s",
-			list));
+	g_ptr_array_add(bench->notes, g_strdup_printf("warning: the revert would overwrite what no "
+						      "commit holds; it is in 'git stash':%s",
+						      list));
 	return true;
 }
 

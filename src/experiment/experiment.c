@@ -105,8 +105,7 @@ char *experiment_head(const struct experiment *experiment, GError **err)
 	return NULL;
 }
 
-/* Even if the verdict is refused, what the evaluator has written must not count as an edit of it.
- */
+/* Even if the verdict is refused, what the evaluator has written must not count as an edit. */
 static bool measure_unchanged(const struct experiment *experiment, const struct terms *terms,
 			      struct verdict *verdict, GError **err)
 {

@@ -53,7 +53,8 @@ const struct rule rules[RULE_COUNT] = {
 	ERROR(CHECKPOINT, "checkpoint", "a checkpoint commit holds nothing but artifacts",
 		"use 'git agentera checkpoint', or give this commit another subject"),
 	ERROR(SECRET, "secret", "no text holds a token or key; a likely password only warns",
-		"remove it, and revoke it if it was pushed; 'git -c agentera.rule.secret=off' lets it pass"),
+		"remove it, and revoke it if it was pushed; "
+		"'git -c agentera.rule.secret=off' lets it pass"),
 	WARNING(NUMBER_SKIPPED, "number-skipped", "a new entry takes the next number",
 		"number it one above the highest, archived entries included"),
 	WARNING(REFERENCE, "reference", "a mention names an entry that exists or once did",

@@ -39,8 +39,7 @@ static void delete_expired(const char *parent)
 	}
 }
 
-/* Git does not look for edits in a file that is marked skip-worktree (S) or assume-unchanged (h).
- */
+/* Git sees no edit in a file that is marked skip-worktree or assume-unchanged. */
 static bool add_unwatched(const struct repo *worktree, GPtrArray *paths, GError **err)
 {
 	g_autoptr(GBytes) lines = git_read(worktree, ARGS("ls-files", "-z", "-v"), err);
@@ -48,6 +47,7 @@ static bool add_unwatched(const struct repo *worktree, GPtrArray *paths, GError 
 
 	for (const char *line; (line = git_next_field(&rest));) {
 		const char *path = line + strlen("H ");
+		/* H is the tag of any other file. */
 		g_autofree char *file =
 			*line != 'H' ? g_build_filename(worktree->top, path, NULL) : NULL;
 		if (file && g_file_test(file, G_FILE_TEST_IS_REGULAR))

@@ -137,8 +137,7 @@ static bool has_name_of_artifact(const char *path)
 
 /*
  * Whoever can push can write the tracked settings, docs.yaml and symlinks. So these may not make
- * us commit an untracked file, such as .env or private notes, unless it is called as an artifact
- * is.
+ * us commit an untracked file, such as .env or private notes, unless it has an artifact's name.
  */
 static bool may_begin_to_track(struct repo *repo, const struct layout *layout, const char *path)
 {
