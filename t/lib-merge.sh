@@ -52,3 +52,9 @@ merges_to () {
 conflicts_to () {
 	texts && test_expect_code 1 drive "$1" && test_cmp expect ours
 }
+
+# markdown PATH OUTCOME TITLE: a test of one of those, with the texts on stdin.
+markdown () {
+	cat >"$HOME/texts"
+	test_expect_success "$3" "$2 $1 <\"\$HOME/texts\""
+}

@@ -45,6 +45,34 @@ list:
 list: [a, ours, theirs]
 EOF
 
+yaml $VISION conflicts_to 'an edit to a list item conflicts with another, and with its removal' <<'EOF'
+list:
+- under 5 s
+- kept
+- old
+----
+list:
+- under 1 s
+- kept
+----
+list:
+- under 9 s
+- kept
+- older
+----
+list:
+<<<<<<< ours
+- under 1 s
+=======
+- under 9 s
+>>>>>>> theirs
+- kept
+<<<<<<< ours
+=======
+- older
+>>>>>>> theirs
+EOF
+
 yaml $VISION merges_to 'text merges by lines' <<'EOF'
 text: |
   one

@@ -3,12 +3,6 @@ test_description='the merge of TODO.md and CHANGELOG.md, item by item'
 . "$(dirname "$0")/test-lib.sh"
 . "$AGENTERA_SOURCE/t/lib-merge.sh"
 
-# markdown PATH OUTCOME TITLE, with the texts on stdin.
-markdown () {
-	cat >"$HOME/texts"
-	test_expect_success "$3" "$2 $1 <\"\$HOME/texts\""
-}
-
 markdown TODO.md merges_to 'ids move with their mentions, and prose stays' <<'EOF'
 Some words.
 
@@ -300,7 +294,167 @@ EOF
 test_expect_success 'an item that one side empties into a sub-item, and the other extends' '
 	fresh_repo && printf -- "- [x] two\n" >base &&
 	printf -- "-\n  - two\n" >ours && printf -- "- [x] two\nmore\n" >theirs &&
-	drive TODO.md && grep -x "  - two" ours && grep -x more ours
+	test_expect_code 1 drive TODO.md && grep -x "  - two" ours && grep -x more ours
+'
+
+markdown TODO.md conflicts_to 'two rewritings of an item conflict, and so does one with its removal' <<'EOF'
+- a
+- Wait a minute
+- b
+- Use tabs
+- c
+----
+- a
+- Time out sooner
+- b
+- c
+----
+- a
+- Never give up
+- b
+- Indent by four
+- c
+----
+- a
+<<<<<<< ours
+- Time out sooner
+=======
+- Never give up
+>>>>>>> theirs
+- b
+<<<<<<< ours
+=======
+- Indent by four
+>>>>>>> theirs
+- c
+EOF
+
+markdown TODO.md conflicts_to 'an edit to a moved item conflicts with its removal, though lines merge' <<'EOF'
+- a
+- b
+- c
+- Close the idle socket
+----
+- Close the idle socket soon
+- a
+- b
+- c
+----
+- a
+- b
+- c
+----
+<<<<<<< ours
+- Close the idle socket soon
+=======
+>>>>>>> theirs
+- a
+- b
+- c
+EOF
+
+markdown CHANGELOG.md conflicts_to 'an item and its corrected copy conflict, but two from one template do not' <<'EOF'
+## Unreleased
+- a
+- b
+----
+## Unreleased
+- Clients now recieve each event once
+- a
+- b
+- Add a lexer for Ada files
+----
+## Unreleased
+- a
+- Clients now receive each event once
+- b
+- Add a lexer for Lua files
+----
+## Unreleased
+<<<<<<< ours
+- Clients now recieve each event once
+=======
+- Clients now receive each event once
+>>>>>>> theirs
+- a
+- b
+- Add a lexer for Ada files
+- Add a lexer for Lua files
+EOF
+
+markdown TODO.md conflicts_to 'an item does not inherit the tick of the one whose place it took' <<'EOF'
+- [ ] Tabs
+----
+- [ ] Print
+----
+- [x] Tabs
+----
+<<<<<<< ours
+- [ ] Print
+=======
+- [x] Tabs
+>>>>>>> theirs
+EOF
+
+markdown TODO.md merges_to 'a chore that is filed again is a new item' <<'EOF'
+- [ ] ISS-1: Rotate the keys
+- [ ] ISS-2: Tabs
+----
+- [ ] ISS-2: Tabs
+----
+- [ ] ISS-2: Tabs
+- [ ] ISS-3: Rotate the keys
+----
+- [ ] ISS-2: Tabs
+- [ ] ISS-3: Rotate the keys
+EOF
+
+markdown TODO.md merges_to 'words that both sides appended stand once in a closed item' <<'EOF'
+- [ ] Tabs
+----
+- [ ] Tabs @ann
+----
+- [x] Tabs @ann done:May
+----
+- [x] Tabs @ann done:May
+EOF
+
+markdown TODO.md merges_to 'a sound merge by lines is the result, blank lines and all' <<'EOF'
+- a
+- b
+- c
+
+- d
+----
+- a
+- b
+
+- d
+----
+
+- a
+- b
+- c
+
+- d
+
+
+- e
+----
+
+- a
+- b
+
+- d
+
+
+- e
+EOF
+
+test_expect_success 'git gives -X ours to no driver' '
+	project && on topic "edit TODO.md \"s/ISS-1: .*/& here/\"" &&
+	edit TODO.md "s/ISS-1: .*/& there/" && save &&
+	test_expect_code 1 git merge -X ours topic && grep "^<<<<<<<" TODO.md
 '
 
 test_done

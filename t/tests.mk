@@ -1,6 +1,7 @@
 check_PROGRAMS = \
 	t/unit/test-frontmatter \
 	t/unit/test-jsonl \
+	t/unit/test-md-merge \
 	t/unit/test-merge \
 	t/unit/test-prompt \
 	t/unit/test-scanner \

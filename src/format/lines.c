@@ -1,6 +1,7 @@
 #include "format/lines.h"
 
 #include "format/libgit2.h"
+#include "format/text.h"
 
 static unsigned size_of(const struct markers *markers)
 {
@@ -67,6 +68,61 @@ GBytes *lines_merge(const struct slice text[SIDES], const struct markers *marker
 	GBytes *merged = slice_to_bytes((struct slice){ result.ptr, result.len });
 	git->merge_file_result_free(&result);
 	return merged;
+}
+
+/* The lines of the base from a side's first change to its last, and what it has in their place. */
+struct change {
+	size_t start, end;
+	struct slice text;
+};
+
+static struct change find_change(struct slice base, struct slice side)
+{
+	size_t shorter = MIN(base.len, side.len), head = 0, tail = 0;
+
+	while (head < shorter && base.ptr[head] == side.ptr[head])
+		head++;
+	head = text_line_start(base, head);
+	while (head + tail < shorter &&
+	       base.ptr[base.len - tail - 1] == side.ptr[side.len - tail - 1])
+		tail++;
+	while (tail && (text_line_start(base, base.len - tail) != base.len - tail ||
+			text_line_start(side, side.len - tail) != side.len - tail))
+		tail = base.len - text_line_end(base, base.len - tail);
+	return (struct change){ head, base.len - tail, slice_cut(side, head, side.len - tail) };
+}
+
+GBytes *lines_merge_cleanly(const struct slice text[SIDES])
+{
+	struct change ours = find_change(text[BASE], text[OURS]),
+		      theirs = find_change(text[BASE], text[THEIRS]);
+	const struct change *upper = ours.start < theirs.start ? &ours : &theirs,
+			    *lower = upper == &ours ? &theirs : &ours;
+	bool clean = false;
+
+	if (upper->end < lower->start) {
+		GString *out = g_string_new_len(text[BASE].ptr, (gssize)upper->start);
+		string_add(out, upper->text);
+		string_add(out, slice_cut(text[BASE], upper->end, lower->start));
+		string_add(out, lower->text);
+		string_add(out, slice_cut(text[BASE], lower->end, text[BASE].len));
+		return g_string_free_to_bytes(out);
+	}
+	/* All three differ in one line. */
+	if (ours.start == theirs.start && ours.text.len && theirs.text.len &&
+	    find_change(text[OURS], text[THEIRS]).start == ours.start)
+		return NULL;
+	g_autoptr(GBytes) merged = lines_merge(text, &(struct markers){ 0 }, &clean, NULL);
+	return clean ? g_steal_pointer(&merged) : NULL;
+}
+
+void lines_in_common(const struct slice text[SIDES], size_t *head, size_t *tail)
+{
+	struct change ours = find_change(text[BASE], text[OURS]),
+		      theirs = find_change(text[BASE], text[THEIRS]);
+
+	*head = MIN(ours.start, theirs.start);
+	*tail = text[BASE].len - MAX(ours.end, theirs.end);
 }
 
 char *lines_diff(const char *path, struct slice before, struct slice after, GError **err)

@@ -32,5 +32,11 @@ void lines_add_conflict(GString *out, const struct slice text[SIDES],
 GBytes *lines_merge(const struct slice text[SIDES], const struct markers *markers, bool *clean,
 		    GError **err);
 
+/* The same if it is clean, and else NULL. The usual cases need no libgit2. */
+GBytes *lines_merge_cleanly(const struct slice text[SIDES]);
+
+/* The length of the lines that all three start with, and of those that they end with. */
+void lines_in_common(const struct slice text[SIDES], size_t *head, size_t *tail);
+
 /* A unified diff of the two texts; empty if they are equal. */
 char *lines_diff(const char *path, struct slice before, struct slice after, GError **err);

@@ -80,6 +80,20 @@ static bool defines_link(struct slice line)
 	return line.ptr[0] == '[' && pattern_matches(&definition, line);
 }
 
+/*
+ * The level of an underlined version with no blank line between it and an item. To CommonMark it is
+ * more words of that item; to its author, and to whoever adds a line above it, it is a heading.
+ */
+static unsigned crowded_version_level(struct slice text)
+{
+	static struct pattern version = {
+		.source = "\\A\\[?v?\\d+\\.\\d.*\\n(?:(={3,})|-{3,})\\s*?\\n"
+	};
+	struct match match;
+
+	return !pattern_find(&version, text, 0, &match) ? 0 : match.group[1].ptr ? 1 : 2;
+}
+
 static struct slice content_of(const struct md_block *block, struct slice text)
 {
 	struct slice marker;
@@ -109,11 +123,12 @@ static void link_blocks(struct md_doc *doc)
 
 static void cut_blocks(struct md_doc *doc, const GArray *starts)
 {
-	GArray *blocks = g_array_new(FALSE, FALSE, sizeof(struct md_block));
+	/* Never NULL, so that `blocks + count` is defined for an empty file. */
+	GArray *blocks = g_array_sized_new(FALSE, FALSE, sizeof(struct md_block), starts->len + 1);
 	struct md_block *open = NULL;
 	struct slice rest = doc->text;
 	guint next = 0;
-	unsigned number = 0;
+	unsigned number = 0, underline = 0;
 
 	for (struct slice line; number++, slice_next_line(&rest, &line);) {
 		struct start start = { .kind = MD_PROSE };
@@ -122,7 +137,15 @@ static void cut_blocks(struct md_doc *doc, const GArray *starts)
 			start = g_array_index(starts, struct start, next++);
 		if (!slice_trim(line).len)
 			continue;
-		bool opens = start.line || !open || open->kind == MD_LINK;
+		size_t offset = (size_t)(line.ptr - doc->text.ptr);
+		if (open && open->kind == MD_ITEM && !start.line && *line.ptr != ' ' &&
+		    (start.level =
+			     crowded_version_level(slice_cut(doc->text, offset, doc->text.len)))) {
+			start.kind = MD_HEADING;
+			start.line = number;
+			underline = number + 1;
+		}
+		bool opens = (start.line && number != underline) || !open || open->kind == MD_LINK;
 		if (opens && start.kind == MD_PROSE && defines_link(line))
 			start.kind = MD_LINK;
 		if (opens) {
@@ -130,7 +153,7 @@ static void cut_blocks(struct md_doc *doc, const GArray *starts)
 						  .level = start.level,
 						  .line = number,
 						  .lead = open ? open->end : 0,
-						  .start = (size_t)(line.ptr - doc->text.ptr) };
+						  .start = offset };
 			g_array_append_val(blocks, block);
 			open = &g_array_index(blocks, struct md_block, blocks->len - 1);
 		}
@@ -159,4 +182,13 @@ void md_free(struct md_doc *doc)
 	g_bytes_unref(doc->plain);
 	g_free(doc->blocks);
 	g_free(doc);
+}
+
+char *md_heading_like(const struct md_doc *doc, const struct md_block *model, const char *title)
+{
+	if (slice_starts_with(slice_trim(md_text(doc, model)), "#"))
+		return g_strdup_printf("%.*s %s\n", (int)model->level, "######", title);
+	g_autofree char *underline =
+		g_strnfill((size_t)g_utf8_strlen(title, -1), model->level == 1 ? '=' : '-');
+	return g_strdup_printf("%s\n%s\n", title, underline);
 }

@@ -16,7 +16,8 @@ enum md_kind {
 
 struct md_block {
 	enum md_kind kind;
-	unsigned level; /* of a heading */
+	unsigned level; /* of a heading; else 0 */
+	unsigned role;  /* 0, unless memory/changelog.h finds that it is a version */
 	unsigned line;
 	size_t lead;                   /* where the blank lines above it start */
 	size_t start, end;             /* `end` is the next block's lead */
@@ -36,6 +37,9 @@ typedef struct md_doc {
 struct md_doc *md_parse(GBytes *saved, GError **err);
 void md_free(struct md_doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MdDoc, md_free)
+
+/* The lines of a heading like `model`, with hashes or underlined as that is. */
+char *md_heading_like(const struct md_doc *doc, const struct md_block *model, const char *title);
 
 /* Its lines, with the last newline. */
 static inline struct slice md_text(const struct md_doc *doc, const struct md_block *block)

@@ -80,8 +80,8 @@ GBytes *item_insert(const struct md_doc *doc, const struct md_block *heading, co
 {
 	const struct md_block *first = NULL, *last = NULL, *bottom = heading;
 
-	for (const struct md_block *block = after(doc, heading); block && block->kind != MD_HEADING;
-	     block = after(doc, block)) {
+	for (const struct md_block *block = heading ? after(doc, heading) : doc->blocks;
+	     block && !block->level; block = after(doc, block)) {
 		first = first || block->kind != MD_ITEM ? first : block;
 		last = block->kind == MD_ITEM ? block : last;
 		bottom = block->kind == MD_LINK ? bottom : block;
@@ -118,8 +118,11 @@ GBytes *heading_insert(const struct md_doc *doc, const struct md_block *before, 
 		index--;
 	size_t at = index ? doc->blocks[index - 1].end : 0;
 	bool crowded = index < doc->count && !has_gap(&doc->blocks[index]);
-	g_autofree char *lines = g_strdup_printf("%s%.*s %s\n%s", at ? "\n" : "", (int)level,
-						 "######", title, crowded ? "\n" : "");
+	g_autofree char *heading =
+		before && before->level == level
+			? md_heading_like(doc, before, title)
+			: g_strdup_printf("%.*s %s\n", (int)level, "######", title);
+	g_autofree char *lines = g_strconcat(at ? "\n" : "", heading, crowded ? "\n" : "", NULL);
 	return replace(doc, at, at, lines);
 }
 
@@ -127,7 +130,8 @@ const struct md_block *heading_next(const struct md_doc *doc, const struct md_bl
 {
 	const struct md_block *block = after(doc, heading);
 
-	while (block && (block->kind != MD_HEADING || block->level > heading->level))
+	/* Whatever stands under it has a parent at or after it. */
+	while (block && block->parent && block->parent >= heading)
 		block = after(doc, block);
 	return block;
 }

@@ -8,7 +8,10 @@ char *item_words(const char *text);
 
 /* Each of these returns the file as it is to be saved. */
 
-/* `content` is what follows the bullet. It takes the place of a lone "None". */
+/*
+ * `content` is what follows the bullet. It takes the place of a lone "None". A NULL `heading` is
+ * for a list that the file opens with.
+ */
 GBytes *item_insert(const struct md_doc *doc, const struct md_block *heading, const char *content,
 		    bool on_top);
 GBytes *item_remove(const struct md_doc *doc, const struct md_block *item);

@@ -53,41 +53,22 @@ enum todo_section todo_section_of(const struct md_block *block)
 	return TODO_UNKNOWN;
 }
 
-static struct slice version_in(const struct md_block *heading)
-{
-	static struct pattern version = {
-		.source =
-			"(?i)^(?|(?:\\[?v?\\d[^\\n]*?|\\[?)\\b(unreleased)\\b|\\[?v?(\\d+\\.\\d[\\w.+-]*))"
-	};
-	struct match match;
-
-	return heading->kind == MD_HEADING && pattern_find(&version, heading->content, 0, &match)
-		       ? match.group[1]
-		       : (struct slice){ 0 };
-}
-
-const struct md_block *changelog_version_of(const struct md_block *block)
-{
-	while (block && !version_in(block).len)
-		block = block->parent;
-	return block;
-}
-
-bool changelog_is_unreleased(const struct md_block *block)
-{
-	const struct md_block *version = changelog_version_of(block);
-
-	return version && !g_ascii_isdigit(*version_in(version).ptr);
-}
-
 guint64 heading_key(const struct md_block *heading)
 {
-	struct slice version = version_in(heading);
-	struct slice text = version.len ? version : heading->content;
+	struct slice text = heading->content;
 	g_autoptr(GString) words = g_string_new(NULL);
 
 	for (const char *at = text.ptr; at < text.ptr + text.len; at = g_utf8_next_char(at))
-		if (g_unichar_isalnum(g_utf8_get_char(at)) || *at == '.')
+		if (g_unichar_isalnum(g_utf8_get_char(at)) || strchr(".+#", *at))
 			g_string_append_unichar(words, g_unichar_tolower(g_utf8_get_char(at)));
 	return slice_hash(words->len ? slice_of_string(words) : text);
+}
+
+guint64 heading_path_key(const struct md_block *block)
+{
+	guint64 key = 0;
+
+	for (block = block->parent; block; block = block->parent)
+		key = hash_combine(key, heading_key(block));
+	return key;
 }

@@ -30,9 +30,7 @@ extern const char *const todo_section_names[TODO_SECTIONS];
 /* By the word in the nearest heading that has one, starting at `block` itself. */
 enum todo_section todo_section_of(const struct md_block *block);
 
-/* The heading of the version that `block` is or stands under, or NULL. */
-const struct md_block *changelog_version_of(const struct md_block *block);
-bool changelog_is_unreleased(const struct md_block *block);
-
-/* What makes two headings one: their words, without case, glyphs, a link or a release date. */
+/* What makes two headings one: their words, without case or glyphs. */
 guint64 heading_key(const struct md_block *heading);
+/* The same of all the headings above `block`. */
+guint64 heading_path_key(const struct md_block *block);

@@ -25,3 +25,14 @@ struct likeness {
 
 struct likeness likeness_of(const struct vocabulary *vocabulary, const struct entry *first,
 			    const struct entry *second);
+
+/* Whether `text` has each word of `after` that `before` lacks. */
+bool text_keeps_new_words(struct slice before, struct slice after, struct slice text);
+
+/*
+ * Whether one is the other with words added, respelled or, in a long text, exchanged. Texts that
+ * have different numbers in one place, such as those of their tickets, are about different things.
+ */
+bool text_is_corrected_copy(struct slice a, struct slice b);
+/* Whether one has more than half the words of the other. */
+bool text_shares_most_words(struct slice a, struct slice b);

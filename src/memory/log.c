@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "memory/schema.h"
+#include "memory/todo.h"
 
 static long number_in(struct slice digits)
 {
@@ -90,6 +91,9 @@ static void read_yaml_entries(struct log *log)
 
 static void read_items(struct log *log)
 {
+	if (log->artifact->id == ARTIFACT_CHANGELOG)
+		changelog_find_versions(log->md);
+	log->is_plain = log->artifact->id == ARTIFACT_TODO && todo_is_plain(log->md);
 	log->entries = g_new0(struct entry, log->md->count + 1);
 	for (size_t i = 0; i < log->md->count; i++) {
 		const struct md_block *block = &log->md->blocks[i];

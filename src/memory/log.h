@@ -6,6 +6,7 @@
 
 #include "format/yml.h"
 #include "memory/artifact.h"
+#include "memory/changelog.h"
 #include "memory/item.h"
 
 #define NO_NUMBER (-1L)
@@ -32,8 +33,9 @@ typedef struct log {
 	const struct yml_node *list, *archive; /* NULL unless they are sequences */
 	struct entry *entries;                 /* as they stand, the full ones first */
 	size_t count, full_count;
-	long highest; /* NO_NUMBER if no entry has one */
-	long floor;   /* compaction has dropped what is missing below this number */
+	long highest;  /* NO_NUMBER if no entry has one */
+	long floor;    /* compaction has dropped what is missing below this number */
+	bool is_plain; /* see todo_is_plain() */
 	unsigned borrowers;
 } Log;
 

@@ -3,6 +3,8 @@ libagentera_a_SOURCES += \
 	src/memory/artifact.h \
 	src/memory/capability.c \
 	src/memory/capability.h \
+	src/memory/changelog.c \
+	src/memory/changelog.h \
 	src/memory/check.c \
 	src/memory/check.h \
 	src/memory/compact.c \

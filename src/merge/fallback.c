@@ -3,13 +3,16 @@
 #include "base/pattern.h"
 #include "merge/prose.h"
 
-void conflict_as_a_whole(const struct merge_request *request, struct merge_result *result)
+/* All but the first `head` and the last `tail` bytes, which the three have in common. */
+static void mark_conflict(const struct merge_request *request, struct merge_result *result,
+			  size_t head, size_t tail)
 {
-	GString *out = g_string_new(NULL), *ended[SIDES];
-	struct slice text[SIDES];
+	struct slice base = slice_of_bytes(request->text[BASE]), text[SIDES];
+	GString *out = g_string_new_len(base.ptr, (gssize)head), *ended[SIDES];
 
 	slices_of_sides(request->text, text);
 	for (enum side side = BASE; side < SIDES; side++) {
+		text[side] = slice_cut(text[side], head, text[side].len - tail);
 		ended[side] = g_string_new_len(text[side].ptr, (gssize)text[side].len);
 		if (request->on_conflict == CONFLICT_MARK && text[side].len &&
 		    text[side].ptr[text[side].len - 1] != '\n')
@@ -17,11 +20,27 @@ void conflict_as_a_whole(const struct merge_request *request, struct merge_resul
 		text[side] = slice_of_string(ended[side]);
 	}
 	prose_add_conflict(out, text, request);
+	string_add(out, slice_cut(base, base.len - tail, base.len));
 	for (enum side side = BASE; side < SIDES; side++)
 		g_string_free(ended[side], TRUE);
 	g_bytes_unref(result->text);
 	result->text = g_string_free_to_bytes(out);
 	result->conflicts = 1;
+}
+
+void conflict_as_a_whole(const struct merge_request *request, struct merge_result *result)
+{
+	mark_conflict(request, result, 0, 0);
+}
+
+void conflict_round_changes(const struct merge_request *request, struct merge_result *result)
+{
+	struct slice text[SIDES];
+	size_t head, tail;
+
+	slices_of_sides(request->text, text);
+	lines_in_common(text, &head, &tail);
+	mark_conflict(request, result, head, tail);
 }
 
 /* Works on text that does not parse, too. */

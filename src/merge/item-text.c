@@ -6,16 +6,27 @@
 /* Closing an item changes what stands round its words; rewording it changes the words. */
 enum part { OPENING, WORDS, CLOSING, PARTS };
 
-static void split(const struct md_block *block, struct slice text, struct slice old_words,
+static bool extends(struct slice text, struct slice start)
+{
+	return start.len && text.len >= start.len && !memcmp(text.ptr, start.ptr, start.len);
+}
+
+static void split(const struct md_block *const block[SIDES], enum side side, struct slice text,
 		  struct slice parts[PARTS])
 {
-	struct item item = item_parse(block);
+	struct item item = item_parse(block[side]);
 	size_t start = (size_t)(item.core.ptr - text.ptr), end = start + item.core.len;
 
-	/* What was appended as it was closed is a closing note. */
-	if (item.mark == 'x' && old_words.len && item.core.len > old_words.len &&
-	    !memcmp(item.core.ptr, old_words.ptr, old_words.len))
-		end = start + old_words.len;
+	/* What was appended as it was closed is a closing note, but for what both sides have. */
+	if (item.mark == 'x' && side != BASE) {
+		struct slice old = item_parse(block[BASE]).core,
+			     other = item_parse(block[other_side(side)]).core;
+		if (extends(item.core, old))
+			end = start +
+			      (extends(item.core, other) && extends(other, old) ? other : old).len;
+		if (extends(other, item.core) && item_parse(block[other_side(side)]).mark == 'x')
+			end = start + item.core.len;
+	}
 	parts[OPENING] = slice_cut(text, 0, start);
 	parts[WORDS] = slice_cut(text, start, end);
 	parts[CLOSING] = slice_cut(text, end, text.len);
@@ -42,8 +53,7 @@ static GBytes *merge_parts(const struct md_block *const block[SIDES],
 	g_autoptr(GString) out = g_string_new(NULL);
 
 	for (enum side side = BASE; side < SIDES; side++)
-		split(block[side], text[side], side == BASE ? slice_of("") : parts[BASE][WORDS],
-		      parts[side]);
+		split(block, side, text[side], parts[side]);
 	for (enum part part = OPENING; part < PARTS; part++) {
 		struct slice versions[SIDES] = { parts[BASE][part], parts[OURS][part],
 						 parts[THEIRS][part] };

@@ -2,6 +2,7 @@
 
 #include "base/queues.h"
 #include "memory/likeness.h"
+#include "memory/todo.h"
 #include "merge/citation.h"
 
 #define HISTORY_DEPTH 200
@@ -131,26 +132,15 @@ struct search {
 	GHashTable *known_in_full; /* archive lines whose full text history has shown */
 };
 
-static guint64 section_key(const struct md_block *block)
-{
-	guint64 key = 0;
-
-	for (block = block->parent; block; block = block->parent)
-		key = hash_combine(key, heading_key(block));
-	return key;
-}
-
 /*
- * "Run the tests" under two headings is two items. Only a change of severity, being resolved
- * and being released take one item from heading to heading.
+ * "Run the tests" under two headings is two items, and so is "Update dependencies" in a release
+ * and after it. Only a change of severity and being resolved take one from heading to heading.
  */
 static bool stand_apart(const struct entry *a, const struct entry *b)
 {
-	if (!a->block || section_key(a->block) == section_key(b->block))
-		return false;
-	if (a->log->artifact->id == ARTIFACT_CHANGELOG)
-		return changelog_is_unreleased(a->block) == changelog_is_unreleased(b->block);
-	return a->log->artifact->foreign || todo_section_of(a->block) == todo_section_of(b->block);
+	return a->block && heading_path_key(a->block) != heading_path_key(b->block) &&
+	       (a->log->artifact->id != ARTIFACT_TODO ||
+		todo_place_of(a->block) == todo_place_of(b->block));
 }
 
 static bool join(struct search *search, struct twins twins)

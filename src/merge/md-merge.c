@@ -1,16 +1,26 @@
+/*
+ * The merge by structure comes first, since it finds the conflicts that lines do not show: an item
+ * that one side removed while the other moved and edited it, or that both added in different words.
+ * If there are none, git's merge by lines is the result, provided that it is clean and passes
+ * md_verify(). Otherwise ours is, and if that is clean it must pass too.
+ */
 #include "merge/md-merge.h"
 
 #include "base/pattern.h"
 #include "merge/item-text.h"
+#include "merge/md-verify.h"
 #include "merge/outline.h"
 #include "merge/prose.h"
 
 struct writer {
-	const struct md_doc *doc[SIDES];
+	const struct sections *sections;
+	const struct md_doc *const *doc; /* by side */
 	const struct merge_request *request;
 	GString *out;
 	const struct piece *previous;
+	GArray *blends;
 	unsigned conflicts;
+	bool has_sure_conflict;
 };
 
 static struct slice text_of(const struct writer *writer, const struct piece *piece, enum side side)
@@ -20,7 +30,7 @@ static struct slice text_of(const struct writer *writer, const struct piece *pie
 
 static enum side home_of(const struct piece *piece)
 {
-	return piece->places.at[OURS] != NOWHERE ? OURS : THEIRS;
+	return piece->places.at[OURS] != NOWHERE || !piece->in[THEIRS] ? OURS : THEIRS;
 }
 
 static enum md_kind kind_of(const struct piece *piece)
@@ -28,26 +38,31 @@ static enum md_kind kind_of(const struct piece *piece)
 	return piece->in[home_of(piece)]->kind;
 }
 
+static bool is_changed(const struct writer *writer, const struct piece *piece, enum side side)
+{
+	return piece->moved[side] ||
+	       !slice_equal(text_of(writer, piece, side), text_of(writer, piece, BASE));
+}
+
+/* False if one side removed it, and the other did nothing to it that would be lost. */
 static bool survives(const struct writer *writer, const struct piece *piece)
 {
 	enum side side = piece->in[OURS] ? OURS : THEIRS;
 
-	if (piece->strand)
-		return strand_survives(piece->strand);
 	if (!piece->in[side] || !piece->in[BASE] || piece->in[other_side(side)])
 		return piece->in[side];
-	return piece->in[side]->kind != MD_HEADING &&
-	       text_shape(text_of(writer, piece, side)) != text_shape(text_of(writer, piece, BASE));
+	if (piece->item.in[BASE])
+		return piece->moved[side] || strand_survives(&piece->item);
+	return text_shape(text_of(writer, piece, side)) != text_shape(text_of(writer, piece, BASE));
 }
 
-/* A heading that one side removed comes back for what the other side put under it. */
 static bool section_survives(const struct writer *writer, const struct piece *section)
 {
 	for_each_ptr(const struct piece, block, section->blocks)
 		if (survives(writer, block))
 			return true;
-	for_each_ptr(const struct piece, inner, section->sections)
-		if (section_survives(writer, inner))
+	for_each_ptr(const struct piece, part, section->parts)
+		if (section_survives(writer, part))
 			return true;
 	return survives(writer, section);
 }
@@ -95,9 +110,14 @@ static struct slice gap_before(const struct writer *writer, const struct piece *
 		return slice_of("");
 	enum md_kind above = kind_of(previous), kind = kind_of(piece);
 	const struct md_block *neighbour = previous->in[home_of(previous)];
+	const struct md_block *same_side = previous->in[home_of(piece)];
+	/* Without a blank line, an underlined heading would run into the block above. */
+	bool is_underlined =
+		kind == MD_HEADING && *text_of(writer, piece, home_of(piece)).ptr != '#';
 	if (gap_after_kind(writer, home_of(piece), piece->in[home_of(piece)], above, kind, &gap) ||
-	    gap_after_kind(writer, home_of(previous), neighbour + 1, above, kind, &gap))
-		return gap;
+	    gap_after_kind(writer, home_of(previous), neighbour + 1, above, kind, &gap) ||
+	    (same_side && gap_after_kind(writer, home_of(piece), same_side + 1, above, kind, &gap)))
+		return is_underlined && !gap.len ? slice_of("\n") : gap;
 	return slice_of(above == kind && (kind == MD_ITEM || kind == MD_LINK) ? "" : "\n");
 }
 
@@ -123,10 +143,19 @@ static bool grew_while_released(const struct md_block *base, const struct piece 
 	return false;
 }
 
+/* The new words may be another item altogether, which must not inherit a tick or a release. */
+static GBytes *take_replacement(const struct piece *piece, const struct slice text[SIDES])
+{
+	for (enum side side = OURS; side < SIDES; side++)
+		if (!piece->moved[side] && text_shape(text[side]) == text_shape(text[BASE]))
+			return slice_to_bytes(text[other_side(side)]);
+	return NULL;
+}
+
 static GBytes *merge_item(const struct writer *writer, const struct piece *piece,
 			  struct slice text[SIDES])
 {
-	const struct strand *strand = piece->strand;
+	const struct strand *strand = &piece->item;
 	const struct entry *base = strand->in[BASE] ? strand->in[BASE] : strand->origin;
 
 	if (!base)
@@ -135,6 +164,8 @@ static GBytes *merge_item(const struct writer *writer, const struct piece *piece
 			       ? slice_to_bytes(text_of(writer, piece, OURS))
 			       : NULL;
 	text[BASE] = md_text(base->log->md, base->block);
+	if (piece->replaced)
+		return take_replacement(piece, text);
 	if (grew_while_released(base->block, piece))
 		return NULL;
 	GBytes *merged = item_text_merge(
@@ -152,21 +183,57 @@ static GBytes *merge_item(const struct writer *writer, const struct piece *piece
 	return merged;
 }
 
+/*
+ * A heading that one side removed, above what the other side put there. That is a conflict, unless
+ * a release took the heading and missed the lines. The number of "2.1 (Next)" is then used up.
+ */
+static GBytes *reopen(const struct writer *writer, const struct piece *piece)
+{
+	enum side side = home_of(piece);
+	const struct md_block *heading = piece->in[side];
+
+	if (!changelog_is_unreleased(heading) || !writer->sections->has_new_release ||
+	    survives(writer, piece))
+		return NULL;
+	if (heading->parent || !changelog_number(heading).len)
+		return slice_to_bytes(text_of(writer, piece, side));
+	char *lines = md_heading_like(writer->doc[side], heading, "Unreleased");
+	return g_bytes_new_take(lines, strlen(lines));
+}
+
+/* NULL for a conflict. */
 static GBytes *merge_piece(const struct writer *writer, const struct piece *piece,
 			   struct slice text[SIDES])
 {
-	bool heading = kind_of(piece) == MD_HEADING;
+	const struct md_block *const *in = piece->in;
 
-	if (!piece->in[OURS] || !piece->in[THEIRS])
-		return piece->torn || (piece->in[BASE] && !heading)
-			       ? NULL
-			       : slice_to_bytes(text[home_of(piece)]);
-	if (piece->strand)
+	if (!in[OURS] || !in[THEIRS]) {
+		if (in[BASE] && piece->blocks)
+			return reopen(writer, piece);
+		return in[BASE] || piece->torn ? NULL : slice_to_bytes(text[home_of(piece)]);
+	}
+	if (piece->item.in[OURS])
 		return merge_item(writer, piece, text);
-	/* One heading that both sides made, perhaps with a different glyph; but not two dates. */
-	if (heading && !piece->in[BASE] && changelog_version_of(piece->in[OURS]) != piece->in[OURS])
+	/* One heading that both sides made, perhaps with a different glyph. */
+	if (piece->blocks && !in[BASE] && heading_key(in[OURS]) == heading_key(in[THEIRS]))
 		return slice_to_bytes(text[OURS]);
 	return prose_merge(text, writer->request);
+}
+
+static void declare_blend(struct writer *writer, const struct piece *piece, GBytes *text)
+{
+	if (!is_changed(writer, piece, OURS) || !is_changed(writer, piece, THEIRS))
+		return;
+	struct blend blend = { { piece->in[BASE], piece->in[OURS], piece->in[THEIRS] },
+			       piece->item.origin ? piece->item.origin->block : piece->in[BASE],
+			       piece->section,
+			       bytes_ref(text) };
+	g_array_append_val(writer->blends, blend);
+}
+
+static void blend_clear(void *blend)
+{
+	g_bytes_unref(((struct blend *)blend)->text);
 }
 
 static void write_piece(struct writer *writer, const struct piece *piece)
@@ -179,7 +246,11 @@ static void write_piece(struct writer *writer, const struct piece *piece)
 	g_autoptr(GString) lines = g_string_new(NULL);
 	if (merged) {
 		string_add(lines, slice_of_bytes(merged));
+		declare_blend(writer, piece, merged);
 	} else {
+		/* Paragraphs are matched by place alone, so lines may do better. */
+		writer->has_sure_conflict |=
+			!piece->in[BASE] || piece->blocks || piece->item.in[BASE];
 		prose_add_conflict(lines, text, writer->request);
 		writer->conflicts++;
 	}
@@ -195,28 +266,87 @@ static void write_contents(struct writer *writer, const struct piece *section)
 	for_each_ptr(const struct piece, block, section->blocks)
 		if (survives(writer, block))
 			write_piece(writer, block);
-	for_each_ptr(const struct piece, inner, section->sections)
-		if ((inner->in[OURS] || inner->in[THEIRS]) && section_survives(writer, inner)) {
-			write_piece(writer, inner);
-			write_contents(writer, inner);
+	for_each_ptr(const struct piece, part, section->parts)
+		if (section_survives(writer, part)) {
+			write_piece(writer, part);
+			write_contents(writer, part);
 		}
+}
+
+static GBytes *write_file(struct writer *writer, const struct merged_outline *outline)
+{
+	struct slice ending[SIDES];
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct md_doc *doc = writer->doc[side];
+		ending[side] = slice_cut(
+			doc->text, doc->count ? doc->blocks[doc->count - 1].end : 0, doc->text.len);
+	}
+	writer->out = g_string_new(NULL);
+	write_contents(writer, outline->file);
+	write_contents(writer, outline->foot);
+	string_add(writer->out, ending[prose_choose(ending) == THEIRS ? THEIRS : OURS]);
+	for_each_ptr(const struct piece, piece, outline->pieces)
+		if (!(piece->blocks ? section_survives : survives)(writer, piece))
+			declare_blend(writer, piece, NULL);
+	return g_string_free_to_bytes(writer->out);
+}
+
+/* Notes who has the items of a section: OURS or THEIRS alone, or BASE for both. */
+static void find_authors(const struct piece *section, bool has_items[SIDES])
+{
+	for_each_ptr(const struct piece, block, section->blocks)
+		if (block->item.in[OURS] || block->item.in[THEIRS])
+			has_items[!block->in[OURS]    ? THEIRS
+				  : block->in[THEIRS] ? BASE
+						      : OURS] = true;
+	for_each_ptr(const struct piece, part, section->parts)
+		find_authors(part, has_items);
+}
+
+/* Two dated releases with no item in common took one number. Their lines must not mix. */
+static bool is_cut_twice(const struct writer *writer, const struct piece *version)
+{
+	const struct md_block *const *in = version->in;
+	bool has_items[SIDES] = { 0 };
+
+	if (in[BASE] || !in[OURS] || !in[THEIRS] || !changelog_is_released(in[OURS]) ||
+	    !changelog_is_dated(writer->doc[OURS], in[OURS]))
+		return false;
+	find_authors(version, has_items);
+	return has_items[OURS] && has_items[THEIRS] && !has_items[BASE];
+}
+
+static bool is_sound(const struct writer *writer, GBytes *text)
+{
+	g_autoptr(Log) log = log_parse(writer->request->artifact, text, NULL);
+
+	return log && md_verify(writer->sections, writer->blends, log->md);
 }
 
 GBytes *md_merge(const struct strands *strands, const struct merge_request *request,
 		 unsigned *conflicts)
 {
-	g_autoptr(MergedOutline) outline = outline_merge(strands);
-	struct writer writer = { .request = request, .out = g_string_new(NULL) };
-	struct slice ending[SIDES];
+	g_autoptr(Sections) sections = sections_match(strands->log);
 
-	for (enum side side = BASE; side < SIDES; side++) {
-		const struct md_doc *doc = writer.doc[side] = strands->log[side]->md;
-		ending[side] = slice_cut(
-			doc->text, doc->count ? doc->blocks[doc->count - 1].end : 0, doc->text.len);
-	}
-	write_contents(&writer, outline->file);
-	write_contents(&writer, outline->foot);
-	string_add(writer.out, ending[prose_choose(ending) == THEIRS ? THEIRS : OURS]);
+	if (!sections)
+		return NULL;
+	g_autoptr(MergedOutline) outline = outline_merge(strands, sections);
+	g_autoptr(GArray) blends = g_array_new(FALSE, FALSE, sizeof(struct blend));
+	struct writer writer = { sections, sections->doc, request, .blends = blends };
+	struct slice text[SIDES];
+
+	g_array_set_clear_func(blends, blend_clear);
+	for (enum side side = BASE; side < SIDES; side++)
+		text[side] = sections->doc[side]->text;
+	for_each_ptr(const struct piece, version, outline->file->parts)
+		if (is_cut_twice(&writer, version))
+			return NULL;
+	g_autoptr(GBytes) by_structure = write_file(&writer, outline);
+	g_autoptr(GBytes) by_lines = writer.has_sure_conflict ? NULL : lines_merge_cleanly(text);
+	if (by_lines && is_sound(&writer, by_lines))
+		return g_steal_pointer(&by_lines);
 	*conflicts = writer.conflicts;
-	return g_string_free_to_bytes(writer.out);
+	return *conflicts || is_sound(&writer, by_structure) ? g_steal_pointer(&by_structure)
+							     : NULL;
 }

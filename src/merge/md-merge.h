@@ -3,6 +3,9 @@
 
 #include "merge/strand.h"
 
-/* The strands carry their final numbers in their text. Gives plain text. */
+/*
+ * The strands carry their final numbers in their text. Gives plain text; or NULL if there is no
+ * result that can be trusted, and no one block to blame.
+ */
 GBytes *md_merge(const struct strands *strands, const struct merge_request *request,
 		 unsigned *conflicts);

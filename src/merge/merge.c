@@ -186,7 +186,7 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 		plain = yml_merge((const struct yml_doc *[]){ log[BASE]->yml, log[OURS]->yml,
 							      log[THEIRS]->yml },
 				  &(struct matched_list){ 0 }, request, &result->conflicts);
-	return merge_finish(request, versions.log, plain, result);
+	return plain && merge_finish(request, versions.log, plain, result);
 }
 
 struct merge_result *merge_file(const struct merge_request *request, GError **err)
@@ -206,7 +206,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 		/* If the sides were sound and our result was not, lines will not do better. */
 		bool doubtful = !result->unreadable;
 		if (merge_by_lines(request, result, err) && doubtful && !result->conflicts)
-			conflict_as_a_whole(request, result);
+			conflict_round_changes(request, result);
 	}
 	return result->text ? g_steal_pointer(&result) : NULL;
 }

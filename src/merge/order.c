@@ -1,5 +1,7 @@
 #include "merge/order.h"
 
+#include "base/queues.h"
+
 struct slot {
 	struct places *member;
 	bool moved[SIDES];
@@ -73,12 +75,18 @@ static int by_result(const void *left, const void *right)
 	return a->after < b->after ? -1 : a->after > b->after;
 }
 
-void order_merge(GPtrArray *members)
+static struct slot *slots_of(const GPtrArray *members)
 {
-	g_autofree struct slot *slots = g_new0(struct slot, members->len + 1);
+	struct slot *slots = g_new0(struct slot, members->len + 1);
 
 	for (guint i = 0; i < members->len; i++)
 		slots[i].member = members->pdata[i];
+	return slots;
+}
+
+void order_merge(GPtrArray *members)
+{
+	g_autofree struct slot *slots = slots_of(members);
 	g_autoptr(GPtrArray) ours = in_order_of(slots, members->len, OURS);
 	g_autoptr(GPtrArray) theirs = in_order_of(slots, members->len, THEIRS);
 	find_moved(ours, OURS);
@@ -101,4 +109,62 @@ void order_merge(GPtrArray *members)
 	qsort(slots, members->len, sizeof(*slots), by_result);
 	for (guint i = 0; i < members->len; i++)
 		members->pdata[i] = slots[i].member;
+}
+
+/* What only one of the base and `side` has, by the last member before it that stood still. */
+static GHashTable *find_gaps(const GPtrArray *order, enum side version, enum side side,
+			     member_kind_fn *kind_of, void *data)
+{
+	GHashTable *gaps = queues_new();
+	const struct slot *anchor = NULL;
+
+	for_each_ptr(const struct slot, slot, order) {
+		const long *at = slot->member->at;
+		if (at[BASE] != NOWHERE && at[side] != NOWHERE) {
+			anchor = slot->moved[side] ? anchor : slot;
+			continue;
+		}
+		guint64 kind = kind_of(slot->member, version, data);
+		if (kind)
+			queues_add(gaps, hash_combine(kind, (guintptr)anchor), slot->member);
+	}
+	return gaps;
+}
+
+/* In order. If too few have come, members that the other side still has are passed over. */
+static void pair_in_gap(GQueue *gone, GQueue *come, enum side side, rewriting_fn *take, void *data)
+{
+	/* What both sides added is the rewriting that they agree on. */
+	for (guint left = come->length; left--;) {
+		struct places *member = g_queue_pop_head(come);
+		if (member->at[other_side(side)] == NOWHERE)
+			g_queue_push_tail(come, member);
+		else
+			g_queue_pop_head(gone);
+	}
+	while (gone->length && come->length) {
+		struct places *old = g_queue_pop_head(gone);
+		if (gone->length < come->length || old->at[other_side(side)] == NOWHERE)
+			take(old, g_queue_pop_head(come), side, data);
+	}
+}
+
+void order_find_rewritings(const GPtrArray *members, member_kind_fn *kind_of, rewriting_fn *take,
+			   void *data)
+{
+	g_autofree struct slot *slots = slots_of(members);
+	g_autoptr(GPtrArray) base = in_order_of(slots, members->len, BASE);
+
+	for (enum side side = OURS; side < SIDES; side++) {
+		g_autoptr(GPtrArray) order = in_order_of(slots, members->len, side);
+		find_moved(order, side);
+		g_autoptr(GHashTable) gone = find_gaps(base, BASE, side, kind_of, data);
+		g_autoptr(GHashTable) come = find_gaps(order, side, side, kind_of, data);
+		GHashTableIter iter;
+		void *gap, *old;
+		for (g_hash_table_iter_init(&iter, gone);
+		     g_hash_table_iter_next(&iter, &gap, &old);)
+			if (g_hash_table_contains(come, gap))
+				pair_in_gap(old, g_hash_table_lookup(come, gap), side, take, data);
+	}
 }

@@ -1,276 +1,403 @@
+/*
+ * Items come matched as strands, and headings as sections. Other blocks are matched here by their
+ * text. What is left over may be a copy of what the other side added, or a rewriting of the block
+ * whose place it has. Then each piece goes to the section that a side moved it to, or stays.
+ */
 #include "merge/outline.h"
 
+#include "base/pattern.h"
 #include "base/queues.h"
+#include "memory/likeness.h"
+#include "memory/todo.h"
+
+/* A shorter text, such as "---" or "Fix some typos", may well be written twice. */
+#define TELLING_WORDS 5
+/* Of new items, in search of copies. It keeps the time linear, as in memory/identity.c. */
+#define COMPARISON_LIMIT 20000
 
 struct builder {
 	struct merged_outline *outline;
-	const struct artifact *artifact;
-	GHashTable *children; /* heading, doc or foot -> GPtrArray of its blocks other than items */
-	GHashTable *sections; /* heading -> its piece */
+	const struct sections *sections;
+	struct piece **of[SIDES];           /* by the index of a block */
+	const struct md_block *foot[SIDES]; /* the first of the links that end the file */
 };
 
 static void piece_free(void *data)
 {
 	struct piece *piece = data;
 
-	g_ptr_array_unref(piece->blocks);
-	g_ptr_array_unref(piece->sections);
+	g_clear_pointer(&piece->blocks, g_ptr_array_unref);
+	g_clear_pointer(&piece->parts, g_ptr_array_unref);
 	g_free(piece);
 }
 
-static struct piece *add_piece(struct merged_outline *outline, GPtrArray *list)
+static struct piece *add_piece(struct merged_outline *outline)
 {
 	struct piece *piece = g_new(struct piece, 1);
 
-	*piece = (struct piece){ .places = PLACES_NONE,
-				 .blocks = g_ptr_array_new(),
-				 .sections = g_ptr_array_new() };
+	*piece = (struct piece){ .places = PLACES_NONE };
 	g_ptr_array_add(outline->pieces, piece);
-	if (list)
-		g_ptr_array_add(list, piece);
 	return piece;
 }
 
-static void place(struct piece *piece, enum side side, const struct md_block *block)
+static struct piece *add_holder(struct merged_outline *outline, const struct section *section)
+{
+	struct piece *piece = add_piece(outline);
+
+	piece->section = section;
+	piece->blocks = g_ptr_array_new();
+	piece->parts = g_ptr_array_new();
+	return piece;
+}
+
+static void bind(struct builder *builder, struct piece *piece, enum side side,
+		 const struct md_block *block)
 {
 	piece->in[side] = block;
-	piece->places.at[side] = block->line;
+	piece->places.at[side] = block ? block - builder->sections->doc[side]->blocks : NOWHERE;
+	if (block)
+		builder->of[side][piece->places.at[side]] = piece;
 }
 
-static const void *foot_of(const struct md_doc *doc)
+/* `from` turns out to be a side's version of `piece`. */
+static void absorb(struct builder *builder, struct piece *piece, struct piece *from, enum side side)
 {
-	return &doc->count;
+	bind(builder, piece, side, from->in[side]);
+	bind(builder, from, side, NULL);
+	piece->item.in[side] = g_steal_pointer(&from->item.in[side]);
 }
 
-static void group_children(struct builder *builder, const struct md_doc *doc)
+/* The pieces of the sections come first, in their order. */
+static struct piece *holder_of(const struct builder *builder, enum side side,
+			       const struct md_block *block)
 {
-	size_t foot = doc->count;
-
-	while (foot && doc->blocks[foot - 1].kind == MD_LINK)
-		foot--;
-	for (size_t i = 0; i < doc->count; i++) {
-		const struct md_block *block = &doc->blocks[i];
-		const void *owner = i >= foot       ? foot_of(doc)
-				    : block->parent ? (const void *)block->parent
-						    : doc;
-		if (block->kind == MD_ITEM)
-			continue;
-		if (!g_hash_table_contains(builder->children, owner))
-			g_hash_table_insert(builder->children, (void *)owner, g_ptr_array_new());
-		g_ptr_array_add(g_hash_table_lookup(builder->children, owner), (void *)block);
-	}
+	if (block >= builder->foot[side])
+		return builder->outline->foot;
+	return builder->outline->pieces
+		->pdata[section_of(builder->sections, side, block->parent)->index];
 }
 
-static guint64 key_of(const struct md_block *block)
+static guint64 text_key(const struct md_block *block)
 {
 	struct slice text = block->content;
 
-	if (block->kind == MD_HEADING)
-		return heading_key(block);
 	if (block->kind == MD_LINK)
 		text.len = (size_t)((const char *)memchr(text.ptr, ']', text.len) - text.ptr);
-	return slice_hash(text);
+	return hash_combine(block->kind, slice_hash(text));
 }
 
-/* A release is not Unreleased under a new name, nor is one severity another. */
-static bool can_be_reworded(const struct builder *builder, const struct md_block *block)
+enum nearness { SAME_NEIGHBOUR, SAME_SECTION, ANYWHERE };
+
+/* 0 if the block is not to be sought that far off. */
+static guint64 prose_key(const struct builder *builder, enum side side, size_t index,
+			 enum side known, enum nearness nearness)
 {
-	if (block->kind != MD_HEADING)
-		return block->kind != MD_LINK;
-	return builder->artifact->id == ARTIFACT_CHANGELOG ? !changelog_version_of(block)
-							   : todo_section_of(block) == TODO_UNKNOWN;
+	const struct md_block *block = &builder->sections->doc[side]->blocks[index];
+	bool is_telling =
+		block->kind == MD_LINK || slice_count_words(block->content) >= TELLING_WORDS;
+
+	if (nearness == SAME_NEIGHBOUR)
+		return hash_combine(hash_combine(text_key(block), index ? text_key(block - 1) : 0),
+				    (guintptr)holder_of(builder, side, block));
+	if (nearness == SAME_SECTION)
+		return known == BASE || is_telling
+			       ? hash_combine(text_key(block),
+					      (guintptr)holder_of(builder, side, block))
+			       : 0;
+	return known == BASE || block->kind == MD_LINK ? text_key(block) : 0;
 }
 
-/* Gives each of a side's blocks the piece with its key, if there is one. */
-static struct piece **match_keys(GPtrArray *pieces, const GPtrArray *blocks, enum side side)
+static void match_prose(struct builder *builder, enum side known, enum side side,
+			enum nearness nearness)
 {
 	g_autoptr(GHashTable) waiting = queues_new();
-	struct piece **found = g_new0(struct piece *, blocks->len + 1);
 
-	for_each_ptr(struct piece, piece, pieces)
-		queues_add(waiting, key_of(piece->in[piece->in[BASE] ? BASE : OURS]), piece);
-	for (guint i = 0; i < blocks->len; i++)
-		if ((found[i] = queues_take(waiting, key_of(blocks->pdata[i]))))
-			place(found[i], side, blocks->pdata[i]);
-	return found;
+	for (size_t i = 0; i < builder->sections->doc[known]->count; i++) {
+		struct piece *piece = builder->of[known][i];
+		if (!piece->in[side] && !piece->blocks && !piece->item.in[known] &&
+		    (known == BASE || !piece->in[BASE]))
+			queues_add(waiting, prose_key(builder, known, i, known, nearness), piece);
+	}
+	for (size_t i = 0; i < builder->sections->doc[side]->count; i++) {
+		guint64 key =
+			builder->of[side][i] ? 0 : prose_key(builder, side, i, known, nearness);
+		struct piece *piece = key ? queues_take(waiting, key) : NULL;
+		if (piece)
+			bind(builder, piece, side, &builder->sections->doc[side]->blocks[i]);
+	}
 }
 
-static void match_side(struct builder *builder, GPtrArray *pieces, const GPtrArray *blocks,
-		       enum side side)
+static void add_prose(struct builder *builder, enum side side)
 {
-	g_autofree struct piece **found = match_keys(pieces, blocks, side);
-	g_autoptr(GHashTable) next_of = g_hash_table_new(NULL, NULL);
-	struct piece *previous = NULL;
+	const struct md_doc *doc = builder->sections->doc[side];
 
-	for_each_ptr(struct piece, piece, pieces)
-		if (piece->in[BASE]) {
-			g_hash_table_insert(next_of, previous, piece);
-			previous = piece;
+	for (enum side known = BASE; known < side; known++)
+		for (enum nearness nearness = 0; nearness <= ANYWHERE; nearness++)
+			match_prose(builder, known, side, nearness);
+	for (size_t i = 0; i < doc->count; i++)
+		if (!builder->of[side][i])
+			bind(builder, add_piece(builder->outline), side, &doc->blocks[i]);
+}
+
+/* An item with an id is known by that, however it is worded. */
+static bool has_id(const struct md_block *block)
+{
+	struct item item = item_parse(block);
+
+	return item.digits.len || item.tag.len;
+}
+
+static bool is_new_item(const struct piece *piece, enum side side)
+{
+	return piece->item.in[side] && !piece->in[BASE] && !piece->in[other_side(side)] &&
+	       !has_id(piece->in[side]);
+}
+
+/* The first ticket that a changelog's line names; else the words of a long one, in its version. */
+static guint64 subject_of(const struct builder *builder, enum side side,
+			  const struct md_block *block)
+{
+	static struct pattern ticket = {
+		.source = "(?:[#!]|/pull/|/issues/|\\b[A-Z]{2,}-(?=\\d{3}))\\[?(\\d+)"
+	};
+	const struct md_block *version = changelog_version_of(block);
+	struct match match;
+
+	if (version && pattern_find(&ticket, block->content, 0, &match))
+		return slice_hash(match.group[1]);
+	if (!version || slice_count_words(block->content) < TELLING_WORDS)
+		return 0;
+	return hash_combine(text_shape(block->content),
+			    (guintptr)section_of(builder->sections, side, version));
+}
+
+static guint64 copy_key(const struct builder *builder, const struct piece *piece, enum side side,
+			enum nearness nearness)
+{
+	if (!is_new_item(piece, side))
+		return 0;
+	return nearness == ANYWHERE ? subject_of(builder, side, piece->in[side])
+				    : (guintptr)holder_of(builder, side, piece->in[side]);
+}
+
+/* A fix that went into two releases is listed in both. */
+static bool is_copy(const struct builder *builder, const struct md_block *ours,
+		    const struct md_block *theirs, enum nearness nearness)
+{
+	if (nearness != ANYWHERE)
+		return text_is_corrected_copy(ours->content, theirs->content);
+	return (changelog_is_unreleased(ours) || changelog_is_unreleased(theirs) ||
+		section_of(builder->sections, OURS, changelog_version_of(ours)) ==
+			section_of(builder->sections, THEIRS, changelog_version_of(theirs))) &&
+	       text_shares_most_words(ours->content, theirs->content);
+}
+
+/* Both sides got one item, by a pick or a squash, and one has since corrected or released it. */
+static void match_copies(struct builder *builder, enum nearness nearness)
+{
+	g_autoptr(GHashTable) ours = queues_new();
+	size_t budget = COMPARISON_LIMIT;
+
+	for_each_ptr(struct piece, piece, builder->outline->pieces) {
+		guint64 key = copy_key(builder, piece, OURS, nearness);
+		if (key)
+			queues_add(ours, key, piece);
+	}
+	for_each_ptr(struct piece, piece, builder->outline->pieces) {
+		GQueue *near = queues_find(ours, copy_key(builder, piece, THEIRS, nearness));
+		for (GList *link = near ? near->head : NULL; link && budget;
+		     link = link->next, budget--) {
+			struct piece *mine = link->data;
+			if (!is_copy(builder, mine->in[OURS], piece->in[THEIRS], nearness))
+				continue;
+			absorb(builder, mine, piece, THEIRS);
+			g_queue_delete_link(near, link);
+			break;
 		}
-	previous = NULL;
-	for (guint i = 0; i < blocks->len; i++) {
-		const struct md_block *block = blocks->pdata[i];
-		/* A new block where an old one has gone is that one, reworded. */
-		struct piece *gone = found[i] ? NULL : g_hash_table_lookup(next_of, previous);
-		if (gone && !gone->in[side] && gone->in[BASE]->kind == block->kind &&
-		    can_be_reworded(builder, gone->in[BASE]) && can_be_reworded(builder, block))
-			found[i] = gone;
-		if (found[i] && found[i]->in[BASE])
-			previous = found[i];
-		place(found[i] ? found[i] : add_piece(builder->outline, pieces), side, block);
 	}
 }
 
-static void match_children(struct builder *builder, struct piece *section,
-			   const void *const owner[SIDES])
+static guint64 kind_for_rewriting(const void *member, enum side side, void *builder)
 {
-	for (enum side side = BASE; side < SIDES; side++) {
-		const GPtrArray *children = g_hash_table_lookup(builder->children, owner[side]);
-		g_autoptr(GPtrArray) headings = g_ptr_array_new();
-		g_autoptr(GPtrArray) others = g_ptr_array_new();
-		for (guint i = 0; children && i < children->len; i++) {
-			struct md_block *block = children->pdata[i];
-			g_ptr_array_add(block->kind == MD_HEADING ? headings : others, block);
-		}
-		match_side(builder, section->sections, headings, side);
-		match_side(builder, section->blocks, others, side);
-	}
-	for_each_ptr(struct piece, inner, section->sections) {
-		for (enum side side = BASE; side < SIDES; side++)
-			if (inner->in[side])
-				g_hash_table_insert(builder->sections, (void *)inner->in[side],
-						    inner);
-		match_children(
-			builder, inner,
-			(const void *[]){ inner->in[BASE], inner->in[OURS], inner->in[THEIRS] });
-	}
+	const struct md_block *block = ((const struct piece *)member)->in[side];
+
+	if (block->level || block->kind == MD_LINK || todo_is_placeholder(block) || has_id(block))
+		return 0;
+	return hash_combine(block->kind, (guintptr)holder_of(builder, side, block));
 }
 
-static struct piece *section_of(const struct builder *builder, const struct entry *entry)
+static void take_rewriting(void *gone, void *come, enum side side, void *builder)
 {
-	if (!entry)
-		return NULL;
-	return entry->block->parent ? g_hash_table_lookup(builder->sections, entry->block->parent)
-				    : builder->outline->file;
+	struct piece *piece = gone;
+
+	absorb(builder, piece, come, side);
+	piece->replaced = piece->item.in[BASE];
 }
 
 /* Resolved or released: where an item ends, whatever else was done to it on the way. */
-static bool is_at_rest(const struct builder *builder, const struct md_block *block, bool has_base)
+static bool is_at_rest(const struct piece *piece, enum side side)
 {
-	if (builder->artifact->id != ARTIFACT_CHANGELOG)
-		return todo_section_of(block) == TODO_RESOLVED;
-	return !has_base && changelog_version_of(block) && !changelog_is_unreleased(block);
+	const struct md_block *block = piece->in[side];
+
+	if (changelog_version_of(block))
+		return !piece->in[BASE] && changelog_is_released(block);
+	return todo_place_of(block) == TODO_RESOLVED;
 }
 
 /* The side whose section it ends up in; SIDES if they disagree. */
-static enum side choose_section(const struct builder *builder, const struct strand *strand,
-				struct piece *const section[SIDES])
+static enum side choose_home(const struct piece *piece, struct piece *const holder[SIDES])
 {
-	const struct entry *const *in = strand->in;
+	const struct entry *origin = piece->item.origin;
 
-	if (!in[OURS] || !in[THEIRS])
-		return in[OURS] ? OURS : THEIRS;
-	if (section[THEIRS] == section[BASE] || section[THEIRS] == section[OURS])
+	if (!piece->in[OURS] || !piece->in[THEIRS])
+		return piece->in[OURS] ? OURS : THEIRS;
+	if (holder[THEIRS] == holder[BASE] || holder[THEIRS] == holder[OURS])
 		return OURS;
-	if (section[OURS] == section[BASE])
+	if (holder[OURS] == holder[BASE])
 		return THEIRS;
-	for (enum side side = OURS; side < SIDES; side++)
-		if (is_at_rest(builder, in[side]->block, in[BASE]))
-			return side;
-	if (strand->origin)
-		return todo_section_of(strand->origin->block) == todo_section_of(in[OURS]->block)
-			       ? THEIRS
-			       : OURS;
-	return in[BASE] ? SIDES : OURS;
+	if (is_at_rest(piece, OURS) != is_at_rest(piece, THEIRS))
+		return is_at_rest(piece, OURS) ? OURS : THEIRS;
+	if (piece->in[OURS]->kind == MD_LINK || is_at_rest(piece, OURS))
+		return OURS;
+	for (enum side side = OURS; origin && side < SIDES; side++)
+		if (heading_path_key(origin->block) == heading_path_key(piece->in[side]))
+			return other_side(side);
+	return SIDES;
 }
 
-static void add_item(struct builder *builder, const struct strand *strand)
+/* Its place on a side where it stands elsewhere says nothing of its order here. */
+static void put_in(struct piece *home, struct piece *piece, struct piece *const holder[SIDES])
 {
-	struct piece *section[SIDES];
-
 	for (enum side side = BASE; side < SIDES; side++)
-		section[side] = section_of(builder, strand->in[side]);
-	enum side chosen = choose_section(builder, strand, section);
-	for (enum side home = OURS; home < SIDES; home++) {
-		if (chosen != home && chosen != SIDES)
-			continue;
-		struct piece *piece = add_piece(builder->outline, section[home]->blocks);
-		piece->strand = strand;
-		piece->places.gives_way = strand->renumbered[OURS];
-		piece->torn = chosen == SIDES;
-		for (enum side side = BASE; side < SIDES; side++) {
-			if (section[side] == section[home])
-				place(piece, side, strand->in[side]->block);
-			else if (strand->in[side] && !piece->torn)
-				piece->in[side] = strand->in[side]->block;
-		}
+		if (holder[side] != home)
+			piece->places.at[side] = NOWHERE;
+	if (!piece->blocks)
+		piece->section = home->section;
+	g_ptr_array_add(piece->blocks ? home->parts : home->blocks, piece);
+}
+
+static void find_home(struct builder *builder, struct piece *piece)
+{
+	struct piece *holder[SIDES] = { 0 };
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		if (piece->in[side])
+			holder[side] = holder_of(builder, side, piece->in[side]);
+		piece->moved[side] = holder[side] && holder[BASE] && holder[side] != holder[BASE];
 	}
+	if (piece->blocks) {
+		struct piece *home = builder->outline->pieces->pdata[piece->section->parent->index];
+		/* One that a new title has taken in keeps its place. */
+		if (!piece->in[BASE])
+			holder[piece->in[OURS] ? OURS : THEIRS] = home;
+		put_in(home, piece, holder);
+		return;
+	}
+	/* A new paragraph of ours may introduce what follows it, so nothing comes between. */
+	piece->places.gives_way =
+		piece->item.renumbered[OURS] ||
+		(!piece->in[BASE] && piece->in[OURS] && piece->in[OURS]->kind == MD_PROSE);
+	enum side home = choose_home(piece, holder);
+	if (home == SIDES) {
+		struct piece *half = add_piece(builder->outline);
+		*half = *piece;
+		half->torn = piece->torn = true;
+		half->in[BASE] = piece->in[BASE] = half->in[OURS] = piece->in[THEIRS] = NULL;
+		put_in(holder[THEIRS], half, holder);
+	}
+	put_in(holder[home == SIDES ? OURS : home], piece, holder);
 }
 
-static bool is_older_version(const char *a, const char *b)
+static const struct md_block *new_version_in(const struct piece *piece, enum side side)
 {
-	g_autofree char *first = g_utf8_collate_key_for_filename(a, -1);
-	g_autofree char *second = g_utf8_collate_key_for_filename(b, -1);
+	const struct md_block *heading = piece->in[side];
 
-	return strcmp(first, second) < 0;
-}
-
-static char *new_version_in(const struct piece *section, enum side side)
-{
-	const struct md_block *heading = section->in[side];
-	bool is_new = heading && !section->in[BASE] && !section->in[other_side(side)];
-
-	return is_new && changelog_version_of(heading) == heading &&
-			       !changelog_is_unreleased(heading)
-		       ? slice_dup(heading->content)
+	return !piece->in[BASE] && !piece->in[other_side(side)] &&
+			       changelog_version_of(heading) == heading
+		       ? heading
 		       : NULL;
 }
 
-/* Our additions go first, except a paragraph, which may label what follows, and an older release.
- */
-static void decide_precedence(const struct piece *section)
+static bool stands_above(const struct md_block *a, const struct md_block *b, bool oldest_first)
 {
-	g_autofree char *theirs = NULL;
+	bool is_newer = changelog_is_unreleased(a) ||
+			(!changelog_is_unreleased(b) && changelog_is_newer(a, b));
 
-	for_each_ptr(struct piece, block, section->blocks)
-		block->places.gives_way |=
-			!block->in[BASE] && block->in[OURS] && block->in[OURS]->kind == MD_PROSE;
-	for (guint i = 0; !theirs && i < section->sections->len; i++)
-		theirs = new_version_in(section->sections->pdata[i], THEIRS);
-	for_each_ptr(struct piece, inner, section->sections) {
-		g_autofree char *ours = theirs ? new_version_in(inner, OURS) : NULL;
-		inner->places.gives_way = ours && is_older_version(ours, theirs);
+	return is_newer != oldest_first;
+}
+
+/* Where our new versions are followed by theirs, the two runs are merged by number. */
+static void interleave_versions(GPtrArray *parts, bool oldest_first)
+{
+	struct piece **all = (struct piece **)parts->pdata;
+
+	for (guint start = 0, middle, end; start < parts->len; start = MAX(end, start + 1)) {
+		for (middle = start; middle < parts->len && new_version_in(all[middle], OURS);)
+			middle++;
+		for (end = middle; end < parts->len && new_version_in(all[end], THEIRS);)
+			end++;
+		g_autofree struct piece **ours =
+			g_memdup2(all + start, (middle - start) * sizeof(*all));
+		for (guint out = start, mine = 0, other = middle; out < other; out++)
+			all[out] = other < end && stands_above(all[other]->in[THEIRS],
+							       ours[mine]->in[OURS], oldest_first)
+					   ? all[other++]
+					   : ours[mine++];
 	}
 }
 
-struct merged_outline *outline_merge(const struct strands *strands)
+static void add_matched(struct builder *builder, const struct strands *strands)
+{
+	for_each_ptr(const struct section, section, builder->sections->all) {
+		struct piece *piece = add_holder(builder->outline, section);
+		for (enum side side = BASE; side < SIDES; side++)
+			bind(builder, piece, side, section->in[side]);
+	}
+	for_each_ptr(const struct strand, strand, strands->all) {
+		struct piece *piece = add_piece(builder->outline);
+		piece->item = *strand;
+		for (enum side side = BASE; side < SIDES; side++)
+			bind(builder, piece, side,
+			     strand->in[side] ? strand->in[side]->block : NULL);
+	}
+}
+
+struct merged_outline *outline_merge(const struct strands *strands, const struct sections *sections)
 {
 	struct merged_outline *outline = g_new(struct merged_outline, 1);
-	g_autoptr(GHashTable) children =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GHashTable) sections = g_hash_table_new(NULL, NULL);
-	struct builder builder = { outline, strands->log[OURS]->artifact, children, sections };
-	const void *files[SIDES], *feet[SIDES];
+	struct builder builder = { .outline = outline, .sections = sections };
 
-	outline->pieces = g_ptr_array_new_with_free_func(piece_free);
-	outline->file = add_piece(outline, NULL);
-	outline->foot = add_piece(outline, NULL);
 	for (enum side side = BASE; side < SIDES; side++) {
-		files[side] = strands->log[side]->md;
-		feet[side] = foot_of(files[side]);
-		group_children(&builder, files[side]);
+		const struct md_doc *doc = sections->doc[side];
+		size_t foot = doc->count;
+		while (foot && doc->blocks[foot - 1].kind == MD_LINK)
+			foot--;
+		builder.foot[side] = doc->blocks + foot;
+		builder.of[side] = g_new0(struct piece *, doc->count + 1);
 	}
-	match_children(&builder, outline->file, files);
-	match_children(&builder, outline->foot, feet);
-	for_each_ptr(const struct strand, strand, strands->all)
-		if (strand->in[OURS] || strand->in[THEIRS])
-			add_item(&builder, strand);
+	outline->pieces = g_ptr_array_new_with_free_func(piece_free);
+	add_matched(&builder, strands);
+	outline->file = outline->pieces->pdata[0];
+	outline->foot = add_holder(outline, outline->file->section);
+	for (enum side side = BASE; side < SIDES; side++)
+		add_prose(&builder, side);
+	match_copies(&builder, SAME_SECTION);
+	match_copies(&builder, ANYWHERE);
+	order_find_rewritings(outline->pieces, kind_for_rewriting, take_rewriting, &builder);
+
+	for (guint i = 0, count = outline->pieces->len; i < count; i++) {
+		struct piece *piece = outline->pieces->pdata[i];
+		if (piece->in[OURS] || piece->in[THEIRS])
+			find_home(&builder, piece);
+	}
 	for_each_ptr(struct piece, piece, outline->pieces)
-		if (piece->blocks->len || piece->sections->len) {
-			decide_precedence(piece);
+		if (piece->blocks) {
 			order_merge(piece->blocks);
-			order_merge(piece->sections);
+			order_merge(piece->parts);
 		}
+	interleave_versions(outline->file->parts, changelog_is_oldest_first(sections->doc[OURS]));
+	for (enum side side = BASE; side < SIDES; side++)
+		g_free(builder.of[side]);
 	return outline;
 }
 

@@ -1,17 +1,21 @@
-/* The sections of a Markdown file and the blocks in them, followed through a merge. */
+/* The blocks of a Markdown file, followed through a merge and put in the result's order. */
 #pragma once
 
 #include "merge/order.h"
+#include "merge/sections.h"
 #include "merge/strand.h"
 
 /* One heading, item, paragraph or link definition. */
 struct piece {
 	struct places places;             /* among its neighbours in the result */
 	const struct md_block *in[SIDES]; /* NULL where it is absent */
-	const struct strand *strand;      /* of an item */
-	bool torn; /* each side moved it somewhere else, and this is one side's half */
+	struct strand item;               /* zeroed for other blocks */
+	const struct section *section;    /* that it is the heading of, or ends up in */
+	bool moved[SIDES];                /* to another section than the base's */
+	bool replaced; /* a side has other words in its place, which may be an edit or not */
+	bool torn;     /* each side moved it somewhere else, and this is one side's half */
 	/* Of a heading, and of the file as a whole; in the result's order. */
-	GPtrArray *blocks, *sections;
+	GPtrArray *blocks, *parts;
 };
 
 typedef struct merged_outline {
@@ -20,6 +24,7 @@ typedef struct merged_outline {
 	GPtrArray *pieces;
 } MergedOutline;
 
-struct merged_outline *outline_merge(const struct strands *strands);
+struct merged_outline *outline_merge(const struct strands *strands,
+				     const struct sections *sections);
 void merged_outline_free(struct merged_outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergedOutline, merged_outline_free)

@@ -12,7 +12,6 @@ enum side prose_choose(const struct slice text[SIDES])
 GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *request)
 {
 	enum side chosen = prose_choose(text);
-	bool clean = false;
 
 	if (chosen != SIDES)
 		return slice_to_bytes(text[chosen]);
@@ -25,8 +24,7 @@ GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *
 	/* Two changes to one line always clash, and libgit2 is dear to load. */
 	if (text_line_end(text[BASE], 0) == text[BASE].len)
 		return NULL;
-	g_autoptr(GBytes) merged = lines_merge(text, &(struct markers){ 0 }, &clean, NULL);
-	return clean ? g_steal_pointer(&merged) : NULL;
+	return lines_merge_cleanly(text);
 }
 
 static GHashTable *line_set(struct slice text)

@@ -15,6 +15,8 @@ libagentera_a_SOURCES += \
 	src/merge/log-merge.h \
 	src/merge/md-merge.c \
 	src/merge/md-merge.h \
+	src/merge/md-verify.c \
+	src/merge/md-verify.h \
 	src/merge/merge.c \
 	src/merge/merge.h \
 	src/merge/numbering.c \
@@ -29,6 +31,8 @@ libagentera_a_SOURCES += \
 	src/merge/prose.h \
 	src/merge/repeats.c \
 	src/merge/repeats.h \
+	src/merge/sections.c \
+	src/merge/sections.h \
 	src/merge/strand.c \
 	src/merge/strand.h \
 	src/merge/succession.c \

@@ -78,6 +78,24 @@ static bool is_corrected(const struct strand *strand, const struct merge_context
 	       citations_are_edits(context);
 }
 
+/*
+ * A number moves only because another entry took it. So if a side has no ISS-2, its ISS-4 with the
+ * same words is a chore that has come up again, not ISS-2 renumbered.
+ */
+static void part_refiled_items(struct strands *strands, enum side side)
+{
+	g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+
+	for (size_t i = 0; i < strands->log[side]->count; i++)
+		g_hash_table_add(numbers, GINT_TO_POINTER(strands->log[side]->entries[i].number));
+	for_each_ptr(struct strand, strand, strands->all) {
+		const struct entry *base = strand->in[BASE], *now = strand->in[side];
+		if (now && now->block && now->number != NO_NUMBER && base->number != NO_NUMBER &&
+		    !g_hash_table_contains(numbers, GINT_TO_POINTER(base->number)))
+			unbind(strands, strand, side);
+	}
+}
+
 static void follow_base(struct strands *strands, struct kinship *kinship)
 {
 	const struct log *base = strands->log[BASE];
@@ -90,11 +108,13 @@ static void follow_base(struct strands *strands, struct kinship *kinship)
 		bind(strands, strand, OURS, pairing_successor(ours, entry));
 		bind(strands, strand, THEIRS, pairing_successor(theirs, entry));
 	}
-	for_each_ptr(struct strand, strand, strands->all) {
+	for_each_ptr(struct strand, strand, strands->all)
 		for (enum side side = OURS; side < SIDES; side++)
 			confirm(strands, kinship, strand, side);
+	for (enum side side = OURS; side < SIDES; side++)
+		part_refiled_items(strands, side);
+	for_each_ptr(struct strand, strand, strands->all)
 		strand->corrected = is_corrected(strand, kinship->context);
-	}
 }
 
 /* One that the other side once had and has dropped is not news; that version is its base. */

@@ -132,6 +132,24 @@ static void match_side(struct matching *matching)
 		}
 }
 
+static guint64 kind_of_item(const void *member, enum side side, void *data G_GNUC_UNUSED)
+{
+	const struct yml_node *node = ((const struct member *)member)->in[side];
+
+	return node->parent->kind == YML_SEQUENCE ? node->kind + 1U : 0;
+}
+
+static void take_rewriting(void *gone, void *come, enum side side, void *data G_GNUC_UNUSED)
+{
+	struct member *old = gone, *new = come;
+
+	if (yml_equal(old->in[other_side(side)], old->in[BASE]))
+		return;
+	old->in[side] = g_steal_pointer(&new->in[side]);
+	old->places.at[side] = new->places.at[side];
+	new->places.at[side] = NOWHERE;
+}
+
 GPtrArray *members_match(const struct yml_node *const collection[SIDES])
 {
 	GPtrArray *members = g_ptr_array_new_with_free_func(g_free);
@@ -140,6 +158,7 @@ GPtrArray *members_match(const struct yml_node *const collection[SIDES])
 		g_autofree bool *placed = g_new0(bool, yml_count(collection[side]) + 1);
 		match_side(&(struct matching){ members, collection[side], side, placed });
 	}
+	order_find_rewritings(members, kind_of_item, take_rewriting, NULL);
 	order_merge(members);
 	return members;
 }

@@ -14,7 +14,7 @@ struct member {
 	enum side form;
 };
 
-/* Pairs by key; items by value, then by name, then by their fields. In the result's order. */
+/* Pairs by key; items by value, then by name, fields or place. In the result's order. */
 GPtrArray *members_match(const struct yml_node *const collection[SIDES]);
 
 /* `collection` as a block in a document of its own, which `pool` takes over. NULL if empty. */

@@ -15,15 +15,6 @@ const char *changelog_group_for(const char *type)
 						  : NULL;
 }
 
-const struct md_block *changelog_heading(const struct md_doc *doc, bool released)
-{
-	for (const struct md_block *block = doc->blocks; block < doc->blocks + doc->count; block++)
-		if (changelog_version_of(block) == block &&
-		    changelog_is_unreleased(block) != released)
-			return block;
-	return NULL;
-}
-
 /* -1 for a heading that names no usual group. */
 static int rank_of(struct slice title)
 {
@@ -41,9 +32,9 @@ static GBytes *with_unreleased(const struct md_doc *doc)
 
 	if (!doc->count)
 		return heading_insert(doc, NULL, 1, "Changelog");
-	return heading_insert(doc, newest, newest ? newest->level : 2,
-			      newest && *newest->content.ptr != '[' ? "Unreleased"
-								    : "[Unreleased]");
+	return heading_insert(
+		doc, changelog_is_oldest_first(doc) ? NULL : newest, newest ? newest->level : 2,
+		newest && *newest->content.ptr != '[' ? "Unreleased" : "[Unreleased]");
 }
 
 /* The file with the line, or else with the next heading that the line needs. */
@@ -58,7 +49,7 @@ static GBytes *step(const struct md_doc *doc, const char *group, const char *lin
 	int rank = rank_of(slice_of(group));
 	for (const struct md_block *block = next ? next : doc->blocks + doc->count;
 	     --block > unreleased;) {
-		int found = block->kind == MD_HEADING ? rank_of(block->content) : -1;
+		int found = block->level ? rank_of(block->content) : -1;
 		own = found == rank ? block : own;
 		later = found > rank ? block : later;
 		if ((*done = block->kind == MD_ITEM && slice_equal(block->content, slice_of(line))))

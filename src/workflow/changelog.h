@@ -6,9 +6,6 @@
 /* "Added", "Fixed" or "Changed", for a feat, fix or refactor; else NULL. */
 const char *changelog_group_for(const char *type);
 
-/* The heading of Unreleased, or else with `released` that of the newest version; or NULL. */
-const struct md_block *changelog_heading(const struct md_doc *doc, bool released);
-
 /* Adds the line, and the headings that it needs, unless Unreleased has it already. */
 bool changelog_add(struct draft *draft, const char *path, const char *group, const char *text,
 		   GError **err);

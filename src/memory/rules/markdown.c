@@ -4,11 +4,14 @@
 #include "memory/rules/review.h"
 #include "memory/todo.h"
 
-/* Two headings are one if they have the same words under the same parent. */
+/* Two headings are one if they have the same words, or the same version, under one parent. */
 static void judge_repeat(struct review *review, enum rule_id rule, GHashTable *seen,
 			 const struct md_block *heading)
 {
-	guint64 key = hash_combine(heading_key(heading), (guintptr)heading->parent);
+	struct slice number =
+		changelog_version_of(heading) == heading ? changelog_number(heading) : slice_of("");
+	guint64 key = hash_combine(number.len ? slice_hash(number) : heading_key(heading),
+				   (guintptr)heading->parent);
 
 	if (g_hash_table_add(seen, GSIZE_TO_POINTER(key)))
 		return;
@@ -20,7 +23,7 @@ static void judge_repeat(struct review *review, enum rule_id rule, GHashTable *s
 
 static const char *fault_of_item(const struct md_block *block)
 {
-	enum todo_section section = todo_section_of(block);
+	enum todo_section section = todo_place_of(block);
 	char mark = item_parse(block).mark;
 
 	if (section == TODO_UNKNOWN)
@@ -67,7 +70,7 @@ void judge_changelog(struct review *review)
 {
 	const struct md_doc *doc = review->log->md;
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-	bool released = false, unreleased = false;
+	const struct md_block *stray = NULL;
 
 	for (const struct md_block *block = doc->blocks; block < doc->blocks + doc->count;
 	     block++) {
@@ -79,17 +82,13 @@ void judge_changelog(struct review *review)
 		if (block->kind != MD_HEADING)
 			continue;
 		judge_repeat(review, RULE_CHANGELOG_STRUCTURE, seen, block);
-		if (changelog_version_of(block) != block)
-			continue;
-		if (changelog_is_unreleased(block) && released && !unreleased)
-			review_flag(review, RULE_CHANGELOG_STRUCTURE, NULL, block->start,
-				    "Unreleased stands below a release");
-		unreleased |= changelog_is_unreleased(block);
-		released |= !changelog_is_unreleased(block);
+		if (!stray && changelog_version_of(block) == block && !changelog_number(block).len)
+			stray = block;
 	}
-	if (doc->count && !unreleased)
-		review_flag(review, RULE_CHANGELOG_STRUCTURE, NULL, 0,
-			    "there is no Unreleased section");
+	if (doc->count && !changelog_heading(doc, false))
+		review_flag(review, RULE_CHANGELOG_STRUCTURE, NULL, stray ? stray->start : 0,
+			    stray ? "Unreleased stands below a release"
+				  : "there is no Unreleased section");
 }
 
 /* What lies between the fences; a NULL `ptr` if the block is not closed. */
