@@ -65,4 +65,19 @@ test_expect_success 'a tag marks the last release' '
 	same "$(unlisted 1.1.0)" "fix: after the tag"
 '
 
+test_expect_success 'an open version with a number is retitled, in the style of the file' '
+	fresh_repo &&
+	printf "%s\n" "2.0.1 (Next)" "===" "* Tabs" "" "2.0.0 (2026/05/01)" "===" "* Old" >CHANGELOG.md && save &&
+	git agentera release --date 2026-05-04 2.0.1 &&
+	same "$(head -n 3 CHANGELOG.md | tr "\n" " ")" "2.0.1 (2026/05/04) ================== * Tabs "
+'
+
+test_expect_success 'only the newest version can be open' '
+	printf "%s\n" "## 2.0 - 2026-05-01" "- Tabs" "## 1.1 [unreleased]" "- Ancient" >CHANGELOG.md &&
+	test_expect_code 1 git agentera release 3.0 &&
+	printf "%s\n" "## 1.0" "- Old" "## 1.1" "- Tabs" "## Unreleased" "- Undo" >CHANGELOG.md &&
+	git agentera release --date 2026-05-04 1.2 &&
+	same "$(tail -n 2 CHANGELOG.md | tr "\n" /)" "## 1.2 · 2026-05-04/- Undo/"
+'
+
 test_done

@@ -10,7 +10,7 @@
 static bool find_last_release(struct repo *repo, const struct md_block *heading,
 			      const char *pathspec, struct object_id *commit, GError **err)
 {
-	struct slice version = release_version_of(heading);
+	struct slice version = changelog_number(heading);
 
 	for (const char *const *prefix = ARGS("v", ""); *prefix && !*commit->hex; prefix++) {
 		g_autofree char *tag =
@@ -21,8 +21,8 @@ static bool find_last_release(struct repo *repo, const struct md_block *heading,
 	if (*commit->hex)
 		return true;
 	g_autofree char *escaped = g_regex_escape_string(version.ptr, (int)version.len);
-	g_autofree char *pickaxe =
-		g_strdup_printf("-G^(#+ +)?[[]?[vV]?%s([] ]|[[:space:]]*$)", escaped);
+	g_autofree char *pickaxe = g_strdup_printf(
+		"-G^(#+ +)?([[:alpha:]][^ ]* )?[[]?[vV]?%s([] ]|[[:space:]]*$)", escaped);
 	g_autofree char *ids =
 		git_read_line(repo,
 			      ARGS("log", "--no-show-signature", "--format=%H", "--reverse",

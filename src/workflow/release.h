@@ -14,5 +14,3 @@ size_t release_promote(struct draft *draft, const char *version, const char *dat
  * "ID SUBJECT". One has a line if it added one, or if Unreleased has its id or most of its words.
  */
 GPtrArray *release_find_unlisted(struct draft *draft, GError **err);
-/* The version that a heading of the changelog names, without brackets or a "v". */
-struct slice release_version_of(const struct md_block *heading);
