@@ -93,4 +93,21 @@ test_expect_success 'a section that says "None yet" has no item, and no fault' '
 	same "$(git agentera check)" ""
 '
 
+test_expect_success 'a file of plain bullets keeps its style, and all that is done' '
+	fresh_repo &&
+	printf "%s\n" "## Soon" "* Tabs" "" "## Done" >TODO.md && seq -f "* Chore %g" 60 >>TODO.md && save &&
+	git agentera todo add Undo && git agentera todo resolve tabs &&
+	same "$(head -n 5 TODO.md | sed "s/ · .*//" | tr "\n" /)" "## Soon/* Undo//## Done/* Tabs/" &&
+	same "$(grep -c Chore TODO.md)" 60 &&
+	git agentera todo move tabs normal && git agentera todo add -s critical Crash &&
+	same "$(git agentera todo list | grep "^ " | tr -d "\n")" "  Crash  Undo  Tabs" &&
+	grep -x "\* Tabs" TODO.md
+'
+
+test_expect_success 'a bare list gets a section for what is done' '
+	fresh_repo && echo "- Tabs" >TODO.md &&
+	git agentera todo add Undo && git agentera todo resolve tabs && git agentera todo resolve undo &&
+	same "$(sed "s/ · .*//" TODO.md | grep . | tr "\n" /)" "## Done/- Undo/- Tabs/"
+'
+
 test_done

@@ -33,21 +33,40 @@ static const struct md_block *find_heading(const struct md_doc *doc, enum todo_s
 	for (const struct md_block *block = doc->blocks; block < doc->blocks + doc->count;
 	     block++) {
 		enum todo_section found =
-			block->kind == MD_HEADING ? todo_section_of(block) : TODO_UNKNOWN;
+			block->kind == MD_HEADING ? todo_place_of(block) : TODO_UNKNOWN;
 		if (found == section || (or_later && found > section && found != TODO_UNKNOWN))
 			return block;
 	}
 	return NULL;
 }
 
-static GBytes *with_heading(const struct md_doc *doc, enum todo_section section)
+/* Plain bullets need no "Normal": the first open list serves, or else the last open heading. */
+static bool find_list(const struct log *log, enum todo_section section, bool is_plain,
+		      const struct md_block **heading)
+{
+	*heading = find_heading(log->md, section, false);
+	if (section != TODO_NORMAL || !is_plain)
+		return *heading;
+	for (const struct md_block *block = log->md->blocks;
+	     block < log->md->blocks + log->md->count; block++) {
+		if (todo_place_of(block) != TODO_UNKNOWN)
+			continue;
+		if (block->kind == MD_ITEM)
+			return true;
+		if (block->kind == MD_HEADING)
+			*heading = block;
+	}
+	return *heading;
+}
+
+static GBytes *with_heading(const struct md_doc *doc, enum todo_section section, bool is_plain)
 {
 	const struct md_block *model = find_heading(doc, TODO_CRITICAL, true);
 
 	if (!doc->count)
 		return heading_insert(doc, NULL, 1, "TODO");
 	return heading_insert(doc, find_heading(doc, section, true), model ? model->level : 2,
-			      todo_titles[section]);
+			      is_plain && section == TODO_RESOLVED ? "Done" : todo_titles[section]);
 }
 
 /* Also the proof that it stands where it should, as an item of its own. */
@@ -68,17 +87,18 @@ static cJSON *read_back(struct draft *draft, const char *path, enum todo_section
 
 /* Makes the file and the heading, one at a time, if they are missing. */
 static cJSON *put_item(struct draft *draft, const char *path, enum todo_section section,
-		       const char *content, GError **err)
+		       const char *content, bool is_plain, GError **err)
 {
 	for (int tries = 0; tries < 3; tries++) {
 		g_autoptr(Log) log = draft_read(draft, TODO, path, err);
 		if (!log)
 			return NULL;
-		const struct md_block *heading = find_heading(log->md, section, false);
+		const struct md_block *heading;
+		bool found = find_list(log, section, is_plain, &heading);
 		draft_put(draft, path,
-			  heading ? item_insert(log->md, heading, content, section == TODO_RESOLVED)
-				  : with_heading(log->md, section));
-		if (heading)
+			  found ? item_insert(log->md, heading, content, section == TODO_RESOLVED)
+				: with_heading(log->md, section, is_plain));
+		if (found)
 			break;
 	}
 	return read_back(draft, path, section, content, err);
@@ -133,8 +153,8 @@ cJSON *todo_add(struct draft *draft, enum todo_section severity, const char *typ
 	} else {
 		named = g_strdup(body);
 	}
-	g_autofree char *content = g_strconcat("[ ] ", named, NULL);
-	return put_item(draft, path, severity, content, err);
+	g_autofree char *content = g_strconcat(log->is_plain ? "" : "[ ] ", named, NULL);
+	return put_item(draft, path, severity, content, log->is_plain, err);
 }
 
 static char *folded(struct slice text)
@@ -189,6 +209,11 @@ static const struct entry *find_item(const struct log *log, const char *which, G
 	return NULL;
 }
 
+static bool is_bare(const struct entry *item)
+{
+	return item->log->is_plain && !item_parse(item->block).mark;
+}
+
 static bool is_struck(struct item item)
 {
 	return item.note.ptr > item.core.ptr + item.core.len;
@@ -200,7 +225,7 @@ static bool strikes_out(const struct log *log)
 	for (const struct entry *item = log->entries; item < log_end(log); item++)
 		if (todo_state(item) == TODO_RESOLVED)
 			return is_struck(item_parse(item->block));
-	return true;
+	return !log->is_plain;
 }
 
 /* The strike and the note end with the item's first paragraph. */
@@ -215,8 +240,9 @@ static char *resolved_content(const struct entry *entry, const char *note)
 	pattern_find(&paragraph_end, core, 0, &match);
 	const char *strike =
 		strikes_out(entry->log) && !memmem(core.ptr, core.len, "~~", 2) ? "~~" : "";
-	return g_strdup_printf("[x] %s%.*s%s · %s%.*s", strike, (int)match.start, core.ptr, strike,
-			       note, SLICE_ARGS(slice_cut(core, match.start, core.len)));
+	return g_strdup_printf("%s%s%.*s%s · %s%.*s", is_bare(entry) ? "" : "[x] ", strike,
+			       (int)match.start, core.ptr, strike, note,
+			       SLICE_ARGS(slice_cut(core, match.start, core.len)));
 }
 
 /* The note goes only if it says no more than when or where the item was resolved. */
@@ -224,7 +250,7 @@ static char *reopened_content(const struct entry *entry)
 {
 	static struct pattern stamp = { .source = "(?m) · resolved (?:in [0-9a-f]+|[-\\d]{10})$" };
 	struct item item = item_parse(entry->block);
-	GString *content = g_string_new("[ ] ");
+	GString *content = g_string_new(is_bare(entry) ? "" : "[ ] ");
 	struct match match;
 
 	string_add(content, item.core);
@@ -281,13 +307,14 @@ cJSON *todo_move(struct draft *draft, const char *which, enum todo_section to, c
 	if (!item)
 		return NULL;
 	g_autofree char *text = log_summarise(item_parse(item->block).core);
-	if (todo_state(item) == to && todo_section_of(item->block) == to) {
+	if (todo_state(item) == to &&
+	    (todo_place_of(item->block) == to || (to == TODO_NORMAL && item->log->is_plain))) {
 		error_refuse(err, "'%s' is %s already", text, todo_section_names[to]);
 		return NULL;
 	}
 	g_autofree char *content = content_for(item, to, note);
 	draft_put(draft, path, item_remove(log->md, item->block));
-	g_autoptr(cJSON) moved = put_item(draft, path, to, content, err);
+	g_autoptr(cJSON) moved = put_item(draft, path, to, content, log->is_plain, err);
 	if (!moved || !mirror_in_entity(draft, item, to, err) ||
 	    (to == TODO_RESOLVED && !entity_mode(draft->files) &&
 	     !draft_compact(draft, TODO, path, err)))
