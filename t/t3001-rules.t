@@ -178,4 +178,15 @@ test_expect_success 'the hint for a file that does not parse fits the cause' '
 	printf "\377\n" >>TODO.md && hints "mend the file in an editor"
 '
 
+test_expect_success 'the house style is for projects that keep logs, or ask for it' '
+	fresh_repo &&
+	printf "%s\n" "## 1.1.0" "### Fixes" "* b" "### 1.0.1" "### Fixes" "* a" >CHANGELOG.md &&
+	printf "%s\n" "## Soon" "- [ ] Tabs" "## Done" "- Undo" >TODO.md && echo Words >DESIGN.md &&
+	git agentera check >../out 2>&1 && ! grep warning ../out &&
+	git -c agentera.rule.changelog-structure=warn agentera check >../out 2>&1 &&
+	grep "no Unreleased" ../out && ! grep -e repeated -e todo-structure ../out &&
+	mkdir .agentera && echo "decisions: []" >"$DECISIONS" &&
+	git agentera check >../out 2>&1 && grep todo-structure ../out && grep design-structure ../out
+'
+
 test_done

@@ -85,7 +85,7 @@ test_expect_success FULL 'output that a full disk refuses is an error, however l
 	test_expect_code 128 git agentera log todo >/dev/full 2>../err &&
 	grep "cannot write the output" ../err &&
 	test_expect_code 128 git agentera log todo --json >/dev/full &&
-	test_expect_code 128 git agentera check >/dev/full
+	test_expect_code 128 git -c agentera.rule.todo-structure=warn agentera check >/dev/full
 '
 
 test_done

@@ -170,6 +170,7 @@ static bool judge_artifact(struct check *check, struct review *review, GError **
 		review_broken(review, text, broken);
 	else
 		review_log(review);
+	review_spare_own_style(review);
 	review->fresh = NULL;
 	if (!past && review->findings->len && !(past = past_load(check->origins, review, err)))
 		return false;

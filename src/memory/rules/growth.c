@@ -59,7 +59,7 @@ bool judge_growth(struct review *review, const GPtrArray *past, const char *foot
 	const struct entry *added = log->artifact->compacts ? first_added(past, log) : NULL;
 	struct compaction how = { 0 };
 
-	if (!added)
+	if (!added || !review_applies(review, RULE_COMPACTION_DUE))
 		return true;
 	if (!limits_load(repo, log->artifact, &how.limits, err))
 		return false;

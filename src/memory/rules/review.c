@@ -125,6 +125,42 @@ static const struct judge {
 	{ judge_references, ANY_ARTIFACT, BIT(REFERENCE) },
 };
 
+static bool keeps_logs(struct shelf *shelf)
+{
+	const struct layout *layout = shelf_layout(shelf, NULL);
+	GBytes *text = NULL;
+
+	for (const struct artifact *kind = artifacts;
+	     layout && !text && kind < artifacts + ARTIFACT_COUNT; kind++)
+		if (kind->list_key && layout->paths[kind->id])
+			snapshot_read(shelf->files, layout->paths[kind->id], &text, NULL);
+	return text || shelf_has_entities(shelf);
+}
+
+bool review_applies(const struct review *review, enum rule_id rule)
+{
+	const rule_set house_style = BIT(TODO_STRUCTURE) | BIT(CHANGELOG_STRUCTURE) |
+				     BIT(DESIGN_STRUCTURE) | BIT(WORD_BUDGET) | BIT(COMPACTION_DUE);
+	enum level configured = LEVEL_OFF;
+
+	if (review->artifact->format == FORMAT_YAML || !(house_style & RULE_BIT(rule)) ||
+	    keeps_logs(review->shelf))
+		return true;
+	/* A setting that cannot be read is reported when the levels are applied. */
+	return !rule_level(snapshot_repo(review->shelf->files), &rules[rule], &configured, NULL) ||
+	       configured != LEVEL_OFF;
+}
+
+static bool is_out_of_place(const struct finding *finding, void *review)
+{
+	return !review_applies(review, (enum rule_id)(finding->rule - rules));
+}
+
+void review_spare_own_style(struct review *review)
+{
+	findings_remove_if(review->findings, is_out_of_place, review);
+}
+
 static bool is_unwanted(const struct finding *finding, void *data)
 {
 	const struct review *review = data;

@@ -49,6 +49,14 @@ void review_log(struct review *review);
 /* For a text that does not parse. */
 void review_broken(struct review *review, GBytes *text, const GError *cause);
 
+/*
+ * Many projects keep a TODO.md or a changelog in a style of their own. The rules of agentera's
+ * style are only for those that keep its logs too, or that give such a rule a level.
+ */
+bool review_applies(const struct review *review, enum rule_id rule);
+/* Removes the findings of rules that do not apply. */
+void review_spare_own_style(struct review *review);
+
 /* Removes the findings of rules that it does not want. */
 void review_prune(struct review *review);
 
