@@ -7,13 +7,13 @@ bin_PROGRAMS = git-agentera
 noinst_LIBRARIES = libagentera.a
 
 # Files that `agent install` writes are compiled in, as lists of bytes.
-AGENT_TEXTS = src/agent/guide.md src/agent/opencode-plugin.js
+AGENT_TEXTS = src/features/agent/guide.md src/features/agent/opencode-plugin.js
 AGENT_BYTES = $(AGENT_TEXTS:=.inc)
 
 $(AGENT_BYTES): %.inc: %
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g" >$@
 
-src/agent/setup.$(OBJEXT): $(AGENT_BYTES)
+src/features/agent/setup.$(OBJEXT): $(AGENT_BYTES)
 
 EXTRA_DIST = t/histories.py LICENSE README.md CHANGELOG.md $(AGENT_TEXTS)
 CLEANFILES = $(AGENT_BYTES)

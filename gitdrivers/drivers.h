@@ -1,6 +1,6 @@
 /* The drivers. Each gets git's arguments after its own name, and returns the exit code. */
 #pragma once
 
-#include "cmd/cli.h"
+#include "cli/cli.h"
 
 int driver_merge(char **argv);

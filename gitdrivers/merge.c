@@ -3,14 +3,14 @@
  * it writes our file once, last.
  */
 #include "base/file.h"
+#include "features/learn/index.h"
+#include "features/roadmap/dashboard.h"
 #include "git/operation.h"
 #include "gitdrivers/drivers.h"
 #include "install/diagnose.h"
 #include "install/hooks-folder.h"
-#include "knowledge/learning-index.h"
 #include "memory/layout.h"
-#include "roadmap/dashboard.h"
-#include "workflow/surroundings.h"
+#include "settle/merge-in-repo.h"
 
 #define EXIT_CONFLICT 1
 

@@ -1,9 +1,9 @@
 /* Holds a commit to what its subject promises, and checks what was staged after pre-commit. */
 #include "base/file.h"
-#include "cmd/checkers.h"
+#include "check/commit.h"
+#include "cli/checkers.h"
 #include "githooks/hooks.h"
 #include "install/stamp.h"
-#include "workflow/judge.h"
 
 /* Git has not cleaned the message yet. */
 static struct slice subject_of(struct slice message)

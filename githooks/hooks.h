@@ -1,7 +1,7 @@
 /* The hooks. Each gets git's arguments after its own name, and returns the exit code. */
 #pragma once
 
-#include "cmd/cli.h"
+#include "cli/cli.h"
 
 int hook_pre_commit(char **argv);
 int hook_pre_merge_commit(char **argv);

@@ -1,7 +1,7 @@
 /* Warns when a new worktree lacks memory that the tree it was made from has not committed. */
 #include "git/caller.h"
 #include "githooks/hooks.h"
-#include "workflow/checkpoint.h"
+#include "worktree/checkpoint.h"
 
 /* Git tells the hook only of the new worktree, but is itself still in the old one. */
 static char *find_source(const struct repo *repo)

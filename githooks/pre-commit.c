@@ -1,8 +1,8 @@
 /* Refuses a commit that brings an error into the artifacts. */
-#include "cmd/checkers.h"
+#include "check/commit.h"
+#include "cli/checkers.h"
 #include "githooks/hooks.h"
 #include "install/stamp.h"
-#include "workflow/judge.h"
 
 int hook_pre_commit(char **argv G_GNUC_UNUSED)
 {

@@ -1,7 +1,7 @@
 /* Stops a merge that git found clean, if it has an error that no parent had. */
-#include "cmd/checkers.h"
+#include "check/commit.h"
+#include "cli/checkers.h"
 #include "githooks/hooks.h"
-#include "workflow/judge.h"
 
 int hook_pre_merge_commit(char **argv)
 {

@@ -2,9 +2,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cmd/checkers.h"
+#include "check/push.h"
+#include "cli/checkers.h"
 #include "githooks/hooks.h"
-#include "workflow/push.h"
 
 static bool is_null_id(const char *id)
 {

@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cmd/settlement-report.h"
+#include "cli/settle-report.h"
 #include "git/operation.h"
 #include "githooks/hooks.h"
-#include "workflow/aftermath.h"
+#include "settle/hooks.h"
 
 typedef bool aftermath_fn(struct repo *repo, struct settlement *settlement, GError **err);
 

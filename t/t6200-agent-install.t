@@ -18,7 +18,7 @@ test_expect_success 'each runtime gets its four hooks, in its own shape' '
 	[1,"sessionStart preToolUse postToolUse agentStop","create|edit|str_replace|str_replace_editor|apply_patch"]
 	EOF
 	test_cmp ../expected ../actual &&
-	test_cmp "$AGENTERA_SOURCE/src/agent/opencode-plugin.js" .opencode/plugins/git-agentera.js &&
+	test_cmp "$AGENTERA_SOURCE/src/features/agent/opencode-plugin.js" .opencode/plugins/git-agentera.js &&
 	same "$(grep -c "^## Project memory" AGENTS.md)" 1
 '
 

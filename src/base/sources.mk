@@ -22,4 +22,6 @@ libagentera_a_SOURCES += \
 	src/base/terminal.c \
 	src/base/terminal.h \
 	src/base/user.c \
-	src/base/user.h
+	src/base/user.h \
+	src/base/words.c \
+	src/base/words.h

@@ -1,11 +1,11 @@
 #include <unistd.h>
 
-#include "cmd/add-form.h"
-#include "cmd/change.h"
+#include "cli/add-form.h"
+#include "cli/change.h"
 #include "cmd/commands.h"
+#include "edit/add.h"
+#include "edit/follow-up.h"
 #include "memory/form.h"
-#include "workflow/follow-up.h"
-#include "workflow/record.h"
 
 #define MOST_FIELD_OPTIONS 16
 

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include "agent/hook.h"
-#include "agent/setup.h"
 #include "base/file.h"
-#include "cmd/checkers.h"
+#include "cli/checkers.h"
 #include "cmd/commands.h"
+#include "features/agent/hook.h"
+#include "features/agent/setup.h"
 
 #define RUNTIMES "claude|codex|cursor|copilot|opencode"
 

@@ -1,8 +1,8 @@
 #include "base/file.h"
-#include "cmd/checkers.h"
+#include "check/commit.h"
+#include "check/range.h"
+#include "cli/checkers.h"
 #include "cmd/commands.h"
-#include "workflow/judge.h"
-#include "workflow/range.h"
 
 struct request {
 	gboolean staged, rules, json, ignore_mended;

@@ -1,8 +1,8 @@
 /* How the commands that make a checkpoint speak of it. */
 #pragma once
 
-#include "cmd/cli.h"
-#include "workflow/checkpoint.h"
+#include "cli/cli.h"
+#include "worktree/checkpoint.h"
 
 #define OPTION_SKILL(target)                                                                       \
 	OPTION_TEXT(0, "skill", target, "name", "the skill to name in the checkpoint's subject")

@@ -1,6 +1,6 @@
-#include "cmd/change.h"
+#include "edit/compact.h"
+#include "cli/change.h"
 #include "cmd/commands.h"
-#include "workflow/compaction.h"
 
 static void say_entries(GString *out, const cJSON *file, const char *key, const char *verb)
 {

@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "cmd/corpus.h"
-#include "corpus/moment.h"
-#include "corpus/runtime.h"
-#include "corpus/startup.h"
+#include "features/corpus/moment.h"
+#include "features/corpus/runtime.h"
+#include "features/corpus/startup.h"
 
 static const char *setting(const char *variable)
 {

@@ -4,10 +4,10 @@
 
 #include "base/json.h"
 #include "cmd/corpus.h"
-#include "corpus/extract.h"
-#include "corpus/outfile.h"
-#include "corpus/runtime.h"
-#include "corpus/verify.h"
+#include "features/corpus/extract.h"
+#include "features/corpus/outfile.h"
+#include "features/corpus/runtime.h"
+#include "features/corpus/verify.h"
 
 /* The folders that the user named, made absolute, and the project that we stand in. */
 static char **project_folders(char **named, GError **err)

@@ -1,7 +1,7 @@
-#include "memory/diff.h"
+#include "history/diff.h"
+#include "cli/diff-page.h"
 #include "cmd/commands.h"
-#include "cmd/diff-page.h"
-#include "git/sibling.h"
+#include "git/worktree-list.h"
 
 /* Without a name it is HEAD, which may be unborn. */
 static struct snapshot *open_commit(struct repo *repo, const char *name, GError **err)

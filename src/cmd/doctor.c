@@ -1,5 +1,5 @@
-#include "agent/setup.h"
 #include "cmd/commands.h"
+#include "features/agent/setup.h"
 #include "install/diagnose.h"
 
 #define REINSTALL "run 'git agentera init'"

@@ -1,6 +1,6 @@
 #include "cmd/evidence.h"
-#include "knowledge/evidence.h"
-#include "knowledge/remark.h"
+#include "features/evidence/evidence.h"
+#include "features/learn/remark.h"
 #include "memory/schema.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cmd/evidence.h"
 
+#include "features/evidence/evidence.h"
 #include "git/config.h"
-#include "knowledge/evidence.h"
 
 enum text {
 	CLASS,

@@ -2,11 +2,11 @@
 #include "cmd/evidence.h"
 #include "base/day.h"
 #include "cmd/commands.h"
-#include "knowledge/evidence.h"
-#include "knowledge/inventory.h"
-#include "knowledge/lesson.h"
-#include "knowledge/remark.h"
-#include "knowledge/upkeep.h"
+#include "features/evidence/evidence.h"
+#include "features/evidence/inventory.h"
+#include "features/evidence/lesson.h"
+#include "features/evidence/upkeep.h"
+#include "features/learn/remark.h"
 #include "memory/schema.h"
 
 static void print_item(const cJSON *item)

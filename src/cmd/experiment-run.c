@@ -1,7 +1,7 @@
 #include "cmd/checkpoint.h"
 #include "cmd/experiment.h"
-#include "experiment/branch.h"
-#include "experiment/propose.h"
+#include "features/experiment/branch.h"
+#include "features/experiment/propose.h"
 
 static bool make_worktree(struct sitting *sitting, struct branch *branch, const char *path,
 			  bool quiet)

@@ -1,6 +1,6 @@
 #include "cmd/experiment.h"
 
-#include "experiment/report.h"
+#include "features/experiment/report.h"
 
 void sitting_leave(struct sitting *sitting)
 {

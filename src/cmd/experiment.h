@@ -1,8 +1,8 @@
 /* What the subcommands of `experiment` share. */
 #pragma once
 
-#include "cmd/cli.h"
-#include "experiment/experiment.h"
+#include "cli/cli.h"
+#include "features/experiment/experiment.h"
 
 int cmd_experiment_start(char **argv);
 int cmd_experiment_run(char **argv);

@@ -1,6 +1,6 @@
-#include "cmd/change.h"
+#include "cli/change.h"
 #include "cmd/learn.h"
-#include "knowledge/learning-edit.h"
+#include "features/learn/edit.h"
 #include "memory/schema.h"
 
 typedef struct {

@@ -1,14 +1,14 @@
 #include <unistd.h>
 
-#include "cmd/change.h"
+#include "cli/change.h"
 #include "cmd/commands.h"
 #include "cmd/learn.h"
-#include "knowledge/consolidate.h"
-#include "knowledge/consult.h"
-#include "knowledge/learning-check.h"
-#include "knowledge/learning-edit.h"
-#include "knowledge/remark.h"
-#include "knowledge/usage.h"
+#include "features/learn/check.h"
+#include "features/learn/consolidate.h"
+#include "features/learn/consult.h"
+#include "features/learn/edit.h"
+#include "features/learn/remark.h"
+#include "features/learn/usage.h"
 #include "memory/schema.h"
 
 struct verification {

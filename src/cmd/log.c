@@ -1,7 +1,7 @@
 #include "base/day.h"
 #include "base/pattern.h"
+#include "cli/recall.h"
 #include "cmd/commands.h"
-#include "cmd/recall.h"
 #include "memory/fields.h"
 
 struct filter {

@@ -1,6 +1,6 @@
-#include "workflow/migrate.h"
+#include "edit/migrate.h"
 
-#include "cmd/change.h"
+#include "cli/change.h"
 #include "cmd/commands.h"
 
 /* Returns whether it is written. */

@@ -1,8 +1,8 @@
 #include "base/terminal.h"
-#include "cmd/change.h"
+#include "cli/change.h"
+#include "cli/recall.h"
 #include "cmd/commands.h"
-#include "cmd/recall.h"
-#include "workflow/task.h"
+#include "edit/task.h"
 
 struct request {
 	const char *key, *reason;

@@ -1,4 +1,4 @@
-#include "agent/prime.h"
+#include "features/agent/prime.h"
 #include "cmd/commands.h"
 
 /* Room for the title, and for saying what was left out. */

@@ -1,4 +1,4 @@
-#include "knowledge/profile.h"
+#include "features/profile/profile.h"
 #include "cmd/commands.h"
 
 static const struct {

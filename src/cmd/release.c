@@ -1,9 +1,9 @@
-#include "workflow/release.h"
+#include "edit/release.h"
 
 #include "base/day.h"
-#include "cmd/change.h"
+#include "cli/change.h"
 #include "cmd/commands.h"
-#include "workflow/record.h"
+#include "edit/add.h"
 
 struct request {
 	const char *version, *date;

@@ -1,8 +1,8 @@
-#include "workflow/repair.h"
+#include "settle/repair.h"
+#include "cli/settle-report.h"
 #include "cmd/commands.h"
-#include "cmd/settlement-report.h"
+#include "edit/transaction.h"
 #include "format/lines.h"
-#include "workflow/draft.h"
 
 static bool print_edits(struct draft *draft, GError **err)
 {

@@ -1,6 +1,6 @@
-#include "workflow/resolve.h"
+#include "settle/resolve.h"
+#include "cli/settle-report.h"
 #include "cmd/commands.h"
-#include "cmd/settlement-report.h"
 #include "install/diagnose.h"
 
 static bool later_commits_lack_hooks(struct repo *repo)

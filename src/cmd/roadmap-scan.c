@@ -1,7 +1,7 @@
 #include "cmd/roadmap.h"
+#include "features/roadmap/contract.h"
+#include "features/roadmap/progress.h"
 #include "git/worktree.h"
-#include "roadmap/contract.h"
-#include "roadmap/progress.h"
 
 static void draw_need(struct page *page, const struct contract *contract, enum need need)
 {

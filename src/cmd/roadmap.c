@@ -1,8 +1,8 @@
 #include "cmd/roadmap.h"
 #include "base/terminal.h"
+#include "features/roadmap/dashboard.h"
+#include "features/roadmap/progress.h"
 #include "git/worktree.h"
-#include "roadmap/dashboard.h"
-#include "roadmap/progress.h"
 
 #define BAR_WIDTH 10
 

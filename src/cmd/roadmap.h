@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/commands.h"
-#include "roadmap/roadmap.h"
+#include "features/roadmap/roadmap.h"
 
 #define INDENT 2
 

@@ -1,6 +1,6 @@
-#include "cmd/change.h"
+#include "edit/set.h"
+#include "cli/change.h"
 #include "cmd/commands.h"
-#include "workflow/assign.h"
 
 struct request {
 	struct entry_name entry;

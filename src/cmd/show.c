@@ -1,9 +1,9 @@
+#include "cli/show-page.h"
 #include "cmd/commands.h"
-#include "cmd/show-page.h"
+#include "history/mention-search.h"
+#include "history/recall-mentions.h"
 #include "memory/entry-name.h"
-#include "memory/mention.h"
 #include "merge/merge.h"
-#include "workflow/retelling.h"
 
 struct request {
 	struct entry_name name;

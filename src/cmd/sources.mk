@@ -1,4 +1,4 @@
-git_agentera_SOURCES = \
+git_agentera_SOURCES += \
 	gitdrivers/drivers.h \
 	gitdrivers/merge.c \
 	githooks/commit-msg.c \
@@ -9,19 +9,11 @@ git_agentera_SOURCES = \
 	githooks/pre-merge-commit.c \
 	githooks/pre-push.c \
 	githooks/settling.c \
-	src/cmd/add-form.c \
-	src/cmd/add-form.h \
 	src/cmd/add.c \
 	src/cmd/agent.c \
-	src/cmd/change.c \
-	src/cmd/change.h \
 	src/cmd/check.c \
-	src/cmd/checkers.c \
-	src/cmd/checkers.h \
 	src/cmd/checkpoint.c \
 	src/cmd/checkpoint.h \
-	src/cmd/cli.c \
-	src/cmd/cli.h \
 	src/cmd/commands.def \
 	src/cmd/commands.h \
 	src/cmd/compact.c \
@@ -29,8 +21,6 @@ git_agentera_SOURCES = \
 	src/cmd/corpus-startup.c \
 	src/cmd/corpus.c \
 	src/cmd/corpus.h \
-	src/cmd/diff-page.c \
-	src/cmd/diff-page.h \
 	src/cmd/diff.c \
 	src/cmd/doctor.c \
 	src/cmd/driver.c \
@@ -51,13 +41,9 @@ git_agentera_SOURCES = \
 	src/cmd/log.c \
 	src/cmd/main.c \
 	src/cmd/migrate.c \
-	src/cmd/page-value.c \
-	src/cmd/page-value.h \
 	src/cmd/plan.c \
 	src/cmd/prime.c \
 	src/cmd/profile.c \
-	src/cmd/recall.c \
-	src/cmd/recall.h \
 	src/cmd/release.c \
 	src/cmd/repair.c \
 	src/cmd/report.c \
@@ -67,10 +53,6 @@ git_agentera_SOURCES = \
 	src/cmd/roadmap.c \
 	src/cmd/roadmap.h \
 	src/cmd/set.c \
-	src/cmd/settlement-report.c \
-	src/cmd/settlement-report.h \
-	src/cmd/show-page.c \
-	src/cmd/show-page.h \
 	src/cmd/show.c \
 	src/cmd/status.c \
 	src/cmd/todo.c \

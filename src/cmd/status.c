@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "status/render.h"
+#include "features/status/render.h"
 
 int cmd_status(char **argv)
 {

@@ -4,12 +4,12 @@
 
 #include "base/day.h"
 #include "base/terminal.h"
-#include "cmd/change.h"
+#include "cli/change.h"
+#include "cli/recall.h"
 #include "cmd/commands.h"
-#include "cmd/recall.h"
+#include "edit/todo.h"
 #include "memory/item-edit.h"
 #include "memory/schema.h"
-#include "workflow/todo.h"
 
 #define SEVERITIES "critical, degraded, normal or annoying"
 

@@ -1,7 +1,7 @@
 #include "base/day.h"
 #include "cmd/checkpoint.h"
 #include "cmd/worktree.h"
-#include "workflow/land.h"
+#include "worktree/land.h"
 
 static void print_landing(const struct landing *landing, bool quiet)
 {

@@ -1,7 +1,7 @@
 #include "base/terminal.h"
 #include "cmd/worktree.h"
 #include "memory/log.h"
-#include "workflow/survey.h"
+#include "worktree/compare.h"
 
 #define TITLE_COLUMNS 56
 

@@ -1,7 +1,7 @@
 /* The subcommands of `worktree`. */
 #pragma once
 
-#include "cmd/cli.h"
+#include "cli/cli.h"
 
 int worktree_add(char **argv);
 int worktree_land(char **argv);

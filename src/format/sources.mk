@@ -1,34 +1,34 @@
 libagentera_a_SOURCES += \
-	src/format/frontmatter.c \
-	src/format/frontmatter.h \
-	src/format/jsonl.c \
-	src/format/jsonl.h \
+	src/format/json/edit.c \
+	src/format/json/edit.h \
+	src/format/json/lines.c \
+	src/format/json/lines.h \
 	src/format/libgit2.c \
 	src/format/libgit2.h \
 	src/format/lines.c \
 	src/format/lines.h \
-	src/format/markdown.c \
-	src/format/markdown.h \
-	src/format/scanner-rules.c \
-	src/format/scanner-rules.h \
-	src/format/scanner.c \
-	src/format/scanner.h \
+	src/format/markdown/blocks.c \
+	src/format/markdown/blocks.h \
+	src/format/markdown/frontmatter.c \
+	src/format/markdown/frontmatter.h \
+	src/format/markdown/table.c \
+	src/format/markdown/table.h \
 	src/format/splice.c \
 	src/format/splice.h \
 	src/format/text.c \
 	src/format/text.h \
-	src/format/yml-build.c \
-	src/format/yml-build.h \
-	src/format/yml-edit.c \
-	src/format/yml-edit.h \
-	src/format/yml-emit.c \
-	src/format/yml-emit.h \
-	src/format/yml-json.c \
-	src/format/yml-lines.c \
-	src/format/yml-lines.h \
-	src/format/yml-parse.c \
-	src/format/yml-reparse.c \
-	src/format/yml-splice.c \
-	src/format/yml-splice.h \
-	src/format/yml.c \
-	src/format/yml.h
+	src/format/yaml/build.c \
+	src/format/yaml/build.h \
+	src/format/yaml/edit.c \
+	src/format/yaml/edit.h \
+	src/format/yaml/emit.c \
+	src/format/yaml/emit.h \
+	src/format/yaml/json.c \
+	src/format/yaml/lines.c \
+	src/format/yaml/lines.h \
+	src/format/yaml/parse.c \
+	src/format/yaml/reparse.c \
+	src/format/yaml/splice.c \
+	src/format/yaml/splice.h \
+	src/format/yaml/tree.c \
+	src/format/yaml/tree.h

@@ -27,8 +27,6 @@ libagentera_a_SOURCES += \
 	src/git/rewrite.h \
 	src/git/save.c \
 	src/git/save.h \
-	src/git/sibling.c \
-	src/git/sibling.h \
 	src/git/side-index.c \
 	src/git/side-index.h \
 	src/git/snapshot.c \
@@ -37,7 +35,11 @@ libagentera_a_SOURCES += \
 	src/git/sparse.h \
 	src/git/trunk.c \
 	src/git/trunk.h \
+	src/git/turn.c \
+	src/git/turn.h \
 	src/git/versions.c \
 	src/git/versions.h \
+	src/git/worktree-list.c \
+	src/git/worktree-list.h \
 	src/git/worktree.c \
 	src/git/worktree.h

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/pattern.h"
 #include "install/stamp.h"
-#include "memory/artifact.h"
+#include "memory/kind.h"
 
 #define MARK "#!/bin/sh\n# Written by 'git agentera init'; 'git agentera uninstall' removes it.\n"
 #define END_MARK "# End of what git agentera wrote."

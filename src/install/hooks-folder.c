@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "base/file.h"
-#include "git/sibling.h"
+#include "git/worktree-list.h"
 #include "install/lefthook.h"
 #include "install/stamp.h"
 

@@ -1,7 +1,7 @@
 #include "install/lefthook.h"
 
 #include "base/file.h"
-#include "format/yml-edit.h"
+#include "format/yaml/edit.h"
 
 #define JOB "agentera"
 #define YAML ARGS(".yml", ".yaml")

@@ -1,7 +1,7 @@
 /* The twelve kinds of work that an agent takes on, and the artifacts that each needs. */
 #pragma once
 
-#include "memory/artifact.h"
+#include "memory/kind.h"
 
 struct capability {
 	const char *name, *older_name; /* "build", "realisera" */

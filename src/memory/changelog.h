@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "format/markdown.h"
+#include "format/markdown/blocks.h"
 
 /*
  * Finds the versions, and gives the blocks the parents that a changelog means. No version stands

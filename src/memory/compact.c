@@ -1,7 +1,7 @@
 #include "memory/compact.h"
 
-#include "format/yml-edit.h"
-#include "format/yml-lines.h"
+#include "format/yaml/edit.h"
+#include "format/yaml/lines.h"
 
 static int newest_first(const void *left, const void *right)
 {

@@ -1,6 +1,6 @@
 #include "memory/fingerprint.h"
 
-#include "memory/reference.h"
+#include "memory/mention.h"
 
 /* Whose mentions are hidden: a bit for each artifact. */
 #define HIDE_NONE 0U

@@ -1,7 +1,7 @@
 #include "memory/form.h"
 
 #include "base/pattern.h"
-#include "format/yml-emit.h"
+#include "format/yaml/emit.h"
 
 /* JSON goes to its own parser first: libyaml refuses the surrogate pairs that it escapes with. */
 cJSON *form_parse_value(struct slice typed, GError **err)

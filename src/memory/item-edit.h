@@ -1,7 +1,7 @@
 /* Putting list items and headings into TODO.md and CHANGELOG.md, in the file's own style. */
 #pragma once
 
-#include "format/markdown.h"
+#include "format/markdown/blocks.h"
 
 /* A user's words on one line, fit to follow a bullet without opening a block of their own. */
 char *item_words(const char *text);

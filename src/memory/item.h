@@ -1,7 +1,7 @@
 /* The list items of TODO.md and CHANGELOG.md, and the sections that they stand in. */
 #pragma once
 
-#include "format/markdown.h"
+#include "format/markdown/blocks.h"
 
 /* - [x] ~~ISS-4: [fix] Lookups are slow~~ · resolved in abc1234 */
 struct item {

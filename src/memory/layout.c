@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/pattern.h"
-#include "format/yml.h"
+#include "format/yaml/tree.h"
 #include "git/worktree.h"
 
 static void apply_mapping(struct layout *layout, const char *name, const char *path)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "git/snapshot.h"
-#include "memory/artifact.h"
+#include "memory/kind.h"
 
 typedef struct layout {
 	char *paths[ARTIFACT_COUNT]; /* NULL where a project can have many */

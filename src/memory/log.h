@@ -4,10 +4,10 @@
  */
 #pragma once
 
-#include "format/yml.h"
-#include "memory/artifact.h"
+#include "format/yaml/tree.h"
 #include "memory/changelog.h"
 #include "memory/item.h"
+#include "memory/kind.h"
 
 #define NO_NUMBER (-1L)
 #define SUMMARY_WORDS 15

@@ -1,138 +1,212 @@
 #include "memory/mention.h"
 
-#include "git/grep.h"
-#include "memory/entity.h"
-#include "memory/log.h"
-#include "memory/reference.h"
+#include "base/pattern.h"
+#include "format/text.h"
 
-static void mention_free(void *data)
+/* Spaces, or one line break as YAML or Markdown wraps it, or one escaped in double quotes. */
+#define GAP                                                                                        \
+	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
+#define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
+/* Not the start of a word, a version, a time or a date; nor a count, as in "the audit 3 times". */
+#define NUMBER                                                                                     \
+	"(\\d{1,9})(?![[:alnum:]]|_\\w|[.:]\\d|,0\\d\\d|-\\d\\d-\\d| (?:times|minutes|hours|days|weeks)\\b(?! out))"
+#define NUMBER_LOOKAHEAD 12
+#define AGAIN "(?:#|D|(?i:EXP-|ISS-))?"
+
+static char *opening_source(void)
 {
-	struct mention *mention = data;
+	g_autoptr(GString) labels = g_string_new(NULL);
+	g_autoptr(GString) abbreviations = g_string_new(NULL);
 
-	g_free(mention->path);
-	g_free(mention->within);
-	g_free(mention->text);
-	g_free(mention);
-}
-
-static int by_offset(const void *left, const void *right)
-{
-	size_t a = *(const size_t *)left, b = *(const size_t *)right;
-
-	return (a > b) - (a < b);
-}
-
-/* In source code "D3" is seldom a decision, so there a bare letter does not count. */
-static GArray *find_offsets(const struct mention_query *query, struct slice text, bool is_artifact)
-{
-	GArray *offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
-	struct reference_scan scan = { .text = text };
-
-	for (const struct reference *found;
-	     query->number != NO_NUMBER && (found = reference_next(&scan));)
-		if (found->artifact == query->artifact && found->first <= query->number &&
-		    query->number <= found->last &&
-		    (is_artifact || !found->abbreviated || query->artifact->abbreviation[1]))
-			g_array_append_val(offsets, found->start);
-	for (size_t at = 0; query->id && at < text.len; at++) {
-		const char *found =
-			memmem(text.ptr + at, text.len - at, query->id, strlen(query->id));
-		if (!found)
-			break;
-		at = (size_t)(found - text.ptr);
-		g_array_append_val(offsets, at);
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		if (row->label)
+			g_string_append_printf(labels, "|%s", row->label);
+		/* A lone letter counts only as a capital. */
+		if (row->abbreviation)
+			g_string_append_printf(abbreviations,
+					       row->abbreviation[1] ? "|(?i:%s)" : "|%s",
+					       row->abbreviation);
 	}
-	g_array_sort(offsets, by_offset);
-	return offsets;
+	return g_strdup_printf("(?:((?i:%s))([sS]?)(?:%s(?:#|\\*\\*)?|#)|(%s))%s", labels->str + 1,
+			       GAP, abbreviations->str + 1, NUMBER);
 }
 
-static const struct entry *entry_at(const struct log *log, size_t offset)
+static bool starts_word(struct slice text, size_t at)
 {
-	for (size_t i = 0; log && i < log->count; i++) {
-		const struct entry *entry = &log->entries[i];
-		if (offset >= entry->offset &&
-		    offset < (entry->node ? entry->node->end : entry->block->end))
-			return entry;
-	}
+	static struct pattern escape = {
+		.source = "\\\\(?:[nt]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4})\\z"
+	};
+	const char *previous = at ? g_utf8_find_prev_char(text.ptr, text.ptr + at) : NULL;
+	gunichar c = previous ? g_utf8_get_char_validated(previous, text.ptr + at - previous) : ' ';
+
+	/* Scripts with wide characters do not part their words with spaces. */
+	return c != '#' && (!g_unichar_isalnum(c) || g_unichar_iswide(c) ||
+			    pattern_matches(&escape, slice_cut(text, at - MIN(at, 6), at)));
+}
+
+/* "D4" is also a file, a pin, a byte and a part of a URL. */
+static bool is_part_of_name(struct slice text, const struct match *match)
+{
+	static struct pattern before = {
+		.source = "(?:\\w_|%|(?<![\\d\\s])/|\\b[[:xdigit:]]{2}[-:])\\z"
+	};
+	static struct pattern after = { .source = "\\G(?:\\.[a-z]|/[a-z])" };
+
+	return match->group[3].len == 1 &&
+	       (pattern_matches(&before, slice_cut(text, match->start - MIN(match->start, 4),
+						   match->start)) ||
+		pattern_find(&after, text, match->end, NULL));
+}
+
+static const struct artifact *artifact_cited(struct slice word)
+{
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (artifact_is_cited_as(row, word))
+			return row;
 	return NULL;
 }
 
-static void search_file(GPtrArray *mentions, const struct mention_query *query,
-			const struct artifact *artifact, const char *path, GBytes *saved)
+/* In a numbered list, the number that opens the next line is not ours. */
+static bool runs_into_next_item(struct slice text, const struct match *match)
 {
-	struct text_form form;
-	g_autoptr(GBytes) plain = text_to_plain(saved, &form, NULL);
-	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
-	g_autoptr(GArray) offsets = find_offsets(query, cursor.text, artifact);
-	g_autoptr(Log) log = offsets->len && artifact ? log_parse(artifact, saved, NULL) : NULL;
-	unsigned last_line = 0;
+	static struct pattern marker = { .source = "\\G *\\d+[.)] " };
 
-	for (guint i = 0; i < offsets->len; i++) {
-		size_t offset = g_array_index(offsets, size_t, i);
-		const struct entry *entry = entry_at(log, offset);
-		bool numbered = entry && entry->number != NO_NUMBER;
-		unsigned line = text_position(&cursor, offset).line;
-		if (line == last_line ||
-		    (numbered && artifact == query->artifact && entry->number == query->number))
-			continue;
-		struct slice text = slice_cut(cursor.text, text_line_start(cursor.text, offset),
-					      text_line_end(cursor.text, offset));
-		struct mention mention = { g_strdup(path), last_line = line,
-					   numbered ? artifact_cite(artifact, entry->number) : NULL,
-					   slice_dup(slice_trim(text)) };
-		g_ptr_array_add(mentions, g_memdup2(&mention, sizeof(mention)));
-	}
+	return memchr(match->group[0].ptr, '\n', match->group[0].len) &&
+	       pattern_find(&marker, text, text_line_start(text, match->end), NULL) &&
+	       pattern_find(&marker, text, text_line_start(text, match->start), NULL);
 }
 
-static bool is_in_reach(const struct mention_query *query, const char *path)
+static size_t offset_in(struct slice text, struct slice part)
 {
-	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *own_folder = g_path_get_dirname(query->path);
-	g_autofree char *name = g_path_get_basename(path);
+	return (size_t)(part.ptr - text.ptr);
+}
 
-	if (query->id && g_str_has_prefix(name, query->id))
+static void take_number(struct reference_scan *scan, struct slice digits)
+{
+	static struct pattern range = { .source = "\\G(?:" DASH "(?:\\r?\\n[ \\t]*)?|" GAP
+						  "(?:to|through|(?<=\\d )-|\\xe2\\x80\\x93)" GAP
+						  ")" AGAIN NUMBER };
+	struct reference *found = &scan->current;
+	struct match match;
+
+	found->first = found->last = slice_number(digits);
+	found->start = found->last_start = offset_in(scan->text, digits);
+	found->end = found->first_end = found->start + digits.len;
+	if (pattern_find(&range, scan->text, found->end, &match)) {
+		long last = slice_number(match.group[1]);
+		bool worded = g_ascii_isspace(scan->text.ptr[found->end]) &&
+			      g_ascii_isspace(match.group[1].ptr[-1]);
+		/* "cut Cycle 4 to 20 seconds" is none. */
+		if (last > found->first && (scan->plural || !worded)) {
+			found->last = last;
+			found->last_start = offset_in(scan->text, match.group[1]);
+			found->end = match.end;
+		}
+	}
+	scan->offset = found->end;
+}
+
+static bool continue_list(struct reference_scan *scan)
+{
+	static struct pattern after_plural = { .source =
+						       "\\G(?:(?:,|,?" GAP "(?:and|or|&|\\+|/))" GAP
+						       "?|[/+])#?" NUMBER };
+	/* "Decision 4, 12 tests pass" has one, and so has "Decision 4 and 12 tests". */
+	static struct pattern after_singular = { .source = "\\G(?|/#?" NUMBER "|" GAP
+							   "(?:and|or|&)" GAP "#?" NUMBER
+							   "(?![ \\t-]*[[:alpha:]%]))" };
+	static struct pattern comma_and_count = { .source = "\\G, \\d+ [[:alpha:]]" };
+	struct match match;
+
+	if (!pattern_find(scan->plural ? &after_plural : &after_singular, scan->text, scan->offset,
+			  &match))
 		return false;
-	if (query->id || query->artifact->reach == REACH_PROJECT)
-		return true;
-	return query->artifact->reach == REACH_FOLDER ? !strcmp(folder, own_folder)
-						      : !strcmp(path, query->path);
+	/* "Decisions 2 and 3, 4 tests" has two. */
+	scan->plural &= !memmem(match.group[0].ptr, match.group[0].len, "and", strlen("and")) ||
+			!pattern_find(&comma_and_count, scan->text, match.end, NULL);
+	take_number(scan, match.group[1]);
+	return true;
 }
 
-/* A coarse sieve; memory/reference.h has the last word. */
-static GPtrArray *other_files(struct repo *repo, const struct mention_query *query, GError **err)
+/* The last run of letters in `text`; empty if there is none. */
+static struct slice last_word(struct slice text)
 {
-	const struct artifact *artifact = query->artifact;
+	size_t end = text.len, start;
 
-	if (query->number == NO_NUMBER && query->id)
-		return grep_files(repo, query->id, err);
-	if (query->number == NO_NUMBER || artifact->reach != REACH_PROJECT)
-		return g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *expression = g_strdup_printf(
-		"%s%s%ss?[ #]*([0-9]|$)", query->id ? query->id : "", query->id ? "|" : "",
-		artifact->label ? artifact->label : artifact->abbreviation);
-	return grep_files(repo, expression, err);
+	while (end && !g_ascii_isalpha(text.ptr[end - 1]))
+		end--;
+	for (start = end; start && g_ascii_isalpha(text.ptr[start - 1]);)
+		start--;
+	return slice_cut(text, start, end);
 }
 
-GPtrArray *mentions_find(struct snapshot *files, const struct layout *layout,
-			 const struct mention_query *query, GError **err)
+static bool ends_like(struct slice word, const char *name)
 {
-	g_autoptr(GPtrArray) paths = layout_list(layout, files, err);
-	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	GPtrArray *others = paths ? other_files(snapshot_repo(files), query, err) : NULL;
-	bool frozen = entity_mode(files);
+	size_t len = name ? strcspn(name, "-") : 0;
 
-	if (!others)
-		return NULL;
-	g_ptr_array_extend_and_steal(paths, others);
-	GPtrArray *mentions = g_ptr_array_new_with_free_func(mention_free);
-	for_each_ptr(char, path, paths) {
-		const struct artifact *artifact = layout_classify(layout, path);
-		GBytes *text;
-		if (artifact && (artifact->foreign || (frozen && entity_replaces(artifact))))
+	return len && word.len >= len && !g_ascii_strncasecmp(word.ptr + word.len - len, name, len);
+}
+
+/* The word in `text` that could open a mention of a number that follows; or a NULL `ptr`. */
+static struct slice last_name(struct slice text)
+{
+	struct slice word = last_word(text);
+
+	if (word.len == 1 && word.ptr > text.ptr && word.ptr[0] == 'n' && word.ptr[-1] == '\\')
+		word = last_word(slice_cut(text, 0, offset_in(text, word)));
+	struct slice singular = slice_cut(word, 0, word.len - ends_like(word, "s"));
+	bool is_joined = text.ptr + text.len - (word.ptr + word.len) <= 1;
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+		if (ends_like(singular, row->label) ||
+		    (is_joined && ends_like(word, row->abbreviation)))
+			return word;
+	return (struct slice){ 0 };
+}
+
+/* The pattern is slow to make and to run, so it is tried only where a name precedes a number. */
+static bool find_opening(struct slice text, size_t from, struct match *match)
+{
+	static struct pattern opening;
+
+	for (size_t end = from; end < text.len; from = end) {
+		while (end < text.len && !g_ascii_isdigit(text.ptr[end]))
+			end++;
+		struct slice name = end < text.len ? last_name(slice_cut(text, from, end))
+						   : (struct slice){ 0 };
+		while (end < text.len && g_ascii_isdigit(text.ptr[end]))
+			end++;
+		if (!name.ptr)
 			continue;
-		if (g_hash_table_add(seen, path) && is_in_reach(query, path) &&
-		    snapshot_read(files, path, &text, NULL) && text)
-			search_file(mentions, query, artifact, path, text);
+		if (!opening.source)
+			opening.source = opening_source();
+		if (pattern_find(&opening,
+				 slice_cut(text, 0, MIN(end + NUMBER_LOOKAHEAD, text.len)),
+				 offset_in(text, name), match) &&
+		    match->end == end)
+			return true;
 	}
-	return mentions;
+	return false;
+}
+
+const struct reference *reference_next(struct reference_scan *scan)
+{
+	struct match match;
+
+	if (scan->current.artifact && continue_list(scan))
+		return &scan->current;
+	scan->current.artifact = NULL;
+	while (find_opening(scan->text, scan->offset, &match)) {
+		scan->offset = match.end;
+		if (!starts_word(scan->text, match.start) ||
+		    runs_into_next_item(scan->text, &match) || is_part_of_name(scan->text, &match))
+			continue;
+		scan->current.abbreviated = match.group[3].ptr;
+		scan->current.artifact =
+			artifact_cited(match.group[scan->current.abbreviated ? 3 : 1]);
+		scan->plural = match.group[2].len;
+		take_number(scan, match.group[4]);
+		return &scan->current;
+	}
+	scan->offset = scan->text.len;
+	return NULL;
 }

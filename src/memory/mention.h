@@ -1,23 +1,27 @@
-/* Where the work tree speaks of an entry: in its artifacts, and in the other files that git tracks.
+/*
+ * Mentions of numbered entries, in values or in the raw text of a file:
+ * "Decision 12", "decision #12", "D11/D12", "Cycles 10, 11, and 12", "ISS-4", "Tasks 2-5".
  */
 #pragma once
 
-#include "memory/layout.h"
+#include "memory/kind.h"
 
-struct mention {
-	char *path;
-	unsigned line;
-	char *within; /* the entry that it stands in, as "Cycle 12"; or NULL */
-	char *text;   /* of the line */
-};
-
-struct mention_query {
+/* One number, or one range, of a mention. */
+struct reference {
 	const struct artifact *artifact;
-	const char *path; /* of the entry's own file */
-	long number;      /* or NO_NUMBER */
-	const char *id;   /* or NULL */
+	long first, last;             /* equal, unless it is a range */
+	size_t start, end;            /* from the first digit to the last */
+	size_t first_end, last_start; /* what lies between joins the ends of a range */
+	bool abbreviated;
 };
 
-/* An array of struct mention, one for each line. An entry's own number or id is none. */
-GPtrArray *mentions_find(struct snapshot *files, const struct layout *layout,
-			 const struct mention_query *query, GError **err);
+struct reference_scan {
+	struct slice text;
+	/* The rest starts as zero. */
+	struct reference current;
+	size_t offset;
+	bool plural;
+};
+
+/* The next one, or NULL. It lasts until the next call. */
+const struct reference *reference_next(struct reference_scan *scan);

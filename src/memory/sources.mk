@@ -1,16 +1,10 @@
 libagentera_a_SOURCES += \
-	src/memory/artifact.c \
-	src/memory/artifact.h \
 	src/memory/capability.c \
 	src/memory/capability.h \
 	src/memory/changelog.c \
 	src/memory/changelog.h \
-	src/memory/check.c \
-	src/memory/check.h \
 	src/memory/compact.c \
 	src/memory/compact.h \
-	src/memory/diff.c \
-	src/memory/diff.h \
 	src/memory/entity.c \
 	src/memory/entity.h \
 	src/memory/entry-name.c \
@@ -21,22 +15,14 @@ libagentera_a_SOURCES += \
 	src/memory/fingerprint.h \
 	src/memory/form.c \
 	src/memory/form.h \
-	src/memory/history-entity.c \
-	src/memory/history-gather.c \
-	src/memory/history-trace.c \
-	src/memory/history-trace.h \
-	src/memory/history.c \
-	src/memory/history.h \
-	src/memory/holdings.c \
-	src/memory/holdings.h \
-	src/memory/identity.c \
-	src/memory/identity.h \
+	src/memory/hunch.c \
+	src/memory/hunch.h \
 	src/memory/item-edit.c \
 	src/memory/item-edit.h \
 	src/memory/item.c \
 	src/memory/item.h \
-	src/memory/journal.c \
-	src/memory/journal.h \
+	src/memory/kind.c \
+	src/memory/kind.h \
 	src/memory/layout.c \
 	src/memory/layout.h \
 	src/memory/likeness.c \
@@ -45,40 +31,24 @@ libagentera_a_SOURCES += \
 	src/memory/log.h \
 	src/memory/mention.c \
 	src/memory/mention.h \
+	src/memory/pairing.c \
+	src/memory/pairing.h \
+	src/memory/plan-replaced.c \
+	src/memory/plan-replaced.h \
 	src/memory/plan.c \
 	src/memory/plan.h \
-	src/memory/reference.c \
-	src/memory/reference.h \
-	src/memory/rules.c \
-	src/memory/rules.h \
-	src/memory/rules/cycles.c \
-	src/memory/rules/dependencies.c \
-	src/memory/rules/documents.c \
-	src/memory/rules/entities.c \
-	src/memory/rules/fields.c \
-	src/memory/rules/growth.c \
-	src/memory/rules/history.c \
-	src/memory/rules/markdown.c \
-	src/memory/rules/moves.c \
-	src/memory/rules/numbers.c \
-	src/memory/rules/past.c \
-	src/memory/rules/past.h \
-	src/memory/rules/review.c \
-	src/memory/rules/review.h \
-	src/memory/rules/syntax.c \
-	src/memory/rules/words.c \
 	src/memory/schema.c \
 	src/memory/schema.h \
-	src/memory/secrets.c \
-	src/memory/secrets.h \
+	src/memory/stored-log.c \
+	src/memory/stored-log.h \
 	src/memory/todo.c \
 	src/memory/todo.h \
-	src/memory/v1-fields.c \
-	src/memory/v1-fields.h \
-	src/memory/v1-logs.c \
-	src/memory/v1-outline.c \
-	src/memory/v1-outline.h \
-	src/memory/v1-pages.c \
-	src/memory/v1-readers.h \
-	src/memory/v1.c \
-	src/memory/v1.h
+	src/memory/v1/fields.c \
+	src/memory/v1/fields.h \
+	src/memory/v1/logs.c \
+	src/memory/v1/outline.c \
+	src/memory/v1/outline.h \
+	src/memory/v1/pages.c \
+	src/memory/v1/read.c \
+	src/memory/v1/read.h \
+	src/memory/v1/readers.h

@@ -1,6 +1,6 @@
 #include "merge/forecast.h"
 
-#include "merge/numbering.h"
+#include "merge/assign.h"
 
 GArray *forecast_arrivals(struct log *base, struct log *settled, struct log *incoming)
 {

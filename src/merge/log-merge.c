@@ -1,6 +1,6 @@
 #include "merge/log-merge.h"
 
-#include "memory/reference.h"
+#include "memory/mention.h"
 #include "merge/yml-merge.h"
 
 /* The full list, or the archive. */

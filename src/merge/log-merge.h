@@ -1,7 +1,7 @@
 /* Which entries of a YAML log end up full, archived or gone, and in what order. */
 #pragma once
 
-#include "merge/strand.h"
+#include "merge/match.h"
 
 /* The strands carry their final numbers in their text. Gives plain text. */
 GBytes *log_merge(const struct strands *strands, const struct merge_request *request,

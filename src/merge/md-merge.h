@@ -1,7 +1,7 @@
 /* Merges a Markdown file whose list items are its entries. */
 #pragma once
 
-#include "merge/strand.h"
+#include "merge/match.h"
 
 /*
  * The strands carry their final numbers in their text. Gives plain text; or NULL if there is no

@@ -1,14 +1,14 @@
 #include "merge/merge.h"
 
-#include "format/yml-edit.h"
-#include "format/yml-lines.h"
+#include "format/yaml/edit.h"
+#include "format/yaml/lines.h"
+#include "memory/plan-replaced.h"
+#include "merge/assign.h"
 #include "merge/fallback.h"
 #include "merge/finish.h"
 #include "merge/log-merge.h"
 #include "merge/md-merge.h"
-#include "merge/numbering.h"
 #include "merge/prose.h"
-#include "merge/succession.h"
 #include "merge/yml-merge.h"
 
 /* Each side is read against ours, and translated against the base as it was. */

@@ -12,7 +12,7 @@
 
 /* A shorter text, such as "---" or "Fix some typos", may well be written twice. */
 #define TELLING_WORDS 5
-/* Of new items, in search of copies. It keeps the time linear, as in memory/identity.c. */
+/* Of new items, in search of copies. It keeps the time linear, as in memory/pairing.c. */
 #define COMPARISON_LIMIT 20000
 
 struct builder {

@@ -1,9 +1,9 @@
 /* The blocks of a Markdown file, followed through a merge and put in the result's order. */
 #pragma once
 
+#include "merge/match.h"
 #include "merge/order.h"
 #include "merge/sections.h"
-#include "merge/strand.h"
 
 /* One heading, item, paragraph or link definition. */
 struct piece {

@@ -1,6 +1,6 @@
 #include "merge/prose.h"
 
-#include "merge/translation.h"
+#include "renumber/map.h"
 
 enum side prose_choose(const struct slice text[SIDES])
 {

@@ -1,8 +1,8 @@
 #include "merge/repeats.h"
 
-#include "format/yml-edit.h"
-#include "format/yml-lines.h"
-#include "merge/numbering.h"
+#include "format/yaml/edit.h"
+#include "format/yaml/lines.h"
+#include "merge/assign.h"
 
 #define RANK_BITS 64
 

@@ -1,6 +1,6 @@
 libagentera_a_SOURCES += \
-	src/merge/citation.c \
-	src/merge/citation.h \
+	src/merge/assign.c \
+	src/merge/assign.h \
 	src/merge/fallback.c \
 	src/merge/fallback.h \
 	src/merge/finish.c \
@@ -9,36 +9,32 @@ libagentera_a_SOURCES += \
 	src/merge/forecast.h \
 	src/merge/item-text.c \
 	src/merge/item-text.h \
-	src/merge/kinship.c \
-	src/merge/kinship.h \
 	src/merge/log-merge.c \
 	src/merge/log-merge.h \
+	src/merge/match-history.c \
+	src/merge/match-history.h \
+	src/merge/match-mentions.c \
+	src/merge/match-mentions.h \
+	src/merge/match.c \
+	src/merge/match.h \
 	src/merge/md-merge.c \
 	src/merge/md-merge.h \
 	src/merge/md-verify.c \
 	src/merge/md-verify.h \
 	src/merge/merge.c \
 	src/merge/merge.h \
-	src/merge/numbering.c \
-	src/merge/numbering.h \
 	src/merge/order.c \
 	src/merge/order.h \
 	src/merge/outline.c \
 	src/merge/outline.h \
-	src/merge/promise.c \
-	src/merge/promise.h \
 	src/merge/prose.c \
 	src/merge/prose.h \
+	src/merge/published.c \
+	src/merge/published.h \
 	src/merge/repeats.c \
 	src/merge/repeats.h \
 	src/merge/sections.c \
 	src/merge/sections.h \
-	src/merge/strand.c \
-	src/merge/strand.h \
-	src/merge/succession.c \
-	src/merge/succession.h \
-	src/merge/translation.c \
-	src/merge/translation.h \
 	src/merge/yml-comments.c \
 	src/merge/yml-comments.h \
 	src/merge/yml-members.c \

@@ -1,6 +1,6 @@
 #include "merge/yml-comments.h"
 
-#include "format/yml-lines.h"
+#include "format/yaml/lines.h"
 #include "merge/prose.h"
 
 void comments_add(GString *out, const struct yml_node *node, enum comment_place place,

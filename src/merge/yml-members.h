@@ -1,7 +1,7 @@
 /* Which members of a YAML collection are the same in the three versions. */
 #pragma once
 
-#include "format/yml-emit.h"
+#include "format/yaml/emit.h"
 #include "merge/order.h"
 
 struct member {

@@ -1,9 +1,9 @@
 #include "merge/yml-merge.h"
 
-#include "format/yml-lines.h"
+#include "format/yaml/lines.h"
 #include "memory/fingerprint.h"
 #include "memory/schema.h"
-#include "merge/citation.h"
+#include "merge/match-mentions.h"
 #include "merge/prose.h"
 #include "merge/yml-comments.h"
 #include "merge/yml-value.h"

@@ -1,9 +1,9 @@
 #include "merge/yml-value.h"
 
-#include "format/yml-emit.h"
-#include "format/yml-lines.h"
+#include "format/yaml/emit.h"
+#include "format/yaml/lines.h"
 #include "merge/prose.h"
-#include "merge/translation.h"
+#include "renumber/map.h"
 
 GString *member_text(const struct yml_node *member, size_t column)
 {

@@ -1,6 +1,6 @@
 #include "merge/yml-writer.h"
 
-#include "format/yml-emit.h"
+#include "format/yaml/emit.h"
 
 void yml_writer_init(struct yml_writer *writer, const struct yml_doc *home)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "format/yml.h"
+#include "format/yaml/tree.h"
 
 struct yml_writer {
 	GString *out;

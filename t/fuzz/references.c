@@ -1,5 +1,5 @@
 /* Moving every number by the same step changes digits alone. */
-#include "merge/translation.h"
+#include "renumber/map.h"
 #include "t/fuzz/fuzz.h"
 
 #define HIGHEST 300

@@ -2,7 +2,7 @@
  * The members of a block tile its lines, and compaction of any log gives a log. After a form feed
  * comes another version, whose entries must change nothing in how the first is read.
  */
-#include "format/yml-lines.h"
+#include "format/yaml/lines.h"
 #include "memory/compact.h"
 #include "t/fuzz/fuzz.h"
 #include "t/unit/same-tree.h"

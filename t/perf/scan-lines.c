@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "format/scanner.h"
+#include "scan/scanner.h"
 
 int main(void)
 {

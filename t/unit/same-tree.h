@@ -1,7 +1,7 @@
 /* What yml_reparse() promises, for the unit tests and the fuzzer alike. */
 #pragma once
 
-#include "format/yml.h"
+#include "format/yaml/tree.h"
 
 static void assert_same_node(const struct yml_node *a, const struct yml_node *b)
 {

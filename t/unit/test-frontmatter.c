@@ -1,4 +1,4 @@
-#include "format/frontmatter.h"
+#include "format/markdown/frontmatter.h"
 
 static struct frontmatter *parse(const char *text, GError **err)
 {

@@ -2,7 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "format/jsonl.h"
+#include "format/json/lines.h"
 
 static void test_torn_lines(void)
 {

@@ -1,6 +1,6 @@
 /* Properties of the merge, on logs that are edited at random and saved in different styles. */
-#include "format/yml-emit.h"
-#include "memory/reference.h"
+#include "format/yaml/emit.h"
+#include "memory/mention.h"
 #include "merge/merge.h"
 
 #define ROUNDS 300

@@ -1,4 +1,4 @@
-#include "corpus/prompt.h"
+#include "features/corpus/prompt.h"
 
 static void test_signals(void)
 {

@@ -1,4 +1,4 @@
-#include "format/scanner.h"
+#include "scan/scanner.h"
 
 #define ALL (SCAN_SECRETS | SCAN_PRIVATE | SCAN_INJECTION)
 

@@ -1,4 +1,4 @@
-#include "knowledge/scope.h"
+#include "features/learn/scope.h"
 
 struct example {
 	const char *scope, *other;

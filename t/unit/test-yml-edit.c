@@ -1,5 +1,5 @@
 /* Edits keep every other byte, and any value survives any edit of any style of file. */
-#include "format/yml-edit.h"
+#include "format/yaml/edit.h"
 
 #define ROUNDS 400
 

@@ -1,4 +1,4 @@
-#include "format/yml-lines.h"
+#include "format/yaml/lines.h"
 #include "t/unit/same-tree.h"
 
 static struct yml_doc *parse(const char *text, GError **err)

@@ -1,0 +1,17 @@
+/* Judging a range of commits, as CI does for a push or a pull request. */
+#pragma once
+
+#include "check/check.h"
+
+struct range {
+	const char *from; /* NULL for all of history */
+	const char *to;
+	bool ignore_mended; /* leave out the faults that a later commit has mended */
+};
+
+/*
+ * What each commit brings in, then what their result does. A fault that still stands is
+ * reported once, at its place in `to`, with the commit that brought it.
+ */
+GPtrArray *range_judge(struct repo *repo, const struct range *range,
+		       const struct checker *const *checkers, GError **err);

@@ -1,0 +1,266 @@
+#include "check/ratchet.h"
+
+#include "base/queues.h"
+#include "git/versions.h"
+#include "memory/v1/read.h"
+
+/* An entry's neighbours change without its doing, so these only speak of a new one. */
+#define RULES_OF_NEW_ENTRIES (RULE_BIT(RULE_NUMBER_SKIPPED) | RULE_BIT(RULE_PHASE))
+
+struct origin *origin_new(enum origin_kind kind, struct snapshot *files, const char *commit)
+{
+	struct origin *origin = g_new0(struct origin, 1);
+
+	origin->kind = kind;
+	origin->commit = g_strdup(commit);
+	shelf_init(&origin->shelf, files, NULL);
+	return origin;
+}
+
+void origin_free(struct origin *origin)
+{
+	shelf_clear(&origin->shelf);
+	if (origin->kind != ORIGIN_DRAFT)
+		snapshot_free(origin->shelf.files);
+	g_free(origin->commit);
+	g_free(origin->base);
+	g_free(origin);
+}
+
+static void version_free(void *data)
+{
+	struct version *version = data;
+
+	g_ptr_array_unref(version->pairings);
+	log_free(version->base);
+	log_free(version->log);
+	g_clear_error(&version->broken);
+	g_clear_pointer(&version->text, g_bytes_unref);
+	g_free(version->path);
+	g_free(version);
+}
+
+/* A file that is refused, for its size or as a link that leads outside, counts as broken. */
+static bool read_version(struct version *version, const char *path, GError **err)
+{
+	g_autoptr(GError) failure = NULL;
+	GBytes *text;
+
+	g_free(version->path);
+	version->path = g_strdup(path);
+	if (snapshot_read(version->origin->shelf.files, path, &text, &failure))
+		version->text = bytes_ref(text);
+	else if (g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED))
+		version->broken = g_steal_pointer(&failure);
+	else
+		return error_fatal(err, "%s", failure->message);
+	return true;
+}
+
+/* The file of this kind that the origin had and that is no longer one, if there is such. */
+static bool follow_move(struct version *version, const struct review *now, GError **err)
+{
+	struct shelf *then = &version->origin->shelf;
+	const struct layout *layout = shelf_layout(then, err);
+	g_autoptr(GPtrArray) paths =
+		layout ? layout_list_kind(layout, now->artifact->id, then->files, err) : NULL;
+
+	if (!paths)
+		return false;
+	for_each_ptr(const char, path, paths) {
+		GBytes *still = NULL;
+		if (!now->artifact->path && !snapshot_read(now->shelf->files, path, &still, err))
+			return false;
+		if (!still)
+			return read_version(version, path, err);
+	}
+	return true;
+}
+
+/* Markdown that was never committed still lies beside the file that was made of it. */
+static GBytes *before_migration(const struct version *version, const struct review *now)
+{
+	GBytes *text = v1_predict(version->origin->shelf.files, now->path);
+
+	return text ? text : v1_predict(now->shelf->files, now->path);
+}
+
+static struct log *last_that_parsed(const struct version *version, const struct artifact *artifact)
+{
+	const struct origin *origin = version->origin;
+	g_autoptr(Versions) history =
+		versions_open(snapshot_repo(origin->shelf.files),
+			      ARGS(origin->commit ? origin->commit : "HEAD"), version->path, NULL);
+
+	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
+		g_autoptr(GBytes) text = next;
+		struct log *log = log_parse(artifact, text, NULL);
+		if (log)
+			return log;
+	}
+	return NULL;
+}
+
+static bool load_version(struct version *version, const struct review *now, GError **err)
+{
+	if (!read_version(version, now->path, err))
+		return false;
+	if (!version->text && !version->broken && now->artifact->schema &&
+	    !follow_move(version, now, err))
+		return false;
+	if (!version->text && !version->broken && !now->absent &&
+	    now->artifact->format == FORMAT_YAML && now->artifact->mapping_name)
+		version->migrated = (version->text = before_migration(version, now));
+	if (!version->broken)
+		version->log = log_parse(now->artifact, version->text, &version->broken);
+	if (version->broken && now->log)
+		version->log = last_that_parsed(version, now->artifact);
+	if (!version->log)
+		version->log = log_parse(now->artifact, NULL, err);
+	return version->log;
+}
+
+GPtrArray *past_load(const GPtrArray *origins, const struct review *now, GError **err)
+{
+	g_autoptr(GPtrArray) past = g_ptr_array_new_with_free_func(version_free);
+
+	for_each_ptr(struct origin, origin, origins) {
+		struct version *version = g_new0(struct version, 1);
+		version->origin = origin;
+		version->pairings = g_ptr_array_new_with_free_func((GDestroyNotify)pairing_free);
+		g_ptr_array_add(past, version);
+		if (!load_version(version, now, err))
+			return NULL;
+	}
+	return g_steal_pointer(&past);
+}
+
+const struct pairing *version_pairing(struct version *version, const struct log *other)
+{
+	for_each_ptr(const struct pairing, known, version->pairings)
+		if (known->after == other)
+			return known;
+	struct pairing *pairing = pairing_find(version->log, other);
+	g_ptr_array_add(version->pairings, pairing);
+	return pairing;
+}
+
+struct log *log_at(struct repo *repo, const char *commit, const struct artifact *artifact,
+		   const char *path)
+{
+	g_autoptr(GBytes) text = NULL;
+
+	return object_read_at(repo, commit, path, &text, NULL) && text
+		       ? log_parse(artifact, text, NULL)
+		       : NULL;
+}
+
+const struct log *version_base(struct version *version, const struct version *first)
+{
+	struct origin *origin = version->origin;
+	struct repo *repo = snapshot_repo(origin->shelf.files);
+
+	if (!origin->base && origin->commit && first->origin->commit)
+		origin->base = git_read_line(
+			repo, ARGS("merge-base", first->origin->commit, origin->commit), NULL);
+	if (!origin->base)
+		origin->base = g_strdup("");
+	if (!version->base && *origin->base)
+		version->base = log_at(repo, origin->base, version->log->artifact, version->path);
+	return version->base;
+}
+
+bool past_lacks(const GPtrArray *past, const struct entry *entry)
+{
+	for_each_ptr(struct version, version, past)
+		if (pairing_predecessor(version_pairing(version, entry->log), entry))
+			return false;
+	return true;
+}
+
+GArray *past_fresh_spans(const GPtrArray *past, struct slice text)
+{
+	g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+	GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
+	struct slice line;
+
+	for_each_ptr(const struct version, version, past)
+		for (struct slice rest = version->log->text; slice_next_line(&rest, &line);)
+			g_hash_table_add(known, GSIZE_TO_POINTER(slice_hash(line)));
+	for (struct slice rest = text; slice_next_line(&rest, &line);) {
+		struct span span = { (size_t)(line.ptr - text.ptr), text.len - rest.len };
+		struct span *last =
+			spans->len ? &g_array_index(spans, struct span, spans->len - 1) : NULL;
+		if (g_hash_table_contains(known, GSIZE_TO_POINTER(slice_hash(line))))
+			continue;
+		if (last && last->end == span.start)
+			last->end = span.end;
+		else
+			g_array_append_val(spans, span);
+	}
+	return spans;
+}
+
+static guint64 key_of(const struct finding *finding, const void *subject)
+{
+	return hash_combine(hash_combine((guintptr)finding->rule, finding->topic),
+			    (guintptr)subject);
+}
+
+void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pairing *pairing)
+{
+	g_autoptr(GHashTable) excuses = queues_new();
+
+	for_each_ptr(const struct finding, finding, old) {
+		const void *subject = finding->subject && pairing
+					      ? pairing_successor(pairing, finding->subject)
+					      : NULL;
+		/* The fault of an entry that is gone excuses nothing. */
+		if (subject || !finding->subject)
+			queues_add(excuses, key_of(finding, subject), finding);
+	}
+	for_each_ptr(struct finding, finding, findings)
+		if (queues_take(excuses, key_of(finding, finding->subject)))
+			finding->level = LEVEL_OFF;
+}
+
+static void excuse_by_version(struct version *version, struct review *now, rule_set found)
+{
+	g_autoptr(GPtrArray) old = findings_new();
+	struct review then = { .shelf = &version->origin->shelf,
+			       .artifact = now->artifact,
+			       .path = version->path,
+			       .absent = !version->text || version->broken,
+			       .wanted = found,
+			       .findings = old };
+
+	/* A closure spans two files, and the other one was Markdown too. */
+	for_each_ptr(struct finding, finding, now->findings)
+		if (version->migrated && finding->rule == &rules[RULE_CLOSURE])
+			finding->level = LEVEL_OFF;
+	if (version->broken)
+		review_broken(&then, version->text, version->broken);
+	if (now->log) {
+		then.log = version->log;
+		review_log(&then);
+	}
+	if (old->len)
+		findings_excuse(now->findings, old,
+				now->log ? version_pairing(version, now->log) : NULL);
+}
+
+void past_excuse(const GPtrArray *past, struct review *now)
+{
+	rule_set found = 0;
+
+	for_each_ptr(struct finding, finding, now->findings) {
+		rule_set bit = RULE_BIT(finding->rule - rules);
+		if (bit & RULES_OF_NEW_ENTRIES && !past_lacks(past, finding->subject))
+			finding->level = LEVEL_OFF;
+		else
+			found |= bit;
+	}
+	for (guint i = 0; found && i < past->len; i++)
+		excuse_by_version(past->pdata[i], now, found);
+	findings_prune(now->findings);
+}

@@ -1,0 +1,224 @@
+/* A document and its entries, against their schema. */
+#include "base/pattern.h"
+#include "check/file.h"
+#include "memory/schema.h"
+
+struct walk {
+	struct review *review;
+	const struct artifact *artifact; /* whose schema applies */
+	const struct entry *entry;       /* NULL outside the entries */
+	GString *trail;                  /* the keys that lead here, joined by dots */
+};
+
+/* Nothing depends on the fields of a vision or of docs.yaml, so they only warn. */
+static enum rule_id rule_for(const struct walk *walk, enum rule_id usual)
+{
+	switch (walk->artifact->id) {
+	case ARTIFACT_VISION:
+		return RULE_VISION_STRUCTURE;
+	case ARTIFACT_DOCS:
+		return RULE_DOCS_STRUCTURE;
+	default:
+		return usual;
+	}
+}
+
+static bool is_record(const struct walk *walk)
+{
+	return walk->review->artifact->id == ARTIFACT_ENTITY;
+}
+
+/* review_flag() names an entry by itself. */
+static const char *subject_of(const struct walk *walk)
+{
+	return walk->entry ? "" : is_record(walk) ? "the record " : "the file ";
+}
+
+static struct finding *flag(struct walk *walk, enum rule_id rule, const struct yml_node *node,
+			    const char *complaint)
+{
+	return review_flag(walk->review, rule_for(walk, rule), walk->entry, node->start, "%s%s",
+			   subject_of(walk), complaint);
+}
+
+static void flag_value(struct walk *walk, enum rule_id rule, const struct yml_node *node,
+		       const char *expected)
+{
+	g_autofree char *value = review_quote(slice_of(yml_string(node)));
+	g_autofree char *found =
+		node->kind == YML_SCALAR
+			? g_strdup_printf("'%s'", value)
+			: g_strdup(node->kind == YML_MAPPING ? "a mapping" : "a list");
+	g_autofree char *complaint =
+		g_strdup_printf("has %s for '%s', not %s", found, walk->trail->str, expected);
+
+	flag(walk, rule, node, complaint);
+}
+
+static bool is_date(const char *text)
+{
+	static struct pattern date = {
+		.source =
+			"^(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ Tt]+(?:[01]?\\d|2[0-3]):[0-5]\\d"
+			"(?::[0-6]\\d(?:\\.\\d+)?)? ?(?:[A-Z]{1,5}|[-+]\\d\\d?(?::?\\d\\d)?)?)?\\s*$"
+	};
+	struct match match;
+
+	return pattern_find(&date, slice_of(text), 0, &match) &&
+	       g_date_valid_dmy((GDateDay)strtol(match.group[3].ptr, NULL, 10),
+				(GDateMonth)strtol(match.group[2].ptr, NULL, 10),
+				(GDateYear)strtol(match.group[1].ptr, NULL, 10));
+}
+
+/* Among entities, plans and tasks have more statuses. */
+static void judge_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
+{
+	if (is_record(walk) && walk->artifact->id == ARTIFACT_PLAN &&
+	    !strcmp(field->key, "status") &&
+	    schema_word_among(yml_string(node), ARGS("open", "archived", "superseded")))
+		return;
+	if (schema_word_among(yml_string(node), field->values))
+		return;
+	g_autofree char *values = g_strjoinv(", ", (char **)field->values);
+	g_autofree char *expected = g_strconcat("one of ", values, NULL);
+	flag_value(walk, RULE_FIELD_ENUM, node, expected);
+}
+
+static void judge_map(struct walk *walk, const struct field *fields, const struct yml_node *map);
+
+static void judge_grades(struct walk *walk, const struct yml_node *grades)
+{
+	static struct pattern grade = { .source = "(?i)^\\s*(?:[A-DF](?![[:alnum:]])|n/a)" };
+
+	for (size_t i = 0; yml_key_at(grades, i); i++)
+		if (!pattern_matches(&grade, slice_of(yml_string(yml_at(grades, i)))))
+			flag_value(walk, RULE_FIELD_ENUM, yml_at(grades, i),
+				   "one of A, B, C, D, F");
+}
+
+static void judge_value(struct walk *walk, const struct field *field, const struct yml_node *node)
+{
+	switch (field->type) {
+	case FIELD_ANY:
+		break;
+	case FIELD_TEXT:
+		if (node->kind != YML_SCALAR)
+			flag_value(walk, RULE_FIELD_TYPE, node, "text");
+		break;
+	case FIELD_NUMBER:
+		if (yml_number(node) < 0)
+			flag_value(walk, RULE_FIELD_TYPE, node, "a whole number");
+		else if (field->is_percent && yml_number(node) > 100)
+			flag_value(walk, RULE_FIELD_TYPE, node, "a number from 0 to 100");
+		break;
+	case FIELD_DATE:
+		if (!is_date(yml_string(node)))
+			flag_value(walk, RULE_FIELD_DATE, node, "a date");
+		break;
+	case FIELD_ENUM:
+		judge_enum(walk, field, node);
+		break;
+	case FIELD_LIST:
+		if (node->kind != YML_SEQUENCE)
+			flag_value(walk, RULE_FIELD_TYPE, node, "a list");
+		for (size_t i = 0; field->fields && node->kind == YML_SEQUENCE && i < node->count;
+		     i++)
+			judge_map(walk, field->fields, yml_at(node, i));
+		break;
+	case FIELD_MAP:
+		judge_map(walk, field->fields, node);
+		if (field->holds_grades)
+			judge_grades(walk, node);
+		break;
+	}
+}
+
+static bool is_required(const struct walk *walk, const struct field *field,
+			const struct yml_node *map)
+{
+	if (field->needed_in_state)
+		return schema_word_is(yml_string(yml_get(map, "state")), field->needed_in_state);
+	return field->required && !(is_record(walk) && !strcmp(field->key, "number"));
+}
+
+static void judge_field(struct walk *walk, const struct field *field, const struct yml_node *map)
+{
+	const struct yml_node *node = yml_get(map, field->key);
+	size_t trail_len = walk->trail->len;
+
+	g_string_append(walk->trail, trail_len ? "." : "");
+	g_string_append(walk->trail, field->key);
+	if (!value_is_blank(node)) {
+		judge_value(walk, field, node);
+	} else if (is_required(walk, field, map)) {
+		g_autofree char *complaint = g_strdup_printf("has no '%s'", walk->trail->str);
+		flag(walk, RULE_FIELD_MISSING, node ? node : map, complaint);
+	}
+	g_string_truncate(walk->trail, trail_len);
+}
+
+static void judge_map(struct walk *walk, const struct field *fields, const struct yml_node *map)
+{
+	if (map->kind != YML_MAPPING && walk->trail->len)
+		flag_value(walk, RULE_FIELD_TYPE, map, "a mapping");
+	else if (map->kind != YML_MAPPING)
+		flag(walk, RULE_FIELD_TYPE, map, "is not a mapping of keys to values");
+	for (; map->kind == YML_MAPPING && fields && fields->key; fields++)
+		judge_field(walk, fields, map);
+}
+
+static void judge_choice(struct walk *walk, const struct yml_node *options)
+{
+	size_t chosen = 0;
+
+	if (!yml_is(options, YML_SEQUENCE))
+		return;
+	for (size_t i = 0; i < options->count; i++)
+		chosen +=
+			schema_word_is(yml_string(yml_get(yml_at(options, i), "status")), "chosen");
+	if (chosen != 1)
+		review_flag(walk->review, RULE_ONE_CHOSEN, walk->entry, options->start,
+			    "%shas %zu chosen alternatives, not one", subject_of(walk), chosen);
+}
+
+static void judge_lists(struct walk *walk, const struct yml_node *root)
+{
+	const struct artifact *artifact = walk->artifact;
+	/* Without its list, a file that has other keys has most likely misspelt it. */
+	const struct field list = { .key = artifact->list_key,
+				    .type = FIELD_LIST,
+				    .required = root->count && !yml_get(root, artifact->list_key) &&
+						!yml_get(root, ARCHIVE_KEY) };
+	const struct field archive = { .key = ARCHIVE_KEY, .type = FIELD_LIST };
+
+	judge_field(walk, &list, root);
+	if (artifact->compacts)
+		judge_field(walk, &archive, root);
+}
+
+void judge_record(struct review *review, enum entity_kind_id kind, const struct yml_node *record)
+{
+	g_autoptr(GString) trail = g_string_new(NULL);
+	struct walk walk = { review, &artifacts[entity_kinds[kind].artifact], NULL, trail };
+
+	judge_map(&walk, entity_fields(kind), record);
+	judge_choice(&walk, yml_get(record, walk.artifact->exclusive_key));
+}
+
+void judge_fields(struct review *review)
+{
+	const struct log *log = review->log;
+	const struct artifact *artifact = review->artifact;
+
+	if (!log->yml || yml_is_null(log->yml->root) || !artifact->schema)
+		return;
+	g_autoptr(GString) trail = g_string_new(NULL);
+	struct walk walk = { review, artifact, NULL, trail };
+	judge_map(&walk, artifact->schema->top, log->yml->root);
+	if (artifact->list_key && log->yml->root->kind == YML_MAPPING)
+		judge_lists(&walk, log->yml->root);
+	for (walk.entry = log->entries; walk.entry < log->entries + log->full_count; walk.entry++) {
+		judge_map(&walk, artifact->schema->entry, walk.entry->node);
+		judge_choice(&walk, yml_get(walk.entry->node, artifact->exclusive_key));
+	}
+}

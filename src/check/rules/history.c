@@ -1,0 +1,282 @@
+/* What became of the entries that were committed: removed, or their number reused. */
+#include "check/ratchet.h"
+#include "git/versions.h"
+#include "history/trunk-text.h"
+#include "memory/entity.h"
+
+#define NAMED_AT_MOST 8
+
+struct inquiry {
+	struct review *review;
+	const GPtrArray *past;
+	GHashTable *fresh;    /* number -> the entry that no version has */
+	GHashTable *reported; /* numbers */
+	GPtrArray *removed;
+};
+
+/* Those whose entries must stay: the parents, or the drafts if there is no parent. */
+static bool binds(const GPtrArray *past, const struct version *version)
+{
+	const struct version *first = past->pdata[0];
+
+	return version->origin->kind == first->origin->kind;
+}
+
+static const struct log *common_base(const GPtrArray *past, struct version *a, struct version *b)
+{
+	return version_base(b == past->pdata[0] ? a : b, past->pdata[0]);
+}
+
+/* Whether the change that `other` brings is what took the entry away. */
+static bool is_removed_by(struct inquiry *inquiry, struct version *other, struct version *holder,
+			  const struct entry *entry)
+{
+	if (other->origin->kind == ORIGIN_DRAFT)
+		return !version_shares(holder, other->log, entry);
+	const struct log *base = common_base(inquiry->past, holder, other);
+
+	return base && version_shares(holder, base, entry) &&
+	       !version_shares(holder, other->log, entry);
+}
+
+static int descending(const void *left, const void *right)
+{
+	long a = *(const long *)left, b = *(const long *)right;
+
+	return (a < b) - (a > b);
+}
+
+/* The number that the newest `count` entries reach down to; 0 if there are too few. */
+static long reach_of(const struct log *log, size_t count)
+{
+	g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(long));
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->number != NO_NUMBER)
+			g_array_append_val(numbers, entry->number);
+	g_array_sort(numbers, descending);
+	return count <= numbers->len ? g_array_index(numbers, long, count - 1) : 0;
+}
+
+/* Takes from `gone` those that compaction may have dropped: enough newer ones remain. */
+static bool forget_compacted(struct review *review, GPtrArray *gone, GError **err)
+{
+	const struct log *now = review->log;
+	struct limits limits;
+	guint kept = 0;
+
+	if (!limits_load(snapshot_repo(review->shelf->files), review->artifact, &limits, err))
+		return false;
+	long oldest_kept = reach_of(now, limits.full + limits.archived);
+	/* Other tools count every item of the archive, and rank them by date. */
+	bool archive_is_full = now->count - now->full_count >= limits.archived;
+	for_each_ptr(struct entry, entry, gone)
+		if (entry_awaits_review(entry) ||
+		    (entry->number >= oldest_kept && !(entry->archived && archive_is_full)))
+			gone->pdata[kept++] = entry;
+	g_ptr_array_set_size(gone, (int)kept);
+	return true;
+}
+
+/* The committed entries that have no successor, and no copy that has one. */
+static GPtrArray *find_gone(struct version *version, const struct log *now)
+{
+	const struct pairing *pairing = version_pairing(version, now);
+	const struct log *then = version->log;
+	g_autoptr(GHashTable) staying = g_hash_table_new(NULL, NULL);
+	GPtrArray *gone = g_ptr_array_new();
+
+	for (const struct entry *entry = now->entries; entry < log_end(now); entry++) {
+		if (!entry->archived && !pairing_predecessor(pairing, entry))
+			continue;
+		g_hash_table_insert(staying, GINT_TO_POINTER(entry->number), (void *)entry);
+	}
+	for (const struct entry *entry = then->entries; entry < log_end(then); entry++) {
+		const struct entry *twin =
+			g_hash_table_lookup(staying, GINT_TO_POINTER(entry->number));
+		if (entry->number == NO_NUMBER || pairing_successor(pairing, entry) ||
+		    (entry->block && todo_section_of(entry->block) == TODO_RESOLVED))
+			continue;
+		/* An archive line may be worded in any way; only its number tells. */
+		if (twin &&
+		    (entry->archived || (twin->archived && !pairing_predecessor(pairing, twin)) ||
+		     entry_print(twin, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE)))
+			continue;
+		g_ptr_array_add(gone, (void *)entry);
+	}
+	return gone;
+}
+
+static void note_removal(struct inquiry *inquiry, struct version *holder, const struct entry *entry)
+{
+	const struct entry *taker =
+		g_hash_table_lookup(inquiry->fresh, GINT_TO_POINTER(entry->number));
+
+	for_each_ptr(struct version, other, inquiry->past)
+		if (other != holder && is_removed_by(inquiry, other, holder, entry))
+			return;
+	if (!g_hash_table_add(inquiry->reported, GINT_TO_POINTER(entry->number)))
+		return;
+	g_autofree char *title = review_quote(entry->title);
+	if (taker)
+		review_flag(inquiry->review, RULE_NUMBER_REUSED, taker, taker->offset,
+			    "replaces another entry of that number, '%s'", title);
+	else
+		g_ptr_array_add(inquiry->removed, (void *)entry);
+}
+
+/* Whether some commit of `side` that `other` lacks has an entry with that headline. */
+static bool side_once_had(const struct version *side, const struct version *other,
+			  const struct entry *entry)
+{
+	g_autoptr(Versions) history = versions_open(
+		snapshot_repo(side->origin->shelf.files),
+		ARGS(side->origin->commit, "--not", other->origin->commit), side->path, NULL);
+
+	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
+		g_autoptr(GBytes) text = next;
+		g_autoptr(Log) log = log_parse(entry->log->artifact, text, NULL);
+		for (size_t i = 0; log && i < log->count; i++)
+			if (entry_print(&log->entries[i], PRINT_HEADLINE) ==
+			    entry_print(entry, PRINT_HEADLINE))
+				return true;
+	}
+	return false;
+}
+
+/*
+ * Two parents each added an entry of one number, and only the other's was kept. Entries can be so
+ * alike that the survivor passes for an edit of this one; their histories tell that it is none.
+ */
+static bool is_displaced(struct inquiry *inquiry, struct version *holder, const struct entry *entry)
+{
+	const struct entry *now = version_shares(holder, inquiry->review->log, entry);
+
+	if (!now || now->archived || entry->archived || entry->number == NO_NUMBER ||
+	    entry_print(now, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE))
+		return false;
+	for_each_ptr(struct version, other, inquiry->past) {
+		const struct entry *rival =
+			pairing_predecessor(version_pairing(other, now->log), now);
+		if (other == holder || other->origin->kind != ORIGIN_PARENT || !rival ||
+		    entry_print(rival, PRINT_HEADLINE) != entry_print(now, PRINT_HEADLINE))
+			continue;
+		const struct log *base = common_base(inquiry->past, holder, other);
+		if (!(base && version_shares(holder, base, entry)) &&
+		    !side_once_had(other, holder, entry) && !side_once_had(holder, other, rival))
+			return true;
+	}
+	return false;
+}
+
+static void report_removals(struct inquiry *inquiry)
+{
+	const GPtrArray *removed = inquiry->removed;
+	const struct entry *first = removed->pdata[0];
+	const struct log *now = inquiry->review->log;
+	g_autofree char *name = artifact_cite(now->artifact, first->number);
+	g_autofree char *title = review_quote(first->title);
+	g_autoptr(GString) others = g_string_new(NULL);
+
+	for (guint i = 1; i < MIN(removed->len, NAMED_AT_MOST); i++)
+		g_string_append_printf(others, "%s %ld", i > 1 ? "," : ", and also",
+				       ((const struct entry *)removed->pdata[i])->number);
+	if (removed->len > NAMED_AT_MOST)
+		g_string_append_printf(others, " and %u more", removed->len - NAMED_AT_MOST);
+	size_t place = MIN((size_t)(first - first->log->entries), now->count - 1);
+	struct finding *finding = review_flag(inquiry->review, RULE_ENTRY_REMOVED, NULL,
+					      now->count ? now->entries[place].offset : 0,
+					      "%s, '%s', is gone%s", name, title, others->str);
+	/* To delete an item is a common way to decline it. */
+	if (first->block) {
+		finding->level = LEVEL_WARNING;
+		finding_hint(finding,
+			     "move an item to Resolved, so that its number keeps its meaning");
+	}
+}
+
+static void find_fresh(struct inquiry *inquiry)
+{
+	const struct log *now = inquiry->review->log;
+	const struct log *then = ((const struct version *)inquiry->past->pdata[0])->log;
+
+	for (const struct entry *entry = now->entries; entry < now->entries + now->full_count;
+	     entry++) {
+		if (entry->number == NO_NUMBER || !past_lacks(inquiry->past, entry))
+			continue;
+		g_hash_table_insert(inquiry->fresh, GINT_TO_POINTER(entry->number), (void *)entry);
+		if (entry->number < then->floor && entry->number >= now->artifact->first_number &&
+		    !log_find(then, entry->number))
+			review_flag(inquiry->review, RULE_NUMBER_REUSED, entry, entry->offset,
+				    "has the number of an entry that compaction has dropped");
+	}
+}
+
+static bool inquire(struct inquiry *inquiry, GError **err)
+{
+	const struct log *now = inquiry->review->log;
+
+	find_fresh(inquiry);
+	for_each_ptr(struct version, version, inquiry->past) {
+		if (!binds(inquiry->past, version))
+			continue;
+		g_autoptr(GPtrArray) gone = find_gone(version, now);
+		if (gone->len && now->yml && !forget_compacted(inquiry->review, gone, err))
+			return false;
+		for_each_ptr(const struct entry, entry, gone)
+			note_removal(inquiry, version, entry);
+		for (size_t i = 0; inquiry->past->len > 1 && i < version->log->full_count; i++)
+			if (is_displaced(inquiry, version, &version->log->entries[i]))
+				g_ptr_array_add(inquiry->removed, &version->log->entries[i]);
+		judge_moves(inquiry->review, inquiry->past, version);
+	}
+	if (inquiry->removed->len)
+		report_removals(inquiry);
+	return true;
+}
+
+/* Records of what happened must stay; plans, tasks and items come and go. */
+static void judge_entity_removal(struct review *review, const GPtrArray *past)
+{
+	enum entity_kind_id kind = entity_kind_at(review->path);
+
+	if (!review->absent ||
+	    (kind != ENTITY_DECISION && kind != ENTITY_CYCLE && kind != ENTITY_AUDIT))
+		return;
+	bool held = false, lacked = false;
+	for_each_ptr(struct version, version, past) {
+		if (!version->text && version->origin->kind == ORIGIN_DRAFT)
+			return;
+		held |= version->text && binds(past, version);
+		lacked |= !version->text;
+	}
+	/* One side has deleted it, if their base had it. */
+	for (guint i = 1; lacked && i < past->len; i++)
+		if (version_base(past->pdata[i], past->pdata[0]))
+			return;
+	if (held)
+		review_flag(review, RULE_ENTRY_REMOVED, NULL, 0, "the record is gone");
+}
+
+/* An objective's log may go with its objective, as when the folder is renamed or retired. */
+static bool left_with_objective(struct review *review)
+{
+	g_autofree char *path = path_beside(review->path, &artifacts[ARTIFACT_OBJECTIVE]);
+	GBytes *text;
+
+	return review->absent && review->artifact->id == ARTIFACT_EXPERIMENTS &&
+	       snapshot_read(review->shelf->files, path, &text, NULL) && !text;
+}
+
+bool judge_history(struct review *review, const GPtrArray *past, GError **err)
+{
+	if (review->artifact->id == ARTIFACT_ENTITY)
+		judge_entity_removal(review, past);
+	if (!review->artifact->compacts || left_with_objective(review))
+		return true;
+
+	g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) removed = g_ptr_array_new();
+	return inquire(&(struct inquiry){ review, past, fresh, reported, removed }, err);
+}

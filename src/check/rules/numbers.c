@@ -1,0 +1,108 @@
+/* The numbers within one version of a file. */
+#include "check/file.h"
+
+static size_t number_offset(const struct entry *entry)
+{
+	return entry->digits[0].len ? (size_t)(entry->digits[0].ptr - entry->log->text.ptr)
+				    : entry->offset;
+}
+
+/* From the oldest entry to the newest, so that of two it is the newer that is blamed. */
+static const struct entry *by_age(const struct log *log, size_t step)
+{
+	size_t archived = log->count - log->full_count;
+
+	if (step < archived)
+		return &log->entries[log->full_count + step];
+	step -= archived;
+	return &log->entries[log->artifact->newest_first ? log->full_count - 1 - step : step];
+}
+
+/* Returns the first entry of each number. */
+static GHashTable *judge_repeats(struct review *review)
+{
+	const struct log *log = review->log;
+	GHashTable *holders = g_hash_table_new(NULL, NULL);
+
+	for (size_t step = 0; step < log->count; step++) {
+		const struct entry *entry = by_age(log, step);
+		const struct entry *first =
+			g_hash_table_lookup(holders, GINT_TO_POINTER(entry->number));
+		if (entry->number == NO_NUMBER)
+			continue;
+		if (!first) {
+			g_hash_table_insert(holders, GINT_TO_POINTER(entry->number), (void *)entry);
+			continue;
+		}
+		g_autofree char *title = review_quote(first->title);
+		struct finding *finding =
+			review_flag(review, RULE_NUMBER_REPEATED, entry, number_offset(entry),
+				    "has the number of %s entry, '%s'",
+				    first->archived ? "an archived" : "another", title);
+		/* Which of the two is blamed can change, so the fault belongs to the number. */
+		finding->subject = NULL;
+		finding->topic = (guint64)entry->number;
+	}
+	return holders;
+}
+
+/* A stretch that runs the wrong way is one fault, however long it is. */
+static void judge_order(struct review *review)
+{
+	const struct log *log = review->log;
+	bool descends = log->artifact->newest_first, astray = false;
+	const struct entry *previous = NULL;
+
+	for (const struct entry *entry = log->entries; entry < log->entries + log->full_count;
+	     entry++) {
+		if (entry->number == NO_NUMBER || (previous && previous->number == entry->number))
+			continue;
+		bool wrong = previous && (entry->number < previous->number) != descends;
+		if (wrong && !astray) {
+			struct finding *finding = review_flag(
+				review, RULE_NUMBER_ORDER, entry, number_offset(entry),
+				"stands below %s %ld, but the newest goes %s", log->artifact->label,
+				previous->number, descends ? "first" : "last");
+			finding->subject = NULL;
+		}
+		astray = wrong;
+		previous = entry;
+	}
+}
+
+static void judge_gaps(struct review *review, GHashTable *holders)
+{
+	const struct log *log = review->log;
+	long lowest = G_MAXLONG;
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->number != NO_NUMBER)
+			lowest = MIN(lowest, entry->number);
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		/* Resolved items are dropped in any order, so only the newest can tell. */
+		if (entry->archived || entry->number <= MAX(lowest, log->floor) ||
+		    (entry->block && entry->number != log->highest) ||
+		    g_hash_table_contains(holders, GINT_TO_POINTER(entry->number - 1)))
+			continue;
+		review_flag(review, RULE_NUMBER_SKIPPED, entry, number_offset(entry),
+			    "skips the number %ld", entry->number - 1);
+	}
+}
+
+void judge_numbers(struct review *review)
+{
+	const struct log *log = review->log;
+
+	if (!artifact_is_numbered(review->artifact))
+		return;
+	g_autoptr(GHashTable) holders = judge_repeats(review);
+	judge_gaps(review, holders);
+	if (!log->yml)
+		return;
+	judge_order(review);
+	for (size_t i = 0; i < log->full_count; i++)
+		if (!log->entries[i].number && log->artifact->first_number)
+			review_flag(review, RULE_NUMBER_ORDER, &log->entries[i],
+				    number_offset(&log->entries[i]),
+				    "is below the first number, 1");
+}

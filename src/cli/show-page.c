@@ -1,0 +1,163 @@
+#include "cli/show-page.h"
+
+#include "base/day.h"
+#include "cli/page-value.h"
+#include "history/mention-search.h"
+#include "merge/merge.h"
+
+#define MARGIN 2
+#define ABBREVIATED 7
+
+static void render_fields(struct page *page, const cJSON *fields)
+{
+	g_autoptr(cJSON) rest = cJSON_Duplicate(fields, true);
+
+	cJSON_DeleteItemFromObjectCaseSensitive(rest, "number");
+	page_value(page, INK_PLAIN, MARGIN, rest);
+}
+
+static char *origin_of(const struct wording *wording)
+{
+	struct day_text date = day_format(day_at(wording->time));
+
+	return g_strdup_printf("commit %.*s of %s", ABBREVIATED, wording->commit.hex,
+			       *date.text ? date.text : "no date");
+}
+
+static GPtrArray *remarks_on(const struct showing *showing)
+{
+	const struct recollection *entry = showing->entry;
+	const struct artifact *artifact = showing->history->artifact;
+	g_autofree char *origin = origin_of(entry->text);
+	GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+
+	if (entry->text->archived)
+		g_ptr_array_add(remarks,
+				g_strdup("no commit here holds more of it than this archive line"));
+	else if (entry->tier != TIER_ACTIVE && *entry->text->commit.hex)
+		g_ptr_array_add(remarks, g_strconcat("read back from ", origin, NULL));
+	for (guint i = 0; i < showing->moves->len; i++) {
+		g_autofree char *move =
+			move_describe(&g_array_index(showing->moves, struct move, i));
+		g_ptr_array_add(remarks, g_strconcat("its text has followed ", move, NULL));
+	}
+	for (guint i = 0; i < entry->former_numbers->len; i++) {
+		g_autofree char *former =
+			artifact_cite(artifact, g_array_index(entry->former_numbers, long, i));
+		g_ptr_array_add(remarks, g_strconcat("it was once ", former, NULL));
+	}
+	for_each_ptr(const struct recollection, other, showing->namesakes) {
+		g_autofree char *asked = artifact_cite(artifact, showing->asked);
+		g_autofree char *now = journal_cite_as(artifact, other->number, other->id);
+		g_autofree char *summary = log_summarise(slice_of(other->text->title));
+		g_ptr_array_add(
+			remarks,
+			other->number != showing->asked && *now
+				? g_strdup_printf("%s once meant what is now %s: %s", asked, now,
+						  summary)
+				: g_strdup_printf(
+					  "%s also names another entry, %s, which --all shows: %s",
+					  asked, tier_names[other->tier], summary));
+	}
+	return remarks;
+}
+
+static void render_mentions(struct page *page, const GPtrArray *mentions)
+{
+	if (mentions->len)
+		page_section(page, "mentioned in");
+	for_each_ptr(const struct mention, mention, mentions) {
+		page_pad(page, MARGIN);
+		page_add(page, INK_CYAN, "%s:%u", mention->path, mention->line);
+		if (mention->within)
+			page_add(page, INK_DIM, " · %s", mention->within);
+		page_add(page, INK_PLAIN, " · %s", mention->text);
+		page_end_line(page);
+	}
+}
+
+static void render_entry(struct page *page, const struct history *history,
+			 const struct recollection *entry, bool earlier)
+{
+	g_autofree char *cite = journal_cite_as(history->artifact, entry->number, entry->id);
+	g_autofree char *objective = history_objective(history);
+	g_autofree char *label = g_strdup_printf("%s · %s%s%s",
+						 *cite       ? cite
+						 : entry->id ? entry->id
+							     : history->path,
+						 objective ? objective : "", objective ? " · " : "",
+						 tier_names[entry->tier]);
+
+	page_section(page, label);
+	render_fields(page, entry->fields);
+	for_each_ptr(const struct wording, wording, entry->wordings) {
+		if (!earlier || wording == entry->text)
+			continue;
+		g_autofree char *origin =
+			*wording->commit.hex ? origin_of(wording) : g_strdup("the work tree");
+		page_end_line(page);
+		page_add(page, INK_YELLOW, "── as in %s", origin);
+		page_end_line(page);
+		page_end_line(page);
+		page_value(page, INK_PLAIN, MARGIN, wording->fields);
+	}
+}
+
+void showing_render(const struct showing *showing, struct page *page)
+{
+	g_autoptr(GPtrArray) remarks = remarks_on(showing);
+
+	render_entry(page, showing->history, showing->entry, showing->earlier);
+	if (remarks->len)
+		page_section(page, "history");
+	for_each_ptr(const char, remark, remarks) {
+		page_wrap(page, INK_DIM, MARGIN, "▸");
+		page_wrap(page, INK_PLAIN, 2 * MARGIN, remark);
+		page_end_line(page);
+	}
+	render_mentions(page, showing->mentions);
+	for_each_ptr(const struct recollection, other, showing->namesakes)
+		if (showing->earlier)
+			render_entry(page, showing->history, other, true);
+}
+
+static cJSON *life_to_json(const struct showing *showing, const struct recollection *entry)
+{
+	cJSON *json = recollection_to_json(showing->history, entry);
+	cJSON *numbers = cJSON_AddArrayToObject(json, "former_numbers");
+
+	for (guint i = 0; i < entry->former_numbers->len; i++)
+		cJSON_AddItemToArray(numbers, cJSON_CreateNumber((double)g_array_index(
+						      entry->former_numbers, long, i)));
+	json_add_nonempty(json, "commit", entry->text->commit.hex);
+	if (!showing->earlier)
+		return json;
+	cJSON *versions = cJSON_AddArrayToObject(json, "versions");
+	for_each_ptr(const struct wording, wording, entry->wordings) {
+		cJSON *version = cJSON_CreateObject();
+		json_add_nonempty(version, "commit", wording->commit.hex);
+		json_add_copy(version, "entry", wording->fields);
+		cJSON_AddItemToArray(versions, version);
+	}
+	return json;
+}
+
+cJSON *showing_to_json(const struct showing *showing)
+{
+	cJSON *json = life_to_json(showing, showing->entry);
+	cJSON *mentions = cJSON_AddArrayToObject(json, "mentions");
+	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
+
+	for_each_ptr(const struct mention, mention, showing->mentions) {
+		cJSON *place = cJSON_CreateObject();
+		cJSON_AddStringToObject(place, "path", mention->path);
+		cJSON_AddNumberToObject(place, "line", mention->line);
+		json_add_optional(place, "within", mention->within);
+		cJSON_AddStringToObject(place, "text", mention->text);
+		cJSON_AddItemToArray(mentions, place);
+	}
+	for_each_ptr(const struct recollection, other, showing->namesakes)
+		cJSON_AddItemToArray(namesakes, life_to_json(showing, other));
+	cJSON_AddBoolToObject(json, "shallow", showing->history->cut);
+	return json;
+}

@@ -1,0 +1,17 @@
+/* What `show` has found, and the two ways to print it. */
+#pragma once
+
+#include "cli/recall.h"
+
+struct showing {
+	const struct history *history;
+	struct recollection *entry;
+	long asked;           /* the number, or NO_NUMBER */
+	GPtrArray *namesakes; /* the other entries that have had it */
+	GArray *moves;        /* of struct move: what the mentions in its text have followed */
+	GPtrArray *mentions;
+	bool earlier; /* its earlier wordings are wanted too */
+};
+
+void showing_render(const struct showing *showing, struct page *page);
+cJSON *showing_to_json(const struct showing *showing);

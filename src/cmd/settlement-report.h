@@ -1,7 +1,0 @@
-/* Tells the user what settling, resolving or repairing did. */
-#pragma once
-
-#include "workflow/settlement.h"
-
-/* `verb` goes before the files that changed, as in "Updated". It all goes to stderr. */
-void settlement_report(const struct settlement *settlement, const char *verb);

@@ -1,0 +1,83 @@
+#include "edit/changelog.h"
+
+#include "memory/item-edit.h"
+#include "memory/schema.h"
+
+/* In the order of Keep a Changelog. */
+static const char *const groups[] = { "added",   "changed", "deprecated",
+				      "removed", "fixed",   "security" };
+
+const char *changelog_group_for(const char *type)
+{
+	return schema_word_is(type, "feat")       ? "Added"
+	       : schema_word_is(type, "fix")      ? "Fixed"
+	       : schema_word_is(type, "refactor") ? "Changed"
+						  : NULL;
+}
+
+/* -1 for a heading that names no usual group. */
+static int rank_of(struct slice title)
+{
+	g_autofree char *text = slice_dup(title);
+	int rank = G_N_ELEMENTS(groups) - 1;
+
+	while (rank >= 0 && !schema_word_is(text, groups[rank]))
+		rank--;
+	return rank;
+}
+
+static GBytes *with_unreleased(const struct md_doc *doc)
+{
+	const struct md_block *newest = changelog_heading(doc, true);
+
+	if (!doc->count)
+		return heading_insert(doc, NULL, 1, "Changelog");
+	return heading_insert(
+		doc, changelog_is_oldest_first(doc) ? NULL : newest, newest ? newest->level : 2,
+		newest && *newest->content.ptr != '[' ? "Unreleased" : "[Unreleased]");
+}
+
+/* The file with the line, or else with the next heading that the line needs. */
+static GBytes *step(const struct md_doc *doc, const char *group, const char *line, bool *done)
+{
+	const struct md_block *unreleased = changelog_heading(doc, false), *own = NULL,
+			      *later = NULL;
+
+	if (!unreleased)
+		return with_unreleased(doc);
+	const struct md_block *next = heading_next(doc, unreleased);
+	int rank = rank_of(slice_of(group));
+	for (const struct md_block *block = next ? next : doc->blocks + doc->count;
+	     --block > unreleased;) {
+		int found = block->level ? rank_of(block->content) : -1;
+		own = found == rank ? block : own;
+		later = found > rank ? block : later;
+		if ((*done = block->kind == MD_ITEM && slice_equal(block->content, slice_of(line))))
+			return text_restore(doc->text, doc->form);
+	}
+	*done = own;
+	return own ? item_insert(doc, own, line, false)
+		   : heading_insert(doc, later ? later : next, unreleased->level + 1, group);
+}
+
+bool changelog_add(struct draft *draft, const char *path, const char *group, const char *text,
+		   GError **err)
+{
+	g_autofree char *line = item_words(text);
+	bool done = false;
+
+	/* The title, Unreleased, the group, and the line itself. */
+	for (int steps = 0; steps < 4 && !done; steps++) {
+		g_autoptr(Log) log = draft_read(draft, &artifacts[ARTIFACT_CHANGELOG], path, err);
+		if (!log)
+			return false;
+		draft_put(draft, path, step(log->md, group, line, &done));
+	}
+	return done || error_refuse(err, "'%s' ends inside a code block or a comment", path);
+}
+
+struct log *changelog_read(struct draft *draft, const char **path, GError **err)
+{
+	*path = layout_path(draft->layout, ARTIFACT_CHANGELOG, err);
+	return *path ? draft_read(draft, &artifacts[ARTIFACT_CHANGELOG], *path, err) : NULL;
+}

@@ -1,0 +1,14 @@
+/* Lines under Unreleased in CHANGELOG.md. */
+#pragma once
+
+#include "edit/transaction.h"
+
+/* "Added", "Fixed" or "Changed", for a feat, fix or refactor; else NULL. */
+const char *changelog_group_for(const char *type);
+
+/* Adds the line, and the headings that it needs, unless Unreleased has it already. */
+bool changelog_add(struct draft *draft, const char *path, const char *group, const char *text,
+		   GError **err);
+
+/* As the draft has it, wherever the project keeps it. */
+struct log *changelog_read(struct draft *draft, const char **path, GError **err);

@@ -1,0 +1,207 @@
+#include "edit/field.h"
+
+#include "edit/add.h"
+#include "memory/form.h"
+
+#define SATISFACTION "satisfaction"
+
+static const struct yml_node *find_numbered(const struct log *log, struct address address,
+					    const char *key, GError **err)
+{
+	const struct entry *entry = log_find(log, address.number);
+	g_autofree char *name = artifact_cite(address.artifact, address.number);
+	size_t count = 0;
+
+	for (const struct entry *other = log->entries; other < log_end(log); other++)
+		count += other->number == address.number;
+	if (!entry) {
+		error_refuse(err, "'%s' has no %s", address.path, name);
+	} else if (count > 1) {
+		error_refuse(err, "%zu entries of '%s' are %s", count, address.path, name);
+		error_hint(err, "'git agentera repair' gives each a number of its own");
+	} else if (key && entry->archived && !log_archive_keeps(log, key) &&
+		   strcmp(key, "summary")) {
+		error_refuse(err, "%s is archived, and its '%s' is kept by history alone", name,
+			     key);
+	} else {
+		return entry->node;
+	}
+	return NULL;
+}
+
+/* `*log` owns the node. `key` is what is to be changed in it, or NULL. */
+static const struct yml_node *find(struct draft *draft, struct address address, const char *key,
+				   struct log **log, GError **err)
+{
+	bool is_entity = entity_kind_at(address.path) != ENTITY_KINDS;
+
+	*log = draft_read(draft, is_entity ? &artifacts[ARTIFACT_ENTITY] : address.artifact,
+			  address.path, err);
+	if (!*log)
+		return NULL;
+	if (address.number != NO_NUMBER)
+		return find_numbered(*log, address, key, err);
+	const struct yml_node *node =
+		is_entity ? yml_get((*log)->yml->root, "record") : (*log)->yml->root;
+	if (yml_is(node, YML_MAPPING))
+		return node;
+	error_refuse(err, "there is no entry in '%s'", address.path);
+	return NULL;
+}
+
+/* Among entities a decision's satisfaction is a file of its own. `*path` is NULL if it has none. */
+static bool find_satisfaction(struct draft *draft, const char *decision, char **path, GError **err)
+{
+	g_autoptr(GPtrArray) all = entity_list(draft->files, ENTITY_SATISFACTION, NULL, err);
+
+	for (guint i = 0; all && !*path && i < all->len; i++) {
+		const struct entity *entity = all->pdata[i];
+		g_autofree char *owner =
+			entity_owner(entity) ? entity_path(ENTITY_DECISION, entity_owner(entity))
+					     : NULL;
+		if (!g_strcmp0(owner, decision))
+			*path = g_strdup(entity->path);
+	}
+	return all;
+}
+
+cJSON *amend_read(struct draft *draft, struct address address, GError **err)
+{
+	g_autoptr(Log) log = NULL;
+	const struct yml_node *node = find(draft, address, NULL, &log, err);
+	g_autofree char *path = NULL;
+
+	if (!node || (entity_kind_at(address.path) == ENTITY_DECISION &&
+		      !find_satisfaction(draft, address.path, &path, err)))
+		return NULL;
+	cJSON *entry = yml_to_json(node);
+	cJSON *satisfaction =
+		path ? amend_read(draft, (struct address){ address.artifact, path, NO_NUMBER },
+				  NULL)
+		     : NULL;
+	if (satisfaction) {
+		cJSON_DeleteItemFromObjectCaseSensitive(
+			satisfaction, entity_kinds[ENTITY_SATISFACTION].owner_key);
+		form_put(entry, ARGS(SATISFACTION), satisfaction, NULL);
+	}
+	return entry;
+}
+
+/* The member that `key` names, if its bytes are this collection's own. */
+static const struct yml_node *own_member(const struct yml_node *collection, const char *key)
+{
+	const struct yml_node *member = yml_is(collection, YML_SEQUENCE) && g_ascii_isdigit(*key)
+						? yml_at(collection, strtoul(key, NULL, 10) - 1)
+						: yml_get(collection, key);
+
+	return member && member->parent == collection ? member : NULL;
+}
+
+/* Respells as little as it can: the value under the last key whose mapping exists. */
+static bool edit_field(struct yml_edit *edit, const struct yml_node *mapping,
+		       const char *const *keys, cJSON *value, GError **err)
+{
+	const struct yml_node *node = mapping;
+
+	for (const char *const *key = keys; key[1] && (node = own_member(node, *key)); key++)
+		if (node->kind == YML_MAPPING) {
+			mapping = node;
+			keys = key + 1;
+		}
+	g_autoptr(cJSON) holder = cJSON_CreateObject();
+	const struct yml_node *old = yml_get(mapping, *keys);
+	if (old)
+		cJSON_AddItemToObject(holder, *keys, yml_to_json(old));
+	if (!form_put(holder, keys, value, err))
+		return false;
+	if (holder->child && !(old && yml_reads_as(old, holder->child)))
+		yml_edit_set(edit, mapping, *keys, cJSON_DetachItemFromArray(holder, 0));
+	else if (!holder->child && old && old->parent != mapping)
+		return error_refuse(err, "'%s' comes from an anchor, and cannot be removed here",
+				    *keys);
+	else if (!holder->child && old)
+		yml_edit_remove(edit, old);
+	return true;
+}
+
+/* An archive's bare line becomes the mapping that can hold more. */
+static bool amend_bare_line(struct draft *draft, const char *path, const struct yml_node *line,
+			    const char *const *keys, cJSON *value, GError **err)
+{
+	g_autoptr(YmlEdit) edit = yml_edit_new(line->doc);
+	g_autoptr(cJSON) item = cJSON_CreateObject();
+
+	cJSON_AddItemToObject(item, "summary", yml_to_json(line));
+	if (!form_put(item, keys, value, err))
+		return false;
+	yml_edit_insert(edit, line->doc->root, ARCHIVE_KEY, line->index, g_steal_pointer(&item),
+			slice_of(""));
+	yml_edit_remove(edit, line);
+	return draft_apply(draft, path, edit, err);
+}
+
+/* Leaves a satisfaction with just these fields, and its owner. */
+static bool amend_all(struct draft *draft, struct address address, const cJSON *fields,
+		      GError **err)
+{
+	g_autoptr(cJSON) old = amend_read(draft, address, err);
+	const cJSON *field;
+	bool ok = old;
+
+	cJSON_ArrayForEach(field, fields)
+		ok = ok && amend_field(draft, address, ARGS(field->string),
+				       cJSON_Duplicate(field, true), err);
+	cJSON_ArrayForEach(field, old)
+		if (!form_member(fields, field->string) &&
+		    strcmp(field->string, entity_kinds[ENTITY_SATISFACTION].owner_key))
+			ok = ok && amend_field(draft, address, ARGS(field->string), NULL, err);
+	return ok;
+}
+
+static bool amend_satisfaction(struct draft *draft, struct address decision,
+			       const char *const *keys, cJSON *given, GError **err)
+{
+	g_autoptr(cJSON) value = given;
+	g_autofree char *path = NULL;
+
+	if (!find_satisfaction(draft, decision.path, &path, err))
+		return false;
+	if (!value && (!path || !*keys)) {
+		if (path)
+			snapshot_put(draft->files, path, NULL);
+		return true;
+	}
+	if (!*keys && !cJSON_IsObject(value))
+		return error_refuse(err, "'" SATISFACTION "' must be a mapping");
+	if (!path) {
+		g_autoptr(cJSON) record = cJSON_CreateObject();
+		g_autofree char *name = g_path_get_basename(decision.path);
+		name[strcspn(name, ".")] = '\0';
+		cJSON_AddStringToObject(record, entity_kinds[ENTITY_SATISFACTION].owner_key, name);
+		g_autofree char *id = record_create_entity(draft, ENTITY_SATISFACTION, record);
+		path = entity_path(ENTITY_SATISFACTION, id);
+	}
+	struct address own = { decision.artifact, path, NO_NUMBER };
+	if (*keys)
+		return amend_field(draft, own, keys, g_steal_pointer(&value), err);
+	return amend_all(draft, own, value, err);
+}
+
+bool amend_field(struct draft *draft, struct address address, const char *const *keys, cJSON *value,
+		 GError **err)
+{
+	g_autoptr(Log) log = NULL;
+	const struct yml_node *node = find(draft, address, *keys, &log, err);
+
+	if (!node) {
+		cJSON_Delete(value);
+		return false;
+	}
+	if (entity_kind_at(address.path) == ENTITY_DECISION && !strcmp(*keys, SATISFACTION))
+		return amend_satisfaction(draft, address, keys + 1, value, err);
+	if (node->kind == YML_SCALAR)
+		return amend_bare_line(draft, address.path, node, keys, value, err);
+	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
+	return edit_field(edit, node, keys, value, err) &&
+	       draft_apply(draft, address.path, edit, err);
+}

@@ -1,0 +1,14 @@
+/* Moving a project from v1 Markdown to YAML. The Markdown is left as it is. */
+#pragma once
+
+#include "edit/transaction.h"
+
+/*
+ * Puts in the draft the YAML of each v1 file that has none yet, and points the mapping of
+ * docs.yaml at it. Write it with draft_write(): its faults are the Markdown's. `report` gets
+ *
+ *	{ files: [{ from, to, written, entries?, archived? }], review: [text] }
+ *
+ * where `review` is what needs a person.
+ */
+bool migrate_project(struct draft *draft, cJSON *report, GError **err);

@@ -1,0 +1,100 @@
+#include "edit/receipt.h"
+
+#define RECEIPTS "agentera/receipts"
+/* Long enough for a retry. Whoever asks for the same later means a second entry. */
+#define SECONDS_VALID 600
+
+static double now(void)
+{
+	return (double)(g_get_real_time() / G_TIME_SPAN_SECOND);
+}
+
+static char *spell(guint64 hash)
+{
+	return g_strdup_printf("%" G_GINT64_MODIFIER "x", hash);
+}
+
+static cJSON *digest_of(struct draft *draft, const char *path)
+{
+	GBytes *text;
+	g_autofree char *digest = snapshot_read(draft->files, path, &text, NULL)
+					  ? spell(slice_hash(slice_of_bytes(text)))
+					  : NULL;
+
+	return digest ? cJSON_CreateString(digest) : cJSON_CreateNull();
+}
+
+static bool counts(const cJSON *receipt, struct draft *draft)
+{
+	const cJSON *files = json_member(receipt, "files"), *file;
+	double age = now() - json_number(json_member(receipt, "time"));
+
+	if (!(age >= 0 && age <= SECONDS_VALID) || !cJSON_IsObject(files))
+		return false;
+	cJSON_ArrayForEach(file, files) {
+		g_autoptr(cJSON) digest = digest_of(draft, file->string);
+		if (!cJSON_Compare(file, digest, true))
+			return false;
+	}
+	return files->child && json_string(receipt, "said") && json_member(receipt, "result");
+}
+
+cJSON *receipts_read(struct draft *draft)
+{
+	g_autofree char *path = repo_git_path(draft->repo, RECEIPTS);
+	g_autofree char *text = file_read_trimmed(path);
+	g_autoptr(cJSON) all = json_parse(slice_of(text));
+	cJSON *receipts = cJSON_CreateObject();
+	const cJSON *receipt;
+
+	cJSON_ArrayForEach(receipt, all)
+		if (receipt->string && counts(receipt, draft))
+			json_add_copy(receipts, receipt->string, receipt);
+	return receipts;
+}
+
+bool receipts_write(struct draft *draft, const cJSON *receipts, GError **err)
+{
+	g_autofree char *path = repo_git_path(draft->repo, RECEIPTS);
+	g_autofree char *text = json_print(receipts);
+
+	return receipts->child ? file_replace(path, slice_of(text), FILE_PRIVATE, err)
+			       : file_remove(path, err);
+}
+
+char *receipt_key(char **argv, struct slice input)
+{
+	guint64 hash = slice_hash(input);
+
+	for (; *argv; argv++)
+		hash = hash_combine(hash, slice_hash(slice_of(*argv)));
+	return spell(hash);
+}
+
+void receipts_add(cJSON *receipts, const char *key, struct draft *draft, const char *said,
+		  const cJSON *result)
+{
+	cJSON *receipt = cJSON_AddObjectToObject(receipts, key);
+	cJSON *files = cJSON_AddObjectToObject(receipt, "files");
+
+	for_each_ptr(const char, path, snapshot_edited(draft->files))
+		cJSON_AddItemToObject(files, path, digest_of(draft, path));
+	cJSON_AddNumberToObject(receipt, "time", now());
+	cJSON_AddStringToObject(receipt, "said", said);
+	json_add_copy(receipt, "result", result);
+}
+
+void receipts_close(cJSON *receipts, const char *key, struct draft *draft)
+{
+	const cJSON *receipt;
+
+	cJSON_DeleteItemFromObjectCaseSensitive(receipts, key);
+	cJSON_ArrayForEach(receipt, receipts) {
+		cJSON *files = json_member(receipt, "files");
+		for_each_ptr(const char, path, snapshot_edited(draft->files))
+			if (json_member(files, path))
+				cJSON_ReplaceItemInObjectCaseSensitive(files, path,
+								       digest_of(draft, path));
+	}
+	receipts_write(draft, receipts, NULL);
+}

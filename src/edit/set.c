@@ -1,0 +1,174 @@
+#include "edit/set.h"
+
+#include "base/day.h"
+#include "git/config.h"
+#include "memory/form.h"
+
+#define STATE "satisfaction.state"
+#define CONFIRMED "user_confirmed_satisfied"
+
+/* Sets `*artifact` if that is NULL. */
+static char *find_entity(struct draft *draft, const struct artifact **artifact, const char *id,
+			 GError **err)
+{
+	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+		if (!entity_replaces(row) || (*artifact && *artifact != row))
+			continue;
+		g_autofree char *path = entity_path(entity_kind_for(row), id);
+		GBytes *text;
+		if (!snapshot_read(draft->files, path, &text, err))
+			return NULL;
+		if (text) {
+			*artifact = row;
+			return g_steal_pointer(&path);
+		}
+	}
+	error_refuse(err, "no entry has the id '%s'", id);
+	return NULL;
+}
+
+static char *find_experiments(struct draft *draft, const char *objective, GError **err)
+{
+	g_autoptr(GPtrArray) paths =
+		layout_list_kind(draft->layout, ARTIFACT_EXPERIMENTS, draft->files, err);
+	const char *found = NULL;
+	unsigned count = 0;
+
+	if (!paths)
+		return NULL;
+	for_each_ptr(const char, path, paths) {
+		g_autofree char *name = artifact_objective(path);
+		if (objective && strcmp(name, objective))
+			continue;
+		found = path;
+		count++;
+	}
+	if (count == 1)
+		return g_strdup(found);
+	error_refuse(err, "%u objectives could be meant", count);
+	error_hint(err, "name one that has experiments with --objective");
+	return NULL;
+}
+
+static char *find_log(struct draft *draft, const struct artifact *artifact, const char *objective,
+		      GError **err)
+{
+	if (entity_replaces(artifact) && entity_mode(draft->files)) {
+		error_refuse(err, "this project's entries have ids, not numbers");
+		error_hint(err, "'git agentera log' and 'git agentera plan show' give them");
+		return NULL;
+	}
+	if (artifact->id == ARTIFACT_EXPERIMENTS)
+		return find_experiments(draft, objective, err);
+	return g_strdup(layout_path(draft->layout, artifact->id, err));
+}
+
+bool assignment_begin(struct assignment *assignment, const struct entry_name *entry,
+		      const char *objective, GError **err)
+{
+	const struct artifact *artifact = entry->artifact;
+
+	assignment->path = *entry->id ? find_entity(assignment->draft, &artifact, entry->id, err)
+				      : find_log(assignment->draft, artifact, objective, err);
+	if (!assignment->path)
+		return false;
+	assignment->address = (struct address){ artifact, assignment->path, entry->number };
+	assignment->name = *entry->id ? g_strjoin(" ", artifact->label, entry->id, NULL)
+				      : artifact_cite(artifact, entry->number);
+	return true;
+}
+
+static const cJSON *value_at(const cJSON *value, const char *const *keys)
+{
+	for (; *keys; keys++)
+		value = form_member(value, *keys);
+	return value;
+}
+
+static char *describe(const cJSON *value)
+{
+	g_autoptr(GString) text = g_string_new(value ? cJSON_GetStringValue(value) : "(none)");
+
+	if (value && !text->len)
+		yml_emit_flow(text, value);
+	return log_summarise(slice_of_string(text));
+}
+
+static bool set_field(struct assignment *assignment, const char *path, const char *typed,
+		      GError **err)
+{
+	g_auto(GStrv) split = g_strsplit(path, ".", -1);
+	const char *const *keys = (const char *const *)split;
+	g_autoptr(cJSON) entry = amend_read(assignment->draft, assignment->address, err);
+
+	if (!entry)
+		return false;
+	if (!*keys || g_strv_contains(keys, ""))
+		return error_refuse(err, "'%s' does not name a field", path);
+	if (!strcmp(*keys, "number"))
+		return error_refuse(err, "an entry's number cannot be set");
+
+	const struct field *field = form_field(assignment->address.artifact->schema->entry, keys);
+	const cJSON *old = value_at(entry, keys);
+	bool is_grade = keys[1] && !strcmp(*keys, "grades");
+	if (!field && !old && !is_grade && !assignment->force) {
+		error_refuse(err, "%s has no field '%s'", assignment->name, path);
+		return typed && error_hint(err, "to add a field of your own, use --force");
+	}
+	cJSON *value = !typed                ? NULL
+		       : assignment->as_yaml ? form_parse_value(slice_of(typed), err)
+					     : form_value(field, typed);
+	if (typed && !value)
+		return error_in_file(err, path);
+
+	g_autofree char *before = describe(old), *after = describe(value);
+	g_string_append_printf(assignment->said, "%s: %s: %s → %s\n", assignment->name, path,
+			       before, after);
+	return amend_field(assignment->draft, assignment->address, keys, value, err);
+}
+
+bool assignment_set(struct assignment *assignment, const char *field, const char *typed,
+		    GError **err)
+{
+	/* "satisfaction=open" is short for the state, unless the value is a whole mapping. */
+	if (typed && !strcmp(field, "satisfaction") && !strchr(typed, ':'))
+		field = STATE;
+	if (!strcmp(field, STATE) && schema_word_among(typed, ARGS("confirmed", CONFIRMED))) {
+		typed = CONFIRMED;
+		assignment->confirms = true;
+	}
+	return set_field(assignment, field, typed, err);
+}
+
+/* Whoever sets the state is the one who confirms, unless the entry says otherwise. */
+static bool sign_confirmation(struct assignment *assignment, GError **err)
+{
+	g_autoptr(cJSON) entry = amend_read(assignment->draft, assignment->address, err);
+	const cJSON *confirmation = value_at(entry, ARGS("satisfaction", "user_confirmation"));
+	const char *name = config_get(assignment->draft->repo, "user.name");
+
+	if (!entry)
+		return false;
+	/* A name is text, whatever it would mean as YAML. */
+	assignment->as_yaml = false;
+	if (!json_member(confirmation, "confirmed_by") &&
+	    !set_field(assignment, "satisfaction.user_confirmation.confirmed_by",
+		       name ? name : "user", err))
+		return false;
+	return json_member(confirmation, "confirmed_at") ||
+	       set_field(assignment, "satisfaction.user_confirmation.confirmed_at",
+			 day_format(day_today()).text, err);
+}
+
+cJSON *assignment_finish(struct assignment *assignment, GError **err)
+{
+	if (assignment->confirms && !sign_confirmation(assignment, err))
+		return NULL;
+	return amend_read(assignment->draft, assignment->address, err);
+}
+
+void assignment_clear(struct assignment *assignment)
+{
+	g_free(assignment->path);
+	g_free(assignment->name);
+}

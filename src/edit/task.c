@@ -1,0 +1,138 @@
+#include "edit/task.h"
+
+#include "base/day.h"
+#include "edit/add.h"
+#include "edit/field.h"
+#include "memory/v1/fields.h"
+
+#define PLAN (&artifacts[ARTIFACT_PLAN])
+#define SLUG_BYTES 60
+
+struct plan *task_load_plan(struct draft *draft, GError **err)
+{
+	struct plan *plan;
+
+	if (plan_load(draft->files, draft->layout, &plan, err) && !plan)
+		error_refuse(err, "there is no current plan");
+	return plan;
+}
+
+static const struct task *only_in_progress(const struct plan *plan)
+{
+	for (size_t i = 0; plan->counts[TASK_IN_PROGRESS] == 1 && i < plan->count; i++)
+		if (plan->tasks[i].state == TASK_IN_PROGRESS)
+			return &plan->tasks[i];
+	return NULL;
+}
+
+static const struct task *first_to_start(const struct plan *plan)
+{
+	for (const struct task *task = plan->tasks; task < plan->tasks + plan->count; task++)
+		if (task->state == TASK_PENDING && task_may_become(task, TASK_IN_PROGRESS, NULL))
+			return task;
+	return NULL;
+}
+
+const struct task *task_choose(const struct plan *plan, const char *key, enum task_state to,
+			       GError **err)
+{
+	const struct task *task = key                      ? plan_find(plan, key)
+				  : to == TASK_IN_PROGRESS ? first_to_start(plan)
+							   : only_in_progress(plan);
+
+	if (task)
+		return task;
+	if (key)
+		error_refuse(err, "the plan has no task '%s'", key);
+	else if (to == TASK_IN_PROGRESS)
+		error_refuse(err, "no task is ready to start");
+	else
+		error_refuse(err, "%zu tasks are in progress, so name the one",
+			     plan->counts[TASK_IN_PROGRESS]);
+	error_hint(err, "'git agentera plan show' lists them");
+	return NULL;
+}
+
+bool task_may_become(const struct task *task, enum task_state to, GError **err)
+{
+	const struct task *need = task_waits_for(task);
+
+	if (task->state == to)
+		return true;
+	if (task_is_done(task))
+		return error_refuse(err, "Task %s is %s already", task->key,
+				    task_state_names[task->state]);
+	if (to != TASK_BLOCKED && need)
+		return error_refuse(err, "Task %s depends on Task %s, which is %s", task->key,
+				    need->key, task_state_names[need->state]);
+	if (to != TASK_BLOCKED && task->needs_unknown)
+		return error_refuse(err, "Task %s depends on a task that does not exist",
+				    task->key);
+	return true;
+}
+
+static bool set_status(struct draft *draft, const struct plan *plan, const char *status,
+		       GError **err)
+{
+	return amend_field(draft, (struct address){ PLAN, plan->path, NO_NUMBER },
+			   ARGS("header", "status"), cJSON_CreateString(status), err);
+}
+
+bool task_set_state(struct draft *draft, const struct plan *plan, const struct task *task,
+		    enum task_state to, const char *reason, GError **err)
+{
+	struct address address = { PLAN, task->path, task->number };
+	bool finished = plan_done(plan) - task_is_done(task) + (to >= TASK_COMPLETE) == plan->count;
+
+	if (!plan->id && task->number == NO_NUMBER)
+		return error_refuse(err, "the task '%s' has no number", task->name);
+	if (!amend_field(draft, address, ARGS("status"), cJSON_CreateString(task_state_names[to]),
+			 err))
+		return false;
+	if ((reason || to != TASK_BLOCKED) &&
+	    !amend_field(draft, address, ARGS(BLOCKED_REASON),
+			 reason ? cJSON_CreateString(reason) : NULL, err))
+		return false;
+	return finished == plan->closed || !yml_get(plan->node, "header") ||
+	       set_status(draft, plan, finished ? "complete" : "active", err);
+}
+
+static char *slug_of(const char *title)
+{
+	char *slug = g_strdelimit(v1_key(slice_of(title)), "_", '-');
+	size_t skipped = g_str_has_prefix(slug, "plan-") ? strlen("plan-") : 0;
+
+	memmove(slug, slug + skipped, strlen(slug + skipped) + 1);
+	if (!g_unichar_isalnum(g_utf8_get_char(slug)))
+		*slug = '\0';
+	for (char *dash; strlen(slug) > SLUG_BYTES; *dash = '\0')
+		dash = strrchr(slug, '-') ? strrchr(slug, '-') : slug;
+	return slug;
+}
+
+char *task_archive_plan(struct draft *draft, const struct plan *plan, GError **err)
+{
+	if (plan->id)
+		return set_status(draft, plan, "archived", err) ? g_strdup(plan->path) : NULL;
+
+	struct day_text today = day_format(day_today());
+	g_autofree char *slug = slug_of(plan->title);
+	g_autoptr(GString) path = g_string_new(NULL);
+	GBytes *text, *taken;
+	unsigned count = 0;
+
+	do {
+		g_string_printf(path, MEMORY_FOLDER "/archive/plan-%s%s%s", today.text,
+				*slug ? "-" : "", slug);
+		if (++count > 1)
+			g_string_append_printf(path, "-%u", count);
+		g_string_append(path, ".yaml");
+		if (!snapshot_read(draft->files, path->str, &taken, err))
+			return NULL;
+	} while (taken);
+	if (!snapshot_read(draft->files, plan->path, &text, err))
+		return NULL;
+	snapshot_put(draft->files, path->str, text);
+	snapshot_put(draft->files, plan->path, NULL);
+	return g_strdup(path->str);
+}

@@ -1,0 +1,356 @@
+#include "features/agent/prime.h"
+
+#include "base/terminal.h"
+#include "features/agent/bookmark.h"
+#include "features/agent/prime-learnings.h"
+#include "features/profile/profile.h"
+#include "format/yaml/emit.h"
+#include "memory/todo.h"
+#include "memory/v1/read.h"
+
+/* For a section that every capability gets. */
+#define ALWAYS ARTIFACT_COUNT
+
+enum { SESSIONS_TOLD = 2, TITLE_COLUMNS = 200 };
+
+static char *words_of(const struct yml_node *node)
+{
+	if (yml_string(node) || yml_is_null(node))
+		return g_strdup(yml_is_null(node) ? "" : yml_string(node));
+	g_autoptr(cJSON) value = yml_to_json(node);
+	const char *name = json_string(value, "name"), *more = json_string(value, "description");
+	if (name && more)
+		return g_strdup_printf("%s: %s", name, more);
+	GString *flow = g_string_new(NULL);
+	yml_emit_flow(flow, value);
+	return g_string_free(flow, FALSE);
+}
+
+/* An item for each of `paths` that `parent` has; for a list, one for each thing in it. */
+static void add_fields(struct briefing_section *section, const char *owner,
+		       const struct yml_node *parent, const char *const *paths)
+{
+	for (; *paths; paths++) {
+		const struct yml_node *node = yml_find(parent, *paths);
+		bool list = yml_is(node, YML_SEQUENCE);
+		for (size_t i = 0; i < (list ? yml_count(node) : 1); i++) {
+			g_autofree char *text = words_of(list ? yml_at(node, i) : node);
+			if (*text)
+				section_add(section, "%s%s%s: %s", owner ? owner : "",
+					    owner ? " " : "", *paths, text);
+		}
+	}
+}
+
+static void add_entry(struct briefing_section *section, const struct journal *journal,
+		      const struct entry *entry, const char *note)
+{
+	g_autofree char *name = journal_cite(journal, entry);
+	g_autofree char *headline = entry_headline(entry);
+	g_autofree char *title = terminal_line(slice_of(headline), TITLE_COLUMNS);
+	g_autoptr(GString) about = g_string_new_len(entry->date.ptr, (gssize)entry->date.len);
+
+	if (note)
+		g_string_append_printf(about, "%s%s", about->len ? ", " : "", note);
+	if (*name && about->len)
+		section_add(section, "%s (%s): %s", name, about->str, title);
+	else if (*name || about->len)
+		section_add(section, "%s%s: %s", name, about->str, title);
+	else
+		section_add(section, "%s", title);
+}
+
+/* The newest entry is followed by its `details`. */
+static void add_log(struct briefing_section *section, const struct journal *journal,
+		    const char *note_key, const char *const *details)
+{
+	section->unreadable |= !journal;
+	for (guint i = 0; journal && i < journal->newest->len; i++) {
+		const struct entry *entry = journal->newest->pdata[i];
+		g_autofree char *name = journal_cite(journal, entry);
+		add_entry(section, journal, entry,
+			  entry_awaits_review(entry) ? "awaits review"
+						     : yml_string(yml_get(entry->node, note_key)));
+		if (!i)
+			add_fields(section, name, entry->node, details);
+	}
+}
+
+/* No command prints a whole document, so the rest is to be read where it lies. */
+static void refer_to_file(struct briefing_section *section, const struct status *status,
+			  const char *path, bool unmigrated)
+{
+	const struct repo *repo = snapshot_repo(status->files);
+	g_autoptr(GPtrArray) sources = unmigrated ? v1_find_sources(status->files, NULL) : NULL;
+
+	for (guint i = 0; sources && i < sources->len; i++) {
+		const struct v1_source *source = sources->pdata[i];
+		if (!strcmp(source->successor, path))
+			path = source->path;
+	}
+	g_autofree char *reachable = g_build_filename(*repo->prefix ? repo->top : ".", path, NULL);
+	section_set_command(section, "cat", reachable);
+}
+
+/* The file of that kind, or the one at `path`. */
+static struct journal *open_file(struct briefing_section *section, const struct status *status,
+				 enum artifact_id id, const char *path)
+{
+	struct journal *journal =
+		journal_load(status->files, status->layout, &artifacts[id], path, NULL, NULL);
+
+	section->unreadable |= !journal;
+	if (!section->command)
+		refer_to_file(section, status, path ? path : status->layout->paths[id],
+			      journal && journal->form == JOURNAL_V1);
+	return journal;
+}
+
+static void add_document(struct briefing_section *section, const struct status *status,
+			 enum artifact_id id, const char *path, const char *const *keys)
+{
+	g_autoptr(Journal) file = open_file(section, status, id, path);
+
+	if (file)
+		add_fields(section, NULL, file->log->yml->root, keys);
+}
+
+static void tell_next(struct briefing_section *section, const struct status *status)
+{
+	const struct action *next = &status->next;
+	g_autofree char *text = terminal_line(slice_of(next->text), TITLE_COLUMNS);
+
+	if (next->command)
+		section_add(section, "%s: %s; see `%s`", next->capability, text, next->command);
+	else
+		section_add(section, "%s: %s", next->capability, text);
+}
+
+static void tell_attention(struct briefing_section *section, const struct status *status)
+{
+	for_each_ptr(const struct notice, notice, status->notices)
+		section_add(section, "%s%s%s", notice->text, notice->advice ? "; " : "",
+			    notice->advice ? notice->advice : "");
+}
+
+static void tell_sessions(struct briefing_section *section, const struct status *status)
+{
+	g_autoptr(cJSON) bookmarks = bookmarks_load(snapshot_repo(status->files));
+	const cJSON *bookmark;
+
+	cJSON_ArrayForEach(bookmark, bookmarks) {
+		g_autofree char *line = bookmark_describe(bookmark);
+		if (section->items->len < SESSIONS_TOLD)
+			section_add(section, "%s", line);
+	}
+}
+
+static void add_task(struct briefing_section *section, const struct task *task)
+{
+	const struct task *awaited = task_waits_for(task);
+
+	section_add(section, "Task %s (%s%s%s): %s", task->key, task_state_names[task->state],
+		    awaited ? ", waits for Task " : "", awaited ? awaited->key : "", task->name);
+}
+
+static void tell_plan(struct briefing_section *section, const struct status *status)
+{
+	const struct plan *plan = status->plan;
+
+	section->unreadable = status->plan_unreadable;
+	if (!plan)
+		return;
+	section_add(section, "%s: %zu of %zu tasks done", plan->title, plan_done(plan),
+		    plan->count);
+	if (plan_is_finished(plan))
+		return;
+	const struct task *next = plan_next(plan);
+	if (next) {
+		g_autofree char *name = g_strconcat("Task ", next->key, NULL);
+		add_task(section, next);
+		add_fields(section, name, next->node, ARGS("acceptance"));
+	}
+	add_fields(section, NULL, plan->node, ARGS("what", "constraints"));
+	for (const struct task *task = plan->tasks; task < plan->tasks + plan->count; task++)
+		if (task != next && !task_is_done(task))
+			add_task(section, task);
+}
+
+/* The file of that kind in the folder of the open objective, or NULL. */
+static char *objective_file(const struct status *status, enum artifact_id id)
+{
+	const char *name = status->objective.name;
+	g_autoptr(GPtrArray) paths =
+		name ? layout_list_kind(status->layout, id, status->files, NULL) : NULL;
+
+	for (guint i = 0; paths && i < paths->len; i++) {
+		g_autofree char *objective = artifact_objective(paths->pdata[i]);
+		if (!strcmp(objective, name))
+			return g_ptr_array_steal_index(paths, i);
+	}
+	return NULL;
+}
+
+static void tell_objective(struct briefing_section *section, const struct status *status)
+{
+	const struct active_objective *objective = &status->objective;
+	g_autofree char *path = objective_file(status, ARTIFACT_OBJECTIVE);
+
+	if (!path)
+		return;
+	section_add(section, "%s (%s): %zu of %zu experiments kept", objective->title,
+		    objective->name, objective->kept, objective->experiments);
+	add_document(section, status, ARTIFACT_OBJECTIVE, path,
+		     ARGS("objective.description", "metric", "objective.measurement",
+			  "objective.constraints", "baseline.description", "scope"));
+}
+
+static void tell_experiments(struct briefing_section *section, const struct status *status)
+{
+	g_autofree char *path = objective_file(status, ARTIFACT_EXPERIMENTS);
+	g_autoptr(Journal) log =
+		path ? open_file(section, status, ARTIFACT_EXPERIMENTS, path) : NULL;
+
+	if (!log)
+		return;
+	section_set_command(section, PROGRAM "log experiments --objective", status->objective.name);
+	add_log(section, log, "status", ARGS("metric", "next"));
+}
+
+static void tell_progress(struct briefing_section *section, const struct status *status)
+{
+	add_log(section, status->cycles, "type", ARGS("next", "discovered"));
+}
+
+static void tell_decisions(struct briefing_section *section, const struct status *status)
+{
+	add_log(section, status->decisions, "confidence", ARGS(NULL));
+}
+
+static void tell_todo(struct briefing_section *section, const struct status *status)
+{
+	section->unreadable = !status->todo;
+	for (enum todo_section severity = 0; status->todo && severity < TODO_RESOLVED; severity++)
+		for_each_ptr(const struct entry, item, status->todo->newest)
+			if (todo_state(item) == severity)
+				add_entry(section, status->todo, item,
+					  todo_section_names[severity]);
+}
+
+static void tell_health(struct briefing_section *section, const struct status *status)
+{
+	const struct entry *audit = status->health.audit;
+
+	section->unreadable = !status->audits;
+	if (!audit)
+		return;
+	g_autofree char *name = journal_cite(status->audits, audit);
+	section_set_command(section, PROGRAM "show", name);
+	add_entry(section, status->audits, audit, status->health.stale ? "stale" : NULL);
+	add_fields(section, NULL, audit->node, ARGS("grades"));
+	const struct yml_node *dimensions = yml_get(audit->node, "dimension_details");
+	for (size_t i = 0; i < yml_count(dimensions); i++) {
+		const struct yml_node *findings = yml_get(yml_at(dimensions, i), "findings");
+		for (size_t j = 0; j < yml_count(findings); j++) {
+			const char *severity = yml_string(yml_get(yml_at(findings, j), "severity"));
+			const char *heading = yml_string(yml_get(yml_at(findings, j), "heading"));
+			if (severity && heading)
+				section_add(section, "%s: %s", severity, heading);
+		}
+	}
+}
+
+static void tell_vision(struct briefing_section *section, const struct status *status)
+{
+	add_document(section, status, ARTIFACT_VISION, NULL,
+		     ARGS("north_star", "direction", "principles"));
+}
+
+static void tell_docs(struct briefing_section *section, const struct status *status)
+{
+	add_document(section, status, ARTIFACT_DOCS, NULL,
+		     ARGS("conventions", "coverage", "last_audit"));
+}
+
+static void tell_changelog(struct briefing_section *section, const struct status *status)
+{
+	g_autoptr(Journal) changelog = open_file(section, status, ARTIFACT_CHANGELOG, NULL);
+
+	for (size_t i = 0; changelog && i < changelog->log->count; i++) {
+		const struct entry *line = &changelog->log->entries[i];
+		if (changelog_is_unreleased(line->block))
+			section_add(section, "Unreleased: %.*s", SLICE_ARGS(line->title));
+	}
+}
+
+static void tell_design(struct briefing_section *section, const struct status *status)
+{
+	g_autoptr(Journal) design = open_file(section, status, ARTIFACT_DESIGN, NULL);
+	g_autoptr(GString) headings = g_string_new(NULL);
+
+	for (size_t i = 0; design && i < design->log->md->count; i++) {
+		const struct md_block *block = &design->log->md->blocks[i];
+		if (block->level == 2)
+			g_string_append_printf(headings, "%s%.*s", headings->len ? ", " : "",
+					       SLICE_ARGS(block->content));
+	}
+	if (headings->len)
+		section_add(section, "%s covers: %s", design->path, headings->str);
+}
+
+static void tell_profile(struct briefing_section *section,
+			 const struct status *status G_GNUC_UNUSED)
+{
+	static const char *const weights[] = { "Strong constraint", "Leaning", "Suggestion" };
+	g_autofree char *path = profile_path();
+	g_autoptr(Profile) profile = NULL;
+
+	section->unreadable = !profile_load(path, &profile, NULL);
+	for (guint i = 0; profile && i < profile->habits->len; i++) {
+		const struct habit *habit = profile->habits->pdata[i];
+		section_add(section, "%s (%d): %s%s%s", weights[habit->weight], habit->effective,
+			    habit->title, habit->rule ? ": " : "", habit->rule ? habit->rule : "");
+	}
+}
+
+static const struct topic {
+	const char *name;
+	const char *command;       /* NULL if the rest is in a file */
+	enum artifact_id artifact; /* that a capability must read to get it */
+	unsigned pace;
+	void (*tell)(struct briefing_section *section, const struct status *status);
+} topics[] = {
+	{ "next", PROGRAM "status", ALWAYS, 1, tell_next },
+	{ "attention", PROGRAM "status", ALWAYS, 4, tell_attention },
+	{ "plan", PROGRAM "plan show", ARTIFACT_PLAN, 4, tell_plan },
+	{ "objective", NULL, ARTIFACT_OBJECTIVE, 2, tell_objective },
+	{ "experiments", PROGRAM "log experiments", ARTIFACT_EXPERIMENTS, 3, tell_experiments },
+	{ "progress", PROGRAM "log cycles", ARTIFACT_PROGRESS, 2, tell_progress },
+	{ "decisions", PROGRAM "log decisions", ARTIFACT_DECISIONS, 2, tell_decisions },
+	{ "todo", PROGRAM "todo list", ARTIFACT_TODO, 3, tell_todo },
+	{ "profile", PROGRAM "profile", ALWAYS, 3, tell_profile },
+	{ "learnings", PROGRAM "learn consult", ALWAYS, 2, tell_learnings },
+	{ "sessions", PROGRAM "prime --budget 5000", ALWAYS, 1, tell_sessions },
+	{ "vision", NULL, ARTIFACT_VISION, 1, tell_vision },
+	{ "health", PROGRAM "log audits", ARTIFACT_HEALTH, 1, tell_health },
+	{ "docs", NULL, ARTIFACT_DOCS, 1, tell_docs },
+	{ "design", NULL, ARTIFACT_DESIGN, 1, tell_design },
+	{ "changelog", NULL, ARTIFACT_CHANGELOG, 1, tell_changelog },
+};
+
+struct briefing *briefing_gather(struct repo *repo, const struct capability *capability,
+				 GError **err)
+{
+	g_autoptr(Status) status = status_load(repo, err);
+
+	if (!status)
+		return NULL;
+	struct briefing *briefing = briefing_new(status->project, capability->name);
+	for (const struct topic *topic = topics; topic < topics + G_N_ELEMENTS(topics); topic++)
+		if (topic->artifact == ALWAYS || capability_reads(capability, topic->artifact))
+			topic->tell(briefing_add_section(briefing, topic->name, topic->command,
+							 topic->pace),
+				    status);
+	briefing->idle = status->empty && !has_learnings(status);
+	return briefing;
+}

@@ -1,0 +1,175 @@
+#include "features/evidence/check.h"
+
+#include "features/evidence/convention.h"
+#include "features/evidence/intake.h"
+#include "features/evidence/lesson.h"
+#include "features/evidence/standard.h"
+#include "features/learn/learning.h"
+#include "scan/gate.h"
+
+#define GATED (SCAN_SECRETS | SCAN_PRIVATE | SCAN_INJECTION)
+
+enum { SCHEMA = GATE_PRIVATE + 1, CONSENSUS, STALE, DECAYED };
+
+static const struct rule evidence_rules[] = {
+	[GATE_SECRET] = { "evidence-secret", LEVEL_ERROR, "evidence holds no secret",
+			  "remove it; if it was ever pushed, revoke it as well" },
+	[GATE_INJECTION] = { "evidence-injection", LEVEL_ERROR,
+			     "evidence does not pose as an order to an agent",
+			     "say what was observed" },
+	[GATE_PRIVATE] = { "evidence-private", LEVEL_WARNING, "evidence holds no private details",
+			   "say it of the subject, without the detail" },
+	[SCHEMA] = { "evidence-schema", LEVEL_ERROR, "a card has the fields of its class",
+		     "see CARDS in 'git help agentera-evidence'" },
+	[CONSENSUS] = { "evidence-consensus", LEVEL_ERROR,
+			"an approved convention has the consensus of the code",
+			"move it to quarantine/, or flag it with 'git agentera evidence decay'" },
+	[STALE] = { "evidence-stale", LEVEL_WARNING, "a standard's sources match their hashes",
+		    "run 'git agentera evidence refresh'" },
+	[DECAYED] = { "evidence-decayed", LEVEL_WARNING, "a lesson in force is still confirmed",
+		      "run 'git agentera evidence decay'" },
+};
+
+static struct position position_of(const struct card *card, const char *key)
+{
+	const struct yml_node *node = yml_find(card->fields, key);
+
+	return text_position_at(card->doc->text, node ? node->start : 0);
+}
+
+static void require(const struct card *card, const char *key, bool holds, const char *fault,
+		    GPtrArray *findings)
+{
+	if (!holds)
+		findings_add(findings, &evidence_rules[SCHEMA], card->path, position_of(card, key),
+			     "'%s' %s", key, yml_get(card->fields, key) ? fault : "is missing");
+}
+
+static bool is_fraction(double number)
+{
+	return number >= 0 && number <= 1;
+}
+
+static bool has_text(const struct card *card, const char *key)
+{
+	return slice_trim(slice_of(card_text(card, key))).len;
+}
+
+static bool each_has(const struct yml_node *list, const char *key)
+{
+	for (size_t i = 0; i < yml_count(list); i++)
+		if (!yml_string(yml_get(yml_at(list, i), key)))
+			return false;
+	return yml_is(list, YML_SEQUENCE);
+}
+
+static void judge_convention(const struct card *card, GPtrArray *findings)
+{
+	require(card, "observed_n", yml_number(yml_get(card->fields, "observed_n")) > 0,
+		"is not a count above 0", findings);
+	require(card, "dominant_share", is_fraction(convention_share(card)),
+		"is not a share from 0 to 1", findings);
+	require(card, "confirm_against",
+		has_text(card, "confirm_against") ||
+			yml_count(yml_get(card->fields, "confirm_against")),
+		"names nothing", findings);
+}
+
+static void judge_lesson(const struct card *card, GPtrArray *findings)
+{
+	require(card, "symptom", has_text(card, "symptom"), "is empty", findings);
+	require(card, "hypothesis", has_text(card, "hypothesis"), "is empty", findings);
+	require(card, "confidence", is_fraction(card_number(card, "confidence")),
+		"is not a number from 0 to 1", findings);
+	if (lesson_history(card).unreadable)
+		findings_add(findings, &evidence_rules[SCHEMA], card->path,
+			     position_of(card, "history"),
+			     "a row of the history lacks a valid date or event");
+}
+
+/* The faults of a card's own text: its fields, and what the scanner finds. */
+static void card_judge(const struct card *card, GPtrArray *findings)
+{
+	const struct yml_node *sources = yml_get(card->fields, "sources");
+
+	if (card->broken) {
+		findings_add(findings, &evidence_rules[SCHEMA], card->path,
+			     error_position(card->broken), "%s", card->broken->message);
+		return;
+	}
+	gate_judge(card->path, card->markdown ? card->markdown->text : card->doc->text,
+		   card->doc->root, GATED, evidence_rules, findings);
+	if (card->class == CARD_STANDARD)
+		require(card, "sources", yml_count(sources) && each_has(sources, "path"),
+			"is not a list of which each item has a path", findings);
+	else if (card->class == CARD_CONVENTION)
+		judge_convention(card, findings);
+	else if (card->class == CARD_LESSON)
+		judge_lesson(card, findings);
+	else
+		require(card, "entries", each_has(yml_get(card->fields, "entries"), "id"),
+			"is not a list of which each item has an id", findings);
+}
+
+bool card_accept(const struct card *card, GError **err)
+{
+	g_autoptr(GPtrArray) findings = findings_new();
+
+	card_judge(card, findings);
+	for_each_ptr(const struct finding, finding, findings)
+		if (finding->level == LEVEL_ERROR)
+			return error_refuse(err, "%s [%s]", finding->message, finding->rule->id);
+	return true;
+}
+
+/* A convention that was approved and has since slipped is flagged, and may be committed so. */
+static bool judge_standing(struct snapshot *files, const struct card *card, GPtrArray *findings,
+			   GError **err)
+{
+	struct evidence_limits limits;
+	g_autofree char *reason = NULL;
+	int rule = DECAYED;
+
+	if (card->class == CARD_STANDARD) {
+		rule = STALE;
+		if (standard_staleness(files, card, &reason) != SOURCES_CHANGED)
+			return true;
+	} else if (card->class == CARD_CONVENTION && !card_text(card, REVIEW_KEY)) {
+		rule = CONSENSUS;
+		if (!evidence_limits_load(snapshot_repo(files), &limits, err))
+			return false;
+		reason = convention_shortfall(card, &limits);
+	} else if (card->class == CARD_LESSON) {
+		reason = lesson_decay(card);
+	}
+	if (reason)
+		findings_add(findings, &evidence_rules[rule], card->path, (struct position){ 0 },
+			     "%s", reason);
+	return true;
+}
+
+static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
+		  GError **err)
+{
+	g_autoptr(Card) card = card_parse(path, text);
+
+	if (intake_is_path(path))
+		gate_judge(path, slice_of_bytes(text), NULL, GATED, evidence_rules, findings);
+	if (!card)
+		return true;
+	card_judge(card, findings);
+	return !card->in_force || judge_standing(files, card, findings, err);
+}
+
+static bool wants(const char *path)
+{
+	return card_class_of(path) != NO_CARD || intake_is_path(path);
+}
+
+const struct checker evidence_checker = {
+	.rules = evidence_rules,
+	.rule_count = G_N_ELEMENTS(evidence_rules),
+	.folders = ARGS(EVIDENCE_FOLDER, STANDARDS_FOLDER),
+	.wants = wants,
+	.judge = judge,
+};

@@ -1,0 +1,261 @@
+#include "features/evidence/evidence.h"
+
+#include "base/words.h"
+#include "features/evidence/budget.h"
+#include "features/evidence/card-draw.h"
+#include "features/evidence/check.h"
+#include "features/evidence/convention.h"
+#include "features/evidence/inventory.h"
+#include "features/evidence/lesson.h"
+#include "features/evidence/redactor.h"
+#include "features/evidence/standard.h"
+#include "features/evidence/upkeep.h"
+#include "features/learn/learning.h"
+#include "format/lines.h"
+#include "memory/schema.h"
+#include "scan/scanner.h"
+
+/* An entry is worth a card once it has been seen at so many paths, or would serve so many plans. */
+#define ENTRY_PATHS 2
+#define ENTRY_DECISIONS 3
+
+static bool admit(struct repo *repo, const cJSON *record, GError **err)
+{
+	if (!redactor_admit(repo, record, err))
+		return false;
+	if (!slice_trim(slice_of(json_string(record, "body"))).len)
+		return error_refuse(err, "the item says nothing");
+	return !schema_word_is(json_string(record, "subject"), "user") ||
+	       error_refuse(err, "evidence is about a part of the project, never about a person");
+}
+
+static bool check_room(struct repo *repo, const GPtrArray *pending, GError **err)
+{
+	struct evidence_limits limits;
+
+	if (!evidence_limits_load(repo, &limits, err))
+		return false;
+	if (pending->len < limits.pending)
+		return true;
+	error_refuse(err, "the intake is full: %u items await review", pending->len);
+	return error_hint(err,
+			  "a person must promote or reject some; see 'git agentera evidence list'");
+}
+
+/* Drawing the card now tells the writer of a fault that would otherwise meet the reviewer. */
+static bool would_be_sound(struct snapshot *files, const cJSON *record, GError **err)
+{
+	g_autoptr(Card) card = card_draw(files, record, err);
+
+	return card && card_accept(card, err);
+}
+
+cJSON *evidence_submit(struct draft *draft, const cJSON *fields, GError **err)
+{
+	g_autoptr(cJSON) record = intake_record(fields);
+
+	if (!admit(draft->repo, record, err) || !would_be_sound(draft->files, record, err))
+		return NULL;
+	g_autoptr(GPtrArray) pending = intake_load(draft->files, NULL, err);
+	if (!pending)
+		return NULL;
+	const struct intake_item *twin = intake_twin(pending, record);
+	if (!twin && (!check_room(draft->repo, pending, err) || !intake_put(draft, record, err)))
+		return NULL;
+	cJSON *receipt = cJSON_CreateObject();
+	cJSON_AddStringToObject(receipt, "id", twin ? twin->id : json_string(record, "id"));
+	cJSON_AddBoolToObject(receipt, "duplicate", twin != NULL);
+	return receipt;
+}
+
+static bool same_entry(const struct intake_item *a, const struct intake_item *b)
+{
+	return a->class == CARD_ENTRIES &&
+	       !g_strcmp0(json_string(a->record, "entry_type"),
+			  json_string(b->record, "entry_type")) &&
+	       !strcmp(json_string(a->record, "body"), json_string(b->record, "body"));
+}
+
+/* Adds `sources`, the paths at which an entry was seen. Refuses one that is seen too seldom. */
+static bool gather_entry(const GPtrArray *pending, const struct intake_item *item, cJSON *record,
+			 GError **err)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	const cJSON *plan;
+	size_t plans = 0;
+
+	cJSON_DeleteItemFromObjectCaseSensitive(record, "sources");
+	cJSON *sources = cJSON_AddArrayToObject(record, "sources");
+	for_each_ptr(const struct intake_item, other, pending) {
+		const char *path = json_string(other->record, "path");
+		if (path && same_entry(item, other) && g_hash_table_add(seen, (void *)path))
+			cJSON_AddItemToArray(sources, cJSON_CreateString(path));
+	}
+	cJSON_ArrayForEach(plan, json_member(record, "future_decisions"))
+		plans += json_string(plan, "decision") && json_string(plan, "expected_by") &&
+			 json_string(plan, "owner");
+	return g_hash_table_size(seen) >= ENTRY_PATHS || plans >= ENTRY_DECISIONS ||
+	       error_refuse(err, "it has been seen at one path, and an entry needs %d",
+			    ENTRY_PATHS);
+}
+
+static char *promote_item(struct draft *draft, const GPtrArray *pending,
+			  const struct intake_item *item, GError **err)
+{
+	g_autoptr(cJSON) record = cJSON_Duplicate(item->record, true);
+
+	if ((item->class == CARD_ENTRIES && !gather_entry(pending, item, record, err)) ||
+	    !admit(draft->repo, record, err))
+		return NULL;
+	g_autoptr(Card) card = card_draw(draft->files, record, err);
+	if (!card)
+		return NULL;
+	snapshot_put(draft->files, card->path,
+		     card->markdown ? card->markdown->plain : card->yaml->plain);
+	for_each_ptr(const struct intake_item, other, pending)
+		if ((other == item || same_entry(item, other)) &&
+		    !intake_close(draft, other, card->id, err))
+			return NULL;
+	return g_strdup(card->path);
+}
+
+static bool reaffirm_convention(struct draft *draft, const struct card *card, GError **err)
+{
+	g_autoptr(cJSON) fields = cJSON_CreateObject();
+
+	cJSON_AddNullToObject(fields, REVIEW_KEY);
+	return convention_recount(draft->repo, card, fields, err) &&
+	       card_update(draft, card, fields, card->in_force ? NULL : APPROVED_FOLDER, err);
+}
+
+static bool reaffirm(struct draft *draft, const struct card *card, GError **err)
+{
+	switch (card->class) {
+	case CARD_STANDARD:
+		return standard_refresh(draft, card, true, err);
+	case CARD_CONVENTION:
+		return reaffirm_convention(draft, card, err);
+	case CARD_LESSON:
+		return lesson_set_standing(draft, card, NULL, err);
+	default:
+		return error_refuse(err, "review its entries, and set 'last_validated' in each");
+	}
+}
+
+/* The card is the first thing that the draft changes, wherever it ends up. */
+static char *promote_card(struct draft *draft, const char *name, GError **err)
+{
+	g_autoptr(Card) card = card_find(draft->files, name, err);
+
+	return card && reaffirm(draft, card, err)
+		       ? g_strdup(snapshot_edited(draft->files)->pdata[0])
+		       : NULL;
+}
+
+static bool check_standing(struct snapshot *files, const char *path,
+			   const struct evidence_limits *limits, GError **err)
+{
+	g_autoptr(Card) card = card_find(files, path, err);
+	g_autofree char *reason = NULL;
+
+	if (!card || !card_accept(card, err))
+		return false;
+	return card_state(files, card, limits, &reason) == STATE_ACTIVE ||
+	       error_refuse(err, "it cannot be promoted: %s",
+			    reason ? reason : "it is a hypothesis");
+}
+
+static char *diff_cards(struct draft *draft, GError **err)
+{
+	g_autoptr(GString) all = g_string_new(NULL);
+	GBytes *before, *after;
+
+	for_each_ptr(const char, path, snapshot_edited(draft->files)) {
+		if (card_class_of(path) == NO_CARD)
+			continue;
+		if (!snapshot_read(draft->before, path, &before, err) ||
+		    !snapshot_read(draft->files, path, &after, err))
+			return NULL;
+		g_autofree char *diff =
+			lines_diff(path, slice_of_bytes(before), slice_of_bytes(after), err);
+		if (!diff)
+			return NULL;
+		g_string_append(all, diff);
+	}
+	return scan_mask_secrets(slice_of_string(all), NULL);
+}
+
+static GHashTable *words_of_item(const cJSON *record)
+{
+	g_autofree char *text = g_strjoin(" ", json_string(record, "body"),
+					  json_string(record, "hypothesis"), NULL);
+
+	return words_of(text);
+}
+
+/* Two that contradict each other differ in a few words, or share their subject. */
+static bool is_similar(const cJSON *a, const cJSON *b)
+{
+	const char *subject = json_string(a, "subject"), *other = json_string(b, "subject");
+	g_autoptr(GHashTable) own = words_of_item(a);
+	g_autoptr(GHashTable) theirs = words_of_item(b);
+	size_t shared = words_in_common(own, theirs);
+
+	if (subject && other && strcmp(subject, "project") && !g_ascii_strcasecmp(subject, other))
+		return true;
+	return shared && 2 * shared >= MIN(g_hash_table_size(own), g_hash_table_size(theirs));
+}
+
+static cJSON *list_similar(struct repo *repo, const GPtrArray *pending,
+			   const struct intake_item *item, struct snapshot *files, const char *path)
+{
+	cJSON *similar = cJSON_CreateArray();
+	g_autoptr(Card) card = card_find(files, path, NULL);
+	g_autoptr(cJSON) summary = cJSON_CreateObject();
+	const char *symptom = card_text(card, "symptom");
+
+	json_add_slice(summary, "body", symptom ? slice_of(symptom) : card->body);
+	json_add_optional(summary, "subject", card_text(card, "subject"));
+	for_each_ptr(const struct intake_item, other, pending)
+		if (other != item && !(item && same_entry(item, other)) &&
+		    is_similar(item ? item->record : summary, other->record))
+			cJSON_AddItemToArray(similar, inventory_item(repo, other));
+	return similar;
+}
+
+cJSON *evidence_promote(struct draft *draft, const char *name, GError **err)
+{
+	g_autoptr(GPtrArray) pending = intake_load(draft->files, NULL, err);
+	g_autoptr(cJSON) report = cJSON_CreateObject();
+	struct evidence_limits limits;
+
+	if (!pending || !evidence_limits_load(draft->repo, &limits, err))
+		return NULL;
+	const struct intake_item *item = intake_find(pending, name);
+	g_autofree char *path =
+		item ? promote_item(draft, pending, item, err) : promote_card(draft, name, err);
+	if (!path || !check_standing(draft->files, path, &limits, err))
+		return NULL;
+	cJSON_AddStringToObject(report, "id", name);
+	cJSON_AddStringToObject(report, "path", path);
+	cJSON_AddItemToObject(report, "similar",
+			      list_similar(draft->repo, pending, item, draft->files, path));
+	if (!budget_keep(draft, &limits, path, cJSON_AddArrayToObject(report, "changes"), err))
+		return NULL;
+	g_autofree char *diff = diff_cards(draft, err);
+	json_add_optional(report, "diff", diff);
+	return diff ? g_steal_pointer(&report) : NULL;
+}
+
+bool evidence_reject(struct draft *draft, const char *name, GError **err)
+{
+	g_autoptr(GPtrArray) pending = intake_load(draft->files, NULL, err);
+
+	if (!pending)
+		return false;
+	const struct intake_item *item = intake_find(pending, name);
+	if (item)
+		return intake_close(draft, item, NULL, err);
+	g_autoptr(Card) card = card_find(draft->files, name, err);
+	return card && intake_set_aside(draft, card->path, err);
+}

@@ -1,0 +1,27 @@
+/* How cards age, and the passes that let them fade. Each returns its changes: see remark.h. */
+#pragma once
+
+#include "features/evidence/card.h"
+#include "features/evidence/limits.h"
+
+/* From STATE_QUARANTINED on, a card waits for somebody to act. */
+enum card_state {
+	STATE_ACTIVE,
+	STATE_HYPOTHESIS,
+	STATE_QUARANTINED,
+	STATE_STALE,
+	STATE_DEVIATING,
+	STATE_DECAYED,
+	STATE_BROKEN,
+};
+extern const char *const card_state_names[];
+
+/* `*reason`, which starts as NULL, is set where there is more to say. */
+enum card_state card_state(struct snapshot *files, const struct card *card,
+			   const struct evidence_limits *limits, char **reason);
+
+/* Demotes decayed lessons, flags deviating conventions, and keeps the budgets. */
+cJSON *upkeep_decay(struct draft *draft, GError **err);
+
+/* Reads stale standards again and measures conventions. A failure has the action "stale". */
+cJSON *upkeep_refresh(struct draft *draft, GError **err);

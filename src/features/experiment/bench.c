@@ -1,0 +1,260 @@
+#include "features/experiment/bench.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "check/secrets.h"
+#include "features/experiment/guard.h"
+#include "features/experiment/register.h"
+#include "git/locks.h"
+#include "git/worktree.h"
+
+struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	struct bench bench = { .repo = repo, .layout = layout_load(files, err), .notes = notes };
+
+	if (!bench.layout)
+		return NULL;
+	bench.seals_path =
+		g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/", name, ".untracked", NULL);
+	return g_memdup2(&bench, sizeof(bench));
+}
+
+void bench_free(struct bench *bench)
+{
+	layout_free(bench->layout);
+	g_free(bench->seals_path);
+	g_free(bench);
+}
+
+GPtrArray *bench_survey(const struct bench *bench, GError **err)
+{
+	return changes_in_worktree(
+		bench->repo, ARGS("--ignored=matching", "--ignore-submodules=untracked"), err);
+}
+
+/* Stands for the file's content in the list of seals. */
+static char *seal_of(const struct bench *bench, const char *path)
+{
+	g_autoptr(GBytes) content = NULL;
+
+	worktree_read(bench->repo, path, &content, NULL);
+	return g_strdup_printf("/%" G_GINT64_MODIFIER "x/%s", slice_hash(slice_of_bytes(content)),
+			       path);
+}
+
+bool bench_seal_guarded(const struct bench *bench, const GPtrArray *survey,
+			const GPtrArray *guarded, GError **err)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for_each_ptr(const struct file_change, change, survey)
+		if (change->staged == '?' && guard_covers(guarded, change->path)) {
+			g_autofree char *seal = seal_of(bench, change->path);
+			git_add_field(list, seal);
+		}
+	return file_replace(bench->seals_path, slice_of_string(list), 0, err);
+}
+
+static bool is_sealed(const struct bench *bench, struct slice seals, const char *path)
+{
+	g_autofree char *seal = seal_of(bench, path);
+
+	return memmem(seals.ptr, seals.len, seal, strlen(seal) + 1);
+}
+
+static bool is_repository(const struct bench *bench, const char *path)
+{
+	g_autofree char *dot_git = g_build_filename(bench->repo->top, path, ".git", NULL);
+
+	return g_file_test(dot_git, G_FILE_TEST_EXISTS);
+}
+
+static void name_left_out(const struct bench *bench, const GPtrArray *paths)
+{
+	g_autofree char *list = strings_list(paths);
+
+	if (paths->len)
+		g_ptr_array_add(bench->notes,
+				g_strdup_printf("warning: untracked files are no part of a try; "
+						"'git add' those that belong to it:%s",
+						list));
+}
+
+GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
+			     const GPtrArray *guarded, GError **err)
+{
+	g_autoptr(GPtrArray) taken = g_ptr_array_new();
+	g_autoptr(GPtrArray) left_out = g_ptr_array_new();
+	g_autoptr(GBytes) seals = NULL;
+
+	if (!file_read(bench->seals_path, &seals, err))
+		return NULL;
+	for_each_ptr(struct file_change, change, survey) {
+		if (change->staged == '!' || layout_is_memory(bench->layout, change->path))
+			continue;
+		if (change->staged == '?' && !guard_covers(guarded, change->path)) {
+			g_ptr_array_add(left_out, change->path);
+			continue;
+		}
+		if (change->staged == '?' && is_sealed(bench, slice_of_bytes(seals), change->path))
+			continue;
+		if (is_repository(bench, change->path)) {
+			error_refuse(
+				err,
+				"'%s' is a repository of its own, in which a try cannot be reverted",
+				change->path);
+			return NULL;
+		}
+		g_ptr_array_add(taken, change);
+	}
+	name_left_out(bench, left_out);
+	return g_steal_pointer(&taken);
+}
+
+bool bench_commit(const struct bench *bench, const GPtrArray *changes, const char *message,
+		  const char *before, GError **err)
+{
+	g_autoptr(GString) paths = g_string_new(NULL);
+	g_autofree char *said = NULL;
+
+	for_each_ptr(const struct file_change, change, changes)
+		if (change->unstaged != ' ')
+			git_add_field(paths, change->path);
+	if (!locks_await_index(bench->repo, err) ||
+	    !git_feed(bench->repo,
+		      ARGS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"), NULL,
+		      paths, err))
+		return false;
+	g_autoptr(GPtrArray) staged = changes_of_diff(
+		bench->repo, ARGS("diff-index", "--cached", "--raw", "-z", "HEAD"), NULL, err);
+	if (!staged || !secrets_refuse(bench->repo, staged, ARGS("HEAD", before), err))
+		return false;
+	int status = git_converse(bench->repo, ARGS("commit", "--quiet", "--message", message),
+				  NULL, &said, err);
+	repo_forget(bench->repo);
+	if (status > 0)
+		error_refuse(err, "the commit was refused%s%s", said ? "\n" : "", said ? said : "");
+	else if (said)
+		g_ptr_array_add(bench->notes, g_steal_pointer(&said));
+	return !status;
+}
+
+bool bench_unstage(const struct bench *bench, const GPtrArray *survey, enum later_edits edits,
+		   GError **err)
+{
+	/* An added file stays part of the next try. But `git stash` fails beside such a mark. */
+	const char *marks = edits == EDITS_STAY ? "--intent-to-add" : "--no-intent-to-add";
+
+	for_each_ptr(const struct file_change, change, survey)
+		if (change->staged != ' ' && !change_is_untracked(change))
+			return git_run(bench->repo, ARGS("reset", "--quiet", marks, "--", "."),
+				       err);
+	return true;
+}
+
+/* Borrows the paths. */
+static GHashTable *by_path(const GPtrArray *changes)
+{
+	GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for_each_ptr(struct file_change, change, changes)
+		g_hash_table_insert(table, change->path, change);
+	return table;
+}
+
+/*
+ * Sorts the changes of `undoing` by whether their files still are as the commit left them.
+ * `at_risk` gets the path of each edit, and of each untracked file that is in the way.
+ */
+static bool sort_paths(const struct bench *bench, const char *commit, const GPtrArray *undoing,
+		       const GPtrArray *survey, GPtrArray *intact, GPtrArray *edited,
+		       GPtrArray *at_risk, GError **err)
+{
+	g_autoptr(GPtrArray) later = changes_between(bench->repo, commit, "HEAD", err);
+
+	if (!later)
+		return false;
+	g_autoptr(GHashTable) committed = by_path(later);
+	g_autoptr(GHashTable) uncommitted = by_path(survey);
+	for_each_ptr(struct file_change, change, undoing) {
+		const struct file_change *since = g_hash_table_lookup(committed, change->path);
+		if (layout_is_memory(bench->layout, change->path))
+			continue;
+		if (!since) {
+			char *risked =
+				g_hash_table_contains(uncommitted, change->path)
+					? g_strdup(change->path)
+					: changes_find_obstacle(bench->repo, survey, change->path);
+			g_ptr_array_add(risked ? edited : intact, change);
+			if (risked)
+				g_ptr_array_add(at_risk, risked);
+		} else if (strcmp(since->id.hex, change->id.hex)) {
+			g_ptr_array_add(bench->notes,
+					g_strdup_printf("warning: '%s' is not reverted: a later "
+							"commit has changed it",
+							change->path));
+		}
+	}
+	return true;
+}
+
+#define FED_PATHS "--pathspec-from-file=-", "--pathspec-file-nul"
+
+static void add_pathspec(GString *pathspecs, const char *path)
+{
+	git_add_field(g_string_append(pathspecs, ":(literal)"), path);
+}
+
+static bool stash(const struct bench *bench, const char *commit, const GPtrArray *paths,
+		  GError **err)
+{
+	g_autofree char *message =
+		g_strconcat("--message=edits made on top of the try ", commit, NULL);
+	g_autoptr(GString) pathspecs = g_string_new(NULL);
+
+	for_each_ptr(const char, path, paths)
+		add_pathspec(pathspecs, path);
+	if (!git_feed(bench->repo, ARGS("stash", "push", "--quiet", "--all", message, FED_PATHS),
+		      NULL, pathspecs, err))
+		return false;
+	g_autofree char *list = strings_list(paths);
+	g_ptr_array_add(bench->notes, g_strdup_printf("warning: the revert would overwrite what no "
+						      "commit holds; it is in 'git stash':%s",
+						      list));
+	return true;
+}
+
+/* Removals go first: git cannot in one step put a file back where a folder has taken its place. */
+static bool restore(const struct bench *bench, const char *source, const char *scope,
+		    const GPtrArray *undoing, GError **err)
+{
+	g_autoptr(GString) removals = g_string_new(NULL);
+	g_autoptr(GString) others = g_string_new(NULL);
+	const char *const *args = ARGS("restore", "--source", source, "--staged", scope, FED_PATHS);
+
+	for_each_ptr(const struct file_change, change, undoing)
+		add_pathspec(change->staged == 'D' ? removals : others, change->path);
+	return (!removals->len || git_feed(bench->repo, args, NULL, removals, err)) &&
+	       (!others->len || git_feed(bench->repo, args, NULL, others, err));
+}
+
+bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *survey,
+		enum later_edits edits, bool *staged, GError **err)
+{
+	g_autofree char *parent = g_strconcat(commit, "^", NULL);
+	g_autoptr(GPtrArray) undoing = changes_between(bench->repo, commit, parent, err);
+	g_autoptr(GPtrArray) intact = g_ptr_array_new();
+	g_autoptr(GPtrArray) edited = g_ptr_array_new();
+	g_autoptr(GPtrArray) at_risk = g_ptr_array_new_with_free_func(g_free);
+	bool stashes = edits == EDITS_TO_STASH;
+
+	if (!undoing || !sort_paths(bench, commit, undoing, survey, intact, edited, at_risk, err) ||
+	    !locks_await_index(bench->repo, err))
+		return false;
+	*staged = intact->len || edited->len;
+	return (!stashes || !edited->len || stash(bench, commit, at_risk, err)) &&
+	       restore(bench, parent, "--worktree", intact, err) &&
+	       restore(bench, parent, stashes ? "--worktree" : "--no-worktree", edited, err);
+}

@@ -1,0 +1,273 @@
+#include "features/experiment/experiment.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "features/experiment/branch.h"
+#include "features/experiment/guard.h"
+#include "git/operation.h"
+#include "git/save.h"
+
+static bool is_running(struct repo *repo, const char *name)
+{
+	g_autoptr(Register) reg = register_read(repo, name, NULL);
+	g_autoptr(Objective) objective = objective_find(repo, name, NULL);
+
+	return reg && reg->rows->len && objective && objective->exists &&
+	       (register_last(reg)->pending || (!objective->closed && !register_ending(reg)));
+}
+
+char *experiment_choose(struct repo *repo, const char *typed, GError **err)
+{
+	if (typed)
+		return objective_slug(typed, err);
+	g_autoptr(GPtrArray) names = register_names(repo);
+	const char *running = NULL;
+
+	if (!names->len) {
+		error_refuse(err, "no experiment has been started in this clone");
+		error_hint(err, "see 'git agentera experiment start -h'");
+		return NULL;
+	}
+	for_each_ptr(const char, name, names) {
+		if (names->len == 1 || !is_running(repo, name))
+			continue;
+		if (running) {
+			error_refuse(err, "both '%s' and '%s' are under way; name one", running,
+				     name);
+			return NULL;
+		}
+		running = name;
+	}
+	return g_strdup(running ? running : names->pdata[0]);
+}
+
+/* A run can take hours, so nobody waits for it. */
+static bool take_lock(struct experiment *experiment, const char *name, GError **err)
+{
+	g_autofree char *folder =
+		g_build_filename(experiment->repo->common_dir, REGISTER_FOLDER, NULL);
+	g_autofree char *path = g_strconcat(folder, "/", name, ".flock", NULL);
+
+	g_mkdir_with_parents(folder, 0777);
+	experiment->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	if (experiment->lock >= 0 && !flock(experiment->lock, LOCK_EX | LOCK_NB))
+		return true;
+	return errno == EWOULDBLOCK
+		       ? error_refuse(err, "another process is working on the experiment '%s'",
+				      name)
+		       : error_errno(err, "cannot lock '%s'", path);
+}
+
+struct experiment *experiment_open(struct repo *repo, const char *name, GPtrArray *notes,
+				   GError **err)
+{
+	g_autoptr(Experiment) experiment = g_new(struct experiment, 1);
+
+	*experiment = (struct experiment){ .repo = repo, .notes = notes };
+	if (!take_lock(experiment, name, err) || !save_catch_up(repo, err) ||
+	    !(experiment->reg = register_read(repo, name, err)) ||
+	    !(experiment->objective = objective_find(repo, name, err)) ||
+	    !(experiment->bench = bench_open(repo, name, notes, err)))
+		return NULL;
+	return g_steal_pointer(&experiment);
+}
+
+void experiment_free(struct experiment *experiment)
+{
+	g_clear_pointer(&experiment->reg, register_free);
+	g_clear_pointer(&experiment->objective, objective_free);
+	g_clear_pointer(&experiment->bench, bench_free);
+	if (experiment->lock >= 0)
+		close(experiment->lock);
+	g_free(experiment);
+}
+
+struct verdict experiment_measure(const struct experiment *experiment, const struct terms *terms)
+{
+	struct shell_job job = { terms->command, terms->folder, terms->seconds, NULL };
+
+	return verdict_obtain(experiment->repo, &job);
+}
+
+char *experiment_head(const struct experiment *experiment, GError **err)
+{
+	struct object_id head;
+
+	repo_forget(experiment->repo);
+	if (!object_resolve(experiment->repo, "HEAD", &head, err))
+		return NULL;
+	if (*head.hex)
+		return g_strdup(head.hex);
+	error_refuse(err, "there is no commit yet to measure against");
+	return NULL;
+}
+
+/* Even if the verdict is refused, what the evaluator has written must not count as an edit. */
+static bool measure_unchanged(const struct experiment *experiment, const struct terms *terms,
+			      struct verdict *verdict, GError **err)
+{
+	*verdict = experiment_measure(experiment, terms);
+	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
+
+	return survey && bench_seal_guarded(experiment->bench, survey, terms->guarded, err) &&
+	       verdict_serves_as_baseline(verdict, err);
+}
+
+static bool may_start(const struct experiment *experiment, GError **err)
+{
+	const struct register_ *reg = experiment->reg;
+
+	if (experiment->objective->closed) {
+		error_refuse(err, "the objective '%s' is closed", reg->name);
+		return error_hint(err, "choose another name");
+	}
+	if (!reg->rows->len || (reg->rows->len == 1 && !experiment->objective->exists) ||
+	    (register_ending(reg) && !register_last(reg)->pending))
+		return branch_refuse_elsewhere(experiment->repo, reg->name, err);
+	error_refuse(err, "the experiment '%s' is under way", reg->name);
+	return error_hint(err, "go on with 'git agentera experiment try', or choose another name");
+}
+
+static bool is_committed(const struct experiment *experiment, GError **err)
+{
+	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
+
+	for (guint i = 0; survey && i < survey->len; i++) {
+		const struct file_change *change = survey->pdata[i];
+		if (change_is_untracked(change) ||
+		    layout_is_memory(experiment->bench->layout, change->path))
+			continue;
+		error_refuse(err, "'%s' has uncommitted changes", change->path);
+		return error_hint(err, "a run begins on a commit; 'git stash' puts them aside");
+	}
+	return survey;
+}
+
+bool experiment_verify(struct experiment *experiment, GError **err)
+{
+	double best = register_best(experiment->reg)->verdict.score;
+	g_auto(Verdict) verdict = NO_VERDICT;
+
+	if (!is_committed(experiment, err))
+		return false;
+	if (!measure_unchanged(experiment, &experiment->reg->terms, &verdict, err))
+		return error_hint(err,
+				  "a new worktree lacks the files that are untracked or ignored");
+	if (verdict.score != best)
+		g_ptr_array_add(
+			experiment->notes,
+			g_strdup_printf("warning: the unchanged tree scores %s here, and tries "
+					"are held against %s",
+					score_spell(verdict.score).text, score_spell(best).text));
+	return true;
+}
+
+static bool target_is_ahead(const struct experiment *experiment, double target,
+			    const struct verdict *verdict, GError **err)
+{
+	if (verdict->score >= target) {
+		error_refuse(err, "the baseline score, %s, already meets the target",
+			     score_spell(verdict->score).text);
+		return error_hint(err, "a higher score is better; negate what is to be minimized");
+	}
+	if (target > 0 && verdict->score < 0 && verdict->score == -verdict->metric)
+		g_ptr_array_add(
+			experiment->notes,
+			g_strdup("warning: the target is a score, and this evaluator's score is "
+				 "its metric negated"));
+	return true;
+}
+
+static void declare(struct experiment *experiment, const struct terms *terms)
+{
+	struct terms *own = &experiment->reg->terms;
+	GPtrArray *guarded = own->guarded;
+
+	*own = *terms;
+	own->command = g_strdup(terms->command);
+	own->folder = g_strdup(terms->folder);
+	own->guarded = guarded;
+	for_each_ptr(const char, path, terms->guarded)
+		g_ptr_array_add(guarded, g_strdup(path));
+}
+
+bool experiment_start(struct experiment *experiment, const struct terms *terms,
+		      const struct purpose *purpose, GError **err)
+{
+	struct register_ *reg = experiment->reg;
+	g_auto(Verdict) verdict = NO_VERDICT;
+	g_autofree char *head = NULL;
+
+	if (!may_start(experiment, err) || !operation_refuse_any(experiment->repo, err) ||
+	    !(head = experiment_head(experiment, err)) || !is_committed(experiment, err))
+		return false;
+	guard_named_files(experiment->repo, terms->command, terms->folder, terms->guarded);
+	if (!measure_unchanged(experiment, terms, &verdict, err) ||
+	    !target_is_ahead(experiment, terms->target, &verdict, err) ||
+	    !register_retire(reg, err))
+		return false;
+	declare(experiment, terms);
+	struct row *row = register_add(reg);
+	row->head = g_strndup(head, ABBREVIATED_ID);
+	row->verdict = verdict;
+	verdict = NO_VERDICT;
+	return objective_begin(experiment->repo, experiment->objective, reg, purpose,
+			       experiment->notes, err) &&
+	       register_save(reg, err);
+}
+
+bool experiment_is_here(const struct experiment *experiment, GError **err)
+{
+	const struct register_ *reg = experiment->reg;
+
+	if (!register_exists(reg, err))
+		return false;
+	const struct row *last = register_last(reg);
+	if (last->pending)
+		last = reg->rows->pdata[last->number - 1];
+	if (experiment->objective->exists && experiment->objective->next_entry > last->entry)
+		return true;
+	if (!branch_refuse_elsewhere(experiment->repo, reg->name, err))
+		return false;
+	error_refuse(err, "this work tree lacks the %s of '%s'",
+		     last->number ? "latest tries" : "objective", reg->name);
+	return error_hint(
+		err, last->number ? "go to the branch that has them, or land it here first"
+				  : "go to the work tree where it was started, or start it again");
+}
+
+bool experiment_is_under_way(const struct experiment *experiment, GError **err)
+{
+	const struct register_ *reg = experiment->reg;
+
+	if (experiment->objective->closed || register_ending(reg) == ENDED_AT_TARGET)
+		return error_refuse(err, "the objective '%s' is closed", reg->name);
+	if (!register_ending(reg))
+		return true;
+	g_autofree char *why = register_describe_ending(reg);
+	error_refuse(err, "the run of '%s' is over: %s", reg->name, why);
+	return error_hint(err, "going on is a new run: 'git agentera experiment start %s ...'",
+			  reg->name);
+}
+
+bool experiment_close(struct experiment *experiment, const char *reason, const char *final_value,
+		      GError **err)
+{
+	const struct register_ *reg = experiment->reg;
+	bool is_here = reg->rows->len && experiment_is_here(experiment, NULL);
+
+	/* Tries whose branch has been thrown away are no reason to keep it open. */
+	if (is_here ? !experiment_settle(experiment, err)
+		    : !branch_refuse_elsewhere(experiment->repo, reg->name, err))
+		return false;
+	if (!experiment->objective->exists)
+		return error_refuse(err, "there is no objective '%s'", experiment->reg->name);
+	if (experiment->objective->closed)
+		return error_refuse(err, "the objective '%s' is closed already",
+				    experiment->reg->name);
+	return objective_close(experiment->repo, experiment->objective, experiment->reg, reason,
+			       final_value, experiment->notes, err);
+}

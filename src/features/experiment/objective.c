@@ -1,0 +1,356 @@
+#include "features/experiment/objective.h"
+
+#include "base/day.h"
+#include "base/words.h"
+#include "edit/add.h"
+#include "memory/schema.h"
+#include "memory/stored-log.h"
+
+#define USUAL_HOME MEMORY_FOLDER "/optimera"
+
+#define OBJECTIVES (&artifacts[ARTIFACT_OBJECTIVE])
+#define EXPERIMENTS (&artifacts[ARTIFACT_EXPERIMENTS])
+
+char *objective_slug(const char *typed, GError **err)
+{
+	g_autofree char *slug = words_slug(typed, "");
+
+	if (*slug)
+		return g_steal_pointer(&slug);
+	error_refuse(err, "'%s' cannot name an experiment", typed);
+	error_hint(err, "use a few words of Latin letters or digits, such as bundle-size");
+	return NULL;
+}
+
+static char *objective_file(const struct objective *objective)
+{
+	return g_strconcat(objective->folder, "/objective.yaml", NULL);
+}
+
+static char *experiments_file(const struct objective *objective)
+{
+	return g_strconcat(objective->folder, "/experiments.yaml", NULL);
+}
+
+/* A new one goes beside those that there are. */
+static void place(struct objective *objective, const GPtrArray *paths, const char *name)
+{
+	g_autofree char *home = NULL;
+
+	for_each_ptr(const char, path, paths) {
+		g_autofree char *folder = g_path_get_dirname(path);
+		g_autofree char *slug = objective_slug(strrchr(folder, '/'), NULL);
+		if (!g_strcmp0(slug, name)) {
+			*objective = (struct objective){ g_steal_pointer(&folder), .exists = true };
+			return;
+		}
+		g_free(home);
+		home = g_path_get_dirname(folder);
+	}
+	objective->folder = g_build_filename(home ? home : USUAL_HOME, name, NULL);
+}
+
+struct objective *objective_find(struct repo *repo, const char *name, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_autoptr(Layout) layout = layout_load(files, err);
+	g_autoptr(GPtrArray) paths =
+		layout ? layout_list_kind(layout, ARTIFACT_OBJECTIVE, files, err) : NULL;
+	g_autoptr(Objective) objective = g_new0(struct objective, 1);
+
+	if (!paths)
+		return NULL;
+	place(objective, paths, name);
+	g_autofree char *path = objective_file(objective);
+	g_autofree char *log_path = experiments_file(objective);
+	g_autoptr(Log) file = log_read(files, OBJECTIVES, path, err);
+	g_autoptr(Log) log = file ? log_read(files, EXPERIMENTS, log_path, err) : NULL;
+	if (!log)
+		return NULL;
+	objective->closed =
+		schema_word_is(yml_string(yml_find(file->yml->root, "header.status")), "closed");
+	objective->next_entry = log_next_number(log);
+	return g_steal_pointer(&objective);
+}
+
+void objective_free(struct objective *objective)
+{
+	g_free(objective->folder);
+	g_free(objective);
+}
+
+static bool save(struct draft *draft, GPtrArray *notes, GError **err)
+{
+	if (!draft_save(draft, err))
+		return false;
+	for_each_ptr(const char, warning, draft->warnings)
+		g_ptr_array_add(notes, g_strdup(warning));
+	return true;
+}
+
+/* People think in the metric, where the evaluator says which way that runs. */
+static bool shows_metric(const struct register_ *reg)
+{
+	const struct row *start = reg->rows->pdata[0];
+
+	return !isnan(start->verdict.metric) && start->verdict.direction;
+}
+
+static double value_of(const struct register_ *reg, const struct row *row)
+{
+	return shows_metric(reg) ? row->verdict.metric : row->verdict.score;
+}
+
+static cJSON *value_to_json(double value)
+{
+	return isfinite(value) ? cJSON_CreateRaw(score_spell(value).text)
+			       : cJSON_CreateString("not measured");
+}
+
+/* Without the noise that a subtraction leaves in the last digits. */
+static double difference(double value, double baseline)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+	return score_parse(g_ascii_formatd(digits, sizeof(digits), "%.12g", value - baseline));
+}
+
+static void add_text(cJSON *object, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+static void add_text(cJSON *object, const char *key, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	cJSON_AddStringToObject(object, key, text);
+}
+
+static GBytes *describe_objective(const struct register_ *reg, const struct purpose *purpose)
+{
+	const struct row *start = reg->rows->pdata[0];
+	const char *subject = start->verdict.name ? start->verdict.name : reg->name;
+	const char *unit = shows_metric(reg) ? "metric" : "score";
+	bool lower = shows_metric(reg) && !strcmp(start->verdict.direction, "minimize");
+	g_autoptr(cJSON) root = cJSON_CreateObject();
+	cJSON *header = cJSON_AddObjectToObject(root, "header");
+	cJSON *objective = cJSON_AddObjectToObject(root, "objective");
+	cJSON *metric = cJSON_AddObjectToObject(root, "metric");
+
+	cJSON_AddStringToObject(header, "title", reg->name);
+	cJSON_AddStringToObject(header, "status", "open");
+	if (purpose->description)
+		cJSON_AddStringToObject(objective, "description", purpose->description);
+	else
+		add_text(objective, "description", "%s the %s of %s", lower ? "Lower" : "Raise",
+			 unit, subject);
+	cJSON_AddStringToObject(objective, "why", purpose->why ? purpose->why : "Not stated.");
+	cJSON_AddStringToObject(objective, "measurement", reg->terms.command);
+	add_text(metric, "description", "The %s that %s reports", unit, subject);
+	cJSON_AddStringToObject(metric, "direction", lower ? "lower" : "higher");
+	cJSON_AddStringToObject(metric, "unit", unit);
+	add_text(cJSON_AddObjectToObject(root, "baseline"), "description", "%s at commit %s",
+		 score_spell(value_of(reg, start)).text, start->head);
+	return yml_emit_document(root);
+}
+
+static void add_metric(cJSON *entry, const struct register_ *reg, const struct row *row)
+{
+	const struct row *best = register_best_before(reg, row->number);
+	cJSON *metric = cJSON_AddObjectToObject(entry, "metric");
+
+	cJSON_AddItemToObject(metric, "primary_value", value_to_json(value_of(reg, row)));
+	cJSON_AddItemToObject(metric, "delta_vs_baseline",
+			      value_to_json(difference(value_of(reg, row), value_of(reg, best))));
+}
+
+static cJSON *describe_baseline(const struct register_ *reg, const struct row *row)
+{
+	g_autofree char *signal = terms_exit_signal(&reg->terms);
+	cJSON *entry = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(entry, "label", "baseline");
+	cJSON_AddStringToObject(entry, "hypothesis", "The unchanged tree passes the evaluator.");
+	add_text(entry, "method", "A run of at most %u tries%s%s.", reg->terms.max_tries,
+		 signal ? ", or until " : "", signal ? signal : "");
+	add_text(entry, "change", "None; commit %s.", row->head);
+	add_metric(entry, reg, row);
+	cJSON_AddStringToObject(entry, "status", "baseline");
+	add_text(entry, "conclusion", "The baseline score is %s.",
+		 score_spell(row->verdict.score).text);
+	return entry;
+}
+
+static cJSON *describe_try(const struct register_ *reg, const struct row *row)
+{
+	bool kept = row->reason == REASON_IMPROVED;
+	cJSON *entry = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(entry, "label", row->label);
+	if (row->hypothesis)
+		cJSON_AddStringToObject(entry, "hypothesis", row->hypothesis);
+	else
+		add_text(entry, "hypothesis", "It raises the score above %s.",
+			 score_spell(row->baseline).text);
+	add_text(entry, "method", "Try %u of at most %u.", row->number, reg->terms.max_tries);
+	add_text(entry, "change", "%s%s.", row->head ? "Commit " : "None",
+		 row->head ? row->head : "");
+	add_metric(entry, reg, row);
+	if (!isnan(row->verdict.score))
+		cJSON_AddStringToObject(entry, "regression", row->verdict.pass ? "pass" : "fail");
+	cJSON_AddStringToObject(entry, "status", kept ? "kept" : "discarded");
+	/* This is what the archive keeps of it. */
+	add_text(entry, "conclusion", "%s (%s): %s", kept ? "Kept" : "Reverted",
+		 reason_names[row->reason], row->label);
+	return entry;
+}
+
+static bool enter_last_row(struct draft *draft, const struct objective *objective,
+			   struct register_ *reg, GError **err)
+{
+	struct row *row = register_last(reg);
+	g_autofree char *path = experiments_file(objective);
+	g_autoptr(cJSON) entry = row->number ? describe_try(reg, row) : describe_baseline(reg, row);
+	long number = record_add(draft, EXPERIMENTS, path, entry, err);
+
+	if (number != NO_NUMBER)
+		row->entry = number;
+	return number != NO_NUMBER;
+}
+
+bool objective_begin(struct repo *repo, const struct objective *objective, struct register_ *reg,
+		     const struct purpose *purpose, GPtrArray *notes, GError **err)
+{
+	g_autoptr(Draft) draft = draft_begin(repo, err);
+	g_autofree char *path = objective_file(objective);
+
+	if (draft && !objective->exists)
+		draft_put(draft, path, describe_objective(reg, purpose));
+	return draft && enter_last_row(draft, objective, reg, err) && save(draft, notes, err);
+}
+
+/* Takes over both values. */
+static cJSON *evidence_new(cJSON *final_value, cJSON *target, const char *reason)
+{
+	struct day_text today = day_format(day_today());
+	cJSON *evidence = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(evidence, "date", today.text);
+	cJSON_AddItemToObject(evidence, "final_value", final_value);
+	cJSON_AddItemToObject(evidence, "target", target);
+	cJSON_AddStringToObject(evidence, "reason", reason);
+	return evidence;
+}
+
+static cJSON *target_of(const struct register_ *reg)
+{
+	if (isnan(reg->terms.target))
+		return cJSON_CreateString("none set");
+	g_autofree char *signal = terms_exit_signal(&reg->terms);
+	return shows_metric(reg) ? cJSON_CreateString(signal) : value_to_json(reg->terms.target);
+}
+
+static bool close_header(struct draft *draft, const char *path, const cJSON *evidence, GError **err)
+{
+	/* The contract calls it target, and agentera's own validator target_ref. */
+	static const char *const copies[][2] = { { "closed_at", "date" },
+						 { "final_value", "final_value" },
+						 { "target", "target" },
+						 { "target_ref", "target" },
+						 { "reason", "reason" } };
+	g_autoptr(Log) file = draft_read(draft, OBJECTIVES, path, err);
+	const struct yml_node *header = file ? yml_get(file->yml->root, "header") : NULL;
+
+	if (!yml_is(header, YML_MAPPING))
+		return file && error_refuse(err, "%s: there is no 'header' to close", path);
+	g_autoptr(YmlEdit) edit = yml_edit_new(file->yml);
+	yml_edit_set(edit, header, "status", cJSON_CreateString("closed"));
+	for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+		yml_edit_set(edit, header, copies[i][0],
+			     cJSON_Duplicate(json_member(evidence, copies[i][1]), true));
+	return draft_apply(draft, path, edit, err);
+}
+
+static bool close_files(struct draft *draft, const struct objective *objective,
+			const cJSON *evidence, GError **err)
+{
+	g_autofree char *path = objective_file(objective);
+	g_autofree char *log_path = experiments_file(objective);
+	g_autoptr(Log) log = draft_read(draft, EXPERIMENTS, log_path, err);
+
+	if (!log || !close_header(draft, path, evidence, err))
+		return false;
+	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
+	yml_edit_set(edit, log->yml->root, "closure", cJSON_Duplicate(evidence, true));
+	return draft_apply(draft, log_path, edit, err);
+}
+
+/* A try that was cut short may have got this far. */
+static bool is_entered(const struct log *log, struct row *row)
+{
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry->number >= row->entry &&
+		    !g_strcmp0(yml_string(yml_get(entry->node, "label")), row->label)) {
+			row->entry = entry->number;
+			return true;
+		}
+	return false;
+}
+
+bool objective_record(struct repo *repo, const struct objective *objective, struct register_ *reg,
+		      GError **err)
+{
+	g_autofree char *path = experiments_file(objective);
+	g_autoptr(Draft) draft = draft_begin(repo, err);
+	g_autoptr(Log) log = draft ? draft_read(draft, EXPERIMENTS, path, err) : NULL;
+
+	if (!log ||
+	    (!is_entered(log, register_last(reg)) && !enter_last_row(draft, objective, reg, err)))
+		return false;
+	if (register_ending(reg) == ENDED_AT_TARGET && !objective->closed) {
+		g_autoptr(cJSON) evidence =
+			evidence_new(value_to_json(value_of(reg, register_best(reg))),
+				     target_of(reg), "The target was reached.");
+		if (!close_files(draft, objective, evidence, err))
+			return false;
+	}
+	return draft_save(draft, err);
+}
+
+static cJSON *last_standing_value(const struct log *log, const struct register_ *reg)
+{
+	for (size_t i = log->full_count; i--;) {
+		const struct yml_node *entry = log->entries[i].node;
+		const struct yml_node *value = yml_find(entry, "metric.primary_value");
+		if (!yml_is_null(value) &&
+		    !schema_word_is(yml_string(yml_get(entry, "status")), "discarded"))
+			return yml_to_json(value);
+	}
+	return reg->rows->len ? value_to_json(value_of(reg, register_best(reg))) : NULL;
+}
+
+static cJSON *typed_value(const char *typed)
+{
+	double number = score_parse(typed);
+
+	return isnan(number) ? cJSON_CreateString(typed) : cJSON_CreateNumber(number);
+}
+
+bool objective_close(struct repo *repo, const struct objective *objective,
+		     const struct register_ *reg, const char *reason, const char *final_value,
+		     GPtrArray *notes, GError **err)
+{
+	g_autofree char *path = experiments_file(objective);
+	g_autoptr(Draft) draft = draft_begin(repo, err);
+	g_autoptr(Log) log = draft ? draft_read(draft, EXPERIMENTS, path, err) : NULL;
+
+	if (!log)
+		return false;
+	cJSON *value = final_value ? typed_value(final_value) : last_standing_value(log, reg);
+	if (!value) {
+		error_refuse(err, "no entry of '%s' tells the final value", path);
+		return error_hint(err, "give it with --final-value");
+	}
+	g_autoptr(cJSON) evidence = evidence_new(value, target_of(reg), reason);
+	return close_files(draft, objective, evidence, err) && save(draft, notes, err);
+}

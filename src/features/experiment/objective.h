@@ -1,0 +1,36 @@
+/* The tracked side of an experiment: a folder with objective.yaml and experiments.yaml. */
+#pragma once
+
+#include "features/experiment/register.h"
+
+typedef struct objective {
+	char *folder; /* where it is, or would be made */
+	bool exists, closed;
+	long next_entry;
+} Objective;
+
+/* The name of an objective's folder and register. Refuses one without a letter or digit. */
+char *objective_slug(const char *typed, GError **err);
+
+struct objective *objective_find(struct repo *repo, const char *name, GError **err);
+void objective_free(struct objective *objective);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Objective, objective_free)
+
+/* What a person can say about it. Either may be NULL. */
+struct purpose {
+	const char *description, *why;
+};
+
+/*
+ * Makes the objective unless it exists, and enters row 0 as its baseline. `notes` gets the warnings
+ * of the rules, since no commit follows whose hook would give them.
+ */
+bool objective_begin(struct repo *repo, const struct objective *objective, struct register_ *reg,
+		     const struct purpose *purpose, GPtrArray *notes, GError **err);
+/* Enters the last row unless it is there, and closes the objective if that reached the target. */
+bool objective_record(struct repo *repo, const struct objective *objective, struct register_ *reg,
+		      GError **err);
+/* `reg` may be empty. A NULL `final_value` is that of the last entry that was not discarded. */
+bool objective_close(struct repo *repo, const struct objective *objective,
+		     const struct register_ *reg, const char *reason, const char *final_value,
+		     GPtrArray *notes, GError **err);

@@ -1,0 +1,15 @@
+libagentera_a_SOURCES += \
+	src/features/status/awaiting.c \
+	src/features/status/awaiting.h \
+	src/features/status/health.c \
+	src/features/status/json.c \
+	src/features/status/moves.c \
+	src/features/status/next.c \
+	src/features/status/notices.c \
+	src/features/status/parts.h \
+	src/features/status/render.c \
+	src/features/status/render.h \
+	src/features/status/stale.c \
+	src/features/status/status.c \
+	src/features/status/status.h \
+	src/features/status/uncommitted.c

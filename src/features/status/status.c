@@ -1,0 +1,269 @@
+#include "features/status/status.h"
+
+#include "check/check.h"
+#include "features/status/parts.h"
+#include "git/config.h"
+#include "memory/entity.h"
+#include "memory/schema.h"
+#include "memory/todo.h"
+#include "memory/v1/read.h"
+
+static struct journal *load_journal(struct status *status, enum artifact_id id, const char *path)
+{
+	GError *fault = NULL;
+	struct journal *journal = journal_load(status->files, status->layout, &artifacts[id], path,
+					       status->faults, &fault);
+
+	if (!journal)
+		g_ptr_array_add(status->faults, fault);
+	return journal;
+}
+
+static void load_logs(struct status *status)
+{
+	GError *fault = NULL;
+
+	status->decisions = load_journal(status, ARTIFACT_DECISIONS, NULL);
+	status->cycles = load_journal(status, ARTIFACT_PROGRESS, NULL);
+	status->audits = load_journal(status, ARTIFACT_HEALTH, NULL);
+	status->todo = load_journal(status, ARTIFACT_TODO, NULL);
+	status->plan_unreadable = !plan_load(status->files, status->layout, &status->plan, &fault);
+	if (fault)
+		g_ptr_array_add(status->faults, fault);
+
+	if (status->todo)
+		status->top_todo = todo_count(status->todo->log, status->todo_counts);
+	if (status->cycles && status->cycles->newest->len)
+		status->last_cycle = status->cycles->newest->pdata[0];
+	if (status->decisions)
+		for_each_ptr(struct entry, decision, status->decisions->newest)
+			if (entry_awaits_review(decision))
+				g_ptr_array_add(status->reviews, decision);
+}
+
+static struct yml_doc *read_document(struct status *status, const char *path)
+{
+	GBytes *text;
+
+	return snapshot_read(status->files, path, &text, NULL) && text ? yml_parse(text, NULL)
+								       : NULL;
+}
+
+static void name_project(struct status *status)
+{
+	g_autoptr(YmlDoc) vision = read_document(status, status->layout->paths[ARTIFACT_VISION]);
+	const char *name = vision ? yml_string(yml_get(vision->root, "project_name")) : NULL;
+
+	status->project =
+		name ? g_strdup(name) : g_path_get_basename(snapshot_repo(status->files)->top);
+}
+
+/* Of several that are open, the one with the latest experiment. */
+static void find_objective(struct status *status, const GPtrArray *paths)
+{
+	long latest = NO_DAY;
+
+	for_each_ptr(const char, path, paths) {
+		if (layout_classify(status->layout, path) != &artifacts[ARTIFACT_OBJECTIVE])
+			continue;
+		g_autoptr(YmlDoc) doc = read_document(status, path);
+		if (!doc ||
+		    schema_word_is(yml_string(yml_find(doc->root, "header.status")), "closed"))
+			continue;
+		g_autofree char *folder = g_path_get_dirname(path);
+		g_autofree char *log_path = g_build_filename(folder, "experiments.yaml", NULL);
+		g_autoptr(Journal) runs = load_journal(status, ARTIFACT_EXPERIMENTS, log_path);
+		const struct entry *last =
+			runs && runs->newest->len ? runs->newest->pdata[0] : NULL;
+		long day = last ? day_of(last->date) : NO_DAY;
+		if (status->objective.name && day <= latest)
+			continue;
+		latest = day;
+		const char *title = yml_string(yml_find(doc->root, "header.title"));
+		g_free(status->objective.name);
+		g_free(status->objective.title);
+		status->objective = (struct active_objective){ g_path_get_basename(folder),
+							       g_strdup(title ? title : ""), 0, 0 };
+		for (guint i = 0; last && i < runs->newest->len; i++) {
+			const struct entry *run = runs->newest->pdata[i];
+			status->objective.experiments++;
+			status->objective.kept +=
+				schema_word_is(yml_string(yml_get(run->node, "status")), "kept");
+		}
+	}
+}
+
+static bool has_form(const struct journal *journal, enum journal_form form)
+{
+	return journal && journal->form == form;
+}
+
+static void find_unmigrated(struct status *status)
+{
+	const struct journal *logs[] = { status->decisions, status->cycles, status->audits };
+	size_t absent = 0, markdown = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
+		absent += has_form(logs[i], JOURNAL_ABSENT);
+		markdown += has_form(logs[i], JOURNAL_V1);
+	}
+	g_autoptr(GPtrArray) sources = markdown || absent == G_N_ELEMENTS(logs)
+					       ? v1_find_sources(status->files, NULL)
+					       : NULL;
+	for (guint i = 0; sources && i < sources->len; i++) {
+		const struct v1_source *source = sources->pdata[i];
+		GBytes *successor;
+		if (snapshot_read(status->files, source->successor, &successor, NULL) && !successor)
+			g_ptr_array_add(status->unmigrated, g_strdup(source->path));
+	}
+}
+
+static bool is_blank(const struct journal *journal)
+{
+	return journal && !journal->log->count;
+}
+
+static bool is_empty(const struct status *status)
+{
+	return is_blank(status->decisions) && is_blank(status->cycles) &&
+	       is_blank(status->audits) && status->todo && !status->top_todo &&
+	       !status->todo_counts[TODO_RESOLVED] && !status->plan && !status->objective.name &&
+	       !status->roadmaps->active->len && !status->unmigrated->len && !status->faults->len;
+}
+
+static void lend_entities(struct check *check, const GPtrArray *entities)
+{
+	if (entities)
+		for_each_ptr(const struct entity, entity, entities)
+			check_lend(check, entity->path, entity->log);
+}
+
+static void lend(struct check *check, const struct journal *journal)
+{
+	if (has_form(journal, JOURNAL_FLAT))
+		check_lend(check, journal->path, journal->log);
+	else if (journal)
+		lend_entities(check, journal->entities);
+}
+
+/* Archived plans and frozen logs are left to `check`: nothing here is read from them. */
+static bool run_check(struct status *status, const GPtrArray *paths, GError **err)
+{
+	g_autoptr(Check) check = check_new(status->files, status->layout, RULES_QUICK, err);
+	g_autoptr(GPtrArray) live = g_ptr_array_new();
+
+	if (!check)
+		return false;
+	for_each_ptr(char, path, paths) {
+		const struct artifact *artifact = layout_classify(status->layout, path);
+		if (artifact->id != ARTIFACT_ARCHIVE && !artifact->foreign &&
+		    !(status->entities && entity_replaces(artifact)))
+			g_ptr_array_add(live, path);
+	}
+	lend(check, status->decisions);
+	lend(check, status->cycles);
+	lend(check, status->audits);
+	lend(check, status->todo);
+	if (status->plan && status->plan->log)
+		check_lend(check, status->plan->path, status->plan->log);
+	for (size_t i = 0; status->plan && i < G_N_ELEMENTS(status->plan->entities); i++)
+		lend_entities(check, status->plan->entities[i]);
+	return (status->findings = check_run(check, live, err));
+}
+
+/* The settings of the rules can be broken too. */
+static void check_files(struct status *status, const GPtrArray *paths)
+{
+	GError *fault = NULL;
+
+	if (!run_check(status, paths, &fault) || !config_load(snapshot_repo(status->files), &fault))
+		g_ptr_array_add(status->faults, fault);
+	if (!status->findings)
+		status->findings = findings_new();
+}
+
+/* A docs.yaml that cannot be read maps nothing, like one that does not parse. */
+static struct layout *load_layout(struct status *status, GError **err)
+{
+	GError *fault = NULL;
+	struct layout *layout = layout_load(status->files, &fault);
+
+	if (layout)
+		return layout;
+	g_ptr_array_add(status->faults, fault);
+	snapshot_put(status->files, artifacts[ARTIFACT_DOCS].path, NULL);
+	return layout_load(status->files, err);
+}
+
+static struct status *status_new(struct repo *repo)
+{
+	struct status *status = g_new0(struct status, 1);
+
+	status->files = snapshot_of_worktree(repo);
+	status->head = snapshot_of_commit(repo, "HEAD");
+	status->faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+	status->unmigrated = g_ptr_array_new_with_free_func(g_free);
+	status->uncommitted = g_ptr_array_new_with_free_func(g_free);
+	status->stale = g_ptr_array_new_with_free_func(g_free);
+	status->notices = g_ptr_array_new_with_free_func(notice_free);
+	status->moves = g_array_new(FALSE, FALSE, sizeof(struct arrival));
+	status->reviews = g_ptr_array_new();
+	return status;
+}
+
+struct status *status_load(struct repo *repo, GError **err)
+{
+	/* These two come up while the files are parsed, and usually no other process follows. */
+	objects_prepare(repo);
+	config_prepare(repo);
+
+	g_autoptr(Status) status = status_new(repo);
+	g_autoptr(GPtrArray) paths = NULL;
+	if (!(status->layout = load_layout(status, err)) ||
+	    !(paths = layout_list(status->layout, status->files, err)) ||
+	    !(status->roadmaps = roadmaps_load(status->files, err)))
+		return NULL;
+	status->entities = entity_mode(status->files);
+	name_project(status);
+	load_logs(status);
+	status_prepare_moves(status);
+	find_objective(status, paths);
+	find_unmigrated(status);
+	status->empty = is_empty(status);
+	status_judge_health(status);
+	check_files(status, paths);
+	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err))
+		return NULL;
+	status_foresee_moves(status);
+	status_gather_notices(status);
+	status_choose_next(status);
+	return g_steal_pointer(&status);
+}
+
+void status_free(struct status *status)
+{
+	g_free(status->next.text);
+	g_free(status->next.command);
+	g_free(status->objective.name);
+	g_free(status->objective.title);
+	g_free(status->project);
+	g_free(status->moves_against);
+	g_array_unref(status->moves);
+	g_ptr_array_unref(status->notices);
+	g_ptr_array_unref(status->stale);
+	g_ptr_array_unref(status->uncommitted);
+	g_ptr_array_unref(status->unmigrated);
+	g_ptr_array_unref(status->reviews);
+	g_ptr_array_unref(status->faults);
+	g_clear_pointer(&status->findings, g_ptr_array_unref);
+	g_clear_pointer(&status->roadmaps, roadmaps_free);
+	g_clear_pointer(&status->plan, plan_free);
+	g_clear_pointer(&status->decisions, journal_free);
+	g_clear_pointer(&status->cycles, journal_free);
+	g_clear_pointer(&status->audits, journal_free);
+	g_clear_pointer(&status->todo, journal_free);
+	g_clear_pointer(&status->layout, layout_free);
+	snapshot_free(status->head);
+	snapshot_free(status->files);
+	g_free(status);
+}

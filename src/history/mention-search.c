@@ -1,0 +1,138 @@
+#include "history/mention-search.h"
+
+#include "git/grep.h"
+#include "memory/entity.h"
+#include "memory/log.h"
+#include "memory/mention.h"
+
+static void mention_free(void *data)
+{
+	struct mention *mention = data;
+
+	g_free(mention->path);
+	g_free(mention->within);
+	g_free(mention->text);
+	g_free(mention);
+}
+
+static int by_offset(const void *left, const void *right)
+{
+	size_t a = *(const size_t *)left, b = *(const size_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+/* In source code "D3" is seldom a decision, so there a bare letter does not count. */
+static GArray *find_offsets(const struct mention_query *query, struct slice text, bool is_artifact)
+{
+	GArray *offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
+	struct reference_scan scan = { .text = text };
+
+	for (const struct reference *found;
+	     query->number != NO_NUMBER && (found = reference_next(&scan));)
+		if (found->artifact == query->artifact && found->first <= query->number &&
+		    query->number <= found->last &&
+		    (is_artifact || !found->abbreviated || query->artifact->abbreviation[1]))
+			g_array_append_val(offsets, found->start);
+	for (size_t at = 0; query->id && at < text.len; at++) {
+		const char *found =
+			memmem(text.ptr + at, text.len - at, query->id, strlen(query->id));
+		if (!found)
+			break;
+		at = (size_t)(found - text.ptr);
+		g_array_append_val(offsets, at);
+	}
+	g_array_sort(offsets, by_offset);
+	return offsets;
+}
+
+static const struct entry *entry_at(const struct log *log, size_t offset)
+{
+	for (size_t i = 0; log && i < log->count; i++) {
+		const struct entry *entry = &log->entries[i];
+		if (offset >= entry->offset &&
+		    offset < (entry->node ? entry->node->end : entry->block->end))
+			return entry;
+	}
+	return NULL;
+}
+
+static void search_file(GPtrArray *mentions, const struct mention_query *query,
+			const struct artifact *artifact, const char *path, GBytes *saved)
+{
+	struct text_form form;
+	g_autoptr(GBytes) plain = text_to_plain(saved, &form, NULL);
+	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
+	g_autoptr(GArray) offsets = find_offsets(query, cursor.text, artifact);
+	g_autoptr(Log) log = offsets->len && artifact ? log_parse(artifact, saved, NULL) : NULL;
+	unsigned last_line = 0;
+
+	for (guint i = 0; i < offsets->len; i++) {
+		size_t offset = g_array_index(offsets, size_t, i);
+		const struct entry *entry = entry_at(log, offset);
+		bool numbered = entry && entry->number != NO_NUMBER;
+		unsigned line = text_position(&cursor, offset).line;
+		if (line == last_line ||
+		    (numbered && artifact == query->artifact && entry->number == query->number))
+			continue;
+		struct slice text = slice_cut(cursor.text, text_line_start(cursor.text, offset),
+					      text_line_end(cursor.text, offset));
+		struct mention mention = { g_strdup(path), last_line = line,
+					   numbered ? artifact_cite(artifact, entry->number) : NULL,
+					   slice_dup(slice_trim(text)) };
+		g_ptr_array_add(mentions, g_memdup2(&mention, sizeof(mention)));
+	}
+}
+
+static bool is_in_reach(const struct mention_query *query, const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *own_folder = g_path_get_dirname(query->path);
+	g_autofree char *name = g_path_get_basename(path);
+
+	if (query->id && g_str_has_prefix(name, query->id))
+		return false;
+	if (query->id || query->artifact->reach == REACH_PROJECT)
+		return true;
+	return query->artifact->reach == REACH_FOLDER ? !strcmp(folder, own_folder)
+						      : !strcmp(path, query->path);
+}
+
+/* A coarse sieve; memory/mention.h has the last word. */
+static GPtrArray *other_files(struct repo *repo, const struct mention_query *query, GError **err)
+{
+	const struct artifact *artifact = query->artifact;
+
+	if (query->number == NO_NUMBER && query->id)
+		return grep_files(repo, query->id, err);
+	if (query->number == NO_NUMBER || artifact->reach != REACH_PROJECT)
+		return g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *expression = g_strdup_printf(
+		"%s%s%ss?[ #]*([0-9]|$)", query->id ? query->id : "", query->id ? "|" : "",
+		artifact->label ? artifact->label : artifact->abbreviation);
+	return grep_files(repo, expression, err);
+}
+
+GPtrArray *mentions_find(struct snapshot *files, const struct layout *layout,
+			 const struct mention_query *query, GError **err)
+{
+	g_autoptr(GPtrArray) paths = layout_list(layout, files, err);
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *others = paths ? other_files(snapshot_repo(files), query, err) : NULL;
+	bool frozen = entity_mode(files);
+
+	if (!others)
+		return NULL;
+	g_ptr_array_extend_and_steal(paths, others);
+	GPtrArray *mentions = g_ptr_array_new_with_free_func(mention_free);
+	for_each_ptr(char, path, paths) {
+		const struct artifact *artifact = layout_classify(layout, path);
+		GBytes *text;
+		if (artifact && (artifact->foreign || (frozen && entity_replaces(artifact))))
+			continue;
+		if (g_hash_table_add(seen, path) && is_in_reach(query, path) &&
+		    snapshot_read(files, path, &text, NULL) && text)
+			search_file(mentions, query, artifact, path, text);
+	}
+	return mentions;
+}

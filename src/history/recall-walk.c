@@ -1,0 +1,361 @@
+/*
+ * The walk back through a log's versions. Each is paired with those that directly follow it, and
+ * never with a neighbour in time from another branch, where its numbers may mean other entries.
+ */
+#include "history/recall-walk.h"
+
+#include "git/ancestry.h"
+#include "memory/pairing.h"
+#include "memory/v1/read.h"
+
+/* A log falls back when entries are reverted or a merge is undone, but hardly by more than this. */
+#define SETBACK 20
+
+struct trace {
+	struct repo *repo;
+	const struct artifact *artifact;
+	const char *horizon;
+	GPtrArray *sightings;
+	GHashTable *by_print; /* of its content and number -> struct sighting */
+	GHashTable *walked;   /* "COMMIT:PATH" */
+	size_t depth;
+};
+
+/* Counted, and freed as soon as the versions before it have been paired with it. */
+typedef struct version {
+	const struct log *log;
+	struct log *owned;
+	struct object_id blob;
+	struct sighting **sightings; /* by index in `log` */
+} Version;
+
+static void version_clear(void *data)
+{
+	struct version *version = data;
+
+	log_free(version->owned);
+	g_free(version->sightings);
+}
+
+static void version_release(void *version)
+{
+	g_rc_box_release_full(version, version_clear);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_release)
+
+static struct version *version_new(const struct log *log)
+{
+	struct version *version = g_rc_box_new0(struct version);
+
+	version->log = log;
+	version->sightings = g_new0(struct sighting *, log->count + 1);
+	return version;
+}
+
+struct sighting *sighting_new(const struct entry *entry, const char *id)
+{
+	struct sighting sighting = { .wording = { .fields = entry_to_json(entry),
+						  .title = entry_headline(entry),
+						  .date = slice_dup(entry->date),
+						  .number = entry->number,
+						  .archived = entry->archived },
+				     .id = g_strdup(id) };
+
+	return g_memdup2(&sighting, sizeof(sighting));
+}
+
+void sighting_free(void *data)
+{
+	struct sighting *sighting = data;
+
+	cJSON_Delete(sighting->wording.fields);
+	g_free(sighting->wording.title);
+	g_free(sighting->wording.date);
+	g_free(sighting->id);
+	g_free(sighting);
+}
+
+struct sighting *sighting_root(struct sighting *sighting)
+{
+	for (; sighting->same_as; sighting = sighting->same_as)
+		if (sighting->same_as->same_as)
+			sighting->same_as = sighting->same_as->same_as;
+	return sighting;
+}
+
+/* Two entries that stand side by side today are two, whatever they have in common. */
+static void unite(struct sighting *older, struct sighting *newer)
+{
+	struct sighting *a = sighting_root(older), *b = sighting_root(newer);
+
+	if (a != b && !a->present)
+		a->same_as = b;
+	else if (a != b && !b->present)
+		b->same_as = a;
+}
+
+static guint64 print_of(const struct entry *entry)
+{
+	return hash_combine(entry_print(entry, PRINT_EXACT), (guint64)entry->number);
+}
+
+static void remember(struct trace *trace, const struct entry *entry, struct sighting *sighting)
+{
+	guint64 print = print_of(entry);
+
+	g_hash_table_insert(trace->by_print, g_memdup2(&print, sizeof(print)), sighting);
+}
+
+static struct sighting *sight(struct trace *trace, const struct entry *entry)
+{
+	guint64 print = print_of(entry);
+	struct sighting *sighting = g_hash_table_lookup(trace->by_print, &print);
+
+	if (!sighting) {
+		g_ptr_array_add(trace->sightings, sighting = sighting_new(entry, NULL));
+		remember(trace, entry, sighting);
+	}
+	return sighting;
+}
+
+/* An entity was copied from its entry, and without a number mere likeness proves nothing. */
+static const struct entry *successor_of(const struct pairing *pairing, const struct entry *entry)
+{
+	const struct entry *next = pairing_successor(pairing, entry);
+	bool lost_number =
+		next && next->node && next->number == NO_NUMBER && entry->number != NO_NUMBER;
+
+	return lost_number && entry_print(next, PRINT_HEADLINE) !=
+				       entry_print(entry, PRINT_HEADLINE)
+		       ? NULL
+		       : next;
+}
+
+static void link_to(struct trace *trace, struct version *version, const struct version *child)
+{
+	g_autoptr(Pairing) pairing = pairing_find(version->log, child->log);
+
+	for (size_t i = 0; i < version->log->count; i++) {
+		const struct entry *entry = &version->log->entries[i],
+				   *next = successor_of(pairing, entry);
+		struct sighting *later = next ? child->sightings[next - child->log->entries] : NULL;
+		struct sighting **own = &version->sightings[i];
+		if (!*own)
+			*own = next && print_of(next) == print_of(entry) ? later
+									 : sight(trace, entry);
+		if (later)
+			unite(*own, later);
+		(*own)->final |= !next || next->archived;
+	}
+}
+
+static struct log *parse(const struct artifact *artifact, const char *path, GBytes *text)
+{
+	if (artifact->format != FORMAT_YAML || !g_str_has_suffix(path, ".md"))
+		return log_parse(artifact, text, NULL);
+	g_autoptr(cJSON) document = v1_read(artifact, text, NULL, NULL);
+	return document ? log_of_json(artifact, document) : NULL;
+}
+
+/* `*version` stays NULL if the commit has no such file, or one that does not parse. */
+static bool read_version(struct trace *trace, const struct revision *revision, const char *path,
+			 const GPtrArray *children, struct version **version, GError **err)
+{
+	struct version *only = children->len == 1 ? children->pdata[0] : NULL;
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(GBytes) text = NULL;
+
+	if (!*revision->blob.hex)
+		return true;
+	if (only && !strcmp(only->blob.hex, revision->blob.hex))
+		return (*version = g_rc_box_acquire(only));
+	if (!object_read(trace->repo, revision->blob.hex, NULL, &text, &failure))
+		return g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
+		       error_fatal(err, "%s", failure->message);
+	struct log *log = parse(trace->artifact, path, text);
+	if (!log)
+		return true;
+	*version = version_new(log);
+	(*version)->owned = log;
+	(*version)->blob = revision->blob;
+	for_each_ptr(const struct version, child, children)
+		link_to(trace, *version, child);
+	return true;
+}
+
+static void date_sightings(struct trace *trace, const struct version *version,
+			   const struct revision *revision)
+{
+	trace->depth++;
+	for (size_t i = 0; i < version->log->count; i++) {
+		struct sighting *sighting = version->sightings[i];
+		sighting->wording.commit = revision->commit;
+		sighting->wording.time = revision->time;
+		sighting->depth = trace->depth;
+	}
+}
+
+static GPtrArray *versions_new(void)
+{
+	return g_ptr_array_new_with_free_func(version_release);
+}
+
+static void hand_down(GHashTable *waiting, const struct revision *revision,
+		      const GPtrArray *versions)
+{
+	for_each_ptr(struct revision, parent, revision->parents) {
+		GPtrArray *children = g_hash_table_lookup(waiting, parent);
+		if (!children)
+			g_hash_table_insert(waiting, parent, children = versions_new());
+		for_each_ptr(struct version, version, versions)
+			if (!g_ptr_array_find(children, version, NULL))
+				g_ptr_array_add(children, g_rc_box_acquire(version));
+	}
+}
+
+static bool is_birth(const struct revision *revision)
+{
+	for_each_ptr(const struct revision, parent, revision->parents)
+		if (*parent->blob.hex)
+			return false;
+	return *revision->blob.hex;
+}
+
+static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
+		 GError **err);
+
+static bool holds(struct snapshot *files, const char *path)
+{
+	GBytes *text;
+
+	return path && snapshot_read(files, path, &text, NULL) && text;
+}
+
+/* Where `commit` keeps the log that is at `path` after it, by its mapping or as Markdown. */
+static char *former_path(struct trace *trace, const char *commit, const char *path)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(trace->repo, commit);
+	g_autoptr(Layout) layout = layout_load(files, NULL);
+	const char *mapped = layout ? layout->paths[trace->artifact->id] : NULL;
+
+	if (holds(files, mapped))
+		return g_strdup(mapped);
+	g_autoptr(GPtrArray) sources = v1_find_sources(files, NULL);
+	for (guint i = 0; sources && i < sources->len; i++) {
+		const struct v1_source *source = sources->pdata[i];
+		if (source->artifact == trace->artifact &&
+		    (mapped || !strcmp(source->successor, path)))
+			return g_strdup(source->path);
+	}
+	return holds(files, trace->artifact->path) ? g_strdup(trace->artifact->path) : NULL;
+}
+
+/* Goes on from the commit that made the file, in whatever file came before it. */
+static bool walk_before(struct trace *trace, const struct revision *birth, const char *path,
+			GPtrArray *after, GError **err)
+{
+	g_autofree char *name = g_strconcat(birth->commit.hex, "^", NULL);
+	g_autofree char *former = NULL;
+	struct object_id parent;
+
+	if (!object_resolve(trace->repo, name, &parent, err))
+		return false;
+	if (!*parent.hex)
+		return true;
+	former = former_path(trace, parent.hex, path);
+	if (!former && !ancestry_renamed_from(trace->repo, birth->commit.hex, path, &former, err))
+		return false;
+	return !former || walk(trace, parent.hex, former, after, err);
+}
+
+/* `after` holds the versions that follow the one at `tip`. */
+static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
+		 GError **err)
+{
+	g_autoptr(GHashTable) waiting =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+	if (!g_hash_table_add(trace->walked, g_strconcat(tip, ":", path, NULL)))
+		return true;
+	g_autofree char *range =
+		g_strconcat(trace->horizon, *trace->horizon ? ".." : "", tip, NULL);
+	g_autoptr(GPtrArray) revisions = ancestry_revisions(trace->repo, range, path, err);
+	if (!revisions)
+		return false;
+	for_each_ptr(struct revision, revision, revisions) {
+		GPtrArray *children = g_hash_table_lookup(waiting, revision);
+		g_autoptr(GPtrArray) own = versions_new();
+		struct version *version = NULL;
+		if (!children)
+			children = after;
+		if (!read_version(trace, revision, path, children, &version, err))
+			return false;
+		if (version) {
+			date_sightings(trace, version, revision);
+			g_ptr_array_add(children = own, version);
+		}
+		hand_down(waiting, revision, children);
+		if (is_birth(revision) && !walk_before(trace, revision, path, children, err))
+			return false;
+		g_hash_table_remove(waiting, revision);
+	}
+	return true;
+}
+
+/* A move or a migration may not be committed yet, and Markdown may be all there ever was. */
+static bool walk_from(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
+		      GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(trace->repo, tip);
+	g_autofree char *former = holds(files, path) ? NULL : former_path(trace, tip, path);
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	if (!walk(trace, tip, path, after, err))
+		return false;
+	if (!former && !trace->depth && trace->artifact->format == FORMAT_YAML)
+		former = g_build_filename(folder, trace->artifact->mapping_name, NULL);
+	return !former || walk(trace, tip, former, after, err);
+}
+
+bool history_find_horizon(struct repo *repo, struct history *history, long sought, GError **err)
+{
+	for (unsigned distance = 2 * SETBACK; sought > SETBACK + 1; distance *= 2) {
+		g_autofree char *name = g_strdup_printf("HEAD~%u", distance);
+		struct object_id commit;
+		if (!object_resolve(repo, name, &commit, err))
+			return false;
+		g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit.hex);
+		g_autoptr(Log) log =
+			*commit.hex ? log_read(files, history->artifact, history->path, NULL)
+				    : NULL;
+		if (!log || log->highest == NO_NUMBER)
+			break;
+		if (log->highest < sought - SETBACK) {
+			history->horizon = commit;
+			break;
+		}
+	}
+	return true;
+}
+
+bool history_trace(struct repo *repo, const struct history *history, const struct log *present,
+		   GPtrArray *sightings, GError **err)
+{
+	g_autoptr(GHashTable) by_print =
+		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) after = versions_new();
+	struct trace trace = { repo,      history->artifact, history->horizon.hex,
+			       sightings, by_print,          walked,
+			       0 };
+	struct version *first = version_new(present);
+	struct object_id merged;
+
+	g_ptr_array_add(after, first);
+	for (size_t i = 0; i < present->count; i++)
+		remember(&trace, &present->entries[i], first->sightings[i] = sightings->pdata[i]);
+	return walk_from(&trace, "HEAD", history->path, after, err) &&
+	       object_resolve(repo, "MERGE_HEAD", &merged, err) &&
+	       (!*merged.hex || walk_from(&trace, merged.hex, history->path, after, err));
+}

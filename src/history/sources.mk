@@ -1,0 +1,21 @@
+libagentera_a_SOURCES += \
+	src/history/diff.c \
+	src/history/diff.h \
+	src/history/follow.c \
+	src/history/follow.h \
+	src/history/mention-search.c \
+	src/history/mention-search.h \
+	src/history/merge-base.c \
+	src/history/merge-base.h \
+	src/history/rank.c \
+	src/history/rank.h \
+	src/history/recall-entity.c \
+	src/history/recall-gather.c \
+	src/history/recall-mentions.c \
+	src/history/recall-mentions.h \
+	src/history/recall-walk.c \
+	src/history/recall-walk.h \
+	src/history/recall.c \
+	src/history/recall.h \
+	src/history/trunk-text.c \
+	src/history/trunk-text.h

@@ -1,0 +1,270 @@
+#include "history/trunk-text.h"
+
+#include "format/yaml/lines.h"
+#include "git/config.h"
+#include "git/trunk.h"
+#include "git/versions.h"
+#include "memory/fingerprint.h"
+
+/* Items have no number that would show when the search has gone past their birth. */
+#define ITEM_SEARCH_DEPTH 100
+
+struct holdings {
+	struct repo *repo;
+	const struct artifact *artifact;
+	char *path;
+	char *horizon;   /* see holdings_rewind() */
+	GPtrArray *tips; /* NULL until the first question; ends with NULL */
+	GHashTable *prints;
+	struct versions *history;
+	size_t versions_read;
+	long reached;    /* the highest number in the oldest version read */
+	GError *failure; /* the first of git's */
+};
+
+struct holdings *holdings_new(struct repo *repo, const struct artifact *artifact, const char *path)
+{
+	struct holdings *holdings = g_new(struct holdings, 1);
+
+	*holdings = (struct holdings){
+		.repo = repo,
+		.artifact = artifact,
+		.path = g_strdup(path),
+		.prints = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+		.reached = NO_NUMBER,
+	};
+	return holdings;
+}
+
+void holdings_free(struct holdings *holdings)
+{
+	g_free(holdings->path);
+	g_free(holdings->horizon);
+	g_clear_pointer(&holdings->tips, g_ptr_array_unref);
+	g_clear_pointer(&holdings->history, versions_free);
+	g_hash_table_unref(holdings->prints);
+	g_clear_error(&holdings->failure);
+	g_free(holdings);
+}
+
+void holdings_rewind(struct holdings *holdings, const char *commit)
+{
+	holdings->horizon = g_strdup(commit);
+}
+
+/* Where the next failure goes. */
+static GError **failure_of(struct holdings *holdings)
+{
+	return holdings->failure ? NULL : &holdings->failure;
+}
+
+bool holdings_were_read(const struct holdings *holdings, GError **err)
+{
+	return !holdings->failure || error_fatal(err, "%s", holdings->failure->message);
+}
+
+static void add_print(GArray *prints, guint64 print)
+{
+	g_array_append_val(prints, print);
+}
+
+/* Outside the scalars, a '#' can only open a comment. */
+static void add_comments_between(GArray *prints, struct slice text, size_t start, size_t end)
+{
+	for (const char *hash;
+	     start < end && (hash = memchr(text.ptr + start, '#', end - start));) {
+		size_t opening = (size_t)(hash - text.ptr);
+		start = text_line_end(text, opening);
+		add_print(prints, text_print(slice_cut(text, opening, start)));
+	}
+}
+
+/* Those from `*done` up to the last scalar of `node`. */
+static void add_comments(GArray *prints, const struct yml_node *node, size_t *done)
+{
+	if (node->kind == YML_SCALAR || node->alias_of) {
+		add_comments_between(prints, node->doc->text, *done, node->start);
+		*done = MAX(*done, node->end);
+		return;
+	}
+	for (size_t i = 0; i < node->count; i++) {
+		if (yml_key_at(node, i))
+			add_comments(prints, yml_key_at(node, i), done);
+		add_comments(prints, yml_at(node, i), done);
+	}
+}
+
+/* The comments above an entry follow it into the archive, so only dropping loses those. */
+static void add_comments_of(GArray *prints, const struct entry *entry, enum fate fate)
+{
+	struct yml_lines lines = { .lead = entry->node->start,
+				   .line = entry->node->start,
+				   .end = entry->node->end };
+
+	if (yml_is_block(entry->node->parent))
+		lines = yml_lines_of(entry->node);
+	size_t done = fate == FATE_DROPPED && entry->node->index ? lines.lead : lines.line;
+	add_comments(prints, entry->node, &done);
+	add_comments_between(prints, entry->log->text, done, lines.end);
+}
+
+/* Such a summary says nothing that the entry did not. */
+static bool is_own_summary(const struct entry *entry, const struct yml_node *summary)
+{
+	g_autoptr(cJSON) item = compact_archive_item(entry);
+
+	return !g_strcmp0(json_string(item, "summary"), yml_string(summary));
+}
+
+/* What its archive item says, value by value, since one may be a copy of another. */
+static void add_line(GArray *prints, const struct entry *entry)
+{
+	guint64 headline = entry_print(entry, PRINT_EXACT_HEADLINE);
+	const struct yml_node *node = entry->node;
+
+	add_print(prints, headline);
+	if (yml_is(node, YML_SCALAR) && !is_own_summary(entry, node))
+		add_print(prints, node->hash);
+	for (size_t i = 0; yml_key_at(node, i); i++) {
+		const char *key = yml_string(yml_key_at(node, i));
+		if (!g_strcmp0(key, "number") ||
+		    !(entry->archived || log_archive_keeps(entry->log, key)) ||
+		    (!g_strcmp0(key, "summary") && is_own_summary(entry, yml_at(node, i))))
+			continue;
+		add_print(prints, hash_combine(headline, yml_at(node, i)->hash));
+	}
+}
+
+/* Hashes of all that `fate` would take from the entry. */
+static GArray *prints_at_stake(const struct entry *entry, enum fate fate)
+{
+	GArray *prints = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+	if (!entry->archived)
+		add_print(prints, entry_print(entry, PRINT_DETAIL));
+	if (fate == FATE_DROPPED)
+		add_line(prints, entry);
+	if (entry->node)
+		add_comments_of(prints, entry, fate);
+	return prints;
+}
+
+/* Returns its highest number, or `otherwise` if it does not parse. */
+static long learn(struct holdings *holdings, GBytes *text, long otherwise)
+{
+	g_autoptr(Log) log = text ? log_parse(holdings->artifact, text, NULL) : NULL;
+
+	for (size_t i = 0; log && i < log->count; i++) {
+		g_autoptr(GArray) prints = prints_at_stake(&log->entries[i], FATE_DROPPED);
+		for (guint k = 0; k < prints->len; k++)
+			g_hash_table_add(
+				holdings->prints,
+				g_memdup2(&g_array_index(prints, guint64, k), sizeof(guint64)));
+	}
+	return log ? log->highest : otherwise;
+}
+
+/* Replaces the tips by the newest commit that they share with the horizon. */
+static void rewind_tips(struct holdings *holdings)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	struct object_id id;
+
+	g_strv_builder_add_many(builder, "merge-base", holdings->horizon, NULL);
+	for_each_ptr(const char, tip, holdings->tips)
+		if (object_resolve(holdings->repo, tip, &id, NULL) && *id.hex)
+			g_strv_builder_add(builder, id.hex);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	g_free(holdings->horizon);
+	holdings->horizon = git_read_line(holdings->repo, (const char *const *)args, NULL);
+	g_ptr_array_set_size(holdings->tips, 0);
+	if (holdings->horizon)
+		g_ptr_array_add(holdings->tips, holdings->horizon);
+}
+
+static void read_tips(struct holdings *holdings)
+{
+	objects_prepare(holdings->repo);
+	const struct trunk *trunk = trunk_of(holdings->repo, failure_of(holdings));
+	GPtrArray *tips = holdings->tips = g_ptr_array_new();
+
+	if (trunk && (trunk->checked_out || trunk->local))
+		g_ptr_array_add(tips, trunk->checked_out ? "HEAD" : trunk->local);
+	if (trunk)
+		g_ptr_array_extend(tips, trunk->published, NULL, NULL);
+	if (holdings->horizon)
+		rewind_tips(holdings);
+	for_each_ptr(const char, tip, tips) {
+		g_autoptr(GBytes) text = NULL;
+		object_read_at(holdings->repo, tip, holdings->path, &text, failure_of(holdings));
+		long highest = learn(holdings, text, text ? G_MAXLONG : NO_NUMBER);
+		holdings->reached = MAX(holdings->reached, highest);
+	}
+	g_ptr_array_add(tips, NULL);
+}
+
+static bool read_further(struct holdings *holdings, const struct entry *entry)
+{
+	if (!holdings->tips->pdata[0] ||
+	    (entry->block ? holdings->versions_read >= ITEM_SEARCH_DEPTH
+			  : holdings->reached < entry->number))
+		return false;
+	if (!holdings->history)
+		holdings->history =
+			versions_open(holdings->repo, (const char *const *)holdings->tips->pdata,
+				      holdings->path, failure_of(holdings));
+	g_autoptr(GBytes) text =
+		holdings->history ? versions_next(holdings->history, NULL, failure_of(holdings))
+				  : NULL;
+	holdings->reached = learn(holdings, text, holdings->reached);
+	holdings->versions_read++;
+	return text;
+}
+
+static bool has(struct holdings *holdings, const struct entry *entry, guint64 print)
+{
+	if (!holdings->tips)
+		read_tips(holdings);
+	while (!g_hash_table_contains(holdings->prints, &print))
+		if (!read_further(holdings, entry))
+			return false;
+	return true;
+}
+
+bool holdings_hold(const struct entry *entry, enum fate fate, void *data)
+{
+	g_autoptr(GArray) prints = prints_at_stake(entry, fate);
+
+	for (guint i = 0; i < prints->len; i++)
+		if (!has(data, entry, g_array_index(prints, guint64, i)))
+			return false;
+	return true;
+}
+
+bool limits_load(struct repo *repo, const struct artifact *artifact, struct limits *limits,
+		 GError **err)
+{
+	g_autofree char *full = g_strconcat("agentera.", artifact->name, ".full", NULL);
+	g_autofree char *archived = g_strconcat("agentera.", artifact->name, ".archived", NULL);
+
+	*limits = DEFAULT_LIMITS;
+	return config_load(repo, err) && config_get_count(repo, full, &limits->full, err) &&
+	       config_get_count(repo, archived, &limits->archived, err) &&
+	       (limits->full || error_refuse(err, "%s must be at least 1", full));
+}
+
+GBytes *compact_text(struct repo *repo, const struct artifact *artifact, const char *path,
+		     GBytes *text, GError **err)
+{
+	g_autoptr(Holdings) holdings = holdings_new(repo, artifact, path);
+	struct compaction how = { .held = holdings_hold, .data = holdings };
+
+	if (!limits_load(repo, artifact, &how.limits, err))
+		return NULL;
+	g_autoptr(Log) log = log_parse(artifact, text, err);
+	g_autofree enum fate *fates = log ? compact_plan(log, &how) : NULL;
+	GBytes *compacted = log ? compact_apply(log, fates, err) : NULL;
+	if (!compacted)
+		error_in_file(err, path);
+	return compacted;
+}

@@ -1,0 +1,279 @@
+#include "memory/pairing.h"
+
+#include "base/queues.h"
+#include "memory/likeness.h"
+
+/* Beyond this many pairs, only entries in the same place are compared by their words. */
+#define COMPARISON_LIMIT 20000
+#define SAME_PLACE_LIKENESS 0.3
+#define SAME_ID_LIKENESS 0.15
+#define MOVED_LIKENESS 0.6
+#define SAME_PLACE_BONUS 0.05
+#define RARE_WORD_BONUS 0.3
+
+static bool is_paired(const struct pairing *pairing, const struct entry *entry, bool before)
+{
+	return before ? pairing_successor(pairing, entry) : pairing_predecessor(pairing, entry);
+}
+
+static void pair(struct pairing *pairing, const struct entry *before, const struct entry *after)
+{
+	pairing->successors[before - pairing->before->entries] = after;
+	pairing->predecessors[after - pairing->after->entries] = before;
+}
+
+static GPtrArray *unpaired(const struct pairing *pairing, bool before)
+{
+	const struct log *log = before ? pairing->before : pairing->after;
+	GPtrArray *entries = g_ptr_array_new();
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (!is_paired(pairing, entry, before))
+			g_ptr_array_add(entries, (void *)entry);
+	return entries;
+}
+
+/* Its number; or, for an item without one, the headings above it. */
+static guint64 place_of(const struct entry *entry)
+{
+	guint64 place = (guint64)entry->number;
+
+	if (entry->number == NO_NUMBER && entry->block)
+		for (const struct md_block *above = entry->block->parent; above;
+		     above = above->parent)
+			place = hash_combine(place, slice_hash(above->content));
+	return place;
+}
+
+struct keyed {
+	guint64 key;
+	const struct entry *entry;
+};
+
+static int by_key(const void *left, const void *right)
+{
+	const struct keyed *a = left, *b = right;
+
+	return a->key < b->key ? -1 : a->key > b->key;
+}
+
+static GArray *keyed_by(const GPtrArray *entries, enum fingerprint print, bool same_place)
+{
+	GArray *keys = g_array_sized_new(FALSE, FALSE, sizeof(struct keyed), entries->len);
+
+	for_each_ptr(const struct entry, entry, entries) {
+		struct keyed keyed = { hash_combine(entry_print(entry, print),
+						    same_place ? place_of(entry) : 0),
+				       entry };
+		g_array_append_val(keys, keyed);
+	}
+	g_array_sort(keys, by_key);
+	return keys;
+}
+
+static guint run_length(const GArray *keys, guint from, guint64 key)
+{
+	guint end = from;
+
+	while (end < keys->len && g_array_index(keys, struct keyed, end).key == key)
+		end++;
+	return end - from;
+}
+
+/* An old archive line does not come back as a full entry under another number. */
+static bool could_become(const struct entry *before, const struct entry *after)
+{
+	return before->number == after->number || !before->archived || after->archived;
+}
+
+static void pair_by_print(struct pairing *pairing, enum fingerprint print, bool same_place)
+{
+	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
+	g_autoptr(GPtrArray) come = unpaired(pairing, false);
+
+	if (!gone->len || !come->len)
+		return;
+	g_autoptr(GArray) old = keyed_by(gone, print, same_place);
+	g_autoptr(GArray) new = keyed_by(come, print, same_place);
+	for (guint i = 0, j = 0; i < old->len && j < new->len;) {
+		const struct keyed *a = &g_array_index(old, struct keyed, i);
+		const struct keyed *b = &g_array_index(new, struct keyed, j);
+		guint64 key = MIN(a->key, b->key);
+		guint olds = run_length(old, i, key), news = run_length(new, j, key);
+		/* A headline that several entries share does not tell them apart. */
+		bool telling = print != PRINT_HEADLINE || (olds == 1 && news == 1);
+		for (guint k = 0; telling && k < MIN(olds, news); k++)
+			if (could_become(a[k].entry, b[k].entry))
+				pair(pairing, a[k].entry, b[k].entry);
+		i += olds;
+		j += news;
+	}
+}
+
+struct candidate {
+	double score;
+	const struct entry *before, *after;
+};
+
+struct contest {
+	struct pairing *pairing;
+	struct vocabulary *vocabulary;
+	GArray *candidates;
+	guint64 *slots[2];   /* of each entry before, and after */
+	GHashTable *numbers; /* in use after */
+};
+
+/* Its place, and for an item without a number also the paired item that it follows. */
+static guint64 *find_slots(const struct pairing *pairing, bool before)
+{
+	const struct log *log = before ? pairing->before : pairing->after;
+	guint64 *slots = g_new0(guint64, log->count + 1);
+	const struct entry *follows = NULL;
+
+	for (size_t i = 0; i < log->count; i++) {
+		const struct entry *entry = &log->entries[i];
+		if (i && entry->block && entry->block->parent != entry[-1].block->parent)
+			follows = NULL;
+		if (is_paired(pairing, entry, before))
+			follows = before ? entry : pairing_predecessor(pairing, entry);
+		else
+			slots[i] = hash_combine(place_of(entry),
+						entry->number == NO_NUMBER ? (guintptr)follows : 0);
+	}
+	return slots;
+}
+
+static guint64 slot_of(const struct contest *contest, const struct entry *entry, bool before)
+{
+	return contest->slots[!before][entry - entry->log->entries];
+}
+
+static bool is_same_in_place(const struct entry *before, const struct entry *after, double likeness)
+{
+	if (likeness >=
+	    (before->block && before->number != NO_NUMBER ? SAME_ID_LIKENESS : SAME_PLACE_LIKENESS))
+		return true;
+	/* A summary that was written by hand may share no word with its entry. */
+	return (before->archived || after->archived) && before->number != NO_NUMBER &&
+	       (!before->date.len || !after->date.len || slice_equal(before->date, after->date));
+}
+
+static bool has_tag(const struct entry *entry)
+{
+	return entry->block && item_parse(entry->block).tag.len;
+}
+
+static void consider(struct contest *contest, const struct entry *before, const struct entry *after)
+{
+	bool same_place = slot_of(contest, before, true) == slot_of(contest, after, false);
+	bool numbered = before->number != NO_NUMBER && after->number != NO_NUMBER;
+	bool same_headline =
+		entry_print(before, PRINT_HEADLINE) == entry_print(after, PRINT_HEADLINE);
+
+	if (!could_become(before, after) || (!same_headline && has_tag(before) && has_tag(after)))
+		return;
+	/* A number moves only because another entry took it. */
+	if (!same_place && numbered && !same_headline &&
+	    (before->archived || after->archived ||
+	     !g_hash_table_contains(contest->numbers, GINT_TO_POINTER(before->number))))
+		return;
+	struct likeness words = likeness_of(contest->vocabulary, before, after);
+	double high = MAX(words.kept, words.inherited), low = MIN(words.kept, words.inherited);
+	if (same_place ? !is_same_in_place(before, after, high)
+		       : !same_headline && (high < MOVED_LIKENESS || low < MOVED_LIKENESS / 3))
+		return;
+	struct candidate candidate = { (3 * words.kept + words.inherited) / 4 + same_headline +
+					       (words.rare_word ? RARE_WORD_BONUS : 0) +
+					       (same_place ? SAME_PLACE_BONUS : 0),
+				       before, after };
+	g_array_append_val(contest->candidates, candidate);
+}
+
+static void gather_candidates(struct contest *contest, GPtrArray *gone, GPtrArray *come)
+{
+	if ((guint64)gone->len * come->len <= COMPARISON_LIMIT) {
+		for_each_ptr(const struct entry, before, gone)
+			for_each_ptr(const struct entry, after, come)
+				consider(contest, before, after);
+		return;
+	}
+	g_autoptr(GHashTable) by_slot = queues_new();
+	for_each_ptr(const struct entry, after, come)
+		queues_add(by_slot, slot_of(contest, after, false), after);
+	for_each_ptr(const struct entry, before, gone) {
+		const struct entry *after = queues_take(by_slot, slot_of(contest, before, true));
+		if (after)
+			consider(contest, before, after);
+	}
+}
+
+static int best_first(const void *left, const void *right)
+{
+	const struct candidate *a = left, *b = right;
+
+	return a->score > b->score ? -1 : a->score < b->score;
+}
+
+static void pair_by_words(struct pairing *pairing)
+{
+	g_autoptr(GPtrArray) missing = unpaired(pairing, true);
+	g_autoptr(GPtrArray) come = unpaired(pairing, false);
+	g_autoptr(GPtrArray) gone = g_ptr_array_new();
+
+	/* The usual step, one entry added and one dropped, needs no words. */
+	for_each_ptr(const struct entry, entry, missing)
+		if (!entry->archived || entry->number == NO_NUMBER || entry_awaits_review(entry) ||
+		    entry->number >= pairing->after->floor)
+			g_ptr_array_add(gone, (void *)entry);
+	if (!gone->len || !come->len)
+		return;
+
+	g_autoptr(Vocabulary) vocabulary = vocabulary_new();
+	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+	g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+	g_autofree guint64 *old_slots = find_slots(pairing, true);
+	g_autofree guint64 *new_slots = find_slots(pairing, false);
+	struct contest contest = {
+		pairing, vocabulary, candidates, { old_slots, new_slots }, numbers
+	};
+
+	for (size_t i = 0; i < pairing->after->count; i++)
+		g_hash_table_add(numbers, GINT_TO_POINTER(pairing->after->entries[i].number));
+	for_each_ptr(const struct entry, entry, gone)
+		vocabulary_add(vocabulary, entry);
+	for_each_ptr(const struct entry, entry, come)
+		vocabulary_add(vocabulary, entry);
+	vocabulary_sample(vocabulary, pairing->after);
+	gather_candidates(&contest, gone, come);
+	g_array_sort(candidates, best_first);
+	for (guint i = 0; i < candidates->len; i++) {
+		const struct candidate *best = &g_array_index(candidates, struct candidate, i);
+		if (!is_paired(pairing, best->before, true) &&
+		    !is_paired(pairing, best->after, false))
+			pair(pairing, best->before, best->after);
+	}
+}
+
+struct pairing *pairing_find(const struct log *before, const struct log *after)
+{
+	struct pairing *pairing = g_new(struct pairing, 1);
+
+	*pairing = (struct pairing){ before, after, g_new0(const struct entry *, before->count + 1),
+				     g_new0(const struct entry *, after->count + 1) };
+	pair_by_print(pairing, PRINT_EXACT, true);
+	pair_by_print(pairing, PRINT_EXACT, false);
+	pair_by_print(pairing, PRINT_SHAPE, true);
+	pair_by_print(pairing, PRINT_SHAPE, false);
+	pair_by_print(pairing, PRINT_HEADLINE, false);
+	pair_by_words(pairing);
+	return pairing;
+}
+
+void pairing_free(struct pairing *pairing)
+{
+	if (!pairing)
+		return;
+	g_free(pairing->successors);
+	g_free(pairing->predecessors);
+	g_free(pairing);
+}

@@ -1,0 +1,12 @@
+/* Tells a mention that a merge has moved from a mention of something else. */
+#pragma once
+
+#include "merge/match-history.h"
+
+/* Whether a change to mentioned numbers alone must be a person's edit, and not an earlier merge's.
+ */
+bool citations_are_edits(const struct merge_context *context);
+
+/* Whether two entries that differ only in mentioned numbers are about different things. */
+bool cite_different_entries(const struct kinship *kinship, const struct entry *ours,
+			    const struct entry *theirs);

@@ -1,0 +1,3 @@
+libagentera_a_SOURCES += \
+	src/renumber/map.c \
+	src/renumber/map.h

@@ -1,6 +1,0 @@
-/* The rules for a roadmap's blockers, and for the dashboard. */
-#pragma once
-
-#include "memory/check.h"
-
-extern const struct checker roadmap_checker;

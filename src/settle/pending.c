@@ -1,0 +1,60 @@
+#include "settle/pending.h"
+
+#include "base/file.h"
+#include "git/operation.h"
+#include "install/hook-script.h"
+
+static const char *const kind_names[] = { "merge", "squash", "pick" };
+
+enum column { KIND, PARENT, SOURCE, REVERTED, COUNT, COLUMNS };
+
+static void pending_free(void *data)
+{
+	struct pending *note = data;
+
+	g_free(note->parent);
+	g_free(note->source);
+	g_free(note->reverted);
+	g_free(note);
+}
+
+GPtrArray *pending_read(const struct repo *repo)
+{
+	g_autofree char *text = operation_file(repo, PENDING_FILE);
+	g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+	GPtrArray *notes = g_ptr_array_new_with_free_func(pending_free);
+
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) word = g_strsplit(*line, " ", COLUMNS);
+		for (enum remerge_kind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++) {
+			if (g_strv_length(word) != COLUMNS ||
+			    strcmp(word[KIND], kind_names[kind]) != 0)
+				continue;
+			struct pending note = { kind, g_strdup(word[PARENT]),
+						g_strdup(word[SOURCE]),
+						*word[REVERTED] ? g_strdup(word[REVERTED]) : NULL,
+						!strcmp(word[COUNT], "range") };
+			g_ptr_array_add(notes, g_memdup2(&note, sizeof(note)));
+		}
+	}
+	return notes;
+}
+
+bool pending_add(const struct repo *repo, const struct pending *note, bool continues, GError **err)
+{
+	g_autofree char *path = repo_git_path(repo, PENDING_FILE);
+	g_autofree char *earlier = continues ? file_read_trimmed(path) : NULL;
+	g_autofree char *text = g_strdup_printf("%s\n%s %s %s %s %s\n", earlier ? earlier : "",
+						kind_names[note->kind], note->parent, note->source,
+						note->reverted ? note->reverted : "",
+						note->in_sequence ? "range" : "single");
+
+	return file_replace(path, slice_of(text), 0, err);
+}
+
+bool pending_clear(const struct repo *repo, GError **err)
+{
+	g_autofree char *path = repo_git_path(repo, PENDING_FILE);
+
+	return file_remove(path, err);
+}

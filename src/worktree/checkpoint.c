@@ -1,0 +1,242 @@
+/*
+ * The commit is made from an index of its own. So the user's is neither locked while the hooks
+ * run nor changed by a refusal, and learns of the commit only when there is one.
+ */
+#include "worktree/checkpoint.h"
+
+#include "check/secrets.h"
+#include "git/locks.h"
+#include "git/operation.h"
+#include "git/side-index.h"
+#include "worktree/checkpoint-repair.h"
+
+#define STEP "checkpoint"
+#define COMMAND "git agentera checkpoint"
+
+void checkpoint_free(struct checkpoint *checkpoint)
+{
+	g_free(checkpoint->subject);
+	g_ptr_array_unref(checkpoint->changes);
+	g_ptr_array_unref(checkpoint->left_out);
+	g_free(checkpoint->refusal);
+	g_ptr_array_unref(checkpoint->mends);
+	g_free(checkpoint->said);
+	g_free(checkpoint);
+}
+
+static struct checkpoint *checkpoint_new(const char *skill, GError **err)
+{
+	g_autoptr(Checkpoint) checkpoint = g_new0(struct checkpoint, 1);
+
+	checkpoint->changes = g_ptr_array_new();
+	checkpoint->left_out = g_ptr_array_new_with_free_func(g_free);
+	checkpoint->mends = g_ptr_array_new_with_free_func(g_free);
+	checkpoint->subject = checkpoint_subject(skill, err);
+	return checkpoint->subject ? g_steal_pointer(&checkpoint) : NULL;
+}
+
+/* HEAD, or the empty tree before the first commit. */
+static char *find_base(struct repo *repo, GError **err)
+{
+	struct object_id head;
+
+	if (!object_resolve(repo, "HEAD", &head, err))
+		return NULL;
+	return *head.hex ? g_strdup(head.hex)
+			 : git_read_line(repo, ARGS("hash-object", "-t", "tree", "--stdin"), err);
+}
+
+/* Fills the side index with `base` and the paths, and notes which of them really differ. */
+static bool stage(struct repo *repo, const char *base, const GPtrArray *paths,
+		  struct checkpoint *checkpoint, GError **err)
+{
+	g_autofree char *setting = side_index_setting(repo);
+
+	if (!side_index_fill(repo, base, paths, err))
+		return false;
+	GPtrArray *changes = changes_of_diff(
+		repo, ARGS("diff-index", "--cached", "--raw", "-z", base), ARGS(setting), err);
+	if (changes) {
+		g_ptr_array_unref(checkpoint->changes);
+		checkpoint->changes = changes;
+	}
+	return changes;
+}
+
+/* Tells the user's index what the commit changed, which a hook may have added to. */
+static GPtrArray *catch_up(struct repo *repo, const char *base, const char *commit, GError **err)
+{
+	g_autoptr(GPtrArray) changes = changes_between(repo, base, commit, err);
+	g_autoptr(GString) entries = g_string_new(NULL);
+
+	if (!changes)
+		return NULL;
+	for_each_ptr(const struct file_change, change, changes) {
+		g_string_append_printf(entries, "%o %s\t", change->mode, change->id.hex);
+		git_add_field(entries, change->path);
+	}
+	for (int tries = 3; tries--;)
+		if (locks_await_index(repo, tries ? NULL : err) &&
+		    git_feed(repo, ARGS("update-index", "-z", "--index-info"), NULL, entries,
+			     tries ? NULL : err))
+			return g_steal_pointer(&changes);
+	error_hint(err, "the checkpoint is committed; 'git agentera checkpoint' updates the index");
+	return NULL;
+}
+
+/* HEAD, if it is a checkpoint other than `base`; else NULL. */
+static struct commit *new_checkpoint(struct repo *repo, const char *base)
+{
+	repo_forget(repo);
+	g_autoptr(Commit) head = commit_read(repo, "HEAD", NULL);
+	struct slice rest = head ? head->message : slice_of(NULL), subject;
+
+	if (!head || !strcmp(head->id.hex, base) || !slice_next_line(&rest, &subject))
+		return NULL;
+	return checkpoint_is_subject(subject) ? g_steal_pointer(&head) : NULL;
+}
+
+static bool stands_on(const struct commit *commit, const char *base)
+{
+	return !commit->parents->len || !strcmp(commit_parent(commit, 0), base);
+}
+
+/* For a git that may have died at any point, even after it moved HEAD. */
+static bool clear_up(struct turn *turn, const char *base, GError **err)
+{
+	g_autoptr(Commit) head = new_checkpoint(turn->repo, base);
+
+	side_index_remove(turn->repo);
+	if (head && stands_on(head, base)) {
+		g_autoptr(GPtrArray) changes = catch_up(turn->repo, base, head->id.hex, err);
+		if (!changes)
+			return false;
+	}
+	return turn_clear(turn, err);
+}
+
+static bool finish_killed_run(struct turn *turn, GError **err)
+{
+	if (!turn->left)
+		return true;
+	char **left = (char **)turn->left->pdata;
+	if (!strcmp(left[0], STEP))
+		return turn->left->len > 2 ? clear_up(turn, left[2], err) : turn_clear(turn, err);
+	error_refuse(err, "an earlier command was interrupted");
+	return error_hint(err, "finish it with: %s", left[1]);
+}
+
+/* After `git commit` has succeeded. */
+static bool conclude(struct turn *turn, const char *base, struct checkpoint *checkpoint,
+		     GError **err)
+{
+	struct repo *repo = turn->repo;
+	g_autoptr(Commit) head = new_checkpoint(repo, base);
+
+	side_index_remove(repo);
+	/* Another commit came between staging and committing, and ours would revert it. */
+	if (head && !stands_on(head, base))
+		return git_run(repo,
+			       ARGS("update-ref", "-m", "checkpoint: withdrawn", "HEAD",
+				    commit_parent(head, 0), head->id.hex),
+			       err) &&
+		       turn_clear(turn, err);
+	if (!object_resolve(repo, "HEAD", &checkpoint->commit, err))
+		return false;
+	GPtrArray *changes = catch_up(repo, base, checkpoint->commit.hex, err);
+	if (!changes)
+		return false;
+	g_ptr_array_unref(checkpoint->changes);
+	checkpoint->changes = changes;
+	return turn_clear(turn, err);
+}
+
+/* A refusal by the hooks is no error here: it leaves changes, and no commit. */
+static bool attempt(struct turn *turn, const GPtrArray *paths, bool dry,
+		    struct checkpoint *checkpoint, GError **err)
+{
+	struct repo *repo = turn->repo;
+	g_autofree char *base = find_base(repo, err);
+
+	if (!base || !locks_await_index(repo, err) ||
+	    !turn_record(turn, ARGS(STEP, COMMAND, base), err))
+		return false;
+	bool ok = stage(repo, base, paths, checkpoint, err) &&
+		  secrets_refuse(repo, checkpoint->changes, ARGS(base), err);
+	if (ok && !dry && checkpoint->changes->len) {
+		g_autofree char *setting = side_index_setting(repo);
+		int status =
+			git_converse(repo, ARGS("commit", "--quiet", "-m", checkpoint->subject),
+				     ARGS(setting), &checkpoint->said, err);
+		if (!status)
+			return conclude(turn, base, checkpoint, err);
+		ok = status > 0;
+	}
+	return clear_up(turn, base, ok ? err : NULL) && ok;
+}
+
+static bool was_refused(const struct checkpoint *checkpoint)
+{
+	return checkpoint->changes->len && !*checkpoint->commit.hex;
+}
+
+static bool give_up(const char *first, const char *second, GError **err)
+{
+	bool differ = first && g_strcmp0(first, second);
+
+	error_refuse(err, "the checkpoint was refused%s%s%s%s", differ ? "\n" : "",
+		     differ ? first : "", second ? "\n" : "", second ? second : "");
+	return error_hint(err, "nothing was committed; mend the cause and run the command again");
+}
+
+/* Even with nothing to mend, a hook that formats may have done so itself. */
+static bool retry(struct turn *turn, const GPtrArray *paths, struct checkpoint *checkpoint,
+		  GError **err)
+{
+	checkpoint->refusal = g_steal_pointer(&checkpoint->said);
+	g_autoptr(Mending) mending =
+		turn_record(turn, ARGS(STEP, COMMAND), err)
+			? mending_apply(turn->repo, paths, checkpoint->mends, err)
+			: NULL;
+
+	if (!mending)
+		return false;
+	bool tried = attempt(turn, paths, false, checkpoint, err);
+	if (!was_refused(checkpoint))
+		return tried;
+	mending_undo(mending);
+	return tried && give_up(checkpoint->refusal, checkpoint->said, err);
+}
+
+static struct checkpoint *run(struct turn *turn, const char *skill, bool dry, GError **err)
+{
+	g_autoptr(Checkpoint) checkpoint = checkpoint_new(skill, err);
+
+	if (!checkpoint || !finish_killed_run(turn, err) || !operation_refuse_any(turn->repo, err))
+		return NULL;
+	g_autoptr(GPtrArray) paths = checkpoint_pending(turn->repo, checkpoint->left_out, err);
+	if (!paths || (paths->len && !attempt(turn, paths, dry, checkpoint, err)))
+		return NULL;
+	if (!dry && was_refused(checkpoint) && !retry(turn, paths, checkpoint, err))
+		return NULL;
+	return g_steal_pointer(&checkpoint);
+}
+
+struct checkpoint *checkpoint_make_in(struct turn *turn, const char *skill, GError **err)
+{
+	return run(turn, skill, false, err);
+}
+
+struct checkpoint *checkpoint_make(struct repo *repo, const char *skill, GError **err)
+{
+	g_autoptr(Turn) turn = turn_take(repo, err);
+
+	return turn ? run(turn, skill, false, err) : NULL;
+}
+
+struct checkpoint *checkpoint_preview(struct repo *repo, const char *skill, GError **err)
+{
+	g_autoptr(Turn) turn = turn_take(repo, err);
+
+	return turn ? run(turn, skill, true, err) : NULL;
+}

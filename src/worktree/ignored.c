@@ -1,0 +1,118 @@
+#include "worktree/ignored.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "base/pattern.h"
+#include "git/worktree.h"
+#include "worktree/checkpoint.h"
+
+/* Beside the checkpoint's: the folders of evidence and of learnings. */
+static const char *const other_folders[] = { "agents/memory", ".hatch3r", NULL };
+
+static GBytes *list_ignored(struct repo *repo, GError **err)
+{
+	g_auto(GStrv) pathspecs = checkpoint_pathspecs(repo, err);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	if (!pathspecs)
+		return NULL;
+	g_strv_builder_add_many(builder, "ls-files", "-z", "--others", "--ignored",
+				"--exclude-standard", "--", NULL);
+	g_strv_builder_addv(builder, (const char **)pathspecs);
+	g_strv_builder_addv(builder, (const char **)other_folders);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	return git_read(repo, (const char *const *)args, err);
+}
+
+/* What tools make again by themselves, as in the folder of an objective's harness; or a draft. */
+static bool is_cache(const char *path)
+{
+	static struct pattern cache = { .source = "/(node_modules|__pycache__|\\.venv)/" };
+
+	return pattern_matches(&cache, slice_of(path)) || strstr(path, FILE_DRAFT_PREFIX);
+}
+
+/* A file's bytes, or a symlink's target. NULL for anything else. */
+static GBytes *content_of(const char *path, GStatBuf *status, GError **err)
+{
+	if (g_lstat(path, status)) {
+		*status = (GStatBuf){ 0 };
+		return NULL;
+	}
+	if (S_ISLNK(status->st_mode)) {
+		char *target = g_file_read_link(path, err);
+		return target ? g_bytes_new_take(target, strlen(target) + 1) : NULL;
+	}
+	g_autoptr(GMappedFile) file =
+		S_ISREG(status->st_mode) ? g_mapped_file_new(path, FALSE, err) : NULL;
+	return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+static bool create(const char *path, GBytes *content, mode_t mode, GError **err)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	if (!S_ISLNK(mode))
+		return file_replace(path, slice_of_bytes(content), FILE_PRIVATE, err) &&
+		       (!g_chmod(path, mode & 0777) || error_errno(err, "cannot write '%s'", path));
+	return (!g_mkdir_with_parents(folder, 0777) &&
+		!symlink(g_bytes_get_data(content, NULL), path)) ||
+	       error_errno(err, "cannot write '%s'", path);
+}
+
+static char *candidate(const struct repo *from, const char *path, unsigned taken)
+{
+	g_autofree char *worktree = g_path_get_basename(from->top);
+
+	if (taken < 2)
+		return taken ? g_strdup_printf("%s.from-%s", path, worktree) : g_strdup(path);
+	return g_strdup_printf("%s.from-%s-%u", path, worktree, taken);
+}
+
+/* The place on disk, without following a symlink at its end. */
+static char *locate(const struct repo *repo, const char *path, GError **err)
+{
+	g_autofree char *parent = g_path_get_dirname(path);
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *folder =
+		strchr(path, '/') ? worktree_locate(repo, parent, err) : g_strdup(repo->top);
+
+	return folder ? g_build_filename(folder, name, NULL) : NULL;
+}
+
+static bool carry(struct repo *from, struct repo *to, const char *path, GPtrArray *carried,
+		  GError **err)
+{
+	g_autofree char *source = g_build_filename(from->top, path, NULL);
+	GStatBuf status, other;
+	g_autoptr(GBytes) content = content_of(source, &status, err);
+
+	if (!content)
+		return !S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode);
+	for (unsigned taken = 0;; taken++) {
+		g_autofree char *name = candidate(from, path, taken);
+		g_autofree char *target = locate(to, name, err);
+		if (!target)
+			return false;
+		g_autoptr(GBytes) present = content_of(target, &other, NULL);
+		if (bytes_equal(present, content))
+			return true;
+		if (!other.st_mode) {
+			g_ptr_array_add(carried, g_steal_pointer(&name));
+			return create(target, content, status.st_mode, err);
+		}
+	}
+}
+
+bool carry_ignored(struct repo *from, struct repo *to, GPtrArray *carried, GError **err)
+{
+	g_autoptr(GBytes) listing = list_ignored(from, err);
+	struct slice rest = slice_of_bytes(listing);
+	g_autoptr(FileLock) lock = listing ? worktree_lock(to, err) : NULL;
+
+	for (const char *path; lock && (path = git_next_field(&rest));)
+		if (!is_cache(path) && !carry(from, to, path, carried, err))
+			return false;
+	return lock;
+}

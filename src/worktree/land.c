@@ -1,0 +1,248 @@
+/* Plain `git rebase` and `git merge` do the work; the driver and the hooks renumber and settle. */
+#include "git/locks.h"
+#include "git/operation.h"
+#include "git/trunk.h"
+#include "worktree/land-steps.h"
+
+struct landing *landing_new(void)
+{
+	struct landing *landing = g_new0(struct landing, 1);
+
+	landing->said = g_string_new(NULL);
+	landing->carried = g_ptr_array_new_with_free_func(g_free);
+	return landing;
+}
+
+void landing_free(struct landing *landing)
+{
+	g_free(landing->path);
+	g_free(landing->branch);
+	g_clear_pointer(&landing->checkpoint, checkpoint_free);
+	g_string_free(landing->said, TRUE);
+	g_ptr_array_unref(landing->carried);
+	g_clear_pointer(&landing->aside, aside_free);
+	g_free(landing);
+}
+
+/* The unmerged paths, one a line; NULL if there are none. */
+static char *list_conflicts(struct repo *repo)
+{
+	g_autoptr(Snapshot) index = snapshot_of_index(repo, NULL);
+
+	return index && snapshot_unmerged(index)->len ? strings_list(snapshot_unmerged(index))
+						      : NULL;
+}
+
+static bool refuse_conflict(const struct land_job *job, const char *conflicts, GError **err)
+{
+	const char *target = sibling_name(job->target);
+	g_autofree char *path = g_shell_quote(job->source->path);
+	g_autofree char *branch = g_shell_quote(target);
+
+	error_refuse(err, "'%s' conflicts with '%s', and both are as they were:%s",
+		     job->source->path, target, conflicts);
+	error_hint(err, "resolve it in the worktree, then run the command again:");
+	return error_hint(err, "  git -C %s %s %s", path, job->options->rebase ? "rebase" : "merge",
+			  branch);
+}
+
+/* Runs a merge or a rebase to its end, or aborts it. */
+static bool run_step(const struct land_job *job, struct repo *repo, const char *const *args,
+		     GError **err)
+{
+	g_autofree char *words = NULL;
+	int status = git_converse(repo, args, NULL, &words, err);
+
+	repo_forget(job->home);
+	if (!status && words)
+		g_string_append_printf(job->landing->said, "%s\n", words);
+	if (status <= 0)
+		return !status;
+	if (status > 128) {
+		error_fatal(err, "'git %s' was killed", args[0]);
+		return error_hint(err, "run the command again to put things right");
+	}
+	g_autofree char *conflicts = list_conflicts(repo);
+	if ((!operation_refuse_any(repo, NULL) && !git_run(repo, ARGS(args[0], "--abort"), err)) ||
+	    !turn_clear(job->turn, err))
+		return false;
+	if (conflicts)
+		return refuse_conflict(job, conflicts, err);
+	return error_refuse(err, "'%s' has not landed; the %s was refused and undone%s%s",
+			    job->source->path, args[0], words ? "\n" : "", words ? words : "");
+}
+
+/* `listing` is a git command that prints the paths which a step may write, each ended by NUL. */
+static bool refuse_obstacles(struct repo *repo, const GPtrArray *changes,
+			     const char *const *listing, GError **err)
+{
+	g_autoptr(GBytes) paths = git_read(repo, listing, err);
+	struct slice rest = slice_of_bytes(paths);
+
+	for (const char *path; (path = git_next_field(&rest));) {
+		g_autofree char *obstacle = changes_find_obstacle(repo, changes, path);
+		if (!obstacle)
+			continue;
+		error_refuse(err, "landing would overwrite '%s/%s', which git does not track",
+			     repo->top, obstacle);
+		return error_hint(err, "move it away, then run the command again");
+	}
+	return paths;
+}
+
+#define WRITTEN_PATHS "-r", "-z", "--name-only", "--no-renames", "--diff-filter=d"
+
+/* A rebase checks out `onto`, and then writes each commit, even a file that the next removes. */
+static bool refuse_rebase_obstacles(struct repo *side, const char *onto, const char *tip,
+				    GError **err)
+{
+	g_autoptr(GPtrArray) changes = changes_in_worktree(side, ARGS("--ignored=matching"), err);
+
+	return changes &&
+	       refuse_obstacles(side, changes, ARGS("diff-tree", WRITTEN_PATHS, tip, onto), err) &&
+	       refuse_obstacles(side, changes,
+				ARGS("log", "--format=", "--no-show-signature", WRITTEN_PATHS, tip,
+				     "--not", onto, "--"),
+				err);
+}
+
+/* Returns the new tip. */
+static char *rebase(const struct land_job *job, const char *before, GError **err)
+{
+	const char *tip = job->source->head.hex;
+	g_autofree char *merge = git_read_line(
+		job->home, ARGS("rev-list", "-1", "--merges", tip, "--not", before), err);
+
+	if (merge && *merge) {
+		error_refuse(err, "'%s' has merge commits, which a rebase would drop",
+			     job->source->path);
+		error_hint(err, "land it without --rebase");
+		return NULL;
+	}
+	if (!merge || !refuse_rebase_obstacles(job->side, before, tip, err) ||
+	    !land_record(job, STEP_REBASE, tip, before, NULL, err) ||
+	    !run_step(job, job->side,
+		      ARGS("rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash",
+			   "--no-update-refs", job->target->branch),
+		      err))
+		return NULL;
+	return git_read_line(job->side, ARGS("rev-parse", "HEAD"), err);
+}
+
+static bool refuse_staged(const GPtrArray *changes, GError **err)
+{
+	for_each_ptr(const struct file_change, change, changes)
+		if (change->staged != ' ' && !change_is_untracked(change)) {
+			error_refuse(err, "'%s' is staged here, and a merge needs a clean index",
+				     change->path);
+			return error_hint(err, "commit or unstage it, or land with --rebase");
+		}
+	return true;
+}
+
+static char *merge_message(const struct land_job *job)
+{
+	const struct trunk *trunk = trunk_of(job->home, NULL);
+	g_autofree char *into = trunk && trunk->checked_out
+					? NULL
+					: g_strconcat(" into ", sibling_name(job->target), NULL);
+
+	return g_strdup_printf("Merge %s '%s'%s", job->source->branch ? "branch" : "commit",
+			       sibling_name(job->source), into ? into : "");
+}
+
+/* It takes the commit that was vetted, wherever the branch has gone since. */
+static bool merge(const struct land_job *job, const char *before, const char *base, const char *tip,
+		  GError **err)
+{
+	struct repo *home = job->home;
+	bool forward = !strcmp(base, before);
+
+	trunk_prepare(home);
+	g_autoptr(GPtrArray) changes =
+		changes_in_worktree(home, ARGS("--ignore-submodules", "--ignored=matching"), err);
+	g_autofree char *message = merge_message(job);
+	return changes && (forward || refuse_staged(changes, err)) &&
+	       refuse_obstacles(home, changes, ARGS("diff-tree", WRITTEN_PATHS, base, tip), err) &&
+	       locks_await_index(home, err) &&
+	       land_record(job, STEP_MERGE, tip, before, changes, err) &&
+	       run_step(job, home,
+			ARGS("merge", "--quiet", "--no-squash", "--commit", "--no-autostash",
+			     job->options->rebase ? "--ff-only" : "--no-edit", "-m", message, tip),
+			err);
+}
+
+static bool bring_home(const struct land_job *job, GError **err)
+{
+	const char *tip = job->source->head.hex;
+	struct object_id before;
+	g_autofree char *base = object_resolve(job->home, "HEAD", &before, err)
+					? git_merge_base(job->home, before.hex, tip, err)
+					: NULL;
+
+	if (!base || !strcmp(base, tip))
+		return base;
+	if (!job->options->rebase || !strcmp(base, before.hex))
+		return merge(job, before.hex, base, tip, err);
+	g_autofree char *rebased = rebase(job, before.hex, err);
+	return rebased && merge(job, before.hex, before.hex, rebased, err);
+}
+
+void landing_introduce(struct landing *landing, const struct sibling *source)
+{
+	landing->path = g_strdup(source->path);
+	landing->branch = source->branch ? g_strdup(sibling_name(source)) : NULL;
+}
+
+/* A folder that is there but is no worktree any more must not pass for a missing one. */
+static bool open_side(const struct sibling *source, struct repo **side, GError **err)
+{
+	if (sibling_exists(source))
+		return (*side = repo_open_at(source->path, err));
+	if (!g_file_test(source->path, G_FILE_TEST_EXISTS))
+		return true;
+	error_refuse(err, "'%s' has lost its link to the repository", source->path);
+	return error_hint(err, "run 'git worktree repair'");
+}
+
+static bool run(const struct land_job *job, GError **err)
+{
+	struct landing *landing = job->landing;
+
+	if (!land_vet(job, err))
+		return false;
+	landing->checkpoint = checkpoint_make_in(job->turn, job->options->skill, err);
+	if (!landing->checkpoint || !bring_home(job, err) ||
+	    !object_resolve(job->home, "HEAD", &landing->commit, err))
+		return false;
+	if (job->options->keep)
+		return turn_clear(job->turn, err);
+	return land_remove(job, err);
+}
+
+bool land(struct repo *repo, const char *typed, const struct land_options *options,
+	  struct landing *landing, GError **err)
+{
+	g_autoptr(Turn) turn = turn_take(repo, err);
+	struct land_job job = { turn, repo, .options = options, .landing = landing };
+	g_autoptr(Repo) side = NULL;
+
+	if (!turn || !land_recover(&job, typed, err))
+		return false;
+	if (landing->removed)
+		return true;
+	objects_prepare(repo);
+	g_autoptr(GPtrArray) siblings = siblings_list(repo, err);
+	if (!siblings)
+		return false;
+	job.siblings = siblings;
+	job.target = siblings_find(siblings, repo, repo->top, NULL);
+	job.source = siblings_find(siblings, repo, typed, err);
+	if (!job.source)
+		return false;
+	landing_introduce(landing, job.source);
+	if (!open_side(job.source, &side, err))
+		return false;
+	job.side = side;
+	return run(&job, err);
+}
