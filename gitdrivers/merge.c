@@ -17,27 +17,27 @@
 enum { ARG_MARKER_SIZE = SIDES, ARG_PATH, ARG_LABELS };
 
 /* For a path that was mapped on another branch: a log shows what it is. */
-static const struct artifact *guess(const char *path, GBytes *text)
+static const struct kind *guess(const char *path, GBytes *text)
 {
 	if (!g_str_has_suffix(path, ".yaml") && !g_str_has_suffix(path, ".yml"))
-		return &artifacts[ARTIFACT_DESIGN];
+		return &kinds[KIND_DESIGN];
 	g_autoptr(YmlDoc) doc = yml_parse(text, NULL);
-	for (const struct artifact *row = artifacts; doc && row < artifacts + ARTIFACT_COUNT; row++)
+	for (const struct kind *row = kinds; doc && row < kinds + KIND_COUNT; row++)
 		if (yml_get(doc->root, row->list_key))
 			return row;
-	return &artifacts[ARTIFACT_ARCHIVE];
+	return &kinds[KIND_ARCHIVE];
 }
 
-static const struct artifact *identify(struct repo *repo, const char *path, GBytes *text)
+static const struct kind *identify(struct repo *repo, const char *path, GBytes *text)
 {
-	const struct artifact *artifact = layout_classify(NULL, path);
+	const struct kind *kind = layout_classify(NULL, path);
 
-	if (artifact)
-		return artifact;
+	if (kind)
+		return kind;
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 	g_autoptr(Layout) layout = layout_load(files, NULL);
-	artifact = layout_classify(layout, path);
-	return artifact ? artifact : guess(path, text);
+	kind = layout_classify(layout, path);
+	return kind ? kind : guess(path, text);
 }
 
 static struct markers markers_from(char **operands)

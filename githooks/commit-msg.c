@@ -26,7 +26,7 @@ static GPtrArray *check_late_changes(struct repo *repo, GError **err)
 
 	if (!index || stamp_is_newer(repo, CHECKED_STAMP, index))
 		return findings_new();
-	GPtrArray *findings = judge_staged(repo, all_checkers, err);
+	GPtrArray *findings = check_staged(repo, all_checkers, err);
 	if (findings)
 		findings_remove_if(findings, is_no_error, NULL);
 	return findings;
@@ -35,7 +35,7 @@ static GPtrArray *check_late_changes(struct repo *repo, GError **err)
 static GPtrArray *check_commit(struct repo *repo, struct slice message, GError **err)
 {
 	g_autoptr(GPtrArray) findings = check_late_changes(repo, err);
-	GPtrArray *more = findings ? judge_staged_subject(repo, subject_of(message), err) : NULL;
+	GPtrArray *more = findings ? check_staged_subject(repo, subject_of(message), err) : NULL;
 
 	if (!more)
 		return NULL;
@@ -58,5 +58,5 @@ int hook_commit_msg(char **argv)
 	    (message || error_fatal(&err, "there is no file '%s'", operands[0])) &&
 	    (repo = repo_open(&err)))
 		findings = check_commit(repo, slice_of_bytes(message), &err);
-	return checkers_verdict(findings, err, "commit");
+	return findings_report(findings, err, "commit");
 }

@@ -8,8 +8,8 @@ int hook_pre_commit(char **argv G_GNUC_UNUSED)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
-	GPtrArray *findings = repo ? judge_staged(repo, all_checkers, &err) : NULL;
-	int status = checkers_verdict(findings, err, "commit");
+	GPtrArray *findings = repo ? check_staged(repo, all_checkers, &err) : NULL;
+	int status = findings_report(findings, err, "commit");
 
 	if (!status)
 		stamp_touch(repo, CHECKED_STAMP);

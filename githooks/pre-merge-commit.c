@@ -12,8 +12,8 @@ int hook_pre_merge_commit(char **argv)
 	/* A hook manager may hide the environment in which git names the other side. */
 	if (merge && merge->parents->len < 2)
 		return hook_pre_commit(argv);
-	GPtrArray *findings = merge ? judge_clean_merge(merge, all_checkers, &err) : NULL;
+	GPtrArray *findings = merge ? check_clean_merge(merge, all_checkers, &err) : NULL;
 	if (findings)
 		clean_merge_note_calm(merge);
-	return checkers_verdict(findings, err, "commit");
+	return findings_report(findings, err, "commit");
 }

@@ -12,7 +12,7 @@ static bool is_null_id(const char *id)
 }
 
 /* Each line has the local ref and id, then the remote ref and id. */
-static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct slice lines,
+static GPtrArray *check_updates(struct repo *repo, const char *remote, struct slice lines,
 				GError **err)
 {
 	g_autoptr(GPtrArray) all = findings_new();
@@ -31,7 +31,7 @@ static GPtrArray *judge_updates(struct repo *repo, const char *remote, struct sl
 		/* New refs have no past, so a hundred tags of one commit need one check. */
 		if (is_null_id(push.old_tip) && !g_hash_table_add(created, g_strdup(tip)))
 			continue;
-		GPtrArray *findings = push_judge(repo, &push, err);
+		GPtrArray *findings = push_check(repo, &push, err);
 		if (!findings)
 			return NULL;
 		for_each_ptr(struct finding, finding, findings)
@@ -47,8 +47,8 @@ int hook_pre_push(char **argv)
 	g_autoptr(GBytes) updates = file_read_fd(STDIN_FILENO, &err);
 	g_autoptr(Repo) repo = updates ? repo_open(&err) : NULL;
 	GPtrArray *findings =
-		repo ? judge_updates(repo, argv[1] ? argv[1] : "*", slice_of_bytes(updates), &err)
+		repo ? check_updates(repo, argv[1] ? argv[1] : "*", slice_of_bytes(updates), &err)
 		     : NULL;
 
-	return checkers_verdict(findings, err, "push");
+	return findings_report(findings, err, "push");
 }

@@ -82,22 +82,22 @@ void check_rewind(struct check *check, const char *footing)
 }
 
 /* Sets review->log; or `*broken`, if the file is refused or does not parse. */
-static bool open_file(struct review *review, GBytes **text, GError **broken, GError **err)
+static bool open_file(struct checked_file *file, GBytes **text, GError **broken, GError **err)
 {
-	struct shelf *shelf = review->shelf;
+	struct shelf *shelf = file->shelf;
 
 	*text = NULL;
-	if ((review->log = g_hash_table_lookup(shelf->logs, review->path)))
+	if ((file->log = g_hash_table_lookup(shelf->logs, file->path)))
 		return true;
-	if (!snapshot_read(shelf->files, review->path, text, broken))
+	if (!snapshot_read(shelf->files, file->path, text, broken))
 		return g_error_matches(*broken, AGENTERA_ERROR, ERROR_REFUSED) ||
 		       error_fatal(err, "%s", (*broken)->message);
-	struct log *log = log_parse(review->artifact, *text, broken);
+	struct log *log = log_parse(file->kind, *text, broken);
 	g_ptr_array_add(shelf->owned, log);
 	if (*text)
-		g_hash_table_insert(shelf->logs, g_strdup(review->path), log);
-	review->log = log;
-	review->absent = !*text;
+		g_hash_table_insert(shelf->logs, g_strdup(file->path), log);
+	file->log = log;
+	file->absent = !*text;
 	return true;
 }
 
@@ -105,76 +105,73 @@ static bool open_file(struct review *review, GBytes **text, GError **broken, GEr
 #define RULES_OF_HISTORY (BIT(NUMBER_REUSED) | BIT(ENTRY_RENUMBERED) | BIT(ENTRY_REMOVED))
 
 /* When a project turns to entities, its records bring along the faults of the flat files. */
-static bool is_migrated_record(struct check *check, const struct review *review)
+static bool is_migrated_record(struct check *check, const struct checked_file *file)
 {
-	enum entity_kind_id kind = entity_kind_at(review->path);
+	enum entity_kind_id kind = entity_kind_at(file->path);
 	struct origin *first = check->origins->len ? check->origins->pdata[0] : NULL;
 	GBytes *flat;
 
 	return kind != ENTITY_KINDS && first && !shelf_has_entities(&first->shelf) &&
-	       shelf_has_entities(review->shelf) &&
+	       shelf_has_entities(file->shelf) &&
 	       snapshot_read(first->shelf.files,
-			     review->shelf->layout->paths[entity_kinds[kind].artifact], &flat,
-			     NULL) &&
+			     file->shelf->layout->paths[entity_kinds[kind].kind], &flat, NULL) &&
 	       flat;
 }
 
-static bool judge_against(struct check *check, struct review *review, const GPtrArray *past,
+static bool check_against(struct check *check, struct checked_file *file, const GPtrArray *past,
 			  GError **err)
 {
 	if (past->len)
-		past_excuse(past, review);
-	if (!review->log)
+		past_excuse(past, file);
+	if (!file->log)
 		return true;
-	if (past->len && review->wanted & RULES_OF_HISTORY && !judge_history(review, past, err))
+	if (past->len && file->wanted & RULES_OF_HISTORY && !check_history(file, past, err))
 		return false;
-	if (review->wanted & BIT(COMPACTION_DUE) &&
-	    !judge_growth(review, past, check->footing, err))
+	if (file->wanted & BIT(COMPACTION_DUE) && !check_growth(file, past, check->footing, err))
 		return false;
-	review_prune(review);
+	checked_file_prune(file);
 	return true;
 }
 
 /* A log that gains an entry will need its limits. One that is only edited needs no setting. */
-static void prepare_limits(const struct review *review, const GPtrArray *past)
+static void prepare_limits(const struct checked_file *file, const GPtrArray *past)
 {
 	const struct version *first = past->len ? past->pdata[0] : NULL;
 
-	if (review->wanted & BIT(COMPACTION_DUE) && review->artifact->compacts && review->log &&
-	    review->log->yml && first && first->log->highest != review->log->highest)
-		config_prepare(snapshot_repo(review->shelf->files));
+	if (file->wanted & BIT(COMPACTION_DUE) && file->kind->compacts && file->log &&
+	    file->log->yml && first && first->log->highest != file->log->highest)
+		config_prepare(snapshot_repo(file->shelf->files));
 }
 
-static bool judge_artifact(struct check *check, struct review *review, GError **err)
+static bool check_artifact(struct check *check, struct checked_file *file, GError **err)
 {
-	bool needs_past =
-		review->wanted & (RULES_OF_HISTORY | BIT(REFERENCE) | BIT(COMPACTION_DUE));
+	bool needs_past = file->wanted & (RULES_OF_HISTORY | BIT(REFERENCE) | BIT(COMPACTION_DUE));
 	g_autoptr(GError) broken = NULL;
 	g_autoptr(GPtrArray) past = NULL;
 	GBytes *text;
 
-	if (entity_replaces(review->artifact) && shelf_has_entities(review->shelf))
+	if (entity_replaces(file->kind) && shelf_has_entities(file->shelf))
 		return true;
-	if (is_migrated_record(check, review))
-		review->wanted &=
+	if (is_migrated_record(check, file))
+		file->wanted &=
 			BIT(SYNTAX) | BIT(KEY_REPEATED) | BIT(CONFLICT_MARKER) | BIT(ENTITY_ID);
-	if (!open_file(review, &text, &broken, err) ||
-	    (needs_past && !(past = past_load(check->origins, review, err))))
+	if (!open_file(file, &text, &broken, err) ||
+	    (needs_past && !(past = past_load(check->origins, file, err))))
 		return false;
 	if (past)
-		prepare_limits(review, past);
+		prepare_limits(file, past);
 	g_autoptr(GArray) fresh =
-		past && past->len && review->log ? past_fresh_spans(past, review->log->text) : NULL;
-	review->fresh = fresh;
+		past && past->len && file->log ? past_fresh_spans(past, file->log->text) : NULL;
+	file->fresh = fresh;
 	if (broken)
-		review_broken(review, text, broken);
+		checked_file_broken(file, text, broken);
 	else
-		review_log(review);
-	review_spare_own_style(review);
-	review->fresh = NULL;
-	if (!past && review->findings->len && !(past = past_load(check->origins, review, err)))
+		checked_file_log(file);
+	checked_file_spare_own_style(file);
+	file->fresh = NULL;
+	if (!past && file->findings->len && !(past = past_load(check->origins, file, err)))
 		return false;
-	return !past || judge_against(check, review, past, err);
+	return !past || check_against(check, file, past, err);
 }
 
 static bool run_checker(const struct checker *checker, struct snapshot *files, const char *path,
@@ -183,10 +180,10 @@ static bool run_checker(const struct checker *checker, struct snapshot *files, c
 	GBytes *text;
 
 	return snapshot_read(files, path, &text, err) &&
-	       (!text || checker->judge(files, path, text, findings, err));
+	       (!text || checker->run(files, path, text, findings, err));
 }
 
-static bool judge_by_checker(struct check *check, const struct checker *checker, const char *path,
+static bool check_by_checker(struct check *check, const struct checker *checker, const char *path,
 			     GPtrArray *all, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
@@ -206,7 +203,7 @@ static bool judge_by_checker(struct check *check, const struct checker *checker,
 }
 
 /* A file that is too large, or is a link that leads outside, is for the rule `syntax`. */
-static bool judge_secrets(struct check *check, const char *path, GPtrArray *findings, GError **err)
+static bool check_secrets(struct check *check, const char *path, GPtrArray *findings, GError **err)
 {
 	g_autoptr(GPtrArray) earlier = g_ptr_array_new();
 	g_autoptr(GError) failure = NULL;
@@ -222,23 +219,23 @@ static bool judge_secrets(struct check *check, const char *path, GPtrArray *find
 	return true;
 }
 
-static bool judge_path(struct check *check, const char *path, GPtrArray *all, GError **err)
+static bool check_path(struct check *check, const char *path, GPtrArray *all, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
-	struct review review = { .shelf = &check->shelf,
-				 .artifact = layout_classify(check->shelf.layout, path),
-				 .path = path,
-				 .wanted = check->wanted,
-				 .findings = findings };
+	struct checked_file file = { .shelf = &check->shelf,
+				     .kind = layout_classify(check->shelf.layout, path),
+				     .path = path,
+				     .wanted = check->wanted,
+				     .findings = findings };
 
-	if (review.artifact && !judge_artifact(check, &review, err))
+	if (file.kind && !check_artifact(check, &file, err))
 		return false;
 	if (check->wanted & BIT(SECRET) && layout_is_memory(check->shelf.layout, path) &&
-	    !judge_secrets(check, path, findings, err))
+	    !check_secrets(check, path, findings, err))
 		return false;
 	g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
 	for (const struct checker *const *checker = check->checkers; *checker; checker++)
-		if ((*checker)->wants(path) && !judge_by_checker(check, *checker, path, all, err))
+		if ((*checker)->wants(path) && !check_by_checker(check, *checker, path, all, err))
 			return false;
 	return true;
 }
@@ -264,24 +261,24 @@ GPtrArray *check_list(struct check *check, GError **err)
 static bool add_dependents(struct check *check, const char *path, GPtrArray *paths, GError **err)
 {
 	const struct layout *layout = check->shelf.layout;
-	const struct artifact *artifact = layout_classify(layout, path);
-	enum entity_kind_id kind = entity_kind_at(path);
+	const struct kind *kind = layout_classify(layout, path);
+	enum entity_kind_id entity_kind = entity_kind_at(path);
 	GBytes *text = NULL;
 
-	if (artifact == &artifacts[ARTIFACT_EXPERIMENTS])
-		g_ptr_array_add(paths, path_beside(path, &artifacts[ARTIFACT_OBJECTIVE]));
-	if (artifact == &artifacts[ARTIFACT_DOCS]) {
+	if (kind == &kinds[KIND_EXPERIMENTS])
+		g_ptr_array_add(paths, path_beside(path, &kinds[KIND_OBJECTIVE]));
+	if (kind == &kinds[KIND_DOCS]) {
 		struct origin *first = check->origins->pdata[0];
 		const struct layout *old = shelf_layout(&first->shelf, NULL);
-		for (enum artifact_id id = 0; old && id < ARTIFACT_COUNT; id++)
+		for (enum kind_id id = 0; old && id < KIND_COUNT; id++)
 			if (g_strcmp0(old->paths[id], layout->paths[id]) &&
 			    layout_path(layout, id, NULL))
 				g_ptr_array_add(paths, g_strdup(layout->paths[id]));
 	}
-	if (kind == ENTITY_TASK && snapshot_read(check->shelf.files, path, &text, NULL) && !text &&
-	    !check->tasks_listed) {
+	if (entity_kind == ENTITY_TASK && snapshot_read(check->shelf.files, path, &text, NULL) &&
+	    !text && !check->tasks_listed) {
 		GPtrArray *tasks =
-			snapshot_list(check->shelf.files, entity_kinds[kind].folder, err);
+			snapshot_list(check->shelf.files, entity_kinds[entity_kind].folder, err);
 		if (!tasks)
 			return false;
 		g_ptr_array_extend_and_steal(paths, tasks);
@@ -313,7 +310,7 @@ GPtrArray *check_run(struct check *check, const GPtrArray *named, GError **err)
 	if (!paths)
 		return NULL;
 	for_each_ptr(char, path, paths)
-		if (g_hash_table_add(seen, path) && !judge_path(check, path, findings, err))
+		if (g_hash_table_add(seen, path) && !check_path(check, path, findings, err))
 			return NULL;
 	findings_sort(findings);
 	return rules_apply_levels(snapshot_repo(check->shelf.files), findings, err)

@@ -29,8 +29,8 @@ struct checker {
 	const char *const *folders; /* below which its files lie; ends with NULL */
 	bool (*wants)(const char *path);
 	/* Adds to `findings`; the file exists. False only if something could not be read. */
-	bool (*judge)(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
-		      GError **err);
+	bool (*run)(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
+		    GError **err);
 };
 
 #define NO_CHECKERS ((const struct checker *const[]){ NULL })

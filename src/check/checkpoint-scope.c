@@ -103,7 +103,7 @@ static char *link_target(const struct repo *repo, const char *path)
 
 static bool is_link_target(const struct repo *repo, const struct layout *layout, const char *path)
 {
-	for (enum artifact_id id = 0; layout && id < ARTIFACT_COUNT; id++) {
+	for (enum kind_id id = 0; layout && id < KIND_COUNT; id++) {
 		g_autofree char *target = link_target(repo, layout->paths[id]);
 		if (!g_strcmp0(target, path))
 			return true;
@@ -113,13 +113,13 @@ static bool is_link_target(const struct repo *repo, const struct layout *layout,
 
 bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const char *path)
 {
-	const struct artifact *artifact = layout_classify(layout, path);
+	const struct kind *kind = layout_classify(layout, path);
 
-	if (artifact && artifact->path)
+	if (kind && kind->path)
 		return true;
 	if (is_litter(path))
 		return false;
-	return (artifact && !strstr(path, "/.")) || is_companion(path) ||
+	return (kind && !strstr(path, "/.")) || is_companion(path) ||
 	       is_extra(config_get_all(repo, EXTRA_PATHS), path) ||
 	       (!has_hidden_part(path) && is_link_target(repo, layout, path));
 }
@@ -128,7 +128,7 @@ static bool has_name_of_artifact(const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		g_autofree char *usual = row->path ? g_path_get_basename(row->path) : NULL;
 		if (usual && !g_ascii_strcasecmp(name, usual))
 			return true;
@@ -162,13 +162,13 @@ static char **pathspecs_of(struct repo *repo, const struct layout *layout)
 	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
 
 	g_strv_builder_add_many(args, MEMORY_FOLDER, "VISION.md", NULL);
-	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++) {
+	for (enum kind_id id = 0; id < KIND_COUNT; id++) {
 		const char *path = layout->paths[id];
 		if (path && worktree_path_is_inside(path)) {
 			add_pathspec(args, ":(top,literal)", g_strdup(path));
 			add_pathspec(args, ":(top,literal)", link_target(repo, path));
 		}
-		for (const char *const *glob = artifacts[id].globs; glob && *glob; glob++)
+		for (const char *const *glob = kinds[id].globs; glob && *glob; glob++)
 			add_pathspec(args, "", g_strndup(*glob, strcspn(*glob, "*")));
 	}
 	for_each_ptr(const char, setting, config_get_all(repo, EXTRA_PATHS))

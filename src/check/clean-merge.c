@@ -39,10 +39,10 @@ static bool keeps_numbers(const struct clean_merge *merge, struct ledger *ledger
 	const struct log *repeating;
 
 	for_each_ptr(struct snapshot, parent, merge->parents) {
-		g_autoptr(Translation) moves = translation_new();
+		g_autoptr(Renumbering) moves = renumbering_new();
 		if (!ledger_compare_file(ledger, path, (struct source){ parent, moves, NULL },
 					 merge->files, NULL, NULL) ||
-		    translation_moves_anything(moves))
+		    renumbering_moves_anything(moves))
 			return false;
 	}
 	return ledger_find_new_repeats(ledger, merge->files, merge->parents, path, &repeating,

@@ -50,7 +50,7 @@ static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
 	g_autoptr(Layout) layout = NULL;
 	GBytes *bytes;
 
-	if (!snapshot_read(disk, artifacts[ARTIFACT_DOCS].path, &bytes, NULL) || !bytes)
+	if (!snapshot_read(disk, kinds[KIND_DOCS].path, &bytes, NULL) || !bytes)
 		return false;
 	struct slice docs = slice_of_bytes(bytes);
 	for_each_ptr(const char, path, staged) {
@@ -63,8 +63,8 @@ static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
 	return false;
 }
 
-bool judge_concerns(struct repo *repo, const GPtrArray *paths,
-		    const struct checker *const *checkers)
+bool paths_have_rules(struct repo *repo, const GPtrArray *paths,
+		      const struct checker *const *checkers)
 {
 	bool at_usual_place = false;
 
@@ -106,7 +106,7 @@ static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
 				     "resolve the conflict, and stage the file");
 }
 
-GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
+GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
 {
 	if (hunch_logs_saved(repo, "COMMIT_EDITMSG"))
 		objects_prepare(repo);
@@ -117,7 +117,7 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
 		return NULL;
 	g_autoptr(GPtrArray) paths = copy_paths(snapshot_staged(index));
 	if (!(merging && has_memory_folder(repo)) && !is_any_in_memory_folder(paths) &&
-	    !judge_concerns(repo, paths, checkers))
+	    !paths_have_rules(repo, paths, checkers))
 		return findings_new();
 	g_autoptr(GPtrArray) unmerged = findings_new();
 	flag_unmerged(index, unmerged);
@@ -125,16 +125,16 @@ GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers
 		return g_steal_pointer(&unmerged);
 
 	objects_prepare(repo);
-	g_autoptr(Lineage) lineage = lineage_of_next(repo, err);
-	g_autoptr(Check) check = lineage ? check_new(index, NULL, RULES_ALL, err) : NULL;
+	g_autoptr(Parents) parents = parents_of_next(repo, err);
+	g_autoptr(Check) check = parents ? check_new(index, NULL, RULES_ALL, err) : NULL;
 	if (!check)
 		return NULL;
 	/* A file that is kept as HEAD has it may still lose what the other side added. */
-	for (guint i = 1; merging && i < lineage->parents->len; i++)
-		if (!add_differing(repo, lineage->parents->pdata[i], paths, err))
+	for (guint i = 1; merging && i < parents->commits->len; i++)
+		if (!add_differing(repo, parents->commits->pdata[i], paths, err))
 			return NULL;
 	check_use(check, checkers);
-	lineage_apply(lineage, check);
+	parents_apply(parents, check);
 	return check_run(check, paths, err);
 }
 
@@ -152,7 +152,7 @@ static bool keep_differing(struct snapshot *merged, struct snapshot *parent, GPt
 	return true;
 }
 
-GPtrArray *judge_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
+GPtrArray *check_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
 			     GError **err)
 {
 	g_autoptr(Check) check = check_new(merge->files, NULL, RULES_QUICK, err);
@@ -166,12 +166,12 @@ GPtrArray *judge_clean_merge(const struct clean_merge *merge, const struct check
 			return NULL;
 		check_add_parent(check, merge->commits[i]);
 	}
-	return judge_concerns(snapshot_repo(merge->files), paths, checkers)
+	return paths_have_rules(snapshot_repo(merge->files), paths, checkers)
 		       ? check_run(check, paths, err)
 		       : findings_new();
 }
 
-GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err)
+GPtrArray *check_staged_subject(struct repo *repo, struct slice subject, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
 
@@ -182,42 +182,43 @@ GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError 
 		return NULL;
 	if (!keeps_memory(repo, snapshot_staged(index)) ||
 	    (!checkpoint_is_subject(subject) &&
-	     !judge_concerns(repo, snapshot_staged(index), NO_CHECKERS)))
+	     !paths_have_rules(repo, snapshot_staged(index), NO_CHECKERS)))
 		return g_steal_pointer(&findings);
 
-	g_autoptr(Lineage) lineage = lineage_of_next(repo, err);
-	if (!lineage)
+	g_autoptr(Parents) parents = parents_of_next(repo, err);
+	if (!parents)
 		return NULL;
-	const char *parent = lineage->parents->pdata[0];
+	const char *parent = parents->commits->pdata[0];
 	g_autoptr(GPtrArray) paths =
 		parent ? copy_paths(snapshot_staged(index)) : snapshot_list(index, "", err);
-	if (lineage->amended && parent) {
+	if (parents->amended && parent) {
 		g_ptr_array_set_size(paths, 0);
 		if (!add_differing(repo, parent, paths, err))
 			return NULL;
 	}
-	return paths && subject_judge(subject, index, lineage, paths, findings, err)
+	return paths && subject_check(subject, index, parents, paths, findings, err)
 		       ? g_steal_pointer(&findings)
 		       : NULL;
 }
 
-GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
-			const char *footing, const struct checker *const *checkers, GError **err)
+GPtrArray *check_existing_commit(struct repo *repo, const struct commit *commit,
+				 const GPtrArray *paths, const char *footing,
+				 const struct checker *const *checkers, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit->id.hex);
-	g_autoptr(Lineage) lineage = lineage_of_commit(repo, commit, err);
+	g_autoptr(Parents) parents = parents_of_commit(repo, commit, err);
 	g_autoptr(Check) check =
-		lineage ? check_new(files, NULL, footing ? RULES_ALL : RULES_EDIT, err) : NULL;
+		parents ? check_new(files, NULL, footing ? RULES_ALL : RULES_EDIT, err) : NULL;
 	struct slice message = commit->message, subject = slice_of("");
 
 	if (!check)
 		return NULL;
 	check_use(check, checkers);
-	lineage_apply(lineage, check);
+	parents_apply(parents, check);
 	check_rewind(check, footing);
 	g_autoptr(GPtrArray) findings = check_run(check, paths, err);
 	slice_next_line(&message, &subject);
-	return findings && subject_judge(slice_trim(subject), files, lineage, paths, findings, err)
+	return findings && subject_check(slice_trim(subject), files, parents, paths, findings, err)
 		       ? g_steal_pointer(&findings)
 		       : NULL;
 }

@@ -8,23 +8,24 @@
 #include "check/clean-merge.h"
 
 /* Whether any of the paths may have rules. To spare a process, it goes by docs.yaml on disk. */
-bool judge_concerns(struct repo *repo, const GPtrArray *paths,
-		    const struct checker *const *checkers);
+bool paths_have_rules(struct repo *repo, const GPtrArray *paths,
+		      const struct checker *const *checkers);
 
 /* What is staged, against HEAD and whatever a merge, squash, pick or revert is bringing in. */
-GPtrArray *judge_staged(struct repo *repo, const struct checker *const *checkers, GError **err);
+GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers, GError **err);
 
 /* Nobody has edited it, so only files that differ from every parent are read, and only for errors.
  */
-GPtrArray *judge_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
+GPtrArray *check_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
 			     GError **err);
 
 /* What is staged, against the subject that it is to be committed under. */
-GPtrArray *judge_staged_subject(struct repo *repo, struct slice subject, GError **err);
+GPtrArray *check_staged_subject(struct repo *repo, struct slice subject, GError **err);
 
 /*
  * A commit that exists, by its files and its subject. `paths` are those that it changes, and
  * `footing` is as for check_rewind(); NULL if it builds on nothing.
  */
-GPtrArray *judge_commit(struct repo *repo, const struct commit *commit, const GPtrArray *paths,
-			const char *footing, const struct checker *const *checkers, GError **err);
+GPtrArray *check_existing_commit(struct repo *repo, const struct commit *commit,
+				 const GPtrArray *paths, const char *footing,
+				 const struct checker *const *checkers, GError **err);

@@ -38,7 +38,7 @@ bool shelf_has_entities(struct shelf *shelf)
 	return shelf->has_entities;
 }
 
-const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact, const char *path)
+const struct log *shelf_log(struct shelf *shelf, const struct kind *kind, const char *path)
 {
 	void *log = NULL;
 	GBytes *text;
@@ -46,19 +46,19 @@ const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact
 	if (g_hash_table_lookup_extended(shelf->logs, path, NULL, &log))
 		return log;
 	if (snapshot_read(shelf->files, path, &text, NULL) && text)
-		g_ptr_array_add(shelf->owned, log = log_parse(artifact, text, NULL));
+		g_ptr_array_add(shelf->owned, log = log_parse(kind, text, NULL));
 	g_hash_table_insert(shelf->logs, g_strdup(path), log);
 	return log;
 }
 
-char *path_beside(const char *path, const struct artifact *artifact)
+char *path_beside(const char *path, const struct kind *kind)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
 
-	return g_strconcat(folder, strrchr(artifact->globs[0], '/'), NULL);
+	return g_strconcat(folder, strrchr(kind->globs[0], '/'), NULL);
 }
 
-char *review_quote(struct slice text)
+char *checked_file_quote(struct slice text)
 {
 	g_autofree char *masked = scan_mask_secrets(slice_trim(text), NULL);
 
@@ -74,21 +74,20 @@ bool value_is_blank(const struct yml_node *node)
 static char *name_of(const struct entry *entry)
 {
 	if (entry->number != NO_NUMBER)
-		return artifact_cite(entry->log->artifact, entry->number);
+		return kind_cite(entry->log->kind, entry->number);
 	return g_strdup(entry->block ? "an item" : "an entry");
 }
 
-struct finding *review_flag(struct review *review, enum rule_id rule, const struct entry *entry,
-			    size_t offset, const char *format, ...)
+struct finding *checked_file_flag(struct checked_file *file, enum rule_id rule,
+				  const struct entry *entry, size_t offset, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	g_autofree char *message = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	struct finding *finding =
-		findings_add(review->findings, &rules[rule], review->path,
-			     text_position(&review->cursor, offset), "%s", message);
+	struct finding *finding = findings_add(file->findings, &rules[rule], file->path,
+					       text_position(&file->cursor, offset), "%s", message);
 	if (entry) {
 		g_autofree char *name = name_of(entry);
 		g_free(finding->message);
@@ -98,31 +97,30 @@ struct finding *review_flag(struct review *review, enum rule_id rule, const stru
 	return finding;
 }
 
-#define ANY_ARTIFACT ARTIFACT_COUNT
+#define ANY_KIND KIND_COUNT
 #define BIT(name) RULE_BIT(RULE_##name)
 
-static const struct judge {
-	void (*run)(struct review *review);
-	enum artifact_id only;
+static const struct file_rule {
+	void (*run)(struct checked_file *file);
+	enum kind_id only;
 	rule_set raises;
-} judges[] = {
-	{ judge_markers, ANY_ARTIFACT, BIT(CONFLICT_MARKER) },
-	{ judge_keys, ANY_ARTIFACT, BIT(KEY_REPEATED) },
-	{ judge_fields, ANY_ARTIFACT,
+} file_rules[] = {
+	{ check_markers, ANY_KIND, BIT(CONFLICT_MARKER) },
+	{ check_keys, ANY_KIND, BIT(KEY_REPEATED) },
+	{ check_fields, ANY_KIND,
 	  BIT(FIELD_MISSING) | BIT(FIELD_TYPE) | BIT(FIELD_ENUM) | BIT(FIELD_DATE) |
 		  BIT(ONE_CHOSEN) | BIT(VISION_STRUCTURE) | BIT(DOCS_STRUCTURE) },
-	{ judge_numbers, ANY_ARTIFACT,
-	  BIT(NUMBER_REPEATED) | BIT(NUMBER_ORDER) | BIT(NUMBER_SKIPPED) },
-	{ judge_cycles, ARTIFACT_PROGRESS, BIT(VERIFIED) | BIT(PHASE) },
-	{ judge_dependencies, ARTIFACT_PLAN, BIT(DEPENDENCY_MISSING) | BIT(DEPENDENCY_CYCLE) },
-	{ judge_closure, ARTIFACT_OBJECTIVE, BIT(CLOSURE) },
-	{ judge_mapping, ARTIFACT_DOCS, BIT(MAPPING) },
-	{ judge_entity, ARTIFACT_ENTITY, RULES_QUICK | BIT(DOCS_STRUCTURE) },
-	{ judge_todo, ARTIFACT_TODO, BIT(TODO_STRUCTURE) },
-	{ judge_changelog, ARTIFACT_CHANGELOG, BIT(CHANGELOG_STRUCTURE) },
-	{ judge_design, ARTIFACT_DESIGN, BIT(DESIGN_STRUCTURE) },
-	{ judge_budgets, ANY_ARTIFACT, BIT(WORD_BUDGET) },
-	{ judge_references, ANY_ARTIFACT, BIT(REFERENCE) },
+	{ check_numbers, ANY_KIND, BIT(NUMBER_REPEATED) | BIT(NUMBER_ORDER) | BIT(NUMBER_SKIPPED) },
+	{ check_cycles, KIND_PROGRESS, BIT(VERIFIED) | BIT(PHASE) },
+	{ check_dependencies, KIND_PLAN, BIT(DEPENDENCY_MISSING) | BIT(DEPENDENCY_CYCLE) },
+	{ check_closure, KIND_OBJECTIVE, BIT(CLOSURE) },
+	{ check_mapping, KIND_DOCS, BIT(MAPPING) },
+	{ check_entity, KIND_ENTITY, RULES_QUICK | BIT(DOCS_STRUCTURE) },
+	{ check_todo, KIND_TODO, BIT(TODO_STRUCTURE) },
+	{ check_changelog, KIND_CHANGELOG, BIT(CHANGELOG_STRUCTURE) },
+	{ check_design, KIND_DESIGN, BIT(DESIGN_STRUCTURE) },
+	{ check_budgets, ANY_KIND, BIT(WORD_BUDGET) },
+	{ check_mentions, ANY_KIND, BIT(REFERENCE) },
 };
 
 static bool keeps_logs(struct shelf *shelf)
@@ -130,67 +128,67 @@ static bool keeps_logs(struct shelf *shelf)
 	const struct layout *layout = shelf_layout(shelf, NULL);
 	GBytes *text = NULL;
 
-	for (const struct artifact *kind = artifacts;
-	     layout && !text && kind < artifacts + ARTIFACT_COUNT; kind++)
+	for (const struct kind *kind = kinds; layout && !text && kind < kinds + KIND_COUNT; kind++)
 		if (kind->list_key && layout->paths[kind->id])
 			snapshot_read(shelf->files, layout->paths[kind->id], &text, NULL);
 	return text || shelf_has_entities(shelf);
 }
 
-bool review_applies(const struct review *review, enum rule_id rule)
+bool review_applies(const struct checked_file *file, enum rule_id rule)
 {
 	const rule_set house_style = BIT(TODO_STRUCTURE) | BIT(CHANGELOG_STRUCTURE) |
 				     BIT(DESIGN_STRUCTURE) | BIT(WORD_BUDGET) | BIT(COMPACTION_DUE);
 	enum level configured = LEVEL_OFF;
 
-	if (review->artifact->format == FORMAT_YAML || !(house_style & RULE_BIT(rule)) ||
-	    keeps_logs(review->shelf))
+	if (file->kind->format == FORMAT_YAML || !(house_style & RULE_BIT(rule)) ||
+	    keeps_logs(file->shelf))
 		return true;
 	/* A setting that cannot be read is reported when the levels are applied. */
-	return !rule_level(snapshot_repo(review->shelf->files), &rules[rule], &configured, NULL) ||
+	return !rule_level(snapshot_repo(file->shelf->files), &rules[rule], &configured, NULL) ||
 	       configured != LEVEL_OFF;
 }
 
-static bool is_out_of_place(const struct finding *finding, void *review)
+static bool is_out_of_place(const struct finding *finding, void *file)
 {
-	return !review_applies(review, (enum rule_id)(finding->rule - rules));
+	return !review_applies(file, (enum rule_id)(finding->rule - rules));
 }
 
-void review_spare_own_style(struct review *review)
+void checked_file_spare_own_style(struct checked_file *file)
 {
-	findings_remove_if(review->findings, is_out_of_place, review);
+	findings_remove_if(file->findings, is_out_of_place, file);
 }
 
 static bool is_unwanted(const struct finding *finding, void *data)
 {
-	const struct review *review = data;
+	const struct checked_file *file = data;
 
-	return !(review->wanted & RULE_BIT(finding->rule - rules));
+	return !(file->wanted & RULE_BIT(finding->rule - rules));
 }
 
-void review_prune(struct review *review)
+void checked_file_prune(struct checked_file *file)
 {
-	findings_remove_if(review->findings, is_unwanted, review);
+	findings_remove_if(file->findings, is_unwanted, file);
 }
 
-void review_log(struct review *review)
+void checked_file_log(struct checked_file *file)
 {
-	review->cursor = (struct text_cursor){ .text = review->log->text };
-	for (const struct judge *judge = judges; judge < judges + G_N_ELEMENTS(judges); judge++)
-		if (judge->raises & review->wanted &&
-		    (judge->only == ANY_ARTIFACT || judge->only == review->artifact->id))
-			judge->run(review);
-	review_prune(review);
+	file->cursor = (struct text_cursor){ .text = file->log->text };
+	for (const struct file_rule *run = file_rules; run < file_rules + G_N_ELEMENTS(file_rules);
+	     run++)
+		if (run->raises & file->wanted &&
+		    (run->only == ANY_KIND || run->only == file->kind->id))
+			run->run(file);
+	checked_file_prune(file);
 }
 
 /* The rule's own hint is about quotes, which would mislead here. */
-static const char *likely_mend(const struct review *review, const GError *cause)
+static const char *likely_mend(const struct checked_file *file, const GError *cause)
 {
 	static struct pattern fence = { .source = "\\A\\s*```" };
 	static struct pattern hard_space = { .source = "(?m)^[ -]*\\w+:\\xc2\\xa0" };
-	struct slice text = review->cursor.text;
+	struct slice text = file->cursor.text;
 
-	if (review->artifact->format != FORMAT_YAML || !error_position(cause).line)
+	if (file->kind->format != FORMAT_YAML || !error_position(cause).line)
 		return "mend the file in an editor, or restore it from a commit";
 	if (pattern_matches(&fence, text))
 		return "remove the Markdown fence round the YAML";
@@ -199,17 +197,17 @@ static const char *likely_mend(const struct review *review, const GError *cause)
 	return strstr(cause->message, "tab character") ? "indent with spaces" : NULL;
 }
 
-void review_broken(struct review *review, GBytes *text, const GError *cause)
+void checked_file_broken(struct checked_file *file, GBytes *text, const GError *cause)
 {
-	review->cursor = (struct text_cursor){ .text = slice_of_bytes(text) };
-	judge_markers(review);
+	file->cursor = (struct text_cursor){ .text = slice_of_bytes(text) };
+	check_markers(file);
 	/* Markers are cause enough. Otherwise any error is the same old one: it hides the rest. */
-	if (!review->findings->len) {
+	if (!file->findings->len) {
 		struct finding *finding =
-			findings_add(review->findings, &rules[RULE_SYNTAX], review->path,
+			findings_add(file->findings, &rules[RULE_SYNTAX], file->path,
 				     error_position(cause), "%s", cause->message);
 		finding->topic = 0;
-		finding->hint = g_strdup(likely_mend(review, cause));
+		finding->hint = g_strdup(likely_mend(file, cause));
 	}
-	review_prune(review);
+	checked_file_prune(file);
 }

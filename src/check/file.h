@@ -19,18 +19,18 @@ void shelf_clear(struct shelf *shelf);
 const struct layout *shelf_layout(struct shelf *shelf, GError **err);
 bool shelf_has_entities(struct shelf *shelf);
 /* A neighbouring file; NULL if it is absent or cannot be read, which its own review reports. */
-const struct log *shelf_log(struct shelf *shelf, const struct artifact *artifact, const char *path);
+const struct log *shelf_log(struct shelf *shelf, const struct kind *kind, const char *path);
 
 /* Where an objective's folder has the file of that kind, given the path of another in it. */
-char *path_beside(const char *path, const struct artifact *artifact);
+char *path_beside(const char *path, const struct kind *kind);
 
 struct span {
 	size_t start, end;
 };
 
-struct review {
+struct checked_file {
 	struct shelf *shelf;
-	const struct artifact *artifact;
+	const struct kind *kind;
 	const char *path;
 	const struct log *log; /* NULL if it does not parse */
 	const GArray *fresh;   /* spans of its text that are new; NULL if all is */
@@ -41,46 +41,49 @@ struct review {
 };
 
 /* Adds a finding at `offset`. With an `entry`, the message continues its name. */
-struct finding *review_flag(struct review *review, enum rule_id rule, const struct entry *entry,
-			    size_t offset, const char *format, ...) G_GNUC_PRINTF(5, 6);
+struct finding *checked_file_flag(struct checked_file *file, enum rule_id rule,
+				  const struct entry *entry, size_t offset, const char *format, ...)
+	G_GNUC_PRINTF(5, 6);
 
 /* Runs every judge that the review wants. */
-void review_log(struct review *review);
+void checked_file_log(struct checked_file *file);
 /* For a text that does not parse. */
-void review_broken(struct review *review, GBytes *text, const GError *cause);
+void checked_file_broken(struct checked_file *file, GBytes *text, const GError *cause);
 
 /*
  * Many projects keep a TODO.md or a changelog in a style of their own. The rules of agentera's
  * style are only for those that keep its logs too, or that give such a rule a level.
  */
-bool review_applies(const struct review *review, enum rule_id rule);
+bool review_applies(const struct checked_file *file, enum rule_id rule);
 /* Removes the findings of rules that do not apply. */
-void review_spare_own_style(struct review *review);
+void checked_file_spare_own_style(struct checked_file *file);
 
 /* Removes the findings of rules that it does not want. */
-void review_prune(struct review *review);
+void checked_file_prune(struct checked_file *file);
 
 /* The start of a stored text, fit for a message. */
-char *review_quote(struct slice text);
+char *checked_file_quote(struct slice text);
 /* Absent, null, or nothing but spaces. */
 bool value_is_blank(const struct yml_node *node);
 
-void judge_markers(struct review *review);
-void judge_keys(struct review *review);
-void judge_fields(struct review *review);
-void judge_numbers(struct review *review);
-void judge_cycles(struct review *review);
-void judge_dependencies(struct review *review);
-void judge_closure(struct review *review);
-void judge_mapping(struct review *review);
-void judge_budgets(struct review *review);
-void judge_references(struct review *review);
-void judge_todo(struct review *review);
-void judge_changelog(struct review *review);
-void judge_design(struct review *review);
-void judge_entity(struct review *review);
+void check_markers(struct checked_file *file);
+void check_keys(struct checked_file *file);
+void check_fields(struct checked_file *file);
+void check_numbers(struct checked_file *file);
+void check_cycles(struct checked_file *file);
+void check_dependencies(struct checked_file *file);
+void check_closure(struct checked_file *file);
+void check_mapping(struct checked_file *file);
+void check_budgets(struct checked_file *file);
+void check_mentions(struct checked_file *file);
+void check_todo(struct checked_file *file);
+void check_changelog(struct checked_file *file);
+void check_design(struct checked_file *file);
+void check_entity(struct checked_file *file);
 
 /* The parts of those that an entity's record needs too. `entry` may be NULL. */
-void judge_record(struct review *review, enum entity_kind_id kind, const struct yml_node *record);
-void judge_verified(struct review *review, const struct entry *entry, const struct yml_node *cycle);
-void judge_entity_dependencies(struct review *review, const struct yml_node *record);
+void check_record(struct checked_file *file, enum entity_kind_id kind,
+		  const struct yml_node *record);
+void check_verified(struct checked_file *file, const struct entry *entry,
+		    const struct yml_node *cycle);
+void check_entity_dependencies(struct checked_file *file, const struct yml_node *record);

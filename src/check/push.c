@@ -24,8 +24,8 @@ static GPtrArray *list_numbered(const struct layout *layout, struct snapshot *fi
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
-	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++) {
-		if (!artifact_is_numbered(&artifacts[id]))
+	for (enum kind_id id = 0; id < KIND_COUNT; id++) {
+		if (!kind_is_numbered(&kinds[id]))
 			continue;
 		GPtrArray *more = layout_list_kind(layout, id, files, err);
 		if (!more)
@@ -42,17 +42,17 @@ static bool flag_renumbered(struct snapshot *files, const struct layout *layout,
 	g_autoptr(Snapshot) published = snapshot_of_commit(snapshot_repo(files), old_tip);
 
 	for_each_ptr(const char, path, paths) {
-		const struct artifact *artifact = layout_classify(layout, path);
+		const struct kind *kind = layout_classify(layout, path);
 		GBytes *before = NULL, *now = NULL;
 		bool same;
 		if (!snapshot_same(published, files, path, &same, err) ||
 		    (!same && (!snapshot_read(published, path, &before, err) ||
 			       !snapshot_read(files, path, &now, err))))
 			return false;
-		g_autoptr(Log) old = before && now ? log_parse(artifact, before, NULL) : NULL;
-		g_autoptr(Log) new = old ? log_parse(artifact, now, NULL) : NULL;
+		g_autoptr(Log) old = before && now ? log_parse(kind, before, NULL) : NULL;
+		g_autoptr(Log) new = old ? log_parse(kind, now, NULL) : NULL;
 		g_autoptr(GArray) moves =
-			new ? published_breaches(snapshot_repo(files), path, old, new) : NULL;
+			new ? trunk_breaches(snapshot_repo(files), path, old, new) : NULL;
 		for (guint i = 0; moves && i < moves->len; i++) {
 			g_autofree char *move =
 				move_describe(&g_array_index(moves, struct move, i));
@@ -65,7 +65,7 @@ static bool flag_renumbered(struct snapshot *files, const struct layout *layout,
 	return true;
 }
 
-static GPtrArray *judge_renumbered(struct snapshot *files, const struct layout *layout,
+static GPtrArray *check_renumbered(struct snapshot *files, const struct layout *layout,
 				   const GPtrArray *paths, const struct push *push, GError **err)
 {
 	struct repo *repo = snapshot_repo(files);
@@ -82,7 +82,7 @@ static GPtrArray *judge_renumbered(struct snapshot *files, const struct layout *
 	return rules_apply_levels(repo, findings, err) ? g_steal_pointer(&findings) : NULL;
 }
 
-static GPtrArray *judge_repeated(struct snapshot *files, const struct layout *layout,
+static GPtrArray *check_repeated(struct snapshot *files, const struct layout *layout,
 				 const GPtrArray *paths, const struct push *push, GError **err)
 {
 	g_autoptr(Check) check = check_new(files, layout, RULE_BIT(RULE_NUMBER_REPEATED), err);
@@ -97,7 +97,7 @@ static GPtrArray *judge_repeated(struct snapshot *files, const struct layout *la
 		       : NULL;
 }
 
-GPtrArray *push_judge(struct repo *repo, const struct push *push, GError **err)
+GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err)
 {
 	g_autofree char *folder = g_strconcat(push->tip, ":" MEMORY_FOLDER, NULL);
 	struct object_id memory;
@@ -110,8 +110,8 @@ GPtrArray *push_judge(struct repo *repo, const struct push *push, GError **err)
 	g_autoptr(Layout) layout = layout_load(files, err);
 	g_autoptr(GPtrArray) paths = layout ? list_numbered(layout, files, err) : NULL;
 	g_autoptr(GPtrArray) findings =
-		paths ? judge_repeated(files, layout, paths, push, err) : NULL;
-	GPtrArray *renumbered = findings ? judge_renumbered(files, layout, paths, push, err) : NULL;
+		paths ? check_repeated(files, layout, paths, push, err) : NULL;
+	GPtrArray *renumbered = findings ? check_renumbered(files, layout, paths, push, err) : NULL;
 	if (!renumbered)
 		return NULL;
 	g_ptr_array_extend_and_steal(findings, renumbered);

@@ -12,4 +12,4 @@ struct push {
  * Findings for the repeated numbers of the tip that no branch of the remote has; and, if the ref
  * is the trunk, for the numbers of the old tip that change.
  */
-GPtrArray *push_judge(struct repo *repo, const struct push *push, GError **err);
+GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err);

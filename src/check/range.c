@@ -94,24 +94,25 @@ static void excuse_branch(struct walk *walk, const struct commit *commit, GPtrAr
 {
 	if (!walk->from || !find_by_rule(findings, RULE_COMPACTION_DUE, NULL))
 		return;
-	g_autoptr(GPtrArray) as_branch =
-		judge_commit(walk->repo, commit, g_hash_table_lookup(walk->changed, commit->id.hex),
-			     walk->from, NO_CHECKERS, NULL);
+	g_autoptr(GPtrArray) as_branch = check_existing_commit(
+		walk->repo, commit, g_hash_table_lookup(walk->changed, commit->id.hex), walk->from,
+		NO_CHECKERS, NULL);
 	for_each_ptr(struct finding, finding, findings)
 		if (as_branch && finding->rule == &rules[RULE_COMPACTION_DUE] &&
 		    !find_by_rule(as_branch, RULE_COMPACTION_DUE, finding->path))
 			finding->level = LEVEL_WARNING;
 }
 
-static bool judge_each(struct walk *walk, GPtrArray *all, GError **err)
+static bool check_each(struct walk *walk, GPtrArray *all, GError **err)
 {
 	for_each_ptr(const char, id, walk->commits) {
 		g_autoptr(Commit) commit = commit_read(walk->repo, id, err);
-		GPtrArray *findings = commit ? judge_commit(walk->repo, commit,
-							    g_hash_table_lookup(walk->changed, id),
-							    g_hash_table_lookup(walk->footings, id),
-							    walk->checkers, err)
-					     : NULL;
+		GPtrArray *findings =
+			commit ? check_existing_commit(walk->repo, commit,
+						       g_hash_table_lookup(walk->changed, id),
+						       g_hash_table_lookup(walk->footings, id),
+						       walk->checkers, err)
+			       : NULL;
 		if (!findings)
 			return false;
 		excuse_branch(walk, commit, findings);
@@ -123,7 +124,7 @@ static bool judge_each(struct walk *walk, GPtrArray *all, GError **err)
 }
 
 /* The faults of `to` that neither `from` has, nor the commit where the two parted. */
-static GPtrArray *judge_result(struct walk *walk, const char *from, const char *to, GError **err)
+static GPtrArray *check_result(struct walk *walk, const char *from, const char *to, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(walk->repo, to);
 	g_autoptr(Check) check = check_new(files, NULL, RULES_EDIT & ~RULES_OF_STEPS, err);
@@ -190,7 +191,7 @@ static bool is_incidental(const struct finding *standing, void *unused G_GNUC_UN
 	return !standing->commit && standing->level < LEVEL_ERROR;
 }
 
-GPtrArray *range_judge(struct repo *repo, const struct range *range,
+GPtrArray *range_check(struct repo *repo, const struct range *range,
 		       const struct checker *const *checkers, GError **err)
 {
 	g_autoptr(Commit) to = commit_read(repo, range->to, err);
@@ -210,8 +211,8 @@ GPtrArray *range_judge(struct repo *repo, const struct range *range,
 	};
 	g_autoptr(GPtrArray) steps = findings_new();
 	GPtrArray *result =
-		list_changes(&walk, from, to->id.hex, err) && judge_each(&walk, steps, err)
-			? judge_result(&walk, from, to->id.hex, err)
+		list_changes(&walk, from, to->id.hex, err) && check_each(&walk, steps, err)
+			? check_result(&walk, from, to->id.hex, err)
 			: NULL;
 
 	walk_clear(&walk);

@@ -13,5 +13,5 @@ struct range {
  * What each commit brings in, then what their result does. A fault that still stands is
  * reported once, at its place in `to`, with the commit that brought it.
  */
-GPtrArray *range_judge(struct repo *repo, const struct range *range,
+GPtrArray *range_check(struct repo *repo, const struct range *range,
 		       const struct checker *const *checkers, GError **err);

@@ -58,18 +58,18 @@ static bool read_version(struct version *version, const char *path, GError **err
 }
 
 /* The file of this kind that the origin had and that is no longer one, if there is such. */
-static bool follow_move(struct version *version, const struct review *now, GError **err)
+static bool follow_move(struct version *version, const struct checked_file *now, GError **err)
 {
 	struct shelf *then = &version->origin->shelf;
 	const struct layout *layout = shelf_layout(then, err);
 	g_autoptr(GPtrArray) paths =
-		layout ? layout_list_kind(layout, now->artifact->id, then->files, err) : NULL;
+		layout ? layout_list_kind(layout, now->kind->id, then->files, err) : NULL;
 
 	if (!paths)
 		return false;
 	for_each_ptr(const char, path, paths) {
 		GBytes *still = NULL;
-		if (!now->artifact->path && !snapshot_read(now->shelf->files, path, &still, err))
+		if (!now->kind->path && !snapshot_read(now->shelf->files, path, &still, err))
 			return false;
 		if (!still)
 			return read_version(version, path, err);
@@ -78,14 +78,14 @@ static bool follow_move(struct version *version, const struct review *now, GErro
 }
 
 /* Markdown that was never committed still lies beside the file that was made of it. */
-static GBytes *before_migration(const struct version *version, const struct review *now)
+static GBytes *before_migration(const struct version *version, const struct checked_file *now)
 {
 	GBytes *text = v1_predict(version->origin->shelf.files, now->path);
 
 	return text ? text : v1_predict(now->shelf->files, now->path);
 }
 
-static struct log *last_that_parsed(const struct version *version, const struct artifact *artifact)
+static struct log *last_that_parsed(const struct version *version, const struct kind *kind)
 {
 	const struct origin *origin = version->origin;
 	g_autoptr(Versions) history =
@@ -94,33 +94,33 @@ static struct log *last_that_parsed(const struct version *version, const struct 
 
 	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
 		g_autoptr(GBytes) text = next;
-		struct log *log = log_parse(artifact, text, NULL);
+		struct log *log = log_parse(kind, text, NULL);
 		if (log)
 			return log;
 	}
 	return NULL;
 }
 
-static bool load_version(struct version *version, const struct review *now, GError **err)
+static bool load_version(struct version *version, const struct checked_file *now, GError **err)
 {
 	if (!read_version(version, now->path, err))
 		return false;
-	if (!version->text && !version->broken && now->artifact->schema &&
+	if (!version->text && !version->broken && now->kind->schema &&
 	    !follow_move(version, now, err))
 		return false;
 	if (!version->text && !version->broken && !now->absent &&
-	    now->artifact->format == FORMAT_YAML && now->artifact->mapping_name)
+	    now->kind->format == FORMAT_YAML && now->kind->mapping_name)
 		version->migrated = (version->text = before_migration(version, now));
 	if (!version->broken)
-		version->log = log_parse(now->artifact, version->text, &version->broken);
+		version->log = log_parse(now->kind, version->text, &version->broken);
 	if (version->broken && now->log)
-		version->log = last_that_parsed(version, now->artifact);
+		version->log = last_that_parsed(version, now->kind);
 	if (!version->log)
-		version->log = log_parse(now->artifact, NULL, err);
+		version->log = log_parse(now->kind, NULL, err);
 	return version->log;
 }
 
-GPtrArray *past_load(const GPtrArray *origins, const struct review *now, GError **err)
+GPtrArray *past_load(const GPtrArray *origins, const struct checked_file *now, GError **err)
 {
 	g_autoptr(GPtrArray) past = g_ptr_array_new_with_free_func(version_free);
 
@@ -145,14 +145,12 @@ const struct pairing *version_pairing(struct version *version, const struct log 
 	return pairing;
 }
 
-struct log *log_at(struct repo *repo, const char *commit, const struct artifact *artifact,
-		   const char *path)
+struct log *log_at(struct repo *repo, const char *commit, const struct kind *kind, const char *path)
 {
 	g_autoptr(GBytes) text = NULL;
 
-	return object_read_at(repo, commit, path, &text, NULL) && text
-		       ? log_parse(artifact, text, NULL)
-		       : NULL;
+	return object_read_at(repo, commit, path, &text, NULL) && text ? log_parse(kind, text, NULL)
+								       : NULL;
 }
 
 const struct log *version_base(struct version *version, const struct version *first)
@@ -166,7 +164,7 @@ const struct log *version_base(struct version *version, const struct version *fi
 	if (!origin->base)
 		origin->base = g_strdup("");
 	if (!version->base && *origin->base)
-		version->base = log_at(repo, origin->base, version->log->artifact, version->path);
+		version->base = log_at(repo, origin->base, version->log->kind, version->path);
 	return version->base;
 }
 
@@ -224,32 +222,32 @@ void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pai
 			finding->level = LEVEL_OFF;
 }
 
-static void excuse_by_version(struct version *version, struct review *now, rule_set found)
+static void excuse_by_version(struct version *version, struct checked_file *now, rule_set found)
 {
 	g_autoptr(GPtrArray) old = findings_new();
-	struct review then = { .shelf = &version->origin->shelf,
-			       .artifact = now->artifact,
-			       .path = version->path,
-			       .absent = !version->text || version->broken,
-			       .wanted = found,
-			       .findings = old };
+	struct checked_file then = { .shelf = &version->origin->shelf,
+				     .kind = now->kind,
+				     .path = version->path,
+				     .absent = !version->text || version->broken,
+				     .wanted = found,
+				     .findings = old };
 
 	/* A closure spans two files, and the other one was Markdown too. */
 	for_each_ptr(struct finding, finding, now->findings)
 		if (version->migrated && finding->rule == &rules[RULE_CLOSURE])
 			finding->level = LEVEL_OFF;
 	if (version->broken)
-		review_broken(&then, version->text, version->broken);
+		checked_file_broken(&then, version->text, version->broken);
 	if (now->log) {
 		then.log = version->log;
-		review_log(&then);
+		checked_file_log(&then);
 	}
 	if (old->len)
 		findings_excuse(now->findings, old,
 				now->log ? version_pairing(version, now->log) : NULL);
 }
 
-void past_excuse(const GPtrArray *past, struct review *now)
+void past_excuse(const GPtrArray *past, struct checked_file *now)
 {
 	rule_set found = 0;
 

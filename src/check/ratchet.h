@@ -30,7 +30,7 @@ struct version {
 };
 
 /* One version for each origin, in order. */
-GPtrArray *past_load(const GPtrArray *origins, const struct review *now, GError **err);
+GPtrArray *past_load(const GPtrArray *origins, const struct checked_file *now, GError **err);
 
 /* From the version's log to `other`, which must not be freed before the last question. */
 const struct pairing *version_pairing(struct version *version, const struct log *other);
@@ -45,7 +45,7 @@ static inline const struct entry *version_shares(struct version *version, const 
 /* The file before the change that `version` brings to `first`; NULL if there was none. */
 const struct log *version_base(struct version *version, const struct version *first);
 /* NULL if the commit has no such file, or none that parses. */
-struct log *log_at(struct repo *repo, const char *commit, const struct artifact *artifact,
+struct log *log_at(struct repo *repo, const char *commit, const struct kind *kind,
 		   const char *path);
 
 /* Whether no version has the entry. */
@@ -55,12 +55,13 @@ bool past_lacks(const GPtrArray *past, const struct entry *entry);
 GArray *past_fresh_spans(const GPtrArray *past, struct slice text);
 
 /* The rules that compare with the past. Their findings are new by their nature. */
-bool judge_history(struct review *review, const GPtrArray *past, GError **err);
-void judge_moves(struct review *review, const GPtrArray *past, struct version *holder);
-/* `past` may be empty. `footing` is NULL, or as for holdings_rewind(). */
-bool judge_growth(struct review *review, const GPtrArray *past, const char *footing, GError **err);
+bool check_history(struct checked_file *file, const GPtrArray *past, GError **err);
+void check_moves(struct checked_file *file, const GPtrArray *past, struct version *holder);
+/* `past` may be empty. `footing` is NULL, or as for trunk_text_rewind(). */
+bool check_growth(struct checked_file *file, const GPtrArray *past, const char *footing,
+		  GError **err);
 
 /* Removes the findings of `now` that some version had too. */
-void past_excuse(const GPtrArray *past, struct review *now);
+void past_excuse(const GPtrArray *past, struct checked_file *now);
 /* Marks with LEVEL_OFF each of `findings` that has a match in `old`. `pairing` may be NULL. */
 void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pairing *pairing);

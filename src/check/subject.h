@@ -7,5 +7,5 @@
 bool subject_has_rules(struct slice subject);
 
 /* Adds findings at their configured levels. `paths` are those that the commit changes. */
-bool subject_judge(struct slice subject, struct snapshot *files, const struct lineage *lineage,
+bool subject_check(struct slice subject, struct snapshot *files, const struct parents *parents,
 		   const GPtrArray *paths, GPtrArray *findings, GError **err);

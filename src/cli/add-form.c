@@ -90,15 +90,15 @@ static const struct field_option audit_options[] = {
 };
 /* clang-format on */
 
-const struct field_option *add_options_of(const struct artifact *artifact)
+const struct field_option *add_options_of(const struct kind *kind)
 {
-	return artifact->id == ARTIFACT_DECISIONS  ? decision_options
-	       : artifact->id == ARTIFACT_PROGRESS ? cycle_options
-						   : audit_options;
+	return kind->id == KIND_DECISIONS  ? decision_options
+	       : kind->id == KIND_PROGRESS ? cycle_options
+					   : audit_options;
 }
 
-bool add_apply_option(const struct artifact *artifact, const struct field_option *option,
-		      char **typed, cJSON *fields, GError **err)
+bool add_apply_option(const struct kind *kind, const struct field_option *option, char **typed,
+		      cJSON *fields, GError **err)
 {
 	g_auto(GStrv) path = g_strsplit(option->path ? option->path : option->name, ".", -1);
 	const char *const *keys = (const char *const *)path;
@@ -107,7 +107,7 @@ bool add_apply_option(const struct artifact *artifact, const struct field_option
 		return error_refuse(err, "--%s is given twice", option->name);
 	if (typed && !option->add)
 		return form_put(fields, keys,
-				form_value(form_field(artifact->schema->entry, keys), *typed), err);
+				form_value(form_field(kind->schema->entry, keys), *typed), err);
 	for (; typed && *typed; typed++)
 		if (!option->add(fields, *typed))
 			return error_refuse(err, "--%s takes <%s>, not '%s'", option->name,

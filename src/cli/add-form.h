@@ -14,11 +14,11 @@ struct field_option {
 };
 
 /* Of a decision, a cycle or an audit. */
-const struct field_option *add_options_of(const struct artifact *artifact);
+const struct field_option *add_options_of(const struct kind *kind);
 
 /* `typed` is NULL, or the values that the option was given. */
-bool add_apply_option(const struct artifact *artifact, const struct field_option *option,
-		      char **typed, cJSON *fields, GError **err);
+bool add_apply_option(const struct kind *kind, const struct field_option *option, char **typed,
+		      cJSON *fields, GError **err);
 
 /* Makes a decision's choice its chosen alternative, if it names none. */
 void add_choose_by_choice(cJSON *fields);

@@ -4,7 +4,8 @@
 
 static bool save(struct change *change, GError **err)
 {
-	return change->unjudged ? draft_write(change->draft, err) : draft_save(change->draft, err);
+	return change->unjudged ? transaction_write(change->transaction, err)
+				: transaction_save(change->transaction, err);
 }
 
 static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *receipts,
@@ -22,37 +23,38 @@ static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *r
 	if (!draw_up(change, data, err))
 		return false;
 	if (key)
-		receipts_add(receipts, key, change->draft, change->said->str, change->result);
+		receipts_add(receipts, key, change->transaction, change->said->str, change->result);
 	return change->dry_run ||
-	       ((!key || receipts_write(change->draft, receipts, err)) && save(change, err));
+	       ((!key || receipts_write(change->transaction, receipts, err)) && save(change, err));
 }
 
 int change_run(struct change *change, change_fn *draw_up, void *data)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Draft) draft = change->draft = repo ? draft_begin(repo, &err) : NULL;
+	g_autoptr(Transaction) transaction = change->transaction =
+		repo ? transaction_begin(repo, &err) : NULL;
 	g_autoptr(GString) said = change->said = g_string_new(NULL);
-	g_autoptr(cJSON) receipts = draft ? receipts_read(draft) : NULL;
+	g_autoptr(cJSON) receipts = transaction ? receipts_read(transaction) : NULL;
 	g_autofree char *key = change->argv ? receipt_key(change->argv, change->input) : NULL;
 
 	change->result = cJSON_CreateObject();
-	bool saved = draft && make(change, draw_up, data, receipts, key, &err);
+	bool saved = transaction && make(change, draw_up, data, receipts, key, &err);
 	g_autoptr(cJSON) result = change->result;
 	if (!saved)
 		return cli_fail(err);
-	for_each_ptr(const char, path, draft->compacted)
+	for_each_ptr(const char, path, transaction->compacted)
 		g_string_append_printf(said, "Compacted %s; history keeps what it left out\n",
 				       path);
 	if (change->json)
 		cli_print_json(result);
 	else
 		cli_print("%s", said->str);
-	for_each_ptr(const char, warning, draft->warnings)
+	for_each_ptr(const char, warning, transaction->warnings)
 		cli_tell("%s\n", warning);
 	cli_flush();
 	if (!change->dry_run)
-		receipts_close(receipts, key, draft);
+		receipts_close(receipts, key, transaction);
 	return change->status;
 }
 
@@ -68,7 +70,7 @@ void change_warn(struct change *change, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	g_ptr_array_add(change->draft->warnings, g_strdup_vprintf(format, arguments));
+	g_ptr_array_add(change->transaction->warnings, g_strdup_vprintf(format, arguments));
 	va_end(arguments);
 }
 

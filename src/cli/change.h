@@ -13,7 +13,7 @@ struct change {
 	struct slice input;
 
 	/* For the function that draws it up. */
-	struct draft *draft;
+	struct transaction *transaction;
 	GString *said;
 	cJSON *result; /* for --json; it starts as an empty object */
 	int status;    /* the exit code, once it is saved */

@@ -11,7 +11,7 @@ const struct checker *const all_checkers[] = {
 	NULL,
 };
 
-int checkers_verdict(GPtrArray *findings, const GError *err, const char *verb)
+int findings_report(GPtrArray *findings, const GError *err, const char *verb)
 {
 	g_autoptr(GPtrArray) owned = findings;
 

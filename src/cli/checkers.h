@@ -11,4 +11,4 @@ extern const struct checker *const all_checkers[];
  * For a hook: prints `findings`, which it frees, or else `err`, and returns the exit code. After
  * an error it says how `git VERB` can go ahead all the same.
  */
-int checkers_verdict(GPtrArray *findings, const GError *err, const char *verb);
+int findings_report(GPtrArray *findings, const GError *err, const char *verb);

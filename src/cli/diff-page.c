@@ -67,17 +67,15 @@ static void render_change(struct page *page, const struct field_change *change)
 static void render_difference(struct page *page, const struct difference *difference)
 {
 	g_autofree char *cite =
-		journal_cite_as(difference->artifact, difference->number, difference->id);
+		stored_log_cite_as(difference->kind, difference->number, difference->id);
 
 	page_pad(page, MARGIN);
 	page_add(page, happening_inks[difference->what], "%s", happening_names[difference->what]);
 	page_pad(page, NAME_COLUMN);
 	if (difference->former_number != NO_NUMBER) {
-		g_autofree char *former =
-			artifact_cite(difference->artifact, difference->former_number);
+		g_autofree char *former = kind_cite(difference->kind, difference->former_number);
 		page_add(page, INK_BOLD, "%s → %s", former,
-			 *cite ? strrchr(cite, difference->artifact->label ? ' ' : '-') + 1
-			       : "none");
+			 *cite ? strrchr(cite, difference->kind->label ? ' ' : '-') + 1 : "none");
 	} else {
 		page_add(page, INK_BOLD, "%s", cite);
 	}
@@ -108,7 +106,7 @@ static cJSON *difference_to_json(const struct difference *difference)
 	cJSON *json = cJSON_CreateObject();
 
 	cJSON_AddStringToObject(json, "change", happening_names[difference->what]);
-	cJSON_AddStringToObject(json, "artifact", difference->artifact->name);
+	cJSON_AddStringToObject(json, "artifact", difference->kind->name);
 	cJSON_AddStringToObject(json, "path", difference->path);
 	if (difference->number != NO_NUMBER)
 		cJSON_AddNumberToObject(json, "number", (double)difference->number);

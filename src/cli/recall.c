@@ -20,15 +20,14 @@ void recaller_free(struct recaller *recaller)
 	g_free(recaller);
 }
 
-static bool recall_file(struct recaller *recaller, const struct artifact *artifact,
-			const char *path, enum history_depth depth, GPtrArray *histories,
-			GError **err)
+static bool recall_file(struct recaller *recaller, const struct kind *kind, const char *path,
+			enum history_depth depth, GPtrArray *histories, GError **err)
 {
-	struct history *history = recaller->sought != NO_NUMBER
-					  ? history_load_for(recaller->files, recaller->layout,
-							     artifact, path, recaller->sought, err)
-					  : history_load(recaller->files, recaller->layout,
-							 artifact, path, depth, err);
+	struct history *history =
+		recaller->sought != NO_NUMBER
+			? history_load_for(recaller->files, recaller->layout, kind, path,
+					   recaller->sought, err)
+			: history_load(recaller->files, recaller->layout, kind, path, depth, err);
 
 	if (!history)
 		return false;
@@ -38,23 +37,22 @@ static bool recall_file(struct recaller *recaller, const struct artifact *artifa
 	return true;
 }
 
-bool recaller_load(struct recaller *recaller, const struct artifact *artifact,
-		   const char *objective, enum history_depth depth, GPtrArray *histories,
-		   GError **err)
+bool recaller_load(struct recaller *recaller, const struct kind *kind, const char *objective,
+		   enum history_depth depth, GPtrArray *histories, GError **err)
 {
 	bool found = false;
 
-	if (artifact->path)
-		return recall_file(recaller, artifact, NULL, depth, histories, err);
-	g_autoptr(GPtrArray) paths = history_paths(recaller->files, artifact, depth, err);
+	if (kind->path)
+		return recall_file(recaller, kind, NULL, depth, histories, err);
+	g_autoptr(GPtrArray) paths = history_paths(recaller->files, kind, depth, err);
 	if (!paths)
 		return false;
 	for_each_ptr(const char, path, paths) {
-		g_autofree char *name = artifact_objective(path);
+		g_autofree char *name = objective_of_path(path);
 		if (objective && strcmp(name, objective))
 			continue;
 		found = true;
-		if (!recall_file(recaller, artifact, path, depth, histories, err))
+		if (!recall_file(recaller, kind, path, depth, histories, err))
 			return false;
 	}
 	return found || !objective || error_refuse(err, "there is no objective '%s'", objective);
@@ -79,15 +77,15 @@ bool histories_warn_if_cut(const GPtrArray *histories)
 
 char *history_objective(const struct history *history)
 {
-	return history->artifact->reach == REACH_FOLDER ? artifact_objective(history->path) : NULL;
+	return history->kind->reach == REACH_FOLDER ? objective_of_path(history->path) : NULL;
 }
 
-cJSON *recollection_to_json(const struct history *history, const struct recollection *entry)
+cJSON *past_entry_to_json(const struct history *history, const struct past_entry *entry)
 {
 	g_autofree char *objective = history_objective(history);
 	cJSON *json = cJSON_CreateObject();
 
-	cJSON_AddStringToObject(json, "artifact", history->artifact->name);
+	cJSON_AddStringToObject(json, "artifact", history->kind->name);
 	cJSON_AddStringToObject(json, "tier", tier_names[entry->tier]);
 	json_add_optional(json, "id", entry->id);
 	json_add_optional(json, "objective", objective);

@@ -19,9 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recaller, recaller_free)
  * Adds the history of each of the artifact's files to `histories`, and warns of what is broken.
  * Experiments have a file for each objective; `objective` picks one, unless it is NULL.
  */
-bool recaller_load(struct recaller *recaller, const struct artifact *artifact,
-		   const char *objective, enum history_depth depth, GPtrArray *histories,
-		   GError **err);
+bool recaller_load(struct recaller *recaller, const struct kind *kind, const char *objective,
+		   enum history_depth depth, GPtrArray *histories, GError **err);
 GPtrArray *histories_new(void);
 /* Says so if any is cut short, and returns whether it is. */
 bool histories_warn_if_cut(const GPtrArray *histories);
@@ -29,4 +28,4 @@ bool histories_warn_if_cut(const GPtrArray *histories);
 char *history_objective(const struct history *history);
 
 /* { artifact, tier, id?, objective?, entry } */
-cJSON *recollection_to_json(const struct history *history, const struct recollection *entry);
+cJSON *past_entry_to_json(const struct history *history, const struct past_entry *entry);

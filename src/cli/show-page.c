@@ -26,8 +26,8 @@ static char *origin_of(const struct wording *wording)
 
 static GPtrArray *remarks_on(const struct showing *showing)
 {
-	const struct recollection *entry = showing->entry;
-	const struct artifact *artifact = showing->history->artifact;
+	const struct past_entry *entry = showing->entry;
+	const struct kind *kind = showing->history->kind;
 	g_autofree char *origin = origin_of(entry->text);
 	GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
 
@@ -43,12 +43,12 @@ static GPtrArray *remarks_on(const struct showing *showing)
 	}
 	for (guint i = 0; i < entry->former_numbers->len; i++) {
 		g_autofree char *former =
-			artifact_cite(artifact, g_array_index(entry->former_numbers, long, i));
+			kind_cite(kind, g_array_index(entry->former_numbers, long, i));
 		g_ptr_array_add(remarks, g_strconcat("it was once ", former, NULL));
 	}
-	for_each_ptr(const struct recollection, other, showing->namesakes) {
-		g_autofree char *asked = artifact_cite(artifact, showing->asked);
-		g_autofree char *now = journal_cite_as(artifact, other->number, other->id);
+	for_each_ptr(const struct past_entry, other, showing->namesakes) {
+		g_autofree char *asked = kind_cite(kind, showing->asked);
+		g_autofree char *now = stored_log_cite_as(kind, other->number, other->id);
 		g_autofree char *summary = log_summarise(slice_of(other->text->title));
 		g_ptr_array_add(
 			remarks,
@@ -66,20 +66,20 @@ static void render_mentions(struct page *page, const GPtrArray *mentions)
 {
 	if (mentions->len)
 		page_section(page, "mentioned in");
-	for_each_ptr(const struct mention, mention, mentions) {
+	for_each_ptr(const struct mention_line, mention_line, mentions) {
 		page_pad(page, MARGIN);
-		page_add(page, INK_CYAN, "%s:%u", mention->path, mention->line);
-		if (mention->within)
-			page_add(page, INK_DIM, " · %s", mention->within);
-		page_add(page, INK_PLAIN, " · %s", mention->text);
+		page_add(page, INK_CYAN, "%s:%u", mention_line->path, mention_line->line);
+		if (mention_line->within)
+			page_add(page, INK_DIM, " · %s", mention_line->within);
+		page_add(page, INK_PLAIN, " · %s", mention_line->text);
 		page_end_line(page);
 	}
 }
 
 static void render_entry(struct page *page, const struct history *history,
-			 const struct recollection *entry, bool earlier)
+			 const struct past_entry *entry, bool earlier)
 {
-	g_autofree char *cite = journal_cite_as(history->artifact, entry->number, entry->id);
+	g_autofree char *cite = stored_log_cite_as(history->kind, entry->number, entry->id);
 	g_autofree char *objective = history_objective(history);
 	g_autofree char *label = g_strdup_printf("%s · %s%s%s",
 						 *cite       ? cite
@@ -116,14 +116,14 @@ void showing_render(const struct showing *showing, struct page *page)
 		page_end_line(page);
 	}
 	render_mentions(page, showing->mentions);
-	for_each_ptr(const struct recollection, other, showing->namesakes)
+	for_each_ptr(const struct past_entry, other, showing->namesakes)
 		if (showing->earlier)
 			render_entry(page, showing->history, other, true);
 }
 
-static cJSON *life_to_json(const struct showing *showing, const struct recollection *entry)
+static cJSON *life_to_json(const struct showing *showing, const struct past_entry *entry)
 {
-	cJSON *json = recollection_to_json(showing->history, entry);
+	cJSON *json = past_entry_to_json(showing->history, entry);
 	cJSON *numbers = cJSON_AddArrayToObject(json, "former_numbers");
 
 	for (guint i = 0; i < entry->former_numbers->len; i++)
@@ -148,15 +148,15 @@ cJSON *showing_to_json(const struct showing *showing)
 	cJSON *mentions = cJSON_AddArrayToObject(json, "mentions");
 	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
 
-	for_each_ptr(const struct mention, mention, showing->mentions) {
+	for_each_ptr(const struct mention_line, mention_line, showing->mentions) {
 		cJSON *place = cJSON_CreateObject();
-		cJSON_AddStringToObject(place, "path", mention->path);
-		cJSON_AddNumberToObject(place, "line", mention->line);
-		json_add_optional(place, "within", mention->within);
-		cJSON_AddStringToObject(place, "text", mention->text);
+		cJSON_AddStringToObject(place, "path", mention_line->path);
+		cJSON_AddNumberToObject(place, "line", mention_line->line);
+		json_add_optional(place, "within", mention_line->within);
+		cJSON_AddStringToObject(place, "text", mention_line->text);
 		cJSON_AddItemToArray(mentions, place);
 	}
-	for_each_ptr(const struct recollection, other, showing->namesakes)
+	for_each_ptr(const struct past_entry, other, showing->namesakes)
 		cJSON_AddItemToArray(namesakes, life_to_json(showing, other));
 	cJSON_AddBoolToObject(json, "shallow", showing->history->cut);
 	return json;

@@ -5,7 +5,7 @@
 
 struct showing {
 	const struct history *history;
-	struct recollection *entry;
+	struct past_entry *entry;
 	long asked;           /* the number, or NO_NUMBER */
 	GPtrArray *namesakes; /* the other entries that have had it */
 	GArray *moves;        /* of struct move: what the mentions in its text have followed */

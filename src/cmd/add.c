@@ -10,7 +10,7 @@
 #define MOST_FIELD_OPTIONS 16
 
 typedef struct request {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	char *file, *changelog;
 	gboolean edit, no_changelog, todo;
 	char **typed[MOST_FIELD_OPTIONS];
@@ -31,7 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
 static GArray *list_options(struct request *request, struct change *change)
 {
-	const struct field_option *fields = add_options_of(request->artifact);
+	const struct field_option *fields = add_options_of(request->kind);
 	GArray *options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
 	const GOptionEntry for_cycles[] = {
 		OPTION_TEXT(0, "changelog", &request->changelog, "text",
@@ -54,9 +54,9 @@ static GArray *list_options(struct request *request, struct change *change)
 							fields[i].placeholder, fields[i].help);
 		g_array_append_val(options, option);
 	}
-	if (request->artifact->id == ARTIFACT_PROGRESS)
+	if (request->kind->id == KIND_PROGRESS)
 		g_array_append_vals(options, for_cycles, G_N_ELEMENTS(for_cycles));
-	if (request->artifact->id == ARTIFACT_HEALTH)
+	if (request->kind->id == KIND_HEALTH)
 		g_array_append_vals(options, for_audits, G_N_ELEMENTS(for_audits));
 	return g_array_append_vals(options, for_all, G_N_ELEMENTS(for_all));
 }
@@ -71,14 +71,14 @@ static bool gives_fields(const struct request *request)
 
 static bool apply_options(struct request *request, GError **err)
 {
-	const struct field_option *options = add_options_of(request->artifact);
+	const struct field_option *options = add_options_of(request->kind);
 
 	for (size_t i = 0; options[i].name; i++) {
 		char *usual[] = { (char *)options[i].usual, NULL };
 		char **typed = request->typed[i];
 		if (!typed && !request->file && *usual)
 			typed = usual;
-		if (!add_apply_option(request->artifact, &options[i], typed, request->fields, err))
+		if (!add_apply_option(request->kind, &options[i], typed, request->fields, err))
 			return false;
 	}
 	if (!request->file)
@@ -105,8 +105,8 @@ static bool gather_from_options(struct request *request, GError **err)
 	if (!request->edit)
 		return true;
 	g_autoptr(cJSON) given = g_steal_pointer(&request->fields);
-	g_autoptr(cJSON) dated = record_complete(request->artifact, given);
-	g_autofree char *blanks = form_template(request->artifact->schema->entry, dated);
+	g_autoptr(cJSON) dated = record_complete(request->kind, given);
+	g_autofree char *blanks = form_template(request->kind->schema->entry, dated);
 	request->fields = add_read_from_editor(slice_of(blanks), &request->saved, err);
 	return request->fields;
 }
@@ -115,28 +115,28 @@ static bool gather(struct request *request, GError **err)
 {
 	if (request->file ? !gather_from_file(request, err) : !gather_from_options(request, err))
 		return false;
-	follow_up_derive(request->artifact, request->fields);
+	follow_up_derive(request->kind, request->fields);
 	return true;
 }
 
 static bool record(struct change *change, const struct request *request, GError **err)
 {
-	const struct artifact *artifact = request->artifact;
+	const struct kind *kind = request->kind;
 
-	if (entity_mode(change->draft->files)) {
+	if (entity_mode(change->transaction->files)) {
 		g_autofree char *id =
-			record_add_entity(change->draft, artifact, request->fields, err);
+			record_add_entity(change->transaction, kind, request->fields, err);
 		if (!id)
 			return false;
 		cJSON_AddNullToObject(change->result, "number");
 		cJSON_AddStringToObject(change->result, "id", id);
-		g_string_printf(change->said, "Added %s %s\n", artifact->label, id);
+		g_string_printf(change->said, "Added %s %s\n", kind->label, id);
 		return true;
 	}
-	long number = record_add(change->draft, artifact, NULL, request->fields, err);
+	long number = record_add(change->transaction, kind, NULL, request->fields, err);
 	cJSON_AddNumberToObject(change->result, "number", (double)number);
-	g_string_printf(change->said, "Added %s %ld to %s\n", artifact->label, number,
-			change->draft->layout->paths[artifact->id]);
+	g_string_printf(change->said, "Added %s %ld to %s\n", kind->label, number,
+			change->transaction->layout->paths[kind->id]);
 	return number != NO_NUMBER;
 }
 
@@ -144,12 +144,12 @@ static bool write_changelog(struct change *change, const struct request *request
 {
 	const char *group;
 
-	if (!follow_up_cycle(change->draft, request->fields, request->changelog, &group, err))
+	if (!follow_up_cycle(change->transaction, request->fields, request->changelog, &group, err))
 		return error_hint(err, "--no-changelog records the cycle without its line");
 	if (group) {
 		cJSON_AddStringToObject(change->result, "changelog", group);
 		g_string_append_printf(change->said, "Listed it under %s in %s\n", group,
-				       change->draft->layout->paths[ARTIFACT_CHANGELOG]);
+				       change->transaction->layout->paths[KIND_CHANGELOG]);
 	}
 	return true;
 }
@@ -158,7 +158,7 @@ static bool file_findings(struct change *change, const struct request *request, 
 {
 	cJSON *filed = cJSON_AddArrayToObject(change->result, "filed"), *item;
 
-	if (!follow_up_audit(change->draft, request->fields, filed, err))
+	if (!follow_up_audit(change->transaction, request->fields, filed, err))
 		return false;
 	cJSON_ArrayForEach(item, filed)
 		change_say_item(change, "Filed as", item);
@@ -170,7 +170,7 @@ static bool file_findings(struct change *change, const struct request *request, 
 static bool draw_up(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	bool lists = request->artifact->id == ARTIFACT_PROGRESS && !request->no_changelog;
+	bool lists = request->kind->id == KIND_PROGRESS && !request->no_changelog;
 
 	return record(change, request, err) && (!lists || write_changelog(change, request, err)) &&
 	       (!request->todo || file_findings(change, request, err));
@@ -178,7 +178,7 @@ static bool draw_up(struct change *change, void *data, GError **err)
 
 static int add_entry(char **argv)
 {
-	g_auto(Request) request = { .artifact = artifact_named(argv[0]) };
+	g_auto(Request) request = { .kind = kind_named(argv[0]) };
 	struct change change = { .argv = argv };
 	g_autoptr(GArray) options = list_options(&request, &change);
 	g_autofree char *usage = g_strdup_printf("add %s [-e] [-F <file>] [<options>]", argv[0]);

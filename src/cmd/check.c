@@ -163,7 +163,7 @@ static GPtrArray *check_range(struct repo *repo, const struct request *request, 
 	}
 	if (!range.from[strspn(range.from, "0")])
 		range.from = NULL;
-	return range_judge(repo, &range, all_checkers, err);
+	return range_check(repo, &range, all_checkers, err);
 }
 
 static bool is_range(const char *revision)
@@ -179,7 +179,7 @@ static GPtrArray *find(struct repo *repo, const struct request *request, GError 
 		return NULL;
 	if (!request->staged && !is_range(request->revision))
 		return check_snapshot(repo, request->revision, named, err);
-	GPtrArray *findings = request->staged ? judge_staged(repo, all_checkers, err)
+	GPtrArray *findings = request->staged ? check_staged(repo, all_checkers, err)
 					      : check_range(repo, request, err);
 	if (findings)
 		findings_remove_if(findings, is_unnamed, named);

@@ -4,14 +4,13 @@
 
 static void say_entries(GString *out, const cJSON *file, const char *key, const char *verb)
 {
-	const struct artifact *artifact = artifact_named(json_string(file, "artifact"));
+	const struct kind *kind = kind_named(json_string(file, "artifact"));
 	const cJSON *item;
 
 	cJSON_ArrayForEach(item, json_member(file, key)) {
 		const cJSON *number = json_member(item, "number");
-		g_autofree char *name = cJSON_IsNumber(number)
-						? artifact_cite(artifact, number->valueint)
-						: g_strdup("an item");
+		g_autofree char *name = cJSON_IsNumber(number) ? kind_cite(kind, number->valueint)
+							       : g_strdup("an item");
 		g_string_append_printf(out, "%s %s: %s\n", verb, name, json_string(item, "title"));
 	}
 }
@@ -31,7 +30,7 @@ static void say_file(struct change *change, const cJSON *file)
 
 static bool draw_up(struct change *change, void *names, GError **err)
 {
-	g_autoptr(GPtrArray) paths = compaction_select(change->draft, names, err);
+	g_autoptr(GPtrArray) paths = compaction_select(change->transaction, names, err);
 	cJSON *files = cJSON_AddArrayToObject(change->result, "files"), *file;
 
 	if (!paths)
@@ -39,7 +38,7 @@ static bool draw_up(struct change *change, void *names, GError **err)
 	/* One broken log does not hold up the others. */
 	for_each_ptr(const char, path, paths) {
 		g_autoptr(GError) failure = NULL;
-		if (!compaction_run(change->draft, path, files, &failure))
+		if (!compaction_run(change->transaction, path, files, &failure))
 			change->status = cli_fail(failure);
 	}
 	cJSON_ArrayForEach(file, files)

@@ -10,14 +10,14 @@
 static cJSON *draw_up(struct repo *repo, const char *name, bool write, const cJSON *shown,
 		      GError **err)
 {
-	g_autoptr(Draft) draft = draft_begin(repo, err);
-	g_autoptr(cJSON) report = draft ? evidence_promote(draft, name, err) : NULL;
+	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
+	g_autoptr(cJSON) report = transaction ? evidence_promote(transaction, name, err) : NULL;
 
 	if (report && shown && strcmp(json_string(shown, "diff"), json_string(report, "diff"))) {
 		error_refuse(err, "the files changed while you were reading; nothing was written");
 		return NULL;
 	}
-	if (!report || (write && !draft_write(draft, err)))
+	if (!report || (write && !transaction_write(transaction, err)))
 		return NULL;
 	cJSON_AddBoolToObject(report, "promoted", write);
 	return g_steal_pointer(&report);

@@ -177,9 +177,10 @@ static cJSON *compose(const struct repo *repo, const Request *request, GError **
 
 static bool draw_up(struct change *change, void *request, GError **err)
 {
-	config_prepare(change->draft->repo);
-	g_autoptr(cJSON) fields = compose(change->draft->repo, request, err);
-	if (!fields || !change_set_result(change, evidence_submit(change->draft, fields, err)))
+	config_prepare(change->transaction->repo);
+	g_autoptr(cJSON) fields = compose(change->transaction->repo, request, err);
+	if (!fields ||
+	    !change_set_result(change, evidence_submit(change->transaction, fields, err)))
 		return false;
 	const char *id = json_string(change->result, "id");
 	if (cJSON_IsTrue(json_member(change->result, "duplicate")))

@@ -88,7 +88,7 @@ static bool draw_up_rejection(struct change *change, void *names, GError **err)
 	cJSON *rejected = cJSON_AddArrayToObject(change->result, "rejected");
 
 	for (char **name = names; *name; name++) {
-		if (!evidence_reject(change->draft, *name, err))
+		if (!evidence_reject(change->transaction, *name, err))
 			return false;
 		cJSON_AddItemToArray(rejected, cJSON_CreateString(*name));
 		g_string_append_printf(change->said, "Rejected %s\n", *name);
@@ -115,12 +115,13 @@ struct observation {
 static bool draw_up_observation(struct change *change, void *data, GError **err)
 {
 	const struct observation *seen = data;
-	struct draft *draft = change->draft;
-	g_autoptr(Card) before = card_find(draft->files, seen->lesson, err);
+	struct transaction *transaction = change->transaction;
+	g_autoptr(Card) before = card_find(transaction->files, seen->lesson, err);
 
-	if (!before || !lesson_observe(draft, before, seen->event, seen->day, seen->context, err))
+	if (!before ||
+	    !lesson_observe(transaction, before, seen->event, seen->day, seen->context, err))
 		return false;
-	g_autoptr(Card) card = card_find(draft->files, before->path, err);
+	g_autoptr(Card) card = card_find(transaction->files, before->path, err);
 	if (!card)
 		return false;
 	g_autofree char *reason = card->in_force ? lesson_decay(card) : NULL;
@@ -186,12 +187,12 @@ static bool report_pass(struct change *change, cJSON *remarks)
 
 static bool draw_up_decay(struct change *change, void *unused G_GNUC_UNUSED, GError **err)
 {
-	return report_pass(change, upkeep_decay(change->draft, err));
+	return report_pass(change, upkeep_decay(change->transaction, err));
 }
 
 static bool draw_up_refresh(struct change *change, void *unused G_GNUC_UNUSED, GError **err)
 {
-	return report_pass(change, upkeep_refresh(change->draft, err));
+	return report_pass(change, upkeep_refresh(change->transaction, err));
 }
 
 static int run_pass(char **argv, const char *usage, change_fn *draw_up)

@@ -68,17 +68,17 @@ static cJSON *compose_fields(const Request *request, struct snapshot *files, GEr
 static bool draw_up(struct change *change, void *data, GError **err)
 {
 	const Request *request = data;
-	g_autoptr(cJSON) fields = compose_fields(request, change->draft->files, err);
-	g_autoptr(Learning) learning =
-		fields ? learning_add(change->draft, request->text, fields, request->slug, err)
-		       : NULL;
+	g_autoptr(cJSON) fields = compose_fields(request, change->transaction->files, err);
+	g_autoptr(Learning) learning = fields ? learning_add(change->transaction, request->text,
+							     fields, request->slug, err)
+					      : NULL;
 
 	if (!learning)
 		return false;
 	cJSON_AddStringToObject(change->result, "id", learning->id);
 	cJSON_AddStringToObject(change->result, "path", learning->path);
 	g_string_printf(change->said, "Added learning %s\n", learning->id);
-	return learning_reindex(change->draft, err);
+	return learning_reindex(change->transaction, err);
 }
 
 int cmd_learn_add(char **argv)

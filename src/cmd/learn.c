@@ -17,17 +17,18 @@ struct verification {
 };
 
 /* The paths of the named learnings, stamped if that is asked. With no names, of all the files. */
-static GPtrArray *choose(struct draft *draft, const struct verification *asked, GError **err)
+static GPtrArray *choose(struct transaction *transaction, const struct verification *asked,
+			 GError **err)
 {
 	if (!*asked->names)
-		return snapshot_list(draft->files, LEARNINGS_FOLDER, err);
-	g_autoptr(GPtrArray) learnings = learnings_load(draft->files, err);
+		return snapshot_list(transaction->files, LEARNINGS_FOLDER, err);
+	g_autoptr(GPtrArray) learnings = learnings_load(transaction->files, err);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	if (!learnings)
 		return NULL;
 	for (char **name = asked->names; *name; name++) {
 		struct learning *learning = learnings_find(learnings, *name, err);
-		if (!learning || (asked->stamp && !learning_stamp(draft, learning, err)))
+		if (!learning || (asked->stamp && !learning_stamp(transaction, learning, err)))
 			return NULL;
 		g_ptr_array_add(paths, g_strdup(learning->path));
 	}
@@ -37,9 +38,10 @@ static GPtrArray *choose(struct draft *draft, const struct verification *asked, 
 static bool draw_up_verification(struct change *change, void *asked, GError **err)
 {
 	static const struct checker *const checkers[] = { &learnings_checker, NULL };
-	struct draft *draft = change->draft;
-	g_autoptr(GPtrArray) paths = choose(draft, asked, err);
-	g_autoptr(Check) check = paths ? check_new(draft->files, draft->layout, 0, err) : NULL;
+	struct transaction *transaction = change->transaction;
+	g_autoptr(GPtrArray) paths = choose(transaction, asked, err);
+	g_autoptr(Check) check =
+		paths ? check_new(transaction->files, transaction->layout, 0, err) : NULL;
 
 	if (!check)
 		return false;
@@ -79,13 +81,13 @@ static int verify(char **argv)
 
 static bool draw_up_index(struct change *change, void *unused G_GNUC_UNUSED, GError **err)
 {
-	g_autoptr(GPtrArray) learnings = learnings_load(change->draft->files, err);
+	g_autoptr(GPtrArray) learnings = learnings_load(change->transaction->files, err);
 	g_autoptr(GPtrArray) ids = g_ptr_array_new();
 
 	if (!learnings)
 		return false;
 	for_each_ptr(struct learning, learning, learnings)
-		if (learning_vet(learning))
+		if (learning_admit(learning))
 			g_ptr_array_add(ids, learning->id);
 		else
 			change_warn(change, "warning: left out %s: %s", learning->path,
@@ -96,7 +98,7 @@ static bool draw_up_index(struct change *change, void *unused G_GNUC_UNUSED, GEr
 				plural(ids->len));
 	else
 		g_string_assign(change->said, "No learnings\n");
-	return learning_reindex(change->draft, err);
+	return learning_reindex(change->transaction, err);
 }
 
 static int rebuild_index(char **argv)
@@ -169,7 +171,7 @@ struct outcome_request {
 static bool draw_up_outcome(struct change *change, void *data, GError **err)
 {
 	const struct outcome_request *request = data;
-	cJSON *rows = usage_append(change->draft, (const char *const *)request->names,
+	cJSON *rows = usage_append(change->transaction, (const char *const *)request->names,
 				   &request->report, err);
 
 	return cJSON_AddItemToObject(change->result, "rows", rows);
@@ -211,7 +213,7 @@ static int report_outcome(char **argv)
 
 static bool draw_up_consolidation(struct change *change, void *unused G_GNUC_UNUSED, GError **err)
 {
-	if (!change_set_result(change, consolidate(change->draft, err)))
+	if (!change_set_result(change, consolidate(change->transaction, err)))
 		return false;
 	int unreadable = json_member(change->result, "unreadable_rows")->valueint;
 	if (unreadable)

@@ -12,7 +12,7 @@ struct filter {
 
 struct row {
 	const struct history *history;
-	const struct recollection *entry;
+	const struct past_entry *entry;
 	long day; /* its own, or that of the entry above it if that is earlier */
 };
 
@@ -43,7 +43,7 @@ static GArray *select_rows(const GPtrArray *histories, struct filter *filter)
 
 	for_each_ptr(const struct history, history, histories) {
 		struct row row = { history, NULL, G_MAXLONG };
-		for_each_ptr(const struct recollection, entry, history->entries) {
+		for_each_ptr(const struct past_entry, entry, history->entries) {
 			long day = day_of(slice_of(entry->text->date));
 			row.entry = entry;
 			row.day = day == NO_DAY ? row.day : MIN(row.day, day);
@@ -58,7 +58,7 @@ static GArray *select_rows(const GPtrArray *histories, struct filter *filter)
 
 static char *cite(const struct row *row)
 {
-	return journal_cite_as(row->history->artifact, row->entry->number, row->entry->id);
+	return stored_log_cite_as(row->history->kind, row->entry->number, row->entry->id);
 }
 
 static void render(const GArray *rows, struct page *page)
@@ -78,12 +78,12 @@ static void render(const GArray *rows, struct page *page)
 		size_t column = page->column;
 		page_add(page, INK_DIM, "%s", row->entry->text->date);
 		page_pad(page,
-			 column + (row->history->artifact->date_key ? strlen("YYYY-MM-DD  ") : 0));
+			 column + (row->history->kind->date_key ? strlen("YYYY-MM-DD  ") : 0));
 		if (objective)
 			page_add(page, INK_CYAN, "%s: ", objective);
 		if (row->entry->tier != TIER_ACTIVE)
 			page_add(page, INK_DIM, "(%s) ", tier_names[row->entry->tier]);
-		if (row->history->artifact->id == ARTIFACT_TODO &&
+		if (row->history->kind->id == KIND_TODO &&
 		    json_string(row->entry->fields, "section"))
 			page_add(page, INK_CYAN,
 				 "%s: ", json_string(row->entry->fields, "section"));
@@ -99,7 +99,7 @@ static void print_json(const GArray *rows, bool cut)
 
 	for (guint i = 0; i < rows->len; i++) {
 		const struct row *row = &g_array_index(rows, struct row, i);
-		cJSON_AddItemToArray(entries, recollection_to_json(row->history, row->entry));
+		cJSON_AddItemToArray(entries, past_entry_to_json(row->history, row->entry));
 	}
 	cJSON_AddBoolToObject(json, "shallow", cut);
 	cli_print_json(json);
@@ -127,7 +127,7 @@ static long parse_since(const char *text)
 }
 
 struct request {
-	const struct artifact *artifact; /* NULL for all that have dates */
+	const struct kind *kind; /* NULL for all that have dates */
 	char *objective;
 	gboolean all, json;
 };
@@ -140,8 +140,8 @@ static int run(const struct request *request, struct filter *filter)
 
 	if (!recaller)
 		return cli_fail(err);
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
-		if ((request->artifact ? row == request->artifact : row->date_key != NULL) &&
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
+		if ((request->kind ? row == request->kind : row->date_key != NULL) &&
 		    !recaller_load(recaller, row, request->objective,
 				   request->all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
 			return cli_fail(err);
@@ -186,12 +186,12 @@ int cmd_log(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	request.objective = objective;
-	request.artifact = *operands   ? artifact_named(*operands)
-			   : objective ? &artifacts[ARTIFACT_EXPERIMENTS]
-				       : NULL;
-	if (*operands && !(request.artifact && request.artifact->compacts))
+	request.kind = *operands   ? kind_named(*operands)
+		       : objective ? &kinds[KIND_EXPERIMENTS]
+				   : NULL;
+	if (*operands && !(request.kind && request.kind->compacts))
 		return cli_usage(&syntax, "there is no log of '%s'", *operands);
-	if (objective && request.artifact->path)
+	if (objective && request.kind->path)
 		return cli_usage(&syntax, "only experiments have an objective");
 	if (most < 0)
 		return cli_usage(&syntax, "-n takes a count, not %d", most);
@@ -201,9 +201,9 @@ int cmd_log(char **argv)
 				 (guint)most };
 	if (since && filter.since == NO_DAY)
 		return cli_usage(&syntax, "'%s' is not a date", since);
-	if (since && request.artifact && !request.artifact->date_key)
+	if (since && request.kind && !request.kind->date_key)
 		return cli_usage(&syntax, "the items of %s have no dates",
-				 request.artifact->mapping_name);
+				 request.kind->mapping_name);
 	if (grep && !pattern_compile(&filter.grep, &err))
 		return cli_fail(err);
 	int status = run(&request, &filter);

@@ -26,7 +26,7 @@ static bool draw_up(struct change *change, void *unused G_GNUC_UNUSED, GError **
 	const cJSON *row;
 	bool written = false;
 
-	if (!migrate_project(change->draft, change->result, err))
+	if (!migrate_project(change->transaction, change->result, err))
 		return false;
 	cJSON_ArrayForEach(row, json_member(change->result, "files"))
 		written |= say_file(change->said, row);

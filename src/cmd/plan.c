@@ -143,7 +143,7 @@ static int show(char **argv)
 static bool draw_up_step(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	g_autoptr(Plan) before = task_load_plan(change->draft, err);
+	g_autoptr(Plan) before = task_load_plan(change->transaction, err);
 	const struct task *task =
 		before ? task_choose(before, request->key, request->to, err) : NULL;
 
@@ -151,9 +151,9 @@ static bool draw_up_step(struct change *change, void *data, GError **err)
 		return false;
 	if (!request->force && !task_may_become(task, request->to, err))
 		return error_hint(err, "use --force if you mean it");
-	if (!task_set_state(change->draft, before, task, request->to, request->reason, err))
+	if (!task_set_state(change->transaction, before, task, request->to, request->reason, err))
 		return false;
-	g_autoptr(Plan) after = task_load_plan(change->draft, err);
+	g_autoptr(Plan) after = task_load_plan(change->transaction, err);
 	if (!after)
 		return false;
 	/* Among entities, an older plan that is still open becomes current when this one ends. */
@@ -213,7 +213,7 @@ static int block(char **argv)
 
 static bool draw_up_archive(struct change *change, void *force, GError **err)
 {
-	g_autoptr(Plan) plan = task_load_plan(change->draft, err);
+	g_autoptr(Plan) plan = task_load_plan(change->transaction, err);
 
 	if (!plan)
 		return false;
@@ -222,7 +222,7 @@ static bool draw_up_archive(struct change *change, void *force, GError **err)
 			     plan->count);
 		return error_hint(err, "use --force to archive it as it is");
 	}
-	g_autofree char *path = task_archive_plan(change->draft, plan, err);
+	g_autofree char *path = task_archive_plan(change->transaction, plan, err);
 	if (!path)
 		return false;
 	cJSON_AddStringToObject(change->result, "path", path);

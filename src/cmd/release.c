@@ -32,9 +32,10 @@ static void report_unlisted(struct change *change, const GPtrArray *unlisted)
 static bool draw_up(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	g_autoptr(GPtrArray) unlisted = release_find_unlisted(change->draft, err);
-	size_t count =
-		unlisted ? release_promote(change->draft, request->version, request->date, err) : 0;
+	g_autoptr(GPtrArray) unlisted = release_find_unlisted(change->transaction, err);
+	size_t count = unlisted ? release_promote(change->transaction, request->version,
+						  request->date, err)
+				: 0;
 
 	if (!count) {
 		for (guint i = 0; unlisted && i < unlisted->len; i++)
@@ -46,7 +47,7 @@ static bool draw_up(struct change *change, void *data, GError **err)
 	json_add_count(change->result, "lines", count);
 	g_string_printf(change->said, "%s %zu line%s of %s as %s\n",
 			change->dry_run ? "Would release" : "Released", count, plural(count),
-			change->draft->layout->paths[ARTIFACT_CHANGELOG], request->version);
+			change->transaction->layout->paths[KIND_CHANGELOG], request->version);
 	report_unlisted(change, unlisted);
 	return true;
 }

@@ -4,12 +4,12 @@
 #include "edit/transaction.h"
 #include "format/lines.h"
 
-static bool print_edits(struct draft *draft, GError **err)
+static bool print_edits(struct transaction *transaction, GError **err)
 {
-	for_each_ptr(const char, path, snapshot_edited(draft->files)) {
+	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
 		GBytes *old, *new;
-		if (!snapshot_read(draft->before, path, &old, err) ||
-		    !snapshot_read(draft->files, path, &new, err))
+		if (!snapshot_read(transaction->before, path, &old, err) ||
+		    !snapshot_read(transaction->files, path, &new, err))
 			return false;
 		g_autofree char *diff =
 			lines_diff(path, slice_of_bytes(old), slice_of_bytes(new), err);
@@ -37,9 +37,9 @@ int cmd_repair(char **argv)
 	if (!commits)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Draft) draft = repo ? draft_begin(repo, &err) : NULL;
-	if (!draft || !repair(draft->files, commits, &settlement, &err) ||
-	    !(dry_run ? print_edits(draft, &err) : draft_write(draft, &err)))
+	g_autoptr(Transaction) transaction = repo ? transaction_begin(repo, &err) : NULL;
+	if (!transaction || !repair(transaction->files, commits, &settlement, &err) ||
+	    !(dry_run ? print_edits(transaction, &err) : transaction_write(transaction, &err)))
 		return cli_fail(err);
 	settlement_report(&settlement, dry_run ? "Would repair" : "Repaired");
 	if (!settlement.changed->len)

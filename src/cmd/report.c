@@ -11,7 +11,7 @@
 
 #define STDIN_NAME "<stdin>"
 
-typedef cJSON *judge_fn(struct slice plain, const char *path, GPtrArray *findings);
+typedef cJSON *check_fn(struct slice plain, const char *path, GPtrArray *findings);
 
 static bool is_stdin(const char *operand)
 {
@@ -49,7 +49,7 @@ static int print_verdict(cJSON *said, GPtrArray *findings, bool as_json)
 	return valid ? 0 : EXIT_REFUSED;
 }
 
-static int judge_input(judge_fn *judge, const char *operand, bool as_json)
+static int check_input(check_fn *judge, const char *operand, bool as_json)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(GBytes) text = read_input(operand, &err);
@@ -122,7 +122,7 @@ static int report_check(char **argv)
 	const struct syntax syntax = { "report check [--json] [<file>]", options, 0, 1 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	return operands ? judge_input(signal_check, *operands, as_json) : EXIT_USAGE;
+	return operands ? check_input(signal_check, *operands, as_json) : EXIT_USAGE;
 }
 
 static int report_envelope(char **argv)
@@ -139,7 +139,7 @@ static int report_envelope(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	return judge_input(body ? envelope_check_body : envelope_check, *operands, as_json);
+	return check_input(body ? envelope_check_body : envelope_check, *operands, as_json);
 }
 
 static int report_summary(char **argv)
@@ -187,13 +187,13 @@ struct bypass_request {
 static bool draw_up_bypass(struct change *change, void *data, GError **err)
 {
 	const struct bypass_request *request = data;
-	struct repo *repo = change->draft->repo;
+	struct repo *repo = change->transaction->repo;
 	g_autoptr(GPtrArray) files = *request->paths ? cli_locate(repo, request->paths, err)
 						     : uncommitted_files(repo, err);
 	struct bypass bypass = request->bypass;
 
 	bypass.files = files;
-	if (!files || !change_set_result(change, bypass_append(change->draft, &bypass, err)))
+	if (!files || !change_set_result(change, bypass_append(change->transaction, &bypass, err)))
 		return false;
 	g_string_printf(change->said, "User-Accepted Bypass: yes — %s\n",
 			json_string(change->result, "user_reason"));

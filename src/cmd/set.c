@@ -17,7 +17,7 @@ static char **parse_entry(char **operands, struct entry_name *entry)
 		    : entry_name_parse(both, entry)      ? 2
 							 : 0;
 
-	return taken && (*entry->id || entry->artifact->list_key) ? operands + taken : NULL;
+	return taken && (*entry->id || entry->kind->list_key) ? operands + taken : NULL;
 }
 
 static bool set_fields(struct assignment *assignment, const struct request *request, GError **err)
@@ -39,7 +39,7 @@ static bool set_fields(struct assignment *assignment, const struct request *requ
 static bool draw_up(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	g_auto(Assignment) assignment = { .draft = change->draft,
+	g_auto(Assignment) assignment = { .transaction = change->transaction,
 					  .force = request->force,
 					  .as_yaml = request->yaml,
 					  .said = change->said };

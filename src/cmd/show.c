@@ -16,7 +16,7 @@ static GPtrArray *find_in(const struct history *history, const struct request *r
 	if (!*request->name.id)
 		return history_find(history, request->name.number);
 	GPtrArray *found = g_ptr_array_new();
-	for_each_ptr(struct recollection, entry, history->entries)
+	for_each_ptr(struct past_entry, entry, history->entries)
 		if (!g_strcmp0(entry->id, request->name.id))
 			g_ptr_array_add(found, entry);
 	return found;
@@ -27,16 +27,16 @@ static bool refuse_unknown(const struct request *request, const GPtrArray *histo
 	long highest = NO_NUMBER;
 
 	for_each_ptr(const struct history, history, histories)
-		for_each_ptr(const struct recollection, entry, history->entries)
+		for_each_ptr(const struct past_entry, entry, history->entries)
 			highest = MAX(highest, entry->number);
-	g_autofree char *cite = artifact_cite(request->name.artifact, request->name.number);
+	g_autofree char *cite = kind_cite(request->name.kind, request->name.number);
 	error_refuse(err, "there is no %s", cite);
 	if (highest != NO_NUMBER && highest < request->name.number)
 		error_hint(err, "the highest number is %ld", highest);
-	else if (request->name.artifact->compacts)
+	else if (request->name.kind->compacts)
 		error_hint(err, "'git agentera log %s --all' lists all that there have been",
-			   request->name.artifact->list_key ? request->name.artifact->list_key
-							    : request->name.artifact->name);
+			   request->name.kind->list_key ? request->name.kind->list_key
+							: request->name.kind->name);
 	return false;
 }
 
@@ -50,7 +50,7 @@ static bool choose(const struct request *request, const GPtrArray *histories,
 		g_autoptr(GPtrArray) found = find_in(history, request);
 		if (!found->len)
 			continue;
-		struct recollection *entry = g_ptr_array_steal_index(found, 0);
+		struct past_entry *entry = g_ptr_array_steal_index(found, 0);
 		g_autofree char *objective = history_objective(history);
 		bool gone = entry->tier == TIER_DROPPED;
 		if (showing->entry && gone == (showing->entry->tier == TIER_DROPPED))
@@ -74,14 +74,14 @@ static bool choose(const struct request *request, const GPtrArray *histories,
 static bool recall(struct recaller *recaller, const struct request *request, GPtrArray *histories,
 		   GError **err)
 {
-	const struct artifact *artifact = request->name.artifact;
+	const struct kind *kind = request->name.kind;
 
-	if (artifact && artifact->compacts && !request->all)
+	if (kind && kind->compacts && !request->all)
 		recaller->sought = request->name.number;
 	/* Each plan counts its tasks from 1, so only the present one can be meant. */
 	if (!*request->name.id)
-		return recaller_load(recaller, artifact, request->objective,
-				     artifact->compacts ? HISTORY_ALL : HISTORY_PRESENT, histories,
+		return recaller_load(recaller, kind, request->objective,
+				     kind->compacts ? HISTORY_ALL : HISTORY_PRESENT, histories,
 				     err);
 	struct history *history =
 		history_of_entity(recaller->files, recaller->layout, request->name.id, err);
@@ -108,13 +108,14 @@ static int show(const struct request *request)
 	if (!choose(request, histories, &showing, &err) ||
 	    (request->all &&
 	     !history_deepen(recaller->repo, showing.history, showing.entry, &err)) ||
-	    !retell(recaller->files, recaller->layout, showing.history, showing.entry, moves, &err))
+	    !recall_mentions(recaller->files, recaller->layout, showing.history, showing.entry,
+			     moves, &err))
 		return cli_fail(err);
 
-	struct recollection *entry = showing.entry;
+	struct past_entry *entry = showing.entry;
 	/* Entities have lost their numbers, but the text that speaks of them has not. */
 	bool unnumbered = entry->number == NO_NUMBER && entry->former_numbers->len;
-	struct mention_query query = { showing.history->artifact, showing.history->path,
+	struct mention_query query = { showing.history->kind, showing.history->path,
 				       unnumbered ? g_array_index(entry->former_numbers, long, 0)
 						  : entry->number,
 				       entry->id };

@@ -40,8 +40,9 @@ static bool draw_up_addition(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
 
-	return report(change, "Filed as",
-		      todo_add(change->draft, request->section, request->type, request->text, err));
+	return report(
+		change, "Filed as",
+		todo_add(change->transaction, request->section, request->type, request->text, err));
 }
 
 static int add(char **argv)
@@ -90,10 +91,11 @@ static char *resolution_note(struct repo *repo, const struct request *request, G
 static bool draw_up_move(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	g_autofree char *note = resolution_note(change->draft->repo, request, err);
+	g_autofree char *note = resolution_note(change->transaction->repo, request, err);
 
-	return note && report(change, "Moved to",
-			      todo_move(change->draft, request->text, request->section, note, err));
+	return note &&
+	       report(change, "Moved to",
+		      todo_move(change->transaction, request->text, request->section, note, err));
 }
 
 static int resolve(char **argv)
@@ -140,9 +142,9 @@ static int move(char **argv)
 static struct log *read_todo(GError **err)
 {
 	g_autoptr(Recaller) project = recaller_open(err);
-	const char *path = project ? layout_path(project->layout, ARTIFACT_TODO, err) : NULL;
+	const char *path = project ? layout_path(project->layout, KIND_TODO, err) : NULL;
 
-	return path ? draft_parse(project->files, &artifacts[ARTIFACT_TODO], path, err) : NULL;
+	return path ? transaction_parse(project->files, &kinds[KIND_TODO], path, err) : NULL;
 }
 
 /* Prints them, unless `json` is given. Returns how many there are. */

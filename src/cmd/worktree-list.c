@@ -15,9 +15,8 @@ static bool has_entries(const struct lead *lead, const char *path)
 
 static char *name_of(const struct stray *stray)
 {
-	g_autofree char *name = stray->number == NO_NUMBER
-					? g_strdup(stray->artifact->mapping_name)
-					: artifact_cite(stray->artifact, stray->number);
+	g_autofree char *name = stray->number == NO_NUMBER ? g_strdup(stray->kind->mapping_name)
+							   : kind_cite(stray->kind, stray->number);
 
 	return stray->becomes == stray->number ? g_steal_pointer(&name)
 					       : g_strdup_printf("%s → %ld", name, stray->becomes);
@@ -35,25 +34,26 @@ static void print_unlanded(const struct lead *lead)
 			cli_print("  changed: %s\n", path);
 }
 
-static void print_survey(const struct survey *survey, const struct sibling *target)
+static void print_comparison(const struct comparison *comparison, const struct worktree *target)
 {
-	const struct sibling *sibling = survey->sibling;
-	const struct lead *behind = &survey->behind;
+	const struct worktree *worktree = comparison->worktree;
+	const struct lead *behind = &comparison->behind;
 
-	cli_print("%s [%s]: ", sibling->path, sibling->branch ? sibling_name(sibling) : "detached");
-	cli_print("%zu commit%s to land", survey->commits, plural(survey->commits));
-	if (survey->uncommitted)
-		cli_print(", %zu uncommitted file%s", survey->uncommitted,
-			  plural(survey->uncommitted));
-	cli_print("%s%s\n", sibling->locked ? ", locked" : "",
-		  sibling_exists(sibling) ? "" : ", folder missing");
-	print_unlanded(&survey->unlanded);
+	cli_print("%s [%s]: ", worktree->path,
+		  worktree->branch ? worktree_name(worktree) : "detached");
+	cli_print("%zu commit%s to land", comparison->commits, plural(comparison->commits));
+	if (comparison->uncommitted)
+		cli_print(", %zu uncommitted file%s", comparison->uncommitted,
+			  plural(comparison->uncommitted));
+	cli_print("%s%s\n", worktree->locked ? ", locked" : "",
+		  worktree_exists(worktree) ? "" : ", folder missing");
+	print_unlanded(&comparison->unlanded);
 	if (behind->files->len)
 		cli_print("  its memory is behind %s: %u new %s, %u changed file%s\n",
-			  sibling_name(target), behind->entries->len,
+			  worktree_name(target), behind->entries->len,
 			  behind->entries->len == 1 ? "entry" : "entries", behind->files->len,
 			  plural(behind->files->len));
-	for_each_ptr(const char, fault, survey->faults)
+	for_each_ptr(const char, fault, comparison->faults)
 		cli_print("  cannot tell: %s\n", fault);
 }
 
@@ -64,7 +64,7 @@ static void add_lead(cJSON *json, const char *key, const struct lead *lead, bool
 
 	for_each_ptr(const struct stray, stray, lead->entries) {
 		cJSON *entry = cJSON_CreateObject();
-		json_add_nonempty(entry, "artifact", stray->artifact->name);
+		json_add_nonempty(entry, "artifact", stray->kind->name);
 		json_add_nonempty(entry, "path", stray->path);
 		json_add_number(entry, "number", stray->number);
 		if (with_forecast)
@@ -75,33 +75,33 @@ static void add_lead(cJSON *json, const char *key, const struct lead *lead, bool
 	json_add_strings(object, "files", lead->files);
 }
 
-static cJSON *survey_to_json(const struct survey *survey)
+static cJSON *comparison_to_json(const struct comparison *comparison)
 {
-	const struct sibling *sibling = survey->sibling;
+	const struct worktree *worktree = comparison->worktree;
 	cJSON *json = cJSON_CreateObject();
 
-	json_add_nonempty(json, "path", sibling->path);
-	json_add_nonempty(json, "branch", sibling->branch ? sibling_name(sibling) : NULL);
-	json_add_nonempty(json, "head", sibling->head.hex);
-	cJSON_AddBoolToObject(json, "locked", sibling->locked);
-	cJSON_AddBoolToObject(json, "missing", !sibling_exists(sibling));
-	json_add_count(json, "commits", survey->commits);
-	json_add_count(json, "uncommitted", survey->uncommitted);
-	add_lead(json, "unlanded", &survey->unlanded, true);
-	cJSON_AddBoolToObject(json, "behind", survey->behind.files->len > 0);
-	add_lead(json, "lacks", &survey->behind, false);
-	json_add_strings(json, "faults", survey->faults);
+	json_add_nonempty(json, "path", worktree->path);
+	json_add_nonempty(json, "branch", worktree->branch ? worktree_name(worktree) : NULL);
+	json_add_nonempty(json, "head", worktree->head.hex);
+	cJSON_AddBoolToObject(json, "locked", worktree->locked);
+	cJSON_AddBoolToObject(json, "missing", !worktree_exists(worktree));
+	json_add_count(json, "commits", comparison->commits);
+	json_add_count(json, "uncommitted", comparison->uncommitted);
+	add_lead(json, "unlanded", &comparison->unlanded, true);
+	cJSON_AddBoolToObject(json, "behind", comparison->behind.files->len > 0);
+	add_lead(json, "lacks", &comparison->behind, false);
+	json_add_strings(json, "faults", comparison->faults);
 	return json;
 }
 
-static void print_json(const GPtrArray *surveys, const struct sibling *target)
+static void print_json(const GPtrArray *comparisons, const struct worktree *target)
 {
 	g_autoptr(cJSON) json = cJSON_CreateObject();
 
-	json_add_nonempty(json, "into", sibling_name(target));
+	json_add_nonempty(json, "into", worktree_name(target));
 	cJSON *worktrees = cJSON_AddArrayToObject(json, "worktrees");
-	for_each_ptr(const struct survey, survey, surveys)
-		cJSON_AddItemToArray(worktrees, survey_to_json(survey));
+	for_each_ptr(const struct comparison, comparison, comparisons)
+		cJSON_AddItemToArray(worktrees, comparison_to_json(comparison));
 	cli_print_json(json);
 }
 
@@ -122,21 +122,21 @@ int worktree_list(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(GPtrArray) siblings = repo ? siblings_list(repo, &err) : NULL;
-	const struct sibling *target =
-		siblings ? siblings_find(siblings, repo, into ? into : repo->top, &err) : NULL;
-	g_autoptr(GPtrArray) surveys =
-		target ? survey_worktrees(repo, siblings, target, &err) : NULL;
-	if (!surveys)
+	g_autoptr(GPtrArray) worktrees = repo ? worktrees_list(repo, &err) : NULL;
+	const struct worktree *target =
+		worktrees ? worktrees_find(worktrees, repo, into ? into : repo->top, &err) : NULL;
+	g_autoptr(GPtrArray) comparisons =
+		target ? compare_worktrees(repo, worktrees, target, &err) : NULL;
+	if (!comparisons)
 		return cli_fail(err);
 	if (json) {
-		print_json(surveys, target);
+		print_json(comparisons, target);
 		return 0;
 	}
 	cli_page(repo);
-	for_each_ptr(const struct survey, survey, surveys)
-		print_survey(survey, target);
-	if (!surveys->len)
+	for_each_ptr(const struct comparison, comparison, comparisons)
+		print_comparison(comparison, target);
+	if (!comparisons->len)
 		cli_print("There is no other worktree.\n");
 	return 0;
 }

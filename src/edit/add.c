@@ -7,28 +7,27 @@
 #include "memory/form.h"
 #include "memory/v1/read.h"
 
-cJSON *record_complete(const struct artifact *artifact, const cJSON *fields)
+cJSON *record_complete(const struct kind *kind, const cJSON *fields)
 {
 	cJSON *entry = cJSON_Duplicate(fields, true);
-	const char *key = artifact->date_key;
+	const char *key = kind->date_key;
 	const cJSON *date = json_member(entry, key);
 
 	cJSON_DeleteItemFromObjectCaseSensitive(entry, "number");
 	if (key && (!date || cJSON_IsNull(date))) {
-		bool timed =
-			artifact->id == ARTIFACT_PROGRESS || artifact->id == ARTIFACT_EXPERIMENTS;
+		bool timed = kind->id == KIND_PROGRESS || kind->id == KIND_EXPERIMENTS;
 		g_autofree char *now =
 			timed ? day_and_minute() : g_strdup(day_format(day_today()).text);
 		form_put(entry, ARGS(key), cJSON_CreateString(now), NULL);
 	}
-	form_tidy(entry, artifact->schema->entry);
+	form_tidy(entry, kind->schema->entry);
 	return entry;
 }
 
 /* A log begun beside its Markdown would use the same numbers again, and block the migration. */
-static bool may_begin(struct draft *draft, const char *path, GError **err)
+static bool may_begin(struct transaction *transaction, const char *path, GError **err)
 {
-	g_autoptr(GPtrArray) sources = v1_find_sources(draft->files, err);
+	g_autoptr(GPtrArray) sources = v1_find_sources(transaction->files, err);
 
 	for (guint i = 0; sources && i < sources->len; i++) {
 		const struct v1_source *source = sources->pdata[i];
@@ -40,41 +39,42 @@ static bool may_begin(struct draft *draft, const char *path, GError **err)
 	return sources;
 }
 
-static long insert(struct draft *draft, const struct artifact *artifact, const char *path,
+static long insert(struct transaction *transaction, const struct kind *kind, const char *path,
 		   const cJSON *fields, GError **err)
 {
-	g_autoptr(Log) log = draft_read(draft, artifact, path, err);
+	g_autoptr(Log) log = transaction_read(transaction, kind, path, err);
 
-	if (!log || (!log->text.len && !may_begin(draft, path, err)))
+	if (!log || (!log->text.len && !may_begin(transaction, path, err)))
 		return NO_NUMBER;
 	/* Compaction is about to ask what the trunk holds. */
 	if (log->full_count >= DEFAULT_LIMITS.full) {
-		objects_prepare(draft->repo);
-		trunk_prepare(draft->repo);
+		objects_prepare(transaction->repo);
+		trunk_prepare(transaction->repo);
 	}
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
-	cJSON *entry = record_complete(artifact, fields);
+	cJSON *entry = record_complete(kind, fields);
 	long number = log_next_number(log);
 
 	cJSON_AddNumberToObject(entry, "number", (double)number);
-	form_tidy(entry, artifact->schema->entry);
-	yml_edit_insert(edit, log->yml->root, artifact->list_key,
-			artifact->newest_first ? 0 : log->full_count, entry, slice_of(""));
-	return draft_apply(draft, path, edit, err) ? number : NO_NUMBER;
+	form_tidy(entry, kind->schema->entry);
+	yml_edit_insert(edit, log->yml->root, kind->list_key,
+			kind->newest_first ? 0 : log->full_count, entry, slice_of(""));
+	return transaction_apply(transaction, path, edit, err) ? number : NO_NUMBER;
 }
 
-long record_add(struct draft *draft, const struct artifact *artifact, const char *path,
+long record_add(struct transaction *transaction, const struct kind *kind, const char *path,
 		const cJSON *fields, GError **err)
 {
-	config_prepare(draft->repo);
-	if (!path && !(path = layout_path(draft->layout, artifact->id, err)))
+	config_prepare(transaction->repo);
+	if (!path && !(path = layout_path(transaction->layout, kind->id, err)))
 		return NO_NUMBER;
-	long number = insert(draft, artifact, path, fields, err);
-	return number != NO_NUMBER && draft_compact(draft, artifact, path, err) ? number
-										: NO_NUMBER;
+	long number = insert(transaction, kind, path, fields, err);
+	return number != NO_NUMBER && transaction_compact(transaction, kind, path, err) ? number
+											: NO_NUMBER;
 }
 
-char *record_create_entity(struct draft *draft, enum entity_kind_id kind, const cJSON *record)
+char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
+			   const cJSON *record)
 {
 	g_autoptr(cJSON) root = cJSON_CreateObject();
 	GString *text = g_string_new(NULL);
@@ -83,20 +83,21 @@ char *record_create_entity(struct draft *draft, enum entity_kind_id kind, const 
 	for (size_t i = 0; i < ENTITY_ID_LENGTH; i++)
 		id[i] = (char)g_random_int_range('a', 'z' + 1);
 	cJSON_AddStringToObject(root, "id", id);
-	cJSON_AddStringToObject(root, "artifact", artifacts[entity_kinds[kind].artifact].name);
+	cJSON_AddStringToObject(root, "artifact", kinds[entity_kinds[kind].kind].name);
 	cJSON_AddItemToObject(root, "record", cJSON_Duplicate(record, true));
 	yml_emit_members(text, root, (struct yml_place){ .dash_indent = 2 });
 	g_autofree char *path = entity_path(kind, id);
-	draft_put(draft, path, g_string_free_to_bytes(text));
+	transaction_put(transaction, path, g_string_free_to_bytes(text));
 	return id;
 }
 
-bool record_put_in_order(struct draft *draft, enum entity_kind_id kind, cJSON *record, GError **err)
+bool record_put_in_order(struct transaction *transaction, enum entity_kind_id kind, cJSON *record,
+			 GError **err)
 {
 	const char *key = entity_kinds[kind].tie_key;
 	g_autoptr(GPtrArray) unreadable =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
-	g_autoptr(GPtrArray) others = entity_list(draft->files, kind, unreadable, err);
+	g_autoptr(GPtrArray) others = entity_list(transaction->files, kind, unreadable, err);
 	g_auto(GStrv) keys = g_strsplit(key, ".", -1);
 	long highest = 0;
 
@@ -116,24 +117,25 @@ static void put_moment(cJSON *record, const char *key)
 	form_put(record, ARGS(key), cJSON_CreateString(moment), NULL);
 }
 
-char *record_add_entity(struct draft *draft, const struct artifact *artifact, const cJSON *fields,
-			GError **err)
+char *record_add_entity(struct transaction *transaction, const struct kind *kind,
+			const cJSON *fields, GError **err)
 {
-	enum entity_kind_id kind = entity_kind_for(artifact);
-	g_autoptr(cJSON) record = record_complete(artifact, fields);
+	enum entity_kind_id entity_kind = entity_kind_for(kind);
+	g_autoptr(cJSON) record = record_complete(kind, fields);
 	g_autoptr(cJSON) satisfaction = NULL;
 
-	if (kind == ENTITY_CYCLE && !record_put_in_order(draft, kind, record, err))
+	if (entity_kind == ENTITY_CYCLE &&
+	    !record_put_in_order(transaction, entity_kind, record, err))
 		return NULL;
-	if (kind == ENTITY_AUDIT)
-		put_moment(record, entity_kinds[kind].tie_key);
-	if (kind == ENTITY_DECISION && cJSON_IsObject(json_member(record, "satisfaction")))
+	if (entity_kind == ENTITY_AUDIT)
+		put_moment(record, entity_kinds[entity_kind].tie_key);
+	if (entity_kind == ENTITY_DECISION && cJSON_IsObject(json_member(record, "satisfaction")))
 		satisfaction = cJSON_DetachItemFromObjectCaseSensitive(record, "satisfaction");
-	char *id = record_create_entity(draft, kind, record);
+	char *id = record_create_entity(transaction, entity_kind, record);
 	if (satisfaction) {
 		form_put(satisfaction, ARGS(entity_kinds[ENTITY_SATISFACTION].owner_key),
 			 cJSON_CreateString(id), NULL);
-		g_free(record_create_entity(draft, ENTITY_SATISFACTION, satisfaction));
+		g_free(record_create_entity(transaction, ENTITY_SATISFACTION, satisfaction));
 	}
 	return id;
 }

@@ -8,19 +8,20 @@
 /*
  * Numbers `fields`, dates them unless they have a date, inserts them in the file's own style
  * and compacts it. `path` is NULL for the project's one file of that kind. Returns the number,
- * or NO_NUMBER with `err` set. The entry is judged by draft_save().
+ * or NO_NUMBER with `err` set. The entry is judged by transaction_save().
  */
-long record_add(struct draft *draft, const struct artifact *artifact, const char *path,
+long record_add(struct transaction *transaction, const struct kind *kind, const char *path,
 		const cJSON *fields, GError **err);
 
 /* The same in the entity layout. Returns the new id. */
-char *record_add_entity(struct draft *draft, const struct artifact *artifact, const cJSON *fields,
-			GError **err);
+char *record_add_entity(struct transaction *transaction, const struct kind *kind,
+			const cJSON *fields, GError **err);
 /* Puts a new file of that kind in the draft, with `record` as it is. Returns its id. */
-char *record_create_entity(struct draft *draft, enum entity_kind_id kind, const cJSON *record);
+char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
+			   const cJSON *record);
 /* Gives `record` the place after all others of a kind whose tie_key is a count. */
-bool record_put_in_order(struct draft *draft, enum entity_kind_id kind, cJSON *record,
+bool record_put_in_order(struct transaction *transaction, enum entity_kind_id kind, cJSON *record,
 			 GError **err);
 
 /* `fields` as they are stored: dated, in the usual order, and with enum values spelt plainly. */
-cJSON *record_complete(const struct artifact *artifact, const cJSON *fields);
+cJSON *record_complete(const struct kind *kind, const cJSON *fields);

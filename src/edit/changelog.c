@@ -60,24 +60,25 @@ static GBytes *step(const struct md_doc *doc, const char *group, const char *lin
 		   : heading_insert(doc, later ? later : next, unreleased->level + 1, group);
 }
 
-bool changelog_add(struct draft *draft, const char *path, const char *group, const char *text,
-		   GError **err)
+bool changelog_add(struct transaction *transaction, const char *path, const char *group,
+		   const char *text, GError **err)
 {
 	g_autofree char *line = item_words(text);
 	bool done = false;
 
 	/* The title, Unreleased, the group, and the line itself. */
 	for (int steps = 0; steps < 4 && !done; steps++) {
-		g_autoptr(Log) log = draft_read(draft, &artifacts[ARTIFACT_CHANGELOG], path, err);
+		g_autoptr(Log) log =
+			transaction_read(transaction, &kinds[KIND_CHANGELOG], path, err);
 		if (!log)
 			return false;
-		draft_put(draft, path, step(log->md, group, line, &done));
+		transaction_put(transaction, path, step(log->md, group, line, &done));
 	}
 	return done || error_refuse(err, "'%s' ends inside a code block or a comment", path);
 }
 
-struct log *changelog_read(struct draft *draft, const char **path, GError **err)
+struct log *changelog_read(struct transaction *transaction, const char **path, GError **err)
 {
-	*path = layout_path(draft->layout, ARTIFACT_CHANGELOG, err);
-	return *path ? draft_read(draft, &artifacts[ARTIFACT_CHANGELOG], *path, err) : NULL;
+	*path = layout_path(transaction->layout, KIND_CHANGELOG, err);
+	return *path ? transaction_read(transaction, &kinds[KIND_CHANGELOG], *path, err) : NULL;
 }

@@ -7,8 +7,8 @@
 const char *changelog_group_for(const char *type);
 
 /* Adds the line, and the headings that it needs, unless Unreleased has it already. */
-bool changelog_add(struct draft *draft, const char *path, const char *group, const char *text,
-		   GError **err);
+bool changelog_add(struct transaction *transaction, const char *path, const char *group,
+		   const char *text, GError **err);
 
 /* As the draft has it, wherever the project keeps it. */
-struct log *changelog_read(struct draft *draft, const char **path, GError **err);
+struct log *changelog_read(struct transaction *transaction, const char **path, GError **err);

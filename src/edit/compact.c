@@ -3,16 +3,18 @@
 #include "history/trunk-text.h"
 #include "memory/entity.h"
 
-static bool is_frozen(struct draft *draft, const struct artifact *artifact)
+static bool is_frozen(struct transaction *transaction, const struct kind *kind)
 {
-	return entity_replaces(artifact) && entity_mode(draft->files);
+	return entity_replaces(kind) && entity_mode(transaction->files);
 }
 
-static bool add_kind(struct draft *draft, enum artifact_id id, GPtrArray *paths, GError **err)
+static bool add_kind(struct transaction *transaction, enum kind_id id, GPtrArray *paths,
+		     GError **err)
 {
-	GPtrArray *found = !artifacts[id].path || layout_path(draft->layout, id, err)
-				   ? layout_list_kind(draft->layout, id, draft->files, err)
-				   : NULL;
+	GPtrArray *found =
+		!kinds[id].path || layout_path(transaction->layout, id, err)
+			? layout_list_kind(transaction->layout, id, transaction->files, err)
+			: NULL;
 
 	if (found)
 		g_ptr_array_extend_and_steal(paths, found);
@@ -20,36 +22,37 @@ static bool add_kind(struct draft *draft, enum artifact_id id, GPtrArray *paths,
 }
 
 /* `name` is an artifact's, or the path of a file. */
-static bool add_named(struct draft *draft, const char *name, GPtrArray *paths, GError **err)
+static bool add_named(struct transaction *transaction, const char *name, GPtrArray *paths,
+		      GError **err)
 {
-	g_autofree char *path = repo_relative_path(draft->repo, name, err);
-	const struct artifact *at_path = path ? layout_classify(draft->layout, path) : NULL;
-	const struct artifact *artifact = at_path ? at_path : artifact_named(name);
+	g_autofree char *path = repo_relative_path(transaction->repo, name, err);
+	const struct kind *at_path = path ? layout_classify(transaction->layout, path) : NULL;
+	const struct kind *kind = at_path ? at_path : kind_named(name);
 
 	if (!path)
 		return false;
-	if (!artifact || !artifact->compacts) {
+	if (!kind || !kind->compacts) {
 		error_refuse(err, "'%s' is not a log that compacts", name);
 		return error_hint(err, "name decisions, progress, health, experiments or todo");
 	}
-	if (is_frozen(draft, artifact))
+	if (is_frozen(transaction, kind))
 		return error_refuse(err, "'%s' is frozen: this project keeps entities", name);
 	if (!at_path)
-		return add_kind(draft, artifact->id, paths, err);
+		return add_kind(transaction, kind->id, paths, err);
 	g_ptr_array_add(paths, g_steal_pointer(&path));
 	return true;
 }
 
-GPtrArray *compaction_select(struct draft *draft, char **names, GError **err)
+GPtrArray *compaction_select(struct transaction *transaction, char **names, GError **err)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
-	for (enum artifact_id id = 0; !*names && id < ARTIFACT_COUNT; id++)
-		if (artifacts[id].compacts && !is_frozen(draft, &artifacts[id]) &&
-		    !add_kind(draft, id, paths, err))
+	for (enum kind_id id = 0; !*names && id < KIND_COUNT; id++)
+		if (kinds[id].compacts && !is_frozen(transaction, &kinds[id]) &&
+		    !add_kind(transaction, id, paths, err))
 			return NULL;
 	for (; *names; names++)
-		if (!add_named(draft, *names, paths, err))
+		if (!add_named(transaction, *names, paths, err))
 			return NULL;
 	return g_steal_pointer(&paths);
 }
@@ -64,28 +67,28 @@ static void describe(cJSON *file, const char *key, const struct entry *entry)
 	cJSON_AddItemToArray(json_member(file, key), item);
 }
 
-bool compaction_run(struct draft *draft, const char *path, cJSON *reports, GError **err)
+bool compaction_run(struct transaction *transaction, const char *path, cJSON *reports, GError **err)
 {
-	const struct artifact *artifact = layout_classify(draft->layout, path);
-	g_autoptr(Log) log = draft_read(draft, artifact, path, err);
-	g_autoptr(Holdings) holdings = holdings_new(draft->repo, artifact, path);
+	const struct kind *kind = layout_classify(transaction->layout, path);
+	g_autoptr(Log) log = transaction_read(transaction, kind, path, err);
+	g_autoptr(TrunkText) trunk_text = trunk_text_new(transaction->repo, kind, path);
 	struct compaction how = { 0 };
 
-	if (!log || !limits_load(draft->repo, artifact, &how.limits, err))
+	if (!log || !limits_load(transaction->repo, kind, &how.limits, err))
 		return false;
 	if (!compact_is_due(log, &how))
 		return true;
 	g_autofree enum fate *ideal = compact_plan(log, &how);
 	g_autofree enum fate *fates =
-		compact_plan(log, &(struct compaction){ how.limits, holdings_hold, holdings });
-	if (!holdings_were_read(holdings, err) ||
-	    !draft_put(draft, path, compact_apply(log, fates, err)))
+		compact_plan(log, &(struct compaction){ how.limits, trunk_text_holds, trunk_text });
+	if (!trunk_text_was_read(trunk_text, err) ||
+	    !transaction_put(transaction, path, compact_apply(log, fates, err)))
 		return error_in_file(err, path);
 
 	cJSON *file = cJSON_CreateObject();
 	cJSON_AddItemToArray(reports, file);
 	cJSON_AddStringToObject(file, "path", path);
-	cJSON_AddStringToObject(file, "artifact", artifact->name);
+	cJSON_AddStringToObject(file, "artifact", kind->name);
 	for (const char *const *key = ARGS("archived", "dropped", "waiting"); *key; key++)
 		cJSON_AddArrayToObject(file, *key);
 	for (size_t i = 0; i < log->count; i++)

@@ -9,7 +9,7 @@ static const struct yml_node *find_numbered(const struct log *log, struct addres
 					    const char *key, GError **err)
 {
 	const struct entry *entry = log_find(log, address.number);
-	g_autofree char *name = artifact_cite(address.artifact, address.number);
+	g_autofree char *name = kind_cite(address.kind, address.number);
 	size_t count = 0;
 
 	for (const struct entry *other = log->entries; other < log_end(log); other++)
@@ -30,13 +30,13 @@ static const struct yml_node *find_numbered(const struct log *log, struct addres
 }
 
 /* `*log` owns the node. `key` is what is to be changed in it, or NULL. */
-static const struct yml_node *find(struct draft *draft, struct address address, const char *key,
-				   struct log **log, GError **err)
+static const struct yml_node *find(struct transaction *transaction, struct address address,
+				   const char *key, struct log **log, GError **err)
 {
 	bool is_entity = entity_kind_at(address.path) != ENTITY_KINDS;
 
-	*log = draft_read(draft, is_entity ? &artifacts[ARTIFACT_ENTITY] : address.artifact,
-			  address.path, err);
+	*log = transaction_read(transaction, is_entity ? &kinds[KIND_ENTITY] : address.kind,
+				address.path, err);
 	if (!*log)
 		return NULL;
 	if (address.number != NO_NUMBER)
@@ -50,9 +50,10 @@ static const struct yml_node *find(struct draft *draft, struct address address, 
 }
 
 /* Among entities a decision's satisfaction is a file of its own. `*path` is NULL if it has none. */
-static bool find_satisfaction(struct draft *draft, const char *decision, char **path, GError **err)
+static bool find_satisfaction(struct transaction *transaction, const char *decision, char **path,
+			      GError **err)
 {
-	g_autoptr(GPtrArray) all = entity_list(draft->files, ENTITY_SATISFACTION, NULL, err);
+	g_autoptr(GPtrArray) all = entity_list(transaction->files, ENTITY_SATISFACTION, NULL, err);
 
 	for (guint i = 0; all && !*path && i < all->len; i++) {
 		const struct entity *entity = all->pdata[i];
@@ -65,18 +66,18 @@ static bool find_satisfaction(struct draft *draft, const char *decision, char **
 	return all;
 }
 
-cJSON *amend_read(struct draft *draft, struct address address, GError **err)
+cJSON *amend_read(struct transaction *transaction, struct address address, GError **err)
 {
 	g_autoptr(Log) log = NULL;
-	const struct yml_node *node = find(draft, address, NULL, &log, err);
+	const struct yml_node *node = find(transaction, address, NULL, &log, err);
 	g_autofree char *path = NULL;
 
 	if (!node || (entity_kind_at(address.path) == ENTITY_DECISION &&
-		      !find_satisfaction(draft, address.path, &path, err)))
+		      !find_satisfaction(transaction, address.path, &path, err)))
 		return NULL;
 	cJSON *entry = yml_to_json(node);
 	cJSON *satisfaction =
-		path ? amend_read(draft, (struct address){ address.artifact, path, NO_NUMBER },
+		path ? amend_read(transaction, (struct address){ address.kind, path, NO_NUMBER },
 				  NULL)
 		     : NULL;
 	if (satisfaction) {
@@ -125,8 +126,9 @@ static bool edit_field(struct yml_edit *edit, const struct yml_node *mapping,
 }
 
 /* An archive's bare line becomes the mapping that can hold more. */
-static bool amend_bare_line(struct draft *draft, const char *path, const struct yml_node *line,
-			    const char *const *keys, cJSON *value, GError **err)
+static bool amend_bare_line(struct transaction *transaction, const char *path,
+			    const struct yml_node *line, const char *const *keys, cJSON *value,
+			    GError **err)
 {
 	g_autoptr(YmlEdit) edit = yml_edit_new(line->doc);
 	g_autoptr(cJSON) item = cJSON_CreateObject();
@@ -137,38 +139,39 @@ static bool amend_bare_line(struct draft *draft, const char *path, const struct 
 	yml_edit_insert(edit, line->doc->root, ARCHIVE_KEY, line->index, g_steal_pointer(&item),
 			slice_of(""));
 	yml_edit_remove(edit, line);
-	return draft_apply(draft, path, edit, err);
+	return transaction_apply(transaction, path, edit, err);
 }
 
 /* Leaves a satisfaction with just these fields, and its owner. */
-static bool amend_all(struct draft *draft, struct address address, const cJSON *fields,
+static bool amend_all(struct transaction *transaction, struct address address, const cJSON *fields,
 		      GError **err)
 {
-	g_autoptr(cJSON) old = amend_read(draft, address, err);
+	g_autoptr(cJSON) old = amend_read(transaction, address, err);
 	const cJSON *field;
 	bool ok = old;
 
 	cJSON_ArrayForEach(field, fields)
-		ok = ok && amend_field(draft, address, ARGS(field->string),
+		ok = ok && amend_field(transaction, address, ARGS(field->string),
 				       cJSON_Duplicate(field, true), err);
 	cJSON_ArrayForEach(field, old)
 		if (!form_member(fields, field->string) &&
 		    strcmp(field->string, entity_kinds[ENTITY_SATISFACTION].owner_key))
-			ok = ok && amend_field(draft, address, ARGS(field->string), NULL, err);
+			ok = ok &&
+			     amend_field(transaction, address, ARGS(field->string), NULL, err);
 	return ok;
 }
 
-static bool amend_satisfaction(struct draft *draft, struct address decision,
+static bool amend_satisfaction(struct transaction *transaction, struct address decision,
 			       const char *const *keys, cJSON *given, GError **err)
 {
 	g_autoptr(cJSON) value = given;
 	g_autofree char *path = NULL;
 
-	if (!find_satisfaction(draft, decision.path, &path, err))
+	if (!find_satisfaction(transaction, decision.path, &path, err))
 		return false;
 	if (!value && (!path || !*keys)) {
 		if (path)
-			snapshot_put(draft->files, path, NULL);
+			snapshot_put(transaction->files, path, NULL);
 		return true;
 	}
 	if (!*keys && !cJSON_IsObject(value))
@@ -178,30 +181,31 @@ static bool amend_satisfaction(struct draft *draft, struct address decision,
 		g_autofree char *name = g_path_get_basename(decision.path);
 		name[strcspn(name, ".")] = '\0';
 		cJSON_AddStringToObject(record, entity_kinds[ENTITY_SATISFACTION].owner_key, name);
-		g_autofree char *id = record_create_entity(draft, ENTITY_SATISFACTION, record);
+		g_autofree char *id =
+			record_create_entity(transaction, ENTITY_SATISFACTION, record);
 		path = entity_path(ENTITY_SATISFACTION, id);
 	}
-	struct address own = { decision.artifact, path, NO_NUMBER };
+	struct address own = { decision.kind, path, NO_NUMBER };
 	if (*keys)
-		return amend_field(draft, own, keys, g_steal_pointer(&value), err);
-	return amend_all(draft, own, value, err);
+		return amend_field(transaction, own, keys, g_steal_pointer(&value), err);
+	return amend_all(transaction, own, value, err);
 }
 
-bool amend_field(struct draft *draft, struct address address, const char *const *keys, cJSON *value,
-		 GError **err)
+bool amend_field(struct transaction *transaction, struct address address, const char *const *keys,
+		 cJSON *value, GError **err)
 {
 	g_autoptr(Log) log = NULL;
-	const struct yml_node *node = find(draft, address, *keys, &log, err);
+	const struct yml_node *node = find(transaction, address, *keys, &log, err);
 
 	if (!node) {
 		cJSON_Delete(value);
 		return false;
 	}
 	if (entity_kind_at(address.path) == ENTITY_DECISION && !strcmp(*keys, SATISFACTION))
-		return amend_satisfaction(draft, address, keys + 1, value, err);
+		return amend_satisfaction(transaction, address, keys + 1, value, err);
 	if (node->kind == YML_SCALAR)
-		return amend_bare_line(draft, address.path, node, keys, value, err);
+		return amend_bare_line(transaction, address.path, node, keys, value, err);
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	return edit_field(edit, node, keys, value, err) &&
-	       draft_apply(draft, address.path, edit, err);
+	       transaction_apply(transaction, address.path, edit, err);
 }

@@ -5,17 +5,17 @@
 
 /* Where an entry stands. It is looked up anew for each change. */
 struct address {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	const char *path;
 	long number; /* NO_NUMBER for an entity, and for the document itself */
 };
 
 /* The entry as the draft has it. */
-cJSON *amend_read(struct draft *draft, struct address address, GError **err);
+cJSON *amend_read(struct transaction *transaction, struct address address, GError **err);
 
 /*
  * Gives the field at `keys` (see form_put()) the `value`, which it takes over; NULL removes it.
  * Of an archived entry, only what the archive keeps can be changed.
  */
-bool amend_field(struct draft *draft, struct address address, const char *const *keys, cJSON *value,
-		 GError **err);
+bool amend_field(struct transaction *transaction, struct address address, const char *const *keys,
+		 cJSON *value, GError **err);

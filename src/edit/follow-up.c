@@ -68,18 +68,18 @@ static void derive_grades(cJSON *audit)
 		cJSON_AddItemToArray(dimensions, cJSON_CreateString(item->string));
 }
 
-void follow_up_derive(const struct artifact *artifact, cJSON *fields)
+void follow_up_derive(const struct kind *kind, cJSON *fields)
 {
-	if (artifact->id == ARTIFACT_DECISIONS)
+	if (kind->id == KIND_DECISIONS)
 		derive_choice(fields);
-	if (artifact->id == ARTIFACT_HEALTH) {
+	if (kind->id == KIND_HEALTH) {
 		derive_grades(fields);
 		derive_counts(fields);
 	}
 }
 
-bool follow_up_cycle(struct draft *draft, const cJSON *cycle, const char *line, const char **group,
-		     GError **err)
+bool follow_up_cycle(struct transaction *transaction, const cJSON *cycle, const char *line,
+		     const char **group, GError **err)
 {
 	const char *wanted = changelog_group_for(json_string(cycle, "type"));
 	const char *words = line ? line : json_string(cycle, "what");
@@ -88,13 +88,13 @@ bool follow_up_cycle(struct draft *draft, const cJSON *cycle, const char *line, 
 	*group = NULL;
 	if ((!wanted && !line) || !slice_trim(slice_of(words)).len)
 		return true;
-	const char *path = layout_path(draft->layout, ARTIFACT_CHANGELOG, err);
-	if (!path || !snapshot_read(draft->files, path, &text, err))
+	const char *path = layout_path(transaction->layout, KIND_CHANGELOG, err);
+	if (!path || !snapshot_read(transaction->files, path, &text, err))
 		return false;
 	if (!text && !line)
 		return true;
 	*group = wanted ? wanted : "Changed";
-	return changelog_add(draft, path, *group, words, err);
+	return changelog_add(transaction, path, *group, words, err);
 }
 
 static enum todo_section severity_of(const cJSON *finding)
@@ -131,11 +131,13 @@ static bool is_open(const struct log *todo, const char *headline)
 	return false;
 }
 
-bool follow_up_audit(struct draft *draft, const cJSON *audit, cJSON *filed, GError **err)
+bool follow_up_audit(struct transaction *transaction, const cJSON *audit, cJSON *filed,
+		     GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_of(audit);
-	const char *path = layout_path(draft->layout, ARTIFACT_TODO, err);
-	g_autoptr(Log) todo = path ? draft_read(draft, &artifacts[ARTIFACT_TODO], path, err) : NULL;
+	const char *path = layout_path(transaction->layout, KIND_TODO, err);
+	g_autoptr(Log) todo =
+		path ? transaction_read(transaction, &kinds[KIND_TODO], path, err) : NULL;
 
 	if (!todo)
 		return false;
@@ -145,8 +147,8 @@ bool follow_up_audit(struct draft *draft, const cJSON *audit, cJSON *filed, GErr
 		if (!*headline || is_open(todo, headline))
 			continue;
 		g_autofree char *text = g_strjoin(": ", headline, action, NULL);
-		if (!cJSON_AddItemToArray(filed,
-					  todo_add(draft, severity_of(finding), "fix", text, err)))
+		if (!cJSON_AddItemToArray(
+			    filed, todo_add(transaction, severity_of(finding), "fix", text, err)))
 			return false;
 	}
 	return true;

@@ -28,21 +28,21 @@ static void count_list(cJSON *file, const char *name, const cJSON *root, const c
 	cJSON_AddNumberToObject(file, name, cJSON_GetArraySize(json_member(root, key)));
 }
 
-static bool convert(struct draft *draft, const struct v1_source *source, cJSON *file, cJSON *review,
-		    GError **err)
+static bool convert(struct transaction *transaction, const struct v1_source *source, cJSON *file,
+		    cJSON *review, GError **err)
 {
-	const struct artifact *artifact = source->artifact;
+	const struct kind *kind = source->kind;
 	g_autoptr(GPtrArray) doubts = g_ptr_array_new_with_free_func(g_free);
 	GBytes *markdown;
 
-	if (!snapshot_read(draft->files, source->path, &markdown, err))
+	if (!snapshot_read(transaction->files, source->path, &markdown, err))
 		return false;
-	g_autoptr(cJSON) root = v1_read(artifact, markdown, doubts, err);
-	if (!root || !draft_put(draft, source->successor, emit(root, err)))
+	g_autoptr(cJSON) root = v1_read(kind, markdown, doubts, err);
+	if (!root || !transaction_put(transaction, source->successor, emit(root, err)))
 		return error_in_file(err, source->path);
-	if (artifact->list_key)
-		count_list(file, "entries", root, artifact->list_key);
-	if (artifact->compacts)
+	if (kind->list_key)
+		count_list(file, "entries", root, kind->list_key);
+	if (kind->compacts)
 		count_list(file, "archived", root, ARCHIVE_KEY);
 	for_each_ptr(const char, doubt, doubts)
 		add_review(review, g_strdup_printf("%s:%s", source->path, doubt));
@@ -50,13 +50,14 @@ static bool convert(struct draft *draft, const struct v1_source *source, cJSON *
 }
 
 /* An earlier migration may have dropped entries that compaction did not. */
-static void review_leftovers(struct draft *draft, const struct v1_source *source, cJSON *review)
+static void review_leftovers(struct transaction *transaction, const struct v1_source *source,
+			     cJSON *review)
 {
 	g_autoptr(GBytes) yaml =
-		source->artifact->compacts ? v1_predict(draft->files, source->successor) : NULL;
-	g_autoptr(Log) old = yaml ? log_parse(source->artifact, yaml, NULL) : NULL;
+		source->kind->compacts ? v1_predict(transaction->files, source->successor) : NULL;
+	g_autoptr(Log) old = yaml ? log_parse(source->kind, yaml, NULL) : NULL;
 	g_autoptr(Log) now =
-		old ? draft_read(draft, source->artifact, source->successor, NULL) : NULL;
+		old ? transaction_read(transaction, source->kind, source->successor, NULL) : NULL;
 	g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
 	g_autoptr(GString) missing = g_string_new(NULL);
 
@@ -71,56 +72,57 @@ static void review_leftovers(struct draft *draft, const struct v1_source *source
 	if (missing->len)
 		add_review(review,
 			   g_strdup_printf("%s: %s lacks %s%s", source->path, source->successor,
-					   source->artifact->label, missing->str));
+					   source->kind->label, missing->str));
 }
 
-static bool migrate_file(struct draft *draft, const struct v1_source *source, cJSON *files,
-			 cJSON *review, GError **err)
+static bool migrate_file(struct transaction *transaction, const struct v1_source *source,
+			 cJSON *files, cJSON *review, GError **err)
 {
 	cJSON *file = cJSON_CreateObject();
 	GBytes *existing;
 
 	cJSON_AddItemToArray(files, file);
-	if (!snapshot_read(draft->files, source->successor, &existing, err))
+	if (!snapshot_read(transaction->files, source->successor, &existing, err))
 		return false;
-	bool frozen = entity_replaces(source->artifact) && entity_mode(draft->files);
+	bool frozen = entity_replaces(source->kind) && entity_mode(transaction->files);
 	cJSON_AddStringToObject(file, "from", source->path);
 	cJSON_AddStringToObject(file, "to", frozen ? ENTITY_FOLDER : source->successor);
 	cJSON_AddBoolToObject(file, "written", !existing && !frozen);
 	if (existing && !frozen)
-		review_leftovers(draft, source, review);
-	return existing || frozen || convert(draft, source, file, review, err);
+		review_leftovers(transaction, source, review);
+	return existing || frozen || convert(transaction, source, file, review, err);
 }
 
 static const struct v1_source *source_for(const GPtrArray *sources, const char *name)
 {
 	for_each_ptr(const struct v1_source, source, sources)
-		if (name && source->artifact == artifact_named(name) && source->artifact->path)
+		if (name && source->kind == kind_named(name) && source->kind->path)
 			return source;
 	return NULL;
 }
 
 /* Also a row for a file that is not there yet, such as the next plan. */
-static const char *successor_for(const struct draft *draft, const GPtrArray *sources,
+static const char *successor_for(const struct transaction *transaction, const GPtrArray *sources,
 				 const struct yml_node *row)
 {
 	const char *name = yml_string(yml_get(row, "artifact")),
 		   *path = yml_string(yml_get(row, "path"));
-	const struct artifact *artifact = name ? artifact_named(name) : NULL;
+	const struct kind *kind = name ? kind_named(name) : NULL;
 	const struct v1_source *source = source_for(sources, name);
 
-	if (!artifact || artifact->format != FORMAT_YAML || !path)
+	if (!kind || kind->format != FORMAT_YAML || !path)
 		return NULL;
-	const char *successor = source                          ? source->successor
-				: g_str_has_suffix(path, ".md") ? draft->layout->paths[artifact->id]
-								: NULL;
+	const char *successor = source ? source->successor
+				: g_str_has_suffix(path, ".md")
+					? transaction->layout->paths[kind->id]
+					: NULL;
 	return g_strcmp0(successor, path) ? successor : NULL;
 }
 
-static bool point_mapping(struct draft *draft, const GPtrArray *sources, GError **err)
+static bool point_mapping(struct transaction *transaction, const GPtrArray *sources, GError **err)
 {
-	const struct artifact *docs = &artifacts[ARTIFACT_DOCS];
-	g_autoptr(Log) log = draft_read(draft, docs, docs->path, err);
+	const struct kind *docs = &kinds[KIND_DOCS];
+	g_autoptr(Log) log = transaction_read(transaction, docs, docs->path, err);
 
 	if (!log)
 		return false;
@@ -128,23 +130,23 @@ static bool point_mapping(struct draft *draft, const GPtrArray *sources, GError 
 	const struct yml_node *mapping = yml_get(log->yml->root, "mapping");
 	bool changed = false;
 	for (size_t i = 0; i < yml_count(mapping); i++) {
-		const char *successor = successor_for(draft, sources, yml_at(mapping, i));
+		const char *successor = successor_for(transaction, sources, yml_at(mapping, i));
 		if (successor)
 			yml_edit_set(edit, yml_at(mapping, i), "path",
 				     cJSON_CreateString(successor));
 		changed |= successor != NULL;
 	}
-	return !changed || draft_apply(draft, docs->path, edit, err);
+	return !changed || transaction_apply(transaction, docs->path, edit, err);
 }
 
 /* One line for each kind of fault in a file, or a long log would bury the rest. */
-static bool review_faults(struct draft *draft, cJSON *review, GError **err)
+static bool review_faults(struct transaction *transaction, cJSON *review, GError **err)
 {
 	g_autoptr(Check) check = check_new(
-		draft->files, NULL,
+		transaction->files, NULL,
 		RULES_QUICK | RULE_BIT(RULE_VISION_STRUCTURE) | RULE_BIT(RULE_DOCS_STRUCTURE), err);
 	g_autoptr(GPtrArray) findings =
-		check ? check_run(check, snapshot_edited(draft->files), err) : NULL;
+		check ? check_run(check, snapshot_edited(transaction->files), err) : NULL;
 	g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
 
 	for (int pass = 0; findings && pass < 2; pass++)
@@ -163,17 +165,17 @@ static bool review_faults(struct draft *draft, cJSON *review, GError **err)
 	return findings;
 }
 
-bool migrate_project(struct draft *draft, cJSON *report, GError **err)
+bool migrate_project(struct transaction *transaction, cJSON *report, GError **err)
 {
-	g_autoptr(GPtrArray) sources = v1_find_sources(draft->files, err);
+	g_autoptr(GPtrArray) sources = v1_find_sources(transaction->files, err);
 	cJSON *files = cJSON_AddArrayToObject(report, "files");
 	cJSON *review = cJSON_AddArrayToObject(report, "review");
 
 	if (!sources)
 		return false;
 	for_each_ptr(const struct v1_source, source, sources)
-		if (!migrate_file(draft, source, files, review, err))
+		if (!migrate_file(transaction, source, files, review, err))
 			return false;
-	return !sources->len ||
-	       (point_mapping(draft, sources, err) && review_faults(draft, review, err));
+	return !sources->len || (point_mapping(transaction, sources, err) &&
+				 review_faults(transaction, review, err));
 }

@@ -5,10 +5,10 @@
 
 /*
  * Puts in the draft the YAML of each v1 file that has none yet, and points the mapping of
- * docs.yaml at it. Write it with draft_write(): its faults are the Markdown's. `report` gets
+ * docs.yaml at it. Write it with transaction_write(): its faults are the Markdown's. `report` gets
  *
  *	{ files: [{ from, to, written, entries?, archived? }], review: [text] }
  *
  * where `review` is what needs a person.
  */
-bool migrate_project(struct draft *draft, cJSON *report, GError **err);
+bool migrate_project(struct transaction *transaction, cJSON *report, GError **err);

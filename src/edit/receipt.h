@@ -11,13 +11,13 @@
 #include "edit/transaction.h"
 
 /* Those that count, by request. Each is { time, files, said, result }. Never NULL. */
-cJSON *receipts_read(struct draft *draft);
-bool receipts_write(struct draft *draft, const cJSON *receipts, GError **err);
+cJSON *receipts_read(struct transaction *transaction);
+bool receipts_write(struct transaction *transaction, const cJSON *receipts, GError **err);
 
 /* What a request is known by: its words, and whatever else it has read. */
 char *receipt_key(char **argv, struct slice input);
 /* For the edits of a draft that is about to be saved. */
-void receipts_add(cJSON *receipts, const char *key, struct draft *draft, const char *said,
-		  const cJSON *result);
+void receipts_add(cJSON *receipts, const char *key, struct transaction *transaction,
+		  const char *said, const cJSON *result);
 /* After it is saved: `key`, which may be NULL, is answered, and the others follow the edits. */
-void receipts_close(cJSON *receipts, const char *key, struct draft *draft);
+void receipts_close(cJSON *receipts, const char *key, struct transaction *transaction);

@@ -169,27 +169,27 @@ static bool search_range(struct repo *repo, const struct log *log, const char *r
 	return authors;
 }
 
-GPtrArray *release_find_unlisted(struct draft *draft, GError **err)
+GPtrArray *release_find_unlisted(struct transaction *transaction, GError **err)
 {
 	g_autoptr(GPtrArray) unlisted = g_ptr_array_new_with_free_func(g_free);
 	struct object_id head, last = { "" };
 	const char *path;
-	g_autoptr(Log) log = changelog_read(draft, &path, err);
+	g_autoptr(Log) log = changelog_read(transaction, &path, err);
 
-	if (!log || !object_resolve(draft->repo, "HEAD", &head, err))
+	if (!log || !object_resolve(transaction->repo, "HEAD", &head, err))
 		return NULL;
 	if (!*head.hex)
 		return g_steal_pointer(&unlisted);
 	const struct md_block *newest = changelog_heading(log->md, true);
 	g_autofree char *pathspec = g_strconcat(":(top,literal)", path, NULL);
-	if (newest && !find_last_release(draft->repo, newest, pathspec, &last, err))
+	if (newest && !find_last_release(transaction->repo, newest, pathspec, &last, err))
 		return NULL;
 	/* A version that no commit holds yet was made of everything so far. */
 	if (newest && !*last.hex)
 		return g_steal_pointer(&unlisted);
 
 	g_autofree char *range = g_strconcat(last.hex, newest ? ".." : "", "HEAD", NULL);
-	return search_range(draft->repo, log, range, pathspec, unlisted, err)
+	return search_range(transaction->repo, log, range, pathspec, unlisted, err)
 		       ? g_steal_pointer(&unlisted)
 		       : NULL;
 }

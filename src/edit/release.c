@@ -94,10 +94,11 @@ bool release_is_version(const char *text)
 	return pattern_matches(&version, slice_of(text));
 }
 
-size_t release_promote(struct draft *draft, const char *version, const char *date, GError **err)
+size_t release_promote(struct transaction *transaction, const char *version, const char *date,
+		       GError **err)
 {
 	const char *path;
-	g_autoptr(Log) log = changelog_read(draft, &path, err);
+	g_autoptr(Log) log = changelog_read(transaction, &path, err);
 	size_t count = 0;
 
 	if (!log || !is_new(log->md, version, err))
@@ -111,6 +112,6 @@ size_t release_promote(struct draft *draft, const char *version, const char *dat
 		return error_refuse(err, "there is no changelog at '%s'", path);
 	if (!count)
 		return error_refuse(err, "'%s' has nothing under Unreleased", path);
-	draft_put(draft, path, promoted(log->md, version, date));
+	transaction_put(transaction, path, promoted(log->md, version, date));
 	return count;
 }

@@ -7,10 +7,11 @@
 bool release_is_version(const char *text);
 
 /* Puts a heading for `version` above those lines. Returns how many they are, or 0 with `err`. */
-size_t release_promote(struct draft *draft, const char *version, const char *date, GError **err);
+size_t release_promote(struct transaction *transaction, const char *version, const char *date,
+		       GError **err);
 
 /*
  * The feat and fix commits since the last release that have no line, oldest first, each as
  * "ID SUBJECT". One has a line if it added one, or if Unreleased has its id or most of its words.
  */
-GPtrArray *release_find_unlisted(struct draft *draft, GError **err);
+GPtrArray *release_find_unlisted(struct transaction *transaction, GError **err);

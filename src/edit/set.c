@@ -8,18 +8,18 @@
 #define CONFIRMED "user_confirmed_satisfied"
 
 /* Sets `*artifact` if that is NULL. */
-static char *find_entity(struct draft *draft, const struct artifact **artifact, const char *id,
+static char *find_entity(struct transaction *transaction, const struct kind **kind, const char *id,
 			 GError **err)
 {
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
-		if (!entity_replaces(row) || (*artifact && *artifact != row))
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
+		if (!entity_replaces(row) || (*kind && *kind != row))
 			continue;
 		g_autofree char *path = entity_path(entity_kind_for(row), id);
 		GBytes *text;
-		if (!snapshot_read(draft->files, path, &text, err))
+		if (!snapshot_read(transaction->files, path, &text, err))
 			return NULL;
 		if (text) {
-			*artifact = row;
+			*kind = row;
 			return g_steal_pointer(&path);
 		}
 	}
@@ -27,17 +27,17 @@ static char *find_entity(struct draft *draft, const struct artifact **artifact, 
 	return NULL;
 }
 
-static char *find_experiments(struct draft *draft, const char *objective, GError **err)
+static char *find_experiments(struct transaction *transaction, const char *objective, GError **err)
 {
 	g_autoptr(GPtrArray) paths =
-		layout_list_kind(draft->layout, ARTIFACT_EXPERIMENTS, draft->files, err);
+		layout_list_kind(transaction->layout, KIND_EXPERIMENTS, transaction->files, err);
 	const char *found = NULL;
 	unsigned count = 0;
 
 	if (!paths)
 		return NULL;
 	for_each_ptr(const char, path, paths) {
-		g_autofree char *name = artifact_objective(path);
+		g_autofree char *name = objective_of_path(path);
 		if (objective && strcmp(name, objective))
 			continue;
 		found = path;
@@ -50,31 +50,31 @@ static char *find_experiments(struct draft *draft, const char *objective, GError
 	return NULL;
 }
 
-static char *find_log(struct draft *draft, const struct artifact *artifact, const char *objective,
-		      GError **err)
+static char *find_log(struct transaction *transaction, const struct kind *kind,
+		      const char *objective, GError **err)
 {
-	if (entity_replaces(artifact) && entity_mode(draft->files)) {
+	if (entity_replaces(kind) && entity_mode(transaction->files)) {
 		error_refuse(err, "this project's entries have ids, not numbers");
 		error_hint(err, "'git agentera log' and 'git agentera plan show' give them");
 		return NULL;
 	}
-	if (artifact->id == ARTIFACT_EXPERIMENTS)
-		return find_experiments(draft, objective, err);
-	return g_strdup(layout_path(draft->layout, artifact->id, err));
+	if (kind->id == KIND_EXPERIMENTS)
+		return find_experiments(transaction, objective, err);
+	return g_strdup(layout_path(transaction->layout, kind->id, err));
 }
 
 bool assignment_begin(struct assignment *assignment, const struct entry_name *entry,
 		      const char *objective, GError **err)
 {
-	const struct artifact *artifact = entry->artifact;
+	const struct kind *kind = entry->kind;
 
-	assignment->path = *entry->id ? find_entity(assignment->draft, &artifact, entry->id, err)
-				      : find_log(assignment->draft, artifact, objective, err);
+	assignment->path = *entry->id ? find_entity(assignment->transaction, &kind, entry->id, err)
+				      : find_log(assignment->transaction, kind, objective, err);
 	if (!assignment->path)
 		return false;
-	assignment->address = (struct address){ artifact, assignment->path, entry->number };
-	assignment->name = *entry->id ? g_strjoin(" ", artifact->label, entry->id, NULL)
-				      : artifact_cite(artifact, entry->number);
+	assignment->address = (struct address){ kind, assignment->path, entry->number };
+	assignment->name = *entry->id ? g_strjoin(" ", kind->label, entry->id, NULL)
+				      : kind_cite(kind, entry->number);
 	return true;
 }
 
@@ -99,7 +99,7 @@ static bool set_field(struct assignment *assignment, const char *path, const cha
 {
 	g_auto(GStrv) split = g_strsplit(path, ".", -1);
 	const char *const *keys = (const char *const *)split;
-	g_autoptr(cJSON) entry = amend_read(assignment->draft, assignment->address, err);
+	g_autoptr(cJSON) entry = amend_read(assignment->transaction, assignment->address, err);
 
 	if (!entry)
 		return false;
@@ -108,7 +108,7 @@ static bool set_field(struct assignment *assignment, const char *path, const cha
 	if (!strcmp(*keys, "number"))
 		return error_refuse(err, "an entry's number cannot be set");
 
-	const struct field *field = form_field(assignment->address.artifact->schema->entry, keys);
+	const struct field *field = form_field(assignment->address.kind->schema->entry, keys);
 	const cJSON *old = value_at(entry, keys);
 	bool is_grade = keys[1] && !strcmp(*keys, "grades");
 	if (!field && !old && !is_grade && !assignment->force) {
@@ -124,7 +124,7 @@ static bool set_field(struct assignment *assignment, const char *path, const cha
 	g_autofree char *before = describe(old), *after = describe(value);
 	g_string_append_printf(assignment->said, "%s: %s: %s → %s\n", assignment->name, path,
 			       before, after);
-	return amend_field(assignment->draft, assignment->address, keys, value, err);
+	return amend_field(assignment->transaction, assignment->address, keys, value, err);
 }
 
 bool assignment_set(struct assignment *assignment, const char *field, const char *typed,
@@ -143,9 +143,9 @@ bool assignment_set(struct assignment *assignment, const char *field, const char
 /* Whoever sets the state is the one who confirms, unless the entry says otherwise. */
 static bool sign_confirmation(struct assignment *assignment, GError **err)
 {
-	g_autoptr(cJSON) entry = amend_read(assignment->draft, assignment->address, err);
+	g_autoptr(cJSON) entry = amend_read(assignment->transaction, assignment->address, err);
 	const cJSON *confirmation = value_at(entry, ARGS("satisfaction", "user_confirmation"));
-	const char *name = config_get(assignment->draft->repo, "user.name");
+	const char *name = config_get(assignment->transaction->repo, "user.name");
 
 	if (!entry)
 		return false;
@@ -164,7 +164,7 @@ cJSON *assignment_finish(struct assignment *assignment, GError **err)
 {
 	if (assignment->confirms && !sign_confirmation(assignment, err))
 		return NULL;
-	return amend_read(assignment->draft, assignment->address, err);
+	return amend_read(assignment->transaction, assignment->address, err);
 }
 
 void assignment_clear(struct assignment *assignment)

@@ -5,7 +5,7 @@
 #include "memory/entry-name.h"
 
 typedef struct assignment {
-	struct draft *draft;
+	struct transaction *transaction;
 	bool force;    /* a field that is not a usual one may be added */
 	bool as_yaml;  /* values are YAML, not text */
 	GString *said; /* gets a line for each change */

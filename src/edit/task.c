@@ -5,14 +5,14 @@
 #include "edit/field.h"
 #include "memory/v1/fields.h"
 
-#define PLAN (&artifacts[ARTIFACT_PLAN])
+#define PLAN (&kinds[KIND_PLAN])
 #define SLUG_BYTES 60
 
-struct plan *task_load_plan(struct draft *draft, GError **err)
+struct plan *task_load_plan(struct transaction *transaction, GError **err)
 {
 	struct plan *plan;
 
-	if (plan_load(draft->files, draft->layout, &plan, err) && !plan)
+	if (plan_load(transaction->files, transaction->layout, &plan, err) && !plan)
 		error_refuse(err, "there is no current plan");
 	return plan;
 }
@@ -71,30 +71,30 @@ bool task_may_become(const struct task *task, enum task_state to, GError **err)
 	return true;
 }
 
-static bool set_status(struct draft *draft, const struct plan *plan, const char *status,
+static bool set_status(struct transaction *transaction, const struct plan *plan, const char *status,
 		       GError **err)
 {
-	return amend_field(draft, (struct address){ PLAN, plan->path, NO_NUMBER },
+	return amend_field(transaction, (struct address){ PLAN, plan->path, NO_NUMBER },
 			   ARGS("header", "status"), cJSON_CreateString(status), err);
 }
 
-bool task_set_state(struct draft *draft, const struct plan *plan, const struct task *task,
-		    enum task_state to, const char *reason, GError **err)
+bool task_set_state(struct transaction *transaction, const struct plan *plan,
+		    const struct task *task, enum task_state to, const char *reason, GError **err)
 {
 	struct address address = { PLAN, task->path, task->number };
 	bool finished = plan_done(plan) - task_is_done(task) + (to >= TASK_COMPLETE) == plan->count;
 
 	if (!plan->id && task->number == NO_NUMBER)
 		return error_refuse(err, "the task '%s' has no number", task->name);
-	if (!amend_field(draft, address, ARGS("status"), cJSON_CreateString(task_state_names[to]),
-			 err))
+	if (!amend_field(transaction, address, ARGS("status"),
+			 cJSON_CreateString(task_state_names[to]), err))
 		return false;
 	if ((reason || to != TASK_BLOCKED) &&
-	    !amend_field(draft, address, ARGS(BLOCKED_REASON),
+	    !amend_field(transaction, address, ARGS(BLOCKED_REASON),
 			 reason ? cJSON_CreateString(reason) : NULL, err))
 		return false;
 	return finished == plan->closed || !yml_get(plan->node, "header") ||
-	       set_status(draft, plan, finished ? "complete" : "active", err);
+	       set_status(transaction, plan, finished ? "complete" : "active", err);
 }
 
 static char *slug_of(const char *title)
@@ -110,10 +110,10 @@ static char *slug_of(const char *title)
 	return slug;
 }
 
-char *task_archive_plan(struct draft *draft, const struct plan *plan, GError **err)
+char *task_archive_plan(struct transaction *transaction, const struct plan *plan, GError **err)
 {
 	if (plan->id)
-		return set_status(draft, plan, "archived", err) ? g_strdup(plan->path) : NULL;
+		return set_status(transaction, plan, "archived", err) ? g_strdup(plan->path) : NULL;
 
 	struct day_text today = day_format(day_today());
 	g_autofree char *slug = slug_of(plan->title);
@@ -127,12 +127,12 @@ char *task_archive_plan(struct draft *draft, const struct plan *plan, GError **e
 		if (++count > 1)
 			g_string_append_printf(path, "-%u", count);
 		g_string_append(path, ".yaml");
-		if (!snapshot_read(draft->files, path->str, &taken, err))
+		if (!snapshot_read(transaction->files, path->str, &taken, err))
 			return NULL;
 	} while (taken);
-	if (!snapshot_read(draft->files, plan->path, &text, err))
+	if (!snapshot_read(transaction->files, plan->path, &text, err))
 		return NULL;
-	snapshot_put(draft->files, path->str, text);
-	snapshot_put(draft->files, plan->path, NULL);
+	snapshot_put(transaction->files, path->str, text);
+	snapshot_put(transaction->files, plan->path, NULL);
 	return g_strdup(path->str);
 }

@@ -7,7 +7,7 @@
 #define BLOCKED_REASON "blocked_reason"
 
 /* The plan as the draft has it. Refuses if there is none. */
-struct plan *task_load_plan(struct draft *draft, GError **err);
+struct plan *task_load_plan(struct transaction *transaction, GError **err);
 
 /*
  * The task that `key` names. With none, the one that is meant: the next to start, or the only
@@ -20,8 +20,8 @@ const struct task *task_choose(const struct plan *plan, const char *key, enum ta
 bool task_may_become(const struct task *task, enum task_state to, GError **err);
 
 /* `reason`, which may be NULL, says why it is blocked. The plan's own status follows its tasks. */
-bool task_set_state(struct draft *draft, const struct plan *plan, const struct task *task,
-		    enum task_state to, const char *reason, GError **err);
+bool task_set_state(struct transaction *transaction, const struct plan *plan,
+		    const struct task *task, enum task_state to, const char *reason, GError **err);
 
 /* Returns where the plan is now. */
-char *task_archive_plan(struct draft *draft, const struct plan *plan, GError **err);
+char *task_archive_plan(struct transaction *transaction, const struct plan *plan, GError **err);

@@ -5,7 +5,7 @@
 #include "memory/item-edit.h"
 #include "memory/todo.h"
 
-#define TODO (&artifacts[ARTIFACT_TODO])
+#define TODO (&kinds[KIND_TODO])
 #define CANDIDATES_SHOWN 5
 
 const char *const todo_titles[TODO_SECTIONS] = { "⇶ Critical", "⇉ Degraded", "→ Normal",
@@ -15,7 +15,7 @@ cJSON *todo_describe(const struct entry *item)
 {
 	struct slice tag = item_parse(item->block).tag;
 	bool numbered = item->number != NO_NUMBER;
-	g_autofree char *id = numbered ? artifact_cite(TODO, item->number) : slice_dup(tag);
+	g_autofree char *id = numbered ? kind_cite(TODO, item->number) : slice_dup(tag);
 	cJSON *json = cJSON_CreateObject();
 
 	json_add_number(json, "number", item->number);
@@ -70,10 +70,10 @@ static GBytes *with_heading(const struct md_doc *doc, enum todo_section section,
 }
 
 /* Also the proof that it stands where it should, as an item of its own. */
-static cJSON *read_back(struct draft *draft, const char *path, enum todo_section section,
-			const char *content, GError **err)
+static cJSON *read_back(struct transaction *transaction, const char *path,
+			enum todo_section section, const char *content, GError **err)
 {
-	g_autoptr(Log) log = draft_read(draft, TODO, path, err);
+	g_autoptr(Log) log = transaction_read(transaction, TODO, path, err);
 
 	for (size_t i = log ? log->count : 0; i--;)
 		if (todo_state(&log->entries[i]) == section &&
@@ -86,26 +86,27 @@ static cJSON *read_back(struct draft *draft, const char *path, enum todo_section
 }
 
 /* Makes the file and the heading, one at a time, if they are missing. */
-static cJSON *put_item(struct draft *draft, const char *path, enum todo_section section,
+static cJSON *put_item(struct transaction *transaction, const char *path, enum todo_section section,
 		       const char *content, bool is_plain, GError **err)
 {
 	for (int tries = 0; tries < 3; tries++) {
-		g_autoptr(Log) log = draft_read(draft, TODO, path, err);
+		g_autoptr(Log) log = transaction_read(transaction, TODO, path, err);
 		if (!log)
 			return NULL;
 		const struct md_block *heading;
 		bool found = find_list(log, section, is_plain, &heading);
-		draft_put(draft, path,
-			  found ? item_insert(log->md, heading, content, section == TODO_RESOLVED)
-				: with_heading(log->md, section, is_plain));
+		transaction_put(
+			transaction, path,
+			found ? item_insert(log->md, heading, content, section == TODO_RESOLVED)
+			      : with_heading(log->md, section, is_plain));
 		if (found)
 			break;
 	}
-	return read_back(draft, path, section, content, err);
+	return read_back(transaction, path, section, content, err);
 }
 
-static char *create_entity(struct draft *draft, enum todo_section severity, const char *text,
-			   GError **err)
+static char *create_entity(struct transaction *transaction, enum todo_section severity,
+			   const char *text, GError **err)
 {
 	g_autoptr(cJSON) record = cJSON_CreateObject();
 
@@ -117,8 +118,8 @@ static char *create_entity(struct draft *draft, enum todo_section severity, cons
 	cJSON_AddStringToObject(reconciliation, "schema_version", "agentera.todoReconciliation.v1");
 	cJSON_AddTrueToObject(mirror, "present");
 	cJSON_AddItemToObject(reconciliation, "public", mirror);
-	return record_put_in_order(draft, ENTITY_TODO, record, err)
-		       ? record_create_entity(draft, ENTITY_TODO, record)
+	return record_put_in_order(transaction, ENTITY_TODO, record, err)
+		       ? record_create_entity(transaction, ENTITY_TODO, record)
 		       : NULL;
 }
 
@@ -131,19 +132,19 @@ static bool takes_numbers(const struct log *log)
 	return true;
 }
 
-cJSON *todo_add(struct draft *draft, enum todo_section severity, const char *type, const char *text,
-		GError **err)
+cJSON *todo_add(struct transaction *transaction, enum todo_section severity, const char *type,
+		const char *text, GError **err)
 {
-	const char *path = layout_path(draft->layout, ARTIFACT_TODO, err);
-	g_autoptr(Log) log = path ? draft_read(draft, TODO, path, err) : NULL;
+	const char *path = layout_path(transaction->layout, KIND_TODO, err);
+	g_autoptr(Log) log = path ? transaction_read(transaction, TODO, path, err) : NULL;
 	g_autofree char *words = item_words(text);
 	g_autofree char *body = type ? g_strdup_printf("[%s] %s", type, words) : g_strdup(words);
 	g_autofree char *named = NULL;
 
 	if (!log || (!*words && !error_refuse(err, "an item needs some text")))
 		return NULL;
-	if (entity_mode(draft->files)) {
-		g_autofree char *id = create_entity(draft, severity, body, err);
+	if (entity_mode(transaction->files)) {
+		g_autofree char *id = create_entity(transaction, severity, body, err);
 		if (!id)
 			return NULL;
 		named = g_strdup_printf("[id:%s] %s", id, body);
@@ -154,7 +155,7 @@ cJSON *todo_add(struct draft *draft, enum todo_section severity, const char *typ
 		named = g_strdup(body);
 	}
 	g_autofree char *content = g_strconcat(log->is_plain ? "" : "[ ] ", named, NULL);
-	return put_item(draft, path, severity, content, log->is_plain, err);
+	return put_item(transaction, path, severity, content, log->is_plain, err);
 }
 
 static char *folded(struct slice text)
@@ -260,8 +261,8 @@ static char *reopened_content(const struct entry *entry)
 	return g_string_free(content, FALSE);
 }
 
-static bool mirror_in_entity(struct draft *draft, const struct entry *item, enum todo_section to,
-			     GError **err)
+static bool mirror_in_entity(struct transaction *transaction, const struct entry *item,
+			     enum todo_section to, GError **err)
 {
 	g_autofree char *id = slice_dup(item_parse(item->block).tag);
 	g_autofree char *path = entity_is_id(id) ? entity_path(ENTITY_TODO, id) : NULL;
@@ -271,7 +272,8 @@ static bool mirror_in_entity(struct draft *draft, const struct entry *item, enum
 	};
 	GBytes *text = NULL;
 
-	if (path && entity_mode(draft->files) && !snapshot_read(draft->files, path, &text, err))
+	if (path && entity_mode(transaction->files) &&
+	    !snapshot_read(transaction->files, path, &text, err))
 		return false;
 	g_autoptr(Entity) entity = text ? entity_parse(path, text, err) : NULL;
 	if (!entity)
@@ -285,7 +287,7 @@ static bool mirror_in_entity(struct draft *draft, const struct entry *item, enum
 			yml_edit_set(edit, mirror, changes[i][0],
 				     cJSON_CreateString(changes[i][1]));
 	}
-	return draft_apply(draft, path, edit, err);
+	return transaction_apply(transaction, path, edit, err);
 }
 
 static char *content_for(const struct entry *item, enum todo_section to, const char *note)
@@ -297,11 +299,11 @@ static char *content_for(const struct entry *item, enum todo_section to, const c
 	return slice_dup(item->block->content);
 }
 
-cJSON *todo_move(struct draft *draft, const char *which, enum todo_section to, const char *note,
-		 GError **err)
+cJSON *todo_move(struct transaction *transaction, const char *which, enum todo_section to,
+		 const char *note, GError **err)
 {
-	const char *path = layout_path(draft->layout, ARTIFACT_TODO, err);
-	g_autoptr(Log) log = path ? draft_read(draft, TODO, path, err) : NULL;
+	const char *path = layout_path(transaction->layout, KIND_TODO, err);
+	g_autoptr(Log) log = path ? transaction_read(transaction, TODO, path, err) : NULL;
 	const struct entry *item = log ? find_item(log, which, err) : NULL;
 
 	if (!item)
@@ -313,11 +315,11 @@ cJSON *todo_move(struct draft *draft, const char *which, enum todo_section to, c
 		return NULL;
 	}
 	g_autofree char *content = content_for(item, to, note);
-	draft_put(draft, path, item_remove(log->md, item->block));
-	g_autoptr(cJSON) moved = put_item(draft, path, to, content, log->is_plain, err);
-	if (!moved || !mirror_in_entity(draft, item, to, err) ||
-	    (to == TODO_RESOLVED && !entity_mode(draft->files) &&
-	     !draft_compact(draft, TODO, path, err)))
+	transaction_put(transaction, path, item_remove(log->md, item->block));
+	g_autoptr(cJSON) moved = put_item(transaction, path, to, content, log->is_plain, err);
+	if (!moved || !mirror_in_entity(transaction, item, to, err) ||
+	    (to == TODO_RESOLVED && !entity_mode(transaction->files) &&
+	     !transaction_compact(transaction, TODO, path, err)))
 		return NULL;
 	return g_steal_pointer(&moved);
 }

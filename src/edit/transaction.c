@@ -8,31 +8,31 @@
 #include "history/trunk-text.h"
 #include "memory/stored-log.h"
 
-struct draft *draft_begin(struct repo *repo, GError **err)
+struct transaction *transaction_begin(struct repo *repo, GError **err)
 {
-	g_autoptr(Draft) draft = g_new(struct draft, 1);
+	g_autoptr(Transaction) transaction = g_new(struct transaction, 1);
 
-	*draft = (struct draft){ .repo = repo,
-				 .before = snapshot_of_worktree(repo),
-				 .files = snapshot_of_worktree(repo),
-				 .compacted = g_ptr_array_new_with_free_func(g_free),
-				 .warnings = g_ptr_array_new_with_free_func(g_free) };
-	if (!(draft->lock = worktree_lock(repo, err)) ||
-	    !(draft->layout = layout_load(draft->files, err)))
+	*transaction = (struct transaction){ .repo = repo,
+					     .before = snapshot_of_worktree(repo),
+					     .files = snapshot_of_worktree(repo),
+					     .compacted = g_ptr_array_new_with_free_func(g_free),
+					     .warnings = g_ptr_array_new_with_free_func(g_free) };
+	if (!(transaction->lock = worktree_lock(repo, err)) ||
+	    !(transaction->layout = layout_load(transaction->files, err)))
 		return NULL;
-	return g_steal_pointer(&draft);
+	return g_steal_pointer(&transaction);
 }
 
-void draft_free(struct draft *draft)
+void transaction_free(struct transaction *transaction)
 {
-	g_clear_pointer(&draft->layout, layout_free);
-	snapshot_free(draft->files);
-	snapshot_free(draft->before);
-	cJSON_Delete(draft->rows);
-	g_ptr_array_unref(draft->compacted);
-	g_ptr_array_unref(draft->warnings);
-	g_clear_pointer(&draft->lock, file_unlock);
-	g_free(draft);
+	g_clear_pointer(&transaction->layout, layout_free);
+	snapshot_free(transaction->files);
+	snapshot_free(transaction->before);
+	cJSON_Delete(transaction->rows);
+	g_ptr_array_unref(transaction->compacted);
+	g_ptr_array_unref(transaction->warnings);
+	g_clear_pointer(&transaction->lock, file_unlock);
+	g_free(transaction);
 }
 
 /* In Markdown they parse, but whatever is put among them may go with the losing side. */
@@ -43,8 +43,8 @@ static bool has_conflict_markers(struct slice text)
 	return pattern_matches(&markers, text);
 }
 
-struct log *draft_parse(struct snapshot *files, const struct artifact *artifact, const char *path,
-			GError **err)
+struct log *transaction_parse(struct snapshot *files, const struct kind *kind, const char *path,
+			      GError **err)
 {
 	GBytes *text;
 
@@ -56,65 +56,68 @@ struct log *draft_parse(struct snapshot *files, const struct artifact *artifact,
 			   "settle the conflict first; 'git agentera resolve' may do it for you");
 		return NULL;
 	}
-	return log_read(files, artifact, path, err);
+	return log_read(files, kind, path, err);
 }
 
-struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
-		       GError **err)
+struct log *transaction_read(struct transaction *transaction, const struct kind *kind,
+			     const char *path, GError **err)
 {
-	return draft_parse(draft->files, artifact, path, err);
+	return transaction_parse(transaction->files, kind, path, err);
 }
 
-bool draft_put(struct draft *draft, const char *path, GBytes *text)
+bool transaction_put(struct transaction *transaction, const char *path, GBytes *text)
 {
 	g_autoptr(GBytes) taken = text;
 
 	if (taken)
-		snapshot_put(draft->files, path, taken);
+		snapshot_put(transaction->files, path, taken);
 	return taken;
 }
 
-bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, GError **err)
+bool transaction_apply(struct transaction *transaction, const char *path, struct yml_edit *edit,
+		       GError **err)
 {
-	return draft_put(draft, path, yml_edit_finish(edit, err)) || error_in_file(err, path);
+	return transaction_put(transaction, path, yml_edit_finish(edit, err)) ||
+	       error_in_file(err, path);
 }
 
-bool draft_append(struct draft *draft, const char *path, const cJSON *rows, GError **err)
+bool transaction_append(struct transaction *transaction, const char *path, const cJSON *rows,
+			GError **err)
 {
 	GBytes *old;
 
-	if (!snapshot_read(draft->files, path, &old, err))
+	if (!snapshot_read(transaction->files, path, &old, err))
 		return false;
 	GString *text = g_string_new(NULL);
 	string_add(text, slice_of_bytes(old));
 	if (text->len && text->str[text->len - 1] != '\n')
 		g_string_append_c(text, '\n');
 	jsonl_add(text, rows);
-	draft->rows = cJSON_Duplicate(rows, true);
-	return draft_put(draft, path, g_string_free_to_bytes(text));
+	transaction->rows = cJSON_Duplicate(rows, true);
+	return transaction_put(transaction, path, g_string_free_to_bytes(text));
 }
 
-bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
-		   GError **err)
+bool transaction_compact(struct transaction *transaction, const struct kind *kind, const char *path,
+			 GError **err)
 {
 	GBytes *text;
 
-	if (!snapshot_read(draft->files, path, &text, err))
+	if (!snapshot_read(transaction->files, path, &text, err))
 		return false;
-	GBytes *compacted = compact_text(draft->repo, artifact, path, text, err);
+	GBytes *compacted = compact_text(transaction->repo, kind, path, text, err);
 	if (compacted && !bytes_equal(compacted, text))
-		g_ptr_array_add(draft->compacted, g_strdup(path));
-	return draft_put(draft, path, compacted);
+		g_ptr_array_add(transaction->compacted, g_strdup(path));
+	return transaction_put(transaction, path, compacted);
 }
 
-bool draft_write(struct draft *draft, GError **err)
+bool transaction_write(struct transaction *transaction, GError **err)
 {
-	if (!draft->rows)
-		return save_edits(draft->before, draft->files, err);
-	const char *path = snapshot_edited(draft->files)->pdata[0];
-	g_autofree char *file = worktree_locate(draft->repo, path, err);
-	return file && sparse_check_out(draft->repo, path, err) &&
-	       jsonl_append(file, draft->rows, err);
+	if (!transaction->rows)
+		return save_edits(transaction->before, transaction->files, err);
+	const char *path = snapshot_edited(transaction->files)->pdata[0];
+	g_autofree char *file = worktree_locate(transaction->repo, path, err);
+	return file && sparse_check_out(transaction->repo, path, err) &&
+	       jsonl_append(file, transaction->rows, err);
 }
 
 /* Their places are in a text that was never saved, so only their words are given. */
@@ -136,16 +139,16 @@ static bool refuse_errors(const GPtrArray *findings, GError **err)
 	return false;
 }
 
-bool draft_save(struct draft *draft, GError **err)
+bool transaction_save(struct transaction *transaction, GError **err)
 {
-	g_autoptr(GPtrArray) findings =
-		check_edit(draft->before, draft->files, snapshot_edited(draft->files), err);
+	g_autoptr(GPtrArray) findings = check_edit(transaction->before, transaction->files,
+						   snapshot_edited(transaction->files), err);
 
 	if (!findings)
 		return false;
 	if (findings_count(findings, LEVEL_ERROR))
 		return refuse_errors(findings, err);
 	for_each_ptr(const struct finding, finding, findings)
-		g_ptr_array_add(draft->warnings, finding_format(finding));
-	return draft_write(draft, err);
+		g_ptr_array_add(transaction->warnings, finding_format(finding));
+	return transaction_write(transaction, err);
 }

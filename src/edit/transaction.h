@@ -1,6 +1,6 @@
 /*
  * A change to a project's files, drawn up in memory under the work tree's lock. Nothing reaches
- * the disk before draft_save(), so a change that is refused halfway leaves no trace.
+ * the disk before transaction_save(), so a change that is refused halfway leaves no trace.
  */
 #pragma once
 
@@ -10,42 +10,44 @@
 #include "memory/layout.h"
 #include "memory/log.h"
 
-typedef struct draft {
+typedef struct transaction {
 	struct repo *repo;
 	struct file_lock *lock;
 	struct snapshot *before; /* the work tree as it was */
 	struct snapshot *files;  /* as it will be; change it with snapshot_put() */
 	struct layout *layout;
-	cJSON *rows;          /* from draft_append(), or NULL */
-	GPtrArray *compacted; /* the paths that draft_compact() has changed */
-	GPtrArray *warnings;  /* lines for the user, from draft_save() */
-} Draft;
+	cJSON *rows;          /* from transaction_append(), or NULL */
+	GPtrArray *compacted; /* the paths that transaction_compact() has changed */
+	GPtrArray *warnings;  /* lines for the user, from transaction_save() */
+} Transaction;
 
-/* Takes the lock, and holds it until draft_free(). */
-struct draft *draft_begin(struct repo *repo, GError **err);
-void draft_free(struct draft *draft);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
+/* Takes the lock, and holds it until transaction_free(). */
+struct transaction *transaction_begin(struct repo *repo, GError **err);
+void transaction_free(struct transaction *transaction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
 
 /* The file as the draft has it, empty if it is absent. Refuses one that does not parse. */
-struct log *draft_read(struct draft *draft, const struct artifact *artifact, const char *path,
-		       GError **err);
+struct log *transaction_read(struct transaction *transaction, const struct kind *kind,
+			     const char *path, GError **err);
 /* The same for a reader, who needs no lock. */
-struct log *draft_parse(struct snapshot *files, const struct artifact *artifact, const char *path,
-			GError **err);
+struct log *transaction_parse(struct snapshot *files, const struct kind *kind, const char *path,
+			      GError **err);
 /* Ends an edit of that file, and puts the result in the draft. */
-bool draft_apply(struct draft *draft, const char *path, struct yml_edit *edit, GError **err);
+bool transaction_apply(struct transaction *transaction, const char *path, struct yml_edit *edit,
+		       GError **err);
 /* Takes over `text`. NULL stands for a step that failed, and gives false. */
-bool draft_put(struct draft *draft, const char *path, GBytes *text);
+bool transaction_put(struct transaction *transaction, const char *path, GBytes *text);
 /*
  * Adds a line for each of `rows` to a log of JSON Lines; that must be the draft's only edit. Other
  * tools append there without our lock, so the file is never replaced.
  */
-bool draft_append(struct draft *draft, const char *path, const cJSON *rows, GError **err);
+bool transaction_append(struct transaction *transaction, const char *path, const cJSON *rows,
+			GError **err);
 /* Compacts the file, as far as the trunk's commits hold its text. */
-bool draft_compact(struct draft *draft, const struct artifact *artifact, const char *path,
-		   GError **err);
+bool transaction_compact(struct transaction *transaction, const struct kind *kind, const char *path,
+			 GError **err);
 
 /* Replaces each file that differs, as one change (git/save.h). */
-bool draft_write(struct draft *draft, GError **err);
+bool transaction_write(struct transaction *transaction, GError **err);
 /* The same, but refuses a change that brings in an error, as the commit hook would. */
-bool draft_save(struct draft *draft, GError **err);
+bool transaction_save(struct transaction *transaction, GError **err);

@@ -1,12 +1,12 @@
 #include "git/worktree-list.h"
 
-static void sibling_free(void *data)
+static void worktree_free(void *data)
 {
-	struct sibling *sibling = data;
+	struct worktree *worktree = data;
 
-	g_free(sibling->path);
-	g_free(sibling->branch);
-	g_free(sibling);
+	g_free(worktree->path);
+	g_free(worktree->branch);
+	g_free(worktree);
 }
 
 /* What follows `label` and a space, or NULL. */
@@ -17,27 +17,27 @@ static const char *value_of(const char *field, const char *label)
 	return !strncmp(field, label, len) && field[len] == ' ' ? field + len + 1 : NULL;
 }
 
-GPtrArray *siblings_list(const struct repo *repo, GError **err)
+GPtrArray *worktrees_list(const struct repo *repo, GError **err)
 {
 	g_autoptr(GBytes) output =
 		git_read(repo, ARGS("worktree", "list", "--porcelain", "-z"), err);
 	struct slice rest = slice_of_bytes(output);
-	struct sibling *last = NULL;
+	struct worktree *last = NULL;
 	bool bare = false;
 
 	if (!output)
 		return NULL;
-	GPtrArray *siblings = g_ptr_array_new_with_free_func(sibling_free);
+	GPtrArray *worktrees = g_ptr_array_new_with_free_func(worktree_free);
 	for (const char *field, *value; (field = git_next_field(&rest));) {
 		if ((value = value_of(field, "worktree"))) {
-			last = g_new0(struct sibling, 1);
-			last->is_main = !siblings->len;
+			last = g_new0(struct worktree, 1);
+			last->is_main = !worktrees->len;
 			/* Git names the git dir, where that does not lie in the main work tree. */
 			last->path =
 				g_strdup(last->is_main && !strcmp(repo->git_dir, repo->common_dir)
 						 ? repo->top
 						 : value);
-			g_ptr_array_add(siblings, last);
+			g_ptr_array_add(worktrees, last);
 		} else if (last && (value = value_of(field, "HEAD")) && value[strspn(value, "0")]) {
 			last->head = object_id_of(slice_of(value));
 		} else if (last && (value = value_of(field, "branch"))) {
@@ -48,8 +48,8 @@ GPtrArray *siblings_list(const struct repo *repo, GError **err)
 		bare |= !strcmp(field, "bare");
 	}
 	if (bare)
-		g_ptr_array_remove_index(siblings, 0);
-	return siblings;
+		g_ptr_array_remove_index(worktrees, 0);
+	return worktrees;
 }
 
 /* The folder itself may have gone. */
@@ -65,22 +65,22 @@ static char *real_path(const struct repo *repo, const char *typed)
 	return real ? real : g_build_filename(real_parent ? real_parent : parent, name, NULL);
 }
 
-const struct sibling *siblings_find(const GPtrArray *siblings, const struct repo *repo,
-				    const char *typed, GError **err)
+const struct worktree *worktrees_find(const GPtrArray *worktrees, const struct repo *repo,
+				      const char *typed, GError **err)
 {
 	g_autofree char *path = real_path(repo, typed);
 	g_autofree char *suffix = g_strconcat("/", typed, NULL);
-	const struct sibling *by_branch = NULL, *by_name = NULL;
+	const struct worktree *by_branch = NULL, *by_name = NULL;
 	unsigned namesakes = 0;
 
-	for_each_ptr(const struct sibling, sibling, siblings) {
-		g_autofree char *real = real_path(repo, sibling->path);
+	for_each_ptr(const struct worktree, worktree, worktrees) {
+		g_autofree char *real = real_path(repo, worktree->path);
 		if (!strcmp(real, path))
-			return sibling;
-		if (sibling->branch && !strcmp(sibling_name(sibling), typed))
-			by_branch = sibling;
-		if (g_str_has_suffix(sibling->path, suffix))
-			by_name = namesakes++ ? NULL : sibling;
+			return worktree;
+		if (worktree->branch && !strcmp(worktree_name(worktree), typed))
+			by_branch = worktree;
+		if (g_str_has_suffix(worktree->path, suffix))
+			by_name = namesakes++ ? NULL : worktree;
 	}
 	if (!by_branch && !by_name) {
 		error_refuse(err, "'%s' is not a worktree of this repository", typed);
@@ -89,17 +89,17 @@ const struct sibling *siblings_find(const GPtrArray *siblings, const struct repo
 	return by_branch ? by_branch : by_name;
 }
 
-const char *sibling_name(const struct sibling *sibling)
+const char *worktree_name(const struct worktree *worktree)
 {
-	if (!sibling->branch)
-		return sibling->head.hex;
-	return sibling->branch +
-	       (g_str_has_prefix(sibling->branch, BRANCH_PREFIX) ? strlen(BRANCH_PREFIX) : 0);
+	if (!worktree->branch)
+		return worktree->head.hex;
+	return worktree->branch +
+	       (g_str_has_prefix(worktree->branch, BRANCH_PREFIX) ? strlen(BRANCH_PREFIX) : 0);
 }
 
-bool sibling_exists(const struct sibling *sibling)
+bool worktree_exists(const struct worktree *worktree)
 {
-	g_autofree char *link = g_build_filename(sibling->path, ".git", NULL);
+	g_autofree char *link = g_build_filename(worktree->path, ".git", NULL);
 
 	return g_file_test(link, G_FILE_TEST_EXISTS);
 }

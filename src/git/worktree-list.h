@@ -5,23 +5,23 @@
 
 #define BRANCH_PREFIX "refs/heads/"
 
-struct sibling {
+struct worktree {
 	char *path;
 	char *branch;          /* a full ref; NULL if HEAD is detached */
 	struct object_id head; /* empty before the first commit */
 	bool is_main, locked;
 };
 
-/* An array of struct sibling, the main one first. A bare repository is left out. */
-GPtrArray *siblings_list(const struct repo *repo, GError **err);
+/* An array of struct worktree, the main one first. A bare repository is left out. */
+GPtrArray *worktrees_list(const struct repo *repo, GError **err);
 
 /* By a path as the user typed it, else by a branch, else by a folder's name that only one has. */
-const struct sibling *siblings_find(const GPtrArray *siblings, const struct repo *repo,
-				    const char *typed, GError **err);
+const struct worktree *worktrees_find(const GPtrArray *worktrees, const struct repo *repo,
+				      const char *typed, GError **err);
 
 /* Without BRANCH_PREFIX; or the commit, if HEAD is detached. */
-const char *sibling_name(const struct sibling *sibling);
-bool sibling_exists(const struct sibling *sibling);
+const char *worktree_name(const struct worktree *worktree);
+bool worktree_exists(const struct worktree *worktree);
 
 /* The best common ancestor. Refuses histories that have none. */
 char *git_merge_base(const struct repo *repo, const char *one, const char *other, GError **err);

@@ -29,18 +29,18 @@ static void difference_free(void *data)
 
 /* Takes over `changes`, which may be NULL. */
 static struct difference *add(struct comparison *comparison, enum happening what,
-			      const struct journal *journal, const struct entry *entry,
+			      const struct stored_log *stored_log, const struct entry *entry,
 			      GPtrArray *changes)
 {
-	const struct artifact *artifact = journal->log->artifact;
-	const char *id = entry ? journal_id(journal, entry) : NULL;
-	enum entity_kind_id kind =
-		entry && entry->archived ? ENTITY_CYCLE_SUMMARY : entity_kind_for(artifact);
+	const struct kind *kind = stored_log->log->kind;
+	const char *id = entry ? stored_log_id(stored_log, entry) : NULL;
+	enum entity_kind_id entity_kind =
+		entry && entry->archived ? ENTITY_CYCLE_SUMMARY : entity_kind_for(kind);
 	struct difference difference = {
 		.what = what,
-		.artifact = artifact,
-		.path = id ? g_path_get_dirname(entity_kinds[kind].folder)
-			   : g_strdup(journal->path),
+		.kind = kind,
+		.path = id ? g_path_get_dirname(entity_kinds[entity_kind].folder)
+			   : g_strdup(stored_log->path),
 		.number = entry ? entry->number : NO_NUMBER,
 		.former_number = NO_NUMBER,
 		.id = g_strdup(id),
@@ -78,7 +78,7 @@ static GPtrArray *changed_fields(const struct entry *before, const struct entry 
 	return fields_diff(old, new);
 }
 
-static void compare_entry(struct comparison *comparison, const struct journal *journal,
+static void compare_entry(struct comparison *comparison, const struct stored_log *stored_log,
 			  const struct entry *before, const struct entry *after)
 {
 	g_autoptr(GPtrArray) changes = changed_fields(before, after);
@@ -89,24 +89,24 @@ static void compare_entry(struct comparison *comparison, const struct journal *j
 		what = after->archived ? ENTRY_ARCHIVED : ENTRY_RESTORED;
 	if (what == ENTRY_CHANGED && !changes->len && before->number == after->number)
 		return;
-	add(comparison, what, journal, after, g_steal_pointer(&changes))->former_number =
+	add(comparison, what, stored_log, after, g_steal_pointer(&changes))->former_number =
 		moved ? before->number : NO_NUMBER;
 }
 
 /* An id says which entity is which, whatever they hold. */
-static void pair_by_id(struct pairing *pairing, struct journal *const sides[2])
+static void pair_by_id(struct pairing *pairing, struct stored_log *const sides[2])
 {
 	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for (size_t i = 0; i < pairing->before->count; i++) {
-		g_hash_table_insert(by_id,
-				    (char *)journal_id(sides[BEFORE], &pairing->before->entries[i]),
-				    &pairing->before->entries[i]);
+		g_hash_table_insert(
+			by_id, (char *)stored_log_id(sides[BEFORE], &pairing->before->entries[i]),
+			&pairing->before->entries[i]);
 		pairing->successors[i] = NULL;
 	}
 	for (size_t i = 0; i < pairing->after->count; i++) {
 		const struct entry *before = g_hash_table_lookup(
-			by_id, journal_id(sides[AFTER], &pairing->after->entries[i]));
+			by_id, stored_log_id(sides[AFTER], &pairing->after->entries[i]));
 		pairing->predecessors[i] = before;
 		if (before)
 			pairing->successors[before - pairing->before->entries] =
@@ -114,7 +114,7 @@ static void pair_by_id(struct pairing *pairing, struct journal *const sides[2])
 	}
 }
 
-static void compare_entries(struct comparison *comparison, struct journal *const sides[2])
+static void compare_entries(struct comparison *comparison, struct stored_log *const sides[2])
 {
 	g_autoptr(Pairing) pairing = pairing_find(sides[BEFORE]->log, sides[AFTER]->log);
 
@@ -144,7 +144,7 @@ static cJSON *prose_of(const struct log *log)
 	for (const struct md_block *block = log->md->blocks;
 	     block < log->md->blocks + log->md->count; block++) {
 		if (block->kind == MD_HEADING ||
-		    (block->kind == MD_ITEM && log->artifact->format == FORMAT_ITEMS))
+		    (block->kind == MD_ITEM && log->kind->format == FORMAT_ITEMS))
 			continue;
 		g_autofree char *heading =
 			block->parent ? slice_dup(block->parent->content) : g_strdup("text");
@@ -164,45 +164,44 @@ static cJSON *rest_of(const struct log *log)
 		return prose_of(log);
 	cJSON *rest = log->yml->root ? yml_to_json(log->yml->root) : cJSON_CreateObject();
 	if (log->list)
-		cJSON_DeleteItemFromObjectCaseSensitive(rest, log->artifact->list_key);
+		cJSON_DeleteItemFromObjectCaseSensitive(rest, log->kind->list_key);
 	if (log->archive)
 		cJSON_DeleteItemFromObjectCaseSensitive(rest, ARCHIVE_KEY);
 	return rest;
 }
 
-static void compare_rest(struct comparison *comparison, struct journal *const sides[2])
+static void compare_rest(struct comparison *comparison, struct stored_log *const sides[2])
 {
 	g_autoptr(cJSON) old = rest_of(sides[BEFORE]->log);
 	g_autoptr(cJSON) new = rest_of(sides[AFTER]->log);
 
 	if (fields_equal(old, new))
 		return;
-	if (sides[BEFORE]->form == JOURNAL_ABSENT)
+	if (sides[BEFORE]->form == STORED_ABSENT)
 		add(comparison, ENTRY_ADDED, sides[AFTER], NULL, NULL);
-	else if (sides[AFTER]->form == JOURNAL_ABSENT)
+	else if (sides[AFTER]->form == STORED_ABSENT)
 		add(comparison, ENTRY_REMOVED, sides[BEFORE], NULL, NULL);
 	else
 		add(comparison, ENTRY_CHANGED, sides[AFTER], NULL, fields_diff(old, new));
 }
 
-static struct journal *load(struct comparison *comparison, int side,
-			    const struct artifact *artifact, const char *path)
+static struct stored_log *load(struct comparison *comparison, int side, const struct kind *kind,
+			       const char *path)
 {
 	GError *fault = NULL;
-	struct journal *journal = journal_load(comparison->files[side], comparison->layouts[side],
-					       artifact, path, NULL, &fault);
+	struct stored_log *stored_log = stored_log_load(
+		comparison->files[side], comparison->layouts[side], kind, path, NULL, &fault);
 
-	if (!journal)
+	if (!stored_log)
 		g_ptr_array_add(comparison->faults, fault);
-	return journal;
+	return stored_log;
 }
 
-static void compare_file(struct comparison *comparison, const struct artifact *artifact,
-			 const char *path)
+static void compare_file(struct comparison *comparison, const struct kind *kind, const char *path)
 {
-	g_autoptr(Journal) after = load(comparison, AFTER, artifact, path);
-	g_autoptr(Journal) before = after ? load(comparison, BEFORE, artifact, path) : NULL;
-	struct journal *const sides[] = { before, after };
+	g_autoptr(StoredLog) after = load(comparison, AFTER, kind, path);
+	g_autoptr(StoredLog) before = after ? load(comparison, BEFORE, kind, path) : NULL;
+	struct stored_log *const sides[] = { before, after };
 
 	if (!before)
 		return;
@@ -216,17 +215,16 @@ static bool is_in_journal(const char *path)
 	enum entity_kind_id kind = entity_kind_at(path);
 
 	return kind != ENTITY_KINDS && kind != ENTITY_PLAN &&
-	       entity_replaces(&artifacts[entity_kinds[kind].artifact]);
+	       entity_replaces(&kinds[entity_kinds[kind].kind]);
 }
 
-static bool compare_many(struct comparison *comparison, const struct artifact *artifact,
-			 GError **err)
+static bool compare_many(struct comparison *comparison, const struct kind *kind, GError **err)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (int side = AFTER; side >= BEFORE; side--) {
-		g_autoptr(GPtrArray) paths = layout_list_kind(
-			comparison->layouts[side], artifact->id, comparison->files[side], err);
+		g_autoptr(GPtrArray) paths = layout_list_kind(comparison->layouts[side], kind->id,
+							      comparison->files[side], err);
 		if (!paths)
 			return false;
 		for_each_ptr(const char, path, paths) {
@@ -236,23 +234,23 @@ static bool compare_many(struct comparison *comparison, const struct artifact *a
 			snapshot_same(comparison->files[BEFORE], comparison->files[AFTER], path,
 				      &same, NULL);
 			if (!same)
-				compare_file(comparison, artifact, path);
+				compare_file(comparison, kind, path);
 		}
 	}
 	return true;
 }
 
 /* A file that is broken, but the same in both, has no bearing on what differs. */
-static bool is_untouched(struct comparison *comparison, const struct artifact *artifact)
+static bool is_untouched(struct comparison *comparison, const struct kind *kind)
 {
-	const char *path = comparison->layouts[AFTER]->paths[artifact->id];
+	const char *path = comparison->layouts[AFTER]->paths[kind->id];
 	GBytes *text;
 	bool same;
 
-	if (entity_replaces(artifact) &&
+	if (entity_replaces(kind) &&
 	    (entity_mode(comparison->files[BEFORE]) || entity_mode(comparison->files[AFTER])))
 		return false;
-	return !strcmp(path, comparison->layouts[BEFORE]->paths[artifact->id]) &&
+	return !strcmp(path, comparison->layouts[BEFORE]->paths[kind->id]) &&
 	       snapshot_read(comparison->files[AFTER], path, &text, NULL) && text &&
 	       snapshot_same(comparison->files[BEFORE], comparison->files[AFTER], path, &same,
 			     NULL) &&
@@ -269,7 +267,7 @@ GPtrArray *diff_snapshots(struct snapshot *before, struct snapshot *after, GPtrA
 
 	if (!new)
 		return NULL;
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		if (!row->path && !compare_many(&comparison, row, err))
 			return NULL;
 		if (row->path && !is_untouched(&comparison, row))

@@ -19,7 +19,7 @@ extern const char *const happening_names[];
 /* Of one entry; or, where `title` is NULL, of what a file holds beside its entries. */
 struct difference {
 	enum happening what;
-	const struct artifact *artifact;
+	const struct kind *kind;
 	char *path;
 	long number, former_number; /* NO_NUMBER for none */
 	char *id, *title;

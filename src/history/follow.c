@@ -37,33 +37,30 @@ void ledger_doubt(const struct ledger *ledger, const char *path)
 	g_ptr_array_add(ledger->doubts, g_strdup(path));
 }
 
-const struct log *ledger_recall(const struct ledger *ledger, const struct artifact *artifact,
-				GBytes *text)
+const struct log *ledger_recall(const struct ledger *ledger, const struct kind *kind, GBytes *text)
 {
 	const struct log *known = text ? g_hash_table_lookup(ledger->logs, text) : NULL;
 
-	return known && known->artifact == artifact ? known : NULL;
+	return known && known->kind == kind ? known : NULL;
 }
 
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
 		 const struct log **log, GError **err)
 {
-	const struct artifact *artifact = layout_classify(ledger->layout, path);
+	const struct kind *kind = layout_classify(ledger->layout, path);
 	GBytes *text;
 
 	*log = NULL;
 	if (!snapshot_read(snapshot, path, &text, err))
 		return false;
 	/* That version may have mapped it elsewhere. */
-	g_autoptr(Layout) layout =
-		!text && artifact && artifact->path ? layout_load(snapshot, NULL) : NULL;
-	const char *elsewhere = layout ? layout_path(layout, artifact->id, NULL) : NULL;
+	g_autoptr(Layout) layout = !text && kind && kind->path ? layout_load(snapshot, NULL) : NULL;
+	const char *elsewhere = layout ? layout_path(layout, kind->id, NULL) : NULL;
 	if (elsewhere && !snapshot_read(snapshot, elsewhere, &text, err))
 		return false;
 	if (text && !g_hash_table_contains(ledger->logs, text))
-		g_hash_table_insert(ledger->logs, g_bytes_ref(text),
-				    log_parse(artifact, text, NULL));
-	*log = ledger_recall(ledger, artifact, text);
+		g_hash_table_insert(ledger->logs, g_bytes_ref(text), log_parse(kind, text, NULL));
+	*log = ledger_recall(ledger, kind, text);
 	return true;
 }
 
@@ -71,7 +68,7 @@ bool ledger_find_new_repeats(struct ledger *ledger, struct snapshot *merged,
 			     const GPtrArray *parents, const char *path, const struct log **log,
 			     GError **err)
 {
-	bool is_old = !artifact_is_numbered(layout_classify(ledger->layout, path));
+	bool is_old = !kind_is_numbered(layout_classify(ledger->layout, path));
 	const struct log *now = NULL, *old;
 
 	*log = NULL;
@@ -103,7 +100,7 @@ static const struct entry *find_again(const struct pairing *pairing, const struc
 		       : NULL;
 }
 
-static void compare_logs(struct translation *translation, const char *path, const struct log *from,
+static void compare_logs(struct renumbering *renumbering, const char *path, const struct log *from,
 			 const struct log *to, const struct log *base)
 {
 	g_autoptr(Pairing) pairing = pairing_find(from, to);
@@ -114,7 +111,7 @@ static void compare_logs(struct translation *translation, const char *path, cons
 		const struct entry *now = find_again(pairing, entry);
 		if (!now)
 			continue;
-		translation_add(translation, from->artifact, path, entry->number, now->number);
+		renumbering_add(renumbering, from->kind, path, entry->number, now->number);
 		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {
 			lowest = entry;
 			shift = now->number - entry->number;
@@ -123,24 +120,24 @@ static void compare_logs(struct translation *translation, const char *path, cons
 	bool dropped_below =
 		lowest && lowest->archived && shift > 0 && lowest->number - first_new < G_MAXUINT16;
 	for (long number = first_new; dropped_below && number < lowest->number; number++)
-		translation_add(translation, from->artifact, path, number, number + shift);
+		renumbering_add(renumbering, from->kind, path, number, number + shift);
 }
 
-static size_t count_of_kind(const struct ledger *ledger, const struct artifact *artifact)
+static size_t count_of_kind(const struct ledger *ledger, const struct kind *kind)
 {
 	size_t count = 0;
 
 	for_each_ptr(const char, path, ledger->paths)
-		count += layout_classify(ledger->layout, path) == artifact;
+		count += layout_classify(ledger->layout, path) == kind;
 	return count;
 }
 
 bool ledger_compare_file(struct ledger *ledger, const char *path, struct source from,
 			 struct snapshot *to, struct snapshot *base, GError **err)
 {
-	const struct artifact *artifact = layout_classify(ledger->layout, path);
+	const struct kind *kind = layout_classify(ledger->layout, path);
 	const struct log *old, *new, *common = NULL;
-	bool same = !artifact_is_numbered(artifact);
+	bool same = !kind_is_numbered(kind);
 
 	if (!same && !snapshot_same(from.files, to, path, &same, err))
 		return false;
@@ -151,52 +148,51 @@ bool ledger_compare_file(struct ledger *ledger, const char *path, struct source 
 	    (base && !ledger_read(ledger, base, path, &common, err)))
 		return false;
 	/* While there is one objective, "Experiment 3" can only be one of its. */
-	bool everywhere = artifact->reach == REACH_FOLDER && count_of_kind(ledger, artifact) == 1;
+	bool everywhere = kind->reach == REACH_FOLDER && count_of_kind(ledger, kind) == 1;
 	if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
-		compare_logs(from.translation, everywhere ? NULL : path, old, new, common);
+		compare_logs(from.renumbering, everywhere ? NULL : path, old, new, common);
 	return true;
 }
 
-struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
+struct renumbering *ledger_compare(struct ledger *ledger, struct snapshot *from,
 				   struct snapshot *to, struct snapshot *base, GError **err)
 {
-	g_autoptr(Translation) translation = translation_new();
+	g_autoptr(Renumbering) renumbering = renumbering_new();
 
 	for_each_ptr(const char, path, ledger->paths)
-		if (!ledger_compare_file(ledger, path, (struct source){ from, translation, NULL },
+		if (!ledger_compare_file(ledger, path, (struct source){ from, renumbering, NULL },
 					 to, base, err))
 			return NULL;
-	return g_steal_pointer(&translation);
+	return g_steal_pointer(&renumbering);
 }
 
 bool source_translate(const struct ledger *ledger, struct source source, struct source base,
 		      const char *path, bool own, GBytes **text, GError **err)
 {
-	const struct artifact *artifact = layout_classify(ledger->layout, path);
+	const struct kind *kind = layout_classify(ledger->layout, path);
 	GBytes *saved, *base_text = NULL;
 
 	if (!snapshot_read(source.files, path, &saved, err) ||
 	    (base.files && !snapshot_read(base.files, path, &base_text, err)))
 		return false;
 	struct text_form form;
-	bool moves = saved && !artifact->foreign && translation_moves_anything(source.translation);
+	bool moves = saved && !kind->foreign && renumbering_moves_anything(source.renumbering);
 	g_autoptr(GBytes) plain = moves ? text_to_plain(saved, &form, NULL) : NULL;
-	g_autoptr(Log) log = plain && own && artifact_is_numbered(artifact)
-				     ? log_parse(artifact, plain, NULL)
-				     : NULL;
+	g_autoptr(Log) log =
+		plain && own && kind_is_numbered(kind) ? log_parse(kind, plain, NULL) : NULL;
 	g_autoptr(Splice) splice = splice_new(slice_of_bytes(plain));
-	struct rewriting how = { source.translation, path, slice_of_bytes(base_text),
-				 base.translation, own ? NULL : artifact };
+	struct rewriting how = { source.renumbering, path, slice_of_bytes(base_text),
+				 base.renumbering, own ? NULL : kind };
 
 	for (size_t i = 0; log && i < log->count; i++)
-		translate_own_number(splice, &log->entries[i],
-				     translation_apply(source.translation, artifact, path,
-						       log->entries[i].number));
+		renumber_own_number(
+			splice, &log->entries[i],
+			renumbering_apply(source.renumbering, kind, path, log->entries[i].number));
 	if (log)
-		translate_links(splice, log, &how);
-	translate_mentions(splice, slice_of_bytes(plain), &how);
-	g_autoptr(GBytes) translated = splice_is_empty(splice) ? NULL : splice_apply(splice);
-	*text = translated ? text_restore(slice_of_bytes(translated), form) : bytes_ref(saved);
+		renumber_links(splice, log, &how);
+	renumber_mentions(splice, slice_of_bytes(plain), &how);
+	g_autoptr(GBytes) renumbered = splice_is_empty(splice) ? NULL : splice_apply(splice);
+	*text = renumbered ? text_restore(slice_of_bytes(renumbered), form) : bytes_ref(saved);
 	return true;
 }
 
@@ -214,7 +210,7 @@ GBytes *follow_changes(const struct ledger *ledger, const char *path, GBytes *co
 					 { base, ours, theirs },
 					 MERGE_ALONE,
 					 .on_conflict = CONFLICT_KEEP_OURS,
-					 .leave_references = true,
+					 .leave_mentions = true,
 					 .edits_may_mix = edits_may_mix };
 	g_autoptr(MergeResult) result = merge_file(&request, err);
 	if (result && result->conflicts)
@@ -229,9 +225,9 @@ static bool has_rival_mention(struct source source, const char *path)
 
 	if (source.rival && !snapshot_read(source.rival, path, &text, NULL))
 		return true;
-	struct reference_scan scan = { .text = slice_of_bytes(text) };
-	for (const struct reference *mention; (mention = reference_next(&scan));)
-		if (translation_affects(source.translation, mention, path))
+	struct mention_scan scan = { .text = slice_of_bytes(text) };
+	for (const struct mention *mention; (mention = mention_next(&scan));)
+		if (renumbering_affects(source.renumbering, mention, path))
 			return true;
 	return !source.rival;
 }
@@ -273,12 +269,12 @@ bool source_left_mention(struct source source, struct snapshot *base, struct sna
 		if (!snapshot_same(source.files, base, path, &same, NULL) || same ||
 		    !snapshot_read(target, path, &text, NULL))
 			continue;
-		struct reference_scan scan = { .text = slice_of_bytes(text) };
-		for (const struct reference *mention; (mention = reference_next(&scan));) {
+		struct mention_scan scan = { .text = slice_of_bytes(text) };
+		for (const struct mention *mention; (mention = mention_next(&scan));) {
 			struct slice line = slice_trim(
 				slice_cut(scan.text, text_line_start(scan.text, mention->start),
 					  text_line_end(scan.text, mention->start)));
-			if (translation_affects(source.translation, mention, path) &&
+			if (renumbering_affects(source.renumbering, mention, path) &&
 			    has_line(source.files, path, line) && !has_line(base, path, line))
 				return true;
 		}

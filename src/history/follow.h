@@ -20,8 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 void ledger_doubt(const struct ledger *ledger, const char *path);
 
 /* NULL unless ledger_read() has met that text. */
-const struct log *ledger_recall(const struct ledger *ledger, const struct artifact *artifact,
-				GBytes *text);
+const struct log *ledger_recall(const struct ledger *ledger, const struct kind *kind, GBytes *text);
 
 /* Lends it. `*log` is NULL if the file is absent or does not parse. */
 bool ledger_read(struct ledger *ledger, struct snapshot *snapshot, const char *path,
@@ -37,13 +36,13 @@ bool ledger_find_new_repeats(struct ledger *ledger, struct snapshot *merged,
  * From the numbers that entries have in `from` to those that they have in `to`. Given the
  * `base` that `from` grew from, entries that are dropped by now move with their neighbours.
  */
-struct translation *ledger_compare(struct ledger *ledger, struct snapshot *from,
+struct renumbering *ledger_compare(struct ledger *ledger, struct snapshot *from,
 				   struct snapshot *to, struct snapshot *base, GError **err);
 
 /* A version of the project, and the way from its numbers to the result's. */
 struct source {
 	struct snapshot *files;
-	struct translation *translation;
+	struct renumbering *renumbering;
 	struct snapshot *rival; /* the other side, where one is known */
 };
 

@@ -5,14 +5,14 @@
 #include "memory/log.h"
 #include "memory/mention.h"
 
-static void mention_free(void *data)
+static void mention_line_free(void *data)
 {
-	struct mention *mention = data;
+	struct mention_line *mention_line = data;
 
-	g_free(mention->path);
-	g_free(mention->within);
-	g_free(mention->text);
-	g_free(mention);
+	g_free(mention_line->path);
+	g_free(mention_line->within);
+	g_free(mention_line->text);
+	g_free(mention_line);
 }
 
 static int by_offset(const void *left, const void *right)
@@ -26,13 +26,13 @@ static int by_offset(const void *left, const void *right)
 static GArray *find_offsets(const struct mention_query *query, struct slice text, bool is_artifact)
 {
 	GArray *offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
-	struct reference_scan scan = { .text = text };
+	struct mention_scan scan = { .text = text };
 
-	for (const struct reference *found;
-	     query->number != NO_NUMBER && (found = reference_next(&scan));)
-		if (found->artifact == query->artifact && found->first <= query->number &&
+	for (const struct mention *found;
+	     query->number != NO_NUMBER && (found = mention_next(&scan));)
+		if (found->kind == query->kind && found->first <= query->number &&
 		    query->number <= found->last &&
-		    (is_artifact || !found->abbreviated || query->artifact->abbreviation[1]))
+		    (is_artifact || !found->abbreviated || query->kind->abbreviation[1]))
 			g_array_append_val(offsets, found->start);
 	for (size_t at = 0; query->id && at < text.len; at++) {
 		const char *found =
@@ -58,13 +58,13 @@ static const struct entry *entry_at(const struct log *log, size_t offset)
 }
 
 static void search_file(GPtrArray *mentions, const struct mention_query *query,
-			const struct artifact *artifact, const char *path, GBytes *saved)
+			const struct kind *kind, const char *path, GBytes *saved)
 {
 	struct text_form form;
 	g_autoptr(GBytes) plain = text_to_plain(saved, &form, NULL);
 	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
-	g_autoptr(GArray) offsets = find_offsets(query, cursor.text, artifact);
-	g_autoptr(Log) log = offsets->len && artifact ? log_parse(artifact, saved, NULL) : NULL;
+	g_autoptr(GArray) offsets = find_offsets(query, cursor.text, kind);
+	g_autoptr(Log) log = offsets->len && kind ? log_parse(kind, saved, NULL) : NULL;
 	unsigned last_line = 0;
 
 	for (guint i = 0; i < offsets->len; i++) {
@@ -73,14 +73,15 @@ static void search_file(GPtrArray *mentions, const struct mention_query *query,
 		bool numbered = entry && entry->number != NO_NUMBER;
 		unsigned line = text_position(&cursor, offset).line;
 		if (line == last_line ||
-		    (numbered && artifact == query->artifact && entry->number == query->number))
+		    (numbered && kind == query->kind && entry->number == query->number))
 			continue;
 		struct slice text = slice_cut(cursor.text, text_line_start(cursor.text, offset),
 					      text_line_end(cursor.text, offset));
-		struct mention mention = { g_strdup(path), last_line = line,
-					   numbered ? artifact_cite(artifact, entry->number) : NULL,
-					   slice_dup(slice_trim(text)) };
-		g_ptr_array_add(mentions, g_memdup2(&mention, sizeof(mention)));
+		struct mention_line mention_line = { g_strdup(path), last_line = line,
+						     numbered ? kind_cite(kind, entry->number)
+							      : NULL,
+						     slice_dup(slice_trim(text)) };
+		g_ptr_array_add(mentions, g_memdup2(&mention_line, sizeof(mention_line)));
 	}
 }
 
@@ -92,24 +93,24 @@ static bool is_in_reach(const struct mention_query *query, const char *path)
 
 	if (query->id && g_str_has_prefix(name, query->id))
 		return false;
-	if (query->id || query->artifact->reach == REACH_PROJECT)
+	if (query->id || query->kind->reach == REACH_PROJECT)
 		return true;
-	return query->artifact->reach == REACH_FOLDER ? !strcmp(folder, own_folder)
-						      : !strcmp(path, query->path);
+	return query->kind->reach == REACH_FOLDER ? !strcmp(folder, own_folder)
+						  : !strcmp(path, query->path);
 }
 
 /* A coarse sieve; memory/mention.h has the last word. */
 static GPtrArray *other_files(struct repo *repo, const struct mention_query *query, GError **err)
 {
-	const struct artifact *artifact = query->artifact;
+	const struct kind *kind = query->kind;
 
 	if (query->number == NO_NUMBER && query->id)
 		return grep_files(repo, query->id, err);
-	if (query->number == NO_NUMBER || artifact->reach != REACH_PROJECT)
+	if (query->number == NO_NUMBER || kind->reach != REACH_PROJECT)
 		return g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *expression = g_strdup_printf(
 		"%s%s%ss?[ #]*([0-9]|$)", query->id ? query->id : "", query->id ? "|" : "",
-		artifact->label ? artifact->label : artifact->abbreviation);
+		kind->label ? kind->label : kind->abbreviation);
 	return grep_files(repo, expression, err);
 }
 
@@ -124,15 +125,15 @@ GPtrArray *mentions_find(struct snapshot *files, const struct layout *layout,
 	if (!others)
 		return NULL;
 	g_ptr_array_extend_and_steal(paths, others);
-	GPtrArray *mentions = g_ptr_array_new_with_free_func(mention_free);
+	GPtrArray *mentions = g_ptr_array_new_with_free_func(mention_line_free);
 	for_each_ptr(char, path, paths) {
-		const struct artifact *artifact = layout_classify(layout, path);
+		const struct kind *kind = layout_classify(layout, path);
 		GBytes *text;
-		if (artifact && (artifact->foreign || (frozen && entity_replaces(artifact))))
+		if (kind && (kind->foreign || (frozen && entity_replaces(kind))))
 			continue;
 		if (g_hash_table_add(seen, path) && is_in_reach(query, path) &&
 		    snapshot_read(files, path, &text, NULL) && text)
-			search_file(mentions, query, artifact, path, text);
+			search_file(mentions, query, kind, path, text);
 	}
 	return mentions;
 }

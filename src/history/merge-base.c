@@ -27,8 +27,7 @@ char **ancestor_found(struct process *search, GError **err)
 static bool fold(const struct ledger *ledger, struct snapshot *const version[SIDES], GError **err)
 {
 	for_each_ptr(const char, path, ledger->paths) {
-		struct merge_request request = { .artifact =
-							 layout_classify(ledger->layout, path) };
+		struct merge_request request = { .kind = layout_classify(ledger->layout, path) };
 		bool same;
 		if (!snapshot_same(version[BASE], version[THEIRS], path, &same, err))
 			return false;

@@ -49,10 +49,10 @@ GPtrArray *standings_read(struct repo *repo, const char *path, const char *targe
 	return g_steal_pointer(&texts);
 }
 
-GArray *published_breaches(struct repo *repo, const char *path, const struct log *published,
-			   const struct log *now)
+GArray *trunk_breaches(struct repo *repo, const char *path, const struct log *published,
+		       const struct log *now)
 {
-	GArray *moves = promise_breaches(published, now);
+	GArray *moves = published_breaches(published, now);
 	g_autoptr(GPtrArray) trunks =
 		moves->len ? standings_read(repo, path, NULL, true, NULL) : NULL;
 	long lowest = G_MAXLONG;
@@ -61,7 +61,7 @@ GArray *published_breaches(struct repo *repo, const char *path, const struct log
 		lowest = MIN(lowest, g_array_index(moves, struct move, i).from);
 	const struct entry *holder = log_find(now, lowest);
 	for (guint i = 0; holder && trunks && i < trunks->len; i++) {
-		g_autoptr(Log) other = log_parse(now->artifact, trunks->pdata[i], NULL);
+		g_autoptr(Log) other = log_parse(now->kind, trunks->pdata[i], NULL);
 		const struct entry *there = other ? log_find(other, lowest) : NULL;
 		if (there &&
 		    entry_print(there, PRINT_HEADLINE) == entry_print(holder, PRINT_HEADLINE))

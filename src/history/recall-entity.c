@@ -6,66 +6,66 @@
 #include "memory/entity.h"
 #include "memory/fields.h"
 
-static struct sighting *sighting_of_record(const struct entity *entity)
+static struct entry_version *entry_version_of_record(const struct entity *entity)
 {
-	struct sighting sighting = { .wording = { .fields = yml_to_json(entity->record),
-						  .title = g_strdup(""),
-						  .date = g_strdup(""),
-						  .number = NO_NUMBER },
-				     .id = g_strdup(entity->id) };
+	struct entry_version entry_version = { .wording = { .fields = yml_to_json(entity->record),
+							    .title = g_strdup(""),
+							    .date = g_strdup(""),
+							    .number = NO_NUMBER },
+					       .id = g_strdup(entity->id) };
 
-	return g_memdup2(&sighting, sizeof(sighting));
+	return g_memdup2(&entry_version, sizeof(entry_version));
 }
 
 /* NULL, without an error, if that version of the file does not parse. */
-static struct sighting *sight_entity(struct repo *repo, const struct artifact *artifact,
-				     const char *name, const char *path, GError **err)
+static struct entry_version *sight_entity(struct repo *repo, const struct kind *kind,
+					  const char *name, const char *path, GError **err)
 {
 	g_autoptr(GBytes) text = NULL;
 
 	if (!object_read(repo, name, NULL, &text, err) || !text)
 		return NULL;
 	g_autoptr(Entity) entity = entity_parse(path, text, NULL);
-	if (!entity || !artifact->list_key)
-		return entity ? sighting_of_record(entity) : NULL;
+	if (!entity || !kind->list_key)
+		return entity ? entry_version_of_record(entity) : NULL;
 	g_autoptr(cJSON) document = cJSON_CreateObject();
-	cJSON_AddItemToArray(cJSON_AddArrayToObject(document, artifact->list_key),
+	cJSON_AddItemToArray(cJSON_AddArrayToObject(document, kind->list_key),
 			     yml_to_json(entity->record));
-	g_autoptr(Log) log = log_of_json(artifact, document);
-	return log ? sighting_new(log->entries, entity->id) : NULL;
+	g_autoptr(Log) log = log_of_json(kind, document);
+	return log ? entry_version_new(log->entries, entity->id) : NULL;
 }
 
-bool history_trace_deleted(struct repo *repo, const struct artifact *artifact, GPtrArray *sightings,
+bool history_trace_deleted(struct repo *repo, const struct kind *kind, GPtrArray *entry_versions,
 			   GError **err)
 {
 	g_autoptr(GPtrArray) deletions =
-		ancestry_deletions(repo, ARGS(entity_kinds[entity_kind_for(artifact)].folder), err);
+		ancestry_deletions(repo, ARGS(entity_kinds[entity_kind_for(kind)].folder), err);
 	g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GError) failure = NULL;
 
 	if (!deletions)
 		return false;
-	for_each_ptr(const struct sighting, sighting, sightings)
-		if (sighting->id)
-			g_hash_table_add(known, sighting->id);
+	for_each_ptr(const struct entry_version, entry_version, entry_versions)
+		if (entry_version->id)
+			g_hash_table_add(known, entry_version->id);
 	for_each_ptr(const struct deletion, deletion, deletions) {
 		g_autofree char *name =
 			g_strconcat(deletion->commit.hex, "^:", deletion->path, NULL);
-		struct sighting *sighting =
-			sight_entity(repo, artifact, name, deletion->path, &failure);
+		struct entry_version *entry_version =
+			sight_entity(repo, kind, name, deletion->path, &failure);
 		if (failure)
 			return error_fatal(err, "%s", failure->message);
-		if (sighting && !g_hash_table_contains(known, sighting->id)) {
-			g_hash_table_add(known, sighting->id);
-			g_ptr_array_add(sightings, sighting);
-		} else if (sighting) {
-			sighting_free(sighting);
+		if (entry_version && !g_hash_table_contains(known, entry_version->id)) {
+			g_hash_table_add(known, entry_version->id);
+			g_ptr_array_add(entry_versions, entry_version);
+		} else if (entry_version) {
+			entry_version_free(entry_version);
 		}
 	}
 	return true;
 }
 
-bool history_deepen(struct repo *repo, const struct history *history, struct recollection *entry,
+bool history_deepen(struct repo *repo, const struct history *history, struct past_entry *entry,
 		    GError **err)
 {
 	g_autoptr(GError) failure = NULL;
@@ -73,27 +73,28 @@ bool history_deepen(struct repo *repo, const struct history *history, struct rec
 
 	if (!entry->id)
 		return true;
-	enum entity_kind_id kind = entity_kind_for(history->artifact);
+	enum entity_kind_id kind = entity_kind_for(history->kind);
 	g_autofree char *path =
 		kind < ENTITY_KINDS ? entity_path(kind, entry->id) : g_strdup(history->path);
 	g_autoptr(GPtrArray) revisions = ancestry_revisions(repo, "HEAD", path, err);
 	if (!revisions)
 		return false;
 	for_each_ptr(const struct revision, revision, revisions) {
-		struct sighting *sighting =
-			sight_entity(repo, history->artifact, revision->blob.hex, path, &failure);
+		struct entry_version *entry_version =
+			sight_entity(repo, history->kind, revision->blob.hex, path, &failure);
 		if (failure)
 			return error_fatal(err, "%s", failure->message);
-		if (!sighting)
+		if (!entry_version)
 			continue;
 		/* The present one has its satisfaction too, which is another file's. */
 		struct wording *later = entry->wordings->pdata[place - 1];
 		g_autoptr(cJSON) own = cJSON_Duplicate(later->fields, true);
 		cJSON_DeleteItemFromObjectCaseSensitive(own, "satisfaction");
-		if (fields_equal(own, sighting->wording.fields))
-			sighting_free(sighting);
+		if (fields_equal(own, entry_version->wording.fields))
+			entry_version_free(entry_version);
 		else
-			g_ptr_array_insert(entry->wordings, place++, later = &sighting->wording);
+			g_ptr_array_insert(entry->wordings, place++,
+					   later = &entry_version->wording);
 		later->commit = revision->commit;
 		later->time = revision->time;
 	}
@@ -102,7 +103,7 @@ bool history_deepen(struct repo *repo, const struct history *history, struct rec
 
 static bool has_id(const struct history *history, const char *id)
 {
-	for_each_ptr(const struct recollection, entry, history->entries)
+	for_each_ptr(const struct past_entry, entry, history->entries)
 		if (!g_strcmp0(entry->id, id))
 			return true;
 	return false;
@@ -120,11 +121,11 @@ static struct history *history_of_record(struct snapshot *files, enum entity_kin
 	g_autoptr(Entity) entity = entity_parse(path, text, err);
 	if (!entity)
 		return NULL;
-	struct history *history = history_new(&artifacts[ARTIFACT_ENTITY], path);
-	g_autoptr(GPtrArray) sightings = g_ptr_array_new();
-	g_ptr_array_add(sightings, sighting_of_record(entity));
-	((struct sighting *)sightings->pdata[0])->present = true;
-	history_gather(history, NULL, sightings);
+	struct history *history = history_new(&kinds[KIND_ENTITY], path);
+	g_autoptr(GPtrArray) entry_versions = g_ptr_array_new();
+	g_ptr_array_add(entry_versions, entry_version_of_record(entity));
+	((struct entry_version *)entry_versions->pdata[0])->present = true;
+	history_gather(history, NULL, entry_versions);
 	return history;
 }
 
@@ -138,12 +139,11 @@ struct history *history_of_entity(struct snapshot *files, const struct layout *l
 		if (snapshot_read(files, path, &text, NULL) && text)
 			break;
 	}
-	const struct artifact *holder =
-		kind < ENTITY_KINDS ? &artifacts[entity_kinds[kind].artifact] : NULL;
+	const struct kind *holder = kind < ENTITY_KINDS ? &kinds[entity_kinds[kind].kind] : NULL;
 	if (holder && (!holder->date_key || kind == ENTITY_SATISFACTION))
 		return history_of_record(files, kind, id, err);
 	/* One that was deleted may have been of any kind. */
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		if (holder ? row != holder : !entity_replaces(row) || !row->date_key)
 			continue;
 		g_autoptr(History) history =

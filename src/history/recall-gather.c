@@ -2,9 +2,9 @@
 #include "history/recall-walk.h"
 #include "memory/fields.h"
 
-static void recollection_free(void *data)
+static void past_entry_free(void *data)
 {
-	struct recollection *entry = data;
+	struct past_entry *entry = data;
 
 	cJSON_Delete(entry->fields);
 	g_array_unref(entry->former_numbers);
@@ -15,8 +15,8 @@ static void recollection_free(void *data)
 
 static int latest_first(const void *left, const void *right)
 {
-	const struct sighting *a = *(struct sighting *const *)left,
-			      *b = *(struct sighting *const *)right;
+	const struct entry_version *a = *(struct entry_version *const *)left,
+				   *b = *(struct entry_version *const *)right;
 
 	if (a->present != b->present)
 		return b->present - a->present;
@@ -24,32 +24,32 @@ static int latest_first(const void *left, const void *right)
 }
 
 /* Where two branches each left a last text, the one that was written later. */
-static const struct wording *last_full_text(const GPtrArray *sightings)
+static const struct wording *last_full_text(const GPtrArray *entry_versions)
 {
-	const struct sighting *found = NULL;
+	const struct entry_version *found = NULL;
 
-	for_each_ptr(const struct sighting, sighting, sightings) {
-		if (sighting->wording.archived)
+	for_each_ptr(const struct entry_version, entry_version, entry_versions) {
+		if (entry_version->wording.archived)
 			continue;
-		if (sighting->present || sighting->final)
-			return &sighting->wording;
-		found = found ? found : sighting;
+		if (entry_version->present || entry_version->final)
+			return &entry_version->wording;
+		found = found ? found : entry_version;
 	}
-	return found ? &found->wording : sightings->pdata[0];
+	return found ? &found->wording : entry_versions->pdata[0];
 }
 
 /*
  * An archived decision is still reviewed and corrected. But archiving may have shortened its
  * title or copied it, so those count only if they have been edited since.
  */
-static void take_archive_edits(const struct artifact *artifact, struct recollection *entry)
+static void take_archive_edits(const struct kind *kind, struct past_entry *entry)
 {
 	const struct wording *latest = entry->wordings->pdata[0], *first = latest;
-	const char *const *titles = artifact->title_keys;
+	const char *const *titles = kind->title_keys;
 
 	for_each_ptr(const struct wording, wording, entry->wordings)
 		first = wording->archived ? wording : first;
-	for (const char *const *key = artifact->kept_keys; latest->archived && key && *key; key++) {
+	for (const char *const *key = kind->kept_keys; latest->archived && key && *key; key++) {
 		const cJSON *value = json_member(latest->fields, *key);
 		bool edited = !fields_equal(value, json_member(first->fields, *key));
 		bool is_title = fields_equal(value, json_member(latest->fields, *titles));
@@ -58,7 +58,7 @@ static void take_archive_edits(const struct artifact *artifact, struct recollect
 	}
 }
 
-static bool has_had(const struct recollection *entry, long number)
+static bool has_had(const struct past_entry *entry, long number)
 {
 	for (guint i = 0; i < entry->former_numbers->len; i++)
 		if (g_array_index(entry->former_numbers, long, i) == number)
@@ -66,10 +66,10 @@ static bool has_had(const struct recollection *entry, long number)
 	return false;
 }
 
-static void conclude(const struct artifact *artifact, struct recollection *entry)
+static void conclude(const struct kind *kind, struct past_entry *entry)
 {
 	g_ptr_array_sort(entry->wordings, latest_first);
-	const struct sighting *latest = entry->wordings->pdata[0];
+	const struct entry_version *latest = entry->wordings->pdata[0];
 
 	g_free(entry->id);
 	cJSON_Delete(entry->fields);
@@ -81,7 +81,7 @@ static void conclude(const struct artifact *artifact, struct recollection *entry
 	entry->id = g_strdup(latest->id);
 	entry->text = last_full_text(entry->wordings);
 	entry->fields = cJSON_Duplicate(entry->text->fields, true);
-	take_archive_edits(artifact, entry);
+	take_archive_edits(kind, entry);
 	if (entry->number != NO_NUMBER)
 		json_put_copy(entry->fields, "number",
 			      json_member(latest->wording.fields, "number"));
@@ -91,31 +91,31 @@ static void conclude(const struct artifact *artifact, struct recollection *entry
 			g_array_append_val(entry->former_numbers, wording->number);
 }
 
-static struct recollection *recollection_for(struct history *history, GHashTable *by_root,
-					     struct sighting *sighting)
+static struct past_entry *past_entry_for(struct history *history, GHashTable *by_root,
+					 struct entry_version *entry_version)
 {
-	struct recollection *entry = g_hash_table_lookup(by_root, sighting_root(sighting));
+	struct past_entry *entry = g_hash_table_lookup(by_root, entry_version_root(entry_version));
 
 	if (entry)
 		return entry;
-	entry = g_new0(struct recollection, 1);
+	entry = g_new0(struct past_entry, 1);
 	entry->former_numbers = g_array_new(FALSE, FALSE, sizeof(long));
-	entry->wordings = g_ptr_array_new_with_free_func(sighting_free);
-	g_hash_table_insert(by_root, sighting_root(sighting), entry);
+	entry->wordings = g_ptr_array_new_with_free_func(entry_version_free);
+	g_hash_table_insert(by_root, entry_version_root(entry_version), entry);
 	g_ptr_array_add(history->entries, entry);
 	return entry;
 }
 
 /* Entities are newer than any numbered entry; an archive line without a number is older. */
-static int age_class(const struct recollection *entry)
+static int age_class(const struct past_entry *entry)
 {
 	return entry->number != NO_NUMBER ? 1 : entry->id ? 0 : 2;
 }
 
 static int newest_first(const void *left, const void *right)
 {
-	const struct recollection *a = *(struct recollection *const *)left;
-	const struct recollection *b = *(struct recollection *const *)right;
+	const struct past_entry *a = *(struct past_entry *const *)left;
+	const struct past_entry *b = *(struct past_entry *const *)right;
 
 	if (age_class(a) != age_class(b))
 		return age_class(a) - age_class(b);
@@ -129,14 +129,14 @@ static char *opening_of(const struct wording *wording, const char *key)
 	return log_summarise(slice_of(json_string(wording->fields, key)));
 }
 
-static bool is_return_of(const struct artifact *artifact, const struct recollection *newer,
-			 const struct recollection *older)
+static bool is_return_of(const struct kind *kind, const struct past_entry *newer,
+			 const struct past_entry *older)
 {
 	const struct wording *a = newer->text, *b = older->text;
 
 	if (older->tier != TIER_DROPPED || (*a->date && *b->date && strcmp(a->date, b->date)))
 		return false;
-	for (const char *const *key = artifact->title_keys; *key && !a->archived && !b->archived;
+	for (const char *const *key = kind->title_keys; *key && !a->archived && !b->archived;
 	     key++) {
 		g_autofree char *now = opening_of(a, *key), *then = opening_of(b, *key);
 		if (strcmp(now, then))
@@ -152,46 +152,48 @@ static void join_returns(struct history *history)
 	guint kept = 0;
 
 	for (guint i = 0; i < entries->len; i++) {
-		struct recollection *older = g_steal_pointer(&entries->pdata[i]);
-		struct recollection *newer = kept ? entries->pdata[kept - 1] : NULL;
+		struct past_entry *older = g_steal_pointer(&entries->pdata[i]);
+		struct past_entry *newer = kept ? entries->pdata[kept - 1] : NULL;
 		if (!newer || older->number == NO_NUMBER || newer->number != older->number ||
-		    !is_return_of(history->artifact, newer, older)) {
+		    !is_return_of(history->kind, newer, older)) {
 			entries->pdata[kept++] = older;
 			continue;
 		}
 		g_ptr_array_extend_and_steal(newer->wordings, g_steal_pointer(&older->wordings));
-		recollection_free(older);
-		conclude(history->artifact, newer);
+		past_entry_free(older);
+		conclude(history->kind, newer);
 	}
 	entries->len = kept;
 }
 
-void history_gather(struct history *history, const struct journal *present, GPtrArray *sightings)
+void history_gather(struct history *history, const struct stored_log *present,
+		    GPtrArray *entry_versions)
 {
 	g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
 
 	if (present)
 		for_each_ptr(const struct entry, entry, present->newest)
-			recollection_for(history, by_root,
-					 sightings->pdata[entry - entry->log->entries]);
-	for_each_ptr(struct sighting, sighting, sightings)
-		g_ptr_array_add(recollection_for(history, by_root, sighting)->wordings, sighting);
-	g_ptr_array_set_free_func(sightings, NULL);
-	for_each_ptr(struct recollection, entry, history->entries)
-		conclude(history->artifact, entry);
-	if (!history->artifact->title_keys)
+			past_entry_for(history, by_root,
+				       entry_versions->pdata[entry - entry->log->entries]);
+	for_each_ptr(struct entry_version, entry_version, entry_versions)
+		g_ptr_array_add(past_entry_for(history, by_root, entry_version)->wordings,
+				entry_version);
+	g_ptr_array_set_free_func(entry_versions, NULL);
+	for_each_ptr(struct past_entry, entry, history->entries)
+		conclude(history->kind, entry);
+	if (!history->kind->title_keys)
 		return;
 	g_ptr_array_sort(history->entries, newest_first);
 	join_returns(history);
 }
 
-struct history *history_new(const struct artifact *artifact, const char *path)
+struct history *history_new(const struct kind *kind, const char *path)
 {
 	struct history *history = g_new0(struct history, 1);
 
-	history->artifact = artifact;
+	history->kind = kind;
 	history->path = g_strdup(path);
-	history->entries = g_ptr_array_new_with_free_func(recollection_free);
+	history->entries = g_ptr_array_new_with_free_func(past_entry_free);
 	history->faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
 	return history;
 }
@@ -206,8 +208,8 @@ void history_free(struct history *history)
 
 static int standing_first(const void *left, const void *right, void *number)
 {
-	const struct recollection *a = *(struct recollection *const *)left;
-	const struct recollection *b = *(struct recollection *const *)right;
+	const struct past_entry *a = *(struct past_entry *const *)left;
+	const struct past_entry *b = *(struct past_entry *const *)right;
 	bool a_has = a->number == *(long *)number, b_has = b->number == *(long *)number;
 
 	return a_has != b_has ? b_has - a_has : (int)a->tier - (int)b->tier;
@@ -217,7 +219,7 @@ GPtrArray *history_find(const struct history *history, long number)
 {
 	GPtrArray *found = g_ptr_array_new();
 
-	for_each_ptr(struct recollection, entry, history->entries)
+	for_each_ptr(struct past_entry, entry, history->entries)
 		if (entry->number == number || has_had(entry, number))
 			g_ptr_array_add(found, entry);
 	g_ptr_array_sort_with_data(found, standing_first, &number);

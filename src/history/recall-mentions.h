@@ -7,5 +7,6 @@
  * Rewrites the mentions in `entry->fields`, and adds a struct move (merge/merge.h) to `moves` for
  * each entry that they had to follow. `files` is the work tree.
  */
-bool retell(struct snapshot *files, const struct layout *layout, const struct history *history,
-	    struct recollection *entry, GArray *moves, GError **err);
+bool recall_mentions(struct snapshot *files, const struct layout *layout,
+		     const struct history *history, struct past_entry *entry, GArray *moves,
+		     GError **err);

@@ -13,10 +13,10 @@
 
 struct trace {
 	struct repo *repo;
-	const struct artifact *artifact;
+	const struct kind *kind;
 	const char *horizon;
-	GPtrArray *sightings;
-	GHashTable *by_print; /* of its content and number -> struct sighting */
+	GPtrArray *entry_versions;
+	GHashTable *by_print; /* of its content and number -> struct entry_version */
 	GHashTable *walked;   /* "COMMIT:PATH" */
 	size_t depth;
 };
@@ -26,7 +26,7 @@ typedef struct version {
 	const struct log *log;
 	struct log *owned;
 	struct object_id blob;
-	struct sighting **sightings; /* by index in `log` */
+	struct entry_version **entry_versions; /* by index in `log` */
 } Version;
 
 static void version_clear(void *data)
@@ -34,7 +34,7 @@ static void version_clear(void *data)
 	struct version *version = data;
 
 	log_free(version->owned);
-	g_free(version->sightings);
+	g_free(version->entry_versions);
 }
 
 static void version_release(void *version)
@@ -49,45 +49,45 @@ static struct version *version_new(const struct log *log)
 	struct version *version = g_rc_box_new0(struct version);
 
 	version->log = log;
-	version->sightings = g_new0(struct sighting *, log->count + 1);
+	version->entry_versions = g_new0(struct entry_version *, log->count + 1);
 	return version;
 }
 
-struct sighting *sighting_new(const struct entry *entry, const char *id)
+struct entry_version *entry_version_new(const struct entry *entry, const char *id)
 {
-	struct sighting sighting = { .wording = { .fields = entry_to_json(entry),
-						  .title = entry_headline(entry),
-						  .date = slice_dup(entry->date),
-						  .number = entry->number,
-						  .archived = entry->archived },
-				     .id = g_strdup(id) };
+	struct entry_version entry_version = { .wording = { .fields = entry_to_json(entry),
+							    .title = entry_headline(entry),
+							    .date = slice_dup(entry->date),
+							    .number = entry->number,
+							    .archived = entry->archived },
+					       .id = g_strdup(id) };
 
-	return g_memdup2(&sighting, sizeof(sighting));
+	return g_memdup2(&entry_version, sizeof(entry_version));
 }
 
-void sighting_free(void *data)
+void entry_version_free(void *data)
 {
-	struct sighting *sighting = data;
+	struct entry_version *entry_version = data;
 
-	cJSON_Delete(sighting->wording.fields);
-	g_free(sighting->wording.title);
-	g_free(sighting->wording.date);
-	g_free(sighting->id);
-	g_free(sighting);
+	cJSON_Delete(entry_version->wording.fields);
+	g_free(entry_version->wording.title);
+	g_free(entry_version->wording.date);
+	g_free(entry_version->id);
+	g_free(entry_version);
 }
 
-struct sighting *sighting_root(struct sighting *sighting)
+struct entry_version *entry_version_root(struct entry_version *entry_version)
 {
-	for (; sighting->same_as; sighting = sighting->same_as)
-		if (sighting->same_as->same_as)
-			sighting->same_as = sighting->same_as->same_as;
-	return sighting;
+	for (; entry_version->same_as; entry_version = entry_version->same_as)
+		if (entry_version->same_as->same_as)
+			entry_version->same_as = entry_version->same_as->same_as;
+	return entry_version;
 }
 
 /* Two entries that stand side by side today are two, whatever they have in common. */
-static void unite(struct sighting *older, struct sighting *newer)
+static void unite(struct entry_version *older, struct entry_version *newer)
 {
-	struct sighting *a = sighting_root(older), *b = sighting_root(newer);
+	struct entry_version *a = entry_version_root(older), *b = entry_version_root(newer);
 
 	if (a != b && !a->present)
 		a->same_as = b;
@@ -100,23 +100,25 @@ static guint64 print_of(const struct entry *entry)
 	return hash_combine(entry_print(entry, PRINT_EXACT), (guint64)entry->number);
 }
 
-static void remember(struct trace *trace, const struct entry *entry, struct sighting *sighting)
+static void remember(struct trace *trace, const struct entry *entry,
+		     struct entry_version *entry_version)
 {
 	guint64 print = print_of(entry);
 
-	g_hash_table_insert(trace->by_print, g_memdup2(&print, sizeof(print)), sighting);
+	g_hash_table_insert(trace->by_print, g_memdup2(&print, sizeof(print)), entry_version);
 }
 
-static struct sighting *sight(struct trace *trace, const struct entry *entry)
+static struct entry_version *sight(struct trace *trace, const struct entry *entry)
 {
 	guint64 print = print_of(entry);
-	struct sighting *sighting = g_hash_table_lookup(trace->by_print, &print);
+	struct entry_version *entry_version = g_hash_table_lookup(trace->by_print, &print);
 
-	if (!sighting) {
-		g_ptr_array_add(trace->sightings, sighting = sighting_new(entry, NULL));
-		remember(trace, entry, sighting);
+	if (!entry_version) {
+		g_ptr_array_add(trace->entry_versions,
+				entry_version = entry_version_new(entry, NULL));
+		remember(trace, entry, entry_version);
 	}
-	return sighting;
+	return entry_version;
 }
 
 /* An entity was copied from its entry, and without a number mere likeness proves nothing. */
@@ -139,8 +141,9 @@ static void link_to(struct trace *trace, struct version *version, const struct v
 	for (size_t i = 0; i < version->log->count; i++) {
 		const struct entry *entry = &version->log->entries[i],
 				   *next = successor_of(pairing, entry);
-		struct sighting *later = next ? child->sightings[next - child->log->entries] : NULL;
-		struct sighting **own = &version->sightings[i];
+		struct entry_version *later =
+			next ? child->entry_versions[next - child->log->entries] : NULL;
+		struct entry_version **own = &version->entry_versions[i];
 		if (!*own)
 			*own = next && print_of(next) == print_of(entry) ? later
 									 : sight(trace, entry);
@@ -150,12 +153,12 @@ static void link_to(struct trace *trace, struct version *version, const struct v
 	}
 }
 
-static struct log *parse(const struct artifact *artifact, const char *path, GBytes *text)
+static struct log *parse(const struct kind *kind, const char *path, GBytes *text)
 {
-	if (artifact->format != FORMAT_YAML || !g_str_has_suffix(path, ".md"))
-		return log_parse(artifact, text, NULL);
-	g_autoptr(cJSON) document = v1_read(artifact, text, NULL, NULL);
-	return document ? log_of_json(artifact, document) : NULL;
+	if (kind->format != FORMAT_YAML || !g_str_has_suffix(path, ".md"))
+		return log_parse(kind, text, NULL);
+	g_autoptr(cJSON) document = v1_read(kind, text, NULL, NULL);
+	return document ? log_of_json(kind, document) : NULL;
 }
 
 /* `*version` stays NULL if the commit has no such file, or one that does not parse. */
@@ -173,7 +176,7 @@ static bool read_version(struct trace *trace, const struct revision *revision, c
 	if (!object_read(trace->repo, revision->blob.hex, NULL, &text, &failure))
 		return g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
 		       error_fatal(err, "%s", failure->message);
-	struct log *log = parse(trace->artifact, path, text);
+	struct log *log = parse(trace->kind, path, text);
 	if (!log)
 		return true;
 	*version = version_new(log);
@@ -184,15 +187,15 @@ static bool read_version(struct trace *trace, const struct revision *revision, c
 	return true;
 }
 
-static void date_sightings(struct trace *trace, const struct version *version,
-			   const struct revision *revision)
+static void date_entry_versions(struct trace *trace, const struct version *version,
+				const struct revision *revision)
 {
 	trace->depth++;
 	for (size_t i = 0; i < version->log->count; i++) {
-		struct sighting *sighting = version->sightings[i];
-		sighting->wording.commit = revision->commit;
-		sighting->wording.time = revision->time;
-		sighting->depth = trace->depth;
+		struct entry_version *entry_version = version->entry_versions[i];
+		entry_version->wording.commit = revision->commit;
+		entry_version->wording.time = revision->time;
+		entry_version->depth = trace->depth;
 	}
 }
 
@@ -237,18 +240,17 @@ static char *former_path(struct trace *trace, const char *commit, const char *pa
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(trace->repo, commit);
 	g_autoptr(Layout) layout = layout_load(files, NULL);
-	const char *mapped = layout ? layout->paths[trace->artifact->id] : NULL;
+	const char *mapped = layout ? layout->paths[trace->kind->id] : NULL;
 
 	if (holds(files, mapped))
 		return g_strdup(mapped);
 	g_autoptr(GPtrArray) sources = v1_find_sources(files, NULL);
 	for (guint i = 0; sources && i < sources->len; i++) {
 		const struct v1_source *source = sources->pdata[i];
-		if (source->artifact == trace->artifact &&
-		    (mapped || !strcmp(source->successor, path)))
+		if (source->kind == trace->kind && (mapped || !strcmp(source->successor, path)))
 			return g_strdup(source->path);
 	}
-	return holds(files, trace->artifact->path) ? g_strdup(trace->artifact->path) : NULL;
+	return holds(files, trace->kind->path) ? g_strdup(trace->kind->path) : NULL;
 }
 
 /* Goes on from the commit that made the file, in whatever file came before it. */
@@ -292,7 +294,7 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 		if (!read_version(trace, revision, path, children, &version, err))
 			return false;
 		if (version) {
-			date_sightings(trace, version, revision);
+			date_entry_versions(trace, version, revision);
 			g_ptr_array_add(children = own, version);
 		}
 		hand_down(waiting, revision, children);
@@ -313,8 +315,8 @@ static bool walk_from(struct trace *trace, const char *tip, const char *path, GP
 
 	if (!walk(trace, tip, path, after, err))
 		return false;
-	if (!former && !trace->depth && trace->artifact->format == FORMAT_YAML)
-		former = g_build_filename(folder, trace->artifact->mapping_name, NULL);
+	if (!former && !trace->depth && trace->kind->format == FORMAT_YAML)
+		former = g_build_filename(folder, trace->kind->mapping_name, NULL);
 	return !former || walk(trace, tip, former, after, err);
 }
 
@@ -327,8 +329,7 @@ bool history_find_horizon(struct repo *repo, struct history *history, long sough
 			return false;
 		g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit.hex);
 		g_autoptr(Log) log =
-			*commit.hex ? log_read(files, history->artifact, history->path, NULL)
-				    : NULL;
+			*commit.hex ? log_read(files, history->kind, history->path, NULL) : NULL;
 		if (!log || log->highest == NO_NUMBER)
 			break;
 		if (log->highest < sought - SETBACK) {
@@ -340,21 +341,22 @@ bool history_find_horizon(struct repo *repo, struct history *history, long sough
 }
 
 bool history_trace(struct repo *repo, const struct history *history, const struct log *present,
-		   GPtrArray *sightings, GError **err)
+		   GPtrArray *entry_versions, GError **err)
 {
 	g_autoptr(GHashTable) by_print =
 		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) after = versions_new();
-	struct trace trace = { repo,      history->artifact, history->horizon.hex,
-			       sightings, by_print,          walked,
-			       0 };
+	struct trace trace = {
+		repo, history->kind, history->horizon.hex, entry_versions, by_print, walked, 0
+	};
 	struct version *first = version_new(present);
 	struct object_id merged;
 
 	g_ptr_array_add(after, first);
 	for (size_t i = 0; i < present->count; i++)
-		remember(&trace, &present->entries[i], first->sightings[i] = sightings->pdata[i]);
+		remember(&trace, &present->entries[i],
+			 first->entry_versions[i] = entry_versions->pdata[i]);
 	return walk_from(&trace, "HEAD", history->path, after, err) &&
 	       object_resolve(repo, "MERGE_HEAD", &merged, err) &&
 	       (!*merged.hex || walk_from(&trace, merged.hex, history->path, after, err));

@@ -9,11 +9,11 @@
 /* Items have no number that would show when the search has gone past their birth. */
 #define ITEM_SEARCH_DEPTH 100
 
-struct holdings {
+struct trunk_text {
 	struct repo *repo;
-	const struct artifact *artifact;
+	const struct kind *kind;
 	char *path;
-	char *horizon;   /* see holdings_rewind() */
+	char *horizon;   /* see trunk_text_rewind() */
 	GPtrArray *tips; /* NULL until the first question; ends with NULL */
 	GHashTable *prints;
 	struct versions *history;
@@ -22,45 +22,45 @@ struct holdings {
 	GError *failure; /* the first of git's */
 };
 
-struct holdings *holdings_new(struct repo *repo, const struct artifact *artifact, const char *path)
+struct trunk_text *trunk_text_new(struct repo *repo, const struct kind *kind, const char *path)
 {
-	struct holdings *holdings = g_new(struct holdings, 1);
+	struct trunk_text *trunk_text = g_new(struct trunk_text, 1);
 
-	*holdings = (struct holdings){
+	*trunk_text = (struct trunk_text){
 		.repo = repo,
-		.artifact = artifact,
+		.kind = kind,
 		.path = g_strdup(path),
 		.prints = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
 		.reached = NO_NUMBER,
 	};
-	return holdings;
+	return trunk_text;
 }
 
-void holdings_free(struct holdings *holdings)
+void trunk_text_free(struct trunk_text *trunk_text)
 {
-	g_free(holdings->path);
-	g_free(holdings->horizon);
-	g_clear_pointer(&holdings->tips, g_ptr_array_unref);
-	g_clear_pointer(&holdings->history, versions_free);
-	g_hash_table_unref(holdings->prints);
-	g_clear_error(&holdings->failure);
-	g_free(holdings);
+	g_free(trunk_text->path);
+	g_free(trunk_text->horizon);
+	g_clear_pointer(&trunk_text->tips, g_ptr_array_unref);
+	g_clear_pointer(&trunk_text->history, versions_free);
+	g_hash_table_unref(trunk_text->prints);
+	g_clear_error(&trunk_text->failure);
+	g_free(trunk_text);
 }
 
-void holdings_rewind(struct holdings *holdings, const char *commit)
+void trunk_text_rewind(struct trunk_text *trunk_text, const char *commit)
 {
-	holdings->horizon = g_strdup(commit);
+	trunk_text->horizon = g_strdup(commit);
 }
 
 /* Where the next failure goes. */
-static GError **failure_of(struct holdings *holdings)
+static GError **failure_of(struct trunk_text *trunk_text)
 {
-	return holdings->failure ? NULL : &holdings->failure;
+	return trunk_text->failure ? NULL : &trunk_text->failure;
 }
 
-bool holdings_were_read(const struct holdings *holdings, GError **err)
+bool trunk_text_was_read(const struct trunk_text *trunk_text, GError **err)
 {
-	return !holdings->failure || error_fatal(err, "%s", holdings->failure->message);
+	return !trunk_text->failure || error_fatal(err, "%s", trunk_text->failure->message);
 }
 
 static void add_print(GArray *prints, guint64 print)
@@ -150,88 +150,89 @@ static GArray *prints_at_stake(const struct entry *entry, enum fate fate)
 }
 
 /* Returns its highest number, or `otherwise` if it does not parse. */
-static long learn(struct holdings *holdings, GBytes *text, long otherwise)
+static long learn(struct trunk_text *trunk_text, GBytes *text, long otherwise)
 {
-	g_autoptr(Log) log = text ? log_parse(holdings->artifact, text, NULL) : NULL;
+	g_autoptr(Log) log = text ? log_parse(trunk_text->kind, text, NULL) : NULL;
 
 	for (size_t i = 0; log && i < log->count; i++) {
 		g_autoptr(GArray) prints = prints_at_stake(&log->entries[i], FATE_DROPPED);
 		for (guint k = 0; k < prints->len; k++)
 			g_hash_table_add(
-				holdings->prints,
+				trunk_text->prints,
 				g_memdup2(&g_array_index(prints, guint64, k), sizeof(guint64)));
 	}
 	return log ? log->highest : otherwise;
 }
 
 /* Replaces the tips by the newest commit that they share with the horizon. */
-static void rewind_tips(struct holdings *holdings)
+static void rewind_tips(struct trunk_text *trunk_text)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	struct object_id id;
 
-	g_strv_builder_add_many(builder, "merge-base", holdings->horizon, NULL);
-	for_each_ptr(const char, tip, holdings->tips)
-		if (object_resolve(holdings->repo, tip, &id, NULL) && *id.hex)
+	g_strv_builder_add_many(builder, "merge-base", trunk_text->horizon, NULL);
+	for_each_ptr(const char, tip, trunk_text->tips)
+		if (object_resolve(trunk_text->repo, tip, &id, NULL) && *id.hex)
 			g_strv_builder_add(builder, id.hex);
 	g_auto(GStrv) args = g_strv_builder_end(builder);
-	g_free(holdings->horizon);
-	holdings->horizon = git_read_line(holdings->repo, (const char *const *)args, NULL);
-	g_ptr_array_set_size(holdings->tips, 0);
-	if (holdings->horizon)
-		g_ptr_array_add(holdings->tips, holdings->horizon);
+	g_free(trunk_text->horizon);
+	trunk_text->horizon = git_read_line(trunk_text->repo, (const char *const *)args, NULL);
+	g_ptr_array_set_size(trunk_text->tips, 0);
+	if (trunk_text->horizon)
+		g_ptr_array_add(trunk_text->tips, trunk_text->horizon);
 }
 
-static void read_tips(struct holdings *holdings)
+static void read_tips(struct trunk_text *trunk_text)
 {
-	objects_prepare(holdings->repo);
-	const struct trunk *trunk = trunk_of(holdings->repo, failure_of(holdings));
-	GPtrArray *tips = holdings->tips = g_ptr_array_new();
+	objects_prepare(trunk_text->repo);
+	const struct trunk *trunk = trunk_of(trunk_text->repo, failure_of(trunk_text));
+	GPtrArray *tips = trunk_text->tips = g_ptr_array_new();
 
 	if (trunk && (trunk->checked_out || trunk->local))
 		g_ptr_array_add(tips, trunk->checked_out ? "HEAD" : trunk->local);
 	if (trunk)
 		g_ptr_array_extend(tips, trunk->published, NULL, NULL);
-	if (holdings->horizon)
-		rewind_tips(holdings);
+	if (trunk_text->horizon)
+		rewind_tips(trunk_text);
 	for_each_ptr(const char, tip, tips) {
 		g_autoptr(GBytes) text = NULL;
-		object_read_at(holdings->repo, tip, holdings->path, &text, failure_of(holdings));
-		long highest = learn(holdings, text, text ? G_MAXLONG : NO_NUMBER);
-		holdings->reached = MAX(holdings->reached, highest);
+		object_read_at(trunk_text->repo, tip, trunk_text->path, &text,
+			       failure_of(trunk_text));
+		long highest = learn(trunk_text, text, text ? G_MAXLONG : NO_NUMBER);
+		trunk_text->reached = MAX(trunk_text->reached, highest);
 	}
 	g_ptr_array_add(tips, NULL);
 }
 
-static bool read_further(struct holdings *holdings, const struct entry *entry)
+static bool read_further(struct trunk_text *trunk_text, const struct entry *entry)
 {
-	if (!holdings->tips->pdata[0] ||
-	    (entry->block ? holdings->versions_read >= ITEM_SEARCH_DEPTH
-			  : holdings->reached < entry->number))
+	if (!trunk_text->tips->pdata[0] ||
+	    (entry->block ? trunk_text->versions_read >= ITEM_SEARCH_DEPTH
+			  : trunk_text->reached < entry->number))
 		return false;
-	if (!holdings->history)
-		holdings->history =
-			versions_open(holdings->repo, (const char *const *)holdings->tips->pdata,
-				      holdings->path, failure_of(holdings));
-	g_autoptr(GBytes) text =
-		holdings->history ? versions_next(holdings->history, NULL, failure_of(holdings))
-				  : NULL;
-	holdings->reached = learn(holdings, text, holdings->reached);
-	holdings->versions_read++;
+	if (!trunk_text->history)
+		trunk_text->history = versions_open(trunk_text->repo,
+						    (const char *const *)trunk_text->tips->pdata,
+						    trunk_text->path, failure_of(trunk_text));
+	g_autoptr(GBytes) text = trunk_text->history ? versions_next(trunk_text->history, NULL,
+								     failure_of(trunk_text))
+						     : NULL;
+	trunk_text->reached = learn(trunk_text, text, trunk_text->reached);
+	trunk_text->versions_read++;
 	return text;
 }
 
-static bool has(struct holdings *holdings, const struct entry *entry, guint64 print)
+static bool has(struct trunk_text *trunk_text, const struct entry *entry, guint64 print)
 {
-	if (!holdings->tips)
-		read_tips(holdings);
-	while (!g_hash_table_contains(holdings->prints, &print))
-		if (!read_further(holdings, entry))
+	if (!trunk_text->tips)
+		read_tips(trunk_text);
+	while (!g_hash_table_contains(trunk_text->prints, &print))
+		if (!read_further(trunk_text, entry))
 			return false;
 	return true;
 }
 
-bool holdings_hold(const struct entry *entry, enum fate fate, void *data)
+bool trunk_text_holds(const struct entry *entry, enum fate fate, void *data)
 {
 	g_autoptr(GArray) prints = prints_at_stake(entry, fate);
 
@@ -241,11 +242,10 @@ bool holdings_hold(const struct entry *entry, enum fate fate, void *data)
 	return true;
 }
 
-bool limits_load(struct repo *repo, const struct artifact *artifact, struct limits *limits,
-		 GError **err)
+bool limits_load(struct repo *repo, const struct kind *kind, struct limits *limits, GError **err)
 {
-	g_autofree char *full = g_strconcat("agentera.", artifact->name, ".full", NULL);
-	g_autofree char *archived = g_strconcat("agentera.", artifact->name, ".archived", NULL);
+	g_autofree char *full = g_strconcat("agentera.", kind->name, ".full", NULL);
+	g_autofree char *archived = g_strconcat("agentera.", kind->name, ".archived", NULL);
 
 	*limits = DEFAULT_LIMITS;
 	return config_load(repo, err) && config_get_count(repo, full, &limits->full, err) &&
@@ -253,15 +253,15 @@ bool limits_load(struct repo *repo, const struct artifact *artifact, struct limi
 	       (limits->full || error_refuse(err, "%s must be at least 1", full));
 }
 
-GBytes *compact_text(struct repo *repo, const struct artifact *artifact, const char *path,
-		     GBytes *text, GError **err)
+GBytes *compact_text(struct repo *repo, const struct kind *kind, const char *path, GBytes *text,
+		     GError **err)
 {
-	g_autoptr(Holdings) holdings = holdings_new(repo, artifact, path);
-	struct compaction how = { .held = holdings_hold, .data = holdings };
+	g_autoptr(TrunkText) trunk_text = trunk_text_new(repo, kind, path);
+	struct compaction how = { .held = trunk_text_holds, .data = trunk_text };
 
-	if (!limits_load(repo, artifact, &how.limits, err))
+	if (!limits_load(repo, kind, &how.limits, err))
 		return NULL;
-	g_autoptr(Log) log = log_parse(artifact, text, err);
+	g_autoptr(Log) log = log_parse(kind, text, err);
 	g_autofree enum fate *fates = log ? compact_plan(log, &how) : NULL;
 	GBytes *compacted = log ? compact_apply(log, fates, err) : NULL;
 	if (!compacted)

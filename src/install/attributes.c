@@ -28,17 +28,17 @@ static char *pattern_for(const char *path)
 	return g_strconcat("\"", escaped, "\"", NULL);
 }
 
-static void add_line(GPtrArray *lines, const char *pattern, const struct artifact *artifact)
+static void add_line(GPtrArray *lines, const char *pattern, const struct kind *kind)
 {
 	g_ptr_array_add(lines, g_strdup_printf("%s merge=" DRIVER_NAME "%s\n", pattern,
-					       artifact->list_key ? " diff=" DRIVER_NAME : ""));
+					       kind->list_key ? " diff=" DRIVER_NAME : ""));
 }
 
 static GPtrArray *all_lines(const struct layout *layout)
 {
 	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		const char *path = layout ? layout->paths[row->id] : row->path;
 		if (row->format == FORMAT_PROSE ||
 		    (!layout && !g_str_has_prefix(path ? path : *row->globs, MEMORY_FOLDER "/")))
@@ -115,8 +115,8 @@ GPtrArray *attributes_find_strays(struct repo *repo, GError **err)
 	g_autoptr(Layout) layout = current_layout(repo, err);
 	g_autoptr(GString) paths = g_string_new(NULL);
 
-	for (enum artifact_id id = 0; layout && id < ARTIFACT_COUNT; id++)
-		if (layout->paths[id] && artifacts[id].format != FORMAT_PROSE &&
+	for (enum kind_id id = 0; layout && id < KIND_COUNT; id++)
+		if (layout->paths[id] && kinds[id].format != FORMAT_PROSE &&
 		    worktree_path_is_inside(layout->paths[id]))
 			git_add_field(paths, layout->paths[id]);
 	g_autoptr(GBytes) answer =

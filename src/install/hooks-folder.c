@@ -103,13 +103,13 @@ static bool give_jobs(const struct setup *setup, const char *top, GError **err)
 bool hooks_folder_install(const struct setup *setup, GError **err)
 {
 	g_autofree char *folder = hooks_folder(setup->repo);
-	g_autoptr(GPtrArray) worktrees = siblings_list(setup->repo, err);
+	g_autoptr(GPtrArray) worktrees = worktrees_list(setup->repo, err);
 
 	for (const struct hook *hook = our_hooks; worktrees && hook->name; hook++)
 		if (!take_slot(setup, folder, hook, err))
 			return false;
 	for (guint i = 0; worktrees && i < worktrees->len; i++) {
-		const struct sibling *worktree = worktrees->pdata[i];
+		const struct worktree *worktree = worktrees->pdata[i];
 		if (lefthook_is_configured(worktree->path) &&
 		    !give_jobs(setup, worktree->path, err))
 			return false;
@@ -146,12 +146,12 @@ static bool give_back_slot(const char *folder, const struct hook *hook, GError *
 bool hooks_folder_uninstall(const struct repo *repo, GError **err)
 {
 	g_autofree char *folder = hooks_folder(repo);
-	g_autoptr(GPtrArray) worktrees = siblings_list(repo, err);
+	g_autoptr(GPtrArray) worktrees = worktrees_list(repo, err);
 
 	for (const struct hook *hook = our_hooks; worktrees && hook->name; hook++) {
 		if (!give_back_slot(folder, hook, err))
 			return false;
-		for_each_ptr(const struct sibling, worktree, worktrees)
+		for_each_ptr(const struct worktree, worktree, worktrees)
 			if (!lefthook_remove_job(worktree->path, hook, err))
 				return false;
 	}

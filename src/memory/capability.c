@@ -1,6 +1,6 @@
 #include "memory/capability.h"
 
-#define A(name) (1u << ARTIFACT_##name)
+#define A(name) (1u << KIND_##name)
 #define WORK (A(PLAN) | A(PROGRESS) | A(TODO) | A(DECISIONS) | A(HEALTH))
 
 const struct capability capabilities[] = {

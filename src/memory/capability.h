@@ -6,7 +6,7 @@
 struct capability {
 	const char *name, *older_name; /* "build", "realisera" */
 	const char *glyph;
-	unsigned reads; /* a bit for each enum artifact_id */
+	unsigned reads; /* a bit for each enum kind_id */
 };
 
 /* Ends with a NULL name. The first is the one that a session starts with. */
@@ -17,7 +17,7 @@ const struct capability *capability_named(const char *name);
 /* "status, vision, ...", for a message. */
 char *capability_names(void);
 
-static inline bool capability_reads(const struct capability *capability, enum artifact_id id)
+static inline bool capability_reads(const struct capability *capability, enum kind_id id)
 {
 	return capability->reads & 1u << id;
 }

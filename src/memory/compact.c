@@ -49,7 +49,7 @@ enum fate *compact_plan(const struct log *log, const struct compaction *how)
 {
 	enum fate *fates = g_new0(enum fate, log->count + 1);
 
-	if (!log->artifact->compacts)
+	if (!log->kind->compacts)
 		return fates;
 	g_autoptr(GPtrArray) entries = counted_entries(log);
 	size_t full = 0, archived = 0;
@@ -87,7 +87,7 @@ static char *summary_text(const struct entry *entry)
 {
 	g_autoptr(GString) text = g_string_new_len(entry->title.ptr, (gssize)entry->title.len);
 
-	for (const char *const *key = entry->log->artifact->title_keys; *key && !text->len; key++) {
+	for (const char *const *key = entry->log->kind->title_keys; *key && !text->len; key++) {
 		const struct yml_node *map = yml_get(entry->node, *key);
 		for (size_t i = 0; yml_key_at(map, i); i++)
 			g_string_append_printf(text, "%s%s: %s", i ? ", " : "",
@@ -99,20 +99,20 @@ static char *summary_text(const struct entry *entry)
 
 cJSON *compact_archive_item(const struct entry *entry)
 {
-	const struct artifact *artifact = entry->log->artifact;
+	const struct kind *kind = entry->log->kind;
 	g_autofree char *text = summary_text(entry);
 	g_autoptr(GString) line = g_string_new(NULL);
 	cJSON *item = cJSON_CreateObject();
 
-	if (artifact->archive_abbreviates)
-		g_string_printf(line, "%s%ld", artifact->abbreviation, entry->number);
+	if (kind->archive_abbreviates)
+		g_string_printf(line, "%s%ld", kind->abbreviation, entry->number);
 	else
-		g_string_printf(line, "%s %ld", artifact->label, entry->number);
-	if (!artifact->archive_abbreviates && entry->date.len)
+		g_string_printf(line, "%s %ld", kind->label, entry->number);
+	if (!kind->archive_abbreviates && entry->date.len)
 		g_string_append_printf(line, " (%.*s)", SLICE_ARGS(entry->date));
 	g_string_append_printf(line, ": %s", text);
 	cJSON_AddStringToObject(item, "summary", line->str);
-	for (const char *const *key = artifact->kept_keys; key && *key; key++)
+	for (const char *const *key = kind->kept_keys; key && *key; key++)
 		if (yml_get(entry->node, *key))
 			cJSON_AddItemToObject(item, *key, yml_to_json(yml_get(entry->node, *key)));
 	/* Readers of archived decisions expect an outcome. */
@@ -146,46 +146,47 @@ static struct slice comment_of(const struct entry *entry)
 	return slice_cut(entry->log->text, lines.lead, lines.line);
 }
 
-static void add_to_archive(struct yml_edit *edit, const struct log *log, GPtrArray *arrivals)
+static void add_to_archive(struct yml_edit *edit, const struct log *log, GPtrArray *new_entries)
 {
 	const struct entry *old = log->entries + log->full_count;
 	size_t count = log->count - log->full_count, passed = 0;
 	bool descends = archive_is_newest_first(log);
-	g_autofree size_t *places = g_new(size_t, arrivals->len + 1);
+	g_autofree size_t *places = g_new(size_t, new_entries->len + 1);
 
 	/* From the newest end, each goes before the first that is older. */
-	g_ptr_array_sort(arrivals, newest_first);
-	for (guint i = 0; i < arrivals->len; i++) {
-		const struct entry *entry = arrivals->pdata[i];
+	g_ptr_array_sort(new_entries, newest_first);
+	for (guint i = 0; i < new_entries->len; i++) {
+		const struct entry *entry = new_entries->pdata[i];
 		while (passed < count &&
 		       old[descends ? passed : count - 1 - passed].number > entry->number)
 			passed++;
 		places[i] = descends ? passed : count - passed;
 	}
-	for (guint step = 0; step < arrivals->len; step++) {
-		guint i = descends ? step : arrivals->len - 1 - step;
+	for (guint step = 0; step < new_entries->len; step++) {
+		guint i = descends ? step : new_entries->len - 1 - step;
 		yml_edit_insert(edit, log->yml->root, ARCHIVE_KEY, places[i],
-				compact_archive_item(arrivals->pdata[i]),
-				comment_of(arrivals->pdata[i]));
+				compact_archive_item(new_entries->pdata[i]),
+				comment_of(new_entries->pdata[i]));
 	}
 }
 
 static GBytes *compact_yaml(const struct log *log, const enum fate *fates, GError **err)
 {
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
-	g_autoptr(GPtrArray) arrivals = g_ptr_array_new();
+	g_autoptr(GPtrArray) new_entries = g_ptr_array_new();
 
 	for (size_t i = 0; i < log->count; i++) {
 		if (fates[i] != FATE_STAYS)
 			yml_edit_remove(edit, log->entries[i].node);
 		if (fates[i] == FATE_ARCHIVED)
-			g_ptr_array_add(arrivals, &log->entries[i]);
+			g_ptr_array_add(new_entries, &log->entries[i]);
 	}
-	if (arrivals->len && !log->archive && !yml_is_null(yml_get(log->yml->root, ARCHIVE_KEY))) {
+	if (new_entries->len && !log->archive &&
+	    !yml_is_null(yml_get(log->yml->root, ARCHIVE_KEY))) {
 		error_refuse(err, "'" ARCHIVE_KEY "' is not a list");
 		return NULL;
 	}
-	add_to_archive(edit, log, arrivals);
+	add_to_archive(edit, log, new_entries);
 	return yml_edit_finish(edit, err);
 }
 

@@ -7,23 +7,23 @@
 
 /* clang-format off */
 const struct entity_kind entity_kinds[ENTITY_KINDS] = {
-	[ENTITY_DECISION] = { ENTITY_FOLDER "/decisions/decision", ARTIFACT_DECISIONS,
+	[ENTITY_DECISION] = { ENTITY_FOLDER "/decisions/decision", KIND_DECISIONS,
 		.date_key = "date" },
-	[ENTITY_SATISFACTION] = { ENTITY_FOLDER "/decisions/decision_satisfaction", ARTIFACT_DECISIONS,
+	[ENTITY_SATISFACTION] = { ENTITY_FOLDER "/decisions/decision_satisfaction", KIND_DECISIONS,
 		.owner_key = "decision", .owner = ENTITY_DECISION },
-	[ENTITY_CYCLE] = { ENTITY_FOLDER "/progress/progress_cycle", ARTIFACT_PROGRESS,
+	[ENTITY_CYCLE] = { ENTITY_FOLDER "/progress/progress_cycle", KIND_PROGRESS,
 		.date_key = "timestamp", .tie_key = "publication_order" },
-	[ENTITY_CYCLE_SUMMARY] = { ENTITY_FOLDER "/progress/progress_summary", ARTIFACT_PROGRESS,
+	[ENTITY_CYCLE_SUMMARY] = { ENTITY_FOLDER "/progress/progress_summary", KIND_PROGRESS,
 		.date_key = NULL },
-	[ENTITY_AUDIT] = { ENTITY_FOLDER "/health/health_audit", ARTIFACT_HEALTH,
+	[ENTITY_AUDIT] = { ENTITY_FOLDER "/health/health_audit", KIND_HEALTH,
 		.date_key = "date", .tie_key = "appended_at" },
-	[ENTITY_PLAN] = { ENTITY_FOLDER "/plan/plan", ARTIFACT_PLAN,
+	[ENTITY_PLAN] = { ENTITY_FOLDER "/plan/plan", KIND_PLAN,
 		.date_key = "header.created" },
-	[ENTITY_TASK] = { ENTITY_FOLDER "/plan/plan_task", ARTIFACT_PLAN,
+	[ENTITY_TASK] = { ENTITY_FOLDER "/plan/plan_task", KIND_PLAN,
 		.owner_key = "plan", .owner = ENTITY_PLAN },
-	[ENTITY_DOCUMENT] = { ENTITY_FOLDER "/docs/documentation_inventory_entry", ARTIFACT_DOCS,
+	[ENTITY_DOCUMENT] = { ENTITY_FOLDER "/docs/documentation_inventory_entry", KIND_DOCS,
 		.date_key = "last_updated" },
-	[ENTITY_TODO] = { ENTITY_FOLDER "/todo/todo_item", ARTIFACT_TODO,
+	[ENTITY_TODO] = { ENTITY_FOLDER "/todo/todo_item", KIND_TODO,
 		.tie_key = "reconciliation.public.order" },
 };
 /* clang-format on */
@@ -40,20 +40,20 @@ bool entity_mode(struct snapshot *snapshot)
 		      : pattern_matches(&named, slice_of_bytes(text));
 }
 
-enum entity_kind_id entity_kind_for(const struct artifact *artifact)
+enum entity_kind_id entity_kind_for(const struct kind *kind)
 {
-	enum entity_kind_id kind = 0;
+	enum entity_kind_id entity_kind = 0;
 
-	if (artifact->id == ARTIFACT_PLAN)
+	if (kind->id == KIND_PLAN)
 		return ENTITY_TASK;
-	while (kind < ENTITY_KINDS && entity_kinds[kind].artifact != artifact->id)
-		kind++;
-	return kind;
+	while (entity_kind < ENTITY_KINDS && entity_kinds[entity_kind].kind != kind->id)
+		entity_kind++;
+	return entity_kind;
 }
 
-bool entity_replaces(const struct artifact *artifact)
+bool entity_replaces(const struct kind *kind)
 {
-	return artifact->list_key && entity_kind_for(artifact) != ENTITY_KINDS;
+	return kind->list_key && entity_kind_for(kind) != ENTITY_KINDS;
 }
 
 enum entity_kind_id entity_kind_at(const char *path)
@@ -86,7 +86,7 @@ static const struct field *fields_under(const struct field *fields, const char *
 
 const struct field *entity_fields(enum entity_kind_id kind)
 {
-	const struct schema *schema = artifacts[entity_kinds[kind].artifact].schema;
+	const struct schema *schema = kinds[entity_kinds[kind].kind].schema;
 
 	switch (kind) {
 	case ENTITY_SATISFACTION:
@@ -110,7 +110,7 @@ struct entity *entity_parse(const char *path, GBytes *saved, GError **err)
 	entity->path = g_strdup(path);
 	entity->id = g_path_get_basename(path);
 	entity->id[strcspn(entity->id, ".")] = '\0';
-	entity->log = log_parse(&artifacts[ARTIFACT_ENTITY], saved, err);
+	entity->log = log_parse(&kinds[KIND_ENTITY], saved, err);
 	entity->doc = entity->log ? entity->log->yml : NULL;
 	entity->record = entity->doc ? yml_get(entity->doc->root, "record") : NULL;
 	if (yml_is(entity->record, YML_MAPPING))

@@ -26,10 +26,10 @@ enum entity_kind_id {
 
 struct entity_kind {
 	const char *folder;
-	enum artifact_id artifact; /* its name is what a file has under `artifact` */
-	const char *date_key;      /* what orders its records, as a dotted path; or NULL */
-	const char *tie_key;       /* and those of one date */
-	const char *owner_key;     /* holds the id of the record that it belongs to */
+	enum kind_id kind;     /* its name is what a file has under `kind` */
+	const char *date_key;  /* what orders its records, as a dotted path; or NULL */
+	const char *tie_key;   /* and those of one date */
+	const char *owner_key; /* holds the id of the record that it belongs to */
 	enum entity_kind_id owner;
 };
 
@@ -38,10 +38,10 @@ extern const struct entity_kind entity_kinds[ENTITY_KINDS];
 /* Whether the marker says so. One that does not parse still counts if it names the mode. */
 bool entity_mode(struct snapshot *snapshot);
 /* Whether the layout replaces the artifact's flat file. TODO.md and docs.yaml stay live. */
-bool entity_replaces(const struct artifact *artifact);
+bool entity_replaces(const struct kind *kind);
 
 /* The kind that holds an artifact's full entries, or the kind of a file; else ENTITY_KINDS. */
-enum entity_kind_id entity_kind_for(const struct artifact *artifact);
+enum entity_kind_id entity_kind_for(const struct kind *kind);
 enum entity_kind_id entity_kind_at(const char *path);
 
 /* Ten lower-case letters. */

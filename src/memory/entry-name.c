@@ -2,15 +2,15 @@
 
 #include "base/pattern.h"
 
-static const struct artifact *artifact_meant(struct slice word)
+static const struct kind *artifact_meant(struct slice word)
 {
 	g_autofree char *name = slice_dup(word);
 	g_autofree char *dashed = g_strconcat(name, "-", NULL);
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
-		if (artifact_is_cited_as(row, word) || artifact_is_cited_as(row, slice_of(dashed)))
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
+		if (kind_is_cited_as(row, word) || kind_is_cited_as(row, slice_of(dashed)))
 			return row;
-	return artifact_named(name);
+	return kind_named(name);
 }
 
 bool entry_name_parse(const char *text, struct entry_name *name)
@@ -27,7 +27,7 @@ bool entry_name_parse(const char *text, struct entry_name *name)
 	else
 		return false;
 	if (!match.group[1].ptr)
-		return !artifact_named(name->id);
-	name->artifact = artifact_meant(match.group[1]);
-	return name->artifact && (*name->id || artifact_is_numbered(name->artifact));
+		return !kind_named(name->id);
+	name->kind = artifact_meant(match.group[1]);
+	return name->kind && (*name->id || kind_is_numbered(name->kind));
 }

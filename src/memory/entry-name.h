@@ -4,9 +4,9 @@
 #include "memory/entity.h"
 
 struct entry_name {
-	const struct artifact *artifact; /* NULL for an id that may be of any kind */
-	long number;                     /* NO_NUMBER if it has an id */
-	char id[ENTITY_ID_LENGTH + 1];   /* empty if it has a number */
+	const struct kind *kind;       /* NULL for an id that may be of any kind */
+	long number;                   /* NO_NUMBER if it has an id */
+	char id[ENTITY_ID_LENGTH + 1]; /* empty if it has a number */
 };
 
 /* "decision 31", "D31", "cycle #4", "EXP-3", "decision efsaacjmqq", "efsaacjmqq". */

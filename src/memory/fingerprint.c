@@ -15,14 +15,14 @@ static guint64 hash_words(guint64 hash, struct slice text)
 
 static guint64 hash_text(struct slice text, unsigned hidden)
 {
-	struct reference_scan scan = { .text = text };
+	struct mention_scan scan = { .text = text };
 	guint64 hash = 0;
 	size_t done = 0;
 
 	if (!hidden)
 		return hash_words(hash, text);
-	for (const struct reference *mention; (mention = reference_next(&scan));) {
-		if (!(hidden & 1U << mention->artifact->id))
+	for (const struct mention *mention; (mention = mention_next(&scan));) {
+		if (!(hidden & 1U << mention->kind->id))
 			continue;
 		hash = hash_words(hash, slice_cut(text, done, mention->start));
 		done = mention->end;
@@ -74,7 +74,7 @@ static guint64 hash_fields(const struct entry *entry, unsigned hidden, bool deta
 		if ((!g_strcmp0(key, "number") && yml_number(yml_at(node, i)) != NO_NUMBER) ||
 		    (detail_only && log_archive_keeps(entry->log, key)))
 			continue;
-		bool links = hidden && key && !g_strcmp0(key, entry->log->artifact->links_key);
+		bool links = hidden && key && !g_strcmp0(key, entry->log->kind->links_key);
 		hash += hash_combine(yml_key_at(node, i)->hash,
 				     links ? yml_count(yml_at(node, i))
 					   : hash_value(yml_at(node, i), hidden));
@@ -108,21 +108,19 @@ static guint64 hash_headline(const struct entry *entry, unsigned hidden)
 		return slice_hash(tag);
 	while (text.len && text.ptr[text.len - 1] == '.')
 		text.len--;
-	return hash_combine(hash_text(text, hidden), entry->log->artifact->archive_abbreviates
-							     ? 0
-							     : slice_hash(entry->date));
+	return hash_combine(hash_text(text, hidden),
+			    entry->log->kind->archive_abbreviates ? 0 : slice_hash(entry->date));
 }
 
 static guint64 compute(const struct entry *entry, enum fingerprint which)
 {
-	const struct artifact *artifact = entry->log->artifact;
+	const struct kind *kind = entry->log->kind;
 
 	switch (which) {
 	case PRINT_EXACT:
 		return hash_content(entry, HIDE_NONE, false);
 	case PRINT_SHAPE:
-		return hash_content(entry, artifact->date_key ? HIDE_ALL : 1U << artifact->id,
-				    false);
+		return hash_content(entry, kind->date_key ? HIDE_ALL : 1U << kind->id, false);
 	case PRINT_HEADLINE:
 		return hash_headline(entry, HIDE_ALL);
 	case PRINT_EXACT_HEADLINE:

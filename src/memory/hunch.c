@@ -16,16 +16,16 @@ static gint64 time_saved(const char *folder, const char *name)
 		       : (gint64)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
 }
 
-static bool is_newer(const struct repo *repo, const struct artifact *artifact, gint64 since)
+static bool is_newer(const struct repo *repo, const struct kind *kind, gint64 since)
 {
-	return since && artifact->path && time_saved(repo->top, artifact->path) > since;
+	return since && kind->path && time_saved(repo->top, kind->path) > since;
 }
 
 bool hunch_logs_saved(const struct repo *repo, const char *mark)
 {
 	gint64 since = time_saved(repo->git_dir, mark);
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
 		if (is_newer(repo, row, since))
 			return true;
 	return false;
@@ -35,7 +35,7 @@ void hunch_read_ahead(const struct repo *repo, const char *mark)
 {
 	gint64 since = time_saved(repo->git_dir, mark);
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		g_autoptr(GBytes) text = NULL;
 		if (row->list_key && is_newer(repo, row, since) &&
 		    worktree_read(repo, row->path, &text, NULL))

@@ -6,73 +6,73 @@
 	ARGS(MEMORY_FOLDER "/optimize/*/" name, MEMORY_FOLDER "/optimera/*/" name)
 
 /* clang-format off */
-const struct artifact artifacts[ARTIFACT_COUNT] = {
+const struct kind kinds[KIND_COUNT] = {
 	{
-		.id = ARTIFACT_DECISIONS, .name = "decisions", .mapping_name = "DECISIONS.md",
+		.id = KIND_DECISIONS, .name = "decisions", .mapping_name = "DECISIONS.md",
 		.path = MEMORY_FOLDER "/decisions.yaml", .schema = &decisions_schema,
 		.label = "Decision", .abbreviation = "D", .list_key = "decisions",
 		.title_keys = ARGS("choice", "question"), .date_key = "date",
 		.exclusive_key = "alternatives", .first_number = 1, .compacts = true,
 		.kept_keys = ARGS("number", "date", "choice", "outcome", "feeds_into", "satisfaction"),
 	}, {
-		.id = ARTIFACT_PROGRESS, .name = "progress", .mapping_name = "PROGRESS.md",
+		.id = KIND_PROGRESS, .name = "progress", .mapping_name = "PROGRESS.md",
 		.path = MEMORY_FOLDER "/progress.yaml", .schema = &progress_schema,
 		.label = "Cycle", .list_key = "cycles",
 		.title_keys = ARGS("what", "type"), .date_key = "timestamp",
 		.first_number = 1, .newest_first = true, .compacts = true,
 	}, {
-		.id = ARTIFACT_HEALTH, .name = "health", .mapping_name = "HEALTH.md",
+		.id = KIND_HEALTH, .name = "health", .mapping_name = "HEALTH.md",
 		.path = MEMORY_FOLDER "/health.yaml", .schema = &health_schema,
 		.label = "Audit", .list_key = "audits",
 		.title_keys = ARGS("trajectory", "grades"), .date_key = "date",
 		.first_number = 1, .compacts = true,
 	}, {
-		.id = ARTIFACT_EXPERIMENTS, .name = "experiments", .mapping_name = "EXPERIMENTS.md",
+		.id = KIND_EXPERIMENTS, .name = "experiments", .mapping_name = "EXPERIMENTS.md",
 		.globs = OBJECTIVE_FILE("experiments.yaml"), .schema = &experiments_schema,
 		.label = "Experiment", .abbreviation = "EXP-", .reach = REACH_FOLDER,
 		.list_key = "experiments",
 		.title_keys = ARGS("conclusion", "label"), .date_key = "date",
 		.compacts = true, .archive_abbreviates = true,
 	}, {
-		.id = ARTIFACT_PLAN, .name = "plan", .mapping_name = "PLAN.md",
+		.id = KIND_PLAN, .name = "plan", .mapping_name = "PLAN.md",
 		.path = MEMORY_FOLDER "/plan.yaml", .schema = &plan_schema,
 		.label = "Task", .reach = REACH_FILE, .list_key = "tasks",
 		.title_keys = ARGS("name"), .links_key = "depends_on", .first_number = 1,
 	}, {
-		.id = ARTIFACT_TODO, .name = "todo", .mapping_name = "TODO.md",
+		.id = KIND_TODO, .name = "todo", .mapping_name = "TODO.md",
 		.path = "TODO.md", .format = FORMAT_ITEMS, .schema = &todo_schema,
 		.abbreviation = "ISS-", .first_number = 1, .compacts = true,
 	}, {
-		.id = ARTIFACT_CHANGELOG, .name = "changelog", .mapping_name = "CHANGELOG.md",
+		.id = KIND_CHANGELOG, .name = "changelog", .mapping_name = "CHANGELOG.md",
 		.path = "CHANGELOG.md", .format = FORMAT_ITEMS, .schema = &changelog_schema,
 	}, {
-		.id = ARTIFACT_VISION, .name = "vision", .mapping_name = "VISION.md",
+		.id = KIND_VISION, .name = "vision", .mapping_name = "VISION.md",
 		.path = MEMORY_FOLDER "/vision.yaml", .schema = &vision_schema,
 	}, {
-		.id = ARTIFACT_DOCS, .name = "docs", .mapping_name = "DOCS.md",
+		.id = KIND_DOCS, .name = "docs", .mapping_name = "DOCS.md",
 		.path = MEMORY_FOLDER "/docs.yaml", .schema = &docs_schema,
 	}, {
-		.id = ARTIFACT_OBJECTIVE, .name = "objective", .mapping_name = "OBJECTIVE.md",
+		.id = KIND_OBJECTIVE, .name = "objective", .mapping_name = "OBJECTIVE.md",
 		.globs = OBJECTIVE_FILE("objective.yaml"), .schema = &objective_schema,
 	}, {
-		.id = ARTIFACT_DESIGN, .name = "design", .mapping_name = "DESIGN.md",
+		.id = KIND_DESIGN, .name = "design", .mapping_name = "DESIGN.md",
 		.path = "DESIGN.md", .format = FORMAT_PROSE, .schema = &design_schema,
 	}, {
-		.id = ARTIFACT_ARCHIVE, .name = "archive",
+		.id = KIND_ARCHIVE, .name = "archive",
 		.globs = ARGS(MEMORY_FOLDER "/archive/**/*.yaml"),
 	}, {
-		.id = ARTIFACT_ENTITY, .name = "entity",
+		.id = KIND_ENTITY, .name = "entity",
 		.globs = ARGS(MEMORY_FOLDER "/entities/**/*.yaml"),
 	}, {
-		.id = ARTIFACT_ROADMAP, .name = "roadmap", .format = FORMAT_ITEMS, .foreign = true,
+		.id = KIND_ROADMAP, .name = "roadmap", .format = FORMAT_ITEMS, .foreign = true,
 		.globs = ARGS("agents/roadmaps/**/*.md"),
 	},
 };
 /* clang-format on */
 
-const struct artifact *artifact_named(const char *name)
+const struct kind *kind_named(const char *name)
 {
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		const char *names[] = { row->name, row->mapping_name, row->list_key, row->label };
 		for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 			if (names[i] && !g_ascii_strcasecmp(names[i], name))
@@ -81,15 +81,15 @@ const struct artifact *artifact_named(const char *name)
 	return NULL;
 }
 
-char *artifact_cite(const struct artifact *artifact, long number)
+char *kind_cite(const struct kind *kind, long number)
 {
-	return artifact->label ? g_strdup_printf("%s %ld", artifact->label, number)
-			       : g_strdup_printf("%s%ld", artifact->abbreviation, number);
+	return kind->label ? g_strdup_printf("%s %ld", kind->label, number)
+			   : g_strdup_printf("%s%ld", kind->abbreviation, number);
 }
 
-bool artifact_is_cited_as(const struct artifact *artifact, struct slice word)
+bool kind_is_cited_as(const struct kind *kind, struct slice word)
 {
-	const char *names[] = { artifact->label, artifact->abbreviation };
+	const char *names[] = { kind->label, kind->abbreviation };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (names[i] && strlen(names[i]) == word.len &&
@@ -98,7 +98,7 @@ bool artifact_is_cited_as(const struct artifact *artifact, struct slice word)
 	return false;
 }
 
-char *artifact_objective(const char *path)
+char *objective_of_path(const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
 

@@ -5,25 +5,25 @@
 
 #define MEMORY_FOLDER ".agentera"
 
-enum artifact_id {
-	ARTIFACT_DECISIONS,
-	ARTIFACT_PROGRESS,
-	ARTIFACT_HEALTH,
-	ARTIFACT_EXPERIMENTS,
-	ARTIFACT_PLAN,
-	ARTIFACT_TODO,
-	ARTIFACT_CHANGELOG,
-	ARTIFACT_VISION,
-	ARTIFACT_DOCS,
-	ARTIFACT_OBJECTIVE,
-	ARTIFACT_DESIGN,
-	ARTIFACT_ARCHIVE,
-	ARTIFACT_ENTITY,
-	ARTIFACT_ROADMAP,
-	ARTIFACT_COUNT,
+enum kind_id {
+	KIND_DECISIONS,
+	KIND_PROGRESS,
+	KIND_HEALTH,
+	KIND_EXPERIMENTS,
+	KIND_PLAN,
+	KIND_TODO,
+	KIND_CHANGELOG,
+	KIND_VISION,
+	KIND_DOCS,
+	KIND_OBJECTIVE,
+	KIND_DESIGN,
+	KIND_ARCHIVE,
+	KIND_ENTITY,
+	KIND_ROADMAP,
+	KIND_COUNT,
 };
 
-enum artifact_format {
+enum kind_format {
 	FORMAT_YAML,
 	FORMAT_ITEMS, /* Markdown whose list items are entries */
 	FORMAT_PROSE, /* Markdown that merges by lines */
@@ -32,9 +32,9 @@ enum artifact_format {
 /* Where a mention such as "Task 3" means one of its entries. */
 enum reach { REACH_PROJECT, REACH_FOLDER, REACH_FILE };
 
-struct artifact {
-	enum artifact_id id;
-	enum artifact_format format;
+struct kind {
+	enum kind_id id;
+	enum kind_format format;
 	const char *name;         /* "decisions": in settings and on the command line */
 	const char *mapping_name; /* "DECISIONS.md": in the mapping of docs.yaml */
 	const char *path;         /* the default; NULL if a project can have many */
@@ -58,22 +58,22 @@ struct artifact {
 	const char *const *kept_keys; /* what an archive item keeps beside its summary */
 };
 
-extern const struct artifact artifacts[ARTIFACT_COUNT];
+extern const struct kind kinds[KIND_COUNT];
 
 #define ARCHIVE_KEY "archive"
 
-static inline bool artifact_is_numbered(const struct artifact *artifact)
+static inline bool kind_is_numbered(const struct kind *kind)
 {
-	return artifact->label || artifact->abbreviation;
+	return kind->label || kind->abbreviation;
 }
 
 /* By name, mapping name, list key or label, in any letter case. NULL if there is none. */
-const struct artifact *artifact_named(const char *name);
+const struct kind *kind_named(const char *name);
 
 /* "Decision 12", "ISS-4". */
-char *artifact_cite(const struct artifact *artifact, long number);
+char *kind_cite(const struct kind *kind, long number);
 /* Whether `word` is its label or abbreviation, in any letter case. */
-bool artifact_is_cited_as(const struct artifact *artifact, struct slice word);
+bool kind_is_cited_as(const struct kind *kind, struct slice word);
 
 /* The objective that a file of experiments or an objective.yaml belongs to: its folder's name. */
-char *artifact_objective(const char *path);
+char *objective_of_path(const char *path);

@@ -8,16 +8,16 @@
 
 static void apply_mapping(struct layout *layout, const char *name, const char *path)
 {
-	const struct artifact *artifact = name && path ? artifact_named(name) : NULL;
+	const struct kind *kind = name && path ? kind_named(name) : NULL;
 
-	if (!artifact || !artifact->path || artifact->id == ARTIFACT_DOCS)
+	if (!kind || !kind->path || kind->id == KIND_DOCS)
 		return;
 	/* A project that has not migrated yet maps its logs to Markdown. */
-	if (artifact->format == FORMAT_YAML && g_str_has_suffix(path, ".md"))
+	if (kind->format == FORMAT_YAML && g_str_has_suffix(path, ".md"))
 		return;
 	g_autofree char *tidy = g_canonicalize_filename(path, "/");
-	g_free(layout->paths[artifact->id]);
-	layout->paths[artifact->id] = g_strdup(worktree_path_is_inside(path) ? tidy + 1 : path);
+	g_free(layout->paths[kind->id]);
+	layout->paths[kind->id] = g_strdup(worktree_path_is_inside(path) ? tidy + 1 : path);
 }
 
 static struct layout *layout_of(const struct yml_doc *docs)
@@ -25,8 +25,8 @@ static struct layout *layout_of(const struct yml_doc *docs)
 	const struct yml_node *mapping = docs ? yml_get(docs->root, "mapping") : NULL;
 	struct layout *layout = g_new(struct layout, 1);
 
-	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++)
-		layout->paths[id] = g_strdup(artifacts[id].path);
+	for (enum kind_id id = 0; id < KIND_COUNT; id++)
+		layout->paths[id] = g_strdup(kinds[id].path);
 	for (size_t i = 0; i < yml_count(mapping); i++)
 		apply_mapping(layout, yml_string(yml_get(yml_at(mapping, i), "artifact")),
 			      yml_string(yml_get(yml_at(mapping, i), "path")));
@@ -53,7 +53,7 @@ struct layout *layout_load(struct snapshot *snapshot, GError **err)
 {
 	GBytes *text;
 
-	if (!snapshot_read(snapshot, artifacts[ARTIFACT_DOCS].path, &text, err))
+	if (!snapshot_read(snapshot, kinds[KIND_DOCS].path, &text, err))
 		return NULL;
 	g_autoptr(YmlDoc) docs = text ? parse_mapping(text) : NULL;
 	return layout_of(docs);
@@ -61,17 +61,17 @@ struct layout *layout_load(struct snapshot *snapshot, GError **err)
 
 void layout_free(struct layout *layout)
 {
-	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++)
+	for (enum kind_id id = 0; id < KIND_COUNT; id++)
 		g_free(layout->paths[id]);
 	g_free(layout);
 }
 
-const char *layout_path(const struct layout *layout, enum artifact_id id, GError **err)
+const char *layout_path(const struct layout *layout, enum kind_id id, GError **err)
 {
 	if (worktree_path_is_inside(layout->paths[id]))
 		return layout->paths[id];
 	error_refuse(err, "%s maps %s to '%s', which is outside the work tree",
-		     artifacts[ARTIFACT_DOCS].path, artifacts[id].mapping_name, layout->paths[id]);
+		     kinds[KIND_DOCS].path, kinds[id].mapping_name, layout->paths[id]);
 	return NULL;
 }
 
@@ -85,9 +85,9 @@ static bool glob_matches(const char *glob, const char *path)
 	       !fnmatch(any_depth + strlen("**/"), strrchr(path, '/') + 1, FNM_PERIOD);
 }
 
-const struct artifact *layout_classify(const struct layout *layout, const char *path)
+const struct kind *layout_classify(const struct layout *layout, const char *path)
 {
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		if (row->path && !strcmp(layout ? layout->paths[row->id] : row->path, path))
 			return row;
 		for (const char *const *glob = row->globs; glob && *glob; glob++)
@@ -102,20 +102,20 @@ bool layout_is_memory(const struct layout *layout, const char *path)
 	return g_str_has_prefix(path, MEMORY_FOLDER "/") || layout_classify(layout, path);
 }
 
-GPtrArray *layout_list_kind(const struct layout *layout, enum artifact_id id,
-			    struct snapshot *snapshot, GError **err)
+GPtrArray *layout_list_kind(const struct layout *layout, enum kind_id id, struct snapshot *snapshot,
+			    GError **err)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
 	if (layout->paths[id] && worktree_path_is_inside(layout->paths[id]))
 		g_ptr_array_add(paths, g_strdup(layout->paths[id]));
-	for (const char *const *glob = artifacts[id].globs; glob && *glob; glob++) {
+	for (const char *const *glob = kinds[id].globs; glob && *glob; glob++) {
 		g_autofree char *folder = g_strndup(*glob, strcspn(*glob, "*") - 1);
 		g_autoptr(GPtrArray) found = snapshot_list(snapshot, folder, err);
 		if (!found)
 			return NULL;
 		for_each_ptr(const char, path, found)
-			if (layout_classify(layout, path) == &artifacts[id])
+			if (layout_classify(layout, path) == &kinds[id])
 				g_ptr_array_add(paths, g_strdup(path));
 	}
 	return g_steal_pointer(&paths);
@@ -125,7 +125,7 @@ GPtrArray *layout_list(const struct layout *layout, struct snapshot *snapshot, G
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
-	for (enum artifact_id id = 0; id < ARTIFACT_COUNT; id++) {
+	for (enum kind_id id = 0; id < KIND_COUNT; id++) {
 		GPtrArray *of_kind = layout_list_kind(layout, id, snapshot, err);
 		if (!of_kind)
 			return NULL;

@@ -22,15 +22,15 @@ static struct slice digits_of(const struct yml_node *node, struct pattern *patte
 static void read_fields(struct entry *entry)
 {
 	static struct pattern last_digits = { .source = "(\\d+)['\"]?\\z" };
-	const struct artifact *artifact = entry->log->artifact;
+	const struct kind *kind = entry->log->kind;
 	const struct yml_node *number = yml_get(entry->node, "number");
 
 	entry->number = yml_number(number);
 	if (entry->number != NO_NUMBER)
 		entry->digits[0] = digits_of(number, &last_digits);
-	for (const char *const *key = artifact->title_keys; *key && !entry->title.len; key++)
+	for (const char *const *key = kind->title_keys; *key && !entry->title.len; key++)
 		entry->title = slice_of(yml_string(yml_get(entry->node, *key)));
-	entry->date = slice_of(yml_string(yml_get(entry->node, artifact->date_key)));
+	entry->date = slice_of(yml_string(yml_get(entry->node, kind->date_key)));
 	entry->date.len = MIN(entry->date.len, strlen("YYYY-MM-DD"));
 }
 
@@ -48,7 +48,7 @@ static void read_summary(struct entry *entry)
 	struct match match;
 
 	if (pattern_find(&line, text, 0, &match) &&
-	    artifact_is_cited_as(entry->log->artifact, match.group[1])) {
+	    kind_is_cited_as(entry->log->kind, match.group[1])) {
 		struct slice digits = digits_of(summary, &first_digits);
 		if (entry->number == NO_NUMBER)
 			entry->number = number_in(match.group[2]);
@@ -71,8 +71,8 @@ static const struct yml_node *sequence_at(const struct yml_doc *doc, const char 
 
 static void read_yaml_entries(struct log *log)
 {
-	log->list = sequence_at(log->yml, log->artifact->list_key);
-	log->archive = log->artifact->compacts ? sequence_at(log->yml, ARCHIVE_KEY) : NULL;
+	log->list = sequence_at(log->yml, log->kind->list_key);
+	log->archive = log->kind->compacts ? sequence_at(log->yml, ARCHIVE_KEY) : NULL;
 	log->full_count = yml_count(log->list);
 	log->count = log->full_count + yml_count(log->archive);
 	log->entries = g_new0(struct entry, log->count + 1);
@@ -91,17 +91,16 @@ static void read_yaml_entries(struct log *log)
 
 static void read_items(struct log *log)
 {
-	if (log->artifact->id == ARTIFACT_CHANGELOG)
+	if (log->kind->id == KIND_CHANGELOG)
 		changelog_find_versions(log->md);
-	log->is_plain = log->artifact->id == ARTIFACT_TODO && todo_is_plain(log->md);
+	log->is_plain = log->kind->id == KIND_TODO && todo_is_plain(log->md);
 	log->entries = g_new0(struct entry, log->md->count + 1);
 	for (size_t i = 0; i < log->md->count; i++) {
 		const struct md_block *block = &log->md->blocks[i];
-		if (block->kind != MD_ITEM || log->artifact->format != FORMAT_ITEMS)
+		if (block->kind != MD_ITEM || log->kind->format != FORMAT_ITEMS)
 			continue;
 		struct item item = item_parse(block);
-		struct slice digits =
-			artifact_is_numbered(log->artifact) ? item.digits : slice_of("");
+		struct slice digits = kind_is_numbered(log->kind) ? item.digits : slice_of("");
 		log->entries[log->count++] =
 			(struct entry){ .log = log,
 					.number = number_in(digits),
@@ -132,20 +131,20 @@ static void find_bounds(struct log *log)
 }
 
 /* A log is nearly always read in several versions, so the last one is kept to speed the next. */
-static struct log *last_parsed[ARTIFACT_COUNT];
+static struct log *last_parsed[KIND_COUNT];
 
-struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err)
+struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
 {
 	g_autoptr(Log) log = g_new0(struct log, 1);
-	struct log **last = &last_parsed[artifact->id];
+	struct log **last = &last_parsed[kind->id];
 
-	log->artifact = artifact;
-	if (artifact->format == FORMAT_YAML &&
+	log->kind = kind;
+	if (kind->format == FORMAT_YAML &&
 	    (log->yml = yml_reparse(*last ? (*last)->yml : NULL, saved, err))) {
 		log->text = log->yml->text;
 		log->form = log->yml->form;
 		read_yaml_entries(log);
-	} else if (artifact->format != FORMAT_YAML && (log->md = md_parse(saved, err))) {
+	} else if (kind->format != FORMAT_YAML && (log->md = md_parse(saved, err))) {
 		log->text = log->md->text;
 		log->form = log->md->form;
 		read_items(log);
@@ -160,11 +159,11 @@ struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **e
 	return g_steal_pointer(&log);
 }
 
-struct log *log_of_json(const struct artifact *artifact, const cJSON *document)
+struct log *log_of_json(const struct kind *kind, const cJSON *document)
 {
 	struct log *log = g_new0(struct log, 1);
 
-	log->artifact = artifact;
+	log->kind = kind;
 	log->yml = yml_of_json(document);
 	log->text = log->yml->text;
 	read_yaml_entries(log);
@@ -200,7 +199,7 @@ const struct entry *log_find(const struct log *log, long number)
 
 long log_next_number(const struct log *log)
 {
-	return MAX(log->highest + 1, log->artifact->first_number);
+	return MAX(log->highest + 1, log->kind->first_number);
 }
 
 bool entry_awaits_review(const struct entry *entry)
@@ -212,7 +211,7 @@ bool entry_awaits_review(const struct entry *entry)
 
 bool log_archive_keeps(const struct log *log, const char *key)
 {
-	return key && log->artifact->kept_keys && g_strv_contains(log->artifact->kept_keys, key);
+	return key && log->kind->kept_keys && g_strv_contains(log->kind->kept_keys, key);
 }
 
 char *log_summarise(struct slice text)

@@ -25,7 +25,7 @@ struct entry {
 };
 
 typedef struct log {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	struct yml_doc *yml;
 	struct md_doc *md;
 	struct slice text; /* the plain form */
@@ -40,9 +40,9 @@ typedef struct log {
 } Log;
 
 /* NULL reads as empty. An error has a position. */
-struct log *log_parse(const struct artifact *artifact, GBytes *saved, GError **err);
+struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err);
 /* Of values that no YAML file holds; see yml_of_json(). */
-struct log *log_of_json(const struct artifact *artifact, const cJSON *document);
+struct log *log_of_json(const struct kind *kind, const cJSON *document);
 /* The same log, to be freed once more. */
 struct log *log_share(const struct log *log);
 void log_free(struct log *log);

@@ -18,7 +18,7 @@ static char *opening_source(void)
 	g_autoptr(GString) labels = g_string_new(NULL);
 	g_autoptr(GString) abbreviations = g_string_new(NULL);
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++) {
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		if (row->label)
 			g_string_append_printf(labels, "|%s", row->label);
 		/* A lone letter counts only as a capital. */
@@ -58,10 +58,10 @@ static bool is_part_of_name(struct slice text, const struct match *match)
 		pattern_find(&after, text, match->end, NULL));
 }
 
-static const struct artifact *artifact_cited(struct slice word)
+static const struct kind *kind_cited(struct slice word)
 {
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
-		if (artifact_is_cited_as(row, word))
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
+		if (kind_is_cited_as(row, word))
 			return row;
 	return NULL;
 }
@@ -81,12 +81,12 @@ static size_t offset_in(struct slice text, struct slice part)
 	return (size_t)(part.ptr - text.ptr);
 }
 
-static void take_number(struct reference_scan *scan, struct slice digits)
+static void take_number(struct mention_scan *scan, struct slice digits)
 {
 	static struct pattern range = { .source = "\\G(?:" DASH "(?:\\r?\\n[ \\t]*)?|" GAP
 						  "(?:to|through|(?<=\\d )-|\\xe2\\x80\\x93)" GAP
 						  ")" AGAIN NUMBER };
-	struct reference *found = &scan->current;
+	struct mention *found = &scan->current;
 	struct match match;
 
 	found->first = found->last = slice_number(digits);
@@ -106,7 +106,7 @@ static void take_number(struct reference_scan *scan, struct slice digits)
 	scan->offset = found->end;
 }
 
-static bool continue_list(struct reference_scan *scan)
+static bool continue_list(struct mention_scan *scan)
 {
 	static struct pattern after_plural = { .source =
 						       "\\G(?:(?:,|,?" GAP "(?:and|or|&|\\+|/))" GAP
@@ -156,7 +156,7 @@ static struct slice last_name(struct slice text)
 		word = last_word(slice_cut(text, 0, offset_in(text, word)));
 	struct slice singular = slice_cut(word, 0, word.len - ends_like(word, "s"));
 	bool is_joined = text.ptr + text.len - (word.ptr + word.len) <= 1;
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
 		if (ends_like(singular, row->label) ||
 		    (is_joined && ends_like(word, row->abbreviation)))
 			return word;
@@ -188,21 +188,20 @@ static bool find_opening(struct slice text, size_t from, struct match *match)
 	return false;
 }
 
-const struct reference *reference_next(struct reference_scan *scan)
+const struct mention *mention_next(struct mention_scan *scan)
 {
 	struct match match;
 
-	if (scan->current.artifact && continue_list(scan))
+	if (scan->current.kind && continue_list(scan))
 		return &scan->current;
-	scan->current.artifact = NULL;
+	scan->current.kind = NULL;
 	while (find_opening(scan->text, scan->offset, &match)) {
 		scan->offset = match.end;
 		if (!starts_word(scan->text, match.start) ||
 		    runs_into_next_item(scan->text, &match) || is_part_of_name(scan->text, &match))
 			continue;
 		scan->current.abbreviated = match.group[3].ptr;
-		scan->current.artifact =
-			artifact_cited(match.group[scan->current.abbreviated ? 3 : 1]);
+		scan->current.kind = kind_cited(match.group[scan->current.abbreviated ? 3 : 1]);
 		scan->plural = match.group[2].len;
 		take_number(scan, match.group[4]);
 		return &scan->current;

@@ -7,21 +7,21 @@
 #include "memory/kind.h"
 
 /* One number, or one range, of a mention. */
-struct reference {
-	const struct artifact *artifact;
+struct mention {
+	const struct kind *kind;
 	long first, last;             /* equal, unless it is a range */
 	size_t start, end;            /* from the first digit to the last */
 	size_t first_end, last_start; /* what lies between joins the ends of a range */
 	bool abbreviated;
 };
 
-struct reference_scan {
+struct mention_scan {
 	struct slice text;
 	/* The rest starts as zero. */
-	struct reference current;
+	struct mention current;
 	size_t offset;
 	bool plural;
 };
 
 /* The next one, or NULL. It lasts until the next call. */
-const struct reference *reference_next(struct reference_scan *scan);
+const struct mention *mention_next(struct mention_scan *scan);

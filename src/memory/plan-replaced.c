@@ -28,7 +28,7 @@ static bool keeps_most_tasks(const struct log *before, const struct log *after)
 /* Any one of these signs can be an edit. */
 bool plan_was_replaced(const struct log *before, const struct log *after)
 {
-	if (before->artifact->id != ARTIFACT_PLAN || !before->yml->root || !after->yml->root)
+	if (before->kind->id != KIND_PLAN || !before->yml->root || !after->yml->root)
 		return false;
 	int signs = differs_at(before, after, "header.title") +
 		    differs_at(before, after, "header.created");

@@ -178,10 +178,10 @@ bool plan_load(struct snapshot *snapshot, const struct layout *layout, struct pl
 	*plan = NULL;
 	if (entity_mode(snapshot))
 		return load_entities(snapshot, plan, err);
-	const char *path = layout_path(layout, ARTIFACT_PLAN, err);
+	const char *path = layout_path(layout, KIND_PLAN, err);
 	if (!path || !snapshot_read(snapshot, path, &text, err))
 		return false;
-	g_autoptr(Log) log = log_parse(&artifacts[ARTIFACT_PLAN], text, err);
+	g_autoptr(Log) log = log_parse(&kinds[KIND_PLAN], text, err);
 	if (!log)
 		return error_in_file(err, path);
 	if (!yml_count(log->yml->root))

@@ -6,14 +6,14 @@
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
-struct log *log_read(struct snapshot *files, const struct artifact *artifact, const char *path,
+struct log *log_read(struct snapshot *files, const struct kind *kind, const char *path,
 		     GError **err)
 {
 	GBytes *text;
 
 	if (!snapshot_read(files, path, &text, err))
 		return NULL;
-	struct log *log = log_parse(artifact, text, err);
+	struct log *log = log_parse(kind, text, err);
 	if (!log)
 		error_in_file(err, path);
 	return log;
@@ -62,120 +62,121 @@ static bool attach_satisfaction(struct gathering *from, GError **err)
 	return true;
 }
 
-static bool read_entities(struct journal *journal, struct snapshot *snapshot,
-			  const struct artifact *artifact, GPtrArray *faults, GError **err)
+static bool read_entities(struct stored_log *stored_log, struct snapshot *snapshot,
+			  const struct kind *kind, GPtrArray *faults, GError **err)
 {
 	g_autoptr(GHashTable) records = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(cJSON) root = cJSON_CreateObject();
-	cJSON *list = cJSON_AddArrayToObject(root, artifact->list_key);
+	cJSON *list = cJSON_AddArrayToObject(root, kind->list_key);
 	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);
 	struct gathering from = { snapshot, faults,
 				  g_ptr_array_new_with_free_func((GDestroyNotify)entity_free),
 				  records };
 
-	journal->form = JOURNAL_ENTITIES;
-	journal->entities = from.entities;
-	if (!gather(&from, entity_kind_for(artifact), list, err) ||
-	    (artifact->id == ARTIFACT_DECISIONS && !attach_satisfaction(&from, err)) ||
-	    (artifact->id == ARTIFACT_PROGRESS &&
-	     !gather(&from, ENTITY_CYCLE_SUMMARY, archive, err)))
+	stored_log->form = STORED_ENTITIES;
+	stored_log->entities = from.entities;
+	if (!gather(&from, entity_kind_for(kind), list, err) ||
+	    (kind->id == KIND_DECISIONS && !attach_satisfaction(&from, err)) ||
+	    (kind->id == KIND_PROGRESS && !gather(&from, ENTITY_CYCLE_SUMMARY, archive, err)))
 		return false;
-	journal->log = log_of_json(artifact, root);
+	stored_log->log = log_of_json(kind, root);
 	return true;
 }
 
 /* Finding the v1 files means parsing the mapping again, so look for a sign of them first. */
-static bool may_be_v1(struct snapshot *snapshot, const struct artifact *artifact, const char *path)
+static bool may_be_v1(struct snapshot *snapshot, const struct kind *kind, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *beside = g_build_filename(folder, artifact->mapping_name, NULL);
+	g_autofree char *beside = g_build_filename(folder, kind->mapping_name, NULL);
 	GBytes *text = NULL;
 
-	for (const char *const *sign =
-		     ARGS(beside, artifact->mapping_name, MEMORY_FOLDER "/DOCS.md");
-	     *sign && !text && artifact->format == FORMAT_YAML; sign++)
+	for (const char *const *sign = ARGS(beside, kind->mapping_name, MEMORY_FOLDER "/DOCS.md");
+	     *sign && !text && kind->format == FORMAT_YAML; sign++)
 		snapshot_read(snapshot, *sign, &text, NULL);
 	return text;
 }
 
-static bool read_file(struct journal *journal, struct snapshot *snapshot,
-		      const struct artifact *artifact, GError **err)
+static bool read_file(struct stored_log *stored_log, struct snapshot *snapshot,
+		      const struct kind *kind, GError **err)
 {
 	g_autoptr(GBytes) migrated = NULL;
 	GBytes *text;
 
-	if (!snapshot_read(snapshot, journal->path, &text, err))
+	if (!snapshot_read(snapshot, stored_log->path, &text, err))
 		return false;
-	if (!text && may_be_v1(snapshot, artifact, journal->path))
-		migrated = v1_predict(snapshot, journal->path);
-	journal->form = text ? JOURNAL_FLAT : migrated ? JOURNAL_V1 : JOURNAL_ABSENT;
-	journal->log = log_parse(artifact, text ? text : migrated, err);
-	return journal->log || error_in_file(err, journal->path);
+	if (!text && may_be_v1(snapshot, kind, stored_log->path))
+		migrated = v1_predict(snapshot, stored_log->path);
+	stored_log->form = text ? STORED_FLAT : migrated ? STORED_V1 : STORED_ABSENT;
+	stored_log->log = log_parse(kind, text ? text : migrated, err);
+	return stored_log->log || error_in_file(err, stored_log->path);
 }
 
 /* Real files are in any order, so go by number. Entities have none, and stand oldest first. */
 static int newest_first(const void *left, const void *right, void *data)
 {
 	const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
-	const struct journal *journal = data;
+	const struct stored_log *stored_log = data;
 
-	if (journal->entities && a->archived != b->archived)
+	if (stored_log->entities && a->archived != b->archived)
 		return a->archived - b->archived;
 	if (a->number != b->number)
 		return a->number < b->number ? 1 : -1;
 	if (a->archived != b->archived)
 		return a->archived - b->archived;
-	return (a < b) == (journal->entities || !a->log->artifact->newest_first) ? 1 : -1;
+	return (a < b) == (stored_log->entities || !a->log->kind->newest_first) ? 1 : -1;
 }
 
-struct journal *journal_load(struct snapshot *snapshot, const struct layout *layout,
-			     const struct artifact *artifact, const char *path, GPtrArray *faults,
-			     GError **err)
+struct stored_log *stored_log_load(struct snapshot *snapshot, const struct layout *layout,
+				   const struct kind *kind, const char *path, GPtrArray *faults,
+				   GError **err)
 {
-	g_autoptr(Journal) journal = g_new0(struct journal, 1);
+	g_autoptr(StoredLog) stored_log = g_new0(struct stored_log, 1);
 
-	journal->newest = g_ptr_array_new();
-	journal->path = g_strdup(path ? path : layout_path(layout, artifact->id, err));
-	if (!journal->path)
+	stored_log->newest = g_ptr_array_new();
+	stored_log->path = g_strdup(path ? path : layout_path(layout, kind->id, err));
+	if (!stored_log->path)
 		return NULL;
-	if (entity_replaces(artifact) && entity_mode(snapshot)
-		    ? !read_entities(journal, snapshot, artifact, faults, err)
-		    : !read_file(journal, snapshot, artifact, err))
+	if (entity_replaces(kind) && entity_mode(snapshot)
+		    ? !read_entities(stored_log, snapshot, kind, faults, err)
+		    : !read_file(stored_log, snapshot, kind, err))
 		return NULL;
-	for (struct entry *entry = journal->log->entries; entry < log_end(journal->log); entry++)
-		g_ptr_array_add(journal->newest, entry);
-	if (artifact->format == FORMAT_YAML)
-		g_ptr_array_sort_with_data(journal->newest, newest_first, journal);
-	return g_steal_pointer(&journal);
+	for (struct entry *entry = stored_log->log->entries; entry < log_end(stored_log->log);
+	     entry++)
+		g_ptr_array_add(stored_log->newest, entry);
+	if (kind->format == FORMAT_YAML)
+		g_ptr_array_sort_with_data(stored_log->newest, newest_first, stored_log);
+	return g_steal_pointer(&stored_log);
 }
 
-void journal_free(struct journal *journal)
+void stored_log_free(struct stored_log *stored_log)
 {
-	g_clear_pointer(&journal->entities, g_ptr_array_unref);
-	g_ptr_array_unref(journal->newest);
-	log_free(journal->log);
-	g_free(journal->path);
-	g_free(journal);
+	g_clear_pointer(&stored_log->entities, g_ptr_array_unref);
+	g_ptr_array_unref(stored_log->newest);
+	log_free(stored_log->log);
+	g_free(stored_log->path);
+	g_free(stored_log);
 }
 
-const char *journal_id(const struct journal *journal, const struct entry *entry)
+const char *stored_log_id(const struct stored_log *stored_log, const struct entry *entry)
 {
 	const struct entity *entity =
-		journal->entities ? journal->entities->pdata[entry - journal->log->entries] : NULL;
+		stored_log->entities ? stored_log->entities->pdata[entry - stored_log->log->entries]
+				     : NULL;
 
 	return entity ? entity->id : NULL;
 }
 
-char *journal_cite(const struct journal *journal, const struct entry *entry)
+char *stored_log_cite(const struct stored_log *stored_log, const struct entry *entry)
 {
-	return journal_cite_as(journal->log->artifact, entry->number, journal_id(journal, entry));
+	return stored_log_cite_as(stored_log->log->kind, entry->number,
+				  stored_log_id(stored_log, entry));
 }
 
-char *journal_cite_as(const struct artifact *artifact, long number, const char *id)
+char *stored_log_cite_as(const struct kind *kind, long number, const char *id)
 {
 	if (number != NO_NUMBER)
-		return artifact_cite(artifact, number);
-	return id && artifact->label ? g_strconcat(artifact->label, " ", id, NULL) : g_strdup("");
+		return kind_cite(kind, number);
+	return id && kind->label ? g_strconcat(kind->label, " ", id, NULL) : g_strdup("");
 }
 
 char *entry_headline(const struct entry *entry)
@@ -194,9 +195,9 @@ static void add_section(cJSON *json, const struct entry *entry)
 	const struct md_block *heading = entry->block->parent;
 	const struct md_block *version = changelog_version_of(entry->block);
 	enum todo_section state =
-		entry->log->artifact->id == ARTIFACT_TODO ? todo_state(entry) : TODO_UNKNOWN;
+		entry->log->kind->id == KIND_TODO ? todo_state(entry) : TODO_UNKNOWN;
 
-	if (version && entry->log->artifact->id == ARTIFACT_CHANGELOG)
+	if (version && entry->log->kind->id == KIND_CHANGELOG)
 		json_add_slice(json, "version", version->content);
 	if (state != TODO_UNKNOWN)
 		cJSON_AddStringToObject(json, "section", todo_section_names[state]);
@@ -214,7 +215,7 @@ static cJSON *item_to_json(const struct entry *entry)
 	if (entry->number != NO_NUMBER)
 		cJSON_AddNumberToObject(json, "number", (double)entry->number);
 	add_section(json, entry);
-	if (parts.mark && entry->log->artifact->id != ARTIFACT_TODO)
+	if (parts.mark && entry->log->kind->id != KIND_TODO)
 		cJSON_AddStringToObject(json, "box", (char[]){ '[', parts.mark, ']', '\0' });
 	cJSON_AddStringToObject(json, "text", text);
 	if (*note)

@@ -4,7 +4,7 @@
 
 /* A strand, or a ghost: an entry that a side both added and dropped, whose number is spent. */
 struct claimant {
-	struct strand *strand;
+	struct entry_match *match;
 	long held[SIDES]; /* its number in each version */
 	long number;
 };
@@ -15,40 +15,40 @@ struct claim {
 };
 
 struct contest {
-	const struct strands *strands;
+	const struct matches *matches;
 	GPtrArray *claimants;
-	GHashTable *of_strand;
+	GHashTable *of_match;
 	GHashTable *holders;               /* number -> the first claimant that got it */
 	GHashTable *base_repeats;          /* numbers that the base has twice */
 	struct claimant *first_new[SIDES]; /* of a side that has ghosts */
 	long top;
 };
 
-static struct claimant *add_claimant(struct contest *contest, struct strand *strand)
+static struct claimant *add_claimant(struct contest *contest, struct entry_match *match)
 {
 	struct claimant *claimant = g_new(struct claimant, 1);
 
-	*claimant = (struct claimant){ .strand = strand, .number = NO_NUMBER };
+	*claimant = (struct claimant){ .match = match, .number = NO_NUMBER };
 	for (enum side side = BASE; side < SIDES; side++)
 		claimant->held[side] =
-			strand && strand->in[side] ? strand->in[side]->number : NO_NUMBER;
+			match && match->in[side] ? match->in[side]->number : NO_NUMBER;
 	g_ptr_array_add(contest->claimants, claimant);
-	if (strand)
-		g_hash_table_insert(contest->of_strand, strand, claimant);
+	if (match)
+		g_hash_table_insert(contest->of_match, match, claimant);
 	return claimant;
 }
 
 static void add_ghosts(struct contest *contest, enum side side)
 {
-	const struct log *log = contest->strands->log[side];
-	long first = log_next_number(contest->strands->log[BASE]);
+	const struct log *log = contest->matches->log[side];
+	long first = log_next_number(contest->matches->log[BASE]);
 	g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
 	struct claimant *lowest = NULL;
 
 	if (log->floor <= first || log->floor - first > GHOST_LIMIT)
 		return;
 	for_each_ptr(struct claimant, claimant, contest->claimants) {
-		if (claimant->held[side] < first || !claimant->strand)
+		if (claimant->held[side] < first || !claimant->match)
 			continue;
 		/* The sides share history that the base lacks, so they share what lies below it. */
 		if (claimant->held[BASE] == NO_NUMBER &&
@@ -171,10 +171,11 @@ static struct claimant *recognise(const struct contest *contest,
 		const struct entry *here = pairing_predecessor(pairing[side], there);
 		if (!here)
 			continue;
-		const struct strand *strand = contest->strands->of[side][here - here->log->entries];
-		int sure = 2 * sureness(here, there) + (strand->in[BASE] != NULL);
+		const struct entry_match *match =
+			contest->matches->of[side][here - here->log->entries];
+		int sure = 2 * sureness(here, there) + (match->in[BASE] != NULL);
 		if (sure > best_sureness) {
-			best = g_hash_table_lookup(contest->of_strand, strand);
+			best = g_hash_table_lookup(contest->of_match, match);
 			best_sureness = sure;
 		}
 	}
@@ -183,14 +184,14 @@ static struct claimant *recognise(const struct contest *contest,
 
 static GArray *claims_of_standing(const struct contest *contest, GBytes *text)
 {
-	const struct log *const *sides = contest->strands->log;
+	const struct log *const *sides = contest->matches->log;
 
 	for (enum side side = OURS; side < SIDES; side++)
 		if (slice_equal(slice_of_bytes(text), sides[side]->text))
 			return claims_of_side(contest, side);
 
 	GArray *claims = g_array_new(FALSE, FALSE, sizeof(struct claim));
-	g_autoptr(Log) log = log_parse(sides[OURS]->artifact, text, NULL);
+	g_autoptr(Log) log = log_parse(sides[OURS]->kind, text, NULL);
 	if (!log)
 		return claims;
 	g_autoptr(Pairing) ours = pairing_find(sides[OURS], log);
@@ -208,7 +209,7 @@ static GArray *claims_of_standing(const struct contest *contest, GBytes *text)
 			     claimant == contest->first_new[side] && i < contest->claimants->len;
 			     i++) {
 				struct claimant *ghost = contest->claimants->pdata[i];
-				if (!ghost->strand && ghost->held[side] != NO_NUMBER)
+				if (!ghost->match && ghost->held[side] != NO_NUMBER)
 					add_claim(claims, ghost, ghost->held[side]);
 			}
 	}
@@ -242,44 +243,44 @@ static bool run(struct contest *contest, const GPtrArray *standings)
 	return peaceful;
 }
 
-static void record(const struct contest *contest, enum side side, struct translation *translation,
+static void record(const struct contest *contest, enum side side, struct renumbering *renumbering,
 		   GArray *moves)
 {
-	const struct artifact *artifact = contest->strands->log[side]->artifact;
+	const struct kind *kind = contest->matches->log[side]->kind;
 	g_autoptr(GArray) claims = claims_of_side(contest, side);
 
 	for (guint i = 0; i < claims->len; i++) {
 		const struct claimant *claimant = g_array_index(claims, struct claim, i).claimant;
-		struct move move = { artifact, side, claimant->held[side], claimant->number };
+		struct move move = { kind, side, claimant->held[side], claimant->number };
 		if (move.to == NO_NUMBER)
 			continue;
-		translation_add(translation, artifact, NULL, move.from, move.to);
-		if (side != BASE && claimant->strand && move.to != claimant->held[OURS] &&
+		renumbering_add(renumbering, kind, NULL, move.from, move.to);
+		if (side != BASE && claimant->match && move.to != claimant->held[OURS] &&
 		    move.to != claimant->held[THEIRS])
 			g_array_append_val(moves, move);
 	}
 }
 
-void numbering_decide(struct strands *strands, const struct merge_context *context,
-		      struct translation *const translations[SIDES], GArray *moves)
+void assign_numbers(struct matches *matches, const struct merge_context *context,
+		    struct renumbering *const renumberings[SIDES], GArray *moves)
 {
 	g_autoptr(GPtrArray) claimants = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GHashTable) of_strand = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) of_match = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) base_repeats = log_repeated_numbers(strands->log[BASE]);
-	struct contest contest = { strands, claimants, of_strand, holders, base_repeats, { 0 }, 0 };
+	g_autoptr(GHashTable) base_repeats = log_repeated_numbers(matches->log[BASE]);
+	struct contest contest = { matches, claimants, of_match, holders, base_repeats, { 0 }, 0 };
 
-	for_each_ptr(struct strand, strand, strands->all)
-		if (strand_survives(strand))
-			add_claimant(&contest, strand);
+	for_each_ptr(struct entry_match, match, matches->all)
+		if (match_survives(match))
+			add_claimant(&contest, match);
 	add_ghosts(&contest, OURS);
 	add_ghosts(&contest, THEIRS);
 	if (!run(&contest, NULL) && context->standings)
 		run(&contest, context->standings(context->data));
 
 	for_each_ptr(const struct claimant, claimant, claimants)
-		if (claimant->strand)
-			claimant->strand->number = claimant->number;
+		if (claimant->match)
+			claimant->match->number = claimant->number;
 	for (enum side side = BASE; side < SIDES; side++)
-		record(&contest, side, translations[side], moves);
+		record(&contest, side, renumberings[side], moves);
 }

@@ -12,8 +12,8 @@
  * Sets the number of every strand. Each side's translation gets the way from that side's numbers
  * to the result's, and `moves` those that no side had made before.
  */
-void numbering_decide(struct strands *strands, const struct merge_context *context,
-		      struct translation *const translations[SIDES], GArray *moves);
+void assign_numbers(struct matches *matches, const struct merge_context *context,
+		    struct renumbering *const renumberings[SIDES], GArray *moves);
 
 /* The number under which `entry` stands in the `after` of a pairing, or NO_NUMBER. */
 long numbering_standing_of(const struct pairing *pairing, const struct entry *entry);

@@ -75,7 +75,7 @@ bool merge_by_lines(const struct merge_request *request, struct merge_result *re
 	if (!result->text)
 		return false;
 	result->conflicts = !clean;
-	if (clean && request->artifact->list_key &&
+	if (clean && request->kind->list_key &&
 	    count_repeated_numbers(slice_of_bytes(result->text)) >
 		    MAX(count_repeated_numbers(text[OURS]), count_repeated_numbers(text[THEIRS])))
 		conflict_as_a_whole(request, result);

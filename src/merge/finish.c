@@ -41,7 +41,7 @@ static GBytes *compact_result(const struct merge_request *request, struct log *c
 	const struct merge_context *context = &request->context;
 	struct compaction how = { DEFAULT_LIMITS, NULL, context->data };
 
-	if (!request->artifact->compacts || fits_where(merged, side[OURS]) ||
+	if (!request->kind->compacts || fits_where(merged, side[OURS]) ||
 	    fits_where(merged, side[THEIRS]) ||
 	    (context->limits && !context->limits(&how.limits, context->data)) ||
 	    !compact_is_due(merged, &how))
@@ -65,7 +65,7 @@ bool merge_finish(const struct merge_request *request, struct log *const side[SI
 
 	form.unterminated &= !marked;
 	g_autoptr(GBytes) saved = text_restore(slice_of_bytes(plain), form);
-	g_autoptr(Log) merged = marked ? NULL : log_parse(request->artifact, saved, NULL);
+	g_autoptr(Log) merged = marked ? NULL : log_parse(request->kind, saved, NULL);
 	if (!marked && (!merged || count_repeats(merged) >
 					   count_repeats(side[OURS]) + count_repeats(side[THEIRS])))
 		return false;

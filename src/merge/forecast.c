@@ -2,22 +2,22 @@
 
 #include "merge/assign.h"
 
-GArray *forecast_arrivals(struct log *base, struct log *settled, struct log *incoming)
+GArray *forecast_new_entries(struct log *base, struct log *settled, struct log *incoming)
 {
 	const struct merge_context context = MERGE_ALONE;
-	g_autoptr(Strands) strands =
-		strands_find((struct log *[]){ base, settled, incoming }, &context);
-	g_autoptr(Translation) unused = translation_new();
+	g_autoptr(Matches) matches =
+		matches_find((struct log *[]){ base, settled, incoming }, &context);
+	g_autoptr(Renumbering) unused = renumbering_new();
 	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
-	GArray *arrivals = g_array_new(FALSE, FALSE, sizeof(struct arrival));
+	GArray *new_entries = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
 
-	numbering_decide(strands, &context, (struct translation *[]){ unused, unused, unused },
-			 moves);
+	assign_numbers(matches, &context, (struct renumbering *[]){ unused, unused, unused },
+		       moves);
 	for (size_t i = 0; i < incoming->count; i++) {
-		const struct strand *strand = strands->of[THEIRS][i];
-		struct arrival arrival = { strand->in[THEIRS], strand->number };
-		if (!strand->in[BASE] && !strand->in[OURS])
-			g_array_append_val(arrivals, arrival);
+		const struct entry_match *match = matches->of[THEIRS][i];
+		struct new_entry new_entry = { match->in[THEIRS], match->number };
+		if (!match->in[BASE] && !match->in[OURS])
+			g_array_append_val(new_entries, new_entry);
 	}
-	return arrivals;
+	return new_entries;
 }

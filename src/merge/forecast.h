@@ -4,13 +4,13 @@
 #include "merge/merge.h"
 
 /* An entry that the incoming version has added, and the settled one lacks. */
-struct arrival {
+struct new_entry {
 	const struct entry *entry;
 	long number; /* after the merge; the entry's own unless it has to move */
 };
 
 /*
  * `settled` keeps its numbers, as the trunk does. `base` is the file at their merge base.
- * Gives an array of struct arrival, which points into `incoming`, in the order of its file.
+ * Gives an array of struct new_entry, which points into `incoming`, in the order of its file.
  */
-GArray *forecast_arrivals(struct log *base, struct log *settled, struct log *incoming);
+GArray *forecast_new_entries(struct log *base, struct log *settled, struct log *incoming);

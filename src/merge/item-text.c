@@ -100,7 +100,7 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 			    const struct slice text[SIDES], const struct merge_request *request)
 {
 	static struct pattern nested_item = { .source = "\\n([ \\t]+)(?:[-*+]|\\d+[.)]) " };
-	struct merge_request inner = { .artifact = &artifacts[ARTIFACT_ROADMAP],
+	struct merge_request inner = { .kind = &kinds[KIND_ROADMAP],
 				       .edits_may_mix = request->edits_may_mix };
 	g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	const struct md_block *head_blocks[SIDES];

@@ -16,7 +16,7 @@ struct numbered_member {
 };
 
 struct sorter {
-	const struct strands *strands;
+	const struct matches *matches;
 	struct compaction compaction;
 	struct tier tiers[2]; /* by `archived` */
 	GPtrArray *stand_ins;
@@ -34,20 +34,20 @@ static const struct yml_node *line_of(struct sorter *sorter, const struct entry 
 
 static long mention_total(const struct yml_node *node)
 {
-	struct reference_scan scan = { .text = slice_cut(node->doc->text, node->start, node->end) };
+	struct mention_scan scan = { .text = slice_cut(node->doc->text, node->start, node->end) };
 	long total = 0;
 
-	for (const struct reference *mention; (mention = reference_next(&scan));)
+	for (const struct mention *mention; (mention = mention_next(&scan));)
 		total += mention->last;
 	return total;
 }
 
-static const struct entry *base_of(const struct strand *strand)
+static const struct entry *base_of(const struct entry_match *match)
 {
-	const struct entry *ours = strand->in[OURS], *theirs = strand->in[THEIRS];
+	const struct entry *ours = match->in[OURS], *theirs = match->in[THEIRS];
 
-	if (strand->in[BASE] || strand->origin || !ours || !theirs)
-		return strand->in[BASE] ? strand->in[BASE] : strand->origin;
+	if (match->in[BASE] || match->origin || !ours || !theirs)
+		return match->in[BASE] ? match->in[BASE] : match->origin;
 	if (entry_print(ours, PRINT_SHAPE) != entry_print(theirs, PRINT_SHAPE))
 		return NULL;
 	/* Twins that differ only in what they mention: numbers move up, so the lower is older. */
@@ -55,18 +55,18 @@ static const struct entry *base_of(const struct strand *strand)
 }
 
 /* On one side only. Returns false if it goes. */
-static bool sort_single(struct sorter *sorter, const struct strand *strand, struct member *member,
-			bool *archived)
+static bool sort_single(struct sorter *sorter, const struct entry_match *match,
+			struct member *member, bool *archived)
 {
-	enum side side = strand->in[OURS] ? OURS : THEIRS;
-	const struct entry *entry = strand->in[side], *base = strand->in[BASE];
+	enum side side = match->in[OURS] ? OURS : THEIRS;
+	const struct entry *entry = match->in[side], *base = match->in[BASE];
 
 	member->in[side] = entry->node;
 	*archived = entry->archived;
 	if (!base)
 		return true;
 	if (base->number == NO_NUMBER ||
-	    base->number >= sorter->strands->log[other_side(side)]->floor) {
+	    base->number >= sorter->matches->log[other_side(side)]->floor) {
 		member->in[BASE] = base->node;
 		return true;
 	}
@@ -85,9 +85,10 @@ static bool stays_full(const struct sorter *sorter, const struct entry *base,
 }
 
 /* On both sides. Returns whether it ends up archived. */
-static bool sort_shared(struct sorter *sorter, const struct strand *strand, struct member *member)
+static bool sort_shared(struct sorter *sorter, const struct entry_match *match,
+			struct member *member)
 {
-	const struct entry *base = base_of(strand), *const *in = strand->in;
+	const struct entry *base = base_of(match), *const *in = match->in;
 	bool archived = in[OURS]->archived;
 
 	member->in[OURS] = in[OURS]->node;
@@ -120,24 +121,24 @@ static bool sort_shared(struct sorter *sorter, const struct strand *strand, stru
 	return in[form]->archived;
 }
 
-static void sort_strand(struct sorter *sorter, const struct strand *strand)
+static void sort_match(struct sorter *sorter, const struct entry_match *match)
 {
 	g_autofree struct numbered_member *sorted = g_new(struct numbered_member, 1);
 	struct member *member = &sorted->member;
 	bool archived = false;
 
-	*sorted = (struct numbered_member){ { .places = PLACES_NONE }, strand->number };
-	if (strand->in[OURS] && strand->in[THEIRS])
-		archived = sort_shared(sorter, strand, member);
-	else if (!sort_single(sorter, strand, member, &archived))
+	*sorted = (struct numbered_member){ { .places = PLACES_NONE }, match->number };
+	if (match->in[OURS] && match->in[THEIRS])
+		archived = sort_shared(sorter, match, member);
+	else if (!sort_single(sorter, match, member, &archived))
 		return;
 	for (enum side side = BASE; side < SIDES; side++)
-		if (strand->in[side] && strand->in[side]->archived == archived)
-			member->places.at[side] = strand->in[side]->node->index;
+		if (match->in[side] && match->in[side]->archived == archived)
+			member->places.at[side] = match->in[side]->node->index;
 
 	struct tier *tier = &sorter->tiers[archived];
-	bool settled = strand->number == NO_NUMBER ||
-		       (member->places.at[OURS] != NOWHERE && !strand->renumbered[OURS]);
+	bool settled = match->number == NO_NUMBER ||
+		       (member->places.at[OURS] != NOWHERE && !match->renumbered[OURS]);
 	g_ptr_array_add(settled ? tier->settled : tier->arriving, g_steal_pointer(&sorted));
 }
 
@@ -174,29 +175,29 @@ static GPtrArray *interleave(struct tier *tier)
 	return members;
 }
 
-GBytes *log_merge(const struct strands *strands, const struct merge_request *request,
+GBytes *log_merge(const struct matches *matches, const struct merge_request *request,
 		  unsigned *conflicts)
 {
-	const struct log *const *log = strands->log;
+	const struct log *const *log = matches->log;
 	g_autoptr(GPtrArray) stand_ins = g_ptr_array_new_with_free_func((GDestroyNotify)yml_free);
-	struct sorter sorter = { .strands = strands,
+	struct sorter sorter = { .matches = matches,
 				 .compaction = { .held = request->context.held,
 						 .data = request->context.data },
 				 .stand_ins = stand_ins };
-	struct matched_list lists[] = { { request->artifact->list_key, NULL },
-					{ request->artifact->compacts ? ARCHIVE_KEY : NULL, NULL },
+	struct matched_list lists[] = { { request->kind->list_key, NULL },
+					{ request->kind->compacts ? ARCHIVE_KEY : NULL, NULL },
 					{ 0 } };
 	const struct yml_doc *docs[SIDES] = { log[BASE]->yml, log[OURS]->yml, log[THEIRS]->yml };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(sorter.tiers); i++)
 		sorter.tiers[i] = (struct tier){ g_ptr_array_new_with_free_func(g_free),
 						 g_ptr_array_new_with_free_func(g_free),
-						 request->artifact->newest_first };
+						 request->kind->newest_first };
 	sorter.tiers[true].newest_first =
 		archive_is_newest_first(log[yml_count(log[OURS]->archive) > 1 ? OURS : THEIRS]);
-	for_each_ptr(const struct strand, strand, strands->all)
-		if (strand_survives(strand))
-			sort_strand(&sorter, strand);
+	for_each_ptr(const struct entry_match, match, matches->all)
+		if (match_survives(match))
+			sort_match(&sorter, match);
 	for (size_t i = 0; i < G_N_ELEMENTS(sorter.tiers); i++)
 		lists[i].members = interleave(&sorter.tiers[i]);
 

@@ -4,5 +4,5 @@
 #include "merge/match.h"
 
 /* The strands carry their final numbers in their text. Gives plain text. */
-GBytes *log_merge(const struct strands *strands, const struct merge_request *request,
+GBytes *log_merge(const struct matches *matches, const struct merge_request *request,
 		  unsigned *conflicts);

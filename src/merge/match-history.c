@@ -13,53 +13,54 @@
 #define SUSPECT_LIKENESS 0.5
 
 /* For each of `entries`, a GPtrArray of its versions on that side: itself, then earlier ones. */
-static GPtrArray *trace(struct kinship *kinship, enum side side, const GPtrArray *entries)
+static GPtrArray *trace(struct matcher *matcher, enum side side, const GPtrArray *entries)
 {
-	const struct merge_context *context = kinship->context;
-	GPtrArray *lineages = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	const struct merge_context *context = matcher->context;
+	GPtrArray *histories = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 	g_autoptr(GHashTable) broken = g_hash_table_new(NULL, NULL);
 	GBytes *text;
 
 	for_each_ptr(struct entry, entry, entries) {
-		g_ptr_array_add(lineages, g_ptr_array_new());
-		g_ptr_array_add(lineages->pdata[lineages->len - 1], entry);
+		g_ptr_array_add(histories, g_ptr_array_new());
+		g_ptr_array_add(histories->pdata[histories->len - 1], entry);
 	}
 	for (size_t depth = 0, misses = 0; depth < HISTORY_DEPTH && misses < MISSES_BEFORE_BIRTH &&
 					   (text = context->earlier(side, depth, context->data));
 	     depth++) {
-		g_autoptr(Log) log = log_parse(kinship->log[side]->artifact, text, NULL);
+		g_autoptr(Log) log = log_parse(matcher->log[side]->kind, text, NULL);
 		if (!log)
 			continue;
-		g_autoptr(Pairing) pairing = pairing_find(log, kinship->log[side]);
+		g_autoptr(Pairing) pairing = pairing_find(log, matcher->log[side]);
 		bool found = false, differs = false;
-		for_each_ptr(GPtrArray, lineage, lineages) {
-			const struct entry *older = pairing_predecessor(pairing, lineage->pdata[0]);
-			const struct entry *newer = lineage->pdata[lineage->len - 1];
+		for_each_ptr(GPtrArray, versions, histories) {
+			const struct entry *older =
+				pairing_predecessor(pairing, versions->pdata[0]);
+			const struct entry *newer = versions->pdata[versions->len - 1];
 			found |= older != NULL;
 			if (!older)
-				g_hash_table_add(broken, lineage);
+				g_hash_table_add(broken, versions);
 			/* Across a version that lacks it, mere likeness may be that of another
 			 * entry. */
 			if (!older ||
-			    (g_hash_table_contains(broken, lineage) &&
+			    (g_hash_table_contains(broken, versions) &&
 			     entry_print(older, PRINT_HEADLINE) !=
 				     entry_print(newer, PRINT_HEADLINE)) ||
 			    entry_print(older, PRINT_SHAPE) == entry_print(newer, PRINT_SHAPE))
 				continue;
-			g_ptr_array_add(lineage, (void *)older);
+			g_ptr_array_add(versions, (void *)older);
 			differs = true;
 		}
 		misses = found ? 0 : misses + 1;
 		if (differs)
-			g_ptr_array_add(kinship->earlier_logs, g_steal_pointer(&log));
+			g_ptr_array_add(matcher->earlier_logs, g_steal_pointer(&log));
 	}
-	return lineages;
+	return histories;
 }
 
-bool kinship_is_namesake(struct kinship *kinship, enum side side, const struct entry *base,
+bool matcher_is_namesake(struct matcher *matcher, enum side side, const struct entry *base,
 			 const struct entry *now)
 {
-	const struct merge_context *context = kinship->context;
+	const struct merge_context *context = matcher->context;
 	guint64 headline = entry_print(base, PRINT_HEADLINE);
 	GBytes *text;
 
@@ -70,7 +71,7 @@ bool kinship_is_namesake(struct kinship *kinship, enum side side, const struct e
 	for (size_t depth = 0;
 	     depth < HISTORY_DEPTH && (text = context->earlier(side, depth, context->data));
 	     depth++) {
-		g_autoptr(Log) log = log_parse(now->log->artifact, text, NULL);
+		g_autoptr(Log) log = log_parse(now->log->kind, text, NULL);
 		g_autoptr(Pairing) pairing = log ? pairing_find(log, now->log) : NULL;
 		const struct entry *older = pairing ? pairing_predecessor(pairing, now) : NULL;
 		if (pairing && (!older || entry_print(older, PRINT_HEADLINE) == headline))
@@ -79,23 +80,23 @@ bool kinship_is_namesake(struct kinship *kinship, enum side side, const struct e
 	return !context->base_is_ancestor;
 }
 
-const struct entry *kinship_find_heir(struct kinship *kinship, enum side side,
+const struct entry *matcher_find_heir(struct matcher *matcher, enum side side,
 				      const struct entry *base, const GPtrArray *candidates)
 {
-	if (!kinship->context->earlier || !candidates->len || base->number == NO_NUMBER)
+	if (!matcher->context->earlier || !candidates->len || base->number == NO_NUMBER)
 		return NULL;
-	g_autoptr(GPtrArray) lineages = trace(kinship, side, candidates);
-	for_each_ptr(const GPtrArray, lineage, lineages)
-		for_each_ptr(const struct entry, version, lineage)
+	g_autoptr(GPtrArray) histories = trace(matcher, side, candidates);
+	for_each_ptr(const GPtrArray, versions, histories)
+		for_each_ptr(const struct entry, version, versions)
 			if (entry_print(version, PRINT_SHAPE) == entry_print(base, PRINT_SHAPE))
-				return lineage->pdata[0];
+				return versions->pdata[0];
 	return NULL;
 }
 
-GPtrArray *kinship_find_dropped(struct kinship *kinship, enum side side, const GPtrArray *entries)
+GPtrArray *matcher_find_dropped(struct matcher *matcher, enum side side, const GPtrArray *entries)
 {
-	const struct merge_context *context = kinship->context;
-	long floor = kinship->log[side]->floor, first_new = log_next_number(kinship->log[BASE]);
+	const struct merge_context *context = matcher->context;
+	long floor = matcher->log[side]->floor, first_new = log_next_number(matcher->log[BASE]);
 	GPtrArray *found = g_ptr_array_new();
 	GBytes *text;
 
@@ -104,9 +105,9 @@ GPtrArray *kinship_find_dropped(struct kinship *kinship, enum side side, const G
 	     context->earlier && entries->len && floor > first_new && depth < HISTORY_DEPTH &&
 	     (text = context->earlier(side, depth, context->data));
 	     depth++) {
-		g_autoptr(Log) log = log_parse(kinship->log[side]->artifact, text, NULL);
+		g_autoptr(Log) log = log_parse(matcher->log[side]->kind, text, NULL);
 		g_autoptr(Pairing) pairing =
-			log ? pairing_find(log, kinship->log[other_side(side)]) : NULL;
+			log ? pairing_find(log, matcher->log[other_side(side)]) : NULL;
 		bool is_needed = false;
 		if (log && log->highest < first_new)
 			break;
@@ -120,14 +121,14 @@ GPtrArray *kinship_find_dropped(struct kinship *kinship, enum side side, const G
 			is_needed = true;
 		}
 		if (is_needed)
-			g_ptr_array_add(kinship->earlier_logs, g_steal_pointer(&log));
+			g_ptr_array_add(matcher->earlier_logs, g_steal_pointer(&log));
 	}
 	return found;
 }
 
 struct search {
-	const struct kinship *kinship;
-	GArray *twins;
+	const struct matcher *matcher;
+	GArray *same_entry;
 	GHashTable *taken;
 	GHashTable *known_in_full; /* archive lines whose full text history has shown */
 };
@@ -139,20 +140,20 @@ struct search {
 static bool stand_apart(const struct entry *a, const struct entry *b)
 {
 	return a->block && heading_path_key(a->block) != heading_path_key(b->block) &&
-	       (a->log->artifact->id != ARTIFACT_TODO ||
+	       (a->log->kind->id != KIND_TODO ||
 		todo_place_of(a->block) == todo_place_of(b->block));
 }
 
-static bool join(struct search *search, struct twins twins)
+static bool join(struct search *search, struct same_entry same_entry)
 {
-	if (stand_apart(twins.ours, twins.theirs) ||
-	    cite_different_entries(search->kinship, twins.ours, twins.theirs) ||
-	    g_hash_table_contains(search->taken, twins.ours) ||
-	    g_hash_table_contains(search->taken, twins.theirs))
+	if (stand_apart(same_entry.ours, same_entry.theirs) ||
+	    mention_different_entries(search->matcher, same_entry.ours, same_entry.theirs) ||
+	    g_hash_table_contains(search->taken, same_entry.ours) ||
+	    g_hash_table_contains(search->taken, same_entry.theirs))
 		return false;
-	g_hash_table_add(search->taken, (void *)twins.ours);
-	g_hash_table_add(search->taken, (void *)twins.theirs);
-	g_array_append_val(search->twins, twins);
+	g_hash_table_add(search->taken, (void *)same_entry.ours);
+	g_hash_table_add(search->taken, (void *)same_entry.theirs);
+	g_array_append_val(search->same_entry, same_entry);
 	return true;
 }
 
@@ -180,7 +181,7 @@ static void join_by_print(struct search *search, GPtrArray *ours, GPtrArray *the
 		for (size_t tried = 0; link && tried < NAMESAKE_LIMIT; link = link->next, tried++)
 			if ((print != PRINT_HEADLINE ||
 			     headline_suffices(search, link->data, entry)) &&
-			    join(search, (struct twins){ link->data, entry, NULL })) {
+			    join(search, (struct same_entry){ link->data, entry, NULL })) {
 				g_queue_delete_link(alike, link);
 				break;
 			}
@@ -198,7 +199,7 @@ static GPtrArray *not_taken(const struct search *search, const GPtrArray *entrie
 }
 
 /* Reading history costs processes, so it is read only if some pair might be one. */
-static bool has_suspects(const struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs)
+static bool has_suspects(const struct matcher *matcher, GPtrArray *ours, GPtrArray *theirs)
 {
 	g_autoptr(Vocabulary) vocabulary = vocabulary_new();
 
@@ -208,7 +209,7 @@ static bool has_suspects(const struct kinship *kinship, GPtrArray *ours, GPtrArr
 		vocabulary_add(vocabulary, entry);
 	for_each_ptr(const struct entry, entry, theirs)
 		vocabulary_add(vocabulary, entry);
-	vocabulary_sample(vocabulary, kinship->log[OURS]);
+	vocabulary_sample(vocabulary, matcher->log[OURS]);
 	for_each_ptr(const struct entry, mine, ours)
 		for_each_ptr(const struct entry, other, theirs) {
 			struct likeness words = likeness_of(vocabulary, mine, other);
@@ -221,54 +222,55 @@ static bool has_suspects(const struct kinship *kinship, GPtrArray *ours, GPtrArr
 	return false;
 }
 
-static void note_known_in_full(struct search *search, const GPtrArray *lineages)
+static void note_known_in_full(struct search *search, const GPtrArray *histories)
 {
-	for_each_ptr(const GPtrArray, lineage, lineages) {
-		const struct entry *now = lineage->pdata[0],
-				   *oldest = lineage->pdata[lineage->len - 1];
+	for_each_ptr(const GPtrArray, versions, histories) {
+		const struct entry *now = versions->pdata[0],
+				   *oldest = versions->pdata[versions->len - 1];
 		if (now->archived && !oldest->archived)
 			g_hash_table_add(search->known_in_full, (void *)now);
 	}
 }
 
-static void join_by_history(struct search *search, struct kinship *kinship, GPtrArray *ours,
+static void join_by_history(struct search *search, struct matcher *matcher, GPtrArray *ours,
 			    GPtrArray *theirs)
 {
-	g_autoptr(GPtrArray) our_lineages = trace(kinship, OURS, ours);
-	g_autoptr(GPtrArray) their_lineages = trace(kinship, THEIRS, theirs);
+	g_autoptr(GPtrArray) our_histories = trace(matcher, OURS, ours);
+	g_autoptr(GPtrArray) their_histories = trace(matcher, THEIRS, theirs);
 	g_autoptr(GHashTable) index = queues_new();
 
-	note_known_in_full(search, our_lineages);
-	note_known_in_full(search, their_lineages);
-	for_each_ptr(const GPtrArray, lineage, their_lineages)
-		for_each_ptr(const struct entry, version, lineage)
-			queues_add(index, entry_print(version, PRINT_SHAPE), lineage->pdata[0]);
-	for_each_ptr(const GPtrArray, lineage, our_lineages)
-		for_each_ptr(const struct entry, version, lineage) {
+	note_known_in_full(search, our_histories);
+	note_known_in_full(search, their_histories);
+	for_each_ptr(const GPtrArray, versions, their_histories)
+		for_each_ptr(const struct entry, version, versions)
+			queues_add(index, entry_print(version, PRINT_SHAPE), versions->pdata[0]);
+	for_each_ptr(const GPtrArray, versions, our_histories)
+		for_each_ptr(const struct entry, version, versions) {
 			const GQueue *match = queues_find(index, entry_print(version, PRINT_SHAPE));
-			if (match && join(search, (struct twins){ lineage->pdata[0],
-								  match->head->data, version }))
+			if (match &&
+			    join(search, (struct same_entry){ versions->pdata[0], match->head->data,
+							      version }))
 				break;
 		}
 }
 
-GArray *kinship_find_twins(struct kinship *kinship, GPtrArray *ours, GPtrArray *theirs)
+GArray *matcher_find_twins(struct matcher *matcher, GPtrArray *ours, GPtrArray *theirs)
 {
 	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) known_in_full = g_hash_table_new(NULL, NULL);
-	struct search search = { kinship, g_array_new(FALSE, FALSE, sizeof(struct twins)), taken,
-				 known_in_full };
+	struct search search = { matcher, g_array_new(FALSE, FALSE, sizeof(struct same_entry)),
+				 taken, known_in_full };
 
 	if (!ours->len || !theirs->len)
-		return search.twins;
+		return search.same_entry;
 	join_by_print(&search, ours, theirs, PRINT_EXACT);
 	join_by_print(&search, ours, theirs, PRINT_SHAPE);
 
 	g_autoptr(GPtrArray) our_rest = not_taken(&search, ours);
 	g_autoptr(GPtrArray) their_rest = not_taken(&search, theirs);
-	if (kinship->context->earlier && our_rest->len && their_rest->len &&
-	    has_suspects(kinship, our_rest, their_rest))
-		join_by_history(&search, kinship, our_rest, their_rest);
+	if (matcher->context->earlier && our_rest->len && their_rest->len &&
+	    has_suspects(matcher, our_rest, their_rest))
+		join_by_history(&search, matcher, our_rest, their_rest);
 	join_by_print(&search, our_rest, their_rest, PRINT_HEADLINE);
-	return search.twins;
+	return search.same_entry;
 }

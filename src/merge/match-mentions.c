@@ -2,7 +2,7 @@
 
 #include "memory/mention.h"
 
-bool citations_are_edits(const struct merge_context *context)
+bool mentions_are_edits(const struct merge_context *context)
 {
 	return context->nothing_moved && context->nothing_moved(context->data);
 }
@@ -13,34 +13,34 @@ static struct slice text_of(const struct entry *entry)
 			    : slice_cut(entry->log->text, entry->node->start, entry->node->end);
 }
 
-static bool mentions(const struct entry *entry, const struct reference *wanted)
+static bool mentions(const struct entry *entry, const struct mention *wanted)
 {
-	struct reference_scan scan = { .text = text_of(entry) };
+	struct mention_scan scan = { .text = text_of(entry) };
 
-	for (const struct reference *mention; (mention = reference_next(&scan));)
-		if (mention->artifact == wanted->artifact && mention->last == wanted->last)
+	for (const struct mention *mention; (mention = mention_next(&scan));)
+		if (mention->kind == wanted->kind && mention->last == wanted->last)
 			return true;
 	return false;
 }
 
-static const struct log *log_of(const struct kinship *kinship, enum side side,
-				const struct artifact *artifact)
+static const struct log *log_of(const struct matcher *matcher, enum side side,
+				const struct kind *kind)
 {
-	const struct merge_context *context = kinship->context;
+	const struct merge_context *context = matcher->context;
 
-	if (artifact == kinship->log[side]->artifact)
-		return kinship->log[side];
-	return context->sibling ? context->sibling(side, artifact, context->data) : NULL;
+	if (kind == matcher->log[side]->kind)
+		return matcher->log[side];
+	return context->sibling ? context->sibling(side, kind, context->data) : NULL;
 }
 
 /* It means one entry on both sides; or, for all we know, does, since theirs cannot be looked up. */
-static bool stands_still(const struct kinship *kinship, const struct reference *mention)
+static bool stands_still(const struct matcher *matcher, const struct mention *mention)
 {
-	if (kinship->context->is_translated && mention->artifact != kinship->log[OURS]->artifact)
+	if (matcher->context->is_renumbered && mention->kind != matcher->log[OURS]->kind)
 		return true;
 
-	const struct log *ours = log_of(kinship, OURS, mention->artifact),
-			 *theirs = log_of(kinship, THEIRS, mention->artifact);
+	const struct log *ours = log_of(matcher, OURS, mention->kind),
+			 *theirs = log_of(matcher, THEIRS, mention->kind);
 
 	if (!ours || !theirs)
 		return ours;
@@ -50,8 +50,8 @@ static bool stands_still(const struct kinship *kinship, const struct reference *
 	       entry_print(here, PRINT_HEADLINE) == entry_print(there, PRINT_HEADLINE);
 }
 
-bool cite_different_entries(const struct kinship *kinship, const struct entry *ours,
-			    const struct entry *theirs)
+bool mention_different_entries(const struct matcher *matcher, const struct entry *ours,
+			       const struct entry *theirs)
 {
 	const struct entry *const pair[] = { ours, theirs };
 
@@ -59,9 +59,9 @@ bool cite_different_entries(const struct kinship *kinship, const struct entry *o
 	    entry_print(ours, PRINT_SHAPE) != entry_print(theirs, PRINT_SHAPE))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(pair); i++) {
-		struct reference_scan scan = { .text = text_of(pair[i]) };
-		for (const struct reference *mention; (mention = reference_next(&scan));)
-			if (!mentions(pair[!i], mention) && stands_still(kinship, mention))
+		struct mention_scan scan = { .text = text_of(pair[i]) };
+		for (const struct mention *mention; (mention = mention_next(&scan));)
+			if (!mentions(pair[!i], mention) && stands_still(matcher, mention))
 				return true;
 	}
 	return false;

@@ -5,8 +5,8 @@
 
 /* Whether a change to mentioned numbers alone must be a person's edit, and not an earlier merge's.
  */
-bool citations_are_edits(const struct merge_context *context);
+bool mentions_are_edits(const struct merge_context *context);
 
 /* Whether two entries that differ only in mentioned numbers are about different things. */
-bool cite_different_entries(const struct kinship *kinship, const struct entry *ours,
-			    const struct entry *theirs);
+bool mention_different_entries(const struct matcher *matcher, const struct entry *ours,
+			       const struct entry *theirs);

@@ -2,179 +2,179 @@
 
 #include "merge/match-mentions.h"
 
-static struct strand *add_strand(struct strands *strands)
+static struct entry_match *add_match(struct matches *matches)
 {
-	struct strand *strand = g_new0(struct strand, 1);
+	struct entry_match *match = g_new0(struct entry_match, 1);
 
-	strand->number = NO_NUMBER;
-	g_ptr_array_add(strands->all, strand);
-	return strand;
+	match->number = NO_NUMBER;
+	g_ptr_array_add(matches->all, match);
+	return match;
 }
 
-static void bind(struct strands *strands, struct strand *strand, enum side side,
+static void bind(struct matches *matches, struct entry_match *match, enum side side,
 		 const struct entry *entry)
 {
-	strand->in[side] = entry;
+	match->in[side] = entry;
 	if (entry)
-		strands->of[side][entry - entry->log->entries] = strand;
+		matches->of[side][entry - entry->log->entries] = match;
 }
 
-static GPtrArray *new_entries(const struct strands *strands, enum side side)
+static GPtrArray *new_entries(const struct matches *matches, enum side side)
 {
 	GPtrArray *entries = g_ptr_array_new();
 
-	for (size_t i = 0; i < strands->log[side]->count; i++)
-		if (!strands->of[side][i])
-			g_ptr_array_add(entries, &strands->log[side]->entries[i]);
+	for (size_t i = 0; i < matches->log[side]->count; i++)
+		if (!matches->of[side][i])
+			g_ptr_array_add(entries, &matches->log[side]->entries[i]);
 	return entries;
 }
 
 /* Only where the other side did something to the entry does a mistake about it do harm. */
-static bool matters_to(const struct strand *strand, enum side side)
+static bool matters_to(const struct entry_match *match, enum side side)
 {
-	return !strand->in[side] || strand_is_edited(strand, side);
+	return !match->in[side] || match_is_edited(match, side);
 }
 
-static void unbind(struct strands *strands, struct strand *strand, enum side side)
+static void unbind(struct matches *matches, struct entry_match *match, enum side side)
 {
-	strands->of[side][strand->in[side] - strands->log[side]->entries] = NULL;
-	strand->in[side] = NULL;
+	matches->of[side][match->in[side] - matches->log[side]->entries] = NULL;
+	match->in[side] = NULL;
 }
 
 /* Asks history about an entry that only resembles the base's, or that seems gone. */
-static void confirm(struct strands *strands, struct kinship *kinship, struct strand *strand,
+static void confirm(struct matches *matches, struct matcher *matcher, struct entry_match *match,
 		    enum side side)
 {
-	const struct entry *base = strand->in[BASE], *now = strand->in[side];
+	const struct entry *base = match->in[BASE], *now = match->in[side];
 	bool is_sure =
 		now &&
 		(now->archived || entry_print(base, PRINT_EXACT) == entry_print(now, PRINT_EXACT) ||
 		 entry_print(base, PRINT_HEADLINE) == entry_print(now, PRINT_HEADLINE));
-	const struct entry *other = strand->in[other_side(side)];
+	const struct entry *other = match->in[other_side(side)];
 	bool is_agreed = now && other &&
 			 entry_print(now, PRINT_HEADLINE) == entry_print(other, PRINT_HEADLINE);
-	bool is_gone = !now && (!other || base->number < strands->log[side]->floor);
+	bool is_gone = !now && (!other || base->number < matches->log[side]->floor);
 
 	if (is_sure || is_agreed || is_gone || base->number == NO_NUMBER ||
-	    !matters_to(strand, other_side(side)))
+	    !matters_to(match, other_side(side)))
 		return;
-	g_autoptr(GPtrArray) candidates = new_entries(strands, side);
-	const struct entry *heir = kinship_find_heir(kinship, side, base, candidates);
-	if (now && (heir || kinship_is_namesake(kinship, side, base, now)))
-		unbind(strands, strand, side);
+	g_autoptr(GPtrArray) candidates = new_entries(matches, side);
+	const struct entry *heir = matcher_find_heir(matcher, side, base, candidates);
+	if (now && (heir || matcher_is_namesake(matcher, side, base, now)))
+		unbind(matches, match, side);
 	if (heir)
-		bind(strands, strand, side, heir);
+		bind(matches, match, side, heir);
 }
 
-static bool is_corrected(const struct strand *strand, const struct merge_context *context)
+static bool is_corrected(const struct entry_match *match, const struct merge_context *context)
 {
-	const struct entry *base = strand->in[BASE],
-			   *left = strand->in[strand->in[OURS] ? OURS : THEIRS];
+	const struct entry *base = match->in[BASE],
+			   *left = match->in[match->in[OURS] ? OURS : THEIRS];
 
-	return left && !strand_survives(strand) &&
+	return left && !match_survives(match) &&
 	       entry_print(base, PRINT_EXACT) != entry_print(left, PRINT_EXACT) &&
 	       (base->block ? text_shape(base->block->content) == text_shape(left->block->content)
 			    : value_shape(base->node) == value_shape(left->node)) &&
-	       citations_are_edits(context);
+	       mentions_are_edits(context);
 }
 
 /*
  * A number moves only because another entry took it. So if a side has no ISS-2, its ISS-4 with the
  * same words is a chore that has come up again, not ISS-2 renumbered.
  */
-static void part_refiled_items(struct strands *strands, enum side side)
+static void part_refiled_items(struct matches *matches, enum side side)
 {
 	g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
 
-	for (size_t i = 0; i < strands->log[side]->count; i++)
-		g_hash_table_add(numbers, GINT_TO_POINTER(strands->log[side]->entries[i].number));
-	for_each_ptr(struct strand, strand, strands->all) {
-		const struct entry *base = strand->in[BASE], *now = strand->in[side];
+	for (size_t i = 0; i < matches->log[side]->count; i++)
+		g_hash_table_add(numbers, GINT_TO_POINTER(matches->log[side]->entries[i].number));
+	for_each_ptr(struct entry_match, match, matches->all) {
+		const struct entry *base = match->in[BASE], *now = match->in[side];
 		if (now && now->block && now->number != NO_NUMBER && base->number != NO_NUMBER &&
 		    !g_hash_table_contains(numbers, GINT_TO_POINTER(base->number)))
-			unbind(strands, strand, side);
+			unbind(matches, match, side);
 	}
 }
 
-static void follow_base(struct strands *strands, struct kinship *kinship)
+static void follow_base(struct matches *matches, struct matcher *matcher)
 {
-	const struct log *base = strands->log[BASE];
-	g_autoptr(Pairing) ours = pairing_find(base, strands->log[OURS]);
-	g_autoptr(Pairing) theirs = pairing_find(base, strands->log[THEIRS]);
+	const struct log *base = matches->log[BASE];
+	g_autoptr(Pairing) ours = pairing_find(base, matches->log[OURS]);
+	g_autoptr(Pairing) theirs = pairing_find(base, matches->log[THEIRS]);
 
 	for (const struct entry *entry = base->entries; entry < log_end(base); entry++) {
-		struct strand *strand = add_strand(strands);
-		bind(strands, strand, BASE, entry);
-		bind(strands, strand, OURS, pairing_successor(ours, entry));
-		bind(strands, strand, THEIRS, pairing_successor(theirs, entry));
+		struct entry_match *match = add_match(matches);
+		bind(matches, match, BASE, entry);
+		bind(matches, match, OURS, pairing_successor(ours, entry));
+		bind(matches, match, THEIRS, pairing_successor(theirs, entry));
 	}
-	for_each_ptr(struct strand, strand, strands->all)
+	for_each_ptr(struct entry_match, match, matches->all)
 		for (enum side side = OURS; side < SIDES; side++)
-			confirm(strands, kinship, strand, side);
+			confirm(matches, matcher, match, side);
 	for (enum side side = OURS; side < SIDES; side++)
-		part_refiled_items(strands, side);
-	for_each_ptr(struct strand, strand, strands->all)
-		strand->corrected = is_corrected(strand, kinship->context);
+		part_refiled_items(matches, side);
+	for_each_ptr(struct entry_match, match, matches->all)
+		match->corrected = is_corrected(match, matcher->context);
 }
 
 /* One that the other side once had and has dropped is not news; that version is its base. */
-static void add_new(struct strands *strands, struct kinship *kinship, enum side side)
+static void add_new(struct matches *matches, struct matcher *matcher, enum side side)
 {
-	g_autoptr(GPtrArray) entries = new_entries(strands, side);
-	g_autoptr(GPtrArray) dropped = kinship_find_dropped(kinship, other_side(side), entries);
+	g_autoptr(GPtrArray) entries = new_entries(matches, side);
+	g_autoptr(GPtrArray) dropped = matcher_find_dropped(matcher, other_side(side), entries);
 
 	for (guint i = 0; i < entries->len; i++) {
-		struct strand *strand = add_strand(strands);
-		bind(strands, strand, side, entries->pdata[i]);
-		strand->in[BASE] = dropped->pdata[i];
+		struct entry_match *match = add_match(matches);
+		bind(matches, match, side, entries->pdata[i]);
+		match->in[BASE] = dropped->pdata[i];
 	}
 }
 
-struct strands *strands_find(struct log *const log[SIDES], const struct merge_context *context)
+struct matches *matches_find(struct log *const log[SIDES], const struct merge_context *context)
 {
-	struct strands *strands = g_new0(struct strands, 1);
+	struct matches *matches = g_new0(struct matches, 1);
 
-	strands->all = g_ptr_array_new_with_free_func(g_free);
-	strands->earlier_logs = g_ptr_array_new_with_free_func((GDestroyNotify)log_free);
+	matches->all = g_ptr_array_new_with_free_func(g_free);
+	matches->earlier_logs = g_ptr_array_new_with_free_func((GDestroyNotify)log_free);
 	for (enum side side = BASE; side < SIDES; side++) {
-		strands->log[side] = log[side];
-		strands->of[side] = g_new0(struct strand *, log[side]->count + 1);
+		matches->log[side] = log[side];
+		matches->of[side] = g_new0(struct entry_match *, log[side]->count + 1);
 	}
-	struct kinship kinship = { strands->log, context, strands->earlier_logs };
-	follow_base(strands, &kinship);
+	struct matcher matcher = { matches->log, context, matches->earlier_logs };
+	follow_base(matches, &matcher);
 
-	g_autoptr(GPtrArray) ours = new_entries(strands, OURS);
-	g_autoptr(GPtrArray) theirs = new_entries(strands, THEIRS);
-	g_autoptr(GArray) twins = kinship_find_twins(&kinship, ours, theirs);
-	for (guint i = 0; i < twins->len; i++) {
-		const struct twins *pair = &g_array_index(twins, struct twins, i);
-		struct strand *strand = add_strand(strands);
-		bind(strands, strand, OURS, pair->ours);
-		bind(strands, strand, THEIRS, pair->theirs);
-		strand->origin = pair->origin;
+	g_autoptr(GPtrArray) ours = new_entries(matches, OURS);
+	g_autoptr(GPtrArray) theirs = new_entries(matches, THEIRS);
+	g_autoptr(GArray) same_entry = matcher_find_twins(&matcher, ours, theirs);
+	for (guint i = 0; i < same_entry->len; i++) {
+		const struct same_entry *pair = &g_array_index(same_entry, struct same_entry, i);
+		struct entry_match *match = add_match(matches);
+		bind(matches, match, OURS, pair->ours);
+		bind(matches, match, THEIRS, pair->theirs);
+		match->origin = pair->origin;
 	}
 	for (enum side side = OURS; side < SIDES; side++)
-		add_new(strands, &kinship, side);
-	return strands;
+		add_new(matches, &matcher, side);
+	return matches;
 }
 
-void strands_free(struct strands *strands)
+void matches_free(struct matches *matches)
 {
 	for (enum side side = BASE; side < SIDES; side++)
-		g_free(strands->of[side]);
-	g_ptr_array_unref(strands->all);
-	g_ptr_array_unref(strands->earlier_logs);
-	g_free(strands);
+		g_free(matches->of[side]);
+	g_ptr_array_unref(matches->all);
+	g_ptr_array_unref(matches->earlier_logs);
+	g_free(matches);
 }
 
-void strands_rebind(struct strands *strands, enum side side, const struct log *log)
+void matches_rebind(struct matches *matches, enum side side, const struct log *log)
 {
-	strands->log[side] = log;
+	matches->log[side] = log;
 	for (size_t i = 0; i < log->count; i++) {
-		struct strand *strand = strands->of[side][i];
-		if (strand->origin == strand->in[side])
-			strand->origin = &log->entries[i];
-		strand->in[side] = &log->entries[i];
+		struct entry_match *match = matches->of[side][i];
+		if (match->origin == match->in[side])
+			match->origin = &log->entries[i];
+		match->in[side] = &log->entries[i];
 	}
 }
 
@@ -193,9 +193,9 @@ static bool item_is_edited(const struct entry *base, const struct entry *now)
 	return text_shape(before) != text_shape(after);
 }
 
-bool strand_is_edited(const struct strand *strand, enum side side)
+bool match_is_edited(const struct entry_match *match, enum side side)
 {
-	const struct entry *base = strand->in[BASE], *now = strand->in[side];
+	const struct entry *base = match->in[BASE], *now = match->in[side];
 
 	if (base->block)
 		return item_is_edited(base, now);
@@ -209,10 +209,10 @@ bool strand_is_edited(const struct strand *strand, enum side side)
 	       value_shape(base->node) != value_shape(now->node);
 }
 
-bool strand_survives(const struct strand *strand)
+bool match_survives(const struct entry_match *match)
 {
-	if (!strand->in[BASE] || (strand->in[OURS] && strand->in[THEIRS]) || strand->corrected)
+	if (!match->in[BASE] || (match->in[OURS] && match->in[THEIRS]) || match->corrected)
 		return true;
-	enum side side = strand->in[OURS] ? OURS : THEIRS;
-	return strand->in[side] && strand_is_edited(strand, side);
+	enum side side = match->in[OURS] ? OURS : THEIRS;
+	return match->in[side] && match_is_edited(match, side);
 }

@@ -4,7 +4,7 @@
 #include "memory/pairing.h"
 #include "merge/merge.h"
 
-struct strand {
+struct entry_match {
 	const struct entry *in[SIDES]; /* NULL where it is absent */
 	const struct entry *origin;    /* the version that both sides once had, if not the base */
 	long number;                   /* in the result; merge/assign.h sets it */
@@ -12,23 +12,23 @@ struct strand {
 	bool corrected; /* one side removed it, and the other changed a mention by hand */
 };
 
-typedef struct strands {
+typedef struct matches {
 	const struct log *log[SIDES];
 	GPtrArray *all;
-	struct strand **of[SIDES]; /* by the index of an entry */
-	GPtrArray *earlier_logs;   /* which origins point into */
-} Strands;
+	struct entry_match **of[SIDES]; /* by the index of an entry */
+	GPtrArray *earlier_logs;        /* which origins point into */
+} Matches;
 
 /* Borrows the logs. */
-struct strands *strands_find(struct log *const log[SIDES], const struct merge_context *context);
-void strands_free(struct strands *strands);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Strands, strands_free)
+struct matches *matches_find(struct log *const log[SIDES], const struct merge_context *context);
+void matches_free(struct matches *matches);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_free)
 
 /* Moves one side over to `log`, which has the same entries in the same order. */
-void strands_rebind(struct strands *strands, enum side side, const struct log *log);
+void matches_rebind(struct matches *matches, enum side side, const struct log *log);
 
 /* Whether a side did more to it than renumber it, archive it, or shorten it as compaction does. */
-bool strand_is_edited(const struct strand *strand, enum side side);
+bool match_is_edited(const struct entry_match *match, enum side side);
 
 /* False if one side removed it and the other left it alone. */
-bool strand_survives(const struct strand *strand);
+bool match_survives(const struct entry_match *match);

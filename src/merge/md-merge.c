@@ -52,7 +52,7 @@ static bool survives(const struct writer *writer, const struct piece *piece)
 	if (!piece->in[side] || !piece->in[BASE] || piece->in[other_side(side)])
 		return piece->in[side];
 	if (piece->item.in[BASE])
-		return piece->moved[side] || strand_survives(&piece->item);
+		return piece->moved[side] || match_survives(&piece->item);
 	return text_shape(text_of(writer, piece, side)) != text_shape(text_of(writer, piece, BASE));
 }
 
@@ -155,12 +155,12 @@ static GBytes *take_replacement(const struct piece *piece, const struct slice te
 static GBytes *merge_item(const struct writer *writer, const struct piece *piece,
 			  struct slice text[SIDES])
 {
-	const struct strand *strand = &piece->item;
-	const struct entry *base = strand->in[BASE] ? strand->in[BASE] : strand->origin;
+	const struct entry_match *match = &piece->item;
+	const struct entry *base = match->in[BASE] ? match->in[BASE] : match->origin;
 
 	if (!base)
-		return entry_print(strand->in[OURS], PRINT_SHAPE) ==
-				       entry_print(strand->in[THEIRS], PRINT_SHAPE)
+		return entry_print(match->in[OURS], PRINT_SHAPE) ==
+				       entry_print(match->in[THEIRS], PRINT_SHAPE)
 			       ? slice_to_bytes(text_of(writer, piece, OURS))
 			       : NULL;
 	text[BASE] = md_text(base->log->md, base->block);
@@ -173,11 +173,12 @@ static GBytes *merge_item(const struct writer *writer, const struct piece *piece
 		text, writer->request);
 	/* One side only wrapped it anew, or compaction shortened it. */
 	for (enum side side = THEIRS; !merged && side > BASE; side--) {
-		struct strand since_base = { .in = { base, strand->in[OURS], strand->in[THEIRS] } };
-		bool rewrapped = entry_print(base, PRINT_EXACT) ==
-				 entry_print(strand->in[side], PRINT_EXACT);
+		struct entry_match since_base = { .in = { base, match->in[OURS],
+							  match->in[THEIRS] } };
+		bool rewrapped =
+			entry_print(base, PRINT_EXACT) == entry_print(match->in[side], PRINT_EXACT);
 		if (rewrapped ||
-		    (text[side].len < text[BASE].len && !strand_is_edited(&since_base, side)))
+		    (text[side].len < text[BASE].len && !match_is_edited(&since_base, side)))
 			merged = slice_to_bytes(text[other_side(side)]);
 	}
 	return merged;
@@ -319,19 +320,19 @@ static bool is_cut_twice(const struct writer *writer, const struct piece *versio
 
 static bool is_sound(const struct writer *writer, GBytes *text)
 {
-	g_autoptr(Log) log = log_parse(writer->request->artifact, text, NULL);
+	g_autoptr(Log) log = log_parse(writer->request->kind, text, NULL);
 
 	return log && md_verify(writer->sections, writer->blends, log->md);
 }
 
-GBytes *md_merge(const struct strands *strands, const struct merge_request *request,
+GBytes *md_merge(const struct matches *matches, const struct merge_request *request,
 		 unsigned *conflicts)
 {
-	g_autoptr(Sections) sections = sections_match(strands->log);
+	g_autoptr(Sections) sections = sections_match(matches->log);
 
 	if (!sections)
 		return NULL;
-	g_autoptr(MergedOutline) outline = outline_merge(strands, sections);
+	g_autoptr(MergedOutline) outline = outline_merge(matches, sections);
 	g_autoptr(GArray) blends = g_array_new(FALSE, FALSE, sizeof(struct blend));
 	struct writer writer = { sections, sections->doc, request, .blends = blends };
 	struct slice text[SIDES];

@@ -16,14 +16,14 @@ static const enum side base_last[] = { OURS, THEIRS, BASE };
 
 typedef struct versions_read {
 	struct log *log[SIDES];
-	struct translation *translation[SIDES];
+	struct renumbering *renumbering[SIDES];
 } VersionsRead;
 
 static void versions_release(struct versions_read *versions)
 {
 	for (enum side side = BASE; side < SIDES; side++) {
 		log_free(versions->log[side]);
-		translation_free(versions->translation[side]);
+		renumbering_free(versions->renumbering[side]);
 	}
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VersionsRead, versions_release)
@@ -31,9 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VersionsRead, versions_release)
 /* Lists of entries are merged line by line, so one in flow style is first written as a block. */
 static struct log *read_version(const struct merge_request *request, enum side side, GError **err)
 {
-	const struct artifact *artifact = request->artifact;
+	const struct kind *kind = request->kind;
 	g_autoptr(Log) log = request->parsed[side] ? log_share(request->parsed[side])
-						   : log_parse(artifact, request->text[side], err);
+						   : log_parse(kind, request->text[side], err);
 
 	if (!log || !log->yml)
 		return g_steal_pointer(&log);
@@ -48,7 +48,7 @@ static struct log *read_version(const struct merge_request *request, enum side s
 		return g_steal_pointer(&log);
 	g_autoptr(GBytes) plain = splice_apply(splice);
 	g_autoptr(GBytes) saved = text_restore(slice_of_bytes(plain), log->form);
-	return log_parse(artifact, saved, err);
+	return log_parse(kind, saved, err);
 }
 
 static bool holds_list(const struct log *log, const char *key, const struct yml_node *list)
@@ -62,7 +62,7 @@ static bool holds_list(const struct log *log, const char *key, const struct yml_
 /* Whether it has the shape that the merge by members expects. */
 static bool is_regular(const struct log *log, enum side side, const struct log *ours, GError **err)
 {
-	const struct artifact *artifact = log->artifact;
+	const struct kind *kind = log->kind;
 
 	if (!log->yml)
 		return true;
@@ -75,9 +75,8 @@ static bool is_regular(const struct log *log, enum side side, const struct log *
 	if (side != BASE &&
 	    (!yml_is_block(log->yml->root) || log->yml->root->kind != ours->yml->root->kind))
 		return error_refuse(err, "the file is not a mapping");
-	if (artifact->list_key &&
-	    (!holds_list(log, artifact->list_key, log->list) ||
-	     (artifact->compacts && !holds_list(log, ARCHIVE_KEY, log->archive))))
+	if (kind->list_key && (!holds_list(log, kind->list_key, log->list) ||
+			       (kind->compacts && !holds_list(log, ARCHIVE_KEY, log->archive))))
 		return error_refuse(err, "the entries are not in a list");
 	return true;
 }
@@ -91,38 +90,38 @@ static bool read_versions(const struct merge_request *request, struct versions_r
 		if (!versions->log[side] || !is_regular(versions->log[side], side,
 							versions->log[OURS], &result->unreadable))
 			return false;
-		versions->translation[side] = translation_new();
+		versions->renumbering[side] = renumbering_new();
 	}
 	return true;
 }
 
-static bool translate_version(const struct merge_request *request, struct versions_read *versions,
-			      struct strands *strands, enum side side)
+static bool renumber_version(const struct merge_request *request, struct versions_read *versions,
+			     struct matches *matches, enum side side)
 {
 	const struct log *log = versions->log[side];
 	g_autoptr(Splice) splice = splice_new(log->text);
-	struct rewriting how = { versions->translation[side], NULL, versions->log[BASE]->text,
-				 versions->translation[BASE], NULL };
+	struct rewriting how = { versions->renumbering[side], NULL, versions->log[BASE]->text,
+				 versions->renumbering[BASE], NULL };
 
 	for (size_t i = 0; i < log->count; i++) {
-		struct strand *strand = strands->of[side][i];
-		strand->renumbered[side] = strand->number != log->entries[i].number;
-		translate_own_number(splice, &log->entries[i], strand->number);
+		struct entry_match *match = matches->of[side][i];
+		match->renumbered[side] = match->number != log->entries[i].number;
+		renumber_own_number(splice, &log->entries[i], match->number);
 	}
-	if (!request->leave_references) {
-		translate_links(splice, log, &how);
-		translate_mentions(splice, log->text, &how);
+	if (!request->leave_mentions) {
+		renumber_links(splice, log, &how);
+		renumber_mentions(splice, log->text, &how);
 	}
 	if (splice_is_empty(splice))
 		return true;
 	g_autoptr(GBytes) text = splice_apply(splice);
-	g_autoptr(Log) translated = log_parse(log->artifact, text, NULL);
-	if (!translated || translated->count != log->count)
+	g_autoptr(Log) renumbered = log_parse(log->kind, text, NULL);
+	if (!renumbered || renumbered->count != log->count)
 		return false;
-	translated->form = log->form;
-	strands_rebind(strands, side, translated);
+	renumbered->form = log->form;
+	matches_rebind(matches, side, renumbered);
 	log_free(versions->log[side]);
-	versions->log[side] = g_steal_pointer(&translated);
+	versions->log[side] = g_steal_pointer(&renumbered);
 	return true;
 }
 
@@ -136,7 +135,7 @@ static bool weigh_plans(const struct merge_request *request, struct versions_rea
 		if (plan_was_replaced(log[BASE], log[OURS]) &&
 		    plan_was_replaced(log[BASE], log[THEIRS])) {
 			log_free(log[BASE]);
-			log[BASE] = log_parse(request->artifact, NULL, NULL);
+			log[BASE] = log_parse(request->kind, NULL, NULL);
 		}
 		return false;
 	}
@@ -161,7 +160,7 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 	if (weigh_plans(request, &versions, result))
 		return true;
 	/* Git takes a record that was replaced by a like one for a file that was renamed. */
-	if (request->artifact->id == ARTIFACT_ENTITY &&
+	if (request->kind->id == KIND_ENTITY &&
 	    !yml_equal(yml_get(versions.log[OURS]->yml->root, "id"),
 		       yml_get(versions.log[THEIRS]->yml->root, "id"))) {
 		conflict_as_a_whole(request, result);
@@ -171,17 +170,17 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 	    MIN(versions.log[OURS]->highest, versions.log[THEIRS]->highest) >
 		    versions.log[BASE]->highest)
 		request->context.expect_clash(request->context.data);
-	g_autoptr(Strands) strands = strands_find(versions.log, &request->context);
-	numbering_decide(strands, &request->context, versions.translation, result->moves);
+	g_autoptr(Matches) matches = matches_find(versions.log, &request->context);
+	assign_numbers(matches, &request->context, versions.renumbering, result->moves);
 	for (size_t i = 0; i < SIDES; i++)
-		if (!translate_version(request, &versions, strands, base_last[i]))
+		if (!renumber_version(request, &versions, matches, base_last[i]))
 			return false;
 
-	const struct log *const *log = strands->log;
+	const struct log *const *log = matches->log;
 	if (log[OURS]->md)
-		plain = md_merge(strands, request, &result->conflicts);
-	else if (request->artifact->list_key)
-		plain = log_merge(strands, request, &result->conflicts);
+		plain = md_merge(matches, request, &result->conflicts);
+	else if (request->kind->list_key)
+		plain = log_merge(matches, request, &result->conflicts);
 	else
 		plain = yml_merge((const struct yml_doc *[]){ log[BASE]->yml, log[OURS]->yml,
 							      log[THEIRS]->yml },
@@ -200,7 +199,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 	if (chosen != SIDES && !request->ranks_always) {
 		result->text = request->text[chosen] ? g_bytes_ref(request->text[chosen])
 						     : slice_to_bytes(text[chosen]);
-	} else if (request->artifact->format == FORMAT_PROSE) {
+	} else if (request->kind->format == FORMAT_PROSE) {
 		merge_by_lines(request, result, err);
 	} else if (!merge_by_structure(request, result)) {
 		/* If the sides were sound and our result was not, lines will not do better. */
@@ -235,8 +234,8 @@ void merge_result_free(struct merge_result *result)
 
 char *move_describe(const struct move *move)
 {
-	g_autofree char *from = artifact_cite(move->artifact, move->from);
+	g_autofree char *from = kind_cite(move->kind, move->from);
 
 	return g_strdup_printf("%s → %s%ld", from,
-			       move->artifact->label ? "" : move->artifact->abbreviation, move->to);
+			       move->kind->label ? "" : move->kind->abbreviation, move->to);
 }

@@ -16,7 +16,7 @@ struct merge_context {
 	/* Lends a side's earlier versions, newest first, and then NULL. */
 	GBytes *(*earlier)(enum side side, size_t index, void *data);
 	/* Lends another numbered artifact as a side has it; NULL if that is not known. */
-	const struct log *(*sibling)(enum side side, const struct artifact *artifact, void *data);
+	const struct log *(*sibling)(enum side side, const struct kind *kind, void *data);
 	/* Whether it is certain that no entry of any artifact has moved since the base. */
 	bool (*nothing_moved)(void *data);
 	/* False forbids compaction. */
@@ -24,7 +24,7 @@ struct merge_context {
 	held_fn *held;
 	void *data;
 	bool base_is_ancestor; /* as in a true merge, and not in a pick */
-	bool is_translated;    /* mentions of other artifacts are in the result's numbers already */
+	bool is_renumbered;    /* mentions of other artifacts are in the result's numbers already */
 };
 
 /* A context that knows nothing of a repository, and so compacts nothing. */
@@ -34,19 +34,19 @@ bool merge_forbid_compaction(struct limits *limits, void *data);
 enum on_conflict { CONFLICT_MARK, CONFLICT_KEEP_OURS, CONFLICT_KEEP_BASE };
 
 struct merge_request {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	GBytes *text[SIDES]; /* NULL reads as empty */
 	struct merge_context context;
 	struct markers markers;
 	enum on_conflict on_conflict;
 	const struct log *parsed[SIDES]; /* where the caller has a text parsed already */
-	bool ranks_always;     /* even a side's own renumbering, where the other changed nothing */
-	bool leave_references; /* only entries' own numbers are translated */
-	bool edits_may_mix;    /* an edit may cite either side, so no number is carried into it */
+	bool ranks_always;   /* even a side's own renumbering, where the other changed nothing */
+	bool leave_mentions; /* only entries' own numbers are translated */
+	bool edits_may_mix;  /* an edit may cite either side, so no number is carried into it */
 };
 
 struct move {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	enum side side;
 	long from, to;
 };

@@ -346,23 +346,22 @@ static void interleave_versions(GPtrArray *parts, bool oldest_first)
 	}
 }
 
-static void add_matched(struct builder *builder, const struct strands *strands)
+static void add_matched(struct builder *builder, const struct matches *matches)
 {
 	for_each_ptr(const struct section, section, builder->sections->all) {
 		struct piece *piece = add_holder(builder->outline, section);
 		for (enum side side = BASE; side < SIDES; side++)
 			bind(builder, piece, side, section->in[side]);
 	}
-	for_each_ptr(const struct strand, strand, strands->all) {
+	for_each_ptr(const struct entry_match, match, matches->all) {
 		struct piece *piece = add_piece(builder->outline);
-		piece->item = *strand;
+		piece->item = *match;
 		for (enum side side = BASE; side < SIDES; side++)
-			bind(builder, piece, side,
-			     strand->in[side] ? strand->in[side]->block : NULL);
+			bind(builder, piece, side, match->in[side] ? match->in[side]->block : NULL);
 	}
 }
 
-struct merged_outline *outline_merge(const struct strands *strands, const struct sections *sections)
+struct merged_outline *outline_merge(const struct matches *matches, const struct sections *sections)
 {
 	struct merged_outline *outline = g_new(struct merged_outline, 1);
 	struct builder builder = { .outline = outline, .sections = sections };
@@ -376,7 +375,7 @@ struct merged_outline *outline_merge(const struct strands *strands, const struct
 		builder.of[side] = g_new0(struct piece *, doc->count + 1);
 	}
 	outline->pieces = g_ptr_array_new_with_free_func(piece_free);
-	add_matched(&builder, strands);
+	add_matched(&builder, matches);
 	outline->file = outline->pieces->pdata[0];
 	outline->foot = add_holder(outline, outline->file->section);
 	for (enum side side = BASE; side < SIDES; side++)

@@ -9,7 +9,7 @@
 struct piece {
 	struct places places;             /* among its neighbours in the result */
 	const struct md_block *in[SIDES]; /* NULL where it is absent */
-	struct strand item;               /* zeroed for other blocks */
+	struct entry_match item;          /* zeroed for other blocks */
 	const struct section *section;    /* that it is the heading of, or ends up in */
 	bool moved[SIDES];                /* to another section than the base's */
 	bool replaced; /* a side has other words in its place, which may be an edit or not */
@@ -24,7 +24,7 @@ typedef struct merged_outline {
 	GPtrArray *pieces;
 } MergedOutline;
 
-struct merged_outline *outline_merge(const struct strands *strands,
+struct merged_outline *outline_merge(const struct matches *matches,
 				     const struct sections *sections);
 void merged_outline_free(struct merged_outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergedOutline, merged_outline_free)

@@ -17,7 +17,7 @@ GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *
 		return slice_to_bytes(text[chosen]);
 	for (enum side side = OURS; !request->edits_may_mix && side < SIDES; side++) {
 		struct slice edited = text[other_side(side)];
-		GBytes *carried = translate_like(text[BASE], text[side], edited, edited);
+		GBytes *carried = renumber_like(text[BASE], text[side], edited, edited);
 		if (carried)
 			return carried;
 	}

@@ -15,7 +15,7 @@ struct verdict {
 static void find_ranks(const struct log *log, const GPtrArray *versions, struct verdict *verdicts)
 {
 	for (guint i = 0; versions && i < MIN(versions->len, RANK_BITS); i++) {
-		g_autoptr(Log) version = log_parse(log->artifact, versions->pdata[i], NULL);
+		g_autoptr(Log) version = log_parse(log->kind, versions->pdata[i], NULL);
 		g_autoptr(Pairing) pairing = version ? pairing_find(log, version) : NULL;
 		for (size_t k = 0; pairing && k < log->count; k++)
 			if (numbering_standing_of(pairing, &log->entries[k]) ==
@@ -28,10 +28,9 @@ static void find_ranks(const struct log *log, const GPtrArray *versions, struct 
 static int by_claim(const void *left, const void *right)
 {
 	const struct verdict *a = left, *b = right;
-	int older =
-		a->entry->log->artifact->newest_first || a->entry->archived != b->entry->archived
-			? -1
-			: 1;
+	int older = a->entry->log->kind->newest_first || a->entry->archived != b->entry->archived
+			    ? -1
+			    : 1;
 
 	if (a->entry->number != b->entry->number)
 		return a->entry->number < b->entry->number ? -1 : 1;
@@ -93,8 +92,8 @@ static GBytes *renumber(const struct log *log, const struct verdict *verdicts, G
 		if (!verdicts[i].moves)
 			continue;
 		top = MAX(top + 1, entry->number);
-		translate_own_number(splice, entry, top);
-		struct move move = { log->artifact, THEIRS, entry->number, top };
+		renumber_own_number(splice, entry, top);
+		struct move move = { log->kind, THEIRS, entry->number, top };
 		if (move.from != move.to)
 			g_array_append_val(moves, move);
 	}
@@ -125,7 +124,7 @@ static int in_log_order(const void *left, const void *right)
 			   *b = *(const struct entry *const *)right;
 	int order = a->number < b->number ? -1 : a->number > b->number;
 
-	return a->log->artifact->newest_first ? -order : order;
+	return a->log->kind->newest_first ? -order : order;
 }
 
 static struct slice lines_of(const struct entry *entry)
@@ -172,10 +171,10 @@ GBytes *repeats_mend(const struct log *log, struct ranks ranks, GArray *moves, G
 	g_autoptr(GBytes) renumbered = renumber(log, verdicts, moves);
 	if (log->md)
 		return text_restore(slice_of_bytes(renumbered), log->form);
-	g_autoptr(Log) with_copies = log_parse(log->artifact, renumbered, err);
+	g_autoptr(Log) with_copies = log_parse(log->kind, renumbered, err);
 	g_autoptr(GBytes) single = with_copies ? remove_copies(with_copies, verdicts, err) : NULL;
-	g_autoptr(Log) unordered = single ? log_parse(log->artifact, single, err) : NULL;
+	g_autoptr(Log) unordered = single ? log_parse(log->kind, single, err) : NULL;
 	g_autoptr(GBytes) ordered = unordered ? put_in_order(unordered) : NULL;
-	g_autoptr(Log) proof = ordered ? log_parse(log->artifact, ordered, err) : NULL;
+	g_autoptr(Log) proof = ordered ? log_parse(log->kind, ordered, err) : NULL;
 	return proof ? text_restore(proof->text, log->form) : NULL;
 }

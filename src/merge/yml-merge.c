@@ -115,7 +115,7 @@ static guint64 chosen_items(const struct yml_node *list)
 /* Item by item, two different choices would merge cleanly into both. */
 static bool choices_clash(const struct merger *merger, const struct member *member)
 {
-	const char *key = merger->request->artifact->exclusive_key;
+	const char *key = merger->request->kind->exclusive_key;
 
 	if (!key || g_strcmp0(key, key_of(member)))
 		return false;
@@ -138,7 +138,7 @@ static const struct yml_node *as_block(struct merger *merger, const struct yml_n
 /* See `form` in struct member. */
 static void keep_form(const struct merger *merger, struct member *field, enum side form)
 {
-	const char *const *kept = merger->request->artifact->kept_keys;
+	const char *const *kept = merger->request->kind->kept_keys;
 	const char *key = key_of(field);
 	const struct yml_node **other = &field->in[other_side(form)];
 	bool is_kept = kept && key && g_strv_contains(kept, key);
@@ -290,7 +290,7 @@ static bool survives(const struct merger *merger, const struct member *member)
 	if (!left || !in[BASE] || (in[OURS] && in[THEIRS]))
 		return left;
 	return !yml_equal(left, in[BASE]) && (value_shape(left) != value_shape(in[BASE]) ||
-					      citations_are_edits(&merger->request->context));
+					      mentions_are_edits(&merger->request->context));
 }
 
 static void write_lead(struct merger *merger, const GString *lead)

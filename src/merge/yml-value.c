@@ -36,8 +36,8 @@ static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
 	g_autoptr(GBytes) merged = NULL;
 
 	for (enum side side = OURS; !merged && !request->edits_may_mix && side < SIDES; side++)
-		merged = translate_like(value[BASE], value[side], value[other_side(side)],
-					text[other_side(side)]);
+		merged = renumber_like(value[BASE], value[side], value[other_side(side)],
+				       text[other_side(side)]);
 	if (!merged && member[OURS]->style == member[BASE]->style &&
 	    member[THEIRS]->style == member[BASE]->style)
 		merged = prose_merge(text, request);

@@ -7,13 +7,13 @@
 #define RANGE_LIMIT 10000
 
 struct table {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	char *path;
 	GHashTable *numbers;
 	size_t moved;
 };
 
-struct translation {
+struct renumbering {
 	GPtrArray *tables;
 };
 
@@ -26,38 +26,38 @@ static void table_free(void *data)
 	g_free(table);
 }
 
-struct translation *translation_new(void)
+struct renumbering *renumbering_new(void)
 {
-	struct translation *translation = g_new(struct translation, 1);
+	struct renumbering *renumbering = g_new(struct renumbering, 1);
 
-	translation->tables = g_ptr_array_new_with_free_func(table_free);
-	return translation;
+	renumbering->tables = g_ptr_array_new_with_free_func(table_free);
+	return renumbering;
 }
 
-void translation_free(struct translation *translation)
+void renumbering_free(struct renumbering *renumbering)
 {
-	if (!translation)
+	if (!renumbering)
 		return;
-	g_ptr_array_unref(translation->tables);
-	g_free(translation);
+	g_ptr_array_unref(renumbering->tables);
+	g_free(renumbering);
 }
 
-static struct table *table_for(struct translation *translation, const struct artifact *artifact,
+static struct table *table_for(struct renumbering *renumbering, const struct kind *kind,
 			       const char *path)
 {
-	for_each_ptr(struct table, table, translation->tables)
-		if (table->artifact == artifact && !g_strcmp0(table->path, path))
+	for_each_ptr(struct table, table, renumbering->tables)
+		if (table->kind == kind && !g_strcmp0(table->path, path))
 			return table;
 	struct table *table = g_new(struct table, 1);
-	*table = (struct table){ artifact, g_strdup(path), g_hash_table_new(NULL, NULL), 0 };
-	g_ptr_array_add(translation->tables, table);
+	*table = (struct table){ kind, g_strdup(path), g_hash_table_new(NULL, NULL), 0 };
+	g_ptr_array_add(renumbering->tables, table);
 	return table;
 }
 
-void translation_add(struct translation *translation, const struct artifact *artifact,
-		     const char *path, long from, long to)
+void renumbering_add(struct renumbering *renumbering, const struct kind *kind, const char *path,
+		     long from, long to)
 {
-	struct table *table = table_for(translation, artifact, path);
+	struct table *table = table_for(renumbering, kind, path);
 	void *known;
 
 	if (g_hash_table_lookup_extended(table->numbers, GINT_TO_POINTER(from), NULL, &known)) {
@@ -69,24 +69,24 @@ void translation_add(struct translation *translation, const struct artifact *art
 	g_hash_table_insert(table->numbers, GINT_TO_POINTER(from), GINT_TO_POINTER(to));
 }
 
-void translation_complete(struct translation *translation, const struct translation *other)
+void renumbering_complete(struct renumbering *renumbering, const struct renumbering *other)
 {
 	GHashTableIter iterator;
 	void *from, *to;
 
 	for_each_ptr(const struct table, more, other->tables) {
-		const struct table *known = table_for(translation, more->artifact, more->path);
+		const struct table *known = table_for(renumbering, more->kind, more->path);
 		for (g_hash_table_iter_init(&iterator, more->numbers);
 		     more->moved && g_hash_table_iter_next(&iterator, &from, &to);)
 			if (from != to && !g_hash_table_contains(known->numbers, from))
-				translation_add(translation, more->artifact, more->path,
+				renumbering_add(renumbering, more->kind, more->path,
 						GPOINTER_TO_INT(from), GPOINTER_TO_INT(to));
 	}
 }
 
-bool translation_moves_anything(const struct translation *translation)
+bool renumbering_moves_anything(const struct renumbering *renumbering)
 {
-	for_each_ptr(const struct table, table, translation->tables)
+	for_each_ptr(const struct table, table, renumbering->tables)
 		if (table->moved)
 			return true;
 	return false;
@@ -94,22 +94,22 @@ bool translation_moves_anything(const struct translation *translation)
 
 static bool reaches(const struct table *table, const char *path)
 {
-	if (!table->path || table->artifact->reach == REACH_PROJECT)
+	if (!table->path || table->kind->reach == REACH_PROJECT)
 		return true;
-	if (table->artifact->reach == REACH_FILE)
+	if (table->kind->reach == REACH_FILE)
 		return !g_strcmp0(table->path, path);
 	return path &&
 	       !strncmp(table->path, path, (size_t)(strrchr(table->path, '/') - table->path) + 1);
 }
 
-long translation_apply(const struct translation *translation, const struct artifact *artifact,
+long renumbering_apply(const struct renumbering *renumbering, const struct kind *kind,
 		       const char *path, long number)
 {
 	void *to;
 
-	for (guint i = 0; translation && i < translation->tables->len; i++) {
-		const struct table *table = translation->tables->pdata[i];
-		if (table->artifact == artifact && reaches(table, path) &&
+	for (guint i = 0; renumbering && i < renumbering->tables->len; i++) {
+		const struct table *table = renumbering->tables->pdata[i];
+		if (table->kind == kind && reaches(table, path) &&
 		    g_hash_table_lookup_extended(table->numbers, GINT_TO_POINTER(number), NULL,
 						 &to))
 			return GPOINTER_TO_INT(to);
@@ -117,13 +117,13 @@ long translation_apply(const struct translation *translation, const struct artif
 	return number;
 }
 
-bool translation_affects(const struct translation *translation, const struct reference *mention,
+bool renumbering_affects(const struct renumbering *renumbering, const struct mention *mention,
 			 const char *path)
 {
 	if (mention->last - mention->first > RANGE_LIMIT)
 		return false;
 	for (long number = mention->first; number <= mention->last; number++)
-		if (translation_apply(translation, mention->artifact, path, number) != number)
+		if (renumbering_apply(renumbering, mention->kind, path, number) != number)
 			return true;
 	return false;
 }
@@ -146,23 +146,23 @@ static void replace_digits(struct splice *splice, struct slice text, struct slic
 }
 
 /* A range whose entries have drifted apart becomes several: "10-11 and 14". */
-static void respell(struct splice *splice, struct slice text, const struct reference *mention,
-		    const struct translation *translation, const char *path)
+static void respell(struct splice *splice, struct slice text, const struct mention *mention,
+		    const struct renumbering *renumbering, const char *path)
 {
-	const struct artifact *artifact = mention->artifact;
+	const struct kind *kind = mention->kind;
 	struct slice digits = slice_cut(text, mention->start, mention->first_end);
 	g_autoptr(GString) spelled = g_string_new(NULL);
 
 	for (long number = mention->first; number <= mention->last; number++) {
-		long first = translation_apply(translation, artifact, path, number), last = first;
+		long first = renumbering_apply(renumbering, kind, path, number), last = first;
 		while (number < mention->last &&
-		       translation_apply(translation, artifact, path, number + 1) == last + 1) {
+		       renumbering_apply(renumbering, kind, path, number + 1) == last + 1) {
 			number++;
 			last++;
 		}
 		if (spelled->len)
 			g_string_append_printf(spelled, " and %s",
-					       mention->abbreviated ? artifact->abbreviation : "");
+					       mention->abbreviated ? kind->abbreviation : "");
 		add_number(spelled, digits, first);
 		if (last > first) {
 			string_add(spelled,
@@ -189,18 +189,18 @@ static GHashTable *lines_of(struct slice text)
 	return lines;
 }
 
-void translate_mentions(struct splice *splice, struct slice text, const struct rewriting *how)
+void renumber_mentions(struct splice *splice, struct slice text, const struct rewriting *how)
 {
-	struct reference_scan scan = { .text = text };
+	struct mention_scan scan = { .text = text };
 	g_autoptr(GHashTable) old_lines = NULL;
 	size_t line_end = 0;
 	bool line_is_old = false;
 
-	if (!translation_moves_anything(how->translation))
+	if (!renumbering_moves_anything(how->renumbering))
 		return;
-	for (const struct reference *mention; (mention = reference_next(&scan));) {
-		if (mention->artifact == how->except ||
-		    !translation_affects(how->translation, mention, how->path))
+	for (const struct mention *mention; (mention = mention_next(&scan));) {
+		if (mention->kind == how->except ||
+		    !renumbering_affects(how->renumbering, mention, how->path))
 			continue;
 		if (!old_lines)
 			old_lines = lines_of(how->base);
@@ -210,20 +210,20 @@ void translate_mentions(struct splice *splice, struct slice text, const struct r
 				slice_cut(text, text_line_start(text, mention->start), line_end));
 			line_is_old = g_hash_table_contains(old_lines, &key);
 		}
-		if (!line_is_old || translation_affects(how->base_translation, mention, how->path))
-			respell(splice, text, mention, how->translation, how->path);
+		if (!line_is_old || renumbering_affects(how->base_renumbering, mention, how->path))
+			respell(splice, text, mention, how->renumbering, how->path);
 	}
 }
 
-void translate_own_number(struct splice *splice, const struct entry *entry, long number)
+void renumber_own_number(struct splice *splice, const struct entry *entry, long number)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(entry->digits); i++)
 		if (entry->digits[i].len && number != NO_NUMBER && number != entry->number)
 			replace_digits(splice, entry->log->text, entry->digits[i], number);
 }
 
-static void translate_link(struct splice *splice, const struct log *log,
-			   const struct yml_node *link, const struct rewriting *how)
+static void renumber_link(struct splice *splice, const struct log *log, const struct yml_node *link,
+			  const struct rewriting *how)
 {
 	static struct pattern numbers = { .source = "^[\\d\\s,]+\\z" },
 			      digits = { .source = "(?<![\\w&])\\d+" };
@@ -234,60 +234,59 @@ static void translate_link(struct splice *splice, const struct log *log,
 		return;
 	while (pattern_find(&digits, spelled, match.end, &match))
 		replace_digits(splice, log->text, match.group[0],
-			       translation_apply(how->translation, log->artifact, how->path,
+			       renumbering_apply(how->renumbering, log->kind, how->path,
 						 slice_number(match.group[0])));
 }
 
-void translate_links(struct splice *splice, const struct log *log, const struct rewriting *how)
+void renumber_links(struct splice *splice, const struct log *log, const struct rewriting *how)
 {
-	for (size_t i = 0; log->artifact->links_key &&
-			   translation_moves_anything(how->translation) && i < log->count;
+	for (size_t i = 0;
+	     log->kind->links_key && renumbering_moves_anything(how->renumbering) && i < log->count;
 	     i++) {
-		const struct yml_node *links =
-			yml_get(log->entries[i].node, log->artifact->links_key);
+		const struct yml_node *links = yml_get(log->entries[i].node, log->kind->links_key);
 		if (yml_is(links, YML_SCALAR))
-			translate_link(splice, log, links, how);
+			renumber_link(splice, log, links, how);
 		for (size_t k = 0; k < yml_count(links); k++)
-			translate_link(splice, log, yml_at(links, k), how);
+			renumber_link(splice, log, yml_at(links, k), how);
 	}
 }
 
-/* A hash of the mentions that `translation` would change, in any order. */
-static guint64 affected_mentions(struct slice text, const struct translation *translation)
+/* A hash of the mentions that `renumbering` would change, in any order. */
+static guint64 affected_mentions(struct slice text, const struct renumbering *renumbering)
 {
-	struct reference_scan scan = { .text = text };
+	struct mention_scan scan = { .text = text };
 	guint64 hash = 0;
 
-	for (const struct reference *mention; (mention = reference_next(&scan));)
-		if (translation_affects(translation, mention, NULL))
-			hash += hash_combine(mention->artifact->id + 1U, (guint64)mention->first);
+	for (const struct mention *mention; (mention = mention_next(&scan));)
+		if (renumbering_affects(renumbering, mention, NULL))
+			hash += hash_combine(mention->kind->id + 1U, (guint64)mention->first);
 	return hash;
 }
 
-GBytes *translate_like(struct slice base, struct slice renumbered, struct slice edited,
-		       struct slice spelled)
+GBytes *renumber_like(struct slice base, struct slice renumbered, struct slice edited,
+		      struct slice spelled)
 {
-	g_autoptr(Translation) translation = translation_new();
-	struct reference_scan before = { .text = base }, after = { .text = renumbered };
-	const struct reference *old, *new;
+	g_autoptr(Renumbering) renumbering = renumbering_new();
+	struct mention_scan before = { .text = base }, after = { .text = renumbered };
+	const struct mention *old, *new;
 
 	if (text_shape(base) != text_shape(renumbered))
 		return NULL;
-	while ((old = reference_next(&before)) && (new = reference_next(&after))) {
-		translation_add(translation, old->artifact, NULL, old->first, new->first);
+	while ((old = mention_next(&before)) && (new = mention_next(&after))) {
+		renumbering_add(renumbering, old->kind, NULL, old->first, new->first);
 		/* A merge moves all mentions of one number alike. */
 		if (new->last - new->first != old->last - old->first ||
-		    translation_apply(translation, old->artifact, NULL, old->first) != new->first ||
+		    renumbering_apply(renumbering, old->kind, NULL, old->first) != new->first ||
 		    old->last - old->first > RANGE_LIMIT)
 			return NULL;
 		for (long step = 1; step <= old->last - old->first; step++)
-			translation_add(translation, old->artifact, NULL, old->first + step,
+			renumbering_add(renumbering, old->kind, NULL, old->first + step,
 					new->first + step);
 	}
-	if (!translation_moves_anything(translation) ||
-	    affected_mentions(edited, translation) != affected_mentions(base, translation))
+	if (!renumbering_moves_anything(renumbering) ||
+	    affected_mentions(edited, renumbering) != affected_mentions(base, renumbering))
 		return NULL;
 	g_autoptr(Splice) splice = splice_new(spelled);
-	translate_mentions(splice, spelled, &(struct rewriting){ .translation = translation });
+	renumber_mentions(splice, spelled, &(struct rewriting){ .renumbering = renumbering });
 	return splice_apply(splice);
 }

@@ -54,7 +54,7 @@ static const struct yml_node *find_hidden(const struct yml_node *node, enum scan
 	return found;
 }
 
-void gate_judge(const char *path, struct slice text, const struct yml_node *root,
+void gate_check(const char *path, struct slice text, const struct yml_node *root,
 		enum scan_class classes, const struct rule *rules, GPtrArray *findings)
 {
 	g_autoptr(GArray) hits = scan_all(text, classes);

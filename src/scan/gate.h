@@ -15,5 +15,5 @@ bool gate_admit(const cJSON *fields, enum scan_class classes, GError **err);
  * values under `root`, which may be NULL, are scanned too. `rules` is indexed by gate_rule, as far
  * as `classes` need.
  */
-void gate_judge(const char *path, struct slice text, const struct yml_node *root,
+void gate_check(const char *path, struct slice text, const struct yml_node *root,
 		enum scan_class classes, const struct rule *rules, GPtrArray *findings);

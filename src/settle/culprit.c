@@ -7,11 +7,11 @@
 
 /* Whether the commit has any of the numbers in `repeated` twice. Unreadable counts as yes. */
 static bool has_repeat(struct repo *repo, const char *commit, const char *path,
-		       const struct artifact *artifact, GHashTable *repeated)
+		       const struct kind *kind, GHashTable *repeated)
 {
 	g_autoptr(GBytes) text = NULL;
 	g_autoptr(Log) log = object_read_at(repo, commit, path, &text, NULL)
-				     ? log_parse(artifact, text, NULL)
+				     ? log_parse(kind, text, NULL)
 				     : NULL;
 	g_autoptr(GHashTable) there = log ? log_repeated_numbers(log) : NULL;
 	g_autoptr(GList) numbers = g_hash_table_get_keys(repeated);
@@ -27,8 +27,7 @@ static bool find_culprit(struct repo *repo, const char *path, const struct log *
 {
 	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
 
-	if (!g_hash_table_size(repeated) ||
-	    !has_repeat(repo, "HEAD", path, log->artifact, repeated))
+	if (!g_hash_table_size(repeated) || !has_repeat(repo, "HEAD", path, log->kind, repeated))
 		return true;
 	g_autoptr(GBytes) listing =
 		git_read(repo,
@@ -40,9 +39,9 @@ static bool find_culprit(struct repo *repo, const char *path, const struct log *
 		g_autoptr(Commit) commit = commit_read(repo, object_id_of(id).hex, err);
 		if (!commit)
 			return false;
-		bool is_new = has_repeat(repo, commit->id.hex, path, log->artifact, repeated);
+		bool is_new = has_repeat(repo, commit->id.hex, path, log->kind, repeated);
 		for (size_t i = 0; is_new && commit_parent(commit, i); i++)
-			is_new = !has_repeat(repo, commit_parent(commit, i), path, log->artifact,
+			is_new = !has_repeat(repo, commit_parent(commit, i), path, log->kind,
 					     repeated);
 		if (is_new) {
 			*culprit = g_steal_pointer(&commit);
@@ -103,9 +102,9 @@ static bool left_mention(struct ledger *ledger, struct snapshot *worktree, struc
 			 const GPtrArray *dirty)
 {
 	g_autoptr(Snapshot) head = snapshot_of_commit(snapshot_repo(worktree), "HEAD");
-	g_autoptr(Translation) translation = ledger_compare(ledger, stash, worktree, NULL, NULL);
+	g_autoptr(Renumbering) renumbering = ledger_compare(ledger, stash, worktree, NULL, NULL);
 
-	return translation && source_left_mention((struct source){ stash, translation, NULL }, head,
+	return renumbering && source_left_mention((struct source){ stash, renumbering, NULL }, head,
 						  worktree, dirty);
 }
 

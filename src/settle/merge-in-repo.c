@@ -12,7 +12,7 @@ struct surroundings {
 	const struct operation *operation;
 	const char *path;
 	const struct merge_request *request;
-	struct holdings *holdings;
+	struct trunk_text *trunk_text;
 	GPtrArray *standings;
 	struct versions *history[SIDES];
 	GPtrArray *earlier[SIDES];
@@ -25,7 +25,7 @@ struct surroundings {
 
 static void surroundings_release(struct surroundings *surroundings)
 {
-	holdings_free(surroundings->holdings);
+	trunk_text_free(surroundings->trunk_text);
 	g_clear_pointer(&surroundings->standings, g_ptr_array_unref);
 	for (enum side side = BASE; side < SIDES; side++) {
 		g_clear_pointer(&surroundings->files[side], snapshot_free);
@@ -121,7 +121,7 @@ static bool answer_limits(struct limits *limits, void *data)
 {
 	struct surroundings *surroundings = data;
 
-	return limits_load(surroundings->repo, surroundings->request->artifact, limits, NULL);
+	return limits_load(surroundings->repo, surroundings->request->kind, limits, NULL);
 }
 
 static bool answer_held(const struct entry *entry, enum fate fate, void *data)
@@ -133,7 +133,7 @@ static bool answer_held(const struct entry *entry, enum fate fate, void *data)
 	if (trunk && trunk->checked_out && surroundings->operation->keeps_both &&
 	    know_theirs(surroundings))
 		return true;
-	return holdings_hold(entry, fate, surroundings->holdings);
+	return trunk_text_holds(entry, fate, surroundings->trunk_text);
 }
 
 /* The rest of the project on both sides. False if ours cannot be read; theirs may be unknown. */
@@ -151,14 +151,14 @@ static bool open_projects(struct surroundings *surroundings)
 	return surroundings->ledger;
 }
 
-static const struct log *answer_sibling(enum side side, const struct artifact *artifact, void *data)
+static const struct log *answer_sibling(enum side side, const struct kind *kind, void *data)
 {
 	struct surroundings *surroundings = data;
 	const struct log *log = NULL;
 
-	if (artifact->path && open_projects(surroundings) && surroundings->files[side])
+	if (kind->path && open_projects(surroundings) && surroundings->files[side])
 		ledger_read(surroundings->ledger, surroundings->files[side],
-			    surroundings->ledger->layout->paths[artifact->id], &log,
+			    surroundings->ledger->layout->paths[kind->id], &log,
 			    failure_of(surroundings));
 	return log;
 }
@@ -185,11 +185,11 @@ static bool open_base(struct surroundings *surroundings)
 
 static bool keeps_numbers_of_base(struct surroundings *surroundings, enum side side)
 {
-	g_autoptr(Translation) moves =
+	g_autoptr(Renumbering) moves =
 		ledger_compare(surroundings->ledger, surroundings->files[BASE],
 			       surroundings->files[side], NULL, NULL);
 
-	return moves && !translation_moves_anything(moves);
+	return moves && !renumbering_moves_anything(moves);
 }
 
 static bool answer_nothing_moved(void *data)
@@ -217,14 +217,14 @@ static struct merge_result *merge_in_our_numbers(struct surroundings *surroundin
 		return NULL;
 	struct ledger *ledger = surroundings->ledger;
 	struct snapshot *ours = surroundings->files[OURS], *theirs = surroundings->files[THEIRS];
-	g_autoptr(Translation) their_moves = ledger_compare(ledger, theirs, ours, NULL, NULL);
-	if (!their_moves || !translation_moves_anything(their_moves) ||
-	    layout_classify(ledger->layout, surroundings->path) != request.artifact ||
+	g_autoptr(Renumbering) their_moves = ledger_compare(ledger, theirs, ours, NULL, NULL);
+	if (!their_moves || !renumbering_moves_anything(their_moves) ||
+	    layout_classify(ledger->layout, surroundings->path) != request.kind ||
 	    !open_base(surroundings))
 		return NULL;
 
 	g_autoptr(Snapshot) base = snapshot_copy(surroundings->files[BASE]);
-	g_autoptr(Translation) base_moves = ledger_compare(ledger, base, ours, NULL, NULL);
+	g_autoptr(Renumbering) base_moves = ledger_compare(ledger, base, ours, NULL, NULL);
 	struct source old = { base, base_moves, NULL };
 	g_autoptr(GBytes) base_text = NULL;
 	g_autoptr(GBytes) their_text = NULL;
@@ -246,8 +246,8 @@ struct merge_result *merge_in_repo(struct repo *repo, const struct operation *op
 				   bool *knew_theirs, GError **err)
 {
 	struct surroundings surroundings = { repo, operation, path, request,
-					     .holdings =
-						     holdings_new(repo, request->artifact, path) };
+					     .trunk_text =
+						     trunk_text_new(repo, request->kind, path) };
 	struct merge_request informed = *request;
 
 	informed.context = (struct merge_context){
@@ -260,7 +260,7 @@ struct merge_result *merge_in_repo(struct repo *repo, const struct operation *op
 		.held = answer_held,
 		.data = &surroundings,
 		.base_is_ancestor = operation->keeps_both,
-		.is_translated = operation->restate != NULL,
+		.is_renumbered = operation->restate != NULL,
 	};
 	g_autoptr(MergeResult) result = merge_file(&informed, err);
 	if (result && result->conflicts) {

@@ -6,7 +6,7 @@
 
 static void input_release(void *input)
 {
-	translation_free(((struct input *)input)->translation);
+	renumbering_free(((struct input *)input)->renumbering);
 }
 
 void remerge_init(struct remerge *remerge, enum remerge_kind kind, struct snapshot *result,
@@ -53,32 +53,32 @@ void remerge_add_input(struct remerge *remerge, const char *commit)
 
 static struct source source_of(const struct input *input)
 {
-	return (struct source){ input->meant, input->translation, NULL };
+	return (struct source){ input->meant, input->renumbering, NULL };
 }
 
-static bool find_translation(struct remerge *remerge, struct input *input, GError **err)
+static bool find_renumbering(struct remerge *remerge, struct input *input, GError **err)
 {
 	struct snapshot *base = remerge->kind == REMERGE_PICK || input == &remerge->base
 					? NULL
 					: remerge->base.meant;
 
-	translation_free(input->translation);
-	input->translation =
+	renumbering_free(input->renumbering);
+	input->renumbering =
 		ledger_compare(remerge->ledger, input->meant, remerge->result, base, err);
 	/* A mention can be picked before the entry that it is about. */
-	if (input->translation && remerge->eventual && input != remerge_input(remerge, 0))
-		translation_complete(input->translation, remerge->eventual);
-	return input->translation;
+	if (input->renumbering && remerge->eventual && input != remerge_input(remerge, 0))
+		renumbering_complete(input->renumbering, remerge->eventual);
+	return input->renumbering;
 }
 
 static bool find_translations(struct remerge *remerge, GError **err)
 {
 	for (guint i = 0; i < remerge->inputs->len; i++) {
 		struct input *input = remerge_input(remerge, i);
-		if (!find_translation(remerge, input, err))
+		if (!find_renumbering(remerge, input, err))
 			return false;
 		remerge->has_work |= input->seen != input->meant ||
-				     translation_moves_anything(input->translation);
+				     renumbering_moves_anything(input->renumbering);
 	}
 	return true;
 }
@@ -102,7 +102,7 @@ static bool find_base(struct remerge *remerge, GError **err)
 		remerge->base =
 			input_of(remerge, g_strv_length(commits) == 1 ? commits[0] : NULL, files);
 	}
-	return find_translation(remerge, &remerge->base, err);
+	return find_renumbering(remerge, &remerge->base, err);
 }
 
 /* A strategy that calls no driver, or a person who kept both sides, can leave a number twice. */
@@ -137,14 +137,14 @@ static GBytes *restate(enum side side, GBytes *text, const void *data)
 	const struct file_in_remerge *file = data;
 	g_autoptr(Snapshot) earlier =
 		snapshot_of_commit(snapshot_repo(file->remerge->result), NULL);
-	struct source source = { earlier, remerge_input(file->remerge, side == THEIRS)->translation,
+	struct source source = { earlier, remerge_input(file->remerge, side == THEIRS)->renumbering,
 				 NULL };
-	GBytes *translated = NULL;
+	GBytes *renumbered = NULL;
 
 	snapshot_put(earlier, file->path, text);
 	source_translate(file->remerge->ledger, source, source_of(&file->remerge->base), file->path,
-			 false, &translated, NULL);
-	return translated ? translated : g_bytes_ref(text);
+			 false, &renumbered, NULL);
+	return renumbered ? renumbered : g_bytes_ref(text);
 }
 
 static struct merge_result *merge_as(struct remerge *remerge, const char *path,
@@ -157,11 +157,11 @@ static struct merge_result *merge_as(struct remerge *remerge, const char *path,
 				       .keeps_both = keeps_both,
 				       .restate = text == seen->text ? NULL : restate,
 				       .data = &(struct file_in_remerge){ remerge, path } };
-	struct merge_request request = { .artifact = seen->artifact,
+	struct merge_request request = { .kind = seen->kind,
 					 .text = { text[BASE], text[OURS], text[THEIRS] } };
 
 	for (enum side side = BASE; side < SIDES; side++)
-		request.parsed[side] = ledger_recall(remerge->ledger, request.artifact, text[side]);
+		request.parsed[side] = ledger_recall(remerge->ledger, request.kind, text[side]);
 
 	return merge_in_repo(snapshot_repo(remerge->result), &operation, path, &request, NULL, err);
 }
@@ -182,12 +182,12 @@ static bool merge_again(struct remerge *remerge, const char *path, bool *done, G
 {
 	const struct input *inputs[SIDES] = { &remerge->base, remerge_input(remerge, 0),
 					      remerge_input(remerge, 1) };
-	struct merge_request seen = { .artifact = layout_classify(remerge->ledger->layout, path) };
+	struct merge_request seen = { .kind = layout_classify(remerge->ledger->layout, path) };
 	g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	GBytes *meant[SIDES], *now;
 	/* The driver cannot tell a squash from a merge, and may have compacted too much. */
 	bool differs =
-		remerge->by_lines || (remerge->kind == REMERGE_SQUASH && seen.artifact->compacts);
+		remerge->by_lines || (remerge->kind == REMERGE_SQUASH && seen.kind->compacts);
 
 	for (enum side side = BASE; side < SIDES; side++) {
 		if (!snapshot_read(inputs[side]->seen, path, &seen.text[side], err) ||
@@ -226,12 +226,12 @@ static bool rank_undriven(struct remerge *remerge, const char *path, GError **er
 {
 	struct snapshot *files[SIDES] = { remerge->base.meant, remerge_input(remerge, 0)->meant,
 					  remerge_input(remerge, 1)->meant };
-	struct merge_request request = { .artifact = layout_classify(remerge->ledger->layout, path),
+	struct merge_request request = { .kind = layout_classify(remerge->ledger->layout, path),
 					 .ranks_always = true };
 	const struct log *base, *now;
 	bool same[SIDES];
 
-	if (!artifact_is_numbered(request.artifact))
+	if (!kind_is_numbered(request.kind))
 		return true;
 	for (enum side side = OURS; side < SIDES; side++)
 		if (!snapshot_same(files[BASE], files[side], path, &same[side], err))
@@ -242,7 +242,7 @@ static bool rank_undriven(struct remerge *remerge, const char *path, GError **er
 	    !same[BASE] || !ledger_read(remerge->ledger, files[BASE], path, &base, err) ||
 	    !ledger_read(remerge->ledger, remerge->result, path, &now, err) || !base || !now)
 		return !*err;
-	g_autoptr(GArray) moved = promise_breaches(base, now);
+	g_autoptr(GArray) moved = published_breaches(base, now);
 	for (enum side side = BASE; moved->len && side < SIDES; side++)
 		if (!snapshot_read(files[side], path, &request.text[side], err))
 			return false;
@@ -271,7 +271,7 @@ static bool rank_all_undriven(struct remerge *remerge, GError **err)
 	     i++)
 		if (!rank_undriven(remerge, remerge->ledger->paths->pdata[i], err))
 			return false;
-	return remerge->mended->len == known || find_translation(remerge, &remerge->base, err);
+	return remerge->mended->len == known || find_renumbering(remerge, &remerge->base, err);
 }
 
 static bool settle_file(struct remerge *remerge, const char *path, bool had_driver, GError **err)

@@ -13,7 +13,7 @@ struct input {
 	const char *commit;
 	struct snapshot *seen;  /* as git merged it */
 	struct snapshot *meant; /* as it has been settled since; often the same */
-	struct translation *translation;
+	struct renumbering *renumbering;
 };
 
 enum remerge_kind {
@@ -28,7 +28,7 @@ typedef struct remerge {
 	GArray *inputs;                     /* ours first */
 	const char *target;                 /* see struct operation */
 	GHashTable *settled;                /* commit -> its settled snapshot; may be NULL */
-	const struct translation *eventual; /* over a whole run of picks; may be NULL */
+	const struct renumbering *eventual; /* over a whole run of picks; may be NULL */
 	bool by_lines;           /* git had no driver, so even a clean file may be wrong */
 	const char *reverted;    /* the base of a pick, if that is not its parent */
 	struct snapshot *result; /* git's, which takes the edits */

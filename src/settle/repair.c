@@ -71,16 +71,16 @@ static bool follow_commit(struct repairer *repairer, const struct commit *culpri
 		return false;
 	g_autoptr(Snapshot) files = snapshot_of_commit(repairer->repo, end.hex);
 	g_autoptr(Snapshot) parent = snapshot_of_commit(repairer->repo, commit_parent(culprit, 0));
-	g_autoptr(Translation) translation = translation_new();
+	g_autoptr(Renumbering) renumbering = renumbering_new();
 	const GArray *moves = repairer->settlement->moves;
 	for (guint i = first_move; i < moves->len; i++) {
 		const struct move *move = &g_array_index(moves, struct move, i);
-		translation_add(translation, move->artifact, path, move->from, move->to);
+		renumbering_add(renumbering, move->kind, path, move->from, move->to);
 	}
 	for_each_ptr(const char, other, repairer->ledger->paths)
 		if (strcmp(other, path) != 0 &&
 		    !follow_source(
-			    repairer->ledger, files, (struct source){ files, translation, NULL },
+			    repairer->ledger, files, (struct source){ files, renumbering, NULL },
 			    (struct source){ parent, NULL, NULL }, repairer->worktree, other, err))
 			return false;
 	return true;
@@ -97,15 +97,15 @@ static bool restore_published(struct repairer *repairer, const char *path, GErro
 	    !snapshot_read(repairer->worktree, path, &text, err))
 		return false;
 	g_autoptr(Log) there =
-		log && published->len ? log_parse(log->artifact, published->pdata[0], NULL) : NULL;
+		log && published->len ? log_parse(log->kind, published->pdata[0], NULL) : NULL;
 	g_autoptr(GHashTable) repeated = there ? log_repeated_numbers(there) : NULL;
 	g_autoptr(GArray) breaches = there && !g_hash_table_size(repeated)
-					     ? published_breaches(repairer->repo, path, there, log)
+					     ? trunk_breaches(repairer->repo, path, there, log)
 					     : NULL;
 	if (!breaches || !breaches->len)
 		return true;
 	g_autoptr(MergeResult) result =
-		promise_restore(log->artifact, published->pdata[0], text, err);
+		published_restore(log->kind, published->pdata[0], text, err);
 	if (result) {
 		snapshot_put(repairer->worktree, path, result->text);
 		add_source(repairer, "HEAD");
@@ -115,7 +115,7 @@ static bool restore_published(struct repairer *repairer, const char *path, GErro
 
 static bool mend_log(struct repairer *repairer, const char *path, GError **err)
 {
-	const struct artifact *artifact = layout_classify(repairer->ledger->layout, path);
+	const struct kind *kind = layout_classify(repairer->ledger->layout, path);
 	g_autoptr(GPtrArray) versions =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	g_autoptr(Commit) culprit = NULL;
@@ -124,9 +124,9 @@ static bool mend_log(struct repairer *repairer, const char *path, GError **err)
 	GBytes *text;
 
 	if (!snapshot_read(repairer->worktree, path, &text, err) || !text ||
-	    !artifact_is_numbered(artifact))
+	    !kind_is_numbered(kind))
 		return !*err;
-	g_autoptr(Log) log = log_parse(artifact, text, err);
+	g_autoptr(Log) log = log_parse(kind, text, err);
 	if (!log)
 		return error_in_file(err, path);
 	g_auto(GStrv) sides = culprit_sides(repairer->repo, path, log, &culprit, err);
@@ -172,10 +172,10 @@ static bool follow_sources(struct repairer *repairer, GError **err)
 		g_autoptr(Snapshot) rival =
 			snapshot_of_commit(repairer->repo, other_source(repairer, i));
 		g_autoptr(Snapshot) base = base_of(repairer, i, err);
-		g_autoptr(Translation) own = base ? ledger_compare(repairer->ledger, files,
+		g_autoptr(Renumbering) own = base ? ledger_compare(repairer->ledger, files,
 								   repairer->worktree, base, err)
 						  : NULL;
-		g_autoptr(Translation) shared =
+		g_autoptr(Renumbering) shared =
 			own ? ledger_compare(repairer->ledger, base, repairer->worktree, NULL, err)
 			    : NULL;
 		if (!shared || !follow(repairer, (struct source){ files, own, rival },

@@ -31,7 +31,7 @@ struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_
 
 /* Whether `below` has a line that `source` added, and that is about to mean something else. */
 static bool seemed_applied(struct repo *repo, const struct commit *source, const char *below,
-			   struct translation *moves)
+			   struct renumbering *moves)
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(repo, source->id.hex);
 	g_autoptr(Snapshot) base = snapshot_of_commit(repo, commit_parent(source, 0));
@@ -69,7 +69,7 @@ static bool stands_on(struct repo *repo, const struct replay *replay, const char
 
 /* Moves `*place` past the stand-in, if `source` needs one. */
 static bool add_stand_in(struct repo *repo, GPtrArray *replays, guint *place,
-			 const struct commit *source, const char *onto, struct translation *moves,
+			 const struct commit *source, const char *onto, struct renumbering *moves,
 			 GError **err)
 {
 	const char *below = *place ? ((struct replay *)replays->pdata[*place - 1])->commit : onto;
@@ -94,7 +94,7 @@ static bool add_stand_in(struct repo *repo, GPtrArray *replays, guint *place,
 }
 
 bool replays_add_dropped(struct repo *repo, GPtrArray *replays, const struct rebase_state *rebase,
-			 struct translation *moves, GError **err)
+			 struct renumbering *moves, GError **err)
 {
 	g_autoptr(GBytes) listing =
 		git_read(repo,

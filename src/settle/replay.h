@@ -24,4 +24,4 @@ struct replay *replays_add(GPtrArray *replays, const char *commit, enum remerge_
  * it in its place. `moves` leads from the numbers of the old tip to those of the new.
  */
 bool replays_add_dropped(struct repo *repo, GPtrArray *replays, const struct rebase_state *rebase,
-			 struct translation *moves, GError **err);
+			 struct renumbering *moves, GError **err);

@@ -68,15 +68,15 @@ static char *path_in_header(struct slice line)
 }
 
 static void note_mentions(struct slice line, const char *path, long number,
-			  const struct translation *translation, GPtrArray *mentions)
+			  const struct renumbering *renumbering, GPtrArray *mentions)
 {
-	struct reference_scan scan = { .text = line };
+	struct mention_scan scan = { .text = line };
 
-	for (const struct reference *mention; (mention = reference_next(&scan));) {
-		struct move move = { mention->artifact, THEIRS, mention->first, mention->first };
-		if (!translation_affects(translation, mention, path))
+	for (const struct mention *mention; (mention = mention_next(&scan));) {
+		struct move move = { mention->kind, THEIRS, mention->first, mention->first };
+		if (!renumbering_affects(renumbering, mention, path))
 			continue;
-		while ((move.to = translation_apply(translation, move.artifact, path, move.from)) ==
+		while ((move.to = renumbering_apply(renumbering, move.kind, path, move.from)) ==
 		       move.from)
 			move.from++;
 		g_autofree char *described = move_describe(&move);
@@ -85,7 +85,7 @@ static void note_mentions(struct slice line, const char *path, long number,
 }
 
 bool mentions_finish(struct process *search, const struct layout *layout,
-		     const struct translation *translation, struct settlement *settlement,
+		     const struct renumbering *renumbering, struct settlement *settlement,
 		     GError **err)
 {
 	static struct pattern hunk = { .source = "^@@ \\S+ \\+(\\d+)" };
@@ -99,11 +99,11 @@ bool mentions_finish(struct process *search, const struct layout *layout,
 		if (slice_starts_with(line, "+++ ")) {
 			g_free(path);
 			path = path_in_header(line);
-			const struct artifact *artifact = layout_classify(layout, path);
-			if (artifact && !artifact->foreign)
+			const struct kind *kind = layout_classify(layout, path);
+			if (kind && !kind->foreign)
 				g_clear_pointer(&path, g_free);
 		} else if (path && line.ptr[0] == '>') {
-			note_mentions(line, path, number++, translation, settlement->mentions);
+			note_mentions(line, path, number++, renumbering, settlement->mentions);
 		} else if (path && pattern_find(&hunk, line, 0, &match)) {
 			number = slice_number(match.group[1]);
 		}

@@ -29,5 +29,5 @@ struct process *mentions_start(struct repo *repo, const char *from, const char *
 void mentions_prepare(struct repo *repo, const char *from, const char *to);
 /* Notes those outside the artifacts that mention a moved entry. Frees `search`. */
 bool mentions_finish(struct process *search, const struct layout *layout,
-		     const struct translation *translation, struct settlement *settlement,
+		     const struct renumbering *renumbering, struct settlement *settlement,
 		     GError **err);

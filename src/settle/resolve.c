@@ -41,11 +41,11 @@ static GBytes *in_form_of(GBytes *text, GBytes *on_disk)
 	return plain ? text_restore(slice_of_bytes(plain), form) : g_bytes_ref(text);
 }
 
-static bool resolve_file(struct resolver *resolver, const char *path,
-			 const struct artifact *artifact, GError **err)
+static bool resolve_file(struct resolver *resolver, const char *path, const struct kind *kind,
+			 GError **err)
 {
 	g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-	struct merge_request request = { .artifact = artifact };
+	struct merge_request request = { .kind = kind };
 	GBytes *on_disk;
 
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -121,8 +121,8 @@ static char **find_heads(struct repo *repo, enum remerge_kind *kind, GError **er
 bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrArray *conflicts,
 	     GError **err)
 {
-	enum remerge_kind kind;
-	g_auto(GStrv) heads = find_heads(repo, &kind, err);
+	enum remerge_kind way;
+	g_auto(GStrv) heads = find_heads(repo, &way, err);
 	g_autofree char *onto = operation_file(repo, "rebase-merge/onto");
 	g_autoptr(Snapshot) index = heads ? snapshot_of_index(repo, err) : NULL;
 	g_autoptr(Snapshot) worktree = snapshot_of_disk(repo);
@@ -140,15 +140,15 @@ bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrA
 				     { .ours = "HEAD",
 				       .theirs = heads[0],
 				       .target = onto ? onto : heads[0],
-				       .keeps_both = kind == REMERGE_MERGE },
+				       .keeps_both = way == REMERGE_MERGE },
 				     index,
 				     worktree,
 				     force,
 				     settlement,
 				     conflicts };
 	for_each_ptr(const char, path, snapshot_unmerged(index)) {
-		const struct artifact *artifact = layout_classify(layout, path);
-		if (artifact && !resolve_file(&resolver, path, artifact, err))
+		const struct kind *kind = layout_classify(layout, path);
+		if (kind && !resolve_file(&resolver, path, kind, err))
 			return false;
 	}
 	if (!stage(&resolver, err))
@@ -156,6 +156,6 @@ bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrA
 	if (conflicts->len || !*heads)
 		return true;
 	g_autoptr(Snapshot) merged = snapshot_copy(index);
-	return settle_index(merged, &(struct index_merge){ kind, heads, .by_lines = true },
+	return settle_index(merged, &(struct index_merge){ way, heads, .by_lines = true },
 			    settlement, err);
 }

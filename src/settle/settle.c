@@ -11,7 +11,7 @@ struct chain {
 	GHashTable *copies;
 	char *start;
 	struct object_id head; /* as git left it */
-	struct translation *eventual;
+	struct renumbering *eventual;
 };
 
 /* Leaves the commit alone if neither its files nor its parents have changed. */
@@ -118,8 +118,8 @@ static bool settle_commit(struct chain *chain, const struct replay *replay, bool
 }
 
 /* From the numbers that a run of picks ended on to those that it ends on now. */
-static struct translation *translate_run(struct repo *repo, const GPtrArray *replays,
-					 const struct settle_options *options)
+static struct renumbering *renumber_run(struct repo *repo, const GPtrArray *replays,
+					const struct settle_options *options)
 {
 	const struct replay *last = replays->pdata[replays->len - 1];
 	const char *old_tip = options->rebase.old_tip;
@@ -143,7 +143,7 @@ bool settle_commits(struct repo *repo, GPtrArray *replays, const struct settle_o
 	g_autoptr(GHashTable) copies =
 		options->copies ? g_hash_table_ref(options->copies)
 				: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autoptr(Translation) eventual = translate_run(repo, replays, options);
+	g_autoptr(Renumbering) eventual = renumber_run(repo, replays, options);
 	struct chain chain = { .repo = repo,
 			       .options = options,
 			       .settled = settled,
@@ -152,7 +152,7 @@ bool settle_commits(struct repo *repo, GPtrArray *replays, const struct settle_o
 	bool ok = object_resolve(repo, ((struct replay *)replays->pdata[replays->len - 1])->commit,
 				 &chain.head, err);
 
-	if (ok && options->rebase.onto && eventual && translation_moves_anything(eventual))
+	if (ok && options->rebase.onto && eventual && renumbering_moves_anything(eventual))
 		ok = replays_add_dropped(repo, replays, &options->rebase, eventual, err);
 
 	for (guint i = 0; ok && i < replays->len; i++)

@@ -14,28 +14,28 @@ static bool is_dirty(GBytes *on_disk, struct snapshot *committed, const char *pa
 }
 
 /* Git refuses to merge into a dirty file, so a dirty one is all written in our numbers. */
-static bool translate_uncommitted(const struct remerge *remerge, struct snapshot *unsettled,
-				  struct snapshot *worktree, GError **err)
+static bool renumber_uncommitted(const struct remerge *remerge, struct snapshot *unsettled,
+				 struct snapshot *worktree, GError **err)
 {
 	const struct input *ours = remerge_input(remerge, 0);
 
-	if (!translation_moves_anything(ours->translation))
+	if (!renumbering_moves_anything(ours->renumbering))
 		return true;
 	g_autoptr(GPtrArray) paths = layout_list(remerge->ledger->layout, worktree, err);
 	for (guint i = 0; paths && i < paths->len; i++) {
 		const char *path = paths->pdata[i];
-		g_autoptr(GBytes) translated = NULL;
+		g_autoptr(GBytes) renumbered = NULL;
 		GBytes *text;
 		bool untouched;
 		if (!snapshot_same(ours->seen, unsettled, path, &untouched, err) ||
 		    !snapshot_read(worktree, path, &text, err) ||
 		    !source_translate(
-			    remerge->ledger, (struct source){ worktree, ours->translation, NULL },
-			    (struct source){ remerge->base.meant, remerge->base.translation, NULL },
-			    path, false, &translated, err))
+			    remerge->ledger, (struct source){ worktree, ours->renumbering, NULL },
+			    (struct source){ remerge->base.meant, remerge->base.renumbering, NULL },
+			    path, false, &renumbered, err))
 			return false;
-		if (untouched && !bytes_equal(text, translated) && is_dirty(text, unsettled, path))
-			snapshot_put(worktree, path, translated);
+		if (untouched && !bytes_equal(text, renumbered) && is_dirty(text, unsettled, path))
+			snapshot_put(worktree, path, renumbered);
 	}
 	return paths;
 }
@@ -72,7 +72,7 @@ static const struct input *input_on(const struct remerge *remerge, enum side sid
 static const char *search_base(const struct remerge *remerge, enum side side, const char *start)
 {
 	if (remerge->inputs->len < 2 ||
-	    !translation_moves_anything(input_on(remerge, side)->translation))
+	    !renumbering_moves_anything(input_on(remerge, side)->renumbering))
 		return NULL;
 	return side == OURS ? input_on(remerge, THEIRS)->commit : start;
 }
@@ -96,7 +96,7 @@ static void note_stash(const struct remerge *remerge, struct settlement *settlem
 		input_on(remerge, remerge->kind == REMERGE_PICK ? THEIRS : OURS);
 	struct object_id stash;
 
-	if (!translation_moves_anything(old_branch->translation))
+	if (!renumbering_moves_anything(old_branch->renumbering))
 		return;
 	for (const char *const *name = ARGS("rebase-merge/autostash", "rebase-apply/autostash");
 	     *name; name++)
@@ -113,7 +113,7 @@ static bool write_out(const struct conclusion *conclusion, struct snapshot *work
 
 	return lock &&
 	       (!conclusion->before_any_edit ||
-		translate_uncommitted(remerge, conclusion->unsettled, worktree, err)) &&
+		renumber_uncommitted(remerge, conclusion->unsettled, worktree, err)) &&
 	       carry_to_worktree(remerge, conclusion->unsettled, worktree, err) &&
 	       checkout_apply(
 		       &(struct checkout){ remerge->result, worktree, conclusion->ref_update },
@@ -138,7 +138,7 @@ bool conclude(const struct conclusion *conclusion, struct pack *pack, struct set
 	bool ok = !has_edits || write_out(conclusion, worktree, pack, err);
 	for (enum side side = OURS; side < SIDES; side++)
 		mentions_finish(search[side], remerge->ledger->layout,
-				input_on(remerge, side)->translation, settlement, NULL);
+				input_on(remerge, side)->renumbering, settlement, NULL);
 	settlement_note_changes(settlement, worktree);
 	settlement_note_doubts(settlement, remerge->ledger);
 	note_stash(remerge, settlement);

@@ -6,16 +6,16 @@
 #include "merge/merge.h"
 #include "settle/repair.h"
 
-struct mending {
+struct checkpoint_repair {
 	struct repo *repo;
 	struct snapshot *before, *after;
 };
 
-void mending_free(struct mending *mending)
+void checkpoint_repair_free(struct checkpoint_repair *repair)
 {
-	snapshot_free(mending->before);
-	snapshot_free(mending->after);
-	g_free(mending);
+	snapshot_free(repair->before);
+	snapshot_free(repair->after);
+	g_free(repair);
 }
 
 static bool holds_twice(const struct log *log, long number)
@@ -28,10 +28,9 @@ static bool holds_twice(const struct log *log, long number)
 }
 
 /* Two committed entries that share a number may be mentioned anywhere: that is for `repair`. */
-static bool moves_committed_entry(const GArray *moves, const struct artifact *artifact,
-				  GBytes *committed)
+static bool moves_committed_entry(const GArray *moves, const struct kind *kind, GBytes *committed)
 {
-	g_autoptr(Log) log = moves->len ? log_parse(artifact, committed, NULL) : NULL;
+	g_autoptr(Log) log = moves->len ? log_parse(kind, committed, NULL) : NULL;
 
 	for (guint i = 0; i < moves->len; i++)
 		if (holds_twice(log, g_array_index(moves, struct move, i).from))
@@ -39,23 +38,23 @@ static bool moves_committed_entry(const GArray *moves, const struct artifact *ar
 	return false;
 }
 
-static void put_in_order(struct mending *mending, const struct log *log, const char *path,
+static void put_in_order(struct checkpoint_repair *repair, const struct log *log, const char *path,
 			 GPtrArray *notes)
 {
-	g_autoptr(Snapshot) head = snapshot_of_commit(mending->repo, "HEAD");
+	g_autoptr(Snapshot) head = snapshot_of_commit(repair->repo, "HEAD");
 	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	g_autoptr(GPtrArray) versions = g_ptr_array_new();
 	GBytes *committed, *text;
 
 	if (!snapshot_read(head, path, &committed, NULL) ||
-	    !snapshot_read(mending->before, path, &text, NULL))
+	    !snapshot_read(repair->before, path, &text, NULL))
 		return;
 	g_ptr_array_add(versions, committed);
-	g_autoptr(GBytes) repaired = repair_log(mending->repo, path, log, versions, moves, NULL);
+	g_autoptr(GBytes) repaired = repair_log(repair->repo, path, log, versions, moves, NULL);
 	if (!repaired || bytes_equal(repaired, text) ||
-	    moves_committed_entry(moves, log->artifact, committed))
+	    moves_committed_entry(moves, log->kind, committed))
 		return;
-	snapshot_put(mending->after, path, repaired);
+	snapshot_put(repair->after, path, repaired);
 	if (!moves->len)
 		g_ptr_array_add(notes, g_strdup_printf("%s: put in order", path));
 	for (guint i = 0; i < moves->len; i++) {
@@ -65,77 +64,77 @@ static void put_in_order(struct mending *mending, const struct log *log, const c
 	}
 }
 
-static void compact(struct mending *mending, const struct artifact *artifact, const char *path,
+static void compact(struct checkpoint_repair *repair, const struct kind *kind, const char *path,
 		    GPtrArray *notes)
 {
 	GBytes *text;
 
-	if (!artifact->compacts || !snapshot_read(mending->after, path, &text, NULL))
+	if (!kind->compacts || !snapshot_read(repair->after, path, &text, NULL))
 		return;
-	g_autoptr(GBytes) compacted = compact_text(mending->repo, artifact, path, text, NULL);
+	g_autoptr(GBytes) compacted = compact_text(repair->repo, kind, path, text, NULL);
 	if (compacted && !bytes_equal(compacted, text)) {
-		snapshot_put(mending->after, path, compacted);
+		snapshot_put(repair->after, path, compacted);
 		g_ptr_array_add(notes, g_strdup_printf("%s: compacted", path));
 	}
 }
 
-static void mend(struct mending *mending, const struct artifact *artifact, const char *path,
+static void mend(struct checkpoint_repair *repair, const struct kind *kind, const char *path,
 		 GPtrArray *notes)
 {
 	GBytes *text;
 
-	if (!artifact_is_numbered(artifact) || !snapshot_read(mending->before, path, &text, NULL) ||
-	    !text)
+	if (!kind_is_numbered(kind) || !snapshot_read(repair->before, path, &text, NULL) || !text)
 		return;
-	g_autoptr(Log) log = log_parse(artifact, text, NULL);
+	g_autoptr(Log) log = log_parse(kind, text, NULL);
 	if (log) {
-		put_in_order(mending, log, path, notes);
-		compact(mending, artifact, path, notes);
+		put_in_order(repair, log, path, notes);
+		compact(repair, kind, path, notes);
 	}
 }
 
 /* Where the work tree holds what `from` does, makes it hold what `to` does. */
-static bool move(const struct mending *mending, struct snapshot *from, struct snapshot *to,
+static bool move(const struct checkpoint_repair *repair, struct snapshot *from, struct snapshot *to,
 		 GError **err)
 {
-	for_each_ptr(const char, path, snapshot_edited(mending->after)) {
+	for_each_ptr(const char, path, snapshot_edited(repair->after)) {
 		g_autoptr(GBytes) now = NULL;
 		GBytes *expected, *wanted;
-		if (!worktree_read(mending->repo, path, &now, err) ||
+		if (!worktree_read(repair->repo, path, &now, err) ||
 		    !snapshot_read(from, path, &expected, err) ||
 		    !snapshot_read(to, path, &wanted, err) ||
 		    (bytes_equal(now, expected) &&
-		     !worktree_write(mending->repo, path, wanted, err)))
+		     !worktree_write(repair->repo, path, wanted, err)))
 			return false;
 	}
 	return true;
 }
 
-struct mending *mending_apply(struct repo *repo, const GPtrArray *paths, GPtrArray *notes,
-			      GError **err)
+struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, const GPtrArray *paths,
+						  GPtrArray *notes, GError **err)
 {
-	g_autoptr(Mending) mending = g_new(struct mending, 1);
+	g_autoptr(CheckpointRepair) repair = g_new(struct checkpoint_repair, 1);
 
-	*mending = (struct mending){ repo, snapshot_of_worktree(repo), snapshot_of_worktree(repo) };
+	*repair = (struct checkpoint_repair){ repo, snapshot_of_worktree(repo),
+					      snapshot_of_worktree(repo) };
 	g_autoptr(FileLock) lock = worktree_lock(repo, err);
-	g_autoptr(Layout) layout = lock ? layout_load(mending->before, err) : NULL;
+	g_autoptr(Layout) layout = lock ? layout_load(repair->before, err) : NULL;
 	if (!layout)
 		return NULL;
 	for_each_ptr(const char, path, paths) {
-		const struct artifact *artifact = layout_classify(layout, path);
-		if (artifact)
-			mend(mending, artifact, path, notes);
+		const struct kind *kind = layout_classify(layout, path);
+		if (kind)
+			mend(repair, kind, path, notes);
 	}
-	if (move(mending, mending->before, mending->after, err))
-		return g_steal_pointer(&mending);
-	move(mending, mending->after, mending->before, NULL);
+	if (move(repair, repair->before, repair->after, err))
+		return g_steal_pointer(&repair);
+	move(repair, repair->after, repair->before, NULL);
 	return NULL;
 }
 
-void mending_undo(const struct mending *mending)
+void checkpoint_repair_undo(const struct checkpoint_repair *repair)
 {
-	g_autoptr(FileLock) lock = worktree_lock(mending->repo, NULL);
+	g_autoptr(FileLock) lock = worktree_lock(repair->repo, NULL);
 
 	if (lock)
-		move(mending, mending->after, mending->before, NULL);
+		move(repair, repair->after, repair->before, NULL);
 }

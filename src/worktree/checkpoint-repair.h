@@ -3,15 +3,15 @@
 
 #include "git/repo.h"
 
-typedef struct mending Mending;
+typedef struct checkpoint_repair CheckpointRepair;
 
 /*
  * Orders, renumbers and compacts the logs among `paths`, and adds a line to `notes` for each
  * change. A file that does not parse is left alone.
  */
-struct mending *mending_apply(struct repo *repo, const GPtrArray *paths, GPtrArray *notes,
-			      GError **err);
+struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, const GPtrArray *paths,
+						  GPtrArray *notes, GError **err);
 /* Puts back each file that nobody has changed since. */
-void mending_undo(const struct mending *mending);
-void mending_free(struct mending *mending);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mending, mending_free)
+void checkpoint_repair_undo(const struct checkpoint_repair *repair);
+void checkpoint_repair_free(struct checkpoint_repair *repair);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckpointRepair, checkpoint_repair_free)

@@ -194,17 +194,17 @@ static bool retry(struct turn *turn, const GPtrArray *paths, struct checkpoint *
 		  GError **err)
 {
 	checkpoint->refusal = g_steal_pointer(&checkpoint->said);
-	g_autoptr(Mending) mending =
+	g_autoptr(CheckpointRepair) repair =
 		turn_record(turn, ARGS(STEP, COMMAND), err)
-			? mending_apply(turn->repo, paths, checkpoint->mends, err)
+			? checkpoint_repair_apply(turn->repo, paths, checkpoint->mends, err)
 			: NULL;
 
-	if (!mending)
+	if (!repair)
 		return false;
 	bool tried = attempt(turn, paths, false, checkpoint, err);
 	if (!was_refused(checkpoint))
 		return tried;
-	mending_undo(mending);
+	checkpoint_repair_undo(repair);
 	return tried && give_up(checkpoint->refusal, checkpoint->said, err);
 }
 

@@ -23,13 +23,13 @@ static void view_release(struct view *view)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_release)
 
-static bool view_open(struct view *view, struct repo *repo, const struct sibling *sibling,
+static bool view_open(struct view *view, struct repo *repo, const struct worktree *worktree,
 		      GError **err)
 {
-	view->head = sibling->head.hex;
+	view->head = worktree->head.hex;
 	if (!*view->head)
-		return error_refuse(err, "'%s' has no commit", sibling->path);
-	if (sibling_exists(sibling) && !(view->own = repo_open_at(sibling->path, err)))
+		return error_refuse(err, "'%s' has no commit", worktree->path);
+	if (worktree_exists(worktree) && !(view->own = repo_open_at(worktree->path, err)))
 		return false;
 	view->files =
 		view->own ? snapshot_of_worktree(view->own) : snapshot_of_commit(repo, view->head);
@@ -53,16 +53,16 @@ static struct lead lead_new(void)
 			      g_ptr_array_new_with_free_func(g_free) };
 }
 
-static void survey_free(void *data)
+static void comparison_free(void *data)
 {
-	struct survey *survey = data;
+	struct comparison *comparison = data;
 
-	g_ptr_array_unref(survey->unlanded.entries);
-	g_ptr_array_unref(survey->unlanded.files);
-	g_ptr_array_unref(survey->behind.entries);
-	g_ptr_array_unref(survey->behind.files);
-	g_ptr_array_unref(survey->faults);
-	g_free(survey);
+	g_ptr_array_unref(comparison->unlanded.entries);
+	g_ptr_array_unref(comparison->unlanded.files);
+	g_ptr_array_unref(comparison->behind.entries);
+	g_ptr_array_unref(comparison->behind.files);
+	g_ptr_array_unref(comparison->faults);
+	g_free(comparison);
 }
 
 /* The two sides of one comparison: what `giver` has done since `base` that `taker` lacks. */
@@ -71,22 +71,21 @@ struct parting {
 	const struct view *giver, *taker;
 };
 
-static bool find_strays(const struct parting *parting, const struct artifact *artifact,
-			const char *path, GPtrArray *strays, GError **err)
+static bool find_strays(const struct parting *parting, const struct kind *kind, const char *path,
+			GPtrArray *strays, GError **err)
 {
-	g_autoptr(Log) base = log_read(parting->base, artifact, path, err);
-	g_autoptr(Log) settled = base ? log_read(parting->taker->files, artifact, path, err) : NULL;
-	g_autoptr(Log) incoming =
-		settled ? log_read(parting->giver->files, artifact, path, err) : NULL;
+	g_autoptr(Log) base = log_read(parting->base, kind, path, err);
+	g_autoptr(Log) settled = base ? log_read(parting->taker->files, kind, path, err) : NULL;
+	g_autoptr(Log) incoming = settled ? log_read(parting->giver->files, kind, path, err) : NULL;
 
 	if (!incoming)
 		return false;
-	g_autoptr(GArray) arrivals = forecast_arrivals(base, settled, incoming);
-	for (guint i = 0; i < arrivals->len; i++) {
-		const struct arrival *arrival = &g_array_index(arrivals, struct arrival, i);
-		struct stray stray = { artifact, g_strdup(path),
-				       log_summarise(arrival->entry->title), arrival->entry->number,
-				       arrival->number };
+	g_autoptr(GArray) new_entries = forecast_new_entries(base, settled, incoming);
+	for (guint i = 0; i < new_entries->len; i++) {
+		const struct new_entry *new_entry =
+			&g_array_index(new_entries, struct new_entry, i);
+		struct stray stray = { kind, g_strdup(path), log_summarise(new_entry->entry->title),
+				       new_entry->entry->number, new_entry->number };
 		g_ptr_array_add(strays, g_memdup2(&stray, sizeof(stray)));
 	}
 	return true;
@@ -101,17 +100,17 @@ static void note_fault(GPtrArray *faults, const GError *fault)
 static void compare(const struct parting *parting, const char *path, struct lead *lead,
 		    GPtrArray *faults)
 {
-	const struct artifact *artifact = layout_classify(parting->giver->layout, path);
+	const struct kind *kind = layout_classify(parting->giver->layout, path);
 	g_autoptr(GError) fault = NULL;
 	bool same = false;
 
-	if (!artifact ||
+	if (!kind ||
 	    (snapshot_same(parting->giver->files, parting->taker->files, path, &same, &fault) &&
 	     same))
 		return;
 	g_ptr_array_add(lead->files, g_strdup(path));
-	if (fault || (artifact_is_numbered(artifact) &&
-		      !find_strays(parting, artifact, path, lead->entries, &fault)))
+	if (fault ||
+	    (kind_is_numbered(kind) && !find_strays(parting, kind, path, lead->entries, &fault)))
 		note_fault(faults, fault);
 }
 
@@ -134,11 +133,11 @@ static bool find_lead(const struct parting *parting, const char *base, struct le
 	return true;
 }
 
-static bool survey_one(struct repo *repo, const struct view *home, struct survey *survey,
-		       GError **err)
+static bool comparison_one(struct repo *repo, const struct view *home,
+			   struct comparison *comparison, GError **err)
 {
 	g_auto(View) side = { 0 };
-	g_autofree char *base = view_open(&side, repo, survey->sibling, err)
+	g_autofree char *base = view_open(&side, repo, comparison->worktree, err)
 					? git_merge_base(repo, home->head, side.head, err)
 					: NULL;
 	g_autofree char *count =
@@ -149,33 +148,34 @@ static bool survey_one(struct repo *repo, const struct view *home, struct survey
 
 	if (!count)
 		return false;
-	survey->commits = g_ascii_strtoull(count, NULL, 10);
-	survey->uncommitted = side.uncommitted->len;
+	comparison->commits = g_ascii_strtoull(count, NULL, 10);
+	comparison->uncommitted = side.uncommitted->len;
 	g_autoptr(Snapshot) common = snapshot_of_commit(repo, base);
-	return find_lead(&(struct parting){ common, &side, home }, base, &survey->unlanded,
-			 survey->faults, err) &&
-	       find_lead(&(struct parting){ common, home, &side }, base, &survey->behind,
-			 survey->faults, err);
+	return find_lead(&(struct parting){ common, &side, home }, base, &comparison->unlanded,
+			 comparison->faults, err) &&
+	       find_lead(&(struct parting){ common, home, &side }, base, &comparison->behind,
+			 comparison->faults, err);
 }
 
-GPtrArray *survey_worktrees(struct repo *repo, const GPtrArray *siblings,
-			    const struct sibling *target, GError **err)
+GPtrArray *compare_worktrees(struct repo *repo, const GPtrArray *worktrees,
+			     const struct worktree *target, GError **err)
 {
 	g_auto(View) home = { 0 };
 
-	if (siblings->len > 1 && !view_open(&home, repo, target, err))
+	if (worktrees->len > 1 && !view_open(&home, repo, target, err))
 		return NULL;
-	GPtrArray *surveys = g_ptr_array_new_with_free_func(survey_free);
-	for_each_ptr(const struct sibling, sibling, siblings) {
-		if (sibling == target)
+	GPtrArray *comparisons = g_ptr_array_new_with_free_func(comparison_free);
+	for_each_ptr(const struct worktree, worktree, worktrees) {
+		if (worktree == target)
 			continue;
-		struct survey *survey = g_new(struct survey, 1);
+		struct comparison *comparison = g_new(struct comparison, 1);
 		g_autoptr(GError) fault = NULL;
-		*survey = (struct survey){ sibling, .unlanded = lead_new(), .behind = lead_new(),
-					   .faults = g_ptr_array_new_with_free_func(g_free) };
-		if (!survey_one(repo, &home, survey, &fault))
-			note_fault(survey->faults, fault);
-		g_ptr_array_add(surveys, survey);
+		*comparison =
+			(struct comparison){ worktree, .unlanded = lead_new(), .behind = lead_new(),
+					     .faults = g_ptr_array_new_with_free_func(g_free) };
+		if (!comparison_one(repo, &home, comparison, &fault))
+			note_fault(comparison->faults, fault);
+		g_ptr_array_add(comparisons, comparison);
 	}
-	return surveys;
+	return comparisons;
 }

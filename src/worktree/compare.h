@@ -6,7 +6,7 @@
 
 /* An entry that one side has added, and the other lacks. */
 struct stray {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	char *path, *title;
 	long number;  /* NO_NUMBER if it has none */
 	long becomes; /* its number if the worktree landed now */
@@ -18,14 +18,14 @@ struct lead {
 	GPtrArray *files;   /* the paths that it changed, and that differ on the other side */
 };
 
-typedef struct survey {
-	const struct sibling *sibling;
+typedef struct comparison {
+	const struct worktree *worktree;
 	size_t commits;     /* that have not landed */
 	size_t uncommitted; /* files, of any kind */
 	struct lead unlanded, behind;
 	GPtrArray *faults; /* why it, or one of its files, could not be read */
 } Survey;
 
-/* A struct survey for each of `siblings` but `target`. It borrows them. */
-GPtrArray *survey_worktrees(struct repo *repo, const GPtrArray *siblings,
-			    const struct sibling *target, GError **err);
+/* A struct comparison for each of `worktrees` but `target`. It borrows them. */
+GPtrArray *compare_worktrees(struct repo *repo, const GPtrArray *worktrees,
+			     const struct worktree *target, GError **err);

@@ -7,7 +7,7 @@
 #include "worktree/land-steps.h"
 
 /* Without the driver and the hooks, a merge can be clean and yet give two entries one number. */
-static bool vet_installation(struct repo *repo, GError **err)
+static bool check_installation(struct repo *repo, GError **err)
 {
 	config_prepare(repo);
 	g_autoptr(GPtrArray) problems = diagnose_attributes(repo, err);
@@ -24,9 +24,9 @@ static bool vet_installation(struct repo *repo, GError **err)
 	return error_hint(err, "run 'git agentera init'");
 }
 
-static bool vet_places(const struct land_job *job, GError **err)
+static bool check_places(const struct land_job *job, GError **err)
 {
-	const struct sibling *source = job->source, *target = job->target;
+	const struct worktree *source = job->source, *target = job->target;
 
 	if (source == target) {
 		error_refuse(err, "'%s' is the current worktree", source->path);
@@ -44,19 +44,19 @@ static bool vet_places(const struct land_job *job, GError **err)
 }
 
 /* One that lies in an ignored folder of another would go with it, unseen. */
-static const struct sibling *find_nested(const struct land_job *job)
+static const struct worktree *find_nested(const struct land_job *job)
 {
 	g_autofree char *folder = g_strconcat(job->source->path, "/", NULL);
 
-	for_each_ptr(const struct sibling, other, job->siblings)
-		if (g_str_has_prefix(other->path, folder) && sibling_exists(other))
+	for_each_ptr(const struct worktree, other, job->worktrees)
+		if (g_str_has_prefix(other->path, folder) && worktree_exists(other))
 			return other;
 	return NULL;
 }
 
-static bool vet_removal(const struct land_job *job, GError **err)
+static bool check_removal(const struct land_job *job, GError **err)
 {
-	const struct sibling *source = job->source, *nested = find_nested(job);
+	const struct worktree *source = job->source, *nested = find_nested(job);
 
 	if (source->is_main)
 		error_refuse(err, "'%s' is the main worktree, which cannot be removed",
@@ -70,7 +70,7 @@ static bool vet_removal(const struct land_job *job, GError **err)
 	return error_hint(err, "--keep lands its branch and leaves it in place");
 }
 
-static bool vet_committed(struct repo *side, GError **err)
+static bool check_committed(struct repo *side, GError **err)
 {
 	g_autoptr(GPtrArray) changes =
 		changes_in_worktree(side, ARGS("--ignore-submodules=none"), err);
@@ -91,17 +91,16 @@ static GPtrArray *changed_cycles(const struct layout *layout, const GPtrArray *c
 	GPtrArray *paths = g_ptr_array_new();
 
 	for_each_ptr(struct file_change, change, changes) {
-		const struct artifact *artifact = layout_classify(layout, change->path);
-		if (artifact &&
-		    (artifact->id == ARTIFACT_PROGRESS || artifact->id == ARTIFACT_ENTITY))
+		const struct kind *kind = layout_classify(layout, change->path);
+		if (kind && (kind->id == KIND_PROGRESS || kind->id == KIND_ENTITY))
 			g_ptr_array_add(paths, change->path);
 	}
 	return paths;
 }
 
 /* The branch may have been committed without the hooks. */
-static bool vet_secrets(struct repo *repo, const struct layout *layout, const GPtrArray *changes,
-			const char *base, GError **err)
+static bool check_secrets(struct repo *repo, const struct layout *layout, const GPtrArray *changes,
+			  const char *base, GError **err)
 {
 	g_autoptr(GPtrArray) memory = g_ptr_array_new();
 
@@ -112,7 +111,7 @@ static bool vet_secrets(struct repo *repo, const struct layout *layout, const GP
 }
 
 /* By the settings of the landing side, so that a branch cannot excuse itself. */
-static bool vet_memory(const struct land_job *job, GError **err)
+static bool check_memory(const struct land_job *job, GError **err)
 {
 	/* Cycles that cannot be read have not passed. */
 	const rule_set gate =
@@ -124,7 +123,7 @@ static bool vet_memory(const struct land_job *job, GError **err)
 	g_autoptr(GPtrArray) changes = layout ? changes_between(job->home, base, tip, err) : NULL;
 	g_autoptr(Check) check = changes ? check_new(files, layout, gate, err) : NULL;
 
-	if (!check || !vet_secrets(job->home, layout, changes, base, err))
+	if (!check || !check_secrets(job->home, layout, changes, base, err))
 		return false;
 	g_autoptr(GPtrArray) paths = changed_cycles(layout, changes);
 	check_add_parent(check, base);
@@ -138,12 +137,12 @@ static bool vet_memory(const struct land_job *job, GError **err)
 	       error_hint(err, "mend and commit it there, then run the command again");
 }
 
-bool land_vet(const struct land_job *job, GError **err)
+bool land_check(const struct land_job *job, GError **err)
 {
 	struct repo *side = job->side;
 
-	return operation_refuse_any(job->home, err) && vet_places(job, err) &&
-	       (job->options->keep || vet_removal(job, err)) &&
-	       (!side || (operation_refuse_any(side, err) && vet_committed(side, err))) &&
-	       vet_installation(job->home, err) && vet_memory(job, err);
+	return operation_refuse_any(job->home, err) && check_places(job, err) &&
+	       (job->options->keep || check_removal(job, err)) &&
+	       (!side || (operation_refuse_any(side, err) && check_committed(side, err))) &&
+	       check_installation(job->home, err) && check_memory(job, err);
 }

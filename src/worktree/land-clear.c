@@ -44,7 +44,7 @@ static bool remove_worktree(const struct land_job *job, GError **err)
 	if (!aside)
 		return false;
 	bool removed = git_run(job->home, remove, err);
-	if (!removed && sibling_exists(job->source)) {
+	if (!removed && worktree_exists(job->source)) {
 		aside_give_back(aside, job->side);
 	} else if (aside->folder) {
 		tell_of_aside(job, aside);
@@ -56,7 +56,7 @@ static bool remove_worktree(const struct land_job *job, GError **err)
 /* `git branch -d` would ask about the branch's upstream, not about HEAD. */
 static bool remove_branch(const struct land_job *job, GError **err)
 {
-	const char *name = sibling_name(job->source);
+	const char *name = worktree_name(job->source);
 	const struct trunk *trunk = trunk_of(job->home, err);
 	bool arrived;
 
@@ -70,8 +70,8 @@ static bool remove_branch(const struct land_job *job, GError **err)
 
 static bool is_listed(const struct land_job *job)
 {
-	for_each_ptr(const struct sibling, sibling, job->siblings)
-		if (!strcmp(sibling->path, job->source->path))
+	for_each_ptr(const struct worktree, worktree, job->worktrees)
+		if (!strcmp(worktree->path, job->source->path))
 			return true;
 	return false;
 }

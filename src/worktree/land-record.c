@@ -12,7 +12,7 @@ enum { AT_STEP, AT_COMMAND, AT_PATH, AT_BRANCH, AT_TIP, AT_BEFORE, AT_SPARED };
 bool land_record(const struct land_job *job, const char *step, const char *tip, const char *before,
 		 const GPtrArray *changes, GError **err)
 {
-	const struct sibling *source = job->source;
+	const struct worktree *source = job->source;
 	g_autofree char *path = g_shell_quote(source->path);
 	g_autofree char *command =
 		g_strconcat("git agentera worktree land ", job->options->rebase ? "--rebase " : "",
@@ -36,13 +36,13 @@ static bool clear_away(const struct land_job *job, GError **err)
 }
 
 /* Puts back what a killed removal had deleted, so that git can judge it afresh. */
-static bool make_whole(struct repo *home, const struct sibling *source, GError **err)
+static bool make_whole(struct repo *home, const struct worktree *source, GError **err)
 {
 	if (!g_file_test(source->path, G_FILE_TEST_IS_DIR))
 		return true;
-	if (!sibling_exists(source) && !git_run(home, ARGS("worktree", "repair"), err))
+	if (!worktree_exists(source) && !git_run(home, ARGS("worktree", "repair"), err))
 		return false;
-	g_autoptr(Repo) side = sibling_exists(source) ? repo_open_at(source->path, NULL) : NULL;
+	g_autoptr(Repo) side = worktree_exists(source) ? repo_open_at(source->path, NULL) : NULL;
 	/* It reports each file that is still there as a failure. */
 	if (side)
 		git_run(side, ARGS("checkout-index", "--all", "--quiet"), NULL);
@@ -50,7 +50,7 @@ static bool make_whole(struct repo *home, const struct sibling *source, GError *
 }
 
 /* If the caller asks for that very worktree, this is their landing; else they only hear of it. */
-static bool finish_removal(struct land_job job, struct sibling *source, const char *typed,
+static bool finish_removal(struct land_job job, struct worktree *source, const char *typed,
 			   GError **err)
 {
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
@@ -60,15 +60,15 @@ static bool finish_removal(struct land_job job, struct sibling *source, const ch
 	GString *said = job.landing->said;
 
 	g_ptr_array_add(alone, source);
-	bool asked_for = siblings_find(alone, job.home, typed, NULL);
-	g_autoptr(GPtrArray) siblings =
-		make_whole(job.home, source, err) ? siblings_list(job.home, err) : NULL;
-	if (!siblings)
+	bool asked_for = worktrees_find(alone, job.home, typed, NULL);
+	g_autoptr(GPtrArray) worktrees =
+		make_whole(job.home, source, err) ? worktrees_list(job.home, err) : NULL;
+	if (!worktrees)
 		return false;
-	side = sibling_exists(source) ? repo_open_at(source->path, NULL) : NULL;
+	side = worktree_exists(source) ? repo_open_at(source->path, NULL) : NULL;
 	job.side = side;
 	job.source = source;
-	job.siblings = siblings;
+	job.worktrees = worktrees;
 	job.landing = asked_for ? job.landing : another;
 	bool cleared = clear_away(&job, &failure);
 	g_string_append(said, another->said->str);
@@ -90,9 +90,9 @@ static bool undo_merge(struct repo *home, const GPtrArray *left, GError **err)
 	return rewind_merge(home, left->pdata[AT_BEFORE], left->pdata[AT_TIP], spared, err);
 }
 
-static bool undo_rebase(const struct turn *turn, const struct sibling *source, GError **err)
+static bool undo_rebase(const struct turn *turn, const struct worktree *source, GError **err)
 {
-	g_autoptr(Repo) side = sibling_exists(source) ? repo_open_at(source->path, NULL) : NULL;
+	g_autoptr(Repo) side = worktree_exists(source) ? repo_open_at(source->path, NULL) : NULL;
 
 	if (!side)
 		return true;
@@ -109,7 +109,8 @@ bool land_recover(const struct land_job *job, const char *typed, GError **err)
 		return true;
 	g_autoptr(GPtrArray) left = g_ptr_array_ref(turn->left);
 	char *step = left->pdata[AT_STEP], *branch = left->pdata[AT_BRANCH];
-	struct sibling source = { .path = left->pdata[AT_PATH], .branch = *branch ? branch : NULL };
+	struct worktree source = { .path = left->pdata[AT_PATH],
+				   .branch = *branch ? branch : NULL };
 
 	if (!strcmp(step, STEP_REMOVE))
 		return finish_removal(*job, &source, typed, err);

@@ -11,14 +11,14 @@
 struct land_job {
 	struct turn *turn;
 	struct repo *home, *side; /* `side` is NULL if the worktree's folder has gone */
-	const GPtrArray *siblings;
-	const struct sibling *target, *source;
+	const GPtrArray *worktrees;
+	const struct worktree *target, *source;
 	const struct land_options *options;
 	struct landing *landing;
 };
 
 /* Refuses, before anything is changed, a landing that would lose work or fails the gate. */
-bool land_vet(const struct land_job *job, GError **err);
+bool land_check(const struct land_job *job, GError **err);
 
 /* Saves its ignored files and removes it, unless it has gained work since it landed. */
 bool land_clear_away(const struct land_job *job, GError **err);
@@ -32,4 +32,4 @@ bool land_remove(const struct land_job *job, GError **err);
 bool land_recover(const struct land_job *job, const char *typed, GError **err);
 
 /* Names the worktree and its branch in the result. */
-void landing_introduce(struct landing *landing, const struct sibling *source);
+void landing_introduce(struct landing *landing, const struct worktree *source);

@@ -35,7 +35,7 @@ static char *list_conflicts(struct repo *repo)
 
 static bool refuse_conflict(const struct land_job *job, const char *conflicts, GError **err)
 {
-	const char *target = sibling_name(job->target);
+	const char *target = worktree_name(job->target);
 	g_autofree char *path = g_shell_quote(job->source->path);
 	g_autofree char *branch = g_shell_quote(target);
 
@@ -145,10 +145,10 @@ static char *merge_message(const struct land_job *job)
 	const struct trunk *trunk = trunk_of(job->home, NULL);
 	g_autofree char *into = trunk && trunk->checked_out
 					? NULL
-					: g_strconcat(" into ", sibling_name(job->target), NULL);
+					: g_strconcat(" into ", worktree_name(job->target), NULL);
 
 	return g_strdup_printf("Merge %s '%s'%s", job->source->branch ? "branch" : "commit",
-			       sibling_name(job->source), into ? into : "");
+			       worktree_name(job->source), into ? into : "");
 }
 
 /* It takes the commit that was vetted, wherever the branch has gone since. */
@@ -188,16 +188,16 @@ static bool bring_home(const struct land_job *job, GError **err)
 	return rebased && merge(job, before.hex, before.hex, rebased, err);
 }
 
-void landing_introduce(struct landing *landing, const struct sibling *source)
+void landing_introduce(struct landing *landing, const struct worktree *source)
 {
 	landing->path = g_strdup(source->path);
-	landing->branch = source->branch ? g_strdup(sibling_name(source)) : NULL;
+	landing->branch = source->branch ? g_strdup(worktree_name(source)) : NULL;
 }
 
 /* A folder that is there but is no worktree any more must not pass for a missing one. */
-static bool open_side(const struct sibling *source, struct repo **side, GError **err)
+static bool open_side(const struct worktree *source, struct repo **side, GError **err)
 {
-	if (sibling_exists(source))
+	if (worktree_exists(source))
 		return (*side = repo_open_at(source->path, err));
 	if (!g_file_test(source->path, G_FILE_TEST_EXISTS))
 		return true;
@@ -209,7 +209,7 @@ static bool run(const struct land_job *job, GError **err)
 {
 	struct landing *landing = job->landing;
 
-	if (!land_vet(job, err))
+	if (!land_check(job, err))
 		return false;
 	landing->checkpoint = checkpoint_make_in(job->turn, job->options->skill, err);
 	if (!landing->checkpoint || !bring_home(job, err) ||
@@ -232,12 +232,12 @@ bool land(struct repo *repo, const char *typed, const struct land_options *optio
 	if (landing->removed)
 		return true;
 	objects_prepare(repo);
-	g_autoptr(GPtrArray) siblings = siblings_list(repo, err);
-	if (!siblings)
+	g_autoptr(GPtrArray) worktrees = worktrees_list(repo, err);
+	if (!worktrees)
 		return false;
-	job.siblings = siblings;
-	job.target = siblings_find(siblings, repo, repo->top, NULL);
-	job.source = siblings_find(siblings, repo, typed, err);
+	job.worktrees = worktrees;
+	job.target = worktrees_find(worktrees, repo, repo->top, NULL);
+	job.source = worktrees_find(worktrees, repo, typed, err);
 	if (!job.source)
 		return false;
 	landing_introduce(landing, job.source);

@@ -5,7 +5,7 @@
 void fuzz(struct slice input)
 {
 	g_autoptr(GBytes) text = slice_to_bytes(input);
-	g_autoptr(Log) log = log_parse(&artifacts[ARTIFACT_TODO], text, NULL);
+	g_autoptr(Log) log = log_parse(&kinds[KIND_TODO], text, NULL);
 	size_t covered = 0;
 
 	if (!log)

@@ -47,27 +47,26 @@ static guint count_repeats(const struct log *log)
 
 void fuzz(struct slice input)
 {
-	static const enum artifact_id kinds[] = { ARTIFACT_DECISIONS, ARTIFACT_PROGRESS,
-						  ARTIFACT_PLAN,      ARTIFACT_VISION,
-						  ARTIFACT_TODO,      ARTIFACT_CHANGELOG };
+	static const enum kind_id kinds[] = { KIND_DECISIONS, KIND_PROGRESS, KIND_PLAN,
+					      KIND_VISION,    KIND_TODO,     KIND_CHANGELOG };
 	g_autofree char *whole = slice_dup(input);
 	g_auto(GStrv) texts = g_strsplit(whole + (*whole != 0), "\f", SIDES + 1);
 	g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	g_autoptr(GPtrArray) logs = g_ptr_array_new_with_free_func((GDestroyNotify)log_free);
-	struct merge_request request = { &artifacts[kinds[(guchar)*whole % G_N_ELEMENTS(kinds)]],
+	struct merge_request request = { &kinds[kinds[(guchar)*whole % G_N_ELEMENTS(kinds)]],
 					 .context = MERGE_ALONE };
 
 	if (g_strv_length(texts) < SIDES)
 		return;
 	for (enum side side = BASE; side < SIDES; side++) {
 		g_ptr_array_add(owned, request.text[side] = slice_to_bytes(slice_of(texts[side])));
-		g_ptr_array_add(logs, log_parse(request.artifact, request.text[side], NULL));
+		g_ptr_array_add(logs, log_parse(request.kind, request.text[side], NULL));
 	}
 	g_autoptr(MergeResult) result = merge_file(&request, NULL);
 	struct log *const *log = (struct log **)logs->pdata;
 	if (result->conflicts || result->unreadable || !log[BASE] || !log[OURS] || !log[THEIRS])
 		return;
-	g_autoptr(Log) merged = log_parse(request.artifact, result->text, NULL);
+	g_autoptr(Log) merged = log_parse(request.kind, result->text, NULL);
 	g_assert(merged);
 	g_assert(count_repeats(merged) <= count_repeats(log[OURS]) + count_repeats(log[THEIRS]));
 	check_tracers(log, merged);

@@ -16,24 +16,23 @@ static GString *without_digits(struct slice text)
 
 void fuzz(struct slice input)
 {
-	g_autoptr(Translation) translation = translation_new();
+	g_autoptr(Renumbering) renumbering = renumbering_new();
 	g_autoptr(Splice) splice = splice_new(input);
-	struct reference_scan scan = { .text = input };
+	struct mention_scan scan = { .text = input };
 	size_t previous_end = 0;
 	bool within = true;
 
-	for (const struct reference *mention; (mention = reference_next(&scan));) {
-		g_assert(mention->artifact && previous_end <= mention->start &&
+	for (const struct mention *mention; (mention = mention_next(&scan));) {
+		g_assert(mention->kind && previous_end <= mention->start &&
 			 mention->end <= input.len);
 		previous_end = mention->end;
 		within &= mention->last <= HIGHEST;
 	}
 	for (long number = 0; number <= HIGHEST; number++)
-		translation_add(translation, &artifacts[ARTIFACT_DECISIONS], NULL, number,
-				number + 7);
-	translate_mentions(splice, input, &(struct rewriting){ .translation = translation });
-	g_autoptr(GBytes) translated = splice_apply(splice);
+		renumbering_add(renumbering, &kinds[KIND_DECISIONS], NULL, number, number + 7);
+	renumber_mentions(splice, input, &(struct rewriting){ .renumbering = renumbering });
+	g_autoptr(GBytes) renumbered = splice_apply(splice);
 	g_autoptr(GString) before = without_digits(input);
-	g_autoptr(GString) after = without_digits(slice_of_bytes(translated));
+	g_autoptr(GString) after = without_digits(slice_of_bytes(renumbered));
 	g_assert(!within || g_string_equal(before, after));
 }

@@ -30,7 +30,7 @@ void fuzz(struct slice input)
 	size_t len = feed ? (size_t)(feed - input.ptr) : input.len;
 	g_autoptr(GBytes) text = slice_to_bytes(slice_cut(input, 0, len));
 	g_autoptr(GBytes) other = slice_to_bytes(slice_cut(input, feed ? len + 1 : 0, input.len));
-	g_autoptr(Log) log = log_parse(&artifacts[ARTIFACT_DECISIONS], text, NULL);
+	g_autoptr(Log) log = log_parse(&kinds[KIND_DECISIONS], text, NULL);
 
 	assert_reparses_alike(other, text);
 
@@ -39,6 +39,6 @@ void fuzz(struct slice input)
 	check_spans(log->yml->root);
 	g_autofree enum fate *fates = compact_plan(log, &(struct compaction){ .limits = { 1, 1 } });
 	g_autoptr(GBytes) compacted = compact_apply(log, fates, NULL);
-	g_autoptr(Log) again = compacted ? log_parse(log->artifact, compacted, NULL) : NULL;
+	g_autoptr(Log) again = compacted ? log_parse(log->kind, compacted, NULL) : NULL;
 	g_assert(!compacted || again);
 }

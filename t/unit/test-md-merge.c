@@ -240,11 +240,9 @@ static bool play_round(GRand *random, bool edits_headings)
 	g_autoptr(GBytes) base = save(&file[BASE], is_changelog, underlines);
 	g_autoptr(GBytes) ours = save(&file[OURS], is_changelog, underlines);
 	g_autoptr(GBytes) theirs = save(&file[THEIRS], is_changelog, underlines);
-	struct merge_request request = {
-		&artifacts[is_changelog ? ARTIFACT_CHANGELOG : ARTIFACT_TODO],
-		{ base, ours, theirs },
-		.context = MERGE_ALONE
-	};
+	struct merge_request request = { &kinds[is_changelog ? KIND_CHANGELOG : KIND_TODO],
+					 { base, ours, theirs },
+					 .context = MERGE_ALONE };
 	g_autoptr(MergeResult) result = merge_file(&request, NULL);
 	struct slice text[SIDES];
 
@@ -277,7 +275,7 @@ static struct log *parse(const char *text)
 {
 	g_autoptr(GBytes) bytes = slice_to_bytes(slice_of(text));
 
-	return log_parse(&artifacts[ARTIFACT_TODO], bytes, NULL);
+	return log_parse(&kinds[KIND_TODO], bytes, NULL);
 }
 
 static bool passes(const char *result)

@@ -77,7 +77,7 @@ static GBytes *save(const cJSON *entries, GRand *random)
 
 static struct merge_result *merge(GBytes *base, GBytes *ours, GBytes *theirs)
 {
-	struct merge_request request = { &artifacts[ARTIFACT_DECISIONS],
+	struct merge_request request = { &kinds[KIND_DECISIONS],
 					 { base, ours, theirs },
 					 .context = MERGE_ALONE };
 	struct merge_result *result = merge_file(&request, NULL);
@@ -128,7 +128,7 @@ static void assert_holds(const struct log *log, const cJSON *entries, const char
 
 static void assert_sound(GBytes *text, const cJSON *ours, const cJSON *theirs, int base_count)
 {
-	g_autoptr(Log) log = log_parse(&artifacts[ARTIFACT_DECISIONS], text, NULL);
+	g_autoptr(Log) log = log_parse(&kinds[KIND_DECISIONS], text, NULL);
 
 	g_assert_nonnull(log);
 	g_assert_cmpint((int)log->count, ==,
@@ -137,8 +137,8 @@ static void assert_sound(GBytes *text, const cJSON *ours, const cJSON *theirs, i
 	assert_holds(log, theirs, "theirs", false);
 	for (size_t i = 0; i < log->count; i++) {
 		const char *context = field(&log->entries[i], "context");
-		struct reference_scan scan = { .text = slice_of(context) };
-		const struct reference *mention = reference_next(&scan);
+		struct mention_scan scan = { .text = slice_of(context) };
+		const struct mention *mention = mention_next(&scan);
 		g_assert_cmpint(log->entries[i].number, ==, (long)i + 1);
 		if (!mention)
 			continue;

@@ -5,7 +5,7 @@
 
 #define RATIONALE_WORDS 8
 
-static const char *judge_exemption(struct slice reason)
+static const char *check_exemption(struct slice reason)
 {
 	static struct pattern tag = {
 		.source = "(?i)^`?(?:docs-only|refactor-no-behavior-change|chore-dep-bump|"
@@ -18,7 +18,7 @@ static const char *judge_exemption(struct slice reason)
 }
 
 /* Why the `verified` of a cycle's fields fails the gate, as in "is empty"; NULL if it passes. */
-static const char *check_verified(const struct yml_node *cycle)
+static const char *verified_fault(const struct yml_node *cycle)
 {
 	static struct pattern excuse = {
 		.source =
@@ -35,7 +35,7 @@ static const char *check_verified(const struct yml_node *cycle)
 		return verified ? "is empty" : "is missing";
 	if (!pattern_find(&excuse, text, 0, &match))
 		return NULL;
-	return match.group[1].ptr ? judge_exemption(slice_cut(text, match.end, text.len))
+	return match.group[1].ptr ? check_exemption(slice_cut(text, match.end, text.len))
 				  : "says nothing of what was observed";
 }
 
@@ -60,7 +60,7 @@ static const struct phase *phase_of(const struct entry *cycle)
 	return NULL;
 }
 
-static void judge_transition(struct review *review, const struct entry *earlier,
+static void check_transition(struct checked_file *file, const struct entry *earlier,
 			     const struct entry *later)
 {
 	const struct phase *from = phase_of(earlier), *to = phase_of(later);
@@ -69,28 +69,31 @@ static void judge_transition(struct review *review, const struct entry *earlier,
 	    g_strv_contains(from->successors, to->name))
 		return;
 	g_autofree char *usual = g_strjoinv(", ", (char **)from->successors);
-	finding_hint(review_flag(review, RULE_PHASE, later, yml_get(later->node, "phase")->start,
-				 "goes from %s to %s", from->name, to->name),
+	finding_hint(checked_file_flag(file, RULE_PHASE, later,
+				       yml_get(later->node, "phase")->start, "goes from %s to %s",
+				       from->name, to->name),
 		     "after %s comes one of %s", from->name, usual);
 }
 
-void judge_verified(struct review *review, const struct entry *entry, const struct yml_node *cycle)
+void check_verified(struct checked_file *file, const struct entry *entry,
+		    const struct yml_node *cycle)
 {
 	const struct yml_node *verified = yml_get(cycle, "verified");
-	const char *fault = cycle->kind == YML_MAPPING ? check_verified(cycle) : NULL;
+	const char *fault = cycle->kind == YML_MAPPING ? verified_fault(cycle) : NULL;
 
 	if (fault)
-		review_flag(review, RULE_VERIFIED, entry, (verified ? verified : cycle)->start,
-			    "%sfails the gate: 'verified' %s", entry ? "" : "the cycle ", fault);
+		checked_file_flag(file, RULE_VERIFIED, entry, (verified ? verified : cycle)->start,
+				  "%sfails the gate: 'verified' %s", entry ? "" : "the cycle ",
+				  fault);
 }
 
-void judge_cycles(struct review *review)
+void check_cycles(struct checked_file *file)
 {
-	const struct log *log = review->log;
+	const struct log *log = file->log;
 
 	for (size_t i = 0; i < log->full_count; i++) {
-		judge_verified(review, &log->entries[i], log->entries[i].node);
-		if (i && review->wanted & RULE_BIT(RULE_PHASE))
-			judge_transition(review, &log->entries[i], &log->entries[i - 1]);
+		check_verified(file, &log->entries[i], log->entries[i].node);
+		if (i && file->wanted & RULE_BIT(RULE_PHASE))
+			check_transition(file, &log->entries[i], &log->entries[i - 1]);
 	}
 }

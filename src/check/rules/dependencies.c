@@ -18,7 +18,7 @@ static const struct yml_node *need_at(const struct yml_node *task, size_t index)
 }
 
 struct graph {
-	struct review *review;
+	struct checked_file *file;
 	GHashTable *numbered; /* number -> entry; NULL among entities */
 	GHashTable *states;   /* task -> enum state */
 };
@@ -32,8 +32,7 @@ static const struct yml_node *task_named(const struct graph *graph, const char *
 	if (!graph->numbered) {
 		g_autofree char *path = entity_is_id(key) ? entity_path(ENTITY_TASK, key) : NULL;
 		const struct log *log =
-			path ? shelf_log(graph->review->shelf, graph->review->artifact, path)
-			     : NULL;
+			path ? shelf_log(graph->file->shelf, graph->file->kind, path) : NULL;
 		return log ? yml_get(log->yml->root, "record") : NULL;
 	}
 	if (!g_ascii_string_to_unsigned(key, 10, 0, G_MAXINT32, &number, NULL))
@@ -50,16 +49,17 @@ static const struct yml_node *follow(const struct graph *graph, const struct yml
 	return key ? task_named(graph, key) : NULL;
 }
 
-static void judge_needs(struct graph *graph, const struct entry *entry, const struct yml_node *task)
+static void check_needs(struct graph *graph, const struct entry *entry, const struct yml_node *task)
 {
 	for (size_t i = 0; i < need_count(task); i++) {
 		const struct yml_node *need = need_at(task, i);
 		if (follow(graph, need) ||
 		    (need->kind == YML_SCALAR && !task_key(yml_string(need))))
 			continue;
-		g_autofree char *key = review_quote(slice_of(yml_string(need)));
-		review_flag(graph->review, RULE_DEPENDENCY_MISSING, entry, need->start,
-			    "%sdepends on '%s', which is no task", entry ? "" : "the task ", key);
+		g_autofree char *key = checked_file_quote(slice_of(yml_string(need)));
+		checked_file_flag(graph->file, RULE_DEPENDENCY_MISSING, entry, need->start,
+				  "%sdepends on '%s', which is no task", entry ? "" : "the task ",
+				  key);
 	}
 }
 
@@ -75,12 +75,12 @@ static void flag_loop(struct graph *graph, const GArray *path, const struct yml_
 	const struct step *last = &g_array_index(path, struct step, path->len - 1);
 	const struct step *blamed = graph->numbered ? last : first;
 	const struct yml_node *need = need_at(blamed->task, blamed->followed - 1);
-	g_autofree char *key = review_quote(slice_of(yml_string(need)));
+	g_autofree char *key = checked_file_quote(slice_of(yml_string(need)));
 
 	/* Which task closes a loop depends on their order, so none is the finding's subject. */
 	if (graph->numbered || start == first->task)
-		review_flag(graph->review, RULE_DEPENDENCY_CYCLE, NULL, need->start,
-			    "depending on '%s' makes the task wait for itself", key);
+		checked_file_flag(graph->file, RULE_DEPENDENCY_CYCLE, NULL, need->start,
+				  "depending on '%s' makes the task wait for itself", key);
 }
 
 static void enter(struct graph *graph, GArray *path, const struct yml_node *task)
@@ -115,30 +115,30 @@ static void find_loops(struct graph *graph, const struct yml_node *root)
 	}
 }
 
-void judge_dependencies(struct review *review)
+void check_dependencies(struct checked_file *file)
 {
-	const struct log *log = review->log;
+	const struct log *log = file->log;
 	g_autoptr(GHashTable) numbered = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) states = g_hash_table_new(NULL, NULL);
-	struct graph graph = { review, numbered, states };
+	struct graph graph = { file, numbered, states };
 
 	for (size_t i = log->count; i--;)
 		g_hash_table_insert(numbered, GINT_TO_POINTER(log->entries[i].number),
 				    &log->entries[i]);
 	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
-		judge_needs(&graph, entry, entry->node);
+		check_needs(&graph, entry, entry->node);
 		find_loops(&graph, entry->node);
 	}
 }
 
-void judge_entity_dependencies(struct review *review, const struct yml_node *record)
+void check_entity_dependencies(struct checked_file *file, const struct yml_node *record)
 {
 	g_autoptr(GHashTable) states = g_hash_table_new(NULL, NULL);
-	struct graph graph = { review, NULL, states };
+	struct graph graph = { file, NULL, states };
 	/* Others reach this task through the shelf, which may hold another copy of it. */
-	const struct log *shelved = shelf_log(review->shelf, review->artifact, review->path);
+	const struct log *shelved = shelf_log(file->shelf, file->kind, file->path);
 
-	judge_needs(&graph, NULL, record);
+	check_needs(&graph, NULL, record);
 	if (shelved && yml_get(shelved->yml->root, "record"))
 		find_loops(&graph, yml_get(shelved->yml->root, "record"));
 }

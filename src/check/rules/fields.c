@@ -4,19 +4,19 @@
 #include "memory/schema.h"
 
 struct walk {
-	struct review *review;
-	const struct artifact *artifact; /* whose schema applies */
-	const struct entry *entry;       /* NULL outside the entries */
-	GString *trail;                  /* the keys that lead here, joined by dots */
+	struct checked_file *file;
+	const struct kind *kind;   /* whose schema applies */
+	const struct entry *entry; /* NULL outside the entries */
+	GString *trail;            /* the keys that lead here, joined by dots */
 };
 
 /* Nothing depends on the fields of a vision or of docs.yaml, so they only warn. */
 static enum rule_id rule_for(const struct walk *walk, enum rule_id usual)
 {
-	switch (walk->artifact->id) {
-	case ARTIFACT_VISION:
+	switch (walk->kind->id) {
+	case KIND_VISION:
 		return RULE_VISION_STRUCTURE;
-	case ARTIFACT_DOCS:
+	case KIND_DOCS:
 		return RULE_DOCS_STRUCTURE;
 	default:
 		return usual;
@@ -25,10 +25,10 @@ static enum rule_id rule_for(const struct walk *walk, enum rule_id usual)
 
 static bool is_record(const struct walk *walk)
 {
-	return walk->review->artifact->id == ARTIFACT_ENTITY;
+	return walk->file->kind->id == KIND_ENTITY;
 }
 
-/* review_flag() names an entry by itself. */
+/* checked_file_flag() names an entry by itself. */
 static const char *subject_of(const struct walk *walk)
 {
 	return walk->entry ? "" : is_record(walk) ? "the record " : "the file ";
@@ -37,14 +37,14 @@ static const char *subject_of(const struct walk *walk)
 static struct finding *flag(struct walk *walk, enum rule_id rule, const struct yml_node *node,
 			    const char *complaint)
 {
-	return review_flag(walk->review, rule_for(walk, rule), walk->entry, node->start, "%s%s",
-			   subject_of(walk), complaint);
+	return checked_file_flag(walk->file, rule_for(walk, rule), walk->entry, node->start, "%s%s",
+				 subject_of(walk), complaint);
 }
 
 static void flag_value(struct walk *walk, enum rule_id rule, const struct yml_node *node,
 		       const char *expected)
 {
-	g_autofree char *value = review_quote(slice_of(yml_string(node)));
+	g_autofree char *value = checked_file_quote(slice_of(yml_string(node)));
 	g_autofree char *found =
 		node->kind == YML_SCALAR
 			? g_strdup_printf("'%s'", value)
@@ -71,10 +71,9 @@ static bool is_date(const char *text)
 }
 
 /* Among entities, plans and tasks have more statuses. */
-static void judge_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
+static void check_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
-	if (is_record(walk) && walk->artifact->id == ARTIFACT_PLAN &&
-	    !strcmp(field->key, "status") &&
+	if (is_record(walk) && walk->kind->id == KIND_PLAN && !strcmp(field->key, "status") &&
 	    schema_word_among(yml_string(node), ARGS("open", "archived", "superseded")))
 		return;
 	if (schema_word_among(yml_string(node), field->values))
@@ -84,9 +83,9 @@ static void judge_enum(struct walk *walk, const struct field *field, const struc
 	flag_value(walk, RULE_FIELD_ENUM, node, expected);
 }
 
-static void judge_map(struct walk *walk, const struct field *fields, const struct yml_node *map);
+static void check_map(struct walk *walk, const struct field *fields, const struct yml_node *map);
 
-static void judge_grades(struct walk *walk, const struct yml_node *grades)
+static void check_grades(struct walk *walk, const struct yml_node *grades)
 {
 	static struct pattern grade = { .source = "(?i)^\\s*(?:[A-DF](?![[:alnum:]])|n/a)" };
 
@@ -96,7 +95,7 @@ static void judge_grades(struct walk *walk, const struct yml_node *grades)
 				   "one of A, B, C, D, F");
 }
 
-static void judge_value(struct walk *walk, const struct field *field, const struct yml_node *node)
+static void check_value(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
 	switch (field->type) {
 	case FIELD_ANY:
@@ -116,19 +115,19 @@ static void judge_value(struct walk *walk, const struct field *field, const stru
 			flag_value(walk, RULE_FIELD_DATE, node, "a date");
 		break;
 	case FIELD_ENUM:
-		judge_enum(walk, field, node);
+		check_enum(walk, field, node);
 		break;
 	case FIELD_LIST:
 		if (node->kind != YML_SEQUENCE)
 			flag_value(walk, RULE_FIELD_TYPE, node, "a list");
 		for (size_t i = 0; field->fields && node->kind == YML_SEQUENCE && i < node->count;
 		     i++)
-			judge_map(walk, field->fields, yml_at(node, i));
+			check_map(walk, field->fields, yml_at(node, i));
 		break;
 	case FIELD_MAP:
-		judge_map(walk, field->fields, node);
+		check_map(walk, field->fields, node);
 		if (field->holds_grades)
-			judge_grades(walk, node);
+			check_grades(walk, node);
 		break;
 	}
 }
@@ -141,7 +140,7 @@ static bool is_required(const struct walk *walk, const struct field *field,
 	return field->required && !(is_record(walk) && !strcmp(field->key, "number"));
 }
 
-static void judge_field(struct walk *walk, const struct field *field, const struct yml_node *map)
+static void check_field(struct walk *walk, const struct field *field, const struct yml_node *map)
 {
 	const struct yml_node *node = yml_get(map, field->key);
 	size_t trail_len = walk->trail->len;
@@ -149,7 +148,7 @@ static void judge_field(struct walk *walk, const struct field *field, const stru
 	g_string_append(walk->trail, trail_len ? "." : "");
 	g_string_append(walk->trail, field->key);
 	if (!value_is_blank(node)) {
-		judge_value(walk, field, node);
+		check_value(walk, field, node);
 	} else if (is_required(walk, field, map)) {
 		g_autofree char *complaint = g_strdup_printf("has no '%s'", walk->trail->str);
 		flag(walk, RULE_FIELD_MISSING, node ? node : map, complaint);
@@ -157,17 +156,17 @@ static void judge_field(struct walk *walk, const struct field *field, const stru
 	g_string_truncate(walk->trail, trail_len);
 }
 
-static void judge_map(struct walk *walk, const struct field *fields, const struct yml_node *map)
+static void check_map(struct walk *walk, const struct field *fields, const struct yml_node *map)
 {
 	if (map->kind != YML_MAPPING && walk->trail->len)
 		flag_value(walk, RULE_FIELD_TYPE, map, "a mapping");
 	else if (map->kind != YML_MAPPING)
 		flag(walk, RULE_FIELD_TYPE, map, "is not a mapping of keys to values");
 	for (; map->kind == YML_MAPPING && fields && fields->key; fields++)
-		judge_field(walk, fields, map);
+		check_field(walk, fields, map);
 }
 
-static void judge_choice(struct walk *walk, const struct yml_node *options)
+static void check_choice(struct walk *walk, const struct yml_node *options)
 {
 	size_t chosen = 0;
 
@@ -177,48 +176,50 @@ static void judge_choice(struct walk *walk, const struct yml_node *options)
 		chosen +=
 			schema_word_is(yml_string(yml_get(yml_at(options, i), "status")), "chosen");
 	if (chosen != 1)
-		review_flag(walk->review, RULE_ONE_CHOSEN, walk->entry, options->start,
-			    "%shas %zu chosen alternatives, not one", subject_of(walk), chosen);
+		checked_file_flag(walk->file, RULE_ONE_CHOSEN, walk->entry, options->start,
+				  "%shas %zu chosen alternatives, not one", subject_of(walk),
+				  chosen);
 }
 
-static void judge_lists(struct walk *walk, const struct yml_node *root)
+static void check_lists(struct walk *walk, const struct yml_node *root)
 {
-	const struct artifact *artifact = walk->artifact;
+	const struct kind *kind = walk->kind;
 	/* Without its list, a file that has other keys has most likely misspelt it. */
-	const struct field list = { .key = artifact->list_key,
+	const struct field list = { .key = kind->list_key,
 				    .type = FIELD_LIST,
-				    .required = root->count && !yml_get(root, artifact->list_key) &&
+				    .required = root->count && !yml_get(root, kind->list_key) &&
 						!yml_get(root, ARCHIVE_KEY) };
 	const struct field archive = { .key = ARCHIVE_KEY, .type = FIELD_LIST };
 
-	judge_field(walk, &list, root);
-	if (artifact->compacts)
-		judge_field(walk, &archive, root);
+	check_field(walk, &list, root);
+	if (kind->compacts)
+		check_field(walk, &archive, root);
 }
 
-void judge_record(struct review *review, enum entity_kind_id kind, const struct yml_node *record)
+void check_record(struct checked_file *file, enum entity_kind_id kind,
+		  const struct yml_node *record)
 {
 	g_autoptr(GString) trail = g_string_new(NULL);
-	struct walk walk = { review, &artifacts[entity_kinds[kind].artifact], NULL, trail };
+	struct walk walk = { file, &kinds[entity_kinds[kind].kind], NULL, trail };
 
-	judge_map(&walk, entity_fields(kind), record);
-	judge_choice(&walk, yml_get(record, walk.artifact->exclusive_key));
+	check_map(&walk, entity_fields(kind), record);
+	check_choice(&walk, yml_get(record, walk.kind->exclusive_key));
 }
 
-void judge_fields(struct review *review)
+void check_fields(struct checked_file *file)
 {
-	const struct log *log = review->log;
-	const struct artifact *artifact = review->artifact;
+	const struct log *log = file->log;
+	const struct kind *kind = file->kind;
 
-	if (!log->yml || yml_is_null(log->yml->root) || !artifact->schema)
+	if (!log->yml || yml_is_null(log->yml->root) || !kind->schema)
 		return;
 	g_autoptr(GString) trail = g_string_new(NULL);
-	struct walk walk = { review, artifact, NULL, trail };
-	judge_map(&walk, artifact->schema->top, log->yml->root);
-	if (artifact->list_key && log->yml->root->kind == YML_MAPPING)
-		judge_lists(&walk, log->yml->root);
+	struct walk walk = { file, kind, NULL, trail };
+	check_map(&walk, kind->schema->top, log->yml->root);
+	if (kind->list_key && log->yml->root->kind == YML_MAPPING)
+		check_lists(&walk, log->yml->root);
 	for (walk.entry = log->entries; walk.entry < log->entries + log->full_count; walk.entry++) {
-		judge_map(&walk, artifact->schema->entry, walk.entry->node);
-		judge_choice(&walk, yml_get(walk.entry->node, artifact->exclusive_key));
+		check_map(&walk, kind->schema->entry, walk.entry->node);
+		check_choice(&walk, yml_get(walk.entry->node, kind->exclusive_key));
 	}
 }

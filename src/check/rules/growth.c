@@ -52,28 +52,29 @@ static bool never_compacted(const GPtrArray *past, const struct log *now, struct
 	return compact_is_due(log, &(struct compaction){ .limits = limits });
 }
 
-bool judge_growth(struct review *review, const GPtrArray *past, const char *footing, GError **err)
+bool check_growth(struct checked_file *file, const GPtrArray *past, const char *footing,
+		  GError **err)
 {
-	const struct log *log = review->log;
-	struct repo *repo = snapshot_repo(review->shelf->files);
-	const struct entry *added = log->artifact->compacts ? first_added(past, log) : NULL;
+	const struct log *log = file->log;
+	struct repo *repo = snapshot_repo(file->shelf->files);
+	const struct entry *added = log->kind->compacts ? first_added(past, log) : NULL;
 	struct compaction how = { 0 };
 
-	if (!added || !review_applies(review, RULE_COMPACTION_DUE))
+	if (!added || !review_applies(file, RULE_COMPACTION_DUE))
 		return true;
-	if (!limits_load(repo, log->artifact, &how.limits, err))
+	if (!limits_load(repo, log->kind, &how.limits, err))
 		return false;
 	if (!compact_is_due(log, &how))
 		return true;
 
-	g_autoptr(Holdings) holdings = holdings_new(repo, log->artifact, review->path);
+	g_autoptr(TrunkText) trunk_text = trunk_text_new(repo, log->kind, file->path);
 	if (footing)
-		holdings_rewind(holdings, footing);
-	how = (struct compaction){ how.limits, holdings_hold, holdings };
+		trunk_text_rewind(trunk_text, footing);
+	how = (struct compaction){ how.limits, trunk_text_holds, trunk_text };
 	if (!compact_is_due(log, &how))
 		return true;
-	struct finding *finding = review_flag(
-		review, RULE_COMPACTION_DUE, NULL, added->offset,
+	struct finding *finding = checked_file_flag(
+		file, RULE_COMPACTION_DUE, NULL, added->offset,
 		"the %s has outgrown its limits of %zu full entries and %zu lines",
 		log->md ? "Resolved list" : "log", how.limits.full, how.limits.archived);
 	if (never_compacted(past, log, how.limits) ||

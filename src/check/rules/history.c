@@ -7,7 +7,7 @@
 #define NAMED_AT_MOST 8
 
 struct inquiry {
-	struct review *review;
+	struct checked_file *file;
 	const GPtrArray *past;
 	GHashTable *fresh;    /* number -> the entry that no version has */
 	GHashTable *reported; /* numbers */
@@ -59,13 +59,13 @@ static long reach_of(const struct log *log, size_t count)
 }
 
 /* Takes from `gone` those that compaction may have dropped: enough newer ones remain. */
-static bool forget_compacted(struct review *review, GPtrArray *gone, GError **err)
+static bool forget_compacted(struct checked_file *file, GPtrArray *gone, GError **err)
 {
-	const struct log *now = review->log;
+	const struct log *now = file->log;
 	struct limits limits;
 	guint kept = 0;
 
-	if (!limits_load(snapshot_repo(review->shelf->files), review->artifact, &limits, err))
+	if (!limits_load(snapshot_repo(file->shelf->files), file->kind, &limits, err))
 		return false;
 	long oldest_kept = reach_of(now, limits.full + limits.archived);
 	/* Other tools count every item of the archive, and rank them by date. */
@@ -117,10 +117,10 @@ static void note_removal(struct inquiry *inquiry, struct version *holder, const 
 			return;
 	if (!g_hash_table_add(inquiry->reported, GINT_TO_POINTER(entry->number)))
 		return;
-	g_autofree char *title = review_quote(entry->title);
+	g_autofree char *title = checked_file_quote(entry->title);
 	if (taker)
-		review_flag(inquiry->review, RULE_NUMBER_REUSED, taker, taker->offset,
-			    "replaces another entry of that number, '%s'", title);
+		checked_file_flag(inquiry->file, RULE_NUMBER_REUSED, taker, taker->offset,
+				  "replaces another entry of that number, '%s'", title);
 	else
 		g_ptr_array_add(inquiry->removed, (void *)entry);
 }
@@ -135,7 +135,7 @@ static bool side_once_had(const struct version *side, const struct version *othe
 
 	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
 		g_autoptr(GBytes) text = next;
-		g_autoptr(Log) log = log_parse(entry->log->artifact, text, NULL);
+		g_autoptr(Log) log = log_parse(entry->log->kind, text, NULL);
 		for (size_t i = 0; log && i < log->count; i++)
 			if (entry_print(&log->entries[i], PRINT_HEADLINE) ==
 			    entry_print(entry, PRINT_HEADLINE))
@@ -150,7 +150,7 @@ static bool side_once_had(const struct version *side, const struct version *othe
  */
 static bool is_displaced(struct inquiry *inquiry, struct version *holder, const struct entry *entry)
 {
-	const struct entry *now = version_shares(holder, inquiry->review->log, entry);
+	const struct entry *now = version_shares(holder, inquiry->file->log, entry);
 
 	if (!now || now->archived || entry->archived || entry->number == NO_NUMBER ||
 	    entry_print(now, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE))
@@ -173,9 +173,9 @@ static void report_removals(struct inquiry *inquiry)
 {
 	const GPtrArray *removed = inquiry->removed;
 	const struct entry *first = removed->pdata[0];
-	const struct log *now = inquiry->review->log;
-	g_autofree char *name = artifact_cite(now->artifact, first->number);
-	g_autofree char *title = review_quote(first->title);
+	const struct log *now = inquiry->file->log;
+	g_autofree char *name = kind_cite(now->kind, first->number);
+	g_autofree char *title = checked_file_quote(first->title);
 	g_autoptr(GString) others = g_string_new(NULL);
 
 	for (guint i = 1; i < MIN(removed->len, NAMED_AT_MOST); i++)
@@ -184,9 +184,10 @@ static void report_removals(struct inquiry *inquiry)
 	if (removed->len > NAMED_AT_MOST)
 		g_string_append_printf(others, " and %u more", removed->len - NAMED_AT_MOST);
 	size_t place = MIN((size_t)(first - first->log->entries), now->count - 1);
-	struct finding *finding = review_flag(inquiry->review, RULE_ENTRY_REMOVED, NULL,
-					      now->count ? now->entries[place].offset : 0,
-					      "%s, '%s', is gone%s", name, title, others->str);
+	struct finding *finding =
+		checked_file_flag(inquiry->file, RULE_ENTRY_REMOVED, NULL,
+				  now->count ? now->entries[place].offset : 0,
+				  "%s, '%s', is gone%s", name, title, others->str);
 	/* To delete an item is a common way to decline it. */
 	if (first->block) {
 		finding->level = LEVEL_WARNING;
@@ -197,7 +198,7 @@ static void report_removals(struct inquiry *inquiry)
 
 static void find_fresh(struct inquiry *inquiry)
 {
-	const struct log *now = inquiry->review->log;
+	const struct log *now = inquiry->file->log;
 	const struct log *then = ((const struct version *)inquiry->past->pdata[0])->log;
 
 	for (const struct entry *entry = now->entries; entry < now->entries + now->full_count;
@@ -205,30 +206,30 @@ static void find_fresh(struct inquiry *inquiry)
 		if (entry->number == NO_NUMBER || !past_lacks(inquiry->past, entry))
 			continue;
 		g_hash_table_insert(inquiry->fresh, GINT_TO_POINTER(entry->number), (void *)entry);
-		if (entry->number < then->floor && entry->number >= now->artifact->first_number &&
+		if (entry->number < then->floor && entry->number >= now->kind->first_number &&
 		    !log_find(then, entry->number))
-			review_flag(inquiry->review, RULE_NUMBER_REUSED, entry, entry->offset,
-				    "has the number of an entry that compaction has dropped");
+			checked_file_flag(inquiry->file, RULE_NUMBER_REUSED, entry, entry->offset,
+					  "has the number of an entry that compaction has dropped");
 	}
 }
 
 static bool inquire(struct inquiry *inquiry, GError **err)
 {
-	const struct log *now = inquiry->review->log;
+	const struct log *now = inquiry->file->log;
 
 	find_fresh(inquiry);
 	for_each_ptr(struct version, version, inquiry->past) {
 		if (!binds(inquiry->past, version))
 			continue;
 		g_autoptr(GPtrArray) gone = find_gone(version, now);
-		if (gone->len && now->yml && !forget_compacted(inquiry->review, gone, err))
+		if (gone->len && now->yml && !forget_compacted(inquiry->file, gone, err))
 			return false;
 		for_each_ptr(const struct entry, entry, gone)
 			note_removal(inquiry, version, entry);
 		for (size_t i = 0; inquiry->past->len > 1 && i < version->log->full_count; i++)
 			if (is_displaced(inquiry, version, &version->log->entries[i]))
 				g_ptr_array_add(inquiry->removed, &version->log->entries[i]);
-		judge_moves(inquiry->review, inquiry->past, version);
+		check_moves(inquiry->file, inquiry->past, version);
 	}
 	if (inquiry->removed->len)
 		report_removals(inquiry);
@@ -236,11 +237,11 @@ static bool inquire(struct inquiry *inquiry, GError **err)
 }
 
 /* Records of what happened must stay; plans, tasks and items come and go. */
-static void judge_entity_removal(struct review *review, const GPtrArray *past)
+static void check_entity_removal(struct checked_file *file, const GPtrArray *past)
 {
-	enum entity_kind_id kind = entity_kind_at(review->path);
+	enum entity_kind_id kind = entity_kind_at(file->path);
 
-	if (!review->absent ||
+	if (!file->absent ||
 	    (kind != ENTITY_DECISION && kind != ENTITY_CYCLE && kind != ENTITY_AUDIT))
 		return;
 	bool held = false, lacked = false;
@@ -255,28 +256,28 @@ static void judge_entity_removal(struct review *review, const GPtrArray *past)
 		if (version_base(past->pdata[i], past->pdata[0]))
 			return;
 	if (held)
-		review_flag(review, RULE_ENTRY_REMOVED, NULL, 0, "the record is gone");
+		checked_file_flag(file, RULE_ENTRY_REMOVED, NULL, 0, "the record is gone");
 }
 
 /* An objective's log may go with its objective, as when the folder is renamed or retired. */
-static bool left_with_objective(struct review *review)
+static bool left_with_objective(struct checked_file *file)
 {
-	g_autofree char *path = path_beside(review->path, &artifacts[ARTIFACT_OBJECTIVE]);
+	g_autofree char *path = path_beside(file->path, &kinds[KIND_OBJECTIVE]);
 	GBytes *text;
 
-	return review->absent && review->artifact->id == ARTIFACT_EXPERIMENTS &&
-	       snapshot_read(review->shelf->files, path, &text, NULL) && !text;
+	return file->absent && file->kind->id == KIND_EXPERIMENTS &&
+	       snapshot_read(file->shelf->files, path, &text, NULL) && !text;
 }
 
-bool judge_history(struct review *review, const GPtrArray *past, GError **err)
+bool check_history(struct checked_file *file, const GPtrArray *past, GError **err)
 {
-	if (review->artifact->id == ARTIFACT_ENTITY)
-		judge_entity_removal(review, past);
-	if (!review->artifact->compacts || left_with_objective(review))
+	if (file->kind->id == KIND_ENTITY)
+		check_entity_removal(file, past);
+	if (!file->kind->compacts || left_with_objective(file))
 		return true;
 
 	g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) removed = g_ptr_array_new();
-	return inquire(&(struct inquiry){ review, past, fresh, reported, removed }, err);
+	return inquire(&(struct inquiry){ file, past, fresh, reported, removed }, err);
 }

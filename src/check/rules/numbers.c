@@ -15,13 +15,13 @@ static const struct entry *by_age(const struct log *log, size_t step)
 	if (step < archived)
 		return &log->entries[log->full_count + step];
 	step -= archived;
-	return &log->entries[log->artifact->newest_first ? log->full_count - 1 - step : step];
+	return &log->entries[log->kind->newest_first ? log->full_count - 1 - step : step];
 }
 
 /* Returns the first entry of each number. */
-static GHashTable *judge_repeats(struct review *review)
+static GHashTable *check_repeats(struct checked_file *file)
 {
-	const struct log *log = review->log;
+	const struct log *log = file->log;
 	GHashTable *holders = g_hash_table_new(NULL, NULL);
 
 	for (size_t step = 0; step < log->count; step++) {
@@ -34,11 +34,11 @@ static GHashTable *judge_repeats(struct review *review)
 			g_hash_table_insert(holders, GINT_TO_POINTER(entry->number), (void *)entry);
 			continue;
 		}
-		g_autofree char *title = review_quote(first->title);
+		g_autofree char *title = checked_file_quote(first->title);
 		struct finding *finding =
-			review_flag(review, RULE_NUMBER_REPEATED, entry, number_offset(entry),
-				    "has the number of %s entry, '%s'",
-				    first->archived ? "an archived" : "another", title);
+			checked_file_flag(file, RULE_NUMBER_REPEATED, entry, number_offset(entry),
+					  "has the number of %s entry, '%s'",
+					  first->archived ? "an archived" : "another", title);
 		/* Which of the two is blamed can change, so the fault belongs to the number. */
 		finding->subject = NULL;
 		finding->topic = (guint64)entry->number;
@@ -47,10 +47,10 @@ static GHashTable *judge_repeats(struct review *review)
 }
 
 /* A stretch that runs the wrong way is one fault, however long it is. */
-static void judge_order(struct review *review)
+static void check_order(struct checked_file *file)
 {
-	const struct log *log = review->log;
-	bool descends = log->artifact->newest_first, astray = false;
+	const struct log *log = file->log;
+	bool descends = log->kind->newest_first, astray = false;
 	const struct entry *previous = NULL;
 
 	for (const struct entry *entry = log->entries; entry < log->entries + log->full_count;
@@ -59,9 +59,9 @@ static void judge_order(struct review *review)
 			continue;
 		bool wrong = previous && (entry->number < previous->number) != descends;
 		if (wrong && !astray) {
-			struct finding *finding = review_flag(
-				review, RULE_NUMBER_ORDER, entry, number_offset(entry),
-				"stands below %s %ld, but the newest goes %s", log->artifact->label,
+			struct finding *finding = checked_file_flag(
+				file, RULE_NUMBER_ORDER, entry, number_offset(entry),
+				"stands below %s %ld, but the newest goes %s", log->kind->label,
 				previous->number, descends ? "first" : "last");
 			finding->subject = NULL;
 		}
@@ -70,9 +70,9 @@ static void judge_order(struct review *review)
 	}
 }
 
-static void judge_gaps(struct review *review, GHashTable *holders)
+static void check_gaps(struct checked_file *file, GHashTable *holders)
 {
-	const struct log *log = review->log;
+	const struct log *log = file->log;
 	long lowest = G_MAXLONG;
 
 	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
@@ -84,25 +84,25 @@ static void judge_gaps(struct review *review, GHashTable *holders)
 		    (entry->block && entry->number != log->highest) ||
 		    g_hash_table_contains(holders, GINT_TO_POINTER(entry->number - 1)))
 			continue;
-		review_flag(review, RULE_NUMBER_SKIPPED, entry, number_offset(entry),
-			    "skips the number %ld", entry->number - 1);
+		checked_file_flag(file, RULE_NUMBER_SKIPPED, entry, number_offset(entry),
+				  "skips the number %ld", entry->number - 1);
 	}
 }
 
-void judge_numbers(struct review *review)
+void check_numbers(struct checked_file *file)
 {
-	const struct log *log = review->log;
+	const struct log *log = file->log;
 
-	if (!artifact_is_numbered(review->artifact))
+	if (!kind_is_numbered(file->kind))
 		return;
-	g_autoptr(GHashTable) holders = judge_repeats(review);
-	judge_gaps(review, holders);
+	g_autoptr(GHashTable) holders = check_repeats(file);
+	check_gaps(file, holders);
 	if (!log->yml)
 		return;
-	judge_order(review);
+	check_order(file);
 	for (size_t i = 0; i < log->full_count; i++)
-		if (!log->entries[i].number && log->artifact->first_number)
-			review_flag(review, RULE_NUMBER_ORDER, &log->entries[i],
-				    number_offset(&log->entries[i]),
-				    "is below the first number, 1");
+		if (!log->entries[i].number && log->kind->first_number)
+			checked_file_flag(file, RULE_NUMBER_ORDER, &log->entries[i],
+					  number_offset(&log->entries[i]),
+					  "is below the first number, 1");
 }

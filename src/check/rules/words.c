@@ -5,24 +5,23 @@
 #include "memory/schema.h"
 
 /* NULL while the text is within its budget. */
-static struct finding *judge_budget(struct review *review, const struct entry *entry,
+static struct finding *check_budget(struct checked_file *file, const struct entry *entry,
 				    const char *subject, struct span span, size_t budget)
 {
 	/* A word and a space take two bytes. */
-	size_t words =
-		budget && span.end - span.start > 2 * budget
-			? slice_count_words(slice_cut(review->log->text, span.start, span.end))
-			: 0;
+	size_t words = budget && span.end - span.start > 2 * budget
+			       ? slice_count_words(slice_cut(file->log->text, span.start, span.end))
+			       : 0;
 
-	return words > budget
-		       ? review_flag(review, RULE_WORD_BUDGET, entry, span.start,
-				     "%shas %zu words; the budget is %zu", subject, words, budget)
-		       : NULL;
+	return words > budget ? checked_file_flag(file, RULE_WORD_BUDGET, entry, span.start,
+						  "%shas %zu words; the budget is %zu", subject,
+						  words, budget)
+			      : NULL;
 }
 
-static void judge_release_budgets(struct review *review, size_t budget)
+static void check_release_budgets(struct checked_file *file, size_t budget)
 {
-	const struct md_doc *doc = review->log->md;
+	const struct md_doc *doc = file->log->md;
 
 	for (size_t i = 0, next; i < doc->count; i = next) {
 		const struct md_block *heading = &doc->blocks[i];
@@ -30,7 +29,7 @@ static void judge_release_budgets(struct review *review, size_t budget)
 				   changelog_version_of(&doc->blocks[next]) == heading;)
 			next++;
 		if (next > i + 1)
-			judge_budget(review, NULL, "the section ",
+			check_budget(file, NULL, "the section ",
 				     (struct span){ heading->start, doc->blocks[next - 1].end },
 				     budget);
 	}
@@ -41,72 +40,71 @@ static struct span span_of(const struct yml_node *node)
 	return (struct span){ node->start, node->end };
 }
 
-void judge_budgets(struct review *review)
+void check_budgets(struct checked_file *file)
 {
-	const struct log *log = review->log;
-	const struct schema *schema = review->artifact->schema;
+	const struct log *log = file->log;
+	const struct schema *schema = file->kind->schema;
 
 	if (!schema)
 		return;
-	judge_budget(review, NULL, "the file ", (struct span){ 0, log->text.len },
+	check_budget(file, NULL, "the file ", (struct span){ 0, log->text.len },
 		     schema->file_words);
-	if (review->artifact->id == ARTIFACT_CHANGELOG) {
-		judge_release_budgets(review, schema->entry_words);
+	if (file->kind->id == KIND_CHANGELOG) {
+		check_release_budgets(file, schema->entry_words);
 		return;
 	}
 	for (const struct entry *entry = log->entries; entry < log->entries + log->full_count;
 	     entry++) {
 		const struct yml_node *parts = yml_get(entry->node, schema->parts_key);
-		judge_budget(review, entry, "",
+		check_budget(file, entry, "",
 			     entry->node ? span_of(entry->node)
 					 : (struct span){ entry->block->start, entry->block->end },
 			     schema->entry_words);
 		for (size_t i = 0; i < yml_count(parts); i++)
-			judge_budget(review, entry, "has a dimension that ",
+			check_budget(file, entry, "has a dimension that ",
 				     span_of(yml_at(parts, i)), schema->part_words);
 	}
 }
 
 /* The log that a mention in this file speaks of; NULL if there is none to ask. */
-static const struct log *log_cited(struct review *review, const struct artifact *cited)
+static const struct log *log_cited(struct checked_file *file, const struct kind *cited)
 {
-	if (cited == review->artifact)
-		return review->log;
+	if (cited == file->kind)
+		return file->log;
 	if (cited->reach == REACH_FILE ||
-	    (entity_replaces(cited) && shelf_has_entities(review->shelf)))
+	    (entity_replaces(cited) && shelf_has_entities(file->shelf)))
 		return NULL;
 	if (cited->reach == REACH_FOLDER) {
-		g_autofree char *path = path_beside(review->path, cited);
-		return review->artifact->id == ARTIFACT_OBJECTIVE
-			       ? shelf_log(review->shelf, cited, path)
-			       : NULL;
+		g_autofree char *path = path_beside(file->path, cited);
+		return file->kind->id == KIND_OBJECTIVE ? shelf_log(file->shelf, cited, path)
+							: NULL;
 	}
-	const struct layout *layout = shelf_layout(review->shelf, NULL);
-	return layout ? shelf_log(review->shelf, cited, layout->paths[cited->id]) : NULL;
+	const struct layout *layout = shelf_layout(file->shelf, NULL);
+	return layout ? shelf_log(file->shelf, cited, layout->paths[cited->id]) : NULL;
 }
 
 /* A number below the highest may have been dropped or reverted, so only one above is sure. */
-static void scan_references(struct review *review, struct span span)
+static void scan_mentions(struct checked_file *file, struct span span)
 {
-	struct reference_scan scan = { .text = slice_cut(review->log->text, span.start, span.end) };
+	struct mention_scan scan = { .text = slice_cut(file->log->text, span.start, span.end) };
 
-	for (const struct reference *mention; (mention = reference_next(&scan));) {
-		const struct log *log = log_cited(review, mention->artifact);
+	for (const struct mention *mention; (mention = mention_next(&scan));) {
+		const struct log *log = log_cited(file, mention->kind);
 		if (!log || log->highest == NO_NUMBER || mention->last <= log->highest)
 			continue;
-		g_autofree char *name = artifact_cite(mention->artifact, mention->last);
-		review_flag(review, RULE_REFERENCE, NULL, span.start + mention->last_start,
-			    "%s has never existed; the highest is %ld", name, log->highest)
+		g_autofree char *name = kind_cite(mention->kind, mention->last);
+		checked_file_flag(file, RULE_REFERENCE, NULL, span.start + mention->last_start,
+				  "%s has never existed; the highest is %ld", name, log->highest)
 			->topic = slice_hash(slice_of(name));
 	}
 }
 
-void judge_references(struct review *review)
+void check_mentions(struct checked_file *file)
 {
-	if (review->artifact->foreign || review->artifact->id == ARTIFACT_ARCHIVE)
+	if (file->kind->foreign || file->kind->id == KIND_ARCHIVE)
 		return;
-	if (!review->fresh)
-		scan_references(review, (struct span){ 0, review->log->text.len });
-	for (guint i = 0; review->fresh && i < review->fresh->len; i++)
-		scan_references(review, g_array_index(review->fresh, struct span, i));
+	if (!file->fresh)
+		scan_mentions(file, (struct span){ 0, file->log->text.len });
+	for (guint i = 0; file->fresh && i < file->fresh->len; i++)
+		scan_mentions(file, g_array_index(file->fresh, struct span, i));
 }

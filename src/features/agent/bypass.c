@@ -21,7 +21,7 @@ static bool check_reason(const char *reason, GError **err)
 	return error_hint(err, "%s is shared and never rewritten; leave that part out", BYPASS_LOG);
 }
 
-cJSON *bypass_append(struct draft *draft, const struct bypass *bypass, GError **err)
+cJSON *bypass_append(struct transaction *transaction, const struct bypass *bypass, GError **err)
 {
 	if (!check_reason(bypass->reason, err))
 		return NULL;
@@ -37,7 +37,8 @@ cJSON *bypass_append(struct draft *draft, const struct bypass *bypass, GError **
 	json_add_strings(record, "files", bypass->files);
 	cJSON_AddStringToObject(record, "session_id",
 				bypass->session ? bypass->session : "unknown");
-	return draft_append(draft, BYPASS_LOG, record, err) ? g_steal_pointer(&record) : NULL;
+	return transaction_append(transaction, BYPASS_LOG, record, err) ? g_steal_pointer(&record)
+									: NULL;
 }
 
 bool bypass_is_logged(struct repo *repo, struct slice text, GError **err)

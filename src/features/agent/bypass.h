@@ -12,7 +12,7 @@ struct bypass {
 };
 
 /* Returns the line that it added. Refuses a reason that holds a secret or personal data. */
-cJSON *bypass_append(struct draft *draft, const struct bypass *bypass, GError **err);
+cJSON *bypass_append(struct transaction *transaction, const struct bypass *bypass, GError **err);
 
 /* Whether `text` quotes the reason of some line, however it is wrapped. */
 bool bypass_is_logged(struct repo *repo, struct slice text, GError **err);

@@ -94,7 +94,7 @@ static bool is_ours(const struct guard *guard, const struct visit *visit, const 
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
 	g_ptr_array_add(paths, (char *)path);
-	return path && judge_concerns(visit->repo, paths, guard->call->checkers);
+	return path && paths_have_rules(visit->repo, paths, guard->call->checkers);
 }
 
 static void put(const struct guard *guard, struct visit *visit, const char *path, GBytes *content)
@@ -134,13 +134,13 @@ static GPtrArray *run_ratchet(const struct hook_call *call, struct visit *visit,
 {
 	objects_prepare(visit->repo);
 	config_prepare(visit->repo);
-	g_autoptr(Lineage) lineage = lineage_of_next(visit->repo, err);
+	g_autoptr(Parents) lineage = parents_of_next(visit->repo, err);
 	g_autoptr(Check) check = lineage ? check_new(visit->after, NULL, RULES_ALL, err) : NULL;
 
 	if (!check)
 		return NULL;
 	check_use(check, call->checkers);
-	lineage_apply(lineage, check);
+	parents_apply(lineage, check);
 	/* A fault that is on disk already is old, so that a file can be mended step by step. */
 	if (call->event == AGENT_PRE_WRITE)
 		check_add_draft(check, visit->before);
@@ -194,7 +194,7 @@ static bool remind(const struct hook_call *call, struct visit *visit, struct ans
 			     answer->text, err);
 }
 
-bool guard_judge(const struct hook_call *call, struct answer *answer, GError **err)
+bool guard_check(const struct hook_call *call, struct answer *answer, GError **err)
 {
 	g_autoptr(GPtrArray) visits = g_ptr_array_new_with_free_func(visit_free);
 	struct guard guard = { call, visits };

@@ -17,7 +17,7 @@ struct hook_call {
  * which covers whatever could not be rebuilt. It adds the learnings that apply.
  * Other files than ours start no process.
  */
-bool guard_judge(const struct hook_call *call, struct answer *answer, GError **err);
+bool guard_check(const struct hook_call *call, struct answer *answer, GError **err);
 
 /* The repository whose work tree holds `folder`, found without a process; or NULL. */
 struct repo *guard_find_repo(const char *folder);

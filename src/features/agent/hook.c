@@ -48,7 +48,7 @@ cJSON *agent_hook(const struct runtime *named, enum agent_event event, struct sl
 	if (event == AGENT_START || event == AGENT_STOP)
 		start_or_stop(named, &call, &answer, err);
 	else
-		guard_judge(&call, &answer, err);
+		guard_check(&call, &answer, err);
 	runtime_reply(named, event, &answer, reply);
 	/* Who called is a guess, so the reply suits both. */
 	if (caller != named)

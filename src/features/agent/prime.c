@@ -9,7 +9,7 @@
 #include "memory/v1/read.h"
 
 /* For a section that every capability gets. */
-#define ALWAYS ARTIFACT_COUNT
+#define ALWAYS KIND_COUNT
 
 enum { SESSIONS_TOLD = 2, TITLE_COLUMNS = 200 };
 
@@ -42,10 +42,10 @@ static void add_fields(struct briefing_section *section, const char *owner,
 	}
 }
 
-static void add_entry(struct briefing_section *section, const struct journal *journal,
+static void add_entry(struct briefing_section *section, const struct stored_log *stored_log,
 		      const struct entry *entry, const char *note)
 {
-	g_autofree char *name = journal_cite(journal, entry);
+	g_autofree char *name = stored_log_cite(stored_log, entry);
 	g_autofree char *headline = entry_headline(entry);
 	g_autofree char *title = terminal_line(slice_of(headline), TITLE_COLUMNS);
 	g_autoptr(GString) about = g_string_new_len(entry->date.ptr, (gssize)entry->date.len);
@@ -61,14 +61,14 @@ static void add_entry(struct briefing_section *section, const struct journal *jo
 }
 
 /* The newest entry is followed by its `details`. */
-static void add_log(struct briefing_section *section, const struct journal *journal,
+static void add_log(struct briefing_section *section, const struct stored_log *stored_log,
 		    const char *note_key, const char *const *details)
 {
-	section->unreadable |= !journal;
-	for (guint i = 0; journal && i < journal->newest->len; i++) {
-		const struct entry *entry = journal->newest->pdata[i];
-		g_autofree char *name = journal_cite(journal, entry);
-		add_entry(section, journal, entry,
+	section->unreadable |= !stored_log;
+	for (guint i = 0; stored_log && i < stored_log->newest->len; i++) {
+		const struct entry *entry = stored_log->newest->pdata[i];
+		g_autofree char *name = stored_log_cite(stored_log, entry);
+		add_entry(section, stored_log, entry,
 			  entry_awaits_review(entry) ? "awaits review"
 						     : yml_string(yml_get(entry->node, note_key)));
 		if (!i)
@@ -93,23 +93,23 @@ static void refer_to_file(struct briefing_section *section, const struct status 
 }
 
 /* The file of that kind, or the one at `path`. */
-static struct journal *open_file(struct briefing_section *section, const struct status *status,
-				 enum artifact_id id, const char *path)
+static struct stored_log *open_file(struct briefing_section *section, const struct status *status,
+				    enum kind_id id, const char *path)
 {
-	struct journal *journal =
-		journal_load(status->files, status->layout, &artifacts[id], path, NULL, NULL);
+	struct stored_log *stored_log =
+		stored_log_load(status->files, status->layout, &kinds[id], path, NULL, NULL);
 
-	section->unreadable |= !journal;
+	section->unreadable |= !stored_log;
 	if (!section->command)
 		refer_to_file(section, status, path ? path : status->layout->paths[id],
-			      journal && journal->form == JOURNAL_V1);
-	return journal;
+			      stored_log && stored_log->form == STORED_V1);
+	return stored_log;
 }
 
 static void add_document(struct briefing_section *section, const struct status *status,
-			 enum artifact_id id, const char *path, const char *const *keys)
+			 enum kind_id id, const char *path, const char *const *keys)
 {
-	g_autoptr(Journal) file = open_file(section, status, id, path);
+	g_autoptr(StoredLog) file = open_file(section, status, id, path);
 
 	if (file)
 		add_fields(section, NULL, file->log->yml->root, keys);
@@ -177,14 +177,14 @@ static void tell_plan(struct briefing_section *section, const struct status *sta
 }
 
 /* The file of that kind in the folder of the open objective, or NULL. */
-static char *objective_file(const struct status *status, enum artifact_id id)
+static char *objective_file(const struct status *status, enum kind_id id)
 {
 	const char *name = status->objective.name;
 	g_autoptr(GPtrArray) paths =
 		name ? layout_list_kind(status->layout, id, status->files, NULL) : NULL;
 
 	for (guint i = 0; paths && i < paths->len; i++) {
-		g_autofree char *objective = artifact_objective(paths->pdata[i]);
+		g_autofree char *objective = objective_of_path(paths->pdata[i]);
 		if (!strcmp(objective, name))
 			return g_ptr_array_steal_index(paths, i);
 	}
@@ -194,22 +194,21 @@ static char *objective_file(const struct status *status, enum artifact_id id)
 static void tell_objective(struct briefing_section *section, const struct status *status)
 {
 	const struct active_objective *objective = &status->objective;
-	g_autofree char *path = objective_file(status, ARTIFACT_OBJECTIVE);
+	g_autofree char *path = objective_file(status, KIND_OBJECTIVE);
 
 	if (!path)
 		return;
 	section_add(section, "%s (%s): %zu of %zu experiments kept", objective->title,
 		    objective->name, objective->kept, objective->experiments);
-	add_document(section, status, ARTIFACT_OBJECTIVE, path,
+	add_document(section, status, KIND_OBJECTIVE, path,
 		     ARGS("objective.description", "metric", "objective.measurement",
 			  "objective.constraints", "baseline.description", "scope"));
 }
 
 static void tell_experiments(struct briefing_section *section, const struct status *status)
 {
-	g_autofree char *path = objective_file(status, ARTIFACT_EXPERIMENTS);
-	g_autoptr(Journal) log =
-		path ? open_file(section, status, ARTIFACT_EXPERIMENTS, path) : NULL;
+	g_autofree char *path = objective_file(status, KIND_EXPERIMENTS);
+	g_autoptr(StoredLog) log = path ? open_file(section, status, KIND_EXPERIMENTS, path) : NULL;
 
 	if (!log)
 		return;
@@ -244,7 +243,7 @@ static void tell_health(struct briefing_section *section, const struct status *s
 	section->unreadable = !status->audits;
 	if (!audit)
 		return;
-	g_autofree char *name = journal_cite(status->audits, audit);
+	g_autofree char *name = stored_log_cite(status->audits, audit);
 	section_set_command(section, PROGRAM "show", name);
 	add_entry(section, status->audits, audit, status->health.stale ? "stale" : NULL);
 	add_fields(section, NULL, audit->node, ARGS("grades"));
@@ -262,19 +261,19 @@ static void tell_health(struct briefing_section *section, const struct status *s
 
 static void tell_vision(struct briefing_section *section, const struct status *status)
 {
-	add_document(section, status, ARTIFACT_VISION, NULL,
+	add_document(section, status, KIND_VISION, NULL,
 		     ARGS("north_star", "direction", "principles"));
 }
 
 static void tell_docs(struct briefing_section *section, const struct status *status)
 {
-	add_document(section, status, ARTIFACT_DOCS, NULL,
+	add_document(section, status, KIND_DOCS, NULL,
 		     ARGS("conventions", "coverage", "last_audit"));
 }
 
 static void tell_changelog(struct briefing_section *section, const struct status *status)
 {
-	g_autoptr(Journal) changelog = open_file(section, status, ARTIFACT_CHANGELOG, NULL);
+	g_autoptr(StoredLog) changelog = open_file(section, status, KIND_CHANGELOG, NULL);
 
 	for (size_t i = 0; changelog && i < changelog->log->count; i++) {
 		const struct entry *line = &changelog->log->entries[i];
@@ -285,7 +284,7 @@ static void tell_changelog(struct briefing_section *section, const struct status
 
 static void tell_design(struct briefing_section *section, const struct status *status)
 {
-	g_autoptr(Journal) design = open_file(section, status, ARTIFACT_DESIGN, NULL);
+	g_autoptr(StoredLog) design = open_file(section, status, KIND_DESIGN, NULL);
 	g_autoptr(GString) headings = g_string_new(NULL);
 
 	for (size_t i = 0; design && i < design->log->md->count; i++) {
@@ -315,27 +314,27 @@ static void tell_profile(struct briefing_section *section,
 
 static const struct topic {
 	const char *name;
-	const char *command;       /* NULL if the rest is in a file */
-	enum artifact_id artifact; /* that a capability must read to get it */
+	const char *command; /* NULL if the rest is in a file */
+	enum kind_id kind;   /* that a capability must read to get it */
 	unsigned pace;
 	void (*tell)(struct briefing_section *section, const struct status *status);
 } topics[] = {
 	{ "next", PROGRAM "status", ALWAYS, 1, tell_next },
 	{ "attention", PROGRAM "status", ALWAYS, 4, tell_attention },
-	{ "plan", PROGRAM "plan show", ARTIFACT_PLAN, 4, tell_plan },
-	{ "objective", NULL, ARTIFACT_OBJECTIVE, 2, tell_objective },
-	{ "experiments", PROGRAM "log experiments", ARTIFACT_EXPERIMENTS, 3, tell_experiments },
-	{ "progress", PROGRAM "log cycles", ARTIFACT_PROGRESS, 2, tell_progress },
-	{ "decisions", PROGRAM "log decisions", ARTIFACT_DECISIONS, 2, tell_decisions },
-	{ "todo", PROGRAM "todo list", ARTIFACT_TODO, 3, tell_todo },
+	{ "plan", PROGRAM "plan show", KIND_PLAN, 4, tell_plan },
+	{ "objective", NULL, KIND_OBJECTIVE, 2, tell_objective },
+	{ "experiments", PROGRAM "log experiments", KIND_EXPERIMENTS, 3, tell_experiments },
+	{ "progress", PROGRAM "log cycles", KIND_PROGRESS, 2, tell_progress },
+	{ "decisions", PROGRAM "log decisions", KIND_DECISIONS, 2, tell_decisions },
+	{ "todo", PROGRAM "todo list", KIND_TODO, 3, tell_todo },
 	{ "profile", PROGRAM "profile", ALWAYS, 3, tell_profile },
 	{ "learnings", PROGRAM "learn consult", ALWAYS, 2, tell_learnings },
 	{ "sessions", PROGRAM "prime --budget 5000", ALWAYS, 1, tell_sessions },
-	{ "vision", NULL, ARTIFACT_VISION, 1, tell_vision },
-	{ "health", PROGRAM "log audits", ARTIFACT_HEALTH, 1, tell_health },
-	{ "docs", NULL, ARTIFACT_DOCS, 1, tell_docs },
-	{ "design", NULL, ARTIFACT_DESIGN, 1, tell_design },
-	{ "changelog", NULL, ARTIFACT_CHANGELOG, 1, tell_changelog },
+	{ "vision", NULL, KIND_VISION, 1, tell_vision },
+	{ "health", PROGRAM "log audits", KIND_HEALTH, 1, tell_health },
+	{ "docs", NULL, KIND_DOCS, 1, tell_docs },
+	{ "design", NULL, KIND_DESIGN, 1, tell_design },
+	{ "changelog", NULL, KIND_CHANGELOG, 1, tell_changelog },
 };
 
 struct briefing *briefing_gather(struct repo *repo, const struct capability *capability,
@@ -347,7 +346,7 @@ struct briefing *briefing_gather(struct repo *repo, const struct capability *cap
 		return NULL;
 	struct briefing *briefing = briefing_new(status->project, capability->name);
 	for (const struct topic *topic = topics; topic < topics + G_N_ELEMENTS(topics); topic++)
-		if (topic->artifact == ALWAYS || capability_reads(capability, topic->artifact))
+		if (topic->kind == ALWAYS || capability_reads(capability, topic->kind))
 			topic->tell(briefing_add_section(briefing, topic->name, topic->command,
 							 topic->pace),
 				    status);

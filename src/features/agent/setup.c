@@ -195,13 +195,13 @@ static void remove_empty_folders(const struct repo *repo, const char *path)
 		remove_empty_folders(repo, folder);
 }
 
-static GPtrArray *save(struct draft *draft, GError **err)
+static GPtrArray *save(struct transaction *transaction, GError **err)
 {
-	if (!draft_write(draft, err))
+	if (!transaction_write(transaction, err))
 		return NULL;
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for_each_ptr(const char, path, snapshot_edited(draft->files)) {
-		remove_empty_folders(draft->repo, path);
+	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
+		remove_empty_folders(transaction->repo, path);
 		g_ptr_array_add(paths, g_strdup(path));
 	}
 	return paths;
@@ -210,15 +210,15 @@ static GPtrArray *save(struct draft *draft, GError **err)
 GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool install,
 			      GError **err)
 {
-	g_autoptr(Draft) draft = draft_begin(repo, err);
+	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
 	bool any = false;
 
-	if (!draft)
+	if (!transaction)
 		return NULL;
 	for_each_ptr(const struct runtime, runtime, chosen)
-		if (!update_hooks(draft->files, runtime, install, err))
+		if (!update_hooks(transaction->files, runtime, install, err))
 			return NULL;
 	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
-		any |= inspect_hooks(draft->files, runtime, NULL) != AGENT_ABSENT;
-	return update_guide(draft->files, any, err) ? save(draft, err) : NULL;
+		any |= inspect_hooks(transaction->files, runtime, NULL) != AGENT_ABSENT;
+	return update_guide(transaction->files, any, err) ? save(transaction, err) : NULL;
 }

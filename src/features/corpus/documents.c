@@ -108,9 +108,9 @@ static void add_document(const struct shelf *shelf, const char *path, const char
 	add_record(shelf, FAMILY_INSTRUCTIONS, path, data);
 }
 
-static void add_documents(const struct shelf *shelf, const struct document_kind *kinds)
+static void add_documents(const struct shelf *shelf, const struct document_kind *wanted)
 {
-	for (const struct document_kind *kind = kinds; kind->glob; kind++) {
+	for (const struct document_kind *kind = wanted; kind->glob; kind++) {
 		g_autoptr(GPtrArray) paths = folder_glob(shelf->folder, kind->glob);
 		for_each_ptr(const char, path, paths)
 			add_document(shelf, path, kind->type, name_on(shelf, path));

@@ -143,7 +143,7 @@ static struct layout *load_layout(const char *top)
 	return files ? layout_load(files, NULL) : NULL;
 }
 
-const struct artifact *project_classify(struct project *project, const char *path)
+const struct kind *project_classify(struct project *project, const char *path)
 {
 	if (!project || !project->path || !path_is_below(path, project->path))
 		return NULL;

@@ -30,4 +30,4 @@ struct project *projects_at(struct projects *projects, const char *folder);
 struct project *projects_called(struct projects *projects, const char *alias);
 
 /* Which of its artifacts an absolute path is; NULL if none. */
-const struct artifact *project_classify(struct project *project, const char *path);
+const struct kind *project_classify(struct project *project, const char *path);

@@ -52,7 +52,7 @@ static void add_summary(GString *page, const cJSON *report)
 	add_list(page, report, "confidence_caveats", "Caveats");
 }
 
-#define ARTIFACT_ROW(kind) "| %-18s | %9" kind " | %9" kind " | %16" kind " |\n"
+#define KIND_ROW(kind) "| %-18s | %9" kind " | %9" kind " | %16" kind " |\n"
 
 /* The most redundant first: those are the reads to remove. */
 static void add_artifacts(GString *page, const cJSON *report)
@@ -62,7 +62,7 @@ static void add_artifacts(GString *page, const cJSON *report)
 		cJSON_Duplicate(json_member(report, "raw_artifact_access_after_cli_counts"), true);
 
 	if (left->child)
-		g_string_append_printf(page, "\n" ARTIFACT_ROW("s") ARTIFACT_ROW("s"), "Artifact",
+		g_string_append_printf(page, "\n" KIND_ROW("s") KIND_ROW("s"), "Artifact",
 				       "Raw reads", "Redundant", "Redundant tokens", "---",
 				       "---:", "---:", "---:");
 	while (left->child) {
@@ -71,7 +71,7 @@ static void add_artifacts(GString *page, const cJSON *report)
 			if (number(redundant, item->string) > number(redundant, most->string))
 				most = item;
 		g_string_append_printf(
-			page, ARTIFACT_ROW(".0f"), most->string, most->valuedouble,
+			page, KIND_ROW(".0f"), most->string, most->valuedouble,
 			number(redundant, most->string),
 			number(json_member(report, "estimated_redundant_raw_tokens_by_artifact"),
 			       most->string));

@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 #include "features/corpus/script.h"
 
-#define A(name) (1u << ARTIFACT_##name)
+#define A(name) (1u << KIND_##name)
 #define OVERVIEW (A(PLAN) | A(PROGRESS) | A(HEALTH) | A(TODO) | A(DECISIONS) | A(OBJECTIVE))
 
 /* Of this program and of agentera's own. One that covers nothing covers what its operands name. */
@@ -28,7 +28,7 @@ static bool is_one_of(const char *word, const char *const *words)
 
 const char *label_name(unsigned label)
 {
-	return label == LABEL_FOLDER ? "AGENTERA_ARTIFACTS" : artifacts[label].mapping_name;
+	return label == LABEL_FOLDER ? "AGENTERA_ARTIFACTS" : kinds[label].mapping_name;
 }
 
 static void add(GArray *steps, const struct event *call, struct startup_step step)
@@ -37,19 +37,19 @@ static void add(GArray *steps, const struct event *call, struct startup_step ste
 	g_array_append_val(steps, step);
 }
 
-static unsigned bit_of(const struct artifact *artifact)
+static unsigned bit_of(const struct kind *kind)
 {
-	return artifact && artifact->mapping_name ? 1u << artifact->id : 0;
+	return kind && kind->mapping_name ? 1u << kind->id : 0;
 }
 
 /* "decisions", "decision", "D12", "ISS-4". */
 static unsigned labels_cited(const char *word)
 {
 	struct slice prefix = { word, strcspn(word, "0123456789") };
-	unsigned labels = bit_of(artifact_named(word));
+	unsigned labels = bit_of(kind_named(word));
 
-	for (const struct artifact *row = artifacts; row < artifacts + ARTIFACT_COUNT; row++)
-		if (artifact_is_cited_as(row, prefix))
+	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
+		if (kind_is_cited_as(row, prefix))
 			labels |= bit_of(row);
 	return labels;
 }
@@ -70,7 +70,7 @@ static unsigned label_of_path(const struct setting *at, const char *typed)
 	/* This finds plan.yaml of any project, the older PLAN.md, and entities/plan/. */
 	g_auto(GStrv) parts = g_strsplit_set(after, "/.", -1);
 	for (char **part = parts; *part && !label && strcmp(*part, "archive"); part++)
-		label = bit_of(artifact_named(*part));
+		label = bit_of(kind_named(*part));
 	return label ? label : 1u << LABEL_FOLDER;
 }
 

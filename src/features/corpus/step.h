@@ -12,8 +12,8 @@ enum step_kind {
 };
 
 /* Beside the ids of artifacts: the memory folder as a whole. */
-#define LABEL_FOLDER ARTIFACT_COUNT
-#define LABEL_COUNT (ARTIFACT_COUNT + 1)
+#define LABEL_FOLDER KIND_COUNT
+#define LABEL_COUNT (KIND_COUNT + 1)
 
 struct startup_step {
 	enum step_kind kind;

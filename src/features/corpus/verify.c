@@ -48,7 +48,7 @@ static void find(struct judge *judge, const struct rule *rule, const char *forma
 	findings_add(verdict->findings, rule, judge->name, judge->where, "%s", message);
 }
 
-static void judge_fields(struct judge *judge, const cJSON *object, const char *prefix,
+static void check_fields(struct judge *judge, const cJSON *object, const char *prefix,
 			 const struct corpus_field *fields)
 {
 	for (const struct corpus_field *field = fields; field->key; field++) {
@@ -58,7 +58,7 @@ static void judge_fields(struct judge *judge, const cJSON *object, const char *p
 	}
 }
 
-static void judge_secrets(struct judge *judge, const cJSON *value)
+static void check_secrets(struct judge *judge, const cJSON *value)
 {
 	struct scan_hit hit;
 	const cJSON *inner;
@@ -66,11 +66,11 @@ static void judge_secrets(struct judge *judge, const cJSON *value)
 	if (cJSON_IsString(value) && scan_first(slice_of(value->valuestring), SCAN_SECRETS, &hit))
 		find(judge, &secret_rule, "this record holds %s", hit.what);
 	cJSON_ArrayForEach(inner, value)
-		judge_secrets(judge, inner);
+		check_secrets(judge, inner);
 }
 
 /* Ids need only differ within a runtime. */
-static void judge_identity(struct judge *judge, const cJSON *record)
+static void check_identity(struct judge *judge, const cJSON *record)
 {
 	const char *runtime = json_string(record, "runtime"),
 		   *id = json_string(record, "source_id");
@@ -84,7 +84,7 @@ static void judge_identity(struct judge *judge, const cJSON *record)
 		g_hash_table_add(judge->runtimes, g_strdup(runtime));
 }
 
-static void judge_record(const cJSON *record, struct position where, void *data)
+static void check_record(const cJSON *record, struct position where, void *data)
 {
 	struct judge *judge = data;
 	const cJSON *payload = json_member(record, "data");
@@ -95,22 +95,22 @@ static void judge_record(const cJSON *record, struct position where, void *data)
 		find(judge, &field_rule, "this record is not an object");
 		return;
 	}
-	judge_fields(judge, record, "", provenance_fields);
-	judge_identity(judge, record);
-	judge_secrets(judge, payload);
+	check_fields(judge, record, "", provenance_fields);
+	check_identity(judge, record);
+	check_secrets(judge, payload);
 	for (enum family_id family = 0; family < FAMILY_COUNT; family++) {
 		if (!json_member_is(record, "source_kind", family_names[family]))
 			continue;
 		judge->verdict->counts[family]++;
 		if (cJSON_IsObject(payload))
-			judge_fields(judge, payload, "data.", data_fields[family]);
+			check_fields(judge, payload, "data.", data_fields[family]);
 	}
 	if (json_member_is(payload, "doc_type", "claude_memory") &&
 	    json_member_is(payload, "scope", "global"))
 		find(judge, &field_rule, "'data.scope' of a claude_memory is not project");
 }
 
-static void judge_member(const char *key, const cJSON *value, struct position where, void *data)
+static void check_member(const char *key, const cJSON *value, struct position where, void *data)
 {
 	struct judge *judge = data;
 	bool is_records = !strcmp(key, "records");
@@ -130,7 +130,7 @@ static void judge_member(const char *key, const cJSON *value, struct position wh
 	}
 }
 
-static void judge_count(struct judge *judge, const cJSON *object, const char *prefix,
+static void check_count(struct judge *judge, const cJSON *object, const char *prefix,
 			const char *key, size_t actual)
 {
 	const cJSON *told = json_member(object, key);
@@ -140,19 +140,19 @@ static void judge_count(struct judge *judge, const cJSON *object, const char *pr
 		     told->valuedouble, actual);
 }
 
-static void judge_family(struct judge *judge, const cJSON *families, enum family_id id)
+static void check_family(struct judge *judge, const cJSON *families, enum family_id id)
 {
 	const struct corpus_field field = { .key = family_names[id], .type = CORPUS_OBJECT };
 	const cJSON *family = json_member(families, field.key);
 	g_autofree char *prefix = g_strdup_printf("metadata.families.%s.", field.key);
 	size_t count = judge->verdict->counts[id];
 
-	judge_fields(judge, families, "metadata.families.",
+	check_fields(judge, families, "metadata.families.",
 		     (const struct corpus_field[]){ field, { 0 } });
 	if (!cJSON_IsObject(family))
 		return;
-	judge_fields(judge, family, prefix, family_fields);
-	judge_count(judge, family, prefix, "count", count);
+	check_fields(judge, family, prefix, family_fields);
+	check_count(judge, family, prefix, "count", count);
 	if (json_member_is(family, "status", "missing") && count)
 		find(judge, &count_rule, "'%sstatus' is missing, but the family has records",
 		     prefix);
@@ -160,7 +160,7 @@ static void judge_family(struct judge *judge, const cJSON *families, enum family
 		find(judge, &field_rule, "'%serror' is given, but the status is ok", prefix);
 }
 
-static void judge_runtimes(struct judge *judge, const cJSON *listed)
+static void check_runtimes(struct judge *judge, const cJSON *listed)
 {
 	const cJSON *name;
 
@@ -176,7 +176,7 @@ static void judge_runtimes(struct judge *judge, const cJSON *listed)
 		     *runtime);
 }
 
-static void judge_metadata(struct judge *judge)
+static void check_metadata(struct judge *judge)
 {
 	const cJSON *metadata = judge->metadata, *families = json_member(metadata, "families");
 
@@ -188,12 +188,12 @@ static void judge_metadata(struct judge *judge)
 		     metadata ? "not an object" : "missing");
 		return;
 	}
-	judge_fields(judge, metadata, "metadata.", metadata_fields);
-	judge_count(judge, metadata, "metadata.", "total_records", judge->verdict->records);
+	check_fields(judge, metadata, "metadata.", metadata_fields);
+	check_count(judge, metadata, "metadata.", "total_records", judge->verdict->records);
 	for (enum family_id id = 0; cJSON_IsObject(families) && id < FAMILY_COUNT; id++)
-		judge_family(judge, families, id);
+		check_family(judge, families, id);
 	if (cJSON_IsArray(json_member(metadata, "runtimes")))
-		judge_runtimes(judge, json_member(metadata, "runtimes"));
+		check_runtimes(judge, json_member(metadata, "runtimes"));
 }
 
 void corpus_verdict_free(struct corpus_verdict *verdict)
@@ -213,14 +213,14 @@ struct corpus_verdict *corpus_verify(int fd, const char *name, GError **err)
 	g_autoptr(CorpusVerdict) verdict = g_new0(struct corpus_verdict, 1);
 	g_autoptr(GError) failure = NULL;
 	struct judge judge = { .verdict = verdict, .name = name, .ids = ids, .runtimes = runtimes };
-	const struct corpus_visitor visitor = { judge_member, judge_record, &judge };
+	const struct corpus_visitor visitor = { check_member, check_record, &judge };
 	struct stat status;
 
 	verdict->findings = findings_new();
 	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_mode & (S_IRGRP | S_IROTH))
 		find(&judge, &private_rule, "other users may read this file");
 	if (corpus_parse(fd, &visitor, &failure)) {
-		judge_metadata(&judge);
+		check_metadata(&judge);
 	} else if (failure->code == ERROR_REFUSED) {
 		judge.where = error_position(failure);
 		find(&judge, &syntax_rule, "%s", failure->message);

@@ -69,12 +69,13 @@ static char *count_excess(GHashTable *seats, const struct card *card,
 	return NULL;
 }
 
-static bool demote(struct draft *draft, const struct card *card, const char *reason, cJSON *changes,
-		   GError **err)
+static bool demote(struct transaction *transaction, const struct card *card, const char *reason,
+		   cJSON *changes, GError **err)
 {
 	remark_add(changes, card->id, "demoted", "%s", reason);
-	return card->class == CARD_LESSON ? lesson_set_standing(draft, card, reason, err)
-					  : card_update(draft, card, NULL, QUARANTINE_FOLDER, err);
+	return card->class == CARD_LESSON
+		       ? lesson_set_standing(transaction, card, reason, err)
+		       : card_update(transaction, card, NULL, QUARANTINE_FOLDER, err);
 }
 
 static GArray *rank(const GPtrArray *cards, const char *spared, size_t *staying_size)
@@ -93,10 +94,10 @@ static GArray *rank(const GPtrArray *cards, const char *spared, size_t *staying_
 	return claims;
 }
 
-bool budget_keep(struct draft *draft, const struct evidence_limits *limits, const char *spared,
-		 cJSON *changes, GError **err)
+bool budget_keep(struct transaction *transaction, const struct evidence_limits *limits,
+		 const char *spared, cJSON *changes, GError **err)
 {
-	g_autoptr(GPtrArray) cards = cards_load(draft->files, err);
+	g_autoptr(GPtrArray) cards = cards_load(transaction->files, err);
 	g_autoptr(GHashTable) seats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	size_t size, room = limits->kilobytes << 10;
 
@@ -116,7 +117,7 @@ bool budget_keep(struct draft *draft, const struct evidence_limits *limits, cons
 			continue;
 		if (!reason && (size += claim->card->size) > room && !hopeless)
 			reason = g_strdup_printf("over the budget of %zu KiB", limits->kilobytes);
-		if (reason && !demote(draft, claim->card, reason, changes, err))
+		if (reason && !demote(transaction, claim->card, reason, changes, err))
 			return false;
 	}
 	return true;

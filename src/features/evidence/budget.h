@@ -8,5 +8,5 @@
  * Demotes the least confirmed lessons and quarantines the least followed conventions until each
  * limit holds, and adds that to `changes`. The card at `spared`, which may be NULL, stays.
  */
-bool budget_keep(struct draft *draft, const struct evidence_limits *limits, const char *spared,
-		 cJSON *changes, GError **err);
+bool budget_keep(struct transaction *transaction, const struct evidence_limits *limits,
+		 const char *spared, cJSON *changes, GError **err);

@@ -173,29 +173,30 @@ struct yml_edit *card_edit(const struct card *card, const cJSON *fields, GError 
 	return edit;
 }
 
-bool card_put(struct draft *draft, const struct card *card, struct yml_edit *edit, const char *body,
-	      const char *path, GError **err)
+bool card_put(struct transaction *transaction, const struct card *card, struct yml_edit *edit,
+	      const char *body, const char *path, GError **err)
 {
 	g_autoptr(GBytes) yaml = yml_edit_finish(edit, err);
 
 	if (!yaml)
 		return error_in_file(err, card->path);
-	draft_put(draft, path,
-		  card->markdown ? frontmatter_join(card->markdown, yaml, body)
-				 : g_bytes_ref(yaml));
+	transaction_put(transaction, path,
+			card->markdown ? frontmatter_join(card->markdown, yaml, body)
+				       : g_bytes_ref(yaml));
 	if (strcmp(path, card->path))
-		snapshot_put(draft->files, card->path, NULL);
+		snapshot_put(transaction->files, card->path, NULL);
 	return true;
 }
 
-bool card_update(struct draft *draft, const struct card *card, const cJSON *fields,
+bool card_update(struct transaction *transaction, const struct card *card, const cJSON *fields,
 		 const char *folder, GError **err)
 {
 	g_autoptr(YmlEdit) edit = card_edit(card, fields, err);
 
 	if (!edit)
 		return false;
-	g_autofree char *path = folder ? place_free_path(draft->files, folder, card->path, err)
-				       : g_strdup(card->path);
-	return path && card_put(draft, card, edit, NULL, path, err);
+	g_autofree char *path =
+		folder ? place_free_path(transaction->files, folder, card->path, err)
+		       : g_strdup(card->path);
+	return path && card_put(transaction, card, edit, NULL, path, err);
 }

@@ -57,8 +57,8 @@ double card_number(const struct card *card, const char *key);
 /* Starts an edit that sets `fields`, as frontmatter_update() does. Refuses a broken card. */
 struct yml_edit *card_edit(const struct card *card, const cJSON *fields, GError **err);
 /* Ends it, and puts the card at `path` instead of where it was. `body` may be NULL. */
-bool card_put(struct draft *draft, const struct card *card, struct yml_edit *edit, const char *body,
-	      const char *path, GError **err);
+bool card_put(struct transaction *transaction, const struct card *card, struct yml_edit *edit,
+	      const char *body, const char *path, GError **err);
 /* Both in one step. It moves to `folder` unless that is NULL. */
-bool card_update(struct draft *draft, const struct card *card, const cJSON *fields,
+bool card_update(struct transaction *transaction, const struct card *card, const cJSON *fields,
 		 const char *folder, GError **err);

@@ -63,7 +63,7 @@ static bool each_has(const struct yml_node *list, const char *key)
 	return yml_is(list, YML_SEQUENCE);
 }
 
-static void judge_convention(const struct card *card, GPtrArray *findings)
+static void check_convention(const struct card *card, GPtrArray *findings)
 {
 	require(card, "observed_n", yml_number(yml_get(card->fields, "observed_n")) > 0,
 		"is not a count above 0", findings);
@@ -75,7 +75,7 @@ static void judge_convention(const struct card *card, GPtrArray *findings)
 		"names nothing", findings);
 }
 
-static void judge_lesson(const struct card *card, GPtrArray *findings)
+static void check_lesson(const struct card *card, GPtrArray *findings)
 {
 	require(card, "symptom", has_text(card, "symptom"), "is empty", findings);
 	require(card, "hypothesis", has_text(card, "hypothesis"), "is empty", findings);
@@ -88,7 +88,7 @@ static void judge_lesson(const struct card *card, GPtrArray *findings)
 }
 
 /* The faults of a card's own text: its fields, and what the scanner finds. */
-static void card_judge(const struct card *card, GPtrArray *findings)
+static void card_check(const struct card *card, GPtrArray *findings)
 {
 	const struct yml_node *sources = yml_get(card->fields, "sources");
 
@@ -97,15 +97,15 @@ static void card_judge(const struct card *card, GPtrArray *findings)
 			     error_position(card->broken), "%s", card->broken->message);
 		return;
 	}
-	gate_judge(card->path, card->markdown ? card->markdown->text : card->doc->text,
+	gate_check(card->path, card->markdown ? card->markdown->text : card->doc->text,
 		   card->doc->root, GATED, evidence_rules, findings);
 	if (card->class == CARD_STANDARD)
 		require(card, "sources", yml_count(sources) && each_has(sources, "path"),
 			"is not a list of which each item has a path", findings);
 	else if (card->class == CARD_CONVENTION)
-		judge_convention(card, findings);
+		check_convention(card, findings);
 	else if (card->class == CARD_LESSON)
-		judge_lesson(card, findings);
+		check_lesson(card, findings);
 	else
 		require(card, "entries", each_has(yml_get(card->fields, "entries"), "id"),
 			"is not a list of which each item has an id", findings);
@@ -115,7 +115,7 @@ bool card_accept(const struct card *card, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
 
-	card_judge(card, findings);
+	card_check(card, findings);
 	for_each_ptr(const struct finding, finding, findings)
 		if (finding->level == LEVEL_ERROR)
 			return error_refuse(err, "%s [%s]", finding->message, finding->rule->id);
@@ -123,7 +123,7 @@ bool card_accept(const struct card *card, GError **err)
 }
 
 /* A convention that was approved and has since slipped is flagged, and may be committed so. */
-static bool judge_standing(struct snapshot *files, const struct card *card, GPtrArray *findings,
+static bool check_standing(struct snapshot *files, const struct card *card, GPtrArray *findings,
 			   GError **err)
 {
 	struct evidence_limits limits;
@@ -148,17 +148,17 @@ static bool judge_standing(struct snapshot *files, const struct card *card, GPtr
 	return true;
 }
 
-static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
-		  GError **err)
+static bool run(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
+		GError **err)
 {
 	g_autoptr(Card) card = card_parse(path, text);
 
 	if (intake_is_path(path))
-		gate_judge(path, slice_of_bytes(text), NULL, GATED, evidence_rules, findings);
+		gate_check(path, slice_of_bytes(text), NULL, GATED, evidence_rules, findings);
 	if (!card)
 		return true;
-	card_judge(card, findings);
-	return !card->in_force || judge_standing(files, card, findings, err);
+	card_check(card, findings);
+	return !card->in_force || check_standing(files, card, findings, err);
 }
 
 static bool wants(const char *path)
@@ -171,5 +171,5 @@ const struct checker evidence_checker = {
 	.rule_count = G_N_ELEMENTS(evidence_rules),
 	.folders = ARGS(EVIDENCE_FOLDER, STANDARDS_FOLDER),
 	.wants = wants,
-	.judge = judge,
+	.run = run,
 };

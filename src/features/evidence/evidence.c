@@ -50,17 +50,19 @@ static bool would_be_sound(struct snapshot *files, const cJSON *record, GError *
 	return card && card_accept(card, err);
 }
 
-cJSON *evidence_submit(struct draft *draft, const cJSON *fields, GError **err)
+cJSON *evidence_submit(struct transaction *transaction, const cJSON *fields, GError **err)
 {
 	g_autoptr(cJSON) record = intake_record(fields);
 
-	if (!admit(draft->repo, record, err) || !would_be_sound(draft->files, record, err))
+	if (!admit(transaction->repo, record, err) ||
+	    !would_be_sound(transaction->files, record, err))
 		return NULL;
-	g_autoptr(GPtrArray) pending = intake_load(draft->files, NULL, err);
+	g_autoptr(GPtrArray) pending = intake_load(transaction->files, NULL, err);
 	if (!pending)
 		return NULL;
 	const struct intake_item *twin = intake_twin(pending, record);
-	if (!twin && (!check_room(draft->repo, pending, err) || !intake_put(draft, record, err)))
+	if (!twin &&
+	    (!check_room(transaction->repo, pending, err) || !intake_put(transaction, record, err)))
 		return NULL;
 	cJSON *receipt = cJSON_CreateObject();
 	cJSON_AddStringToObject(receipt, "id", twin ? twin->id : json_string(record, "id"));
@@ -99,56 +101,57 @@ static bool gather_entry(const GPtrArray *pending, const struct intake_item *ite
 			    ENTRY_PATHS);
 }
 
-static char *promote_item(struct draft *draft, const GPtrArray *pending,
+static char *promote_item(struct transaction *transaction, const GPtrArray *pending,
 			  const struct intake_item *item, GError **err)
 {
 	g_autoptr(cJSON) record = cJSON_Duplicate(item->record, true);
 
 	if ((item->class == CARD_ENTRIES && !gather_entry(pending, item, record, err)) ||
-	    !admit(draft->repo, record, err))
+	    !admit(transaction->repo, record, err))
 		return NULL;
-	g_autoptr(Card) card = card_draw(draft->files, record, err);
+	g_autoptr(Card) card = card_draw(transaction->files, record, err);
 	if (!card)
 		return NULL;
-	snapshot_put(draft->files, card->path,
+	snapshot_put(transaction->files, card->path,
 		     card->markdown ? card->markdown->plain : card->yaml->plain);
 	for_each_ptr(const struct intake_item, other, pending)
 		if ((other == item || same_entry(item, other)) &&
-		    !intake_close(draft, other, card->id, err))
+		    !intake_close(transaction, other, card->id, err))
 			return NULL;
 	return g_strdup(card->path);
 }
 
-static bool reaffirm_convention(struct draft *draft, const struct card *card, GError **err)
+static bool reaffirm_convention(struct transaction *transaction, const struct card *card,
+				GError **err)
 {
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
 	cJSON_AddNullToObject(fields, REVIEW_KEY);
-	return convention_recount(draft->repo, card, fields, err) &&
-	       card_update(draft, card, fields, card->in_force ? NULL : APPROVED_FOLDER, err);
+	return convention_recount(transaction->repo, card, fields, err) &&
+	       card_update(transaction, card, fields, card->in_force ? NULL : APPROVED_FOLDER, err);
 }
 
-static bool reaffirm(struct draft *draft, const struct card *card, GError **err)
+static bool reaffirm(struct transaction *transaction, const struct card *card, GError **err)
 {
 	switch (card->class) {
 	case CARD_STANDARD:
-		return standard_refresh(draft, card, true, err);
+		return standard_refresh(transaction, card, true, err);
 	case CARD_CONVENTION:
-		return reaffirm_convention(draft, card, err);
+		return reaffirm_convention(transaction, card, err);
 	case CARD_LESSON:
-		return lesson_set_standing(draft, card, NULL, err);
+		return lesson_set_standing(transaction, card, NULL, err);
 	default:
 		return error_refuse(err, "review its entries, and set 'last_validated' in each");
 	}
 }
 
 /* The card is the first thing that the draft changes, wherever it ends up. */
-static char *promote_card(struct draft *draft, const char *name, GError **err)
+static char *promote_card(struct transaction *transaction, const char *name, GError **err)
 {
-	g_autoptr(Card) card = card_find(draft->files, name, err);
+	g_autoptr(Card) card = card_find(transaction->files, name, err);
 
-	return card && reaffirm(draft, card, err)
-		       ? g_strdup(snapshot_edited(draft->files)->pdata[0])
+	return card && reaffirm(transaction, card, err)
+		       ? g_strdup(snapshot_edited(transaction->files)->pdata[0])
 		       : NULL;
 }
 
@@ -165,16 +168,16 @@ static bool check_standing(struct snapshot *files, const char *path,
 			    reason ? reason : "it is a hypothesis");
 }
 
-static char *diff_cards(struct draft *draft, GError **err)
+static char *diff_cards(struct transaction *transaction, GError **err)
 {
 	g_autoptr(GString) all = g_string_new(NULL);
 	GBytes *before, *after;
 
-	for_each_ptr(const char, path, snapshot_edited(draft->files)) {
+	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
 		if (card_class_of(path) == NO_CARD)
 			continue;
-		if (!snapshot_read(draft->before, path, &before, err) ||
-		    !snapshot_read(draft->files, path, &after, err))
+		if (!snapshot_read(transaction->before, path, &before, err) ||
+		    !snapshot_read(transaction->files, path, &after, err))
 			return NULL;
 		g_autofree char *diff =
 			lines_diff(path, slice_of_bytes(before), slice_of_bytes(after), err);
@@ -223,39 +226,41 @@ static cJSON *list_similar(struct repo *repo, const GPtrArray *pending,
 	return similar;
 }
 
-cJSON *evidence_promote(struct draft *draft, const char *name, GError **err)
+cJSON *evidence_promote(struct transaction *transaction, const char *name, GError **err)
 {
-	g_autoptr(GPtrArray) pending = intake_load(draft->files, NULL, err);
+	g_autoptr(GPtrArray) pending = intake_load(transaction->files, NULL, err);
 	g_autoptr(cJSON) report = cJSON_CreateObject();
 	struct evidence_limits limits;
 
-	if (!pending || !evidence_limits_load(draft->repo, &limits, err))
+	if (!pending || !evidence_limits_load(transaction->repo, &limits, err))
 		return NULL;
 	const struct intake_item *item = intake_find(pending, name);
-	g_autofree char *path =
-		item ? promote_item(draft, pending, item, err) : promote_card(draft, name, err);
-	if (!path || !check_standing(draft->files, path, &limits, err))
+	g_autofree char *path = item ? promote_item(transaction, pending, item, err)
+				     : promote_card(transaction, name, err);
+	if (!path || !check_standing(transaction->files, path, &limits, err))
 		return NULL;
 	cJSON_AddStringToObject(report, "id", name);
 	cJSON_AddStringToObject(report, "path", path);
-	cJSON_AddItemToObject(report, "similar",
-			      list_similar(draft->repo, pending, item, draft->files, path));
-	if (!budget_keep(draft, &limits, path, cJSON_AddArrayToObject(report, "changes"), err))
+	cJSON_AddItemToObject(
+		report, "similar",
+		list_similar(transaction->repo, pending, item, transaction->files, path));
+	if (!budget_keep(transaction, &limits, path, cJSON_AddArrayToObject(report, "changes"),
+			 err))
 		return NULL;
-	g_autofree char *diff = diff_cards(draft, err);
+	g_autofree char *diff = diff_cards(transaction, err);
 	json_add_optional(report, "diff", diff);
 	return diff ? g_steal_pointer(&report) : NULL;
 }
 
-bool evidence_reject(struct draft *draft, const char *name, GError **err)
+bool evidence_reject(struct transaction *transaction, const char *name, GError **err)
 {
-	g_autoptr(GPtrArray) pending = intake_load(draft->files, NULL, err);
+	g_autoptr(GPtrArray) pending = intake_load(transaction->files, NULL, err);
 
 	if (!pending)
 		return false;
 	const struct intake_item *item = intake_find(pending, name);
 	if (item)
-		return intake_close(draft, item, NULL, err);
-	g_autoptr(Card) card = card_find(draft->files, name, err);
-	return card && intake_set_aside(draft, card->path, err);
+		return intake_close(transaction, item, NULL, err);
+	g_autoptr(Card) card = card_find(transaction->files, name, err);
+	return card && intake_set_aside(transaction, card->path, err);
 }

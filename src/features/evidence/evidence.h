@@ -7,13 +7,13 @@
  * Queues an item, if the redactor admits it, its card would be sound, and there is room. Returns
  * { id, duplicate }: one that is pending already is not queued again.
  */
-cJSON *evidence_submit(struct draft *draft, const cJSON *fields, GError **err);
+cJSON *evidence_submit(struct transaction *transaction, const cJSON *fields, GError **err);
 
 /*
  * Makes a card of a pending item; or puts a card back in force, as reviewed. Returns
  * { id, path, diff, similar: [ITEM], changes }, the last being what had to make room for it.
  */
-cJSON *evidence_promote(struct draft *draft, const char *name, GError **err);
+cJSON *evidence_promote(struct transaction *transaction, const char *name, GError **err);
 
 /* Sets a pending item or a card aside. */
-bool evidence_reject(struct draft *draft, const char *name, GError **err);
+bool evidence_reject(struct transaction *transaction, const char *name, GError **err);

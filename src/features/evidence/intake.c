@@ -133,22 +133,22 @@ const struct intake_item *intake_twin(const GPtrArray *items, const cJSON *recor
 }
 
 /* A .gitignore of "*" hides itself as well, so the folder leaves no trace in `git status`. */
-static bool keep_ignored(struct draft *draft, const char *folder, GError **err)
+static bool keep_ignored(struct transaction *transaction, const char *folder, GError **err)
 {
 	static struct pattern everything = { .source = "(?m)^\\*\\r?$" };
 	g_autofree char *path = g_strconcat(folder, "/.gitignore", NULL);
 	GBytes *old;
 
-	if (!snapshot_read(draft->files, path, &old, err))
+	if (!snapshot_read(transaction->files, path, &old, err))
 		return false;
 	if (pattern_matches(&everything, slice_of_bytes(old)))
 		return true;
 	GString *text = g_string_new("*\n");
 	string_add(text, slice_of_bytes(old));
-	return draft_put(draft, path, g_string_free_to_bytes(text));
+	return transaction_put(transaction, path, g_string_free_to_bytes(text));
 }
 
-bool intake_put(struct draft *draft, const cJSON *record, GError **err)
+bool intake_put(struct transaction *transaction, const cJSON *record, GError **err)
 {
 	const char *origin = json_string(record, "origin");
 	g_autofree char *writer = words_slug(origin ? origin : "", "agent");
@@ -156,34 +156,34 @@ bool intake_put(struct draft *draft, const cJSON *record, GError **err)
 	g_autofree char *path = g_strdup_printf(INTAKE_FOLDER "/signals-%.7s-%s-%s.jsonl",
 						json_string(record, "ts"), writer, hex);
 
-	if (!keep_ignored(draft, INTAKE_FOLDER, err))
+	if (!keep_ignored(transaction, INTAKE_FOLDER, err))
 		return false;
 	GString *line = g_string_new(NULL);
 	jsonl_add(line, record);
-	return draft_put(draft, path, g_string_free_to_bytes(line));
+	return transaction_put(transaction, path, g_string_free_to_bytes(line));
 }
 
-bool intake_set_aside(struct draft *draft, const char *path, GError **err)
+bool intake_set_aside(struct transaction *transaction, const char *path, GError **err)
 {
 	g_autofree char *aside =
-		place_free_path(draft->files, EPHEMERAL_FOLDER "/rejected", path, err);
+		place_free_path(transaction->files, EPHEMERAL_FOLDER "/rejected", path, err);
 	GBytes *text;
 
-	if (!aside || !keep_ignored(draft, EPHEMERAL_FOLDER, err) ||
-	    !snapshot_read(draft->files, path, &text, err))
+	if (!aside || !keep_ignored(transaction, EPHEMERAL_FOLDER, err) ||
+	    !snapshot_read(transaction->files, path, &text, err))
 		return false;
-	snapshot_put(draft->files, aside, text);
-	snapshot_put(draft->files, path, NULL);
+	snapshot_put(transaction->files, aside, text);
+	snapshot_put(transaction->files, path, NULL);
 	return true;
 }
 
-bool intake_close(struct draft *draft, const struct intake_item *item, const char *promoted_to,
-		  GError **err)
+bool intake_close(struct transaction *transaction, const struct intake_item *item,
+		  const char *promoted_to, GError **err)
 {
 	if (item->alone && !promoted_to)
-		return intake_set_aside(draft, item->file, err);
+		return intake_set_aside(transaction, item->file, err);
 	if (item->alone) {
-		snapshot_put(draft->files, item->file, NULL);
+		snapshot_put(transaction->files, item->file, NULL);
 		return true;
 	}
 	/* Others append to a shared file without our lock, so it is never rewritten. */
@@ -194,5 +194,5 @@ bool intake_close(struct draft *draft, const struct intake_item *item, const cha
 	cJSON_AddStringToObject(closing, "origin", "review");
 	cJSON_AddStringToObject(closing, "supersedes", item->id);
 	json_add_optional(closing, "promoted_to", promoted_to);
-	return intake_put(draft, closing, err);
+	return intake_put(transaction, closing, err);
 }

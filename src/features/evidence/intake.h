@@ -28,11 +28,11 @@ const struct intake_item *intake_find(const GPtrArray *items, const char *id);
 cJSON *intake_record(const cJSON *fields);
 /* The pending item that says the same as `record`, whoever said it; or NULL. */
 const struct intake_item *intake_twin(const GPtrArray *items, const cJSON *record);
-bool intake_put(struct draft *draft, const cJSON *record, GError **err);
+bool intake_put(struct transaction *transaction, const cJSON *record, GError **err);
 
 /* Takes it off the queue, as `promoted_to` that card or, for NULL, as rejected. */
-bool intake_close(struct draft *draft, const struct intake_item *item, const char *promoted_to,
-		  GError **err);
+bool intake_close(struct transaction *transaction, const struct intake_item *item,
+		  const char *promoted_to, GError **err);
 
 /* Moves a file among the rejected, which git ignores too, since no commit may hold its text. */
-bool intake_set_aside(struct draft *draft, const char *path, GError **err);
+bool intake_set_aside(struct transaction *transaction, const char *path, GError **err);

@@ -110,8 +110,8 @@ static char *body_with_row(struct slice body, const char *const *cells)
 	return g_string_free(text, false);
 }
 
-bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_event event, long day,
-		    const char *context, GError **err)
+bool lesson_observe(struct transaction *transaction, const struct card *card,
+		    enum lesson_event event, long day, const char *context, GError **err)
 {
 	const struct yml_node *list = yml_get(card->fields, "history");
 	struct day_text date = day_format(day);
@@ -128,7 +128,7 @@ bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_ev
 	    day > day_parse(card_text(card, "last_confirmed")))
 		cJSON_AddStringToObject(fields, "last_confirmed", date.text);
 	g_autoptr(YmlEdit) edit =
-		redactor_admit(draft->repo, row, err) ? card_edit(card, fields, err) : NULL;
+		redactor_admit(transaction->repo, row, err) ? card_edit(card, fields, err) : NULL;
 	if (!edit)
 		return false;
 	if (list || !card->markdown)
@@ -136,11 +136,11 @@ bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_ev
 				g_steal_pointer(&row), slice_of(""));
 	else
 		body = body_with_row(card->body, ARGS(date.text, event_names[event], context));
-	return card_put(draft, card, edit, body, card->path, err);
+	return card_put(transaction, card, edit, body, card->path, err);
 }
 
-bool lesson_set_standing(struct draft *draft, const struct card *card, const char *reason,
-			 GError **err)
+bool lesson_set_standing(struct transaction *transaction, const struct card *card,
+			 const char *reason, GError **err)
 {
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 
@@ -148,5 +148,5 @@ bool lesson_set_standing(struct draft *draft, const struct card *card, const cha
 	json_add_text(fields, "demoted_because", reason);
 	if (!reason)
 		cJSON_AddStringToObject(fields, "promoted_at", day_format(day_today()).text);
-	return card_update(draft, card, fields, NULL, err);
+	return card_update(transaction, card, fields, NULL, err);
 }

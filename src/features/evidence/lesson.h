@@ -22,9 +22,9 @@ bool lesson_draw(struct snapshot *files, const cJSON *item, cJSON *fields, GStri
 		 GError **err);
 
 /* Adds to its history. Refuses a card of another class. */
-bool lesson_observe(struct draft *draft, const struct card *card, enum lesson_event event, long day,
-		    const char *context, GError **err);
+bool lesson_observe(struct transaction *transaction, const struct card *card,
+		    enum lesson_event event, long day, const char *context, GError **err);
 
 /* Makes it a hypothesis; or, with a NULL `reason`, puts it in force as of today. */
-bool lesson_set_standing(struct draft *draft, const struct card *card, const char *reason,
-			 GError **err);
+bool lesson_set_standing(struct transaction *transaction, const struct card *card,
+			 const char *reason, GError **err);

@@ -222,13 +222,14 @@ static char *refreshed_body(struct splice *cells)
 			       SLICE_ARGS(slice_cut(body, match.end, body.len)));
 }
 
-bool standard_refresh(struct draft *draft, const struct card *card, bool vouched, GError **err)
+bool standard_refresh(struct transaction *transaction, const struct card *card, bool vouched,
+		      GError **err)
 {
 	const struct yml_node *sources = yml_get(card->fields, "sources");
 	g_autoptr(GPtrArray) rows = table_read(card->body, read_columns, NULL);
 	g_autoptr(Splice) cells = splice_new(card->body);
 	g_autoptr(YmlEdit) edit = card_edit(card, NULL, err);
-	struct refresh refresh = { draft->files, card->body, rows, cells, vouched };
+	struct refresh refresh = { transaction->files, card->body, rows, cells, vouched };
 
 	if (!edit)
 		return false;
@@ -237,13 +238,13 @@ bool standard_refresh(struct draft *draft, const struct card *card, bool vouched
 		g_autofree char *hash = NULL;
 		if (!yml_string(yml_get(source, "path")))
 			return error_refuse(err, "a source has no 'path'");
-		if (source_staleness(draft->files, source, &hash) == SOURCES_FRESH)
+		if (source_staleness(transaction->files, source, &hash) == SOURCES_FRESH)
 			continue;
-		if (!read_source(draft->files, path_of(source), err) ||
+		if (!read_source(transaction->files, path_of(source), err) ||
 		    !refresh_rows(&refresh, path_of(source), err))
 			return false;
 		yml_edit_set(edit, source, HASH_KEY, cJSON_CreateString(hash));
 	}
 	g_autofree char *body = refreshed_body(cells);
-	return card_put(draft, card, edit, body, card->path, err);
+	return card_put(transaction, card, edit, body, card->path, err);
 }

@@ -19,4 +19,5 @@ enum staleness standard_staleness(struct snapshot *files, const struct card *car
  * Reads the values and hashes of the stale sources again. Refuses if some value cannot be read,
  * unless a person has `vouched` for the card as it stands.
  */
-bool standard_refresh(struct draft *draft, const struct card *card, bool vouched, GError **err);
+bool standard_refresh(struct transaction *transaction, const struct card *card, bool vouched,
+		      GError **err);

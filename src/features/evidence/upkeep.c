@@ -50,7 +50,7 @@ enum card_state card_state(struct snapshot *files, const struct card *card,
 }
 
 struct pass {
-	struct draft *draft;
+	struct transaction *transaction;
 	struct evidence_limits limits;
 	cJSON *changes;
 };
@@ -59,7 +59,7 @@ typedef bool step(struct pass *pass, const struct card *card, GError **err);
 
 static bool visit(struct pass *pass, step *take, GError **err)
 {
-	g_autoptr(GPtrArray) cards = cards_load(pass->draft->files, err);
+	g_autoptr(GPtrArray) cards = cards_load(pass->transaction->files, err);
 
 	if (!cards)
 		return false;
@@ -77,7 +77,7 @@ static bool demote_if_decayed(struct pass *pass, const struct card *card, GError
 	if (!reason)
 		return true;
 	remark_add(pass->changes, card->id, "demoted", "%s", reason);
-	return lesson_set_standing(pass->draft, card, reason, err);
+	return lesson_set_standing(pass->transaction, card, reason, err);
 }
 
 static bool flag_if_deviating(struct pass *pass, const struct card *card, GError **err)
@@ -93,18 +93,18 @@ static bool flag_if_deviating(struct pass *pass, const struct card *card, GError
 	json_add_text(fields, REVIEW_KEY, reason ? "deviation" : NULL);
 	remark_add(pass->changes, card->id, reason ? "flagged" : "cleared", "%s",
 		   reason ? reason : "the code follows it again");
-	return card_update(pass->draft, card, fields, NULL, err);
+	return card_update(pass->transaction, card, fields, NULL, err);
 }
 
-cJSON *upkeep_decay(struct draft *draft, GError **err)
+cJSON *upkeep_decay(struct transaction *transaction, GError **err)
 {
 	g_autoptr(cJSON) changes = cJSON_CreateArray();
-	struct pass pass = { .draft = draft, .changes = changes };
+	struct pass pass = { .transaction = transaction, .changes = changes };
 
-	return evidence_limits_load(draft->repo, &pass.limits, err) &&
+	return evidence_limits_load(transaction->repo, &pass.limits, err) &&
 			       visit(&pass, demote_if_decayed, err) &&
 			       visit(&pass, flag_if_deviating, err) &&
-			       budget_keep(draft, &pass.limits, NULL, changes, err)
+			       budget_keep(transaction, &pass.limits, NULL, changes, err)
 		       ? g_steal_pointer(&changes)
 		       : NULL;
 }
@@ -118,11 +118,12 @@ static bool refresh(struct pass *pass, const struct card *card, GError **err G_G
 	bool changed = false;
 
 	if (card->class == CARD_CONVENTION)
-		changed = convention_recount(pass->draft->repo, card, figures, &failure) &&
-			  figures->child && card_update(pass->draft, card, figures, NULL, &failure);
+		changed = convention_recount(pass->transaction->repo, card, figures, &failure) &&
+			  figures->child &&
+			  card_update(pass->transaction, card, figures, NULL, &failure);
 	else if (card->class == CARD_STANDARD &&
-		 standard_staleness(pass->draft->files, card, &reason))
-		changed = standard_refresh(pass->draft, card, false, &failure);
+		 standard_staleness(pass->transaction->files, card, &reason))
+		changed = standard_refresh(pass->transaction, card, false, &failure);
 	if (failure)
 		remark_add(pass->changes, card->id, "stale", "%.*s",
 			   (int)strcspn(failure->message, "\n"), failure->message);
@@ -132,13 +133,13 @@ static bool refresh(struct pass *pass, const struct card *card, GError **err G_G
 	return true;
 }
 
-cJSON *upkeep_refresh(struct draft *draft, GError **err)
+cJSON *upkeep_refresh(struct transaction *transaction, GError **err)
 {
 	g_autoptr(cJSON) changes = cJSON_CreateArray();
-	struct pass pass = { .draft = draft, .changes = changes };
+	struct pass pass = { .transaction = transaction, .changes = changes };
 
-	return evidence_limits_load(draft->repo, &pass.limits, err) && visit(&pass, refresh, err) &&
-			       visit(&pass, flag_if_deviating, err)
+	return evidence_limits_load(transaction->repo, &pass.limits, err) &&
+			       visit(&pass, refresh, err) && visit(&pass, flag_if_deviating, err)
 		       ? g_steal_pointer(&changes)
 		       : NULL;
 }

@@ -21,7 +21,7 @@ enum card_state card_state(struct snapshot *files, const struct card *card,
 			   const struct evidence_limits *limits, char **reason);
 
 /* Demotes decayed lessons, flags deviating conventions, and keeps the budgets. */
-cJSON *upkeep_decay(struct draft *draft, GError **err);
+cJSON *upkeep_decay(struct transaction *transaction, GError **err);
 
 /* Reads stale standards again and measures conventions. A failure has the action "stale". */
-cJSON *upkeep_refresh(struct draft *draft, GError **err);
+cJSON *upkeep_refresh(struct transaction *transaction, GError **err);

@@ -8,8 +8,8 @@
 
 #define USUAL_HOME MEMORY_FOLDER "/optimera"
 
-#define OBJECTIVES (&artifacts[ARTIFACT_OBJECTIVE])
-#define EXPERIMENTS (&artifacts[ARTIFACT_EXPERIMENTS])
+#define OBJECTIVES (&kinds[KIND_OBJECTIVE])
+#define EXPERIMENTS (&kinds[KIND_EXPERIMENTS])
 
 char *objective_slug(const char *typed, GError **err)
 {
@@ -55,7 +55,7 @@ struct objective *objective_find(struct repo *repo, const char *name, GError **e
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 	g_autoptr(Layout) layout = layout_load(files, err);
 	g_autoptr(GPtrArray) paths =
-		layout ? layout_list_kind(layout, ARTIFACT_OBJECTIVE, files, err) : NULL;
+		layout ? layout_list_kind(layout, KIND_OBJECTIVE, files, err) : NULL;
 	g_autoptr(Objective) objective = g_new0(struct objective, 1);
 
 	if (!paths)
@@ -79,11 +79,11 @@ void objective_free(struct objective *objective)
 	g_free(objective);
 }
 
-static bool save(struct draft *draft, GPtrArray *notes, GError **err)
+static bool save(struct transaction *transaction, GPtrArray *notes, GError **err)
 {
-	if (!draft_save(draft, err))
+	if (!transaction_save(transaction, err))
 		return false;
-	for_each_ptr(const char, warning, draft->warnings)
+	for_each_ptr(const char, warning, transaction->warnings)
 		g_ptr_array_add(notes, g_strdup(warning));
 	return true;
 }
@@ -205,13 +205,13 @@ static cJSON *describe_try(const struct register_ *reg, const struct row *row)
 	return entry;
 }
 
-static bool enter_last_row(struct draft *draft, const struct objective *objective,
+static bool enter_last_row(struct transaction *transaction, const struct objective *objective,
 			   struct register_ *reg, GError **err)
 {
 	struct row *row = register_last(reg);
 	g_autofree char *path = experiments_file(objective);
 	g_autoptr(cJSON) entry = row->number ? describe_try(reg, row) : describe_baseline(reg, row);
-	long number = record_add(draft, EXPERIMENTS, path, entry, err);
+	long number = record_add(transaction, EXPERIMENTS, path, entry, err);
 
 	if (number != NO_NUMBER)
 		row->entry = number;
@@ -221,12 +221,13 @@ static bool enter_last_row(struct draft *draft, const struct objective *objectiv
 bool objective_begin(struct repo *repo, const struct objective *objective, struct register_ *reg,
 		     const struct purpose *purpose, GPtrArray *notes, GError **err)
 {
-	g_autoptr(Draft) draft = draft_begin(repo, err);
+	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
 	g_autofree char *path = objective_file(objective);
 
-	if (draft && !objective->exists)
-		draft_put(draft, path, describe_objective(reg, purpose));
-	return draft && enter_last_row(draft, objective, reg, err) && save(draft, notes, err);
+	if (transaction && !objective->exists)
+		transaction_put(transaction, path, describe_objective(reg, purpose));
+	return transaction && enter_last_row(transaction, objective, reg, err) &&
+	       save(transaction, notes, err);
 }
 
 /* Takes over both values. */
@@ -250,7 +251,8 @@ static cJSON *target_of(const struct register_ *reg)
 	return shows_metric(reg) ? cJSON_CreateString(signal) : value_to_json(reg->terms.target);
 }
 
-static bool close_header(struct draft *draft, const char *path, const cJSON *evidence, GError **err)
+static bool close_header(struct transaction *transaction, const char *path, const cJSON *evidence,
+			 GError **err)
 {
 	/* The contract calls it target, and agentera's own validator target_ref. */
 	static const char *const copies[][2] = { { "closed_at", "date" },
@@ -258,7 +260,7 @@ static bool close_header(struct draft *draft, const char *path, const cJSON *evi
 						 { "target", "target" },
 						 { "target_ref", "target" },
 						 { "reason", "reason" } };
-	g_autoptr(Log) file = draft_read(draft, OBJECTIVES, path, err);
+	g_autoptr(Log) file = transaction_read(transaction, OBJECTIVES, path, err);
 	const struct yml_node *header = file ? yml_get(file->yml->root, "header") : NULL;
 
 	if (!yml_is(header, YML_MAPPING))
@@ -268,21 +270,21 @@ static bool close_header(struct draft *draft, const char *path, const cJSON *evi
 	for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
 		yml_edit_set(edit, header, copies[i][0],
 			     cJSON_Duplicate(json_member(evidence, copies[i][1]), true));
-	return draft_apply(draft, path, edit, err);
+	return transaction_apply(transaction, path, edit, err);
 }
 
-static bool close_files(struct draft *draft, const struct objective *objective,
+static bool close_files(struct transaction *transaction, const struct objective *objective,
 			const cJSON *evidence, GError **err)
 {
 	g_autofree char *path = objective_file(objective);
 	g_autofree char *log_path = experiments_file(objective);
-	g_autoptr(Log) log = draft_read(draft, EXPERIMENTS, log_path, err);
+	g_autoptr(Log) log = transaction_read(transaction, EXPERIMENTS, log_path, err);
 
-	if (!log || !close_header(draft, path, evidence, err))
+	if (!log || !close_header(transaction, path, evidence, err))
 		return false;
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	yml_edit_set(edit, log->yml->root, "closure", cJSON_Duplicate(evidence, true));
-	return draft_apply(draft, log_path, edit, err);
+	return transaction_apply(transaction, log_path, edit, err);
 }
 
 /* A try that was cut short may have got this far. */
@@ -301,20 +303,21 @@ bool objective_record(struct repo *repo, const struct objective *objective, stru
 		      GError **err)
 {
 	g_autofree char *path = experiments_file(objective);
-	g_autoptr(Draft) draft = draft_begin(repo, err);
-	g_autoptr(Log) log = draft ? draft_read(draft, EXPERIMENTS, path, err) : NULL;
+	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
+	g_autoptr(Log) log =
+		transaction ? transaction_read(transaction, EXPERIMENTS, path, err) : NULL;
 
-	if (!log ||
-	    (!is_entered(log, register_last(reg)) && !enter_last_row(draft, objective, reg, err)))
+	if (!log || (!is_entered(log, register_last(reg)) &&
+		     !enter_last_row(transaction, objective, reg, err)))
 		return false;
 	if (register_ending(reg) == ENDED_AT_TARGET && !objective->closed) {
 		g_autoptr(cJSON) evidence =
 			evidence_new(value_to_json(value_of(reg, register_best(reg))),
 				     target_of(reg), "The target was reached.");
-		if (!close_files(draft, objective, evidence, err))
+		if (!close_files(transaction, objective, evidence, err))
 			return false;
 	}
-	return draft_save(draft, err);
+	return transaction_save(transaction, err);
 }
 
 static cJSON *last_standing_value(const struct log *log, const struct register_ *reg)
@@ -341,8 +344,9 @@ bool objective_close(struct repo *repo, const struct objective *objective,
 		     GPtrArray *notes, GError **err)
 {
 	g_autofree char *path = experiments_file(objective);
-	g_autoptr(Draft) draft = draft_begin(repo, err);
-	g_autoptr(Log) log = draft ? draft_read(draft, EXPERIMENTS, path, err) : NULL;
+	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
+	g_autoptr(Log) log =
+		transaction ? transaction_read(transaction, EXPERIMENTS, path, err) : NULL;
 
 	if (!log)
 		return false;
@@ -352,5 +356,5 @@ bool objective_close(struct repo *repo, const struct objective *objective,
 		return error_hint(err, "give it with --final-value");
 	}
 	g_autoptr(cJSON) evidence = evidence_new(value, target_of(reg), reason);
-	return close_files(draft, objective, evidence, err) && save(draft, notes, err);
+	return close_files(transaction, objective, evidence, err) && save(transaction, notes, err);
 }

@@ -42,7 +42,7 @@ static void flag(const struct learning *learning, const char *key, const char *f
 		     "'%s' %s", key, fault);
 }
 
-void learning_judge_fitness(const struct learning *learning, GPtrArray *findings)
+void learning_check_fitness(const struct learning *learning, GPtrArray *findings)
 {
 	if (learning->broken) {
 		struct position where = error_position(learning->broken);
@@ -55,14 +55,14 @@ void learning_judge_fitness(const struct learning *learning, GPtrArray *findings
 				"the header is YAML: quote a value that starts with '*' or holds ': '");
 		return;
 	}
-	gate_judge(learning->path, learning->file->text, learning->header, GATED, learning_rules,
+	gate_check(learning->path, learning->file->text, learning->header, GATED, learning_rules,
 		   findings);
 	if (!slice_trim(learning->file->body).len)
 		findings_add(findings, &learning_rules[SCHEMA], learning->path,
 			     (struct position){ 0 }, "has no body");
 }
 
-static void judge_old_keys(const struct learning *learning, GPtrArray *findings)
+static void check_old_keys(const struct learning *learning, GPtrArray *findings)
 {
 	static const struct {
 		const char *key, *fault;
@@ -90,7 +90,7 @@ static bool id_holds(const struct learning *learning)
 	return pattern_matches(&shape, slice_of(learning->id));
 }
 
-static void judge_field(const struct learning *learning, const char *key, bool holds,
+static void check_field(const struct learning *learning, const char *key, bool holds,
 			const char *fault, GPtrArray *findings)
 {
 	if (yml_is_null(yml_get(learning->header, key)))
@@ -99,37 +99,37 @@ static void judge_field(const struct learning *learning, const char *key, bool h
 		flag(learning, key, fault, findings);
 }
 
-static void judge_header(const struct learning *learning, GPtrArray *findings)
+static void check_header(const struct learning *learning, GPtrArray *findings)
 {
 	const struct yml_node *header = learning->header;
 	const char *confidence = yml_string(yml_get(header, "confidence"));
 	g_autofree char *home = g_strdup_printf(LEARNINGS_FOLDER "/%s.md", learning->id);
 
-	judge_field(learning, "id", id_holds(learning), "is not YYYY-MM-DD-slug", findings);
+	check_field(learning, "id", id_holds(learning), "is not YYYY-MM-DD-slug", findings);
 	if (id_holds(learning) && strcmp(home, learning->path))
 		flag(learning, "id", "differs from the name of the file", findings);
-	judge_field(learning, "topic", *learning->topic && yml_string(yml_get(header, "topic")),
+	check_field(learning, "topic", *learning->topic && yml_string(yml_get(header, "topic")),
 		    "is not one topic", findings);
-	judge_field(learning, "applies-to", *learning->applies_to, "names no path", findings);
-	judge_field(learning, "confidence", schema_word_among(confidence, confidence_names),
+	check_field(learning, "applies-to", *learning->applies_to, "names no path", findings);
+	check_field(learning, "confidence", schema_word_among(confidence, confidence_names),
 		    "is not high, medium or low", findings);
-	judge_field(learning, "created", learning->created != NO_DAY, "is not a date, YYYY-MM-DD",
+	check_field(learning, "created", learning->created != NO_DAY, "is not a date, YYYY-MM-DD",
 		    findings);
 	if (yml_is(yml_get(header, "supersedes"), YML_MAPPING))
 		flag(learning, "supersedes", "is not a list of ids", findings);
 	if (learning->file->header->repeated_keys->len)
 		findings_add(findings, &learning_rules[SCHEMA], learning->path,
 			     (struct position){ 0 }, "the header repeats a key");
-	judge_old_keys(learning, findings);
+	check_old_keys(learning, findings);
 }
 
-void learning_judge(struct learning *learning, GPtrArray *findings)
+void learning_check(struct learning *learning, GPtrArray *findings)
 {
-	if (!learning_vet(learning))
-		learning_judge_fitness(learning, findings);
+	if (!learning_admit(learning))
+		learning_check_fitness(learning, findings);
 	if (learning->broken)
 		return;
-	judge_header(learning, findings);
+	check_header(learning, findings);
 	struct position where = position_of(learning, "integrity");
 	if (learning->integrity == INTEGRITY_MISSING)
 		findings_add(findings, &learning_rules[UNSTAMPED], learning->path, where,
@@ -139,28 +139,28 @@ void learning_judge(struct learning *learning, GPtrArray *findings)
 			     "the body does not match its hash, so its confidence reads as low");
 }
 
-static bool judge_index(struct snapshot *files, GBytes *text, GPtrArray *findings, GError **err)
+static bool check_index(struct snapshot *files, GBytes *text, GPtrArray *findings, GError **err)
 {
 	g_autoptr(GPtrArray) learnings = learnings_load(files, err);
 
 	if (!learnings)
 		return false;
-	gate_judge(LEARNINGS_INDEX, slice_of_bytes(text), NULL, GATED, learning_rules, findings);
+	gate_check(LEARNINGS_INDEX, slice_of_bytes(text), NULL, GATED, learning_rules, findings);
 	if (!learning_index_is_current(text, learnings))
 		findings_add(findings, &learning_rules[INDEX], LEARNINGS_INDEX,
 			     (struct position){ 0 }, "is out of date");
 	return true;
 }
 
-static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
-		  GError **err)
+static bool run(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
+		GError **err)
 {
 	GBytes *index;
 
 	if (!strcmp(path, LEARNINGS_INDEX))
-		return judge_index(files, text, findings, err);
+		return check_index(files, text, findings, err);
 	g_autoptr(Learning) learning = learning_parse(path, text);
-	learning_judge(learning, findings);
+	learning_check(learning, findings);
 	if (yml_get(learning->header, REVIEW_KEY))
 		findings_add(findings, &learning_rules[REVIEW], path,
 			     position_of(learning, REVIEW_KEY), "awaits review");
@@ -182,5 +182,5 @@ const struct checker learnings_checker = {
 	.rule_count = G_N_ELEMENTS(learning_rules),
 	.folders = ARGS(LEARNINGS_FOLDER),
 	.wants = wants,
-	.judge = judge,
+	.run = run,
 };

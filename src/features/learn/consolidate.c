@@ -18,7 +18,7 @@
 #define ROWS_FOR_A_MOVE 3
 
 struct pass {
-	struct draft *draft;
+	struct transaction *transaction;
 	GPtrArray *learnings; /* as the step before left them */
 	cJSON *report, *changes;
 };
@@ -31,7 +31,7 @@ static bool archive(struct pass *pass, const struct learning *learning, const ch
 	cJSON_AddStringToObject(fields, "archive_reason", reason);
 	if (successor)
 		cJSON_AddStringToObject(fields, pointer, successor->id);
-	return learning_archive(pass->draft, learning, fields, err);
+	return learning_archive(pass->transaction, learning, fields, err);
 }
 
 static bool archive_superseded(struct pass *pass, GError **err)
@@ -59,7 +59,7 @@ static bool move_confidence(struct pass *pass, const struct learning *learning, 
 	json_add_count(fields, WEIGHED_KEY, rows);
 	if (step < 0)
 		cJSON_AddStringToObject(fields, REVIEW_KEY, "outcome-harmful");
-	return learning_update(pass->draft, learning, fields, NULL, err);
+	return learning_update(pass->transaction, learning, fields, NULL, err);
 }
 
 static bool weigh(struct pass *pass, const struct learning *learning,
@@ -91,14 +91,14 @@ static bool weigh(struct pass *pass, const struct learning *learning,
 static bool weigh_outcomes(struct pass *pass, GError **err)
 {
 	size_t unreadable;
-	g_autoptr(GHashTable) tallies = usage_tally(pass->draft->repo, &unreadable, err);
+	g_autoptr(GHashTable) tallies = usage_tally(pass->transaction->repo, &unreadable, err);
 
 	if (!tallies)
 		return false;
 	json_add_count(pass->report, "unreadable_rows", unreadable);
 	for_each_ptr(struct learning, learning, pass->learnings) {
 		const struct usage_tally *tally = g_hash_table_lookup(tallies, learning->id);
-		if (tally && learning_vet(learning) && !weigh(pass, learning, tally, err))
+		if (tally && learning_admit(learning) && !weigh(pass, learning, tally, err))
 			return false;
 	}
 	return true;
@@ -115,7 +115,7 @@ static bool note_merged(struct pass *pass, const struct learning *keeper, const 
 
 	if (keeper->integrity == INTEGRITY_OK)
 		cJSON_AddStringToObject(fields, "integrity", hash);
-	return learning_update(pass->draft, keeper, fields, body, err);
+	return learning_update(pass->transaction, keeper, fields, body, err);
 }
 
 /* `peers` share a topic and are ranked. The first takes in those that it overlaps; all leave. */
@@ -145,7 +145,7 @@ static bool merge_duplicates(struct pass *pass, GError **err)
 	g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_queue_free);
 
 	for_each_ptr(struct learning, learning, pass->learnings)
-		learning_vet(learning);
+		learning_admit(learning);
 	g_ptr_array_sort(pass->learnings, learnings_by_rank);
 	for_each_ptr(struct learning, learning, pass->learnings) {
 		if (learning->unfit || !*learning->topic)
@@ -173,13 +173,13 @@ static bool list_aged(struct pass *pass, GError **err G_GNUC_UNUSED)
 
 	for_each_ptr(struct learning, learning, pass->learnings)
 		if (learning->created != NO_DAY && today - learning->created >= AGED_DAYS &&
-		    learning_vet(learning) && learning->confidence != CONFIDENCE_LOW)
+		    learning_admit(learning) && learning->confidence != CONFIDENCE_LOW)
 			remark_add(aged, learning->id, "aged", "%ld days old; is it still true?",
 				   today - learning->created);
 	return true;
 }
 
-cJSON *consolidate(struct draft *draft, GError **err)
+cJSON *consolidate(struct transaction *transaction, GError **err)
 {
 	static bool (*const steps[])(struct pass *, GError **) = { archive_superseded,
 								   weigh_outcomes, merge_duplicates,
@@ -188,10 +188,10 @@ cJSON *consolidate(struct draft *draft, GError **err)
 	cJSON *changes = cJSON_AddArrayToObject(report, "changes");
 
 	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-		g_autoptr(GPtrArray) learnings = learnings_load(draft->files, err);
-		struct pass pass = { draft, learnings, report, changes };
+		g_autoptr(GPtrArray) learnings = learnings_load(transaction->files, err);
+		struct pass pass = { transaction, learnings, report, changes };
 		if (!learnings || !steps[i](&pass, err))
 			return NULL;
 	}
-	return learning_reindex(draft, err) ? g_steal_pointer(&report) : NULL;
+	return learning_reindex(transaction, err) ? g_steal_pointer(&report) : NULL;
 }

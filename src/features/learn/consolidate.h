@@ -8,4 +8,4 @@
  * Archives the superseded, weighs outcomes, merges those that say the same of the same files, and
  * rebuilds the index. Returns { changes, aged, unreadable_rows }: see remark.h for the first two.
  */
-cJSON *consolidate(struct draft *draft, GError **err);
+cJSON *consolidate(struct transaction *transaction, GError **err);

@@ -40,7 +40,8 @@ struct consultation *consult(struct snapshot *files, const char *const *paths, c
 	*found = (struct consultation){ g_ptr_array_new(), 0, g_ptr_array_new(), all };
 	for_each_ptr(struct learning, learning, all)
 		if (!g_hash_table_contains(superseded, learning) && matches(learning, paths, words))
-			g_ptr_array_add(learning_vet(learning) ? found->learnings : found->excluded,
+			g_ptr_array_add(learning_admit(learning) ? found->learnings
+								 : found->excluded,
 					learning);
 	g_ptr_array_sort(found->learnings, learnings_by_rank);
 	if (found->learnings->len > CONSULT_LIMIT) {

@@ -77,7 +77,7 @@ static bool accept(struct learning *learning, GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_new();
 
-	learning_judge(learning, findings);
+	learning_check(learning, findings);
 	if (!findings->len)
 		return true;
 	const struct finding *first = findings->pdata[0];
@@ -85,16 +85,16 @@ static bool accept(struct learning *learning, GError **err)
 	return error_hint(err, "%s", finding_advice(first));
 }
 
-struct learning *learning_add(struct draft *draft, GBytes *text, const cJSON *fields,
+struct learning *learning_add(struct transaction *transaction, GBytes *text, const cJSON *fields,
 			      const char *slug, GError **err)
 {
 	g_autoptr(Frontmatter) given = frontmatter_parse(text, err);
 
 	if (!given || !gate_admit(fields, SCAN_SECRETS | SCAN_INJECTION, err) ||
-	    !check_room(draft->files, err))
+	    !check_room(transaction->files, err))
 		return NULL;
 	g_autoptr(cJSON) header = compose_header(given, fields);
-	g_autofree char *id = choose_id(draft->files, header, slug, err);
+	g_autofree char *id = choose_id(transaction->files, header, slug, err);
 	if (!id)
 		return NULL;
 
@@ -109,21 +109,21 @@ struct learning *learning_add(struct draft *draft, GBytes *text, const cJSON *fi
 	g_autoptr(Learning) learning = learning_parse(path, file);
 	if (!accept(learning, err))
 		return NULL;
-	snapshot_put(draft->files, path, file);
+	snapshot_put(transaction->files, path, file);
 	return g_steal_pointer(&learning);
 }
 
-bool learning_update(struct draft *draft, const struct learning *learning, const cJSON *fields,
-		     const char *body, GError **err)
+bool learning_update(struct transaction *transaction, const struct learning *learning,
+		     const cJSON *fields, const char *body, GError **err)
 {
-	return draft_put(draft, learning->path,
-			 frontmatter_update(learning->file, fields, body, err)) ||
+	return transaction_put(transaction, learning->path,
+			       frontmatter_update(learning->file, fields, body, err)) ||
 	       error_in_file(err, learning->path);
 }
 
-bool learning_stamp(struct draft *draft, struct learning *learning, GError **err)
+bool learning_stamp(struct transaction *transaction, struct learning *learning, GError **err)
 {
-	if (!learning_vet(learning))
+	if (!learning_admit(learning))
 		return error_refuse(err, "cannot stamp '%s': %s", learning->path, learning->unfit);
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	g_autofree char *hash = learning_hash(learning->file->body);
@@ -131,29 +131,30 @@ bool learning_stamp(struct draft *draft, struct learning *learning, GError **err
 		cJSON_AddStringToObject(fields, "integrity", hash);
 	if (yml_get(learning->header, REVIEW_KEY))
 		cJSON_AddNullToObject(fields, REVIEW_KEY);
-	return learning_update(draft, learning, fields, NULL, err);
+	return learning_update(transaction, learning, fields, NULL, err);
 }
 
-bool learning_archive(struct draft *draft, const struct learning *learning, cJSON *fields,
-		      GError **err)
+bool learning_archive(struct transaction *transaction, const struct learning *learning,
+		      cJSON *fields, GError **err)
 {
 	g_autofree char *path =
-		place_free_path(draft->files, LEARNINGS_ARCHIVE, learning->path, err);
+		place_free_path(transaction->files, LEARNINGS_ARCHIVE, learning->path, err);
 
 	cJSON_AddStringToObject(fields, "archived", day_format(day_today()).text);
-	if (!path || !draft_put(draft, path, frontmatter_update(learning->file, fields, NULL, err)))
+	if (!path || !transaction_put(transaction, path,
+				      frontmatter_update(learning->file, fields, NULL, err)))
 		return error_in_file(err, learning->path);
-	snapshot_put(draft->files, learning->path, NULL);
+	snapshot_put(transaction->files, learning->path, NULL);
 	return true;
 }
 
-bool learning_reindex(struct draft *draft, GError **err)
+bool learning_reindex(struct transaction *transaction, GError **err)
 {
-	g_autoptr(GPtrArray) learnings = learnings_load(draft->files, err);
+	g_autoptr(GPtrArray) learnings = learnings_load(transaction->files, err);
 	GBytes *old;
 
-	if (!learnings || !snapshot_read(draft->files, LEARNINGS_INDEX, &old, err))
+	if (!learnings || !snapshot_read(transaction->files, LEARNINGS_INDEX, &old, err))
 		return false;
 	return (!old && !learnings->len) ||
-	       draft_put(draft, LEARNINGS_INDEX, learning_index_build(old, learnings));
+	       transaction_put(transaction, LEARNINGS_INDEX, learning_index_build(old, learnings));
 }

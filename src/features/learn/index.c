@@ -112,7 +112,7 @@ static void list_learnings(struct index *index, const GPtrArray *learnings)
 {
 	g_hash_table_remove_all(index->rows);
 	for_each_ptr(struct learning, learning, learnings) {
-		if (learning_vet(learning))
+		if (learning_admit(learning))
 			put_row(index, ARGS(learning->id, learning->topic, learning->applies_to,
 					    confidence_names[learning->stated],
 					    day_format(learning->created).text));

@@ -144,12 +144,12 @@ static enum integrity check_integrity(const struct learning *learning)
 	return has_hash(slice_of_bytes(as_crlf), stamp) ? INTEGRITY_OK : INTEGRITY_WRONG;
 }
 
-bool learning_vet(struct learning *learning)
+bool learning_admit(struct learning *learning)
 {
 	if (learning->vetted)
 		return !learning->unfit;
 	g_autoptr(GPtrArray) findings = findings_new();
-	learning_judge_fitness(learning, findings);
+	learning_check_fitness(learning, findings);
 	if (findings->len)
 		learning->unfit = g_strdup(((struct finding *)findings->pdata[0])->message);
 	learning->integrity = check_integrity(learning);
@@ -189,7 +189,7 @@ GHashTable *learnings_superseded(const GPtrArray *learnings)
 		g_auto(GStrv) ids = g_strsplit_set(list, ", ", -1);
 		for (char **id = ids; *id; id++) {
 			struct learning *older = g_hash_table_lookup(by_id, *id);
-			if (older && older->created <= newer->created && learning_vet(newer) &&
+			if (older && older->created <= newer->created && learning_admit(newer) &&
 			    !leads_to(successors, newer, older))
 				g_hash_table_insert(successors, older, newer);
 		}

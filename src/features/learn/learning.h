@@ -30,7 +30,7 @@ typedef struct learning {
 	enum confidence stated;        /* low if the header has none */
 	long created;                  /* see base/day.h */
 
-	/* These cost more than the rest, and are set by learning_vet(). */
+	/* These cost more than the rest, and are set by learning_admit(). */
 	bool vetted;
 	char *unfit; /* why no agent may read it; NULL if one may */
 	enum integrity integrity;
@@ -50,7 +50,7 @@ GPtrArray *learnings_load(struct snapshot *files, GError **err);
 struct learning *learnings_find(const GPtrArray *learnings, const char *name, GError **err);
 
 /* Runs the gate and checks the hash, once. Returns whether an agent may read it. */
-bool learning_vet(struct learning *learning);
+bool learning_admit(struct learning *learning);
 
 /* For g_ptr_array_sort() of vetted ones: the most confident first, then the newest. */
 int learnings_by_rank(const void *a, const void *b);

@@ -25,10 +25,10 @@ static cJSON *compose_row(const char *id, const struct usage_report *report)
 	return row;
 }
 
-cJSON *usage_append(struct draft *draft, const char *const *names,
+cJSON *usage_append(struct transaction *transaction, const char *const *names,
 		    const struct usage_report *report, GError **err)
 {
-	g_autoptr(GPtrArray) learnings = learnings_load(draft->files, err);
+	g_autoptr(GPtrArray) learnings = learnings_load(transaction->files, err);
 	g_autoptr(cJSON) rows = cJSON_CreateArray();
 
 	if (!learnings)
@@ -42,7 +42,8 @@ cJSON *usage_append(struct draft *draft, const char *const *names,
 		if (!gate_admit(row, SCAN_SECRETS | SCAN_INJECTION, err))
 			return NULL;
 	}
-	return draft_append(draft, LEARNINGS_USAGE, rows, err) ? g_steal_pointer(&rows) : NULL;
+	return transaction_append(transaction, LEARNINGS_USAGE, rows, err) ? g_steal_pointer(&rows)
+									   : NULL;
 }
 
 /* A merge leaves the rows out of order, so the window holds the latest by time, oldest first. */

@@ -16,7 +16,7 @@ struct usage_report {
 };
 
 /* Appends a row for each of `names`, which end with NULL, and returns the rows. */
-cJSON *usage_append(struct draft *draft, const char *const *names,
+cJSON *usage_append(struct transaction *transaction, const char *const *names,
 		    const struct usage_report *report, GError **err);
 
 struct usage_tally {

@@ -121,7 +121,7 @@ static void lint_blockers(const struct lint *lint, const struct blockers *blocke
 static bool wants(const char *path)
 {
 	return !strcmp(path, DASHBOARD_PATH) ||
-	       (layout_classify(NULL, path) == &artifacts[ARTIFACT_ROADMAP] &&
+	       (layout_classify(NULL, path) == &kinds[KIND_ROADMAP] &&
 		roadmap_path_is_active(path));
 }
 
@@ -134,8 +134,8 @@ static void lint_dashboard(struct snapshot *files, GPtrArray *findings)
 			     (struct position){ 0 }, "the dashboard is stale");
 }
 
-static bool judge(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
-		  GError **err G_GNUC_UNUSED)
+static bool run(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
+		GError **err G_GNUC_UNUSED)
 {
 	if (!strcmp(path, DASHBOARD_PATH)) {
 		lint_dashboard(files, findings);
@@ -153,5 +153,5 @@ const struct checker roadmap_checker = {
 	.rule_count = ROADMAP_RULES,
 	.folders = ARGS("agents"),
 	.wants = wants,
-	.judge = judge,
+	.run = run,
 };

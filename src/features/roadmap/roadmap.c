@@ -171,7 +171,7 @@ struct roadmaps *roadmaps_load(struct snapshot *snapshot, GError **err)
 	roadmaps->unreadable = g_ptr_array_new_with_free_func(g_free);
 	for_each_ptr(const char, path, paths)
 		if (roadmap_path_is_active(path) &&
-		    layout_classify(NULL, path) == &artifacts[ARTIFACT_ROADMAP])
+		    layout_classify(NULL, path) == &kinds[KIND_ROADMAP])
 			add_roadmap(roadmaps, snapshot, path);
 	return roadmaps;
 }

@@ -72,7 +72,7 @@ static enum trend measured_trend(const struct entry *audit, const struct entry *
 	return fall > 0 ? TREND_DEGRADING : fall < 0 ? TREND_IMPROVING : TREND_STABLE;
 }
 
-static size_t count_cycles_after(const struct journal *cycles, struct slice date)
+static size_t count_cycles_after(const struct stored_log *cycles, struct slice date)
 {
 	size_t count = 0;
 
@@ -84,7 +84,7 @@ static size_t count_cycles_after(const struct journal *cycles, struct slice date
 	return count;
 }
 
-void status_judge_health(struct status *status)
+void status_find_health(struct status *status)
 {
 	const GPtrArray *audits = status->audits ? status->audits->newest : NULL;
 	struct health *health = &status->health;

@@ -2,12 +2,12 @@
 
 #include "features/status/render.h"
 
-static cJSON *entry_json(const struct journal *journal, const struct entry *entry)
+static cJSON *entry_json(const struct stored_log *stored_log, const struct entry *entry)
 {
 	cJSON *json = cJSON_CreateObject();
 
 	json_add_number(json, "number", entry->number);
-	json_add_text(json, "id", journal_id(journal, entry));
+	json_add_text(json, "id", stored_log_id(stored_log, entry));
 	json_add_slice(json, "date", entry->date);
 	json_add_slice(json, "title", entry->title);
 	return json;
@@ -116,9 +116,9 @@ static cJSON *moves_json(const struct status *status)
 	cJSON *json = cJSON_CreateArray();
 
 	for (guint i = 0; i < status->moves->len; i++) {
-		const struct arrival *move = &g_array_index(status->moves, struct arrival, i);
+		const struct new_entry *move = &g_array_index(status->moves, struct new_entry, i);
 		cJSON *item = cJSON_CreateObject();
-		json_add_text(item, "artifact", move->entry->log->artifact->name);
+		json_add_text(item, "artifact", move->entry->log->kind->name);
 		json_add_number(item, "from", move->entry->number);
 		json_add_number(item, "to", move->number);
 		cJSON_AddItemToArray(json, item);

@@ -41,7 +41,7 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 
 	if (!snapshot_same(here, outlook->coming, path, &same, NULL) || same)
 		return;
-	g_autoptr(Log) theirs = log_read(outlook->coming, ours->artifact, path, NULL);
+	g_autoptr(Log) theirs = log_read(outlook->coming, ours->kind, path, NULL);
 	if (!theirs || !contest_a_number(ours, theirs))
 		return;
 	if (!outlook->base) {
@@ -49,12 +49,13 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 			git_read_line(repo, ARGS("merge-base", "HEAD", outlook->ref), NULL);
 		outlook->base = snapshot_of_commit(repo, base);
 	}
-	g_autoptr(Log) base = log_read(outlook->base, ours->artifact, path, NULL);
-	g_autoptr(GArray) arrivals = base ? forecast_arrivals(base, theirs, ours) : NULL;
-	for (guint i = 0; arrivals && i < arrivals->len; i++) {
-		const struct arrival *arrival = &g_array_index(arrivals, struct arrival, i);
-		if (arrival->number != arrival->entry->number)
-			g_array_append_val(status->moves, *arrival);
+	g_autoptr(Log) base = log_read(outlook->base, ours->kind, path, NULL);
+	g_autoptr(GArray) new_entries = base ? forecast_new_entries(base, theirs, ours) : NULL;
+	for (guint i = 0; new_entries && i < new_entries->len; i++) {
+		const struct new_entry *new_entry =
+			&g_array_index(new_entries, struct new_entry, i);
+		if (new_entry->number != new_entry->entry->number)
+			g_array_append_val(status->moves, *new_entry);
 	}
 }
 
@@ -87,8 +88,8 @@ static const char *ref_to_come(struct repo *repo)
 
 void status_foresee_moves(struct status *status)
 {
-	struct journal *const journals[] = { status->decisions, status->cycles, status->audits,
-					     status->todo };
+	struct stored_log *const stored_logs[] = { status->decisions, status->cycles,
+						   status->audits, status->todo };
 	struct repo *repo = snapshot_repo(status->files);
 	struct outlook outlook = { .ref = ref_to_come(repo) };
 
@@ -97,9 +98,9 @@ void status_foresee_moves(struct status *status)
 	const char *name = strchr(outlook.ref + strlen("refs/"), '/');
 	status->moves_against = g_strdup(name ? name + 1 : outlook.ref);
 	outlook.coming = snapshot_of_commit(repo, outlook.ref);
-	for (size_t i = 0; i < G_N_ELEMENTS(journals); i++)
-		if (journals[i] && journals[i]->form == JOURNAL_FLAT)
-			foresee(status, &outlook, journals[i]->log, journals[i]->path);
+	for (size_t i = 0; i < G_N_ELEMENTS(stored_logs); i++)
+		if (stored_logs[i] && stored_logs[i]->form == STORED_FLAT)
+			foresee(status, &outlook, stored_logs[i]->log, stored_logs[i]->path);
 	if (status->plan && status->plan->log)
 		foresee(status, &outlook, status->plan->log, status->plan->path);
 	snapshot_free(outlook.coming);

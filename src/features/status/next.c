@@ -44,7 +44,7 @@ static bool take_todo(struct status *status)
 
 	if (!item)
 		return false;
-	g_autofree char *cite = journal_cite(status->todo, item);
+	g_autofree char *cite = stored_log_cite(status->todo, item);
 	g_autofree char *text = entry_headline(item);
 	return propose(status, "todo", "build", g_strconcat(cite, *cite ? ": " : "", text, NULL),
 		       g_strdup("git agentera todo list"));
@@ -61,7 +61,7 @@ static bool restore_health(struct status *status)
 
 	if (health->grade < 'D' && health->trend != TREND_DEGRADING)
 		return false;
-	g_autofree char *cite = journal_cite(status->audits, health->audit);
+	g_autofree char *cite = stored_log_cite(status->audits, health->audit);
 	g_autofree char *operands = g_ascii_strdown(cite, -1);
 	return propose(status, "health", "audit",
 		       g_strconcat("Act on the findings of ", cite, NULL),
@@ -126,7 +126,7 @@ static bool review(struct status *status)
 	if (!status->reviews->len)
 		return false;
 	const struct entry *oldest = status->reviews->pdata[status->reviews->len - 1];
-	g_autofree char *cite = journal_cite(status->decisions, oldest);
+	g_autofree char *cite = stored_log_cite(status->decisions, oldest);
 	g_autofree char *operands = g_ascii_strdown(cite, -1);
 	return propose(status, "review", "discuss",
 		       g_strdup_printf("Review %s: %.*s", cite, SLICE_ARGS(oldest->title)),

@@ -218,9 +218,8 @@ static void moves(struct status *status)
 	g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func(g_free);
 
 	for (guint i = 0; i < status->moves->len; i++) {
-		const struct arrival *move = &g_array_index(status->moves, struct arrival, i);
-		g_autofree char *cite =
-			artifact_cite(move->entry->log->artifact, move->entry->number);
+		const struct new_entry *move = &g_array_index(status->moves, struct new_entry, i);
+		g_autofree char *cite = kind_cite(move->entry->log->kind, move->entry->number);
 		g_ptr_array_add(moves, g_strdup_printf("%s → %ld", cite, move->number));
 	}
 	g_autofree char *names = name_some(moves);

@@ -4,7 +4,7 @@
 #include "features/status/status.h"
 
 void status_prepare_moves(struct status *status);
-void status_judge_health(struct status *status);
+void status_find_health(struct status *status);
 /* `paths` are those of the artifacts in the work tree. */
 bool status_find_uncommitted(struct status *status, const GPtrArray *paths, GError **err);
 bool status_find_stale(struct status *status, GError **err);

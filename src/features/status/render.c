@@ -101,7 +101,7 @@ static void health_row(const struct status *status, struct page *page)
 static void todo_row(const struct status *status, struct page *page)
 {
 	if (!open_row(page, "todo", status->todo,
-		      status->todo && status->todo->form != JOURNAL_ABSENT))
+		      status->todo && status->todo->form != STORED_ABSENT))
 		return;
 	for (enum todo_section section = 0; section < TODO_RESOLVED; section++)
 		if (status->todo_counts[section])
@@ -185,7 +185,7 @@ static char *name_reviews(const struct status *status)
 
 	for (guint i = 0; i < MIN(status->reviews->len, REVIEWS_NAMED); i++) {
 		const struct entry *decision = status->reviews->pdata[i];
-		const char *id = journal_id(status->decisions, decision);
+		const char *id = stored_log_id(status->decisions, decision);
 		g_string_append(names, i ? ", " : ": ");
 		if (id)
 			g_string_append(names, id);

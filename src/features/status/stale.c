@@ -12,7 +12,7 @@
 /* Looking no further back than this keeps the cost the same however long the history is. */
 #define COMMIT_REACH 256
 
-#define BIT(name) (1u << ARTIFACT_##name)
+#define BIT(name) (1u << KIND_##name)
 
 static const struct duty {
 	const char *field, *value; /* of a cycle */
@@ -29,7 +29,7 @@ static const struct duty {
 	(BIT(VISION) | BIT(DECISIONS) | BIT(TODO) | BIT(CHANGELOG) | BIT(HEALTH) | BIT(DOCS) |     \
 	 BIT(DESIGN))
 
-static unsigned expected_since(const struct journal *cycles, long day)
+static unsigned expected_since(const struct stored_log *cycles, long day)
 {
 	unsigned expected = 0;
 
@@ -70,8 +70,8 @@ bool status_find_stale(struct status *status, GError **err)
 	if (!ancestry_before_day(repo, day, COMMIT_REACH, &commit, err))
 		return false;
 	g_autoptr(Snapshot) then = snapshot_of_commit(repo, commit.hex);
-	for (enum artifact_id id = 0; *commit.hex && id < ARTIFACT_COUNT; id++)
-		if (expected & 1u << id && !(status->entities && entity_replaces(&artifacts[id])) &&
+	for (enum kind_id id = 0; *commit.hex && id < KIND_COUNT; id++)
+		if (expected & 1u << id && !(status->entities && entity_replaces(&kinds[id])) &&
 		    is_unchanged(status, then, status->layout->paths[id]))
 			g_ptr_array_add(status->stale, g_strdup(status->layout->paths[id]));
 	return true;

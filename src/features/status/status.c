@@ -8,25 +8,25 @@
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
-static struct journal *load_journal(struct status *status, enum artifact_id id, const char *path)
+static struct stored_log *load_log(struct status *status, enum kind_id id, const char *path)
 {
 	GError *fault = NULL;
-	struct journal *journal = journal_load(status->files, status->layout, &artifacts[id], path,
-					       status->faults, &fault);
+	struct stored_log *stored_log = stored_log_load(status->files, status->layout, &kinds[id],
+							path, status->faults, &fault);
 
-	if (!journal)
+	if (!stored_log)
 		g_ptr_array_add(status->faults, fault);
-	return journal;
+	return stored_log;
 }
 
 static void load_logs(struct status *status)
 {
 	GError *fault = NULL;
 
-	status->decisions = load_journal(status, ARTIFACT_DECISIONS, NULL);
-	status->cycles = load_journal(status, ARTIFACT_PROGRESS, NULL);
-	status->audits = load_journal(status, ARTIFACT_HEALTH, NULL);
-	status->todo = load_journal(status, ARTIFACT_TODO, NULL);
+	status->decisions = load_log(status, KIND_DECISIONS, NULL);
+	status->cycles = load_log(status, KIND_PROGRESS, NULL);
+	status->audits = load_log(status, KIND_HEALTH, NULL);
+	status->todo = load_log(status, KIND_TODO, NULL);
 	status->plan_unreadable = !plan_load(status->files, status->layout, &status->plan, &fault);
 	if (fault)
 		g_ptr_array_add(status->faults, fault);
@@ -51,7 +51,7 @@ static struct yml_doc *read_document(struct status *status, const char *path)
 
 static void name_project(struct status *status)
 {
-	g_autoptr(YmlDoc) vision = read_document(status, status->layout->paths[ARTIFACT_VISION]);
+	g_autoptr(YmlDoc) vision = read_document(status, status->layout->paths[KIND_VISION]);
 	const char *name = vision ? yml_string(yml_get(vision->root, "project_name")) : NULL;
 
 	status->project =
@@ -64,7 +64,7 @@ static void find_objective(struct status *status, const GPtrArray *paths)
 	long latest = NO_DAY;
 
 	for_each_ptr(const char, path, paths) {
-		if (layout_classify(status->layout, path) != &artifacts[ARTIFACT_OBJECTIVE])
+		if (layout_classify(status->layout, path) != &kinds[KIND_OBJECTIVE])
 			continue;
 		g_autoptr(YmlDoc) doc = read_document(status, path);
 		if (!doc ||
@@ -72,7 +72,7 @@ static void find_objective(struct status *status, const GPtrArray *paths)
 			continue;
 		g_autofree char *folder = g_path_get_dirname(path);
 		g_autofree char *log_path = g_build_filename(folder, "experiments.yaml", NULL);
-		g_autoptr(Journal) runs = load_journal(status, ARTIFACT_EXPERIMENTS, log_path);
+		g_autoptr(StoredLog) runs = load_log(status, KIND_EXPERIMENTS, log_path);
 		const struct entry *last =
 			runs && runs->newest->len ? runs->newest->pdata[0] : NULL;
 		long day = last ? day_of(last->date) : NO_DAY;
@@ -93,19 +93,19 @@ static void find_objective(struct status *status, const GPtrArray *paths)
 	}
 }
 
-static bool has_form(const struct journal *journal, enum journal_form form)
+static bool has_form(const struct stored_log *stored_log, enum stored_log_form form)
 {
-	return journal && journal->form == form;
+	return stored_log && stored_log->form == form;
 }
 
 static void find_unmigrated(struct status *status)
 {
-	const struct journal *logs[] = { status->decisions, status->cycles, status->audits };
+	const struct stored_log *logs[] = { status->decisions, status->cycles, status->audits };
 	size_t absent = 0, markdown = 0;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
-		absent += has_form(logs[i], JOURNAL_ABSENT);
-		markdown += has_form(logs[i], JOURNAL_V1);
+		absent += has_form(logs[i], STORED_ABSENT);
+		markdown += has_form(logs[i], STORED_V1);
 	}
 	g_autoptr(GPtrArray) sources = markdown || absent == G_N_ELEMENTS(logs)
 					       ? v1_find_sources(status->files, NULL)
@@ -118,9 +118,9 @@ static void find_unmigrated(struct status *status)
 	}
 }
 
-static bool is_blank(const struct journal *journal)
+static bool is_blank(const struct stored_log *stored_log)
 {
-	return journal && !journal->log->count;
+	return stored_log && !stored_log->log->count;
 }
 
 static bool is_empty(const struct status *status)
@@ -138,12 +138,12 @@ static void lend_entities(struct check *check, const GPtrArray *entities)
 			check_lend(check, entity->path, entity->log);
 }
 
-static void lend(struct check *check, const struct journal *journal)
+static void lend(struct check *check, const struct stored_log *stored_log)
 {
-	if (has_form(journal, JOURNAL_FLAT))
-		check_lend(check, journal->path, journal->log);
-	else if (journal)
-		lend_entities(check, journal->entities);
+	if (has_form(stored_log, STORED_FLAT))
+		check_lend(check, stored_log->path, stored_log->log);
+	else if (stored_log)
+		lend_entities(check, stored_log->entities);
 }
 
 /* Archived plans and frozen logs are left to `check`: nothing here is read from them. */
@@ -155,9 +155,9 @@ static bool run_check(struct status *status, const GPtrArray *paths, GError **er
 	if (!check)
 		return false;
 	for_each_ptr(char, path, paths) {
-		const struct artifact *artifact = layout_classify(status->layout, path);
-		if (artifact->id != ARTIFACT_ARCHIVE && !artifact->foreign &&
-		    !(status->entities && entity_replaces(artifact)))
+		const struct kind *kind = layout_classify(status->layout, path);
+		if (kind->id != KIND_ARCHIVE && !kind->foreign &&
+		    !(status->entities && entity_replaces(kind)))
 			g_ptr_array_add(live, path);
 	}
 	lend(check, status->decisions);
@@ -191,7 +191,7 @@ static struct layout *load_layout(struct status *status, GError **err)
 	if (layout)
 		return layout;
 	g_ptr_array_add(status->faults, fault);
-	snapshot_put(status->files, artifacts[ARTIFACT_DOCS].path, NULL);
+	snapshot_put(status->files, kinds[KIND_DOCS].path, NULL);
 	return layout_load(status->files, err);
 }
 
@@ -206,7 +206,7 @@ static struct status *status_new(struct repo *repo)
 	status->uncommitted = g_ptr_array_new_with_free_func(g_free);
 	status->stale = g_ptr_array_new_with_free_func(g_free);
 	status->notices = g_ptr_array_new_with_free_func(notice_free);
-	status->moves = g_array_new(FALSE, FALSE, sizeof(struct arrival));
+	status->moves = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
 	status->reviews = g_ptr_array_new();
 	return status;
 }
@@ -230,7 +230,7 @@ struct status *status_load(struct repo *repo, GError **err)
 	find_objective(status, paths);
 	find_unmigrated(status);
 	status->empty = is_empty(status);
-	status_judge_health(status);
+	status_find_health(status);
 	check_files(status, paths);
 	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err))
 		return NULL;
@@ -258,10 +258,10 @@ void status_free(struct status *status)
 	g_clear_pointer(&status->findings, g_ptr_array_unref);
 	g_clear_pointer(&status->roadmaps, roadmaps_free);
 	g_clear_pointer(&status->plan, plan_free);
-	g_clear_pointer(&status->decisions, journal_free);
-	g_clear_pointer(&status->cycles, journal_free);
-	g_clear_pointer(&status->audits, journal_free);
-	g_clear_pointer(&status->todo, journal_free);
+	g_clear_pointer(&status->decisions, stored_log_free);
+	g_clear_pointer(&status->cycles, stored_log_free);
+	g_clear_pointer(&status->audits, stored_log_free);
+	g_clear_pointer(&status->todo, stored_log_free);
 	g_clear_pointer(&status->layout, layout_free);
 	snapshot_free(status->head);
 	snapshot_free(status->files);

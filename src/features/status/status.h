@@ -53,7 +53,7 @@ typedef struct status {
 	GPtrArray *unmigrated; /* paths of v1 Markdown that has no successor yet */
 
 	/* Each is NULL if its file cannot be read; a notice then says why. */
-	struct journal *decisions, *cycles, *audits, *todo;
+	struct stored_log *decisions, *cycles, *audits, *todo;
 	struct plan *plan; /* also NULL if there is none */
 	bool plan_unreadable;
 	GPtrArray *faults; /* a GError for each file that cannot be read */
@@ -69,7 +69,7 @@ typedef struct status {
 	GPtrArray *findings;            /* of the rules that a file shows by itself */
 	GPtrArray *uncommitted, *stale; /* paths */
 	bool stale_by_plan;             /* and not merely older than the last cycle */
-	GArray *moves;       /* of struct arrival: our entries whose numbers a pull will change */
+	GArray *moves;       /* of struct new_entry: our entries whose numbers a pull will change */
 	char *moves_against; /* "origin/main" */
 	GPtrArray *notices;  /* the gravest first */
 	struct action next;

@@ -16,7 +16,7 @@ static cJSON *number_of(struct slice digits)
 	return cJSON_CreateNumber((double)slice_number(digits));
 }
 
-static bool opens_entry(const struct artifact *artifact, const struct section *section,
+static bool opens_entry(const struct kind *kind, const struct section *section,
 			struct heading *heading)
 {
 	static struct pattern form = {
@@ -27,7 +27,7 @@ static bool opens_entry(const struct artifact *artifact, const struct section *s
 	struct match match;
 
 	if (!pattern_find(&form, section->heading, 0, &match) ||
-	    !artifact_is_cited_as(artifact, match.group[1]))
+	    !kind_is_cited_as(kind, match.group[1]))
 		return false;
 	*heading =
 		(struct heading){ match.group[2], match.group[3], match.group[4], match.group[5] };
@@ -195,48 +195,47 @@ static void read_audit_part(cJSON *audit, const struct section *section)
 	}
 }
 
-static void shape_entry(const struct artifact *artifact, cJSON *entry)
+static void shape_entry(const struct kind *kind, cJSON *entry)
 {
 	static const struct {
-		enum artifact_id artifact;
+		enum kind_id kind;
 		const char *key, *name;
 		v1_shape_fn *shape;
 	} shapes[] = {
-		{ ARTIFACT_DECISIONS, "alternatives", NULL, shape_alternatives },
-		{ ARTIFACT_PROGRESS, "context", NULL, shape_context },
-		{ ARTIFACT_HEALTH, "dimensions_assessed", "dimensions", shape_commas },
-		{ ARTIFACT_HEALTH, "findings", "findings_summary", shape_counts },
-		{ ARTIFACT_HEALTH, "overall_trajectory", "trajectory", NULL },
-		{ ARTIFACT_HEALTH, "grades", NULL, shape_grades },
-		{ ARTIFACT_EXPERIMENTS, "metric", NULL, shape_metric },
+		{ KIND_DECISIONS, "alternatives", NULL, shape_alternatives },
+		{ KIND_PROGRESS, "context", NULL, shape_context },
+		{ KIND_HEALTH, "dimensions_assessed", "dimensions", shape_commas },
+		{ KIND_HEALTH, "findings", "findings_summary", shape_counts },
+		{ KIND_HEALTH, "overall_trajectory", "trajectory", NULL },
+		{ KIND_HEALTH, "grades", NULL, shape_grades },
+		{ KIND_EXPERIMENTS, "metric", NULL, shape_metric },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-		if (shapes[i].artifact == artifact->id)
+		if (shapes[i].kind == kind->id)
 			v1_reshape(entry, shapes[i].key, shapes[i].name, shapes[i].shape);
 }
 
-static void put_title(const struct artifact *artifact, cJSON *entry, struct slice title)
+static void put_title(const struct kind *kind, cJSON *entry, struct slice title)
 {
 	static struct pattern commit_type = { .source = "^([a-z]+)(?:\\([^)]*\\))?!?(?::|$)" };
 	struct match match;
 
-	if (artifact->id == ARTIFACT_PROGRESS && pattern_find(&commit_type, title, 0, &match))
+	if (kind->id == KIND_PROGRESS && pattern_find(&commit_type, title, 0, &match))
 		v1_put_prose(entry, "type", match.group[1]);
-	v1_put_prose(entry, artifact->id == ARTIFACT_EXPERIMENTS ? "label" : "title", title);
+	v1_put_prose(entry, kind->id == KIND_EXPERIMENTS ? "label" : "title", title);
 }
 
 /* Returns the first section that is not part of the entry. */
-static const struct section *read_entry(const struct outline *outline,
-					const struct artifact *artifact,
+static const struct section *read_entry(const struct outline *outline, const struct kind *kind,
 					const struct section *section, struct heading heading,
 					cJSON *entry)
 {
 	const struct section *part = section + 1;
 
 	v1_put(entry, "number", number_of(heading.last.len ? heading.last : heading.first));
-	v1_put_prose(entry, artifact->date_key, heading.date);
-	put_title(artifact, entry, heading.rest);
+	v1_put_prose(entry, kind->date_key, heading.date);
+	put_title(kind, entry, heading.rest);
 	v1_put_fields(entry, section->body, false);
 	if (heading.last.len) {
 		v1_put_prose(entry, "heading", section->heading);
@@ -244,12 +243,12 @@ static const struct section *read_entry(const struct outline *outline,
 			      "'%.*s' is one entry now, under the last of its numbers",
 			      SLICE_ARGS(section->heading));
 	}
-	for (; part < section->next && !opens_entry(artifact, part, &heading); part = part->next)
-		if (artifact->id == ARTIFACT_HEALTH)
+	for (; part < section->next && !opens_entry(kind, part, &heading); part = part->next)
+		if (kind->id == KIND_HEALTH)
 			read_audit_part(entry, part);
 		else
 			v1_put_section(entry, part);
-	shape_entry(artifact, entry);
+	shape_entry(kind, entry);
 	return part;
 }
 
@@ -262,15 +261,14 @@ static void add_archive_line(cJSON *archive, const char *line)
 }
 
 /* "### Audit 9 · 2026-04-23 (what it found)", with nothing under it. */
-static void add_archived_heading(cJSON *archive, const struct artifact *artifact,
-				 struct heading heading)
+static void add_archived_heading(cJSON *archive, const struct kind *kind, struct heading heading)
 {
 	struct slice text = heading.rest;
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	if (slice_starts_with(text, "(") && text.ptr[text.len - 1] == ')')
 		text = slice_cut(text, 1, text.len - 1);
-	g_string_printf(line, "%s %.*s", artifact->label, SLICE_ARGS(heading.first));
+	g_string_printf(line, "%s %.*s", kind->label, SLICE_ARGS(heading.first));
 	if (heading.date.len)
 		g_string_append_printf(line, " (%.*s)", SLICE_ARGS(heading.date));
 	g_string_append_printf(line, ": %.*s", SLICE_ARGS(text));
@@ -314,32 +312,32 @@ static void read_other(const struct outline *outline, const struct section *sect
 }
 
 /* A code fence that is never closed hides every heading below it. */
-static void doubt_hidden_entries(const struct outline *outline, const struct artifact *artifact)
+static void doubt_hidden_entries(const struct outline *outline, const struct kind *kind)
 {
 	static struct pattern heading = { .source = "(?m)^## +([A-Za-z]+) \\d+" };
 	struct match match;
 
 	for (const struct section *section = outline->sections; section < outline->end; section++)
 		if (pattern_find(&heading, section->body, 0, &match) &&
-		    artifact_is_cited_as(artifact, match.group[1]))
+		    kind_is_cited_as(kind, match.group[1]))
 			outline_doubt(outline, section,
 				      "'%.*s' stands in a code block below, and is kept as text",
 				      SLICE_ARGS(match.group[0]));
 }
 
-static int by_number(const void *left, const void *right, void *artifact)
+static int by_number(const void *left, const void *right, void *kind)
 {
 	int a = (*(cJSON *const *)left)->child->valueint,
 	    b = (*(cJSON *const *)right)->child->valueint;
 
-	return ((const struct artifact *)artifact)->newest_first ? b - a : a - b;
+	return ((const struct kind *)kind)->newest_first ? b - a : a - b;
 }
 
-void v1_read_log(const struct outline *outline, const struct artifact *artifact, cJSON *root)
+void v1_read_log(const struct outline *outline, const struct kind *kind, cJSON *root)
 {
 	static struct pattern archive_heading = { .source = "(?i)^archived?\\b" };
 	g_autoptr(GPtrArray) entries = g_ptr_array_new();
-	cJSON *list = cJSON_AddArrayToObject(root, artifact->list_key);
+	cJSON *list = cJSON_AddArrayToObject(root, kind->list_key);
 	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);
 	const struct section *archive_end = outline->sections;
 	struct heading heading;
@@ -350,19 +348,19 @@ void v1_read_log(const struct outline *outline, const struct artifact *artifact,
 		if (pattern_matches(&archive_heading, section->heading)) {
 			read_archive(archive, section->body);
 			archive_end = section->next;
-		} else if (!opens_entry(artifact, section, &heading)) {
+		} else if (!opens_entry(kind, section, &heading)) {
 			read_other(outline, section, root);
 		} else if (section < archive_end && !heading.last.len &&
 			   !slice_trim(section->whole).len) {
-			add_archived_heading(archive, artifact, heading);
+			add_archived_heading(archive, kind, heading);
 		} else {
 			cJSON *entry = cJSON_CreateObject();
-			next = read_entry(outline, artifact, section, heading, entry);
+			next = read_entry(outline, kind, section, heading, entry);
 			g_ptr_array_add(entries, entry);
 		}
 	}
-	doubt_hidden_entries(outline, artifact);
-	g_ptr_array_sort_with_data(entries, by_number, (void *)artifact);
+	doubt_hidden_entries(outline, kind);
+	g_ptr_array_sort_with_data(entries, by_number, (void *)kind);
 	for_each_ptr(cJSON, entry, entries)
 		cJSON_AddItemToArray(list, entry);
 	if (!archive->child)

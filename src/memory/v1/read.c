@@ -19,32 +19,32 @@ static void reduce_enums(cJSON *object, const struct field *fields)
 	}
 }
 
-cJSON *v1_read(const struct artifact *artifact, GBytes *markdown, GPtrArray *doubts, GError **err)
+cJSON *v1_read(const struct kind *kind, GBytes *markdown, GPtrArray *doubts, GError **err)
 {
 	g_autoptr(Outline) outline = outline_parse(markdown, doubts, err);
 
 	if (!outline)
 		return NULL;
 	cJSON *root = cJSON_CreateObject(), *entry;
-	if (artifact->id == ARTIFACT_PLAN)
+	if (kind->id == KIND_PLAN)
 		v1_read_plan(outline, root);
-	else if (artifact->id == ARTIFACT_DOCS)
+	else if (kind->id == KIND_DOCS)
 		v1_read_docs(outline, root);
-	else if (artifact->id == ARTIFACT_VISION)
+	else if (kind->id == KIND_VISION)
 		v1_read_vision(outline, root);
-	else if (artifact->id == ARTIFACT_OBJECTIVE)
+	else if (kind->id == KIND_OBJECTIVE)
 		v1_read_objective(outline, root);
 	else
-		v1_read_log(outline, artifact, root);
-	reduce_enums(root, artifact->schema->top);
-	cJSON_ArrayForEach(entry, json_member(root, artifact->list_key))
-		reduce_enums(entry, artifact->schema->entry);
+		v1_read_log(outline, kind, root);
+	reduce_enums(root, kind->schema->top);
+	cJSON_ArrayForEach(entry, json_member(root, kind->list_key))
+		reduce_enums(entry, kind->schema->entry);
 	return root;
 }
 
-static GBytes *v1_to_yaml(const struct artifact *artifact, GBytes *markdown, GError **err)
+static GBytes *v1_to_yaml(const struct kind *kind, GBytes *markdown, GError **err)
 {
-	g_autoptr(cJSON) root = v1_read(artifact, markdown, NULL, err);
+	g_autoptr(cJSON) root = v1_read(kind, markdown, NULL, err);
 
 	return root ? yml_emit_document(root) : NULL;
 }
@@ -65,62 +65,61 @@ static void source_free(void *data)
 	g_free(source);
 }
 
-static void add_source(GPtrArray *found, const struct artifact *artifact, const char *path,
+static void add_source(GPtrArray *found, const struct kind *kind, const char *path,
 		       const char *successor)
 {
-	struct v1_source source = { artifact, g_strdup(path), g_strdup(successor) };
+	struct v1_source source = { kind, g_strdup(path), g_strdup(successor) };
 
 	g_ptr_array_add(found, g_memdup2(&source, sizeof(source)));
 }
 
-static const char *mapped_markdown(const cJSON *docs, const struct artifact *artifact)
+static const char *mapped_markdown(const cJSON *docs, const struct kind *kind)
 {
 	const cJSON *row;
 
 	cJSON_ArrayForEach(row, json_member(docs, "mapping")) {
 		const char *name = json_string(row, "artifact"), *path = json_string(row, "path");
-		if (name && path && artifact_named(name) == artifact &&
-		    g_str_has_suffix(path, ".md") && worktree_path_is_inside(path))
+		if (name && path && kind_named(name) == kind && g_str_has_suffix(path, ".md") &&
+		    worktree_path_is_inside(path))
 			return g_str_has_prefix(path, "./") ? path + 2 : path;
 	}
 	return NULL;
 }
 
 /* At the root, where the oldest projects keep them, such a name may be anybody's. In doubt, yes. */
-static bool has_v1_shape(const struct artifact *artifact, GBytes *text)
+static bool has_v1_shape(const struct kind *kind, GBytes *text)
 {
-	g_autoptr(cJSON) root = v1_read(artifact, text, NULL, NULL);
+	g_autoptr(cJSON) root = v1_read(kind, text, NULL, NULL);
 
 	if (!root)
 		return true;
-	if (artifact->list_key)
-		return cJSON_GetArraySize(json_member(root, artifact->list_key));
-	return cJSON_HasObjectItem(root, artifact->id == ARTIFACT_DOCS ? "mapping" : "north_star");
+	if (kind->list_key)
+		return cJSON_GetArraySize(json_member(root, kind->list_key));
+	return cJSON_HasObjectItem(root, kind->id == KIND_DOCS ? "mapping" : "north_star");
 }
 
-static bool find_single(struct search *search, const struct artifact *artifact, GError **err)
+static bool find_single(struct search *search, const struct kind *kind, GError **err)
 {
-	g_autofree char *usual = g_build_filename(MEMORY_FOLDER, artifact->mapping_name, NULL);
-	const char *places[] = { mapped_markdown(search->docs, artifact), usual,
-				 artifact->mapping_name };
+	g_autofree char *usual = g_build_filename(MEMORY_FOLDER, kind->mapping_name, NULL);
+	const char *places[] = { mapped_markdown(search->docs, kind), usual, kind->mapping_name };
 	GBytes *text = NULL;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
 		if (places[i] && !snapshot_read(search->snapshot, places[i], &text, err))
 			return false;
-		if (!text || (i == G_N_ELEMENTS(places) - 1 && !has_v1_shape(artifact, text)))
+		if (!text || (i == G_N_ELEMENTS(places) - 1 && !has_v1_shape(kind, text)))
 			continue;
-		add_source(search->found, artifact, places[i], search->layout->paths[artifact->id]);
-		if (artifact->id == ARTIFACT_DOCS && !search->docs)
-			search->docs = v1_read(artifact, text, NULL, NULL);
+		add_source(search->found, kind, places[i], search->layout->paths[kind->id]);
+		if (kind->id == KIND_DOCS && !search->docs)
+			search->docs = v1_read(kind, text, NULL, NULL);
 		break;
 	}
 	return true;
 }
 
-static bool find_many(struct search *search, const struct artifact *artifact, GError **err)
+static bool find_many(struct search *search, const struct kind *kind, GError **err)
 {
-	for (const char *const *glob = artifact->globs; *glob; glob++) {
+	for (const char *const *glob = kind->globs; *glob; glob++) {
 		g_autofree char *top = g_strndup(*glob, strcspn(*glob, "*") - 1);
 		g_autoptr(GPtrArray) paths = snapshot_list(search->snapshot, top, err);
 		if (!paths)
@@ -128,9 +127,9 @@ static bool find_many(struct search *search, const struct artifact *artifact, GE
 		for_each_ptr(const char, path, paths) {
 			g_autofree char *folder = g_path_get_dirname(path);
 			g_autofree char *successor = g_strconcat(folder, strrchr(*glob, '/'), NULL);
-			if (!strcmp(strrchr(path, '/') + 1, artifact->mapping_name) &&
-			    layout_classify(search->layout, successor) == artifact)
-				add_source(search->found, artifact, path, successor);
+			if (!strcmp(strrchr(path, '/') + 1, kind->mapping_name) &&
+			    layout_classify(search->layout, successor) == kind)
+				add_source(search->found, kind, path, successor);
 		}
 	}
 	return true;
@@ -140,7 +139,7 @@ static cJSON *read_yaml_docs(struct snapshot *snapshot)
 {
 	GBytes *text = NULL;
 
-	snapshot_read(snapshot, artifacts[ARTIFACT_DOCS].path, &text, NULL);
+	snapshot_read(snapshot, kinds[KIND_DOCS].path, &text, NULL);
 	g_autoptr(YmlDoc) doc = text ? yml_parse(text, NULL) : NULL;
 	return doc ? yml_to_json(doc->root) : NULL;
 }
@@ -150,10 +149,10 @@ GPtrArray *v1_find_sources(struct snapshot *snapshot, GError **err)
 	g_autoptr(Layout) layout = layout_load(snapshot, err);
 	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(source_free);
 	struct search search = { snapshot, layout, read_yaml_docs(snapshot), found };
-	bool ok = layout && find_single(&search, &artifacts[ARTIFACT_DOCS], err);
+	bool ok = layout && find_single(&search, &kinds[KIND_DOCS], err);
 
-	for (const struct artifact *row = artifacts; ok && row < artifacts + ARTIFACT_COUNT; row++)
-		if (row->format == FORMAT_YAML && row->mapping_name && row->id != ARTIFACT_DOCS)
+	for (const struct kind *row = kinds; ok && row < kinds + KIND_COUNT; row++)
+		if (row->format == FORMAT_YAML && row->mapping_name && row->id != KIND_DOCS)
 			ok = row->path ? find_single(&search, row, err)
 				       : find_many(&search, row, err);
 	cJSON_Delete(search.docs);
@@ -169,7 +168,7 @@ GBytes *v1_predict(struct snapshot *snapshot, const char *path)
 		const struct v1_source *source = sources->pdata[i];
 		if (!strcmp(source->successor, path) &&
 		    snapshot_read(snapshot, source->path, &text, NULL))
-			return v1_to_yaml(source->artifact, text, NULL);
+			return v1_to_yaml(source->kind, text, NULL);
 	}
 	return NULL;
 }

@@ -14,10 +14,10 @@
  * The whole document of any YAML artifact that has a mapping name. It fails only on what is not
  * UTF-8. Adds to `doubts`, which may be NULL, "LINE: text" for each thing that needs a person.
  */
-cJSON *v1_read(const struct artifact *artifact, GBytes *markdown, GPtrArray *doubts, GError **err);
+cJSON *v1_read(const struct kind *kind, GBytes *markdown, GPtrArray *doubts, GError **err);
 
 struct v1_source {
-	const struct artifact *artifact;
+	const struct kind *kind;
 	char *path;      /* of the Markdown */
 	char *successor; /* of the YAML that it becomes, which may exist already */
 };

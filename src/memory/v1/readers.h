@@ -6,7 +6,7 @@
 #include "memory/v1/fields.h"
 
 /* Decisions, cycles, audits and experiments. */
-void v1_read_log(const struct outline *outline, const struct artifact *artifact, cJSON *root);
+void v1_read_log(const struct outline *outline, const struct kind *kind, cJSON *root);
 
 void v1_read_plan(const struct outline *outline, cJSON *root);
 void v1_read_docs(const struct outline *outline, cJSON *root);
