@@ -1,12 +1,13 @@
 /*
- * The merge driver. Git also calls it when nothing is merged for real, so it leaves no state:
- * it writes our file once, last.
+ * The merge driver. Git also calls it when nothing is merged for real, so nothing may depend
+ * on what it leaves. It writes our file once, last.
  */
 #include "base/file.h"
 #include "features/learn/index.h"
 #include "features/roadmap/dashboard.h"
 #include "git/operation.h"
 #include "gitdrivers/drivers.h"
+#include "history/hint.h"
 #include "install/diagnose.h"
 #include "install/hooks-folder.h"
 #include "memory/layout.h"
@@ -70,31 +71,53 @@ static void report(const struct merge_result *result, const char *path)
 	}
 }
 
-/* No hook can settle after a stash is applied, or a patch. Only newer gits say that it is a stash.
- */
-static void tell_of_mentions(const struct repo *repo, const char *their_label, bool knew_theirs)
+/* Lefthook may have taken the hooks' names since any of ours last ran. */
+static char *find_missing_hooks(struct repo *repo)
 {
-	if (repo_git_path_exists(repo, "rebase-apply/applying"))
-		cli_tell(
-			"warning: 'git am' does not move the mentions in other files, or in later patches\n"
-			"hint: apply the patches where they were written, and merge or rebase that branch\n");
-	else if (their_label ? !strcmp(their_label, "Stashed changes")
-			     : !knew_theirs && !repo_git_path_exists(repo, "sequencer"))
-		cli_tell(
-			"hint: if this came from a stash, 'git agentera repair' moves its mentions too\n");
-}
-
-static void tell_of_missing_hooks(struct repo *repo)
-{
-	g_autofree char *missing = repo_is_bare(repo) ? NULL : diagnose_missing_hooks(repo);
+	g_autofree char *missing = diagnose_missing_hooks(repo);
 	g_autofree char *program = missing ? cli_program_path() : NULL;
 
-	/* Lefthook may have taken their names since any hook of ours last ran. */
-	if (missing && hooks_folder_follow_lefthook(&(struct setup){ repo, program }, NULL)) {
-		g_free(missing);
-		missing = diagnose_missing_hooks(repo);
+	return missing && hooks_folder_follow_lefthook(&(struct setup){ repo, program }, NULL)
+		       ? diagnose_missing_hooks(repo)
+		       : g_steal_pointer(&missing);
+}
+
+/* The stash whose text is theirs; or NULL. */
+static char *find_stash(struct repo *repo, const char *path, GBytes *theirs)
+{
+	bool has_autostash;
+	g_autoptr(GPtrArray) stashes = stashes_list(repo, &has_autostash, NULL);
+
+	for (guint i = 0; stashes && i < stashes->len; i++) {
+		g_autoptr(GBytes) text = NULL;
+		if (object_read_at(repo, stashes->pdata[i], path, &text, NULL) &&
+		    bytes_equal(text, theirs))
+			return g_strdup(stashes->pdata[i]);
 	}
-	if (missing)
+	return NULL;
+}
+
+/* Entries have moved. Where no hook will move their mentions, it says so, and notes where to look.
+ */
+static void see_to_mentions(struct repo *repo, const struct operation *operation,
+			    const struct merge_request *request, const char *path)
+{
+	g_autofree char *stash = find_stash(repo, path, request->text[THEIRS]);
+	g_autofree char *missing = stash ? NULL : find_missing_hooks(repo);
+	struct hint hint = { stash ? HINT_APPLIED : HINT_MERGED, stash, NULL };
+	struct object_id head;
+
+	if (missing && operation->type == OPERATION_MERGE)
+		hint.source = operation->heads[0];
+	if (hint.source && object_resolve(repo, "HEAD", &head, NULL) && *(hint.ours = head.hex))
+		hints_add(repo, &hint, NULL);
+	if (stash)
+		cli_tell("hint: 'git agentera repair' moves the mentions that the stash has too\n");
+	else if (operation->sequence == SEQUENCE_AM)
+		cli_tell(
+			"warning: 'git am' does not move the mentions in other files, or in later patches\n"
+			"hint: 'git agentera repair' does, if this clone has the commits that they were made of\n");
+	else if (missing)
 		cli_tell("warning: mentions in other files may not move: %s\n"
 			 "hint: afterwards, run 'git agentera init' and 'git agentera repair'\n",
 			 missing);
@@ -103,27 +126,22 @@ static void tell_of_missing_hooks(struct repo *repo)
 static struct merge_result *merge_in_place(struct repo *repo, const struct merge_request *request,
 					   const char *path, GError **err)
 {
-	g_auto(GStrv) heads = operation_merge_heads();
-	g_auto(RebaseState) rebase = { 0 };
-	struct operation operation = { .ours = "HEAD",
-				       .theirs = heads[0],
-				       .target = heads[0],
-				       .keeps_both = heads[0] != NULL };
+	g_auto(Operation) operation = { 0 };
 
-	if (!heads[0] && rebase_state_read(repo, &rebase))
-		operation = (struct operation){ .ours = "HEAD",
-						.theirs = rebase.picking,
-						.their_tip = rebase.old_tip,
-						.target = rebase.onto };
-	bool knew_theirs = true;
-	struct merge_result *result =
-		merge_in_repo(repo, &operation, path, request, &knew_theirs, err);
+	if (!operation_read(repo, &operation, err))
+		return NULL;
+	bool merging = operation.type == OPERATION_MERGE || operation.type == OPERATION_SQUASH;
+	struct merge_commits commits = { .ours = "HEAD",
+					 .theirs = operation.heads[0],
+					 .their_tip = merging || !operation.onto ? NULL
+										 : operation.start,
+					 .target = merging ? operation.heads[0] : operation.onto,
+					 .keeps_both = merging };
+	struct merge_result *result = merge_in_repo(repo, &commits, path, request, err);
 	if (result)
 		report(result, path);
-	if (result && result->moves->len) {
-		tell_of_mentions(repo, request->markers.label[THEIRS], knew_theirs);
-		tell_of_missing_hooks(repo);
-	}
+	if (result && result->moves->len && !repo_is_bare(repo))
+		see_to_mentions(repo, &operation, request, path);
 	return result;
 }
 

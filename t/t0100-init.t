@@ -63,7 +63,7 @@ test_expect_success HOOK_FILES 'status, doctor and the driver say so when the ho
 	git config core.hooksPath .gone &&
 	test_expect_code 1 git agentera doctor --json >../out && grep "does not exist" ../out &&
 	git merge topic 2>../err && grep "^warning: mentions in other files may not move" ../err &&
-	git agentera init && git agentera doctor && git agentera repair topic && save && followed && guarded
+	git agentera init && git agentera doctor && git agentera repair && save && followed && guarded
 '
 
 test_expect_success HOOK_FILES 'they say so when a newer git has set the clone up' '

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -54,22 +53,6 @@ static int spawn(GPid *pid, const char *const *argv, const struct process_option
 	return failure;
 }
 
-/* Linux often queues a new child behind us while another core idles, and then nothing overlaps. */
-static void send_to_other_core(GPid pid G_GNUC_UNUSED)
-{
-#ifdef __linux__
-	cpu_set_t allowed, others;
-	int ours = sched_getcpu();
-
-	if (ours < 0 || sched_getaffinity(0, sizeof(allowed), &allowed))
-		return;
-	others = allowed;
-	CPU_CLR(ours, &others);
-	if (!sched_setaffinity(pid, sizeof(others), &others))
-		sched_setaffinity(pid, sizeof(allowed), &allowed);
-#endif
-}
-
 struct process *process_start(const char *const *argv, const struct process_options *options,
 			      GError **err)
 {
@@ -91,8 +74,6 @@ struct process *process_start(const char *const *argv, const struct process_opti
 		errno = spawn(&process->pid, argv, options, child_ends);
 		ok = !errno || error_errno(err, "cannot run '%s'", argv[0]);
 	}
-	if (ok && options->alongside)
-		send_to_other_core(process->pid);
 	for (int fd = 0; fd < 3; fd++)
 		close_end(&child_ends[fd]);
 	return ok ? g_steal_pointer(&process) : NULL;
@@ -170,7 +151,7 @@ char *process_receive_line(struct process *process)
 	return line;
 }
 
-void process_feed(struct process *process, struct slice input)
+static void process_feed(struct process *process, struct slice input)
 {
 	process_send(process, input);
 	close_end(&process->input);

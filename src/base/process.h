@@ -11,7 +11,6 @@ struct process_options {
 	const char *folder;     /* where it runs; NULL for here */
 	const char *const *env; /* "NAME=value" to set, "NAME" to unset; ends with NULL */
 	bool attached;          /* it uses our stdin, stdout and stderr */
-	bool alongside;         /* we have work to do while it runs */
 };
 
 typedef struct process {
@@ -23,8 +22,6 @@ typedef struct process {
 
 struct process *process_start(const char *const *argv, const struct process_options *options,
 			      GError **err);
-/* Gives it the last of its input, and lets it work. */
-void process_feed(struct process *process, struct slice input);
 /* Feeds it `input`, collects its output and waits. Returns its status. */
 int process_finish(struct process *process, struct slice input);
 /* Closes the pipes of one that was never finished, and does not wait for it. */

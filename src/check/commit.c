@@ -2,9 +2,11 @@
 
 #include "check/checkpoint-scope.h"
 #include "check/parents.h"
+#include "check/stale.h"
 #include "check/subject.h"
+#include "git/operation.h"
 #include "git/sparse.h"
-#include "memory/hunch.h"
+#include "history/hint.h"
 
 static bool has_memory_folder(const struct repo *repo)
 {
@@ -106,16 +108,12 @@ static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
 				     "resolve the conflict, and stage the file");
 }
 
-GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
+static GPtrArray *check_staged_files(struct snapshot *index, bool merging,
+				     const struct checker *const *checkers, GError **err)
 {
-	if (hunch_logs_saved(repo, "COMMIT_EDITMSG"))
-		objects_prepare(repo);
-	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
-	bool merging = repo_git_path_exists(repo, "MERGE_HEAD");
-
-	if (!index)
-		return NULL;
+	struct repo *repo = snapshot_repo(index);
 	g_autoptr(GPtrArray) paths = copy_paths(snapshot_staged(index));
+
 	if (!(merging && has_memory_folder(repo)) && !is_any_in_memory_folder(paths) &&
 	    !paths_have_rules(repo, paths, checkers))
 		return findings_new();
@@ -138,6 +136,48 @@ GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers
 	return check_run(check, paths, err);
 }
 
+/* A hint has served once neither the commit nor the work tree has a line that it leads to. */
+static bool prune_hints(struct repo *repo, GError **err)
+{
+	g_autoptr(Project) worktree = project_of_worktree(repo, err);
+	g_autoptr(GPtrArray) left = findings_new();
+
+	return worktree &&
+	       check_stale(stale_find(&(struct stale_search){ .now = worktree }, err), worktree,
+			   left, err) &&
+	       (findings_count(left, LEVEL_ERROR) || hints_prune(repo, err));
+}
+
+/* A commit of source alone moves no entry, but may bring the lines of a stash. */
+static bool check_staged_mentions(struct snapshot *index, GPtrArray *findings, GError **err)
+{
+	struct repo *repo = snapshot_repo(index);
+	g_autoptr(GPtrArray) hints = hints_read(repo);
+
+	if (!hints->len && !paths_have_rules(repo, snapshot_staged(index), NO_CHECKERS))
+		return true;
+	g_autoptr(Project) project = project_of(index, err);
+	struct stale_search search = { .now = project, .is_uncommitted = true, .only_new = true };
+	return project && check_stale(stale_find(&search, err), project, findings, err) &&
+	       (!hints->len || findings_count(findings, LEVEL_ERROR) || prune_hints(repo, err));
+}
+
+GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
+{
+	g_auto(Operation) operation = { 0 };
+	g_autoptr(Snapshot) index =
+		operation_read(repo, &operation, err) ? snapshot_of_index(repo, err) : NULL;
+	g_autoptr(GPtrArray) findings =
+		index ? check_staged_files(index, operation.type == OPERATION_MERGE, checkers, err)
+		      : NULL;
+
+	/* What an operation brings is settled once it is committed. */
+	return findings && (operation_is_under_way(&operation) ||
+			    check_staged_mentions(index, findings, err))
+		       ? g_steal_pointer(&findings)
+		       : NULL;
+}
+
 /* Takes from `paths` those that `parent` has as the merge does. */
 static bool keep_differing(struct snapshot *merged, struct snapshot *parent, GPtrArray *paths,
 			   GError **err)
@@ -152,23 +192,28 @@ static bool keep_differing(struct snapshot *merged, struct snapshot *parent, GPt
 	return true;
 }
 
-GPtrArray *check_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
+GPtrArray *check_clean_merge(struct repo *repo, char **heads, const struct checker *const *checkers,
 			     GError **err)
 {
-	g_autoptr(Check) check = check_new(merge->files, NULL, RULES_QUICK, err);
+	g_autoptr(GPtrArray) parents =
+		g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free);
 
+	g_ptr_array_add(parents, snapshot_of_commit(repo, "HEAD"));
+	for (; *heads; heads++)
+		g_ptr_array_add(parents, snapshot_of_commit(repo, *heads));
+	g_autoptr(Snapshot) files = snapshot_of_merge(parents);
+	g_autoptr(Check) check = check_new(files, NULL, RULES_QUICK, err);
 	if (!check)
 		return NULL;
 	check_use(check, checkers);
 	g_autoptr(GPtrArray) paths = check_list(check, err);
-	for (guint i = 0; i < merge->parents->len; i++) {
-		if (!paths || !keep_differing(merge->files, merge->parents->pdata[i], paths, err))
+	for_each_ptr(struct snapshot, parent, parents) {
+		if (!paths || !keep_differing(files, parent, paths, err))
 			return NULL;
-		check_add_parent(check, merge->commits[i]);
+		check_add_parent(check, snapshot_commit(parent));
 	}
-	return paths_have_rules(snapshot_repo(merge->files), paths, checkers)
-		       ? check_run(check, paths, err)
-		       : findings_new();
+	return paths_have_rules(repo, paths, checkers) ? check_run(check, paths, err)
+						       : findings_new();
 }
 
 GPtrArray *check_staged_subject(struct repo *repo, struct slice subject, GError **err)

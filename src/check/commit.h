@@ -5,7 +5,6 @@
 #pragma once
 
 #include "check/check.h"
-#include "check/clean-merge.h"
 
 /* Whether any of the paths may have rules. To spare a process, it goes by docs.yaml on disk. */
 bool paths_have_rules(struct repo *repo, const GPtrArray *paths,
@@ -14,9 +13,11 @@ bool paths_have_rules(struct repo *repo, const GPtrArray *paths,
 /* What is staged, against HEAD and whatever a merge, squash, pick or revert is bringing in. */
 GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers, GError **err);
 
-/* Nobody has edited it, so only files that differ from every parent are read, and only for errors.
+/*
+ * A merge of `heads` that git has made by itself, and is about to commit. Nobody has edited it, so
+ * only files that differ from every parent are read, and only for errors.
  */
-GPtrArray *check_clean_merge(const struct clean_merge *merge, const struct checker *const *checkers,
+GPtrArray *check_clean_merge(struct repo *repo, char **heads, const struct checker *const *checkers,
 			     GError **err);
 
 /* What is staged, against the subject that it is to be committed under. */

@@ -78,31 +78,20 @@ struct parents *parents_of_commit(struct repo *repo, const struct commit *commit
 	return parents;
 }
 
-/* With reftable these are no files, so git has to be asked. */
-static bool add_if_named(struct parents *parents, const char *name,
-			 void (*add)(struct parents *, struct slice), GError **err)
-{
-	struct object_id id = { "" };
-
-	if ((repo_git_path_exists(parents->repo, name) ||
-	     repo_git_path_exists(parents->repo, "reftable")) &&
-	    !object_resolve(parents->repo, name, &id, err))
-		return false;
-	if (*id.hex)
-		add(parents, slice_of(id.hex));
-	return true;
-}
-
 static bool find_operation(struct parents *parents, GError **err)
 {
 	struct repo *repo = parents->repo;
-	g_autofree char *heads = operation_file(repo, "MERGE_HEAD");
-	g_autofree char *squash = operation_file(repo, "SQUASH_MSG");
-	bool rebasing = repo_git_path_exists(repo, "rebase-merge") ||
-			repo_git_path_exists(repo, "rebase-apply");
+	g_auto(Operation) operation = { 0 };
 
-	for (struct slice rest = slice_of(heads), id; slice_next_word(&rest, &id);)
-		g_ptr_array_add(parents->commits, slice_dup(id));
+	if (!operation_read(repo, &operation, err))
+		return false;
+	for (char **head = operation.heads; *head; head++)
+		if (operation.type == OPERATION_MERGE)
+			g_ptr_array_add(parents->commits, g_strdup(*head));
+		else if (operation.type == OPERATION_SQUASH || operation.reverted)
+			add_side(parents, g_strdup(*head), g_strdup(operation.reverted));
+		else
+			add_pick(parents, slice_of(*head));
 	if (caller_is_amending()) {
 		g_autoptr(Commit) head = commit_read(repo, "HEAD", err);
 		if (!head)
@@ -110,11 +99,7 @@ static bool find_operation(struct parents *parents, GError **err)
 		take_parents(parents, head);
 		parents->amended = snapshot_of_commit(repo, "HEAD");
 	}
-	if (squash)
-		add_sides_told(parents, slice_of(squash));
-	return add_if_named(parents, "CHERRY_PICK_HEAD", add_pick, err) &&
-	       add_if_named(parents, "REVERT_HEAD", add_revert, err) &&
-	       (!rebasing || add_if_named(parents, "REBASE_HEAD", add_pick, err));
+	return true;
 }
 
 struct parents *parents_of_next(struct repo *repo, GError **err)

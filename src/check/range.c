@@ -1,6 +1,7 @@
 #include "check/range.h"
 
 #include "check/commit.h"
+#include "check/stale.h"
 
 /* These speak of one step, so no later version shows whether they were mended. */
 #define RULES_OF_STEPS                                                                             \
@@ -223,5 +224,9 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 	findings_remove_if(steps, is_dispensable, (void *)range);
 	findings_remove_if(result, is_incidental, NULL);
 	g_ptr_array_extend_and_steal(steps, result);
-	return g_steal_pointer(&steps);
+	g_autoptr(Project) last = project_at(repo, to->id.hex, err);
+	struct stale_search search = { .now = last, .commits = ARGS(to->id.hex, "--not", from) };
+	return last && check_stale(stale_find(&search, err), last, steps, err)
+		       ? g_steal_pointer(&steps)
+		       : NULL;
 }

@@ -3,8 +3,6 @@ libagentera_a_SOURCES += \
 	src/check/check.h \
 	src/check/checkpoint-scope.c \
 	src/check/checkpoint-scope.h \
-	src/check/clean-merge.c \
-	src/check/clean-merge.h \
 	src/check/commit.c \
 	src/check/commit.h \
 	src/check/file.c \
@@ -33,5 +31,7 @@ libagentera_a_SOURCES += \
 	src/check/rules/words.c \
 	src/check/secrets.c \
 	src/check/secrets.h \
+	src/check/stale.c \
+	src/check/stale.h \
 	src/check/subject.c \
 	src/check/subject.h

@@ -1,38 +1,55 @@
 #include "cli/settle-report.h"
 
 #include "cli/cli.h"
-#include "merge/merge.h"
 
-void settlement_report(const struct settlement *settlement, const char *verb)
+static void tell_mentions(const struct settle_report *report, enum staleness staleness,
+			  const char *heading)
 {
-	/* Each commit of a rebase may have had the same repeat mended. */
+	for_each_ptr(const struct stale_mention, mention, report->mentions) {
+		if (mention->staleness != staleness)
+			continue;
+		g_autofree char *move = move_describe(&mention->move);
+		cli_tell("%s%s:%u: %s\n", heading, mention->path, mention->where.line, move);
+		heading = "";
+	}
+}
+
+void settle_report_tell(const struct settle_report *report, const char *verb)
+{
+	/* Each commit of a rebase may have had the same number mended. */
 	g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-	for (guint i = 0; i < settlement->moves->len; i++) {
+	for_each_ptr(const char, merge, report->redone)
+		cli_tell(
+			"Merged %s again, from its parents; what was edited by hand in that merge is left out\n",
+			merge);
+	for (guint i = 0; i < report->moves->len; i++) {
 		g_autofree char *move =
-			move_describe(&g_array_index(settlement->moves, struct move, i));
+			move_describe(&g_array_index(report->moves, struct move, i));
 		if (g_hash_table_add(told, g_strdup(move)))
 			cli_tell("%s\n", move);
 	}
-	for_each_ptr(const char, commit, settlement->revived)
+	for_each_ptr(const char, commit, report->revived)
 		cli_tell("Kept %.12s, which only looked like a commit that was there already\n",
 			 commit);
-	for_each_ptr(const char, path, settlement->changed)
+	tell_mentions(report, STALE, "");
+	for_each_ptr(const char, path, report->changed)
 		cli_tell("%s %s\n", verb, path);
-	for_each_ptr(const char, path, settlement->doubts)
-		cli_tell(
-			"warning: %s: check the mentions in text that both sides wrote, or that was edited by hand; they were left as they are\n",
-			path);
-	if (settlement->has_stash)
+	tell_mentions(
+		report, STALE_OR_NOT,
+		"warning: check the mentions in these lines, which were left; history cannot tell which entry they mean:\n");
+	tell_mentions(
+		report, STALE_IF_MENTION,
+		"warning: check these lines, which were left; they may mention an entry that has moved:\n");
+	if (report->has_stash)
 		cli_tell(
 			"hint: once your stash is applied, 'git agentera repair' moves its mentions too\n");
-	if (settlement->postponed)
+	if (report->is_picking)
 		cli_tell(
 			"warning: mentions of renumbered entries cannot move while git is still picking\n"
 			"hint: run 'git agentera resolve' now; or else they move in your next commit\n");
-	if (settlement->mentions->len)
+	if (report->is_published)
 		cli_tell(
-			"warning: these lines mention an entry that has moved, and were not edited:\n");
-	for_each_ptr(const char, mention, settlement->mentions)
-		cli_tell("%s\n", mention);
+			"warning: mentions of renumbered entries cannot move in a commit that has been pushed or tagged\n"
+			"hint: run 'git agentera repair', and commit\n");
 }

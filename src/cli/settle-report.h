@@ -4,4 +4,4 @@
 #include "settle/report.h"
 
 /* `verb` goes before the files that changed, as in "Updated". It all goes to stderr. */
-void settlement_report(const struct settlement *settlement, const char *verb);
+void settle_report_tell(const struct settle_report *report, const char *verb);

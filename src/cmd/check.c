@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "check/commit.h"
 #include "check/range.h"
+#include "check/stale.h"
 #include "cli/checkers.h"
 #include "cmd/commands.h"
 
@@ -147,7 +148,18 @@ static GPtrArray *check_snapshot(struct repo *repo, const char *revision, const 
 		return NULL;
 	check_use(check, all_checkers);
 	g_autoptr(GPtrArray) paths = select_files(check, files, named, err);
-	return paths ? check_run(check, paths, err) : NULL;
+	g_autoptr(GPtrArray) findings = paths ? check_run(check, paths, err) : NULL;
+	g_autoptr(Project) project = findings ? project_of(files, err) : NULL;
+	g_autoptr(GPtrArray) stale = findings_new();
+	struct stale_search search = { .now = project,
+				       .commits = ARGS(commit ? commit->id.hex : "HEAD"),
+				       .is_uncommitted = !commit };
+	if (!project || !check_stale(stale_find(&search, err), project, stale, err))
+		return NULL;
+	findings_remove_if(stale, is_unnamed, (void *)named);
+	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&stale));
+	findings_sort(findings);
+	return g_steal_pointer(&findings);
 }
 
 /* An id of zeros, which a forge gives for a new branch, stands for the start of history. */

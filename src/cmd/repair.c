@@ -31,18 +31,18 @@ int cmd_repair(char **argv)
 				       0, ANY_NUMBER };
 	g_auto(GStrv) commits = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-	g_auto(Settlement) settlement;
+	g_auto(SettleReport) report;
 
-	settlement_init(&settlement);
+	settle_report_init(&report);
 	if (!commits)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Transaction) transaction = repo ? transaction_begin(repo, &err) : NULL;
-	if (!transaction || !repair(transaction->files, commits, &settlement, &err) ||
+	if (!transaction || !repair(transaction->files, commits, &report, &err) ||
 	    !(dry_run ? print_edits(transaction, &err) : transaction_write(transaction, &err)))
 		return cli_fail(err);
-	settlement_report(&settlement, dry_run ? "Would repair" : "Repaired");
-	if (!settlement.changed->len)
+	settle_report_tell(&report, dry_run ? "Would repair" : "Repaired");
+	if (!report.changed->len && !report.mentions->len)
 		cli_tell("Nothing to repair.\n");
 	return 0;
 }

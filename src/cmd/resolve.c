@@ -1,13 +1,13 @@
 #include "settle/resolve.h"
 #include "cli/settle-report.h"
 #include "cmd/commands.h"
+#include "git/operation.h"
 #include "install/diagnose.h"
 
 static bool later_commits_lack_hooks(struct repo *repo)
 {
-	bool replaying = repo_git_path_exists(repo, "rebase-merge") ||
-			 repo_git_path_exists(repo, "rebase-apply") ||
-			 repo_git_path_exists(repo, "sequencer");
+	g_auto(Operation) operation = { 0 };
+	bool replaying = operation_read(repo, &operation, NULL) && operation.sequence;
 	g_autofree char *missing = replaying ? diagnose_missing_hooks(repo) : NULL;
 
 	return missing;
@@ -27,15 +27,15 @@ int cmd_resolve(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GPtrArray) conflicts = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GError) err = NULL;
-	g_auto(Settlement) settlement;
+	g_auto(SettleReport) report;
 
-	settlement_init(&settlement);
+	settle_report_init(&report);
 	if (!operands)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
-	if (!repo || !resolve(repo, force, &settlement, conflicts, &err))
+	if (!repo || !resolve(repo, force, &report, conflicts, &err))
 		return cli_fail(err);
-	settlement_report(&settlement, "Resolved");
+	settle_report_tell(&report, "Resolved");
 	for_each_ptr(const char, path, conflicts)
 		cli_tell("error: '%s' has a true conflict\n", path);
 	if (conflicts->len)

@@ -27,7 +27,6 @@ libagentera_a_SOURCES += \
 	src/format/yaml/lines.c \
 	src/format/yaml/lines.h \
 	src/format/yaml/parse.c \
-	src/format/yaml/reparse.c \
 	src/format/yaml/splice.c \
 	src/format/yaml/splice.h \
 	src/format/yaml/tree.c \

@@ -108,6 +108,20 @@ size_t text_indent(struct slice line)
 	return indent;
 }
 
+GHashTable *text_line_set(struct slice text)
+{
+	GHashTable *lines = g_hash_table_new(NULL, NULL);
+
+	for (struct slice line; slice_next_line(&text, &line);)
+		g_hash_table_add(lines, GSIZE_TO_POINTER(slice_hash(slice_trim(line))));
+	return lines;
+}
+
+bool text_line_set_has(GHashTable *lines, struct slice line)
+{
+	return g_hash_table_contains(lines, GSIZE_TO_POINTER(slice_hash(slice_trim(line))));
+}
+
 void text_add_shifted(GString *out, struct slice text, long shift)
 {
 	for (struct slice line; shift && slice_next_line(&text, &line);) {

@@ -24,6 +24,10 @@ size_t text_line_start(struct slice text, size_t offset);
 size_t text_line_end(struct slice text, size_t offset);
 size_t text_indent(struct slice line);
 
+/* The lines of a text, without regard to the white space round them. */
+GHashTable *text_line_set(struct slice text);
+bool text_line_set_has(GHashTable *lines, struct slice line);
+
 /* Appends `text` with its lines moved right by `shift`, or left. Empty lines stay empty. */
 void text_add_shifted(GString *out, struct slice text, long shift);
 

@@ -48,6 +48,65 @@ bool ancestry_before_day(struct repo *repo, long day, unsigned reach, struct obj
 	return true;
 }
 
+static GPtrArray *list(const struct repo *repo, const char *const *options, const char *const *args,
+		       const GPtrArray *paths, GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	g_strv_builder_add_many(builder, "--literal-pathspecs", "rev-list", "--ignore-missing",
+				NULL);
+	g_strv_builder_addv(builder, (const char **)options);
+	g_strv_builder_addv(builder, (const char **)args);
+	g_strv_builder_add(builder, "--");
+	for (guint i = 0; paths && i < paths->len; i++)
+		g_strv_builder_add(builder, paths->pdata[i]);
+	g_auto(GStrv) command = g_strv_builder_end(builder);
+	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)command, err);
+	GPtrArray *ids = listing ? g_ptr_array_new_with_free_func(g_free) : NULL;
+	for (struct slice rest = slice_of_bytes(listing), id; slice_next_word(&rest, &id);)
+		g_ptr_array_add(ids, slice_dup(id));
+	return ids;
+}
+
+GPtrArray *ancestry_list(const struct repo *repo, const char *const *args, GError **err)
+{
+	return list(repo, ARGS(NULL), args, NULL, err);
+}
+
+GPtrArray *ancestry_changing(const struct repo *repo, const char *const *args,
+			     const GPtrArray *paths, GError **err)
+{
+	return list(repo, ARGS("--full-history", "--topo-order", "--reverse"), args, paths, err);
+}
+
+GPtrArray *ancestry_commits(struct repo *repo, const char *const *args, GError **err)
+{
+	g_autoptr(GPtrArray) ids = ancestry_list(repo, args, err);
+	g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
+
+	for (guint i = 0; ids && i < ids->len; i++) {
+		struct commit *commit = commit_read(repo, ids->pdata[i], err);
+		if (!commit)
+			return NULL;
+		g_ptr_array_add(commits, commit);
+	}
+	return ids ? g_steal_pointer(&commits) : NULL;
+}
+
+char **ancestry_merge_bases(const struct repo *repo, const char *one, const char *other,
+			    GError **err)
+{
+	g_autoptr(Process) git =
+		git_start(repo, ARGS("merge-base", "--all", one, other), NULL, err);
+
+	/* Where a shallow clone lacks one of the two, there is none that it could show. */
+	if (git && process_finish(git, slice_of(NULL)) && (!git->err->len || ancestry_is_cut(repo)))
+		return g_new0(char *, 1);
+	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&git), slice_of(NULL), err);
+	g_autofree char *lines = slice_dup(slice_trim(slice_of_bytes(output)));
+	return output ? g_strsplit(lines, "\n", -1) : NULL;
+}
+
 static void revision_free(void *data)
 {
 	struct revision *revision = data;
@@ -104,23 +163,6 @@ GPtrArray *ancestry_revisions(struct repo *repo, const char *tip, const char *pa
 		g_ptr_array_add(revisions,
 				g_ptr_array_steal_index(oldest_first, oldest_first->len - 1));
 	return revisions;
-}
-
-bool ancestry_renamed_from(struct repo *repo, const char *commit, const char *path, char **source,
-			   GError **err)
-{
-	g_autoptr(GBytes) listing = git_read(repo,
-					     ARGS("diff-tree", "-r", "-z", "-M", "--diff-filter=R",
-						  "--name-status", "--no-commit-id", commit),
-					     err);
-	struct slice rest = slice_of_bytes(listing);
-
-	*source = NULL;
-	for (const char *from, *to; !*source && git_next_field(&rest) &&
-				    (from = git_next_field(&rest)) && (to = git_next_field(&rest));)
-		if (!strcmp(to, path))
-			*source = g_strdup(from);
-	return listing;
 }
 
 static void deletion_free(void *data)

@@ -10,6 +10,18 @@
 bool ancestry_before_day(struct repo *repo, long day, unsigned reach, struct object_id *id,
 			 GError **err);
 
+/* The ids that `git rev-list` gives for `args`. A name that names nothing is passed over. */
+GPtrArray *ancestry_list(const struct repo *repo, const char *const *args, GError **err);
+/* The same commits, as struct commit. */
+GPtrArray *ancestry_commits(struct repo *repo, const char *const *args, GError **err);
+/* The ids of those that change one of `paths` against some parent, on any line. Oldest first. */
+GPtrArray *ancestry_changing(const struct repo *repo, const char *const *args,
+			     const GPtrArray *paths, GError **err);
+
+/* None if the histories are unrelated. */
+char **ancestry_merge_bases(const struct repo *repo, const char *one, const char *other,
+			    GError **err);
+
 struct revision {
 	struct object_id commit;
 	struct object_id blob; /* what the commit has at the path; empty for nothing */
@@ -19,10 +31,6 @@ struct revision {
 
 /* The commits behind `tip` that changed `path`, or merged changes to it. Children come first. */
 GPtrArray *ancestry_revisions(struct repo *repo, const char *tip, const char *path, GError **err);
-
-/* `*source` is the file that `commit` renamed to `path`, or NULL. */
-bool ancestry_renamed_from(struct repo *repo, const char *commit, const char *path, char **source,
-			   GError **err);
 
 struct deletion {
 	struct object_id commit;

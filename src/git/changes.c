@@ -92,3 +92,19 @@ char *changes_find_obstacle(const struct repo *repo, const GPtrArray *changes, c
 	}
 	return NULL;
 }
+
+GHashTable *changes_renames(const struct repo *repo, const char *from, const char *to, GError **err)
+{
+	g_autoptr(GBytes) listing = git_read(
+		repo,
+		ARGS("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to),
+		err);
+	struct slice rest = slice_of_bytes(listing);
+	GHashTable *renames =
+		listing ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL;
+
+	for (const char *old, *new; rest.len &&git_next_field(&rest) &&
+				    (old = git_next_field(&rest)) && (new = git_next_field(&rest));)
+		g_hash_table_insert(renames, g_strdup(old), g_strdup(new));
+	return renames;
+}

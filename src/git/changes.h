@@ -30,3 +30,7 @@ bool change_is_untracked(const struct file_change *change);
  * does that to an ignored one without a word. Take `changes` with "--ignored=matching".
  */
 char *changes_find_obstacle(const struct repo *repo, const GPtrArray *changes, const char *path);
+
+/* From each path that was renamed between two commits to its new one. */
+GHashTable *changes_renames(const struct repo *repo, const char *from, const char *to,
+			    GError **err);

@@ -2,12 +2,14 @@
 
 #define NO_MATCH 1
 
-GPtrArray *grep_files(const struct repo *repo, const char *expression, GError **err)
+GPtrArray *grep_files(const struct repo *repo, const char *commit, const char *expression,
+		      GError **err)
 {
-	g_autoptr(Process) git = git_start(
-		repo,
-		ARGS("grep", "--no-color", "--no-recurse-submodules", "-lzIiE", "-e", expression),
-		NULL, err);
+	g_autoptr(Process) git =
+		git_start(repo,
+			  ARGS("grep", "--no-color", "--no-recurse-submodules", "-lzIiE", "-e",
+			       expression, commit ? commit : "--", commit ? "--" : NULL),
+			  NULL, err);
 
 	if (!git)
 		return NULL;
@@ -20,6 +22,7 @@ GPtrArray *grep_files(const struct repo *repo, const char *expression, GError **
 		return NULL;
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 	for (const char *path; rest.len && (path = git_next_field(&rest));)
-		g_ptr_array_add(paths, g_strdup(path));
+		g_ptr_array_add(paths,
+				g_strdup(commit ? path + strlen(commit) + strlen(":") : path));
 	return paths;
 }

@@ -3,5 +3,9 @@
 
 #include "git/repo.h"
 
-/* The paths of the text files that match an extended regular expression, in any letter case. */
-GPtrArray *grep_files(const struct repo *repo, const char *expression, GError **err);
+/*
+ * The paths of the text files that match an extended regular expression, in any letter case.
+ * They are those of `commit`; with NULL, of the work tree.
+ */
+GPtrArray *grep_files(const struct repo *repo, const char *commit, const char *expression,
+		      GError **err);

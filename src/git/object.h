@@ -3,6 +3,8 @@
 
 #include "git/repo.h"
 
+#define SHA1_DIGITS 40
+
 /* In hex, 40 or 64 digits; empty for none. */
 struct object_id {
 	char hex[65];

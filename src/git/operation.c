@@ -2,20 +2,10 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
-#include "git/object.h"
+#include "git/ancestry.h"
+#include "git/message.h"
 
 #define HEAD_VARIABLE "GITHEAD_"
-
-char **operation_merge_heads(void)
-{
-	g_auto(GStrv) names = g_listenv();
-	g_autoptr(GStrvBuilder) heads = g_strv_builder_new();
-
-	for (char **name = names; *name; name++)
-		if (g_str_has_prefix(*name, HEAD_VARIABLE))
-			g_strv_builder_add(heads, *name + strlen(HEAD_VARIABLE));
-	return g_strv_builder_end(heads);
-}
 
 char *operation_file(const struct repo *repo, const char *name)
 {
@@ -24,14 +14,79 @@ char *operation_file(const struct repo *repo, const char *name)
 	return file_read_trimmed(path);
 }
 
-char *operation_rewritten(const struct repo *repo)
+/* `*id` is NULL if there is no such ref. */
+static bool read_ref(struct repo *repo, const char *name, char **id, GError **err)
 {
-	char *lines = operation_file(repo, "rebase-merge/rewritten-list");
+	struct object_id found = { "" };
 
-	return lines ? lines : operation_file(repo, "rebase-apply/rewritten");
+	*id = operation_file(repo, name);
+	if (!*id && repo_git_path_exists(repo, "reftable") &&
+	    !object_resolve(repo, name, &found, err))
+		return false;
+	if (*found.hex)
+		*id = g_strdup(found.hex);
+	return true;
 }
 
-static char *commit_being_picked(const struct repo *repo)
+static char *rebase_file(const struct repo *repo, const char *name)
+{
+	g_autofree char *by_merge = g_strconcat("rebase-merge/", name, NULL);
+	g_autofree char *by_apply = g_strconcat("rebase-apply/", name, NULL);
+	char *text = operation_file(repo, by_merge);
+
+	return text ? text : operation_file(repo, by_apply);
+}
+
+char *operation_rewritten_path(const struct repo *repo)
+{
+	return repo_git_path(repo, repo_git_path_exists(repo, "rebase-merge")
+					   ? "rebase-merge/rewritten-list"
+					   : "rebase-apply/rewritten");
+}
+
+static void read_sequence(const struct repo *repo, struct operation *operation)
+{
+	if (repo_git_path_exists(repo, "rebase-apply/applying")) {
+		operation->sequence = SEQUENCE_AM;
+	} else if (repo_git_path_exists(repo, "rebase-merge") ||
+		   repo_git_path_exists(repo, "rebase-apply")) {
+		operation->sequence = SEQUENCE_REBASE;
+		operation->start = rebase_file(repo, "orig-head");
+		operation->onto = rebase_file(repo, "onto");
+		operation->branch = rebase_file(repo, "head-name");
+		if (operation->branch && !g_str_has_prefix(operation->branch, "refs/"))
+			g_clear_pointer(&operation->branch, g_free);
+	} else if (repo_git_path_exists(repo, "sequencer")) {
+		g_autofree char *todo = operation_file(repo, "sequencer/todo");
+		operation->sequence = SEQUENCE_PICKS;
+		operation->start = operation_file(repo, "sequencer/head");
+		operation->has_more = todo && strchr(todo, '\n');
+	}
+}
+
+/* `git merge` names them to its drivers and hooks, before there is a MERGE_HEAD. */
+static char *heads_in_environment(void)
+{
+	g_auto(GStrv) names = g_listenv();
+	g_autoptr(GString) heads = g_string_new(NULL);
+
+	for (char **name = names; *name; name++)
+		if (g_str_has_prefix(*name, HEAD_VARIABLE))
+			g_string_append_printf(heads, "%s%s", heads->len ? "\n" : "",
+					       *name + strlen(HEAD_VARIABLE));
+	return heads->len ? g_strdup(heads->str) : NULL;
+}
+
+/* A squash and a clean revert leave no ref; only git's draft of the message names them. */
+static bool find_in_message(const char *message, enum citation_kind kind, struct citation *cited)
+{
+	for (struct slice rest = slice_of(message); message_next_citation(&rest, cited);)
+		if (cited->kind == kind)
+			return true;
+	return false;
+}
+
+static char *commit_being_rebased(const struct repo *repo)
 {
 	static struct pattern pick = { .source = "^[presf]\\w* (?:-[cC] )?([[:xdigit:]]{4,})\\b" };
 	g_autofree char *done = operation_file(repo, "rebase-merge/done");
@@ -45,46 +100,87 @@ static char *commit_being_picked(const struct repo *repo)
 		       : NULL;
 }
 
-bool rebase_state_read(const struct repo *repo, struct rebase_state *state)
+static bool read_pick(struct repo *repo, struct operation *operation, char **head, GError **err)
 {
-	*state = (struct rebase_state){ operation_file(repo, "rebase-merge/onto"),
-					operation_file(repo, "rebase-merge/orig-head"),
-					commit_being_picked(repo) };
-	return state->onto || state->picking;
+	g_autofree char *message = operation_file(repo, "MERGE_MSG");
+	struct citation cited = { 0 };
+
+	if (!read_ref(repo, "CHERRY_PICK_HEAD", head, err) ||
+	    !read_ref(repo, "REVERT_HEAD", &operation->reverted, err))
+		return false;
+	if (!*head && operation->sequence == SEQUENCE_REBASE && !operation->reverted)
+		*head = commit_being_rebased(repo);
+	if (*head)
+		return true;
+	bool is_told = find_in_message(message, CITES_REVERT, &cited);
+	if (is_told && !operation->reverted)
+		operation->reverted = slice_dup(cited.commit);
+	if (operation->reverted)
+		*head = is_told && cited.mainline.len ? slice_dup(cited.mainline)
+						      : g_strconcat(operation->reverted, "^", NULL);
+	return true;
 }
 
-void rebase_state_release(struct rebase_state *state)
+bool operation_read(struct repo *repo, struct operation *operation, GError **err)
 {
-	g_free(state->onto);
-	g_free(state->old_tip);
-	g_free(state->picking);
+	g_autofree char *heads = operation_file(repo, "MERGE_HEAD");
+	g_autofree char *squash = heads ? NULL : operation_file(repo, "SQUASH_MSG");
+	struct citation cited;
+	bool ok = true;
+
+	*operation = (struct operation){ .is_recorded = heads };
+	read_sequence(repo, operation);
+	if (!heads)
+		heads = heads_in_environment();
+	if (!heads && find_in_message(squash, CITES_SQUASH, &cited))
+		heads = slice_dup(cited.commit);
+	if (heads || squash)
+		operation->type = squash ? OPERATION_SQUASH : OPERATION_MERGE;
+	else if ((ok = read_pick(repo, operation, &heads, err)) && heads)
+		operation->type = OPERATION_PICK;
+	operation->heads = g_strsplit(heads ? heads : "", "\n", -1);
+	return ok;
 }
 
-static const struct operation {
-	const char *sign, *name;
-	bool is_ref; /* and so no file, where refs are kept in a reftable */
-} operations[] = {
-	{ "MERGE_HEAD", "a merge", false },    { "SQUASH_MSG", "a squash merge", false },
-	{ "rebase-merge", "a rebase", false }, { "rebase-apply/applying", "'git am'", false },
-	{ "rebase-apply", "a rebase", false }, { "CHERRY_PICK_HEAD", "a cherry-pick", true },
-	{ "REVERT_HEAD", "a revert", true },   { "sequencer", "a cherry-pick or revert", false },
-};
+void operation_release(struct operation *operation)
+{
+	g_strfreev(operation->heads);
+	g_free(operation->reverted);
+	g_free(operation->start);
+	g_free(operation->onto);
+	g_free(operation->branch);
+}
 
 bool operation_refuse_any(struct repo *repo, GError **err)
 {
-	bool reftable = repo_git_path_exists(repo, "reftable");
+	static const char *const types[] = { NULL, "a merge", "a squash merge", "a cherry-pick" };
+	static const char *const sequences[] = { NULL, "a cherry-pick or revert", "a rebase",
+						 "'git am'" };
+	g_auto(Operation) operation = { 0 };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(operations); i++) {
-		const struct operation *operation = &operations[i];
-		struct object_id id = { 0 };
-		if (reftable && operation->is_ref &&
-		    !object_resolve(repo, operation->sign, &id, err))
-			return false;
-		if (*id.hex || repo_git_path_exists(repo, operation->sign)) {
-			error_refuse(err, "'%s' is in the middle of %s", repo->top,
-				     operation->name);
-			return error_hint(err, "conclude or abort it first; 'git status' says how");
-		}
-	}
-	return true;
+	if (!operation_read(repo, &operation, err))
+		return false;
+	if (!operation_is_under_way(&operation))
+		return true;
+	error_refuse(err, "'%s' is in the middle of %s", repo->top,
+		     operation.sequence   ? sequences[operation.sequence]
+		     : operation.reverted ? "a revert"
+					  : types[operation.type]);
+	return error_hint(err, "conclude or abort it first; 'git status' says how");
+}
+
+GPtrArray *stashes_list(struct repo *repo, bool *has_autostash, GError **err)
+{
+	g_autofree char *autostash = rebase_file(repo, "autostash");
+	struct object_id newest;
+
+	if ((!autostash && !read_ref(repo, "MERGE_AUTOSTASH", &autostash, err)) ||
+	    !object_resolve(repo, "refs/stash", &newest, err))
+		return NULL;
+	GPtrArray *stashes = *newest.hex ? ancestry_list(repo, ARGS("-g", "refs/stash"), err)
+					 : g_ptr_array_new_with_free_func(g_free);
+	*has_autostash = autostash;
+	if (stashes && autostash)
+		g_ptr_array_insert(stashes, 0, g_steal_pointer(&autostash));
+	return stashes;
 }

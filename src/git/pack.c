@@ -1,15 +1,12 @@
 #include "git/pack.h"
 
-#define SHA1_DIGITS 40
 #define ADLER_MODULUS 65521
-#define UNPACK ARGS("unpack-objects", "-q")
 
 struct pack {
 	struct repo *repo;
 	struct object_id like;
 	GString *entries;
 	guint32 count;
-	struct process *receiver;
 };
 
 static struct object_id digest(struct slice first, struct slice second,
@@ -43,13 +40,12 @@ struct pack *pack_new(struct repo *repo, const struct object_id *like)
 {
 	struct pack *pack = g_new(struct pack, 1);
 
-	*pack = (struct pack){ repo, *like, g_string_new(NULL), 0, NULL };
+	*pack = (struct pack){ repo, *like, g_string_new(NULL), 0 };
 	return pack;
 }
 
 void pack_free(struct pack *pack)
 {
-	g_clear_pointer(&pack->receiver, process_free);
 	g_string_free(pack->entries, TRUE);
 	g_free(pack);
 }
@@ -95,19 +91,12 @@ struct object_id pack_add(struct pack *pack, enum object_type type, struct slice
 	return object_id_for(type, content, &pack->like);
 }
 
-void pack_prepare(struct repo *repo)
+bool pack_store(struct pack *pack, GError **err)
 {
-	git_start_early(repo, UNPACK);
-}
-
-bool pack_send(struct pack *pack, GError **err)
-{
-	if (!pack->count)
-		return true;
-	if (!(pack->receiver = git_start(pack->repo, UNPACK, NULL, err)))
-		return false;
 	g_autoptr(GString) file = g_string_new("PACK");
 
+	if (!pack->count)
+		return true;
 	add_big_endian(file, 2);
 	add_big_endian(file, pack->count);
 	string_add(file, slice_of_string(pack->entries));
@@ -115,15 +104,5 @@ bool pack_send(struct pack *pack, GError **err)
 	object_id_add_raw(file, &checksum);
 	g_string_truncate(pack->entries, 0);
 	pack->count = 0;
-	process_feed(pack->receiver, slice_of_string(file));
-	return true;
-}
-
-bool pack_store(struct pack *pack, GError **err)
-{
-	if (!pack_send(pack, err) || !pack->receiver)
-		return !pack->count;
-	g_autoptr(GBytes) output =
-		git_finish(g_steal_pointer(&pack->receiver), slice_of(NULL), err);
-	return output;
+	return git_feed(pack->repo, ARGS("unpack-objects", "-q"), NULL, file, err);
 }

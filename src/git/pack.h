@@ -19,12 +19,8 @@ void pack_free(struct pack *pack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pack, pack_free)
 
 struct object_id pack_add(struct pack *pack, enum object_type type, struct slice content);
-/* Starts early what pack_store() will wait for. */
-void pack_prepare(struct repo *repo);
 /* Hands git what was added since the last time. */
 bool pack_store(struct pack *pack, GError **err);
-/* The same without waiting. Add nothing more until pack_store() has. */
-bool pack_send(struct pack *pack, GError **err);
 
 /* An id as a tree holds it. */
 void object_id_add_raw(GString *out, const struct object_id *id);

@@ -116,16 +116,13 @@ char *repo_relative_path(const struct repo *repo, const char *typed, GError **er
 	return NULL;
 }
 
-enum manner { AWAITED, ALONGSIDE, ATTACHED };
-
 static struct process *start(const struct repo *repo, const char *const *args,
-			     const char *const *env, enum manner manner, GError **err)
+			     const char *const *env, bool attached, GError **err)
 {
 	g_autoptr(GPtrArray) argv = g_ptr_array_new();
 	g_autoptr(GPtrArray) changes = g_ptr_array_new();
 	g_autofree char *folder =
-		repo ? g_build_filename(repo->top, manner == ATTACHED ? repo->prefix : NULL, NULL)
-		     : NULL;
+		repo ? g_build_filename(repo->top, attached ? repo->prefix : NULL, NULL) : NULL;
 
 	g_ptr_array_add(argv, "git");
 	for (; *args; args++)
@@ -136,35 +133,14 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	for (; env && *env; env++)
 		g_ptr_array_add(changes, (char *)*env);
 	g_ptr_array_add(changes, NULL);
-	struct process_options options = { folder, (const char *const *)changes->pdata,
-					   manner == ATTACHED, manner == ALONGSIDE };
+	struct process_options options = { folder, (const char *const *)changes->pdata, attached };
 	return process_start((const char *const *)argv->pdata, &options, err);
-}
-
-/* It may hold a lock that the git above us is about to need. */
-static void let_finish(void *process)
-{
-	process_finish(process, slice_of(NULL));
-	process_free(process);
-}
-
-void git_start_early(struct repo *repo, const char *const *args)
-{
-	g_autofree char *command = g_strjoinv(" ", (char **)args);
-	struct process *git = start(repo, args, NULL, ALONGSIDE, NULL);
-
-	if (git)
-		g_datalist_set_data_full(&repo->caches, command, git, let_finish);
 }
 
 struct process *git_start(const struct repo *repo, const char *const *args, const char *const *env,
 			  GError **err)
 {
-	g_autofree char *command = repo && !env ? g_strjoinv(" ", (char **)args) : NULL;
-	struct process *early =
-		command ? g_datalist_remove_no_notify((GData **)&repo->caches, command) : NULL;
-
-	return early ? early : start(repo, args, env, ALONGSIDE, err);
+	return start(repo, args, env, false, err);
 }
 
 GBytes *git_finish(struct process *process, struct slice input, GError **err)
@@ -189,7 +165,7 @@ GBytes *git_finish(struct process *process, struct slice input, GError **err)
 GBytes *git_ask(const struct repo *repo, const char *const *args, const char *const *env,
 		struct slice input, GError **err)
 {
-	return git_finish(start(repo, args, env, AWAITED, err), input, err);
+	return git_finish(git_start(repo, args, env, err), input, err);
 }
 
 GBytes *git_read(const struct repo *repo, const char *const *args, GError **err)
@@ -215,7 +191,7 @@ bool git_run(const struct repo *repo, const char *const *args, GError **err)
 
 int git_run_attached(const struct repo *repo, const char *const *args, GError **err)
 {
-	g_autoptr(Process) git = start(repo, args, NULL, ATTACHED, err);
+	g_autoptr(Process) git = start(repo, args, NULL, true, err);
 
 	return git ? process_finish(git, slice_of(NULL)) : -1;
 }
@@ -247,7 +223,7 @@ bool git_feed(const struct repo *repo, const char *const *args, const char *cons
 int git_converse(const struct repo *repo, const char *const *args, const char *const *env,
 		 char **words, GError **err)
 {
-	g_autoptr(Process) git = start(repo, args, env, AWAITED, err);
+	g_autoptr(Process) git = git_start(repo, args, env, err);
 
 	if (!git)
 		return -1;

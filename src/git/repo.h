@@ -43,11 +43,6 @@ char *repo_relative_path(const struct repo *repo, const char *typed, GError **er
  */
 struct process *git_start(const struct repo *repo, const char *const *args, const char *const *env,
 			  GError **err);
-/*
- * Lets git come up while the caller works. The next git_start() of the same `args`, with no `env`,
- * gets that process. One that nobody takes gets no input, and ends with the repo.
- */
-void git_start_early(struct repo *repo, const char *const *args);
 /* Its output; or NULL, with git's own words as the error. Frees `process`, which may be NULL. */
 GBytes *git_finish(struct process *process, struct slice input, GError **err);
 

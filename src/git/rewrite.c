@@ -1,6 +1,6 @@
 #include "git/rewrite.h"
 
-#include "base/pattern.h"
+#include "git/sign.h"
 
 static bool is_edited_below(const struct snapshot *files, const char *path, bool is_folder)
 {
@@ -38,64 +38,50 @@ static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *
 	return true;
 }
 
-static void add_identity(GStrvBuilder *env, const char *role, struct slice identity)
+/* The lines of a header after the first begin with a space. */
+static void add_signature(GString *text, size_t at, const char *header, struct slice signature)
 {
-	static struct pattern parts = { .source = "^(.*?) ?<(.*)> (.*)$" };
-	static const char *const variables[] = { "NAME=", "EMAIL=", "DATE=@" };
-	struct match match;
+	g_autoptr(GString) lines = g_string_new(header);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(variables) && pattern_find(&parts, identity, 0, &match);
-	     i++) {
-		g_autofree char *setting = g_strdup_printf("GIT_%s_%s%.*s", role, variables[i],
-							   SLICE_ARGS(match.group[i + 1]));
-		g_strv_builder_add(env, setting);
-	}
-}
-
-static bool sign_copy(struct repo *repo, const struct commit *commit, const struct object_id *tree,
-		      const GArray *parents, struct object_id *copy, GError **err)
-{
-	g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-	g_autoptr(GStrvBuilder) settings = g_strv_builder_new();
-	struct slice encoding = commit_header(commit, "encoding");
-	g_autofree char *encoded =
-		g_strdup_printf("i18n.commitEncoding=%.*s",
-				SLICE_ARGS(encoding.ptr ? encoding : slice_of("UTF-8")));
-
-	g_strv_builder_add_many(arguments, "-c", encoded, "commit-tree", "-S", tree->hex, NULL);
-	for (guint i = 0; i < parents->len; i++)
-		g_strv_builder_add_many(arguments, "-p",
-					g_array_index(parents, struct object_id, i).hex, NULL);
-	add_identity(settings, "AUTHOR", commit_header(commit, "author"));
-	add_identity(settings, "COMMITTER", commit_header(commit, "committer"));
-	g_auto(GStrv) args = g_strv_builder_end(arguments);
-	g_auto(GStrv) env = g_strv_builder_end(settings);
-	g_autoptr(GBytes) output = git_ask(repo, (const char *const *)args,
-					   (const char *const *)env, commit->message, err);
-	*copy = object_id_of(slice_trim(slice_of_bytes(output)));
-	return output;
+	for (struct slice line; slice_next_line(&signature, &line);)
+		g_string_append_printf(lines, " %.*s", SLICE_ARGS(line));
+	g_string_replace(lines, "\r\n", "\n", 0);
+	g_string_insert(text, (gssize)at, lines->str);
 }
 
 bool commit_rewrite(struct pack *pack, const struct commit *commit, struct snapshot *files,
-		    const GArray *parents, struct object_id *copy, GError **err)
+		    struct object_id *copy, GError **err)
 {
 	struct object_id tree = commit->tree;
-	struct slice rest = slice_of_bytes(commit->raw), line;
+	g_autoptr(GString) text = g_string_new(NULL);
+	bool is_signed = false, replaced = false;
 
 	if (snapshot_edited(files)->len && !rewrite_tree(pack, files, "", &tree, err))
 		return false;
-	if (commit_header(commit, "gpgsig").ptr || commit_header(commit, "gpgsig-sha256").ptr)
-		return pack_store(pack, err) &&
-		       sign_copy(snapshot_repo(files), commit, &tree, parents, copy, err);
-
-	g_autoptr(GString) text = g_string_new(NULL);
 	g_string_printf(text, "tree %s\n", tree.hex);
-	for (guint i = 0; i < parents->len; i++)
-		g_string_append_printf(text, "parent %s\n",
-				       g_array_index(parents, struct object_id, i).hex);
-	while (slice_starts_with(rest, "tree ") || slice_starts_with(rest, "parent "))
-		slice_next_line(&rest, &line);
-	string_add(text, rest);
+	for (size_t i = 0; commit_parent(commit, i); i++)
+		g_string_append_printf(text, "parent %s\n", commit_parent(commit, i));
+	for (struct slice rest = commit->headers, line; slice_next_line(&rest, &line);) {
+		is_signed |= slice_starts_with(line, "gpgsig");
+		if (*line.ptr != ' ')
+			replaced = slice_starts_with(line, "tree ") ||
+				   slice_starts_with(line, "parent ") ||
+				   slice_starts_with(line, "gpgsig");
+		if (!replaced)
+			string_add(text, line);
+	}
+	size_t headers_end = text->len;
+	string_add(g_string_append_c(text, '\n'), commit->message);
+	if (is_signed) {
+		g_autoptr(GBytes) signature =
+			sign_payload(snapshot_repo(files), slice_of_string(text),
+				     commit_person(commit, "committer"), err);
+		if (!signature)
+			return false;
+		add_signature(text, headers_end,
+			      strlen(tree.hex) == SHA1_DIGITS ? "gpgsig" : "gpgsig-sha256",
+			      slice_of_bytes(signature));
+	}
 	*copy = pack_add(pack, OBJECT_COMMIT, slice_of_string(text));
 	return true;
 }

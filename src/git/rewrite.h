@@ -1,12 +1,12 @@
-/* Copies of commits that differ only in some files, and in their parents. */
+/* Copies of commits that differ only in some files, in their parents and in their message. */
 #pragma once
 
 #include "git/pack.h"
 #include "git/snapshot.h"
 
 /*
- * `files` is a snapshot of `commit` in which files that exist have been edited. Author, dates and
- * message stay, and a signed commit is signed again. The copy is in `pack`, or already stored.
+ * Adds to `pack` a commit with the parents and the message that `commit` has been given, and with
+ * the edits of `files`, a snapshot of its tree. Other headers stay; a signature is made again.
  */
 bool commit_rewrite(struct pack *pack, const struct commit *commit, struct snapshot *files,
-		    const GArray *parents, struct object_id *copy, GError **err);
+		    struct object_id *copy, GError **err);

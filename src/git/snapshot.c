@@ -12,7 +12,7 @@ struct item {
 	struct object_id id;
 	GBytes *content;
 	GPtrArray *children; /* paths; of a folder that has been read */
-	bool is_folder, edited;
+	bool is_folder, is_executable, edited;
 };
 
 struct snapshot {
@@ -36,7 +36,7 @@ static void item_free(void *data)
 
 struct snapshot *snapshot_of_commit(struct repo *repo, const char *name)
 {
-	struct snapshot *snapshot = g_new0(struct snapshot, 1);
+	struct snapshot *snapshot = g_rc_box_new0(struct snapshot);
 
 	snapshot->repo = repo;
 	snapshot->commit = g_strdup(name);
@@ -97,6 +97,7 @@ struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 		struct item *item = add_item(snapshot, change->path);
 		if (S_ISREG(change->mode))
 			item->id = change->id;
+		item->is_executable = change->mode & S_IXUSR;
 		g_ptr_array_add(snapshot->staged, g_strdup(change->path));
 		if (change->staged == 'U')
 			g_ptr_array_add(snapshot->unmerged, g_strdup(change->path));
@@ -104,15 +105,26 @@ struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 	return snapshot;
 }
 
-void snapshot_free(struct snapshot *snapshot)
+static void snapshot_clear(void *data)
 {
+	struct snapshot *snapshot = data;
+
 	g_free(snapshot->commit);
 	g_hash_table_unref(snapshot->items);
 	g_hash_table_unref(snapshot->plain);
 	g_ptr_array_unref(snapshot->edited);
 	g_ptr_array_unref(snapshot->staged);
 	g_ptr_array_unref(snapshot->unmerged);
-	g_free(snapshot);
+}
+
+struct snapshot *snapshot_share(struct snapshot *snapshot)
+{
+	return g_rc_box_acquire(snapshot);
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	g_rc_box_release_full(snapshot, snapshot_clear);
 }
 
 struct repo *snapshot_repo(const struct snapshot *snapshot)
@@ -145,6 +157,7 @@ static bool read_folder(struct snapshot *snapshot, const char *path, struct item
 		struct item *item = add_item(snapshot, child);
 		item->id = entry.id;
 		item->is_folder = entry.mode == MODE_TREE;
+		item->is_executable = entry.mode & S_IXUSR;
 	}
 	return true;
 }
@@ -271,6 +284,32 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 	return true;
 }
 
+/* Folders that have one id are not entered. */
+static bool add_changed(struct snapshot *before, struct snapshot *after, const char *path,
+			GHashTable *paths, GError **err)
+{
+	struct item *old, *new;
+
+	if (!find_item(before, path, &old, err) || !find_item(after, path, &new, err))
+		return false;
+	if (!new || (old && *new->id.hex && !strcmp(old->id.hex, new->id.hex)))
+		return true;
+	if (!new->is_folder)
+		g_hash_table_add(paths, g_strdup(path));
+	if (!find_folder(after, path, &new, err))
+		return false;
+	for (guint i = 0; new &&i < new->children->len; i++)
+		if (!add_changed(before, after, new->children->pdata[i], paths, err))
+			return false;
+	return true;
+}
+
+bool snapshot_add_changed(struct snapshot *before, struct snapshot *after, GHashTable *paths,
+			  GError **err)
+{
+	return add_changed(before, after, "", paths, err);
+}
+
 static bool load_folders(struct snapshot *snapshot, const char *path, GError **err)
 {
 	struct item *folder;
@@ -351,11 +390,20 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)
 {
 	const struct item *old = g_hash_table_lookup(snapshot->items, path);
+	bool is_executable = old && old->is_executable;
 
 	if (!old || !old->edited)
 		g_ptr_array_add(snapshot->edited, g_strdup(path));
 	content = bytes_ref(content);
-	*add_item(snapshot, path) = (struct item){ .content = content, .edited = true };
+	*add_item(snapshot, path) =
+		(struct item){ .content = content, .is_executable = is_executable, .edited = true };
+}
+
+bool snapshot_is_executable(const struct snapshot *snapshot, const char *path)
+{
+	const struct item *item = g_hash_table_lookup(snapshot->items, path);
+
+	return item && item->is_executable;
 }
 
 const GPtrArray *snapshot_edited(const struct snapshot *snapshot)

@@ -19,6 +19,8 @@ struct snapshot *snapshot_of_merge(const GPtrArray *parents);
 struct snapshot *snapshot_of_commit(struct repo *repo, const char *name);
 /* The same files, edits included, with no record of those edits. */
 struct snapshot *snapshot_copy(const struct snapshot *original);
+/* The same snapshot, to be freed once more. */
+struct snapshot *snapshot_share(struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 
@@ -33,6 +35,13 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 		   GError **err);
 /* The paths of all files below `folder`, sorted. */
 GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err);
+
+/* Of two commits: adds the files that `after` has added or changed to a set that owns its strings.
+ */
+bool snapshot_add_changed(struct snapshot *before, struct snapshot *after, GHashTable *paths,
+			  GError **err);
+/* Of a file of git's that has been read. */
+bool snapshot_is_executable(const struct snapshot *snapshot, const char *path);
 
 /* Changes a file in this snapshot alone. A NULL `content` removes it. */
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content);

@@ -1,6 +1,8 @@
 libagentera_a_SOURCES += \
 	src/git/ancestry.c \
 	src/git/ancestry.h \
+	src/git/attribute.c \
+	src/git/attribute.h \
 	src/git/caller.c \
 	src/git/caller.h \
 	src/git/changes.c \
@@ -29,6 +31,8 @@ libagentera_a_SOURCES += \
 	src/git/save.h \
 	src/git/side-index.c \
 	src/git/side-index.h \
+	src/git/sign.c \
+	src/git/sign.h \
 	src/git/snapshot.c \
 	src/git/snapshot.h \
 	src/git/sparse.c \

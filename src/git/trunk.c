@@ -1,7 +1,7 @@
 #include "git/trunk.h"
 
-#include "base/file.h"
 #include "git/config.h"
+#include "git/operation.h"
 
 #define CACHE "trunk"
 #define HEADS "refs/heads/"
@@ -17,9 +17,9 @@ static void search_free(void *data)
 {
 	struct search *search = data;
 
-	g_free(search->trunk.name);
+	g_ptr_array_unref(search->trunk.names);
 	g_free(search->trunk.current);
-	g_free(search->trunk.local);
+	g_ptr_array_unref(search->trunk.local);
 	g_free(search->trunk.upstream);
 	g_ptr_array_unref(search->trunk.published);
 	g_clear_pointer(&search->listing, process_free);
@@ -34,6 +34,8 @@ void trunk_prepare(struct repo *repo)
 		return;
 	struct search *search = g_new0(struct search, 1);
 
+	search->trunk.names = g_ptr_array_new_with_free_func(g_free);
+	search->trunk.local = g_ptr_array_new_with_free_func(g_free);
 	search->trunk.published = g_ptr_array_new_with_free_func(g_free);
 	search->upstreams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	search->listing = git_start(
@@ -62,17 +64,6 @@ static void read_refs(struct search *search, GBytes *listing)
 	}
 }
 
-static char *branch_being_rebased(const struct repo *repo)
-{
-	g_autofree char *by_merge = repo_git_path(repo, "rebase-merge/head-name");
-	g_autofree char *by_apply = repo_git_path(repo, "rebase-apply/head-name");
-	g_autofree char *name = file_read_trimmed(by_merge);
-
-	if (!name)
-		name = file_read_trimmed(by_apply);
-	return name && g_str_has_prefix(name, HEADS) ? g_steal_pointer(&name) : NULL;
-}
-
 /* "refs/remotes/NAME/" for each remote, origin first, then HEADS. */
 static GPtrArray *ref_folders(struct repo *repo)
 {
@@ -91,12 +82,18 @@ static GPtrArray *ref_folders(struct repo *repo)
 	return folders;
 }
 
-static const char *find_name(struct repo *repo, const struct search *search, GPtrArray *folders)
+static const char *short_name(const char *branch)
 {
-	const char *name = config_get(repo, "agentera.trunk");
+	return g_str_has_prefix(branch, HEADS) ? branch + strlen(HEADS) : branch;
+}
 
-	if (name)
-		return g_str_has_prefix(name, HEADS) ? name + strlen(HEADS) : name;
+bool trunk_has(const struct trunk *trunk, const char *branch)
+{
+	return branch && strings_contain(trunk->names, short_name(branch));
+}
+
+static const char *guess_name(const struct search *search, GPtrArray *folders)
+{
 	for_each_ptr(const char, folder, folders) {
 		g_autofree char *head = g_strconcat(folder, "HEAD", NULL);
 		const char *target = g_hash_table_lookup(search->upstreams, head);
@@ -112,25 +109,43 @@ static const char *find_name(struct repo *repo, const struct search *search, GPt
 	return search->trunk.current ? search->trunk.current + strlen(HEADS) : NULL;
 }
 
-static void conclude(struct repo *repo, struct search *search)
+/* Each setting is a name, or several with spaces or commas between them. */
+static void find_names(struct repo *repo, struct search *search, GPtrArray *folders)
+{
+	GPtrArray *names = search->trunk.names;
+
+	for_each_ptr(const char, setting, config_get_all(repo, "agentera.trunk")) {
+		g_auto(GStrv) words = g_strsplit_set(setting, ", ", -1);
+		for (char **word = words; *word; word++)
+			if (**word && !trunk_has(&search->trunk, *word))
+				g_ptr_array_add(names, g_strdup(short_name(*word)));
+	}
+	const char *guess = names->len ? NULL : guess_name(search, folders);
+	if (guess)
+		g_ptr_array_add(names, g_strdup(guess));
+}
+
+static void conclude(struct repo *repo, struct search *search, const struct operation *operation)
 {
 	struct trunk *trunk = &search->trunk;
 	g_autoptr(GPtrArray) folders = ref_folders(repo);
-	bool rebasing = !trunk->current && (trunk->current = branch_being_rebased(repo));
 
-	trunk->name = g_strdup(find_name(repo, search, folders));
-	trunk->checked_out = !trunk->name;
+	trunk->rebasing = !trunk->current && operation->sequence == SEQUENCE_REBASE;
+	if (trunk->rebasing)
+		trunk->current = g_strdup(operation->branch);
+	find_names(repo, search, folders);
+	trunk->checked_out = !trunk->names->len || trunk_has(trunk, trunk->current);
 	if (trunk->current)
 		trunk->upstream = g_strdup(g_hash_table_lookup(search->upstreams, trunk->current));
-	if (!trunk->name)
-		return;
-	for (guint i = 0; i + 1 < folders->len; i++)
-		g_ptr_array_add(trunk->published,
-				g_strconcat(folders->pdata[i], trunk->name, NULL));
-	g_autofree char *local = g_strconcat(HEADS, trunk->name, NULL);
-	trunk->checked_out = !g_strcmp0(trunk->current, local);
-	if (g_hash_table_contains(search->upstreams, local) && !(rebasing && trunk->checked_out))
-		trunk->local = g_steal_pointer(&local);
+	for_each_ptr(const char, name, trunk->names) {
+		g_autofree char *local = g_strconcat(HEADS, name, NULL);
+		for (guint i = 0; i + 1 < folders->len; i++)
+			g_ptr_array_add(trunk->published,
+					g_strconcat(folders->pdata[i], name, NULL));
+		if (g_hash_table_contains(search->upstreams, local) &&
+		    !(trunk->rebasing && !g_strcmp0(trunk->current, local)))
+			g_ptr_array_add(trunk->local, g_steal_pointer(&local));
+	}
 }
 
 const struct trunk *trunk_of(struct repo *repo, GError **err)
@@ -139,10 +154,12 @@ const struct trunk *trunk_of(struct repo *repo, GError **err)
 	struct search *search = g_datalist_get_data(&repo->caches, CACHE);
 	g_autoptr(GBytes) listing =
 		git_finish(g_steal_pointer(&search->listing), slice_of(NULL), &search->failure);
+	g_auto(Operation) operation = { 0 };
 
-	if (listing && config_load(repo, &search->failure)) {
+	if (listing && config_load(repo, &search->failure) &&
+	    operation_read(repo, &operation, &search->failure)) {
 		read_refs(search, listing);
-		conclude(repo, search);
+		conclude(repo, search, &operation);
 	}
 	if (!search->failure)
 		return &search->trunk;

@@ -105,13 +105,13 @@ static GPtrArray *other_files(struct repo *repo, const struct mention_query *que
 	const struct kind *kind = query->kind;
 
 	if (query->number == NO_NUMBER && query->id)
-		return grep_files(repo, query->id, err);
+		return grep_files(repo, NULL, query->id, err);
 	if (query->number == NO_NUMBER || kind->reach != REACH_PROJECT)
 		return g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *expression = g_strdup_printf(
 		"%s%s%ss?[ #]*([0-9]|$)", query->id ? query->id : "", query->id ? "|" : "",
 		kind->label ? kind->label : kind->abbreviation);
-	return grep_files(repo, expression, err);
+	return grep_files(repo, NULL, expression, err);
 }
 
 GPtrArray *mentions_find(struct snapshot *files, const struct layout *layout,

@@ -1,59 +1,41 @@
 #include "history/merge-base.h"
 
+#include "git/ancestry.h"
 #include "merge/merge.h"
 
-struct process *ancestor_search(struct repo *repo, const char *ours, const char *theirs,
-				GError **err)
+static bool fold(struct project *const version[SIDES], GError **err)
 {
-	return git_start(repo, ARGS("merge-base", "--all", ours, theirs), NULL, err);
-}
+	const GPtrArray *paths = project_paths(version[THEIRS], err);
 
-char **ancestor_commits(struct repo *repo, const char *ours, const char *theirs, GError **err)
-{
-	return ancestor_found(ancestor_search(repo, ours, theirs, err), err);
-}
-
-char **ancestor_found(struct process *search, GError **err)
-{
-	if (search && process_finish(search, slice_of(NULL)) == 1 && !search->err->len) {
-		process_free(search);
-		return g_new0(char *, 1);
-	}
-	g_autoptr(GBytes) output = git_finish(search, slice_of(NULL), err);
-	g_autofree char *lines = slice_dup(slice_trim(slice_of_bytes(output)));
-	return output ? g_strsplit(lines, "\n", -1) : NULL;
-}
-
-static bool fold(const struct ledger *ledger, struct snapshot *const version[SIDES], GError **err)
-{
-	for_each_ptr(const char, path, ledger->paths) {
-		struct merge_request request = { .kind = layout_classify(ledger->layout, path) };
+	for (guint i = 0; paths && i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		struct merge_request request = { .kind = project_kind(version[THEIRS], path) };
 		bool same;
-		if (!snapshot_same(version[BASE], version[THEIRS], path, &same, err))
+		if (!snapshot_same(version[BASE]->files, version[THEIRS]->files, path, &same, err))
 			return false;
 		for (enum side side = BASE; !same && side < SIDES; side++)
-			if (!snapshot_read(version[side], path, &request.text[side], err))
+			if (!snapshot_read(version[side]->files, path, &request.text[side], err))
 				return false;
 		g_autoptr(MergeResult) result = same ? NULL : merge_ancestors(&request, err);
 		if (!same && !result)
 			return false;
 		if (result)
-			snapshot_put(version[OURS], path, result->text);
+			snapshot_put(version[OURS]->files, path, result->text);
 	}
-	return true;
+	return paths;
 }
 
-struct snapshot *ancestor_files(struct repo *repo, const struct ledger *ledger, char **commits,
-				GError **err)
+struct project *merge_base_project(struct repo *repo, const char *ours, const char *theirs,
+				   GError **err)
 {
-	g_autoptr(Snapshot) files = snapshot_of_commit(repo, commits[0]);
+	g_auto(GStrv) commits = ancestry_merge_bases(repo, ours, theirs, err);
+	g_autoptr(Project) merged = commits ? project_at(repo, commits[0], err) : NULL;
 
-	for (size_t i = 1; commits[0] && commits[i]; i++) {
-		g_auto(GStrv) older = ancestor_commits(repo, commits[0], commits[i], err);
-		g_autoptr(Snapshot) base = older ? ancestor_files(repo, ledger, older, err) : NULL;
-		g_autoptr(Snapshot) other = snapshot_of_commit(repo, commits[i]);
-		if (!base || !fold(ledger, (struct snapshot *[]){ base, files, other }, err))
+	for (size_t i = 1; merged && commits[0] && commits[i]; i++) {
+		g_autoptr(Project) base = merge_base_project(repo, commits[0], commits[i], err);
+		g_autoptr(Project) other = base ? project_at(repo, commits[i], err) : NULL;
+		if (!other || !fold((struct project *[]){ base, merged, other }, err))
 			return NULL;
 	}
-	return g_steal_pointer(&files);
+	return g_steal_pointer(&merged);
 }

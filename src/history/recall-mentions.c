@@ -1,8 +1,7 @@
 #include "history/recall-mentions.h"
 
 #include "memory/fields.h"
-#include "merge/merge.h"
-#include "renumber/map.h"
+#include "renumber/apply.h"
 
 struct search {
 	struct snapshot *files;
@@ -87,11 +86,10 @@ static bool find_moves(struct search *search, const struct kind *kind, GError **
 
 static void renumber_value(cJSON *value, const struct rewriting *how)
 {
-	if (cJSON_IsString(value)) {
-		g_autoptr(Splice) splice = splice_new(slice_of(value->valuestring));
-		renumber_mentions(splice, slice_of(value->valuestring), how);
-		g_autoptr(GBytes) bytes = splice_apply(splice);
-		g_autofree char *text = slice_dup(slice_of_bytes(bytes));
+	g_autoptr(GBytes) renumbered = renumber_text(slice_of(cJSON_GetStringValue(value)), how);
+
+	if (renumbered) {
+		g_autofree char *text = slice_dup(slice_of_bytes(renumbered));
 		cJSON_SetValuestring(value, text);
 	}
 	for (cJSON *child = value->child; child; child = child->next)
@@ -99,7 +97,8 @@ static void renumber_value(cJSON *value, const struct rewriting *how)
 }
 
 /* What was edited in the archive since has today's numbers already. */
-static void renumber_fields(struct past_entry *entry, const char *path, const GArray *moves)
+static void renumber_fields(struct past_entry *entry, const struct history *history,
+			    const GArray *moves)
 {
 	g_autoptr(Renumbering) renumbering = renumbering_new();
 	cJSON *field;
@@ -111,7 +110,8 @@ static void renumber_fields(struct past_entry *entry, const char *path, const GA
 	cJSON_ArrayForEach(field, entry->fields)
 		if (fields_equal(field, json_member(entry->text->fields, field->string)))
 			renumber_value(field, &(struct rewriting){ .renumbering = renumbering,
-								   .path = path });
+								   .path = history->path,
+								   .kind = history->kind });
 }
 
 bool recall_mentions(struct snapshot *files, const struct layout *layout,
@@ -132,6 +132,6 @@ bool recall_mentions(struct snapshot *files, const struct layout *layout,
 		if (row->compacts && is_mentioned(mentions, row, NO_NUMBER) &&
 		    !find_moves(&search, row, err))
 			return false;
-	renumber_fields(entry, history->path, moves);
+	renumber_fields(entry, history, moves);
 	return true;
 }

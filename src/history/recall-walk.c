@@ -5,6 +5,7 @@
 #include "history/recall-walk.h"
 
 #include "git/ancestry.h"
+#include "git/changes.h"
 #include "memory/pairing.h"
 #include "memory/v1/read.h"
 
@@ -266,8 +267,12 @@ static bool walk_before(struct trace *trace, const struct revision *birth, const
 	if (!*parent.hex)
 		return true;
 	former = former_path(trace, parent.hex, path);
-	if (!former && !ancestry_renamed_from(trace->repo, birth->commit.hex, path, &former, err))
+	g_autoptr(GHashTable) renames =
+		former ? NULL : changes_renames(trace->repo, birth->commit.hex, parent.hex, err);
+	if (!former && !renames)
 		return false;
+	if (!former)
+		former = g_strdup(g_hash_table_lookup(renames, path));
 	return !former || walk(trace, parent.hex, former, after, err);
 }
 

@@ -188,8 +188,10 @@ static void read_tips(struct trunk_text *trunk_text)
 	const struct trunk *trunk = trunk_of(trunk_text->repo, failure_of(trunk_text));
 	GPtrArray *tips = trunk_text->tips = g_ptr_array_new();
 
-	if (trunk && (trunk->checked_out || trunk->local))
-		g_ptr_array_add(tips, trunk->checked_out ? "HEAD" : trunk->local);
+	if (trunk && trunk->checked_out)
+		g_ptr_array_add(tips, "HEAD");
+	else if (trunk)
+		g_ptr_array_extend(tips, trunk->local, NULL, NULL);
 	if (trunk)
 		g_ptr_array_extend(tips, trunk->published, NULL, NULL);
 	if (trunk_text->horizon)

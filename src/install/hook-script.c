@@ -17,7 +17,6 @@
 	"read -r subject <\"$1\"; case $subject in"                                                \
 	" feat*|fix*|*'checkpoint before worktree dispatch'*|'#'*|'') ;; *) false ;; esac"
 #define INDEX_IS_CHECKED "test " GIT_DIR "/" CHECKED_STAMP " -nt \"$GIT_INDEX_FILE\""
-#define MERGE_WAS_CALM "test " GIT_DIR "/MERGE_HEAD -ef " GIT_DIR "/" CALM_FILE
 
 const struct hook our_hooks[] = {
 	{ .name = "pre-commit", .vetoes = true },
@@ -39,7 +38,7 @@ const struct hook our_hooks[] = {
 	  .used_by_lfs = true },
 	/* A fast-forward has no MERGE_HEAD. */
 	{ .name = "post-merge",
-	  .guard = "test \"$1\" = 1 || { test -f " GIT_DIR "/MERGE_HEAD && ! " MERGE_WAS_CALM "; }",
+	  .guard = "test \"$1\" = 1 || test -f " GIT_DIR "/MERGE_HEAD",
 	  .arguments = 1,
 	  .used_by_lfs = true },
 	{ .name = "post-rewrite",
@@ -137,6 +136,13 @@ static void add_calls(GString *script, const struct hook *hook)
 			       hook->used_by_lfs ? "uses_lfs || " : "",
 			       *feed ? "input=$(cat; echo .)\n" : "", afterwards ? "" : own, feed,
 			       afterwards ? "" : " || exit");
+	/* Settling has put the commits that live into the file from which git took the input. */
+	if (!strcmp(hook->name, "post-rewrite"))
+		g_string_append(
+			script,
+			"for list in " GIT_DIR "/rebase-merge/rewritten-list " GIT_DIR
+			"/rebase-apply/rewritten\n"
+			"do test \"$1\" != rebase || test ! -f \"$list\" || input=$(cat \"$list\"; echo .); done\n");
 	if (hook->used_by_lfs)
 		g_string_append_printf(script, "! uses_lfs || %sgit lfs %s \"$@\"%s\n", feed,
 				       hook->name, afterwards ? "" : " || exit");

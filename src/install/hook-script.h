@@ -6,11 +6,6 @@
 
 #include "install/setup.h"
 
-/*
- * In the git dir: a hard link to the MERGE_HEAD of a merge in which no entry moves. The shell of
- * post-merge compares the two, and so need not start us.
- */
-#define CALM_FILE "agentera/calm"
 /* In the git dir: there is a commit for post-commit to settle. */
 #define PENDING_FILE "agentera/pending"
 /* In the common dir: lefthook writes it whenever it installs. */

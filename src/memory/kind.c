@@ -17,19 +17,19 @@ const struct kind kinds[KIND_COUNT] = {
 	}, {
 		.id = KIND_PROGRESS, .name = "progress", .mapping_name = "PROGRESS.md",
 		.path = MEMORY_FOLDER "/progress.yaml", .schema = &progress_schema,
-		.label = "Cycle", .list_key = "cycles",
+		.label = "Cycle", .label_is_word = true, .list_key = "cycles",
 		.title_keys = ARGS("what", "type"), .date_key = "timestamp",
 		.first_number = 1, .newest_first = true, .compacts = true,
 	}, {
 		.id = KIND_HEALTH, .name = "health", .mapping_name = "HEALTH.md",
 		.path = MEMORY_FOLDER "/health.yaml", .schema = &health_schema,
-		.label = "Audit", .list_key = "audits",
+		.label = "Audit", .label_is_word = true, .list_key = "audits",
 		.title_keys = ARGS("trajectory", "grades"), .date_key = "date",
 		.first_number = 1, .compacts = true,
 	}, {
 		.id = KIND_EXPERIMENTS, .name = "experiments", .mapping_name = "EXPERIMENTS.md",
 		.globs = OBJECTIVE_FILE("experiments.yaml"), .schema = &experiments_schema,
-		.label = "Experiment", .abbreviation = "EXP-", .reach = REACH_FOLDER,
+		.label = "Experiment", .label_is_word = true, .abbreviation = "EXP-", .reach = REACH_FOLDER,
 		.list_key = "experiments",
 		.title_keys = ARGS("conclusion", "label"), .date_key = "date",
 		.compacts = true, .archive_abbreviates = true,

@@ -45,6 +45,7 @@ struct kind {
 	/* The rest is for those with numbered entries. */
 	const char *label;        /* "Decision", as in "Decision 12" */
 	const char *abbreviation; /* "D", as in "D12" */
+	bool label_is_word; /* in lower case it may mean something else: "a cycle 2 ms long" */
 	enum reach reach;
 	const char *list_key;
 	const char *const *title_keys; /* the first that has text says what an entry is about */

@@ -2,9 +2,8 @@
 
 #include <fnmatch.h>
 
-#include "base/pattern.h"
-#include "format/yaml/tree.h"
 #include "git/worktree.h"
+#include "memory/log.h"
 
 static void apply_mapping(struct layout *layout, const char *name, const char *path)
 {
@@ -33,30 +32,16 @@ static struct layout *layout_of(const struct yml_doc *docs)
 	return layout;
 }
 
-/*
- * Every hook needs the mapping, and the rest of docs.yaml can be a hundred times as long. So the
- * lines from its key to the next top-level one are tried alone first.
- */
-static struct yml_doc *parse_mapping(GBytes *text)
-{
-	static struct pattern block = { .source = "(?ms)^mapping:.*?(?=^\\w|\\z)" };
-	struct match match;
-	g_autoptr(GBytes) lines = pattern_find(&block, slice_of_bytes(text), 0, &match)
-					  ? slice_to_bytes(match.group[0])
-					  : NULL;
-	struct yml_doc *doc = lines ? yml_parse(lines, NULL) : NULL;
-
-	return doc ? doc : yml_parse(text, NULL);
-}
-
 struct layout *layout_load(struct snapshot *snapshot, GError **err)
 {
 	GBytes *text;
 
 	if (!snapshot_read(snapshot, kinds[KIND_DOCS].path, &text, err))
 		return NULL;
-	g_autoptr(YmlDoc) docs = text ? parse_mapping(text) : NULL;
-	return layout_of(docs);
+	g_autoptr(Log) docs =
+		text ? log_parse_once(snapshot_repo(snapshot), &kinds[KIND_DOCS], text, NULL)
+		     : NULL;
+	return layout_of(docs ? docs->yml : NULL);
 }
 
 void layout_free(struct layout *layout)

@@ -130,17 +130,12 @@ static void find_bounds(struct log *log)
 	log->floor = has_archived && lowest < G_MAXLONG ? lowest : 0;
 }
 
-/* A log is nearly always read in several versions, so the last one is kept to speed the next. */
-static struct log *last_parsed[KIND_COUNT];
-
 struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
 {
 	g_autoptr(Log) log = g_new0(struct log, 1);
-	struct log **last = &last_parsed[kind->id];
 
 	log->kind = kind;
-	if (kind->format == FORMAT_YAML &&
-	    (log->yml = yml_reparse(*last ? (*last)->yml : NULL, saved, err))) {
+	if (kind->format == FORMAT_YAML && (log->yml = yml_parse(saved, err))) {
 		log->text = log->yml->text;
 		log->form = log->yml->form;
 		read_yaml_entries(log);
@@ -152,11 +147,49 @@ struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
 		return NULL;
 	}
 	find_bounds(log);
-	if (log->list) {
-		log_free(*last);
-		*last = log_share(log);
-	}
 	return g_steal_pointer(&log);
+}
+
+#define CACHE "logs"
+/* Of text. A tree takes some ten times that, and a walk through history must not keep all. */
+#define CACHE_BYTES (4 << 20)
+
+struct cache {
+	GHashTable *logs; /* by their text */
+	size_t bytes;
+};
+
+static guint hash_text(const void *text)
+{
+	return (guint)slice_hash(slice_of_bytes((GBytes *)text));
+}
+
+static void cache_free(void *cache)
+{
+	g_hash_table_unref(((struct cache *)cache)->logs);
+	g_free(cache);
+}
+
+struct log *log_parse_once(struct repo *repo, const struct kind *kind, GBytes *saved, GError **err)
+{
+	struct cache *cache = repo ? g_datalist_get_data(&repo->caches, CACHE) : NULL;
+	const struct log *known = cache && saved ? g_hash_table_lookup(cache->logs, saved) : NULL;
+
+	if (known && known->kind == kind)
+		return log_share(known);
+	struct log *log = log_parse(kind, saved, err);
+	if (!log || !saved || !repo)
+		return log;
+	if (!cache || cache->bytes > CACHE_BYTES) {
+		cache = g_new0(struct cache, 1);
+		cache->logs = g_hash_table_new_full(hash_text, g_bytes_equal,
+						    (GDestroyNotify)g_bytes_unref,
+						    (GDestroyNotify)log_free);
+		g_datalist_set_data_full(&repo->caches, CACHE, cache, cache_free);
+	}
+	cache->bytes += g_bytes_get_size(saved);
+	g_hash_table_insert(cache->logs, g_bytes_ref(saved), log_share(log));
+	return log;
 }
 
 struct log *log_of_json(const struct kind *kind, const cJSON *document)
@@ -195,6 +228,16 @@ const struct entry *log_find(const struct log *log, long number)
 		if (entry->number == number)
 			return entry;
 	return NULL;
+}
+
+const struct entry *log_by_age(const struct log *log, size_t step)
+{
+	size_t archived = log->count - log->full_count;
+
+	if (step < archived)
+		return &log->entries[log->full_count + step];
+	step -= archived;
+	return &log->entries[log->kind->newest_first ? log->full_count - 1 - step : step];
 }
 
 long log_next_number(const struct log *log)
@@ -243,4 +286,9 @@ guint log_count_repeats(const struct log *log)
 	g_autoptr(GHashTable) repeated = log ? log_repeated_numbers(log) : NULL;
 
 	return repeated ? g_hash_table_size(repeated) : 0;
+}
+
+guint log_count_faults(const struct log *log)
+{
+	return log_count_repeats(log) + (log->yml ? log->yml->repeated_keys->len : 0);
 }

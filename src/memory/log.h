@@ -5,6 +5,7 @@
 #pragma once
 
 #include "format/yaml/tree.h"
+#include "git/repo.h"
 #include "memory/changelog.h"
 #include "memory/item.h"
 #include "memory/kind.h"
@@ -41,6 +42,8 @@ typedef struct log {
 
 /* NULL reads as empty. An error has a position. */
 struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err);
+/* The same, but shares the log of a text that was parsed lately in `repo`, unless that is NULL. */
+struct log *log_parse_once(struct repo *repo, const struct kind *kind, GBytes *saved, GError **err);
 /* Of values that no YAML file holds; see yml_of_json(). */
 struct log *log_of_json(const struct kind *kind, const cJSON *document);
 /* The same log, to be freed once more. */
@@ -52,11 +55,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
 
 /* The first with that number, by a linear search; or NULL. */
 const struct entry *log_find(const struct log *log, long number);
+/* From the oldest entry, at step 0, to the newest. */
+const struct entry *log_by_age(const struct log *log, size_t step);
 long log_next_number(const struct log *log);
 /* The set of those that stand more than once, as GINT_TO_POINTER(). */
 GHashTable *log_repeated_numbers(const struct log *log);
 /* The size of that set; 0 for NULL. */
 guint log_count_repeats(const struct log *log);
+/* With the keys that a mapping has twice. */
+guint log_count_faults(const struct log *log);
 
 /* A decision whose satisfaction is open or provisional. */
 bool entry_awaits_review(const struct entry *entry);

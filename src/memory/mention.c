@@ -200,6 +200,7 @@ const struct mention *mention_next(struct mention_scan *scan)
 		if (!starts_word(scan->text, match.start) ||
 		    runs_into_next_item(scan->text, &match) || is_part_of_name(scan->text, &match))
 			continue;
+		scan->current.opening = match.start;
 		scan->current.abbreviated = match.group[3].ptr;
 		scan->current.kind = kind_cited(match.group[scan->current.abbreviated ? 3 : 1]);
 		scan->plural = match.group[2].len;

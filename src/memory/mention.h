@@ -6,10 +6,14 @@
 
 #include "memory/kind.h"
 
+/* A longer range is not a list of entries. */
+#define MENTION_RANGE_LIMIT 10000
+
 /* One number, or one range, of a mention. */
 struct mention {
 	const struct kind *kind;
 	long first, last;             /* equal, unless it is a range */
+	size_t opening;               /* of the word that names the kind */
 	size_t start, end;            /* from the first digit to the last */
 	size_t first_end, last_start; /* what lies between joins the ends of a range */
 	bool abbreviated;

@@ -277,3 +277,11 @@ void pairing_free(struct pairing *pairing)
 	g_free(pairing->predecessors);
 	g_free(pairing);
 }
+
+int entries_sureness(const struct entry *a, const struct entry *b)
+{
+	return entry_print(a, PRINT_EXACT) == entry_print(b, PRINT_EXACT)         ? 3
+	       : entry_print(a, PRINT_SHAPE) == entry_print(b, PRINT_SHAPE)       ? 2
+	       : entry_print(a, PRINT_HEADLINE) == entry_print(b, PRINT_HEADLINE) ? 1
+										  : 0;
+}

@@ -17,6 +17,9 @@ struct pairing *pairing_find(const struct log *before, const struct log *after);
 void pairing_free(struct pairing *pairing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
 
+/* Of a pair: 0 if nothing but their place says that they are one; more, the surer it is. */
+int entries_sureness(const struct entry *a, const struct entry *b);
+
 static inline const struct entry *pairing_successor(const struct pairing *pairing,
 						    const struct entry *before)
 {

@@ -15,8 +15,6 @@ libagentera_a_SOURCES += \
 	src/memory/fingerprint.h \
 	src/memory/form.c \
 	src/memory/form.h \
-	src/memory/hunch.c \
-	src/memory/hunch.h \
 	src/memory/item-edit.c \
 	src/memory/item-edit.h \
 	src/memory/item.c \
@@ -37,8 +35,12 @@ libagentera_a_SOURCES += \
 	src/memory/plan-replaced.h \
 	src/memory/plan.c \
 	src/memory/plan.h \
+	src/memory/project.c \
+	src/memory/project.h \
 	src/memory/schema.c \
 	src/memory/schema.h \
+	src/memory/spelling.c \
+	src/memory/spelling.h \
 	src/memory/stored-log.c \
 	src/memory/stored-log.h \
 	src/memory/todo.c \

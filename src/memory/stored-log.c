@@ -13,7 +13,7 @@ struct log *log_read(struct snapshot *files, const struct kind *kind, const char
 
 	if (!snapshot_read(files, path, &text, err))
 		return NULL;
-	struct log *log = log_parse(kind, text, err);
+	struct log *log = log_parse_once(snapshot_repo(files), kind, text, err);
 	if (!log)
 		error_in_file(err, path);
 	return log;

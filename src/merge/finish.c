@@ -52,11 +52,6 @@ static GBytes *compact_result(const struct merge_request *request, struct log *c
 	return fates ? compact_apply(merged, fates, NULL) : NULL;
 }
 
-static size_t count_repeats(const struct log *log)
-{
-	return log_count_repeats(log) + (log->yml ? log->yml->repeated_keys->len : 0);
-}
-
 bool merge_finish(const struct merge_request *request, struct log *const side[SIDES], GBytes *plain,
 		  struct merge_result *result)
 {
@@ -65,9 +60,11 @@ bool merge_finish(const struct merge_request *request, struct log *const side[SI
 
 	form.unterminated &= !marked;
 	g_autoptr(GBytes) saved = text_restore(slice_of_bytes(plain), form);
-	g_autoptr(Log) merged = marked ? NULL : log_parse(request->kind, saved, NULL);
-	if (!marked && (!merged || count_repeats(merged) >
-					   count_repeats(side[OURS]) + count_repeats(side[THEIRS])))
+	g_autoptr(Log) merged =
+		marked ? NULL : log_parse_once(request->context.repo, request->kind, saved, NULL);
+	if (!marked &&
+	    (!merged || log_count_faults(merged) >
+				log_count_faults(side[OURS]) + log_count_faults(side[THEIRS])))
 		return false;
 	result->text = merged ? compact_result(request, side, merged) : NULL;
 	if (!result->text)

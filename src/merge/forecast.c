@@ -1,18 +1,15 @@
 #include "merge/forecast.h"
 
-#include "merge/assign.h"
+#include "merge/match.h"
 
 GArray *forecast_new_entries(struct log *base, struct log *settled, struct log *incoming)
 {
 	const struct merge_context context = MERGE_ALONE;
 	g_autoptr(Matches) matches =
 		matches_find((struct log *[]){ base, settled, incoming }, &context);
-	g_autoptr(Renumbering) unused = renumbering_new();
-	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	GArray *new_entries = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
 
-	assign_numbers(matches, &context, (struct renumbering *[]){ unused, unused, unused },
-		       moves);
+	matches_assign(matches, &context, NULL, NULL);
 	for (size_t i = 0; i < incoming->count; i++) {
 		const struct entry_match *match = matches->of[THEIRS][i];
 		struct new_entry new_entry = { match->in[THEIRS], match->number };

@@ -44,7 +44,7 @@ static void add_both_notes(GString *out, struct slice ours, struct slice theirs)
 }
 
 static GBytes *merge_parts(const struct md_block *const block[SIDES],
-			   const struct slice text[SIDES], const struct merge_request *request)
+			   const struct slice text[SIDES])
 {
 	struct slice parts[SIDES][PARTS];
 	bool both_closed = item_parse(block[BASE]).mark != 'x' &&
@@ -65,7 +65,7 @@ static GBytes *merge_parts(const struct md_block *const block[SIDES],
 					       ? slice_of("\n")
 					       : versions[THEIRS]);
 		} else {
-			g_autoptr(GBytes) merged = prose_merge(versions, request);
+			g_autoptr(GBytes) merged = prose_merge(versions);
 			if (!merged)
 				return NULL;
 			string_add(out, slice_of_bytes(merged));
@@ -100,8 +100,7 @@ static GBytes *merge_nested(const struct md_block *const block[SIDES],
 			    const struct slice text[SIDES], const struct merge_request *request)
 {
 	static struct pattern nested_item = { .source = "\\n([ \\t]+)(?:[-*+]|\\d+[.)]) " };
-	struct merge_request inner = { .kind = &kinds[KIND_ROADMAP],
-				       .edits_may_mix = request->edits_may_mix };
+	struct merge_request inner = { .kind = &kinds[KIND_ROADMAP] };
 	g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
 	const struct md_block *head_blocks[SIDES];
 	struct md_block heads[SIDES];
@@ -143,6 +142,6 @@ GBytes *item_text_merge(const struct md_block *const block[SIDES], const struct 
 	GBytes *merged = prose_choose(text) == SIDES ? merge_nested(block, text, request) : NULL;
 
 	if (!merged)
-		merged = prose_merge(text, request);
-	return merged ? merged : merge_parts(block, text, request);
+		merged = prose_merge(text);
+	return merged ? merged : merge_parts(block, text);
 }

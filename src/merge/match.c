@@ -167,6 +167,34 @@ void matches_free(struct matches *matches)
 	g_free(matches);
 }
 
+void matches_assign(struct matches *matches, const struct merge_context *context,
+		    struct renumbering *const renumberings[SIDES], GArray *moves)
+{
+	g_autoptr(GArray) claimants = g_array_new(FALSE, FALSE, sizeof(struct claimant));
+	g_autoptr(GPtrArray) surviving = g_ptr_array_new();
+	struct assignment assignment = { .claimants = claimants,
+					 .ranks = context->ranks,
+					 .data = context->data,
+					 .moves = moves };
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		assignment.log[side] = matches->log[side];
+		assignment.renumbering[side] = renumberings ? renumberings[side] : NULL;
+	}
+	for_each_ptr(struct entry_match, match, matches->all) {
+		struct claimant claimant = { .in = { match->in[BASE], match->in[OURS],
+						     match->in[THEIRS] } };
+		if (!match_survives(match))
+			continue;
+		g_array_append_val(claimants, claimant);
+		g_ptr_array_add(surviving, match);
+	}
+	assign_numbers(&assignment);
+	for (guint i = 0; i < surviving->len; i++)
+		((struct entry_match *)surviving->pdata[i])->number =
+			g_array_index(claimants, struct claimant, i).number;
+}
+
 void matches_rebind(struct matches *matches, enum side side, const struct log *log)
 {
 	matches->log[side] = log;

@@ -218,7 +218,7 @@ static GBytes *merge_piece(const struct writer *writer, const struct piece *piec
 	/* One heading that both sides made, perhaps with a different glyph. */
 	if (piece->blocks && !in[BASE] && heading_key(in[OURS]) == heading_key(in[THEIRS]))
 		return slice_to_bytes(text[OURS]);
-	return prose_merge(text, writer->request);
+	return prose_merge(text);
 }
 
 static void declare_blend(struct writer *writer, const struct piece *piece, GBytes *text)

@@ -3,13 +3,13 @@
 #include "format/yaml/edit.h"
 #include "format/yaml/lines.h"
 #include "memory/plan-replaced.h"
-#include "merge/assign.h"
 #include "merge/fallback.h"
 #include "merge/finish.h"
 #include "merge/log-merge.h"
 #include "merge/md-merge.h"
 #include "merge/prose.h"
 #include "merge/yml-merge.h"
+#include "renumber/apply.h"
 
 /* Each side is read against ours, and translated against the base as it was. */
 static const enum side base_last[] = { OURS, THEIRS, BASE };
@@ -32,8 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VersionsRead, versions_release)
 static struct log *read_version(const struct merge_request *request, enum side side, GError **err)
 {
 	const struct kind *kind = request->kind;
-	g_autoptr(Log) log = request->parsed[side] ? log_share(request->parsed[side])
-						   : log_parse(kind, request->text[side], err);
+	g_autoptr(Log) log = log_parse_once(request->context.repo, kind, request->text[side], err);
 
 	if (!log || !log->yml)
 		return g_steal_pointer(&log);
@@ -99,22 +98,24 @@ static bool renumber_version(const struct merge_request *request, struct version
 			     struct matches *matches, enum side side)
 {
 	const struct log *log = versions->log[side];
-	g_autoptr(Splice) splice = splice_new(log->text);
-	struct rewriting how = { versions->renumbering[side], NULL, versions->log[BASE]->text,
-				 versions->renumbering[BASE], NULL };
+	g_autofree long *numbers = g_new(long, log->count + 1);
+	struct rewriting how = { .renumbering = request->leave_mentions
+							? NULL
+							: versions->renumbering[side],
+				 .kind = log->kind,
+				 .base = versions->log[BASE]->text,
+				 .base_renumbering = versions->renumbering[BASE],
+				 .log = log,
+				 .own_numbers = numbers };
 
 	for (size_t i = 0; i < log->count; i++) {
 		struct entry_match *match = matches->of[side][i];
 		match->renumbered[side] = match->number != log->entries[i].number;
-		renumber_own_number(splice, &log->entries[i], match->number);
+		numbers[i] = match->number;
 	}
-	if (!request->leave_mentions) {
-		renumber_links(splice, log, &how);
-		renumber_mentions(splice, log->text, &how);
-	}
-	if (splice_is_empty(splice))
+	g_autoptr(GBytes) text = renumber_text(log->text, &how);
+	if (!text)
 		return true;
-	g_autoptr(GBytes) text = splice_apply(splice);
 	g_autoptr(Log) renumbered = log_parse(log->kind, text, NULL);
 	if (!renumbered || renumbered->count != log->count)
 		return false;
@@ -171,7 +172,7 @@ static bool merge_by_structure(const struct merge_request *request, struct merge
 		    versions.log[BASE]->highest)
 		request->context.expect_clash(request->context.data);
 	g_autoptr(Matches) matches = matches_find(versions.log, &request->context);
-	assign_numbers(matches, &request->context, versions.renumbering, result->moves);
+	matches_assign(matches, &request->context, versions.renumbering, result->moves);
 	for (size_t i = 0; i < SIDES; i++)
 		if (!renumber_version(request, &versions, matches, base_last[i]))
 			return false;
@@ -196,7 +197,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 	result->moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	slices_of_sides(request->text, text);
 	enum side chosen = prose_choose(text);
-	if (chosen != SIDES && !request->ranks_always) {
+	if (chosen != SIDES) {
 		result->text = request->text[chosen] ? g_bytes_ref(request->text[chosen])
 						     : slice_to_bytes(text[chosen]);
 	} else if (request->kind->format == FORMAT_PROSE) {
@@ -230,12 +231,4 @@ void merge_result_free(struct merge_result *result)
 	g_array_unref(result->moves);
 	g_clear_error(&result->unreadable);
 	g_free(result);
-}
-
-char *move_describe(const struct move *move)
-{
-	g_autofree char *from = kind_cite(move->kind, move->from);
-
-	return g_strdup_printf("%s → %s%ld", from,
-			       move->kind->label ? "" : move->kind->abbreviation, move->to);
 }

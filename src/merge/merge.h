@@ -6,12 +6,13 @@
 
 #include "format/lines.h"
 #include "memory/compact.h"
+#include "renumber/assign.h"
 
 /* Any of the functions may be NULL. */
 struct merge_context {
-	/* The file wherever entries already stand, highest rank first; an array of GBytes. */
-	const GPtrArray *(*standings)(void *data);
-	/* Says that the standings will probably be asked for. */
+	/* See struct assignment. */
+	const struct ranks *(*ranks)(long contested, void *data);
+	/* Says that the ranks will probably be asked for. */
 	void (*expect_clash)(void *data);
 	/* Lends a side's earlier versions, newest first, and then NULL. */
 	GBytes *(*earlier)(enum side side, size_t index, void *data);
@@ -23,6 +24,7 @@ struct merge_context {
 	bool (*limits)(struct limits *limits, void *data);
 	held_fn *held;
 	void *data;
+	struct repo *repo;     /* only for log_parse_once() */
 	bool base_is_ancestor; /* as in a true merge, and not in a pick */
 	bool is_renumbered;    /* mentions of other artifacts are in the result's numbers already */
 };
@@ -39,16 +41,7 @@ struct merge_request {
 	struct merge_context context;
 	struct markers markers;
 	enum on_conflict on_conflict;
-	const struct log *parsed[SIDES]; /* where the caller has a text parsed already */
-	bool ranks_always;   /* even a side's own renumbering, where the other changed nothing */
-	bool leave_mentions; /* only entries' own numbers are translated */
-	bool edits_may_mix;  /* an edit may cite either side, so no number is carried into it */
-};
-
-struct move {
-	const struct kind *kind;
-	enum side side;
-	long from, to;
+	bool leave_mentions; /* only entries' own numbers move */
 };
 
 typedef struct merge_result {
@@ -65,6 +58,3 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 struct merge_result *merge_ancestors(const struct merge_request *request, GError **err);
 void merge_result_free(struct merge_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergeResult, merge_result_free)
-
-/* "Decision 12 → 14". */
-char *move_describe(const struct move *move);

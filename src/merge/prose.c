@@ -1,6 +1,7 @@
 #include "merge/prose.h"
 
-#include "renumber/map.h"
+#include "format/text.h"
+#include "renumber/apply.h"
 
 enum side prose_choose(const struct slice text[SIDES])
 {
@@ -9,13 +10,13 @@ enum side prose_choose(const struct slice text[SIDES])
 	return slice_equal(text[OURS], text[BASE]) ? THEIRS : SIDES;
 }
 
-GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *request)
+GBytes *prose_merge(const struct slice text[SIDES])
 {
 	enum side chosen = prose_choose(text);
 
 	if (chosen != SIDES)
 		return slice_to_bytes(text[chosen]);
-	for (enum side side = OURS; !request->edits_may_mix && side < SIDES; side++) {
+	for (enum side side = OURS; side < SIDES; side++) {
 		struct slice edited = text[other_side(side)];
 		GBytes *carried = renumber_like(text[BASE], text[side], edited, edited);
 		if (carried)
@@ -27,15 +28,6 @@ GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *
 	return lines_merge_cleanly(text);
 }
 
-static GHashTable *line_set(struct slice text)
-{
-	GHashTable *lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-	for (struct slice line; slice_next_line(&text, &line);)
-		g_hash_table_add(lines, slice_dup(slice_trim(line)));
-	return lines;
-}
-
 void prose_merge_comments(GString *out, const struct slice text[SIDES])
 {
 	enum side chosen = prose_choose(text);
@@ -44,15 +36,14 @@ void prose_merge_comments(GString *out, const struct slice text[SIDES])
 		string_add(out, text[chosen]);
 		return;
 	}
-	g_autoptr(GHashTable) base = line_set(text[BASE]);
+	g_autoptr(GHashTable) base = text_line_set(text[BASE]);
 	for (enum side side = OURS; side < SIDES; side++) {
-		g_autoptr(GHashTable) other = line_set(text[other_side(side)]);
+		g_autoptr(GHashTable) other = text_line_set(text[other_side(side)]);
 		struct slice rest = text[side];
 		for (struct slice line; slice_next_line(&rest, &line);) {
-			g_autofree char *words = slice_dup(slice_trim(line));
-			bool old = g_hash_table_contains(base, words);
-			bool shared = g_hash_table_contains(other, words);
-			if (side == OURS ? !old || shared : !old && !shared && *words)
+			bool old = text_line_set_has(base, line);
+			bool shared = text_line_set_has(other, line);
+			if (side == OURS ? !old || shared : !old && !shared && slice_trim(line).len)
 				string_add(out, line);
 		}
 	}

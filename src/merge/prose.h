@@ -7,7 +7,7 @@
 enum side prose_choose(const struct slice text[SIDES]);
 
 /* By that, by mentions that one side only renumbered, or by lines. NULL for a conflict. */
-GBytes *prose_merge(const struct slice text[SIDES], const struct merge_request *request);
+GBytes *prose_merge(const struct slice text[SIDES]);
 
 /* Comments never conflict: our lines, without those that they removed, and then their new ones. */
 void prose_merge_comments(GString *out, const struct slice text[SIDES]);

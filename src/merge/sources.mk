@@ -1,6 +1,4 @@
 libagentera_a_SOURCES += \
-	src/merge/assign.c \
-	src/merge/assign.h \
 	src/merge/fallback.c \
 	src/merge/fallback.h \
 	src/merge/finish.c \
@@ -29,10 +27,6 @@ libagentera_a_SOURCES += \
 	src/merge/outline.h \
 	src/merge/prose.c \
 	src/merge/prose.h \
-	src/merge/published.c \
-	src/merge/published.h \
-	src/merge/repeats.c \
-	src/merge/repeats.h \
 	src/merge/sections.c \
 	src/merge/sections.h \
 	src/merge/yml-comments.c \

@@ -260,7 +260,7 @@ static void merge_values(struct merger *merger, const struct member *member, siz
 	} else if (nested && !choices_clash(merger, member)) {
 		g_autoptr(GPtrArray) children = match_children(merger, member);
 		merge_collection(merger, member, children, column);
-	} else if ((scalar = scalar_merge(in, merger->request))) {
+	} else if ((scalar = scalar_merge(in))) {
 		yml_writer_indent(&merger->writer, column);
 		text_add_shifted(merger->writer.out, slice_of_bytes(scalar), (long)column);
 	} else {

@@ -3,7 +3,7 @@
 #include "format/yaml/emit.h"
 #include "format/yaml/lines.h"
 #include "merge/prose.h"
-#include "renumber/map.h"
+#include "renumber/apply.h"
 
 GString *member_text(const struct yml_node *member, size_t column)
 {
@@ -26,7 +26,7 @@ static bool spells_one_scalar(GBytes *text)
 
 /* The lines as they are written, which keeps their wrapping. */
 static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
-			       const struct slice value[SIDES], const struct merge_request *request)
+			       const struct slice value[SIDES])
 {
 	g_autoptr(GString) base = member_text(member[BASE], 0);
 	g_autoptr(GString) ours = member_text(member[OURS], 0);
@@ -35,17 +35,16 @@ static GBytes *merge_spellings(const struct yml_node *const member[SIDES],
 				     slice_of_string(theirs) };
 	g_autoptr(GBytes) merged = NULL;
 
-	for (enum side side = OURS; !merged && !request->edits_may_mix && side < SIDES; side++)
+	for (enum side side = OURS; !merged && side < SIDES; side++)
 		merged = renumber_like(value[BASE], value[side], value[other_side(side)],
 				       text[other_side(side)]);
 	if (!merged && member[OURS]->style == member[BASE]->style &&
 	    member[THEIRS]->style == member[BASE]->style)
-		merged = prose_merge(text, request);
+		merged = prose_merge(text);
 	return spells_one_scalar(merged) ? g_steal_pointer(&merged) : NULL;
 }
 
-GBytes *scalar_merge(const struct yml_node *const member[SIDES],
-		     const struct merge_request *request)
+GBytes *scalar_merge(const struct yml_node *const member[SIDES])
 {
 	struct slice value[SIDES];
 
@@ -54,8 +53,8 @@ GBytes *scalar_merge(const struct yml_node *const member[SIDES],
 			return NULL;
 		value[side] = slice_of(member[side]->value);
 	}
-	GBytes *spelled = merge_spellings(member, value, request);
-	g_autoptr(GBytes) merged = spelled ? NULL : prose_merge(value, request);
+	GBytes *spelled = merge_spellings(member, value);
+	g_autoptr(GBytes) merged = spelled ? NULL : prose_merge(value);
 	if (!merged)
 		return spelled;
 

@@ -7,5 +7,4 @@
 GString *member_text(const struct yml_node *member, size_t column);
 
 /* The merged member as whole lines at column 0; NULL for a conflict. */
-GBytes *scalar_merge(const struct yml_node *const member[SIDES],
-		     const struct merge_request *request);
+GBytes *scalar_merge(const struct yml_node *const member[SIDES]);

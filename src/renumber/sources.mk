@@ -1,3 +1,13 @@
 libagentera_a_SOURCES += \
+	src/renumber/apply.c \
+	src/renumber/apply.h \
+	src/renumber/assign.c \
+	src/renumber/assign.h \
+	src/renumber/infer.c \
+	src/renumber/infer.h \
 	src/renumber/map.c \
-	src/renumber/map.h
+	src/renumber/map.h \
+	src/renumber/mend.c \
+	src/renumber/mend.h \
+	src/renumber/rank.c \
+	src/renumber/rank.h

@@ -3,279 +3,252 @@
 #include "git/config.h"
 #include "git/trunk.h"
 #include "git/versions.h"
-#include "history/merge-base.h"
-#include "history/rank.h"
+#include "history/meaning.h"
 #include "history/trunk-text.h"
+#include "renumber/infer.h"
 
-struct surroundings {
+struct answers {
 	struct repo *repo;
-	const struct operation *operation;
+	const struct merge_commits *commits;
 	const char *path;
 	const struct merge_request *request;
 	struct trunk_text *trunk_text;
-	GPtrArray *standings;
+	struct ranks *ranks;
 	struct versions *history[SIDES];
 	GPtrArray *earlier[SIDES];
 	enum { UNCHECKED, CONFIRMED, DISPROVED } theirs, stillness;
-	bool has_one_base;
-	struct snapshot *files[SIDES];
-	struct ledger *ledger;
+	struct sides *sides; /* ours, and theirs if that is known */
 	GError *failure;
 };
 
-static void surroundings_release(struct surroundings *surroundings)
+static void answers_release(struct answers *answers)
 {
-	trunk_text_free(surroundings->trunk_text);
-	g_clear_pointer(&surroundings->standings, g_ptr_array_unref);
+	trunk_text_free(answers->trunk_text);
+	g_clear_pointer(&answers->ranks, ranks_free);
 	for (enum side side = BASE; side < SIDES; side++) {
-		g_clear_pointer(&surroundings->files[side], snapshot_free);
-		g_clear_pointer(&surroundings->history[side], versions_free);
-		g_clear_pointer(&surroundings->earlier[side], g_ptr_array_unref);
+		g_clear_pointer(&answers->history[side], versions_free);
+		g_clear_pointer(&answers->earlier[side], g_ptr_array_unref);
 	}
-	g_clear_error(&surroundings->failure);
-	g_clear_pointer(&surroundings->ledger, ledger_free);
+	g_clear_pointer(&answers->sides, sides_free);
+	g_clear_error(&answers->failure);
 }
 
 /* Only the first failure is kept. */
-static GError **failure_of(struct surroundings *surroundings)
+static GError **failure_of(struct answers *answers)
 {
-	return surroundings->failure ? NULL : &surroundings->failure;
+	return answers->failure ? NULL : &answers->failure;
 }
 
-static bool know_theirs(struct surroundings *surroundings)
+/* A stash that is applied during a rebase is not the commit that is being picked. */
+static bool know_theirs(struct answers *answers)
 {
-	const char *commit = surroundings->operation->theirs;
+	const struct merge_commits *commits = answers->commits;
 	g_autoptr(GBytes) text = NULL;
 
-	if (surroundings->theirs == UNCHECKED) {
-		if (commit)
-			object_read_at(surroundings->repo, commit, surroundings->path, &text, NULL);
-		surroundings->theirs =
-			text && (surroundings->operation->restate ||
-				 bytes_equal(text, surroundings->request->text[THEIRS]))
-				? CONFIRMED
-				: DISPROVED;
+	if (answers->theirs == UNCHECKED) {
+		if (commits->theirs)
+			object_read_at(answers->repo, commits->theirs, answers->path, &text,
+				       failure_of(answers));
+		answers->theirs = text && (commits->renumber ||
+					   bytes_equal(text, answers->request->text[THEIRS]))
+					  ? CONFIRMED
+					  : DISPROVED;
 	}
-	return surroundings->theirs == CONFIRMED;
+	return answers->theirs == CONFIRMED;
 }
 
-static void prepare_standings(void *data)
+static void prepare_ranks(void *data)
 {
-	struct surroundings *surroundings = data;
+	struct answers *answers = data;
 
-	trunk_prepare(surroundings->repo);
-	objects_prepare(surroundings->repo);
+	trunk_prepare(answers->repo);
+	objects_prepare(answers->repo);
 }
 
-static const GPtrArray *answer_standings(void *data)
+static const struct ranks *answer_ranks(long contested, void *data)
 {
-	struct surroundings *surroundings = data;
+	struct answers *answers = data;
+	struct rank_query query = { answers->repo, answers->request->kind, answers->path,
+				    answers->commits->ours, answers->commits->target };
 
-	if (!surroundings->standings)
-		surroundings->standings = standings_read(surroundings->repo, surroundings->path,
-							 surroundings->operation->target, false,
-							 failure_of(surroundings));
-	return surroundings->standings;
+	if (!answers->ranks && (answers->ranks = ranks_load(&query, failure_of(answers))))
+		ranks_add_retired(answers->ranks, &query, contested, NULL, failure_of(answers));
+	return answers->ranks;
 }
 
-static struct versions *open_history(struct surroundings *surroundings, enum side side)
+static struct versions *open_history(struct answers *answers, enum side side)
 {
-	const struct operation *operation = surroundings->operation;
-	const char *theirs = know_theirs(surroundings) ? operation->theirs : NULL;
-	const char *tip = side == OURS                     ? operation->ours
-			  : theirs && operation->their_tip ? operation->their_tip
-							   : theirs;
-	const char *other = side == THEIRS          ? operation->ours
-			    : operation->keeps_both ? theirs
-						    : NULL;
+	const struct merge_commits *commits = answers->commits;
+	const char *theirs = know_theirs(answers) ? commits->theirs : NULL;
+	const char *tip = side == OURS                   ? commits->ours
+			  : theirs && commits->their_tip ? commits->their_tip
+							 : theirs;
+	const char *other = side == THEIRS ? commits->ours : commits->keeps_both ? theirs : NULL;
 
-	return tip ? versions_open(surroundings->repo, ARGS("--full-history", tip, "--not", other),
-				   surroundings->path, failure_of(surroundings))
+	return tip ? versions_open(answers->repo, ARGS("--full-history", tip, "--not", other),
+				   answers->path, failure_of(answers))
 		   : NULL;
 }
 
 static GBytes *answer_earlier(enum side side, size_t index, void *data)
 {
-	struct surroundings *surroundings = data;
+	struct answers *answers = data;
+	const struct merge_commits *commits = answers->commits;
 
-	if (!surroundings->earlier[side]) {
-		surroundings->earlier[side] =
+	if (!answers->earlier[side]) {
+		answers->earlier[side] =
 			g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-		surroundings->history[side] = open_history(surroundings, side);
+		answers->history[side] = open_history(answers, side);
 	}
-	GPtrArray *texts = surroundings->earlier[side];
-	while (index >= texts->len && surroundings->history[side]) {
-		const struct operation *operation = surroundings->operation;
+	GPtrArray *texts = answers->earlier[side];
+	while (index >= texts->len && answers->history[side]) {
 		g_autoptr(GBytes) text =
-			versions_next(surroundings->history[side], NULL, failure_of(surroundings));
+			versions_next(answers->history[side], NULL, failure_of(answers));
 		if (!text)
 			break;
-		g_ptr_array_add(texts, operation->restate
-					       ? operation->restate(side, text, operation->data)
+		g_ptr_array_add(texts, commits->renumber
+					       ? commits->renumber(side, text, commits->data,
+								   failure_of(answers))
 					       : g_steal_pointer(&text));
 	}
 	return index < texts->len ? texts->pdata[index] : NULL;
 }
 
+/* Limits that are set wrongly must not stop a merge; `compact` and the commit hook report them. */
 static bool answer_limits(struct limits *limits, void *data)
 {
-	struct surroundings *surroundings = data;
+	struct answers *answers = data;
 
-	return limits_load(surroundings->repo, surroundings->request->kind, limits, NULL);
+	return limits_load(answers->repo, answers->request->kind, limits, NULL);
 }
 
 static bool answer_held(const struct entry *entry, enum fate fate, void *data)
 {
-	struct surroundings *surroundings = data;
+	struct answers *answers = data;
 
-	objects_prepare(surroundings->repo);
-	const struct trunk *trunk = trunk_of(surroundings->repo, failure_of(surroundings));
-	if (trunk && trunk->checked_out && surroundings->operation->keeps_both &&
-	    know_theirs(surroundings))
+	objects_prepare(answers->repo);
+	const struct trunk *trunk = trunk_of(answers->repo, failure_of(answers));
+	if (trunk && trunk->checked_out && answers->commits->keeps_both && know_theirs(answers))
 		return true;
-	return trunk_text_holds(entry, fate, surroundings->trunk_text);
+	return trunk_text_holds(entry, fate, answers->trunk_text);
 }
 
-/* The rest of the project on both sides. False if ours cannot be read; theirs may be unknown. */
-static bool open_projects(struct surroundings *surroundings)
+/* The rest of the project on one side; NULL if that is not known. */
+static struct project *project_on(struct answers *answers, enum side side)
 {
-	if (!surroundings->files[OURS]) {
-		surroundings->files[OURS] =
-			snapshot_of_commit(surroundings->repo, surroundings->operation->ours);
-		surroundings->ledger =
-			ledger_open(surroundings->files[OURS], failure_of(surroundings));
-		if (know_theirs(surroundings))
-			surroundings->files[THEIRS] = snapshot_of_commit(
-				surroundings->repo, surroundings->operation->theirs);
-	}
-	return surroundings->ledger;
+	const struct merge_commits *commits = answers->commits;
+
+	if (!answers->sides &&
+	    sides_add_commit(answers->sides = sides_new(), answers->repo, commits->ours,
+			     failure_of(answers)) &&
+	    know_theirs(answers))
+		sides_add_commit(answers->sides, answers->repo, commits->theirs,
+				 failure_of(answers));
+	struct sides *sides = answers->sides;
+	if (side != BASE)
+		return side <= sides->all->len ? sides_at(sides, side - 1)->project : NULL;
+	if (sides->all->len == 2 && !sides->base.project && !commits->keeps_both)
+		sides_set_pick(sides, NULL, failure_of(answers));
+	sides_find_base(sides, failure_of(answers));
+	return sides->base.project;
 }
 
 static const struct log *answer_sibling(enum side side, const struct kind *kind, void *data)
 {
-	struct surroundings *surroundings = data;
+	struct project *project = kind->path ? project_on(data, side) : NULL;
 	const struct log *log = NULL;
 
-	if (kind->path && open_projects(surroundings) && surroundings->files[side])
-		ledger_read(surroundings->ledger, surroundings->files[side],
-			    surroundings->ledger->layout->paths[kind->id], &log,
-			    failure_of(surroundings));
+	if (project)
+		project_log(project, kind, project->layout->paths[kind->id], &log,
+			    failure_of(data));
 	return log;
 }
 
-/* The project at the base. False if that is not known. */
-static bool open_base(struct surroundings *surroundings)
+static bool keeps_numbers_of_base(struct answers *answers, enum side side)
 {
-	const struct operation *operation = surroundings->operation;
-
-	if (!open_projects(surroundings) || !surroundings->files[THEIRS])
-		return false;
-	if (surroundings->files[BASE])
-		return true;
-	g_autofree char *parent = g_strconcat(operation->theirs, "^", NULL);
-	g_auto(GStrv) commits = operation->keeps_both
-					? ancestor_commits(surroundings->repo, operation->ours,
-							   operation->theirs, NULL)
-					: g_strsplit(parent, " ", 1);
-	surroundings->files[BASE] =
-		snapshot_of_commit(surroundings->repo, commits ? commits[0] : NULL);
-	surroundings->has_one_base = commits && g_strv_length(commits) == 1;
-	return true;
-}
-
-static bool keeps_numbers_of_base(struct surroundings *surroundings, enum side side)
-{
-	g_autoptr(Renumbering) moves =
-		ledger_compare(surroundings->ledger, surroundings->files[BASE],
-			       surroundings->files[side], NULL, NULL);
+	g_autoptr(Renumbering) moves = renumbering_infer(
+		project_on(answers, BASE), project_on(answers, side), NULL, failure_of(answers));
 
 	return moves && !renumbering_moves_anything(moves);
 }
 
+/* A base that was made of several may have had its own entries moved. */
 static bool answer_nothing_moved(void *data)
 {
-	struct surroundings *surroundings = data;
+	struct answers *answers = data;
+	const struct project *base =
+		answers->stillness == UNCHECKED ? project_on(answers, BASE) : NULL;
 
-	if (surroundings->stillness == UNCHECKED)
-		surroundings->stillness =
-			open_base(surroundings) && surroundings->has_one_base &&
-					keeps_numbers_of_base(surroundings, OURS) &&
-					keeps_numbers_of_base(surroundings, THEIRS)
-				? CONFIRMED
-				: DISPROVED;
-	return surroundings->stillness == CONFIRMED;
+	if (answers->stillness == UNCHECKED)
+		answers->stillness = base && !snapshot_edited(base->files)->len &&
+						     keeps_numbers_of_base(answers, OURS) &&
+						     keeps_numbers_of_base(answers, THEIRS)
+					     ? CONFIRMED
+					     : DISPROVED;
+	return answers->stillness == CONFIRMED;
 }
 
 /*
  * A conflict may be no more than their old numbers for entries that an earlier merge, squash or
- * pick has moved on our side. Gives NULL unless translating those makes the merge clean.
+ * pick has moved on our side. Gives NULL unless renumbering those makes the merge clean.
  */
-static struct merge_result *merge_in_our_numbers(struct surroundings *surroundings,
+static struct merge_result *merge_in_our_numbers(struct answers *answers,
 						 struct merge_request request)
 {
-	if (!open_projects(surroundings) || !surroundings->files[THEIRS])
-		return NULL;
-	struct ledger *ledger = surroundings->ledger;
-	struct snapshot *ours = surroundings->files[OURS], *theirs = surroundings->files[THEIRS];
-	g_autoptr(Renumbering) their_moves = ledger_compare(ledger, theirs, ours, NULL, NULL);
-	if (!their_moves || !renumbering_moves_anything(their_moves) ||
-	    layout_classify(ledger->layout, surroundings->path) != request.kind ||
-	    !open_base(surroundings))
-		return NULL;
+	struct project *ours = project_on(answers, OURS);
 
-	g_autoptr(Snapshot) base = snapshot_copy(surroundings->files[BASE]);
-	g_autoptr(Renumbering) base_moves = ledger_compare(ledger, base, ours, NULL, NULL);
-	struct source old = { base, base_moves, NULL };
-	g_autoptr(GBytes) base_text = NULL;
-	g_autoptr(GBytes) their_text = NULL;
-	snapshot_put(base, surroundings->path, request.text[BASE]);
-	if (!base_moves ||
-	    !source_translate(ledger, old, old, surroundings->path, false, &base_text, NULL) ||
-	    !source_translate(ledger, (struct source){ theirs, their_moves, NULL }, old,
-			      surroundings->path, false, &their_text, NULL))
+	if (!project_on(answers, THEIRS) || project_kind(ours, answers->path) != request.kind ||
+	    project_kind(project_on(answers, THEIRS), answers->path) != request.kind ||
+	    !sides_infer(answers->sides, ours, failure_of(answers)) ||
+	    !sides_move_anything(answers->sides) || !project_on(answers, BASE) ||
+	    !sides_infer(answers->sides, ours, failure_of(answers)))
 		return NULL;
-	request.text[BASE] = base_text;
-	request.text[THEIRS] = their_text;
-	request.parsed[BASE] = request.parsed[THEIRS] = NULL;
-	g_autoptr(MergeResult) result = merge_file(&request, NULL);
+	const struct side_version *base = &answers->sides->base,
+				  *theirs = sides_at(answers->sides, 1);
+	g_autoptr(GBytes) old =
+		side_renumber(base, base, request.text[BASE], answers->path, failure_of(answers));
+	g_autoptr(GBytes) new = side_renumber(theirs, base, request.text[THEIRS], answers->path,
+					      failure_of(answers));
+	request.text[BASE] = old;
+	request.text[THEIRS] = new;
+	g_autoptr(MergeResult) result =
+		old && new ? merge_file(&request, failure_of(answers)) : NULL;
 	return result && !result->conflicts ? g_steal_pointer(&result) : NULL;
 }
 
-struct merge_result *merge_in_repo(struct repo *repo, const struct operation *operation,
+struct merge_result *merge_in_repo(struct repo *repo, const struct merge_commits *commits,
 				   const char *path, const struct merge_request *request,
-				   bool *knew_theirs, GError **err)
+				   GError **err)
 {
-	struct surroundings surroundings = { repo, operation, path, request,
-					     .trunk_text =
-						     trunk_text_new(repo, request->kind, path) };
+	struct answers answers = { repo, commits, path, request,
+				   .trunk_text = trunk_text_new(repo, request->kind, path) };
 	struct merge_request informed = *request;
 
 	informed.context = (struct merge_context){
-		.standings = answer_standings,
-		.expect_clash = prepare_standings,
+		.ranks = answer_ranks,
+		.expect_clash = prepare_ranks,
 		.earlier = answer_earlier,
 		.sibling = answer_sibling,
 		.nothing_moved = answer_nothing_moved,
 		.limits = answer_limits,
 		.held = answer_held,
-		.data = &surroundings,
-		.base_is_ancestor = operation->keeps_both,
-		.is_renumbered = operation->restate != NULL,
+		.data = &answers,
+		.repo = repo,
+		.base_is_ancestor = commits->keeps_both,
+		.is_renumbered = commits->renumber != NULL,
 	};
 	g_autoptr(MergeResult) result = merge_file(&informed, err);
 	if (result && result->conflicts) {
 		struct merge_result *better =
-			operation->restate ? NULL : merge_in_our_numbers(&surroundings, informed);
+			commits->renumber ? NULL : merge_in_our_numbers(&answers, informed);
 		informed.markers.show_base = !better && config_shows_base(repo);
 		if (better || informed.markers.show_base) {
 			merge_result_free(result);
 			result = better ? better : merge_file(&informed, err);
 		}
 	}
-	if (knew_theirs && result && result->moves->len)
-		*knew_theirs = know_theirs(&surroundings);
-	bool trusted = result && (!surroundings.failure ||
-				  error_fatal(err, "%s", surroundings.failure->message));
-	surroundings_release(&surroundings);
+	bool trusted =
+		result && (!answers.failure || error_fatal(err, "%s", answers.failure->message));
+	answers_release(&answers);
 	return trusted ? g_steal_pointer(&result) : NULL;
 }

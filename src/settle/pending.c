@@ -1,12 +1,11 @@
 #include "settle/pending.h"
 
 #include "base/file.h"
-#include "git/operation.h"
 #include "install/hook-script.h"
 
-static const char *const kind_names[] = { "merge", "squash", "pick" };
+static const char *const type_names[] = { NULL, "merge", "squash", "pick" };
 
-enum column { KIND, PARENT, SOURCE, REVERTED, COUNT, COLUMNS };
+enum column { TYPE, PARENT, SOURCE, REVERTED, COUNT, COLUMNS };
 
 static void pending_free(void *data)
 {
@@ -26,11 +25,12 @@ GPtrArray *pending_read(const struct repo *repo)
 
 	for (char **line = lines; *line; line++) {
 		g_auto(GStrv) word = g_strsplit(*line, " ", COLUMNS);
-		for (enum remerge_kind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++) {
+		for (enum operation_type type = OPERATION_MERGE; type < G_N_ELEMENTS(type_names);
+		     type++) {
 			if (g_strv_length(word) != COLUMNS ||
-			    strcmp(word[KIND], kind_names[kind]) != 0)
+			    strcmp(word[TYPE], type_names[type]) != 0)
 				continue;
-			struct pending note = { kind, g_strdup(word[PARENT]),
+			struct pending note = { type, g_strdup(word[PARENT]),
 						g_strdup(word[SOURCE]),
 						*word[REVERTED] ? g_strdup(word[REVERTED]) : NULL,
 						!strcmp(word[COUNT], "range") };
@@ -45,7 +45,7 @@ bool pending_add(const struct repo *repo, const struct pending *note, bool conti
 	g_autofree char *path = repo_git_path(repo, PENDING_FILE);
 	g_autofree char *earlier = continues ? file_read_trimmed(path) : NULL;
 	g_autofree char *text = g_strdup_printf("%s\n%s %s %s %s %s\n", earlier ? earlier : "",
-						kind_names[note->kind], note->parent, note->source,
+						type_names[note->type], note->parent, note->source,
 						note->reverted ? note->reverted : "",
 						note->in_sequence ? "range" : "single");
 

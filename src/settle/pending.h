@@ -4,13 +4,13 @@
  */
 #pragma once
 
-#include "settle/remerge.h"
+#include "git/operation.h"
 
 struct pending {
-	enum remerge_kind kind;
+	enum operation_type type;
 	char *parent;     /* HEAD before the commit */
 	char *source;     /* the commit that is merged or picked */
-	char *reverted;   /* see struct replay */
+	char *reverted;   /* see struct operation */
 	bool in_sequence; /* one of a range of picks */
 };
 

@@ -1,214 +1,196 @@
 #include "settle/repair.h"
 
-#include "history/merge-base.h"
-#include "history/rank.h"
-#include "merge/published.h"
-#include "merge/repeats.h"
-#include "settle/culprit.h"
+#include "git/ancestry.h"
+#include "git/operation.h"
+#include "history/stale.h"
+#include "settle/merge-in-repo.h"
+#include "settle/numbers.h"
 
-GBytes *repair_log(struct repo *repo, const char *path, const struct log *log,
-		   const GPtrArray *versions, GArray *moves, GError **err)
+static bool has_faults(struct repo *repo, const char *commit, const char *path, guint *count,
+		       GError **err)
 {
-	g_autoptr(GPtrArray) published = standings_read(repo, path, NULL, true, err);
-	g_autoptr(GPtrArray) ranked =
-		published ? standings_read(repo, path, NULL, false, err) : NULL;
+	g_autoptr(Project) project = project_at(repo, commit, err);
 
-	if (!ranked)
-		return NULL;
-	for (guint i = 0; versions && i < versions->len; i++)
-		g_ptr_array_add(ranked, g_bytes_ref(versions->pdata[i]));
-	GBytes *mended = repeats_mend(log, (struct ranks){ ranked, published->len }, moves, err);
-	if (!mended)
-		error_in_file(err, path);
-	return mended;
+	return project && project_count_faults(project, path, count, err);
 }
 
-bool repair_file(struct snapshot *files, const char *path, const struct log *log,
-		 const GPtrArray *versions, GArray *moves, GError **err)
+/* `*found` is the newest commit whose log has more faults than any parent's; NULL if HEAD's has
+ * none. */
+static bool find_faulty_commit(struct repo *repo, const char *path, struct commit **found,
+			       GError **err)
 {
-	g_autoptr(GBytes) mended =
-		repair_log(snapshot_repo(files), path, log, versions, moves, err);
-	GBytes *text;
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+	guint faults, old_faults;
 
-	if (!mended || !snapshot_read(files, path, &text, err))
-		return false;
-	if (!bytes_equal(text, mended))
-		snapshot_put(files, path, mended);
-	return true;
-}
-
-struct repairer {
-	struct repo *repo;
-	struct snapshot *worktree;
-	struct ledger *ledger;
-	GPtrArray *sources; /* commits whose mentions may be out of date */
-	struct settlement *settlement;
-};
-
-static void add_source(struct repairer *repairer, const char *commit)
-{
-	if (!strings_contain(repairer->sources, commit))
-		g_ptr_array_add(repairer->sources, g_strdup(commit));
-}
-
-static bool follow(struct repairer *repairer, struct source source, struct source base,
-		   GError **err)
-{
-	for_each_ptr(const char, path, repairer->ledger->paths)
-		if (!follow_source(repairer->ledger, source.files, source, base, repairer->worktree,
-				   path, err))
-			return false;
-	return true;
-}
-
-/* A plain commit took a number twice, as in a rebase without the driver. What it added moves. */
-static bool follow_commit(struct repairer *repairer, const struct commit *culprit, const char *path,
-			  guint first_move, GError **err)
-{
-	struct object_id end;
-
-	if (!culprit_run_end(repairer->repo, culprit, &end, err))
-		return false;
-	g_autoptr(Snapshot) files = snapshot_of_commit(repairer->repo, end.hex);
-	g_autoptr(Snapshot) parent = snapshot_of_commit(repairer->repo, commit_parent(culprit, 0));
-	g_autoptr(Renumbering) renumbering = renumbering_new();
-	const GArray *moves = repairer->settlement->moves;
-	for (guint i = first_move; i < moves->len; i++) {
-		const struct move *move = &g_array_index(moves, struct move, i);
-		renumbering_add(renumbering, move->kind, path, move->from, move->to);
-	}
-	for_each_ptr(const char, other, repairer->ledger->paths)
-		if (strcmp(other, path) != 0 &&
-		    !follow_source(
-			    repairer->ledger, files, (struct source){ files, renumbering, NULL },
-			    (struct source){ parent, NULL, NULL }, repairer->worktree, other, err))
-			return false;
-	return true;
-}
-
-/* A fast-forward can bring in a merge that moved an entry which has been published since. */
-static bool restore_published(struct repairer *repairer, const char *path, GError **err)
-{
-	g_autoptr(GPtrArray) published = standings_read(repairer->repo, path, NULL, true, err);
-	const struct log *log;
-	GBytes *text;
-
-	if (!published || !ledger_read(repairer->ledger, repairer->worktree, path, &log, err) ||
-	    !snapshot_read(repairer->worktree, path, &text, err))
-		return false;
-	g_autoptr(Log) there =
-		log && published->len ? log_parse(log->kind, published->pdata[0], NULL) : NULL;
-	g_autoptr(GHashTable) repeated = there ? log_repeated_numbers(there) : NULL;
-	g_autoptr(GArray) breaches = there && !g_hash_table_size(repeated)
-					     ? trunk_breaches(repairer->repo, path, there, log)
-					     : NULL;
-	if (!breaches || !breaches->len)
-		return true;
-	g_autoptr(MergeResult) result =
-		published_restore(log->kind, published->pdata[0], text, err);
-	if (result) {
-		snapshot_put(repairer->worktree, path, result->text);
-		add_source(repairer, "HEAD");
-	}
-	return result;
-}
-
-static bool mend_log(struct repairer *repairer, const char *path, GError **err)
-{
-	const struct kind *kind = layout_classify(repairer->ledger->layout, path);
-	g_autoptr(GPtrArray) versions =
-		g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-	g_autoptr(Commit) culprit = NULL;
-	GArray *moves = repairer->settlement->moves;
-	guint first_move = moves->len;
-	GBytes *text;
-
-	if (!snapshot_read(repairer->worktree, path, &text, err) || !text ||
-	    !kind_is_numbered(kind))
+	if (!has_faults(repo, "HEAD", path, &faults, err) || !faults)
 		return !*err;
-	g_autoptr(Log) log = log_parse(kind, text, err);
-	if (!log)
-		return error_in_file(err, path);
-	g_auto(GStrv) sides = culprit_sides(repairer->repo, path, log, &culprit, err);
-	for (char **side = sides; side && *side; side++) {
-		if (!object_read_at(repairer->repo, *side, path, &text, err))
+	g_ptr_array_add(paths, (char *)path);
+	g_autoptr(GPtrArray) ids = ancestry_changing(repo, ARGS("HEAD"), paths, err);
+	for (guint i = ids ? ids->len : 0; !*found && i--;) {
+		g_autoptr(Commit) commit = commit_read(repo, ids->pdata[i], err);
+		if (!commit || !has_faults(repo, commit->id.hex, path, &faults, err))
 			return false;
-		if (text)
-			g_ptr_array_add(versions, text);
-		if (sides[1])
-			add_source(repairer, *side);
+		for (size_t k = 0; faults && commit_parent(commit, k); k++) {
+			if (!has_faults(repo, commit_parent(commit, k), path, &old_faults, err))
+				return false;
+			faults = old_faults < faults ? faults : 0;
+		}
+		if (faults)
+			*found = g_steal_pointer(&commit);
 	}
-	return sides && repair_file(repairer->worktree, path, log, versions, moves, err) &&
-	       (!culprit || culprit->parents->len != 1 ||
-		follow_commit(repairer, culprit, path, first_move, err)) &&
-	       restore_published(repairer, path, err);
+	return ids;
 }
 
-static const char *other_source(const struct repairer *repairer, guint index)
+static struct merge_result *merge_parents(struct project *worktree, const struct commit *merge,
+					  const char *path, GError **err)
 {
-	return repairer->sources->len == 2 ? repairer->sources->pdata[!index] : "HEAD";
-}
+	struct merge_commits commits = { .ours = commit_parent(merge, 0),
+					 .theirs = commit_parent(merge, 1),
+					 .target = commit_parent(merge, 1),
+					 .keeps_both = true };
+	struct merge_request request = { .kind = project_kind(worktree, path) };
+	g_autoptr(Sides) sides = sides_new();
 
-/* The lines that it shares with the other sources, or with HEAD, are not its own. */
-static struct snapshot *base_of(struct repairer *repairer, guint index, GError **err)
-{
-	const GPtrArray *sources = repairer->sources;
-	g_auto(GStrv) commits = ancestor_commits(repairer->repo, sources->pdata[index],
-						 other_source(repairer, index), err);
-	struct object_id id;
-
-	if (!commits || !object_resolve(repairer->repo, sources->pdata[index], &id, err))
+	if (!sides_add_commit(sides, worktree->repo, commits.ours, err) ||
+	    !sides_add_commit(sides, worktree->repo, commits.theirs, err) ||
+	    !sides_find_base(sides, err))
 		return NULL;
-	return g_strcmp0(commits[0], id.hex)
-		       ? ancestor_files(repairer->repo, repairer->ledger, commits, err)
-		       : snapshot_of_commit(repairer->repo, NULL);
+	for (enum side side = BASE; side < SIDES; side++)
+		if (!snapshot_read((side == BASE ? &sides->base : sides_at(sides, side - 1))
+					   ->project->files,
+				   path, &request.text[side], err))
+			return NULL;
+	return merge_in_repo(worktree->repo, &commits, path, &request, err);
 }
 
-static bool follow_sources(struct repairer *repairer, GError **err)
+/*
+ * Git's conflicts leave out the lines that two entries share, so "accept both" makes one entry of
+ * the two. Only the parents still have them whole. Later edits of the file are kept.
+ */
+static bool redo_merge(struct project *worktree, const struct commit *merge, const char *path,
+		       struct settle_report *report, GError **err)
 {
-	for (guint i = 0; i < repairer->sources->len; i++) {
-		g_autoptr(Snapshot) files =
-			snapshot_of_commit(repairer->repo, repairer->sources->pdata[i]);
-		g_autoptr(Snapshot) rival =
-			snapshot_of_commit(repairer->repo, other_source(repairer, i));
-		g_autoptr(Snapshot) base = base_of(repairer, i, err);
-		g_autoptr(Renumbering) own = base ? ledger_compare(repairer->ledger, files,
-								   repairer->worktree, base, err)
-						  : NULL;
-		g_autoptr(Renumbering) shared =
-			own ? ledger_compare(repairer->ledger, base, repairer->worktree, NULL, err)
-			    : NULL;
-		if (!shared || !follow(repairer, (struct source){ files, own, rival },
-				       (struct source){ base, shared, NULL }, err))
-			return false;
+	g_autoptr(MergeResult) right = merge_parents(worktree, merge, path, err);
+	g_autoptr(GBytes) fused = NULL;
+	struct text_form form;
+	GBytes *saved;
+
+	if (!right || !object_read_at(worktree->repo, merge->id.hex, path, &fused, err) ||
+	    !snapshot_read(worktree->files, path, &saved, err))
+		return false;
+	g_autoptr(GBytes) base = text_to_plain(fused, &form, NULL);
+	g_autoptr(GBytes) theirs = text_to_plain(right->text, &form, NULL);
+	g_autoptr(GBytes) ours = text_to_plain(saved, &form, NULL);
+	struct slice text[SIDES];
+	slices_of_sides((GBytes *[]){ base, ours, theirs }, text);
+	g_autoptr(GBytes) merged =
+		right->conflicts || !base || !ours ? NULL : lines_merge_cleanly(text);
+	if (!merged) {
+		error_refuse(err, "the merge %.12s has broken '%s', and %s", merge->id.hex, path,
+			     right->conflicts ? "its parents conflict there"
+					      : "those lines have been edited since");
+		return error_hint(
+			err,
+			"mend it by hand; 'git show %.12s^1:%s' and '^2' have its entries whole",
+			merge->id.hex, path);
 	}
+	g_autoptr(GBytes) restored = text_restore(slice_of_bytes(merged), form);
+	snapshot_put(worktree->files, path, restored);
+	g_array_append_vals(report->moves, right->moves->data, right->moves->len);
+	g_ptr_array_add(report->redone, g_strdup_printf("%s in %.12s", path, merge->id.hex));
 	return true;
 }
 
-bool repair(struct snapshot *worktree, char **commits, struct settlement *settlement, GError **err)
+/* Whether more is wrong with it than numbers that stand twice. */
+static bool is_fused(struct project *project, const char *path, bool *fused, GError **err)
 {
-	struct repo *repo = snapshot_repo(worktree);
-	g_autoptr(Ledger) ledger = ledger_open(worktree, err);
-	g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
-	struct repairer repairer = { repo, worktree, ledger, sources, settlement };
+	const struct log *log;
+	guint faults;
 
-	if (!ledger)
+	if (!project_count_faults(project, path, &faults, err) ||
+	    !project_log(project, project_kind(project, path), path, &log, err))
 		return false;
-	for (char **name = commits; *name; name++) {
-		g_autoptr(Commit) commit = commit_read(repo, *name, err);
-		if (!commit)
-			return false;
-		add_source(&repairer, commit->id.hex);
-	}
-	for_each_ptr(const char, path, ledger->paths)
-		if (!mend_log(&repairer, path, err))
-			return false;
-	g_autofree char *stray = sources->len ? NULL : culprit_stray_source(ledger, worktree, err);
-	if (stray)
-		add_source(&repairer, stray);
-	if (*err || !follow_sources(&repairer, err))
-		return false;
-	settlement_note_changes(settlement, worktree);
-	settlement_note_doubts(settlement, ledger);
+	*fused = faults > log_count_repeats(log);
 	return true;
+}
+
+/* Of entries that share a number, those of the sides that met rank in the order of the sides. */
+static bool repair_log(struct project *worktree, const char *path,
+		       const struct operation *operation, struct settle_report *report,
+		       GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(Commit) faulty = NULL;
+	bool fused, was_fused = false;
+
+	if (!find_faulty_commit(worktree->repo, path, &faulty, err) ||
+	    !is_fused(worktree, path, &fused, err))
+		return false;
+	g_autoptr(Project) then = fused && faulty && faulty->parents->len == 2
+					  ? project_at(worktree->repo, faulty->id.hex, err)
+					  : NULL;
+	if (*err || (then && !is_fused(then, path, &was_fused, err)) ||
+	    (was_fused && !redo_merge(worktree, faulty, path, report, err)))
+		return false;
+	for (size_t i = 0; faulty && commit_parent(faulty, i); i++)
+		g_strv_builder_add(builder, commit_parent(faulty, i));
+	g_strv_builder_add(builder, "HEAD");
+	g_strv_builder_addv(builder, (const char **)operation->heads);
+	g_auto(GStrv) commits = g_strv_builder_end(builder);
+	return numbers_mend(worktree, path, (const char *const *)commits, report->moves, err);
+}
+
+static bool move_mentions(const struct stale_search *search, struct settle_report *report,
+			  GError **err)
+{
+	g_autoptr(Stale) stale = stale_find(search, err);
+
+	if (!stale || !meanings_apply(stale->meanings, search->now, err))
+		return false;
+	g_ptr_array_extend_and_steal(report->mentions, meanings_list(stale->meanings, search->now));
+	settle_report_changes(report, search->now->files);
+	return true;
+}
+
+/* `only` is NULL for all the logs, and all of history. */
+static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
+		struct settle_report *report, GError **err)
+{
+	g_autoptr(Snapshot) before = snapshot_copy(files);
+	g_autoptr(Project) unmended = project_of(before, err);
+	g_autoptr(Project) worktree = unmended ? project_of(files, err) : NULL;
+	const GPtrArray *paths = worktree ? project_numbered_paths(worktree, err) : NULL;
+	g_auto(Operation) operation = { 0 };
+
+	if (!paths || !operation_read(worktree->repo, &operation, err))
+		return false;
+	for_each_ptr(const char, path, paths) {
+		guint faults = 0, committed = 0;
+		/* What is broken, or was committed with a number twice, is for a person to have
+		 * repaired. */
+		if (only && (!project_count_faults(worktree, path, &faults, err) ||
+			     !has_faults(worktree->repo, "HEAD", path, &committed, err)))
+			return false;
+		if (only && (!strings_contain(only, path) || faults == G_MAXUINT || committed))
+			continue;
+		if (!repair_log(worktree, path, &operation, report, err))
+			return false;
+	}
+	return move_mentions(&(struct stale_search){ .now = worktree,
+						     .commits = only ? NULL : ARGS("HEAD"),
+						     .is_uncommitted = true,
+						     .unmended = unmended,
+						     .sources = sources },
+			     report, err);
+}
+
+bool repair(struct snapshot *worktree, char **sources, struct settle_report *report, GError **err)
+{
+	return run(worktree, sources, NULL, report, err);
+}
+
+bool repair_uncommitted(struct snapshot *worktree, const GPtrArray *paths,
+			struct settle_report *report, GError **err)
+{
+	return run(worktree, NULL, paths, report, err);
 }

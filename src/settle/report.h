@@ -1,33 +1,22 @@
 /* What settling or repairing did, for an entry point to tell. */
 #pragma once
 
-#include "history/follow.h"
+#include "history/site.h"
 
-typedef struct settlement {
+typedef struct settle_report {
 	GArray *moves;       /* of struct move; those that no driver has announced */
 	GPtrArray *changed;  /* paths */
-	GPtrArray *doubts;   /* see struct ledger */
-	GPtrArray *mentions; /* "path:line: Decision 4 → 5", in files that are not ours to edit */
+	GPtrArray *mentions; /* of struct stale_mention: those that were moved, and those left */
 	GPtrArray *revived;  /* commits that a rebase had dropped */
-	GString *sources;    /* the commits that `repair` would need, each after a space */
-	bool postponed;      /* there is work, which `resolve` is to do */
-	bool has_stash;      /* whose mentions may have been left behind */
-} Settlement;
+	GPtrArray *redone;   /* "path commit": where a merge was made again from its parents */
+	bool is_picking;     /* there is work, which `resolve` is to do */
+	bool is_published;   /* there is work, in commits that are not ours to replace */
+	bool has_stash;      /* whose mentions will be stale */
+} SettleReport;
 
-void settlement_init(struct settlement *settlement);
-void settlement_release(struct settlement *settlement);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settlement, settlement_release)
+void settle_report_init(struct settle_report *report);
+void settle_report_release(struct settle_report *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SettleReport, settle_report_release)
 
 /* Notes the edited files of `files`, each once. */
-void settlement_note_changes(struct settlement *settlement, const struct snapshot *files);
-
-void settlement_note_doubts(struct settlement *settlement, const struct ledger *ledger);
-
-/* Starts looking at the lines that the commit `to`, or else the index, adds to `from`. */
-struct process *mentions_start(struct repo *repo, const char *from, const char *to, GError **err);
-/* Starts that early. */
-void mentions_prepare(struct repo *repo, const char *from, const char *to);
-/* Notes those outside the artifacts that mention a moved entry. Frees `search`. */
-bool mentions_finish(struct process *search, const struct layout *layout,
-		     const struct renumbering *renumbering, struct settlement *settlement,
-		     GError **err);
+void settle_report_changes(struct settle_report *report, const struct snapshot *files);

@@ -1,18 +1,17 @@
 #include "settle/resolve.h"
 
 #include "git/checkout.h"
-#include "git/message.h"
-#include "git/operation.h"
 #include "git/worktree.h"
+#include "settle/commits.h"
 #include "settle/hooks.h"
-#include "settle/settle.h"
+#include "settle/merge-in-repo.h"
 
 struct resolver {
 	struct repo *repo;
-	struct operation operation;
+	struct merge_commits commits;
 	struct snapshot *index, *worktree;
 	bool force;
-	struct settlement *settlement;
+	struct settle_report *report;
 	GPtrArray *conflicts;
 };
 
@@ -59,7 +58,7 @@ static bool resolve_file(struct resolver *resolver, const char *path, const stru
 		return true;
 	}
 	g_autoptr(MergeResult) result =
-		merge_in_repo(resolver->repo, &resolver->operation, path, &request, NULL, err);
+		merge_in_repo(resolver->repo, &resolver->commits, path, &request, err);
 	if (!result || !snapshot_read(resolver->worktree, path, &on_disk, err))
 		return false;
 	g_autoptr(GBytes) text = in_form_of(result->text, on_disk);
@@ -69,7 +68,7 @@ static bool resolve_file(struct resolver *resolver, const char *path, const stru
 		return error_hint(
 			err, "finish it and 'git add' it, or give --force to discard the edits");
 	}
-	g_array_append_vals(resolver->settlement->moves, result->moves->data, result->moves->len);
+	g_array_append_vals(resolver->report->moves, result->moves->data, result->moves->len);
 	snapshot_put(resolver->worktree, path, text);
 	if (result->conflicts)
 		g_ptr_array_add(resolver->conflicts, g_strdup(path));
@@ -87,75 +86,56 @@ static bool stage(const struct resolver *resolver, GError **err)
 		return false;
 	g_autoptr(Pack) pack = pack_new(resolver->repo, &head);
 	g_autoptr(FileLock) lock = worktree_lock(resolver->repo, err);
-	settlement_note_changes(resolver->settlement, resolver->index);
-	return lock &&
-	       checkout_apply(&(struct checkout){ resolver->index, resolver->worktree, NULL }, pack,
-			      err);
+	settle_report_changes(resolver->report, resolver->index);
+	return lock && checkout_apply(&(struct checkout){ .staged = resolver->index,
+							  .worktree = resolver->worktree },
+				      pack, err);
 }
 
-/* The commit that a squash brings in heads its message. */
-static char *squashed_commit(const struct repo *repo)
+/* A range of picks that git has finished may have left its settling to us. */
+static bool resolve_pending(struct repo *repo, struct settle_report *report, GError **err)
 {
-	g_autofree char *message = operation_file(repo, "SQUASH_MSG");
-	struct slice rest = slice_of(message);
-	struct citation cited;
+	bool pending;
 
-	return message_next_citation(&rest, &cited) ? slice_dup(cited.commit) : NULL;
+	if (!settle_is_pending(repo, &pending, err))
+		return false;
+	if (pending)
+		return settle_after_commit(repo, report, err);
+	error_refuse(err, "there is no merge to resolve");
+	return error_hint(err, "'git agentera repair' mends one that is already committed");
 }
 
-static char **find_heads(struct repo *repo, enum remerge_kind *kind, GError **err)
-{
-	g_autofree char *heads = operation_file(repo, "MERGE_HEAD");
-	struct object_id picked = { "" };
-
-	*kind = heads ? REMERGE_MERGE : REMERGE_PICK;
-	for (const char *const *name = ARGS("CHERRY_PICK_HEAD", "REBASE_HEAD");
-	     !heads && !*picked.hex && *name; name++)
-		if (!object_resolve(repo, *name, &picked, err))
-			return NULL;
-	if (!heads && !*picked.hex && (heads = squashed_commit(repo)))
-		*kind = REMERGE_SQUASH;
-	return g_strsplit(heads ? heads : picked.hex, "\n", -1);
-}
-
-bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrArray *conflicts,
+bool resolve(struct repo *repo, bool force, struct settle_report *report, GPtrArray *conflicts,
 	     GError **err)
 {
-	enum remerge_kind way;
-	g_auto(GStrv) heads = find_heads(repo, &way, err);
-	g_autofree char *onto = operation_file(repo, "rebase-merge/onto");
-	g_autoptr(Snapshot) index = heads ? snapshot_of_index(repo, err) : NULL;
+	g_auto(Operation) operation = { 0 };
+	g_autoptr(Snapshot) index =
+		operation_read(repo, &operation, err) ? snapshot_of_index(repo, err) : NULL;
 	g_autoptr(Snapshot) worktree = snapshot_of_disk(repo);
-	g_autoptr(Snapshot) head = snapshot_of_commit(repo, "HEAD");
-	g_autoptr(Layout) layout = index ? layout_load(head, err) : NULL;
+	g_autoptr(Project) head = index ? project_at(repo, "HEAD", err) : NULL;
 
-	if (!layout)
+	if (!head)
 		return false;
-	if (!*heads && !snapshot_staged(index)->len && aftermath_is_pending(repo))
-		return aftermath_of_commit(repo, settlement, err);
-	if (!*heads && !snapshot_unmerged(index)->len)
-		return error_refuse(err, "there is no merge to resolve") ||
-		       error_hint(err, "'git agentera repair' mends one that is already committed");
+	if (!*operation.heads && !snapshot_unmerged(index)->len)
+		return resolve_pending(repo, report, err);
 	struct resolver resolver = { repo,
 				     { .ours = "HEAD",
-				       .theirs = heads[0],
-				       .target = onto ? onto : heads[0],
-				       .keeps_both = way == REMERGE_MERGE },
+				       .theirs = operation.heads[0],
+				       .target =
+					       operation.onto ? operation.onto : operation.heads[0],
+				       .keeps_both = operation.type == OPERATION_MERGE },
 				     index,
 				     worktree,
 				     force,
-				     settlement,
+				     report,
 				     conflicts };
 	for_each_ptr(const char, path, snapshot_unmerged(index)) {
-		const struct kind *kind = layout_classify(layout, path);
+		const struct kind *kind = project_kind(head, path);
 		if (kind && !resolve_file(&resolver, path, kind, err))
 			return false;
 	}
 	if (!stage(&resolver, err))
 		return false;
-	if (conflicts->len || !*heads)
-		return true;
 	g_autoptr(Snapshot) merged = snapshot_copy(index);
-	return settle_index(merged, &(struct index_merge){ way, heads, .by_lines = true },
-			    settlement, err);
+	return conflicts->len || settle_index(merged, &operation, true, report, err);
 }

@@ -8,5 +8,5 @@
  * gets our markers in the work tree and its path in `conflicts`. A file that a person has begun
  * to resolve is refused, unless `force`.
  */
-bool resolve(struct repo *repo, bool force, struct settlement *settlement, GPtrArray *conflicts,
+bool resolve(struct repo *repo, bool force, struct settle_report *report, GPtrArray *conflicts,
 	     GError **err);

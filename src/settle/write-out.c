@@ -1,146 +1,201 @@
 #include "settle/write-out.h"
 
+#include "git/changes.h"
+#include "git/checkout.h"
+#include "git/config.h"
+#include "git/trunk.h"
 #include "git/worktree.h"
+#include "history/hint.h"
+#include "renumber/infer.h"
 
-static bool is_dirty(GBytes *on_disk, struct snapshot *committed, const char *path)
+/* Makes in one file of `files` the edits that settling has made in git's result. */
+static bool carry_file(const struct settling *settling, struct snapshot *files, const char *path,
+		       GError **err)
 {
-	struct text_form form;
-	GBytes *text = NULL;
+	const struct sites *sites = g_hash_table_lookup(settling->meanings, path);
+	const struct kind *kind = project_kind(settling->result, path);
+	g_autoptr(GBytes) carried = NULL;
+	GBytes *text[SIDES];
 
-	snapshot_read(committed, path, &text, NULL);
-	g_autoptr(GBytes) first = text_to_plain(on_disk, &form, NULL);
-	g_autoptr(GBytes) second = text_to_plain(text, &form, NULL);
-	return !bytes_equal(first, second);
-}
-
-/* Git refuses to merge into a dirty file, so a dirty one is all written in our numbers. */
-static bool renumber_uncommitted(const struct remerge *remerge, struct snapshot *unsettled,
-				 struct snapshot *worktree, GError **err)
-{
-	const struct input *ours = remerge_input(remerge, 0);
-
-	if (!renumbering_moves_anything(ours->renumbering))
+	if (!snapshot_read(settling->unsettled->files, path, &text[BASE], err) ||
+	    !snapshot_read(files, path, &text[OURS], err) ||
+	    !snapshot_read(settling->result->files, path, &text[THEIRS], err))
+		return false;
+	if (!text[OURS])
 		return true;
-	g_autoptr(GPtrArray) paths = layout_list(remerge->ledger->layout, worktree, err);
-	for (guint i = 0; paths && i < paths->len; i++) {
-		const char *path = paths->pdata[i];
-		g_autoptr(GBytes) renumbered = NULL;
-		GBytes *text;
-		bool untouched;
-		if (!snapshot_same(ours->seen, unsettled, path, &untouched, err) ||
-		    !snapshot_read(worktree, path, &text, err) ||
-		    !source_translate(
-			    remerge->ledger, (struct source){ worktree, ours->renumbering, NULL },
-			    (struct source){ remerge->base.meant, remerge->base.renumbering, NULL },
-			    path, false, &renumbered, err))
-			return false;
-		if (untouched && !bytes_equal(text, renumbered) && is_dirty(text, unsettled, path))
-			snapshot_put(worktree, path, renumbered);
-	}
-	return paths;
+	if (bytes_equal(text[OURS], text[BASE]))
+		carried = g_bytes_ref(text[THEIRS]);
+	else if (sites && (!kind || bytes_equal(text[OURS], sites->text)))
+		carried = meanings_carry(sites, text[OURS], path, settling->result);
+	else if (kind && !(carried = artifact_carry(kind, text, err)))
+		return false;
+	if (carried && !bytes_equal(carried, text[OURS]))
+		snapshot_put(files, path, carried);
+	return true;
 }
 
-/* Uncommitted work, and the work tree's line ends, stay. */
-static bool carry_to_worktree(const struct remerge *remerge, struct snapshot *unsettled,
-			      struct snapshot *worktree, GError **err)
+static bool carry(const struct settling *settling, struct snapshot *files, GError **err)
 {
-	for_each_ptr(const char, path, snapshot_edited(remerge->result)) {
-		GBytes *before, *after, *on_disk;
-		if (strings_contain(snapshot_edited(worktree), path))
-			continue;
-		if (!snapshot_read(unsettled, path, &before, err) ||
-		    !snapshot_read(remerge->result, path, &after, err) ||
-		    !snapshot_read(worktree, path, &on_disk, err))
+	const GPtrArray *edited = snapshot_edited(settling->result->files);
+	g_autoptr(GList) paths = g_hash_table_get_keys(settling->meanings);
+
+	for_each_ptr(char, path, edited)
+		if (!g_hash_table_contains(settling->meanings, path))
+			paths = g_list_prepend(paths, path);
+	for (const GList *path = paths; path; path = path->next)
+		if (!carry_file(settling, files, path->data, err))
 			return false;
-		if (!on_disk)
-			continue;
-		g_autoptr(GBytes) text = follow_changes(
-			remerge->ledger, path, (GBytes *[]){ before, on_disk, after }, false, err);
-		if (!text)
+	return true;
+}
+
+/* Takes a file's meanings from the disk. The lines that git's result lacks are in `numbers`. */
+static bool read_from_disk(const struct settling *settling, struct snapshot *disk, const char *path,
+			   const struct renumbering *numbers, bool is_doubtful, GError **err)
+{
+	const struct sites *known = g_hash_table_lookup(settling->meanings, path);
+	GBytes *text, *committed;
+
+	/* A file that is too large for us has no mentions that we would move. */
+	if (!snapshot_read(disk, path, &text, NULL) || !text)
+		return true;
+	if (!snapshot_read(settling->unsettled->files, path, &committed, err) ||
+	    bytes_equal(text, committed))
+		return !*err;
+	g_autoptr(Sites) sites = sites_find(text);
+	g_autoptr(Sites) unmoved = known ? NULL : sites_find(committed);
+	for_each_ptr(struct site, site, sites->all) {
+		site->numbers = numbers;
+		site->is_doubtful = is_doubtful;
+	}
+	sites_trace(sites, (known ? known : unmoved)->all, path, false);
+	return meanings_add(settling->meanings, settling->result, path, g_steal_pointer(&sites),
+			    err);
+}
+
+/* Git refuses to merge into a file that has uncommitted changes, so those are all in our numbers.
+ */
+static bool add_uncommitted(const struct settling *settling, struct snapshot *disk, GError **err)
+{
+	const struct renumbering *numbers = sides_at(settling->sides, 0)->numbers;
+
+	if (!renumbering_moves_anything(numbers))
+		return true;
+	g_autoptr(GPtrArray) changes =
+		changes_of_diff(snapshot_repo(disk), ARGS("diff-files", "--raw", "-z"), NULL, err);
+	g_autoptr(GPtrArray) paths =
+		changes ? layout_list(settling->result->layout, disk, err) : NULL;
+	if (!paths)
+		return false;
+	for_each_ptr(const struct file_change, change, changes)
+		if (!project_kind(settling->result, change->path))
+			g_ptr_array_add(paths, g_strdup(change->path));
+	for_each_ptr(const char, path, paths)
+		if (!read_from_disk(settling, disk, path, numbers, false, err))
 			return false;
-		snapshot_put(worktree, path, text);
+	return true;
+}
+
+static bool has_clean_filter(struct repo *repo)
+{
+	g_autoptr(GPtrArray) keys = config_keys(repo, "filter.");
+
+	for_each_ptr(const char, key, keys)
+		if (!g_str_has_prefix(key, "filter.lfs."))
+			return true;
+	return false;
+}
+
+/* A filter such as git-crypt hides a file's mentions from its commits. They are listed. */
+static bool add_hidden(const struct write_out *job, struct snapshot *disk, GError **err)
+{
+	const struct settling *settling = job->settling;
+
+	for (guint i = 0; has_clean_filter(snapshot_repo(disk)) && i < settling->sides->all->len;
+	     i++) {
+		const struct renumbering *numbers = i && settling->eventual
+							    ? settling->eventual
+							    : sides_at(settling->sides, i)->numbers;
+		g_autoptr(Snapshot) other = snapshot_of_commit(
+			snapshot_repo(disk),
+			i ? job->start
+			  : side_commit(sides_at(settling->sides, settling->sides->all->len - 1)));
+		g_autoptr(GHashTable) paths =
+			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		struct snapshot *own = settling->sides->is_pick
+					       ? settling->unsettled->files
+					       : sides_at(settling->sides, i)->project->files;
+		if (renumbering_moves_anything(numbers) &&
+		    !snapshot_add_changed(other, own, paths, err))
+			return false;
+		g_autoptr(GList) list = g_hash_table_get_keys(paths);
+		for (const GList *path = list; path; path = path->next)
+			if (!g_hash_table_contains(settling->meanings, path->data) &&
+			    !read_from_disk(settling, disk, path->data, numbers, true, err))
+				return false;
 	}
 	return true;
 }
 
-static const struct input *input_on(const struct remerge *remerge, enum side side)
+/* Whether its own lines mention an entry that `result` has under another number. */
+static bool is_stale_in(struct project *result, const char *stash, bool *stale, GError **err)
 {
-	return remerge_input(remerge, side == OURS ? 0 : remerge->inputs->len - 1);
+	g_autofree char *parent = g_strconcat(stash, "^", NULL);
+	g_autoptr(Sides) sides = sides_new();
+
+	if (!sides_add_commit(sides, result->repo, parent, err) ||
+	    !sides_add_commit(sides, result->repo, stash, err) || !sides_set_pick(sides, NULL, err))
+		return false;
+	struct side_version *own = sides_at(sides, 1);
+	own->numbers = renumbering_infer(own->project, result, sides->base.project, err);
+	g_autoptr(GHashTable) meanings =
+		own->numbers ? meanings_find(sides, own->project, false, err) : NULL;
+	*stale = meanings && g_hash_table_size(meanings);
+	return meanings;
 }
 
-/* The commit that lacks the lines which `side` brought; NULL if none of its entries has moved. */
-static const char *search_base(const struct remerge *remerge, enum side side, const char *start)
+/* No hook follows when a stash is applied, and by then it may be gone. */
+static bool note_stashes(const struct write_out *job, struct settle_report *report, GError **err)
 {
-	if (remerge->inputs->len < 2 ||
-	    !renumbering_moves_anything(input_on(remerge, side)->renumbering))
-		return NULL;
-	return side == OURS ? input_on(remerge, THEIRS)->commit : start;
+	struct project *result = job->settling->result;
+	bool has_autostash, stale;
+	g_autoptr(GPtrArray) stashes = stashes_list(result->repo, &has_autostash, err);
+
+	for (guint i = 0; stashes && i < stashes->len; i++) {
+		struct hint hint = { has_autostash && !i ? HINT_APPLIED : HINT_STASHED,
+				     stashes->pdata[i],
+				     (char *)(job->new_head ? job->new_head : job->old_head) };
+		if (!is_stale_in(result, hint.source, &stale, err) ||
+		    (stale && !hints_add(result->repo, &hint, err)))
+			return false;
+		report->has_stash |= stale;
+	}
+	return stashes;
 }
 
-void conclusion_prepare(const struct remerge *remerge, const char *start)
+bool write_out(const struct write_out *job, struct pack *pack, struct settle_report *report,
+	       GError **err)
 {
-	struct repo *repo = snapshot_repo(remerge->result);
+	struct settling *settling = job->settling;
+	struct repo *repo = settling->result->repo;
+	g_autoptr(Snapshot) disk = snapshot_of_disk(repo);
 
-	checkout_prepare(repo);
-	for (enum side side = OURS; side < SIDES; side++)
-		if (search_base(remerge, side, start))
-			mentions_prepare(repo, search_base(remerge, side, start),
-					 snapshot_commit(remerge->result));
-}
-
-/* A stash is in the numbers that this branch had, and no hook follows when it is applied. */
-static void note_stash(const struct remerge *remerge, struct settlement *settlement)
-{
-	struct repo *repo = snapshot_repo(remerge->result);
-	const struct input *old_branch =
-		input_on(remerge, remerge->kind == REMERGE_PICK ? THEIRS : OURS);
-	struct object_id stash;
-
-	if (!renumbering_moves_anything(old_branch->renumbering))
-		return;
-	for (const char *const *name = ARGS("rebase-merge/autostash", "rebase-apply/autostash");
-	     *name; name++)
-		settlement->has_stash |= repo_git_path_exists(repo, *name);
-	for (const char *const *name = ARGS("MERGE_AUTOSTASH", "refs/stash"); *name; name++)
-		settlement->has_stash |= object_resolve(repo, *name, &stash, NULL) && *stash.hex;
-}
-
-static bool write_out(const struct conclusion *conclusion, struct snapshot *worktree,
-		      struct pack *pack, GError **err)
-{
-	const struct remerge *remerge = conclusion->remerge;
-	g_autoptr(FileLock) lock = worktree_lock(snapshot_repo(worktree), err);
-
-	return lock &&
-	       (!conclusion->before_any_edit ||
-		renumber_uncommitted(remerge, conclusion->unsettled, worktree, err)) &&
-	       carry_to_worktree(remerge, conclusion->unsettled, worktree, err) &&
-	       checkout_apply(
-		       &(struct checkout){ remerge->result, worktree, conclusion->ref_update },
-		       pack, err);
-}
-
-bool conclude(const struct conclusion *conclusion, struct pack *pack, struct settlement *settlement,
-	      GError **err)
-{
-	const struct remerge *remerge = conclusion->remerge;
-	struct repo *repo = snapshot_repo(remerge->result);
-	g_autoptr(Snapshot) worktree = snapshot_of_disk(repo);
-	struct process *search[SIDES] = { NULL };
-
-	for (enum side side = OURS; side < SIDES; side++)
-		if (search_base(remerge, side, conclusion->start))
-			search[side] =
-				mentions_start(repo, search_base(remerge, side, conclusion->start),
-					       snapshot_commit(remerge->result), NULL);
-	bool has_edits =
-		conclusion->ref_update || snapshot_edited(remerge->result)->len || search[OURS];
-	bool ok = !has_edits || write_out(conclusion, worktree, pack, err);
-	for (enum side side = OURS; side < SIDES; side++)
-		mentions_finish(search[side], remerge->ledger->layout,
-				input_on(remerge, side)->renumbering, settlement, NULL);
-	settlement_note_changes(settlement, worktree);
-	settlement_note_doubts(settlement, remerge->ledger);
-	note_stash(remerge, settlement);
-	return ok;
+	if (!settling->meanings)
+		settling->meanings = meanings_new();
+	const struct trunk *trunk = trunk_of(repo, err);
+	g_autoptr(FileLock) lock = trunk ? worktree_lock(repo, err) : NULL;
+	if (!lock || (job->index && !carry(settling, job->index, err)) ||
+	    (job->before_any_edit && !add_uncommitted(settling, disk, err)) ||
+	    !add_hidden(job, disk, err) || !carry(settling, disk, err) ||
+	    !note_stashes(job, report, err))
+		return false;
+	struct checkout checkout = { job->index ? job->index : settling->result->files, disk,
+				     job->old_head, job->new_head,
+				     trunk->rebasing ? NULL : trunk->current };
+	if (!checkout_apply(&checkout, pack, err))
+		return false;
+	settle_report_changes(report, settling->result->files);
+	settle_report_changes(report, disk);
+	g_ptr_array_extend_and_steal(report->mentions,
+				     meanings_list(settling->meanings, settling->result));
+	return true;
 }

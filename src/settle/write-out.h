@@ -1,20 +1,17 @@
-/* The end of settling: the last remerge goes to the index and the disk, and is reported. */
+/* The end of settling: the last result goes to the index and the disk, and is reported. */
 #pragma once
 
-#include "git/checkout.h"
-#include "settle/remerge.h"
+#include "git/pack.h"
+#include "settle/tree.h"
 
-struct conclusion {
-	const struct remerge *remerge;
-	struct snapshot *unsettled; /* its result before the edits */
-	const char *start;          /* the commit that the operation built on */
-	const char *ref_update;     /* see struct checkout */
-	bool before_any_edit;       /* the work tree is still as the merge left it */
+struct write_out {
+	struct settling *settling;
+	struct snapshot *index;          /* if it may differ from git's result; else NULL */
+	const char *start;               /* HEAD before the operation made its commits */
+	const char *old_head, *new_head; /* the second is NULL if HEAD stays */
+	bool before_any_edit;            /* uncommitted work is older than the operation */
 };
 
-/* Once the remerge has found work: starts early what conclude() will wait for. */
-void conclusion_prepare(const struct remerge *remerge, const char *start);
-
-/* Stores `pack` too. */
-bool conclude(const struct conclusion *conclusion, struct pack *pack, struct settlement *settlement,
-	      GError **err);
+/* Uncommitted work stays, and stays uncommitted. It stores `pack` too. */
+bool write_out(const struct write_out *job, struct pack *pack, struct settle_report *report,
+	       GError **err);

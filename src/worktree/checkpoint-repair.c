@@ -3,7 +3,6 @@
 #include "git/worktree.h"
 #include "history/trunk-text.h"
 #include "memory/layout.h"
-#include "merge/merge.h"
 #include "settle/repair.h"
 
 struct checkpoint_repair {
@@ -18,50 +17,25 @@ void checkpoint_repair_free(struct checkpoint_repair *repair)
 	g_free(repair);
 }
 
-static bool holds_twice(const struct log *log, long number)
+static bool repair_logs(struct snapshot *files, const GPtrArray *paths, GPtrArray *notes,
+			GError **err)
 {
-	size_t count = 0;
+	g_auto(SettleReport) report;
 
-	for (size_t i = 0; log && i < log->count; i++)
-		count += log->entries[i].number == number;
-	return count > 1;
-}
-
-/* Two committed entries that share a number may be mentioned anywhere: that is for `repair`. */
-static bool moves_committed_entry(const GArray *moves, const struct kind *kind, GBytes *committed)
-{
-	g_autoptr(Log) log = moves->len ? log_parse(kind, committed, NULL) : NULL;
-
-	for (guint i = 0; i < moves->len; i++)
-		if (holds_twice(log, g_array_index(moves, struct move, i).from))
-			return true;
-	return false;
-}
-
-static void put_in_order(struct checkpoint_repair *repair, const struct log *log, const char *path,
-			 GPtrArray *notes)
-{
-	g_autoptr(Snapshot) head = snapshot_of_commit(repair->repo, "HEAD");
-	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
-	g_autoptr(GPtrArray) versions = g_ptr_array_new();
-	GBytes *committed, *text;
-
-	if (!snapshot_read(head, path, &committed, NULL) ||
-	    !snapshot_read(repair->before, path, &text, NULL))
-		return;
-	g_ptr_array_add(versions, committed);
-	g_autoptr(GBytes) repaired = repair_log(repair->repo, path, log, versions, moves, NULL);
-	if (!repaired || bytes_equal(repaired, text) ||
-	    moves_committed_entry(moves, log->kind, committed))
-		return;
-	snapshot_put(repair->after, path, repaired);
-	if (!moves->len)
-		g_ptr_array_add(notes, g_strdup_printf("%s: put in order", path));
-	for (guint i = 0; i < moves->len; i++) {
-		g_autofree char *move = move_describe(&g_array_index(moves, struct move, i));
+	settle_report_init(&report);
+	if (!repair_uncommitted(files, paths, &report, err))
+		return false;
+	for (guint i = 0; i < report.moves->len; i++)
+		g_ptr_array_add(notes, move_describe(&g_array_index(report.moves, struct move, i)));
+	for_each_ptr(const struct stale_mention, mention, report.mentions)
 		g_ptr_array_add(notes,
-				g_strdup_printf("%s: %s; mentions are as they were", path, move));
-	}
+				g_strdup_printf("%s:%u: %s", mention->path, mention->where.line,
+						mention->staleness == STALE
+							? "a mention has followed"
+							: "check whether a mention should follow"));
+	for_each_ptr(const char, path, report.changed)
+		g_ptr_array_add(notes, g_strdup_printf("%s: put in order", path));
+	return true;
 }
 
 static void compact(struct checkpoint_repair *repair, const struct kind *kind, const char *path,
@@ -69,26 +43,13 @@ static void compact(struct checkpoint_repair *repair, const struct kind *kind, c
 {
 	GBytes *text;
 
-	if (!kind->compacts || !snapshot_read(repair->after, path, &text, NULL))
+	if (!kind->compacts || !kind_is_numbered(kind) ||
+	    !snapshot_read(repair->after, path, &text, NULL))
 		return;
 	g_autoptr(GBytes) compacted = compact_text(repair->repo, kind, path, text, NULL);
 	if (compacted && !bytes_equal(compacted, text)) {
 		snapshot_put(repair->after, path, compacted);
 		g_ptr_array_add(notes, g_strdup_printf("%s: compacted", path));
-	}
-}
-
-static void mend(struct checkpoint_repair *repair, const struct kind *kind, const char *path,
-		 GPtrArray *notes)
-{
-	GBytes *text;
-
-	if (!kind_is_numbered(kind) || !snapshot_read(repair->before, path, &text, NULL) || !text)
-		return;
-	g_autoptr(Log) log = log_parse(kind, text, NULL);
-	if (log) {
-		put_in_order(repair, log, path, notes);
-		compact(repair, kind, path, notes);
 	}
 }
 
@@ -118,12 +79,12 @@ struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, const GPtrA
 					      snapshot_of_worktree(repo) };
 	g_autoptr(FileLock) lock = worktree_lock(repo, err);
 	g_autoptr(Layout) layout = lock ? layout_load(repair->before, err) : NULL;
-	if (!layout)
+	if (!layout || !repair_logs(repair->after, paths, notes, err))
 		return NULL;
 	for_each_ptr(const char, path, paths) {
 		const struct kind *kind = layout_classify(layout, path);
 		if (kind)
-			mend(repair, kind, path, notes);
+			compact(repair, kind, path, notes);
 	}
 	if (move(repair, repair->before, repair->after, err))
 		return g_steal_pointer(&repair);

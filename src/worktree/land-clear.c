@@ -62,7 +62,7 @@ static bool remove_branch(const struct land_job *job, GError **err)
 
 	if (!trunk || !has_arrived(job->home, job->source->branch, &arrived, err))
 		return false;
-	if (!arrived || !g_strcmp0(trunk->name, name))
+	if (!arrived || trunk_has(trunk, name))
 		return true;
 	job->landing->branch_removed = git_run(job->home, ARGS("branch", "-D", "--", name), err);
 	return job->landing->branch_removed;

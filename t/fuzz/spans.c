@@ -1,11 +1,7 @@
-/*
- * The members of a block tile its lines, and compaction of any log gives a log. After a form feed
- * comes another version, whose entries must change nothing in how the first is read.
- */
+/* The members of a block tile its lines, and compaction of any log gives a log. */
 #include "format/yaml/lines.h"
 #include "memory/compact.h"
 #include "t/fuzz/fuzz.h"
-#include "t/unit/same-tree.h"
 
 static void check_spans(const struct yml_node *node)
 {
@@ -26,13 +22,8 @@ static void check_spans(const struct yml_node *node)
 
 void fuzz(struct slice input)
 {
-	const char *feed = memchr(input.ptr, '\f', input.len);
-	size_t len = feed ? (size_t)(feed - input.ptr) : input.len;
-	g_autoptr(GBytes) text = slice_to_bytes(slice_cut(input, 0, len));
-	g_autoptr(GBytes) other = slice_to_bytes(slice_cut(input, feed ? len + 1 : 0, input.len));
+	g_autoptr(GBytes) text = slice_to_bytes(input);
 	g_autoptr(Log) log = log_parse(&kinds[KIND_DECISIONS], text, NULL);
-
-	assert_reparses_alike(other, text);
 
 	if (!log || !log->yml->root)
 		return;

@@ -1,5 +1,4 @@
 #include "format/yaml/lines.h"
-#include "t/unit/same-tree.h"
 
 static struct yml_doc *parse(const char *text, GError **err)
 {
@@ -101,48 +100,6 @@ static void test_refusals_name_their_cause(void)
 	assert_refused("a: *nothing\n", 1, "anchor");
 }
 
-/* Texts are drawn from lines that can end an entry, go on with it, or hide it in a scalar. */
-static void test_reparse_equals_parse(void)
-{
-	static const char *const lines[] = {
-		"- a: é\n  b: [1, 2]\n",
-		"- plain words\n",
-		"- k: 1\n  k: 2\n",
-		"- t: |+\n    text\n",
-		"  - deep: 1\n",
-		"  c: 3\n",
-		"  more\n",
-		"\n",
-		"# note\n",
-		"    # deep note\n",
-		"m:\n",
-		"m: |\n",
-		"q: 'open\n",
-		"shut'\n",
-		"- &x anchored\n",
-		"- *x\n",
-		"-\n",
-		"f: [\n",
-		"]\n",
-		"- t: >\rk:\n",
-	};
-	g_autoptr(GRand) random = g_rand_new_with_seed(1);
-
-	for (int round = 0; round < 20000; round++) {
-		g_autoptr(GString) other = g_string_new("l:\n");
-		g_autoptr(GString) text = g_string_new("l:\n");
-		for (int i = 0; i < 6; i++) {
-			int choices = g_rand_boolean(random) ? 4 : G_N_ELEMENTS(lines);
-			const char *line = lines[g_rand_int_range(random, 0, choices)];
-			g_string_append(other, g_rand_int_range(random, 0, 4) ? line : "");
-			g_string_append(text, g_rand_int_range(random, 0, 4) ? line : "");
-		}
-		g_autoptr(GBytes) first = slice_to_bytes(slice_of_string(other));
-		g_autoptr(GBytes) second = slice_to_bytes(slice_of_string(text));
-		assert_reparses_alike(first, second);
-	}
-}
-
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -154,6 +111,5 @@ int main(int argc, char **argv)
 	g_test_add_func("/yml/odd-breaks-make-no-block", test_odd_breaks_make_no_block);
 	g_test_add_func("/yml/key-without-value-ends-on-its-line",
 			test_key_without_value_ends_on_its_line);
-	g_test_add_func("/yml/reparse-equals-parse", test_reparse_equals_parse);
 	return g_test_run();
 }

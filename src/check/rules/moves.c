@@ -23,8 +23,10 @@ static bool is_outranked(const struct checked_file *file, const struct entry *ol
 	for_each_ptr(const char, ref, trunk->published)
 		if (ref_has(file, ref, taker))
 			return true;
-	return ref_has(file, trunk->upstream, taker) ||
-	       (!trunk->checked_out && ref_has(file, trunk->local, taker));
+	for_each_ptr(const char, ref, trunk->local)
+		if (!trunk->checked_out && ref_has(file, ref, taker))
+			return true;
+	return ref_has(file, trunk->upstream, taker);
 }
 
 static long lowest_repeat(const struct log *log)

@@ -7,25 +7,14 @@ static size_t number_offset(const struct entry *entry)
 				    : entry->offset;
 }
 
-/* From the oldest entry to the newest, so that of two it is the newer that is blamed. */
-static const struct entry *by_age(const struct log *log, size_t step)
-{
-	size_t archived = log->count - log->full_count;
-
-	if (step < archived)
-		return &log->entries[log->full_count + step];
-	step -= archived;
-	return &log->entries[log->kind->newest_first ? log->full_count - 1 - step : step];
-}
-
-/* Returns the first entry of each number. */
+/* Returns the first entry of each number. Of two it is the newer that is blamed. */
 static GHashTable *check_repeats(struct checked_file *file)
 {
 	const struct log *log = file->log;
 	GHashTable *holders = g_hash_table_new(NULL, NULL);
 
 	for (size_t step = 0; step < log->count; step++) {
-		const struct entry *entry = by_age(log, step);
+		const struct entry *entry = log_by_age(log, step);
 		const struct entry *first =
 			g_hash_table_lookup(holders, GINT_TO_POINTER(entry->number));
 		if (entry->number == NO_NUMBER)

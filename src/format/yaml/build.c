@@ -93,7 +93,8 @@ static bool follows_question_mark(const struct yml_node *key)
 	       !memchr(key->doc->text.ptr + at, '\n', key->start - at);
 }
 
-bool yml_has_odd_break(struct slice text)
+/* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029, and skips a BOM after one. */
+static bool yml_has_odd_break(struct slice text)
 {
 	bool has_cr = memchr(text.ptr, '\r', text.len);
 

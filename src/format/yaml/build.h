@@ -20,6 +20,3 @@ struct yml_node *yml_build_node(struct yml_builder *builder);
 void yml_build_scalar(struct yml_builder *builder, struct yml_node *node, struct slice value);
 /* Its kind is set. Its children are the pending nodes from `first` on. */
 void yml_build_collection(struct yml_builder *builder, struct yml_node *node, guint first);
-
-/* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029, and skips a BOM after one. */
-bool yml_has_odd_break(struct slice text);

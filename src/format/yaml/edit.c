@@ -359,7 +359,7 @@ static struct text_form form_for(const struct yml_doc *result, struct text_form 
 static struct yml_doc *apply(const struct yml_edit *edit, struct splice *splice, GError **err)
 {
 	g_autoptr(GBytes) plain = splice_apply(splice);
-	g_autoptr(YmlDoc) result = yml_reparse(edit->doc, plain, err);
+	g_autoptr(YmlDoc) result = yml_parse(plain, err);
 	g_autoptr(cJSON) meant = changed_value(edit, edit->doc->root);
 
 	if (result && yml_reads_as(result->root, meant))

@@ -53,8 +53,6 @@ typedef struct yml_doc {
 
 /* One document, within the limits. An error has a position. NULL reads as empty. */
 struct yml_doc *yml_parse(GBytes *saved, GError **err);
-/* The same result, sooner if `other`, which may be NULL, has many of the same entries. */
-struct yml_doc *yml_reparse(const struct yml_doc *other, GBytes *saved, GError **err);
 /* The same values, with no text: every span is empty, so it can be read and not edited. */
 struct yml_doc *yml_of_json(const cJSON *root);
 void yml_free(struct yml_doc *doc);

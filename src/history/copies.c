@@ -1,0 +1,79 @@
+#include "history/copies.h"
+
+#include "base/queues.h"
+#include "git/ancestry.h"
+#include "memory/fingerprint.h"
+
+/* The reflogs forget an original after 30 days, and few projects make more commits in those. */
+#define SEARCH_LIMIT "--max-count=2000"
+
+static guint64 stamp_of(const struct commit *commit)
+{
+	struct slice rest = commit->message, subject = slice_of("");
+
+	slice_next_line(&rest, &subject);
+	return hash_combine(slice_hash(commit_header(commit, "author")), text_shape(subject));
+}
+
+GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GHashTable) by_stamp = queues_new();
+	gint64 oldest = G_MAXINT32;
+
+	g_strv_builder_add_many(builder, "--no-merges", "--topo-order", "--reverse", SEARCH_LIMIT,
+				NULL);
+	g_strv_builder_addv(builder, (const char **)commits);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	g_autoptr(GPtrArray) own = ancestry_commits(repo, (const char *const *)args, err);
+	if (!own || !own->len)
+		return own ? g_steal_pointer(&pairs) : NULL;
+	for_each_ptr(const struct commit, commit, own)
+		oldest = MIN(oldest, commit_time(commit, "author"));
+	g_autofree char *since = g_strdup_printf("--max-age=%" G_GINT64_FORMAT, oldest);
+	g_autoptr(GPtrArray) others = ancestry_commits(
+		repo,
+		ARGS("--no-merges", SEARCH_LIMIT, since, "--all", "--reflog", "--not", commits[0]),
+		err);
+	if (!others)
+		return NULL;
+	for_each_ptr(const struct commit, commit, others)
+		queues_add(by_stamp, stamp_of(commit), commit);
+	for_each_ptr(const struct commit, commit, own) {
+		const GQueue *originals = queues_find(by_stamp, stamp_of(commit));
+		for (const GList *link = originals ? originals->head : NULL; link;
+		     link = link->next) {
+			g_ptr_array_add(pairs, g_strdup(commit->id.hex));
+			g_ptr_array_add(pairs,
+					g_strdup(((const struct commit *)link->data)->id.hex));
+		}
+	}
+	return g_steal_pointer(&pairs);
+}
+
+static bool is_of_same_run(const struct commit *later, const struct commit *first)
+{
+	return later->parents->len == 1 &&
+	       commit_time(later, "author") <= commit_time(first, "committer") &&
+	       slice_equal(commit_person(later, "author"), commit_person(first, "author")) &&
+	       slice_equal(commit_person(later, "committer"), commit_person(first, "committer"));
+}
+
+char *copies_run_end(struct repo *repo, const char *first, const char *tip, GError **err)
+{
+	g_autoptr(Commit) start = commit_read(repo, first, err);
+	g_autoptr(GPtrArray) later =
+		start ? ancestry_commits(repo,
+					 ARGS("--reverse", "--ancestry-path", tip, "--not", first),
+					 err)
+		      : NULL;
+
+	if (!later)
+		return NULL;
+	const struct commit *end = start;
+	for_each_ptr(const struct commit, commit, later)
+		if (!strcmp(commit_parent(commit, 0), end->id.hex) && is_of_same_run(commit, start))
+			end = commit;
+	return g_strdup(end->id.hex);
+}

@@ -1,0 +1,355 @@
+#include "history/meaning.h"
+
+#include "git/attribute.h"
+#include "git/changes.h"
+#include "git/grep.h"
+#include "history/merge-base.h"
+#include "renumber/apply.h"
+#include "renumber/infer.h"
+
+#define MENTIONS_ATTRIBUTE "agentera-mentions"
+
+static void side_clear(struct side_version *side)
+{
+	project_free(side->project);
+	renumbering_free(side->numbers);
+	g_clear_pointer(&side->meanings, g_hash_table_unref);
+}
+
+static void side_free(void *side)
+{
+	side_clear(side);
+	g_free(side);
+}
+
+struct sides *sides_new(void)
+{
+	struct sides *sides = g_new0(struct sides, 1);
+
+	sides->all = g_ptr_array_new_with_free_func(side_free);
+	return sides;
+}
+
+void sides_free(struct sides *sides)
+{
+	g_ptr_array_unref(sides->all);
+	side_clear(&sides->base);
+	g_free(sides);
+}
+
+struct side_version *sides_add(struct sides *sides, struct project *project)
+{
+	struct side_version *side = g_new0(struct side_version, 1);
+
+	side->project = project_share(project);
+	g_ptr_array_add(sides->all, side);
+	return side;
+}
+
+bool sides_add_commit(struct sides *sides, struct repo *repo, const char *commit, GError **err)
+{
+	g_autoptr(Project) project = project_at(repo, commit, err);
+
+	return project && sides_add(sides, project);
+}
+
+bool sides_set_pick(struct sides *sides, const char *base, GError **err)
+{
+	const struct side_version *first = sides_at(sides, MIN(1, sides->all->len - 1));
+	g_autofree char *parent = g_strconcat(side_commit(first), "^", NULL);
+
+	sides->is_pick = true;
+	return (sides->base.project = project_at(first->project->repo, base ? base : parent, err));
+}
+
+bool sides_find_base(struct sides *sides, GError **err)
+{
+	if (sides->base.project || sides->all->len < 2)
+		return true;
+	return (sides->base.project = merge_base_project(sides_at(sides, 0)->project->repo,
+							 side_commit(sides_at(sides, 0)),
+							 side_commit(sides_at(sides, 1)), err));
+}
+
+static bool side_infer(struct side_version *side, struct project *result, struct project *base,
+		       GError **err)
+{
+	renumbering_free(side->numbers);
+	return (side->numbers = renumbering_infer(side->project, result, base, err));
+}
+
+bool sides_infer(struct sides *sides, struct project *result, GError **err)
+{
+	for (guint i = 0; i < sides->all->len; i++)
+		if (!side_infer(sides_at(sides, i), result,
+				sides->is_pick && !i ? NULL : sides->base.project, err))
+			return false;
+	return !sides->base.project || side_infer(&sides->base, result, NULL, err);
+}
+
+bool sides_move_anything(const struct sides *sides)
+{
+	for_each_ptr(const struct side_version, side, sides->all)
+		if (renumbering_moves_anything(side->numbers) ||
+		    (side->meanings && g_hash_table_size(side->meanings)))
+			return true;
+	return false;
+}
+
+/* A coarse sieve; memory/mention.h has the last word. */
+static bool add_mentioning(struct project *project, GHashTable *paths, GError **err)
+{
+	g_autoptr(GString) words = g_string_new(NULL);
+
+	for (const struct kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
+		if (kind->label)
+			g_string_append_printf(words, "|%ss?[ #*]*([0-9]|\\\\?[[:space:]]*$)",
+					       kind->label);
+		if (kind->abbreviation)
+			g_string_append_printf(words, "|(^|[^a-z])%s[0-9]", kind->abbreviation);
+	}
+	const GPtrArray *artifacts = project_paths(project, err);
+	g_autoptr(GPtrArray) found =
+		artifacts ? grep_files(project->repo, snapshot_commit(project->files),
+				       words->str + 1, err)
+			  : NULL;
+	if (!found)
+		return false;
+	g_ptr_array_extend(found, (GPtrArray *)artifacts, (GCopyFunc)(void (*)(void))g_strdup,
+			   NULL);
+	for_each_ptr(const char, path, found)
+		g_hash_table_add(paths, g_strdup(path));
+	return true;
+}
+
+/* Only what a side wrote can mention what it added; but anything can mention the base's entries. */
+static GHashTable *paths_to_read(const struct sides *sides, GError **err)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	bool everywhere = sides->everywhere || !sides->base.project ||
+			  (!sides->is_pick && renumbering_moves_anything(sides->base.numbers));
+
+	for_each_ptr(const struct side_version, side, sides->all) {
+		g_autoptr(GList) known =
+			side->meanings ? g_hash_table_get_keys(side->meanings) : NULL;
+		for (const GList *path = known; path; path = path->next)
+			g_hash_table_add(paths, g_strdup(path->data));
+		if (!sides->everywhere && !renumbering_moves_anything(side->numbers))
+			continue;
+		if (everywhere || !side_commit(side)
+			    ? !add_mentioning(side->project, paths, err)
+			    : !snapshot_add_changed(sides->base.project->files,
+						    side->project->files, paths, err))
+			return NULL;
+	}
+	return g_steal_pointer(&paths);
+}
+
+/* `*text` is NULL also for a file that is too large for us, or a link that leads outside. */
+static bool read_text(const struct project *project, const char *path, GBytes **text, GError **err)
+{
+	g_autoptr(GError) failure = NULL;
+
+	*text = NULL;
+	return !project || !path || snapshot_read(project->files, path, text, &failure) ||
+	       g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
+	       error_fatal(err, "%s", failure->message);
+}
+
+/* One file, which the result may have under another name. */
+struct inquiry {
+	const struct sides *sides;
+	const char *path, *new_path;
+	GPtrArray *owned;   /* struct sites */
+	GPtrArray *earlier; /* struct site: all that the result's can have come from */
+};
+
+static struct sites *sites_of(struct inquiry *inquiry, const struct side_version *side,
+			      GError **err)
+{
+	GBytes *text;
+
+	if (!read_text(side->project, inquiry->path, &text, err) ||
+	    (!text && !read_text(side->project, inquiry->new_path, &text, err)))
+		return NULL;
+	struct sites *sites = sites_find(text);
+	for_each_ptr(struct site, site, sites->all)
+		site->numbers = side->numbers;
+	g_ptr_array_add(inquiry->owned, sites);
+	return sites;
+}
+
+/* Ours brings the lines of the base too, and each other side only its own. */
+static bool gather_earlier(struct inquiry *inquiry, GError **err)
+{
+	const struct sides *sides = inquiry->sides;
+	const struct sites *base = sites_of(inquiry, &sides->base, err);
+
+	g_ptr_array_set_size(inquiry->earlier, 0);
+	for (guint i = 0; base && i < sides->all->len; i++) {
+		const struct side_version *side = sides_at(sides, i);
+		struct sites *known =
+			side->meanings ? g_hash_table_lookup(side->meanings, inquiry->path) : NULL;
+		struct sites *sites = known ? known : sites_of(inquiry, side, err);
+		if (!sites)
+			return false;
+		if (!known && (i || !sides->is_pick))
+			sites_trace(sites, base->all, inquiry->path, false);
+		for_each_ptr(struct site, site, sites->all)
+			if (!i || known || !site->is_inherited)
+				g_ptr_array_add(inquiry->earlier, site);
+	}
+	return base;
+}
+
+static bool any_is_stale(const GPtrArray *sites, const char *path)
+{
+	for_each_ptr(const struct site, site, sites)
+		if (site_is_stale(site, path))
+			return true;
+	return false;
+}
+
+/* Asks git once for each side, and only when a file that matters is gone. */
+static bool find_new_path(struct inquiry *inquiry, struct project *result, GPtrArray *renames,
+			  GError **err)
+{
+	const char *commit = snapshot_commit(result->files);
+
+	for (guint i = 0; i < inquiry->sides->all->len && !inquiry->new_path; i++) {
+		const char *side = side_commit(sides_at(inquiry->sides, i));
+		if (i == renames->len)
+			g_ptr_array_add(renames, changes_renames(result->repo, side ? side : "HEAD",
+								 commit ? commit : "HEAD", err));
+		if (!renames->pdata[i])
+			return false;
+		inquiry->new_path = g_hash_table_lookup(renames->pdata[i], inquiry->path);
+	}
+	return true;
+}
+
+static void unref_table(void *table)
+{
+	g_clear_pointer(&table, g_hash_table_unref);
+}
+
+static bool add_meanings(struct inquiry *inquiry, struct project *result, bool rewordings,
+			 GPtrArray *renames, GHashTable *meanings, GError **err)
+{
+	GBytes *text;
+
+	if (!gather_earlier(inquiry, err))
+		return false;
+	if (!inquiry->sides->everywhere && !any_is_stale(inquiry->earlier, inquiry->path))
+		return true;
+	if (!read_text(result, inquiry->path, &text, err) ||
+	    (!text &&
+	     !(find_new_path(inquiry, result, renames, err) && gather_earlier(inquiry, err) &&
+	       read_text(result, inquiry->new_path, &text, err))))
+		return false;
+	const char *path = inquiry->new_path ? inquiry->new_path : inquiry->path;
+	g_autoptr(Sites) sites = sites_find(text);
+	sites_trace(sites, inquiry->earlier, path, rewordings);
+	return (!inquiry->sides->everywhere && !any_is_stale(sites->all, path)) ||
+	       meanings_add(meanings, result, path, g_steal_pointer(&sites), err);
+}
+
+bool meanings_add(GHashTable *meanings, struct project *project, const char *path,
+		  struct sites *sites, GError **err)
+{
+	g_autoptr(Sites) taken = sites;
+	bool left_out = false;
+
+	if (!project_kind(project, path) && any_is_stale(sites->all, path) &&
+	    !attribute_is_unset(project->repo, MENTIONS_ATTRIBUTE, path, &left_out, err))
+		return false;
+	if (!left_out)
+		g_hash_table_insert(meanings, g_strdup(path), g_steal_pointer(&taken));
+	return true;
+}
+
+GHashTable *meanings_new(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sites_free);
+}
+
+GHashTable *meanings_find(const struct sides *sides, struct project *result, bool rewordings,
+			  GError **err)
+{
+	g_autoptr(GHashTable) meanings = meanings_new();
+	g_autoptr(GPtrArray) renames = g_ptr_array_new_with_free_func(unref_table);
+	g_autoptr(GHashTable) paths = paths_to_read(sides, err);
+	g_autoptr(GList) list = paths ? g_hash_table_get_keys(paths) : NULL;
+
+	for (const GList *path = list; path; path = path->next) {
+		g_autoptr(GPtrArray) owned =
+			g_ptr_array_new_with_free_func((GDestroyNotify)sites_free);
+		g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+		if (!add_meanings(&(struct inquiry){ sides, path->data, NULL, owned, earlier },
+				  result, rewordings, renames, meanings, err))
+			return NULL;
+	}
+	return paths ? g_steal_pointer(&meanings) : NULL;
+}
+
+GBytes *meanings_carry(const struct sites *sites, GBytes *text, const char *path,
+		       struct project *project)
+{
+	g_autoptr(Sites) own = bytes_equal(text, sites->text) ? NULL : sites_find(text);
+
+	if (own)
+		sites_trace(own, sites->all, path, true);
+	return sites_renumber(own ? own : sites, path, project);
+}
+
+static GList *sorted_paths(GHashTable *meanings)
+{
+	return g_list_sort(g_hash_table_get_keys(meanings), (GCompareFunc)strcmp);
+}
+
+bool meanings_apply(GHashTable *meanings, struct project *project, GError **err)
+{
+	g_autoptr(GList) paths = sorted_paths(meanings);
+
+	for (const GList *path = paths; path; path = path->next) {
+		GBytes *text;
+		if (!read_text(project, path->data, &text, err))
+			return false;
+		g_autoptr(GBytes) moved = meanings_carry(g_hash_table_lookup(meanings, path->data),
+							 text, path->data, project);
+		if (moved)
+			snapshot_put(project->files, path->data, moved);
+	}
+	return true;
+}
+
+GPtrArray *meanings_list(GHashTable *meanings, struct project *project)
+{
+	g_autoptr(GList) paths = sorted_paths(meanings);
+	GPtrArray *list = stale_mentions_new();
+
+	for (const GList *path = paths; path; path = path->next)
+		sites_list(g_hash_table_lookup(meanings, path->data), path->data, project, list);
+	return list;
+}
+
+GBytes *side_renumber(const struct side_version *side, const struct side_version *base,
+		      GBytes *text, const char *path, GError **err)
+{
+	const struct kind *kind = project_kind(side->project, path);
+	GBytes *base_text;
+
+	if (!read_text(base->project, path, &base_text, err))
+		return NULL;
+	GBytes *moved =
+		renumber_text(slice_of_bytes(text), &(struct rewriting){
+							    .renumbering = side->numbers,
+							    .path = path,
+							    .kind = kind,
+							    .project = side->project,
+							    .except = kind,
+							    .base = slice_of_bytes(base_text),
+							    .base_renumbering = base->numbers,
+						    });
+	return moved ? moved : text ? g_bytes_ref(text) : g_bytes_new(NULL, 0);
+}

@@ -1,0 +1,40 @@
+/*
+ * The search for mentions whose entries have moved without them. It finds each place where
+ * versions with other numbers met, and asks history/meaning.h about it:
+ *
+ *  - a merge, and its parents;
+ *  - a commit that renumbers by hand, and its parent;
+ *  - a commit that was rebased or picked, and its original in the reflogs or on another branch;
+ *  - what the hints name (history/hint.h);
+ *  - the files as they are now, and HEAD.
+ *
+ * A line counts if it was stale there, and is still the same now.
+ */
+#pragma once
+
+#include "history/meaning.h"
+
+struct stale_search {
+	struct project *now;
+	/* For `git rev-list`: a tip, and where to stop. NULL leaves history out. */
+	const char *const *commits;
+	bool is_uncommitted;      /* `now` is the work tree or the index */
+	bool only_new;            /* of what the hints lead to, HEAD's lines are left out */
+	struct project *unmended; /* if given, what `now` was before its logs were mended */
+	char **sources;           /* more commits that were merged or picked; may be NULL */
+};
+
+typedef struct stale {
+	GHashTable *meanings; /* of `now`; see meanings_find() */
+	GPtrArray *sides;     /* which they point into */
+} Stale;
+
+struct stale *stale_find(const struct stale_search *search, GError **err);
+void stale_free(struct stale *stale);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stale, stale_free)
+
+/*
+ * For a work tree, where an answer must come at once. It reads only the recent commits, and only
+ * those that it has not found sound before.
+ */
+struct stale *stale_find_recent(struct project *worktree, GError **err);

@@ -1,0 +1,108 @@
+#include "memory/project.h"
+
+struct project *project_of(struct snapshot *files, GError **err)
+{
+	struct layout *layout = layout_load(files, err);
+	struct project *project = layout ? g_rc_box_new(struct project) : NULL;
+
+	if (project)
+		*project = (struct project){
+			.repo = snapshot_repo(files),
+			.files = snapshot_share(files),
+			.layout = layout,
+			.logs = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref,
+						      (GDestroyNotify)log_free),
+		};
+	return project;
+}
+
+struct project *project_at(struct repo *repo, const char *commit, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit);
+
+	return project_of(files, err);
+}
+
+struct project *project_of_worktree(struct repo *repo, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+
+	return project_of(files, err);
+}
+
+struct project *project_share(struct project *project)
+{
+	return g_rc_box_acquire(project);
+}
+
+static void project_clear(void *data)
+{
+	struct project *project = data;
+
+	g_free(project->lowest_cited);
+	g_hash_table_unref(project->logs);
+	g_clear_pointer(&project->paths, g_ptr_array_unref);
+	g_clear_pointer(&project->numbered_paths, g_ptr_array_unref);
+	layout_free(project->layout);
+	snapshot_free(project->files);
+}
+
+void project_free(struct project *project)
+{
+	if (project)
+		g_rc_box_release_full(project, project_clear);
+}
+
+const GPtrArray *project_paths(struct project *project, GError **err)
+{
+	if (!project->paths)
+		project->paths = layout_list(project->layout, project->files, err);
+	return project->paths;
+}
+
+const GPtrArray *project_numbered_paths(struct project *project, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (enum kind_id id = 0; !project->numbered_paths && id < KIND_COUNT; id++) {
+		if (!kind_is_numbered(&kinds[id]))
+			continue;
+		GPtrArray *more = layout_list_kind(project->layout, id, project->files, err);
+		if (!more)
+			return NULL;
+		g_ptr_array_extend_and_steal(paths, more);
+	}
+	if (!project->numbered_paths)
+		project->numbered_paths = g_steal_pointer(&paths);
+	return project->numbered_paths;
+}
+
+bool project_log(struct project *project, const struct kind *kind, const char *path,
+		 const struct log **log, GError **err)
+{
+	const char *mapped = kind->path ? layout_path(project->layout, kind->id, NULL) : NULL;
+	GBytes *text;
+
+	*log = NULL;
+	if (!snapshot_read(project->files, path, &text, err) ||
+	    (!text && mapped && !snapshot_read(project->files, mapped, &text, err)))
+		return false;
+	if (text && !g_hash_table_contains(project->logs, text))
+		g_hash_table_insert(project->logs, g_bytes_ref(text),
+				    log_parse_once(project->repo, kind, text, NULL));
+	*log = text ? g_hash_table_lookup(project->logs, text) : NULL;
+	return true;
+}
+
+bool project_count_faults(struct project *project, const char *path, guint *count, GError **err)
+{
+	const struct kind *kind = project_kind(project, path);
+	const struct log *log = NULL;
+	GBytes *text;
+
+	if (!snapshot_read(project->files, path, &text, err) ||
+	    (kind && !project_log(project, kind, path, &log, err)))
+		return false;
+	*count = log ? log_count_faults(log) : kind && text ? G_MAXUINT : 0;
+	return true;
+}

@@ -1,0 +1,44 @@
+/* One version of a project: a snapshot, with the places of its artifacts and their parsed logs. */
+#pragma once
+
+#include "memory/layout.h"
+#include "memory/log.h"
+
+typedef struct project {
+	struct repo *repo;
+	struct snapshot *files; /* it may be edited; the logs follow */
+	struct layout *layout;
+	GPtrArray *paths, *numbered_paths; /* once they have been asked for */
+	GHashTable *logs;   /* those that it has lent, by the address of their text */
+	long *lowest_cited; /* for memory/spelling.c */
+} Project;
+
+/* Shares `files`. */
+struct project *project_of(struct snapshot *files, GError **err);
+/* A name that names nothing gives a project with no files. */
+struct project *project_at(struct repo *repo, const char *commit, GError **err);
+struct project *project_of_worktree(struct repo *repo, GError **err);
+/* The same project, to be freed once more. */
+struct project *project_share(struct project *project);
+void project_free(struct project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+
+/* NULL for a file that is no artifact. */
+static inline const struct kind *project_kind(const struct project *project, const char *path)
+{
+	return layout_classify(project->layout, path);
+}
+
+/* Lends those of all artifacts, as layout_list() gave them the first time. */
+const GPtrArray *project_paths(struct project *project, GError **err);
+const GPtrArray *project_numbered_paths(struct project *project, GError **err);
+
+/*
+ * Lends the log of that kind at `path`; or where this version keeps it, if it is mapped elsewhere.
+ * `*log` is NULL if the file is absent or does not parse.
+ */
+bool project_log(struct project *project, const struct kind *kind, const char *path,
+		 const struct log **log, GError **err);
+/* The numbers and keys that it has twice, as when two sides were both kept; G_MAXUINT if it is
+ * broken. */
+bool project_count_faults(struct project *project, const char *path, guint *count, GError **err);

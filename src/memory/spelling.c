@@ -1,0 +1,170 @@
+#include "memory/spelling.h"
+
+#include "base/pattern.h"
+
+/* No pattern here needs to see more of a line, and a generated one can be megabytes long. */
+#define SIGHT 200
+
+void passage_release(struct passage *passage)
+{
+	g_clear_pointer(&passage->fences, g_array_unref);
+	g_free(passage->lowest_cited);
+}
+
+/* The start and the end of each, in turn. A fence may be indented, as in YAML, or in a comment. */
+static GArray *find_fences(struct slice text)
+{
+	static struct pattern line = { .source = "(?m)^[ \\t>#*/!-]*+(```+|~~~(?!~))([^`\\n]*)$" };
+	GArray *fences = g_array_new(FALSE, FALSE, sizeof(size_t));
+	struct slice opening = { 0 };
+
+	for (struct match match = { 0 }; pattern_find(&line, text, match.end, &match);) {
+		if (opening.len &&
+		    (slice_trim(match.group[2]).len || match.group[1].len < opening.len ||
+		     *match.group[1].ptr != *opening.ptr))
+			continue;
+		opening = opening.len ? (struct slice){ 0 } : match.group[1];
+		g_array_append_val(fences, match.start);
+	}
+	return g_array_set_size(fences, fences->len & ~1U);
+}
+
+static bool is_fenced(struct passage *passage, size_t offset)
+{
+	guint low = 0;
+
+	if (!passage->fences)
+		passage->fences = find_fences(passage->text);
+	for (guint high = passage->fences->len; low < high;) {
+		guint middle = (low + high) / 2;
+		if (g_array_index(passage->fences, size_t, middle) <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low % 2;
+}
+
+static struct slice text_before(struct slice text, const struct mention *mention)
+{
+	return slice_cut(text, mention->opening - MIN(mention->opening, SIGHT), mention->opening);
+}
+
+static bool is_followed_by(struct pattern *pattern, struct slice text,
+			   const struct mention *mention)
+{
+	return pattern_find(pattern, text, mention->end, NULL);
+}
+
+static bool is_ordinary_word(struct slice text, const struct mention *mention)
+{
+	const struct kind *kind = mention->kind;
+
+	if (mention->abbreviated)
+		return !kind->abbreviation[1];
+	return kind->reach == REACH_FILE ||
+	       (kind->label_is_word && g_ascii_islower(text.ptr[mention->opening]));
+}
+
+static bool is_in_inline_code(struct slice before)
+{
+	size_t ticks = 0;
+
+	for (size_t at = before.len; at && before.ptr[at - 1] != '\n'; at--)
+		ticks += before.ptr[at - 1] == '`';
+	return ticks % 2;
+}
+
+static bool is_code(struct passage *passage, const struct mention *mention)
+{
+	static struct pattern url = { .source = "(?:\\w://|\\bwww\\.)[^\\s\"'<>)\\]]*\\z" };
+	/* fix/ISS-4, test_ISS-4; ISS-4.md, ISS-4-slow-lookups */
+	static struct pattern name_before = { .source = "(?:[[:alpha:]]/|\\w_)\\z" }, name_after = {
+		.source = "\\G(?:(?:-[[:alpha:]]\\w*){2}|(?:-\\w+)*\\.[a-z])"
+	};
+	/* =SUM(D4:D9), D4 = 1, pin D4 */
+	static struct pattern
+		thing_before = { .source =
+					 "(?i)(?:=\\S*|\\w\\(|\\d:|[$&]|\\b(?:pin|cell|port|vitamin|diode|column)s?\\s+)\\z" },
+		thing_after = { .source = "\\G(?::[A-Z]\\d|\\s*=|\\()" };
+	struct slice text = passage->text, before = text_before(text, mention);
+
+	if (pattern_matches(&url, before) || is_fenced(passage, mention->start))
+		return true;
+	if (mention->abbreviated &&
+	    (pattern_matches(&name_before, before) || is_followed_by(&name_after, text, mention)))
+		return true;
+	return mention->abbreviated && is_ordinary_word(text, mention) &&
+	       (is_in_inline_code(before) || pattern_matches(&thing_before, before) ||
+		is_followed_by(&thing_after, text, mention));
+}
+
+static bool place_cites(struct slice text, const struct mention *mention)
+{
+	static struct pattern verb = {
+		.source =
+			"(?i)\\b(?:see(?: also)?|per|cf\\.|(?:supersed|refin|revisit|implement|amend|follow)\\w*"
+			"(?: by)?):?\\s+\\z"
+	};
+	/* In brackets, or as all that a field or an item says. */
+	static struct pattern
+		opens = { .source =
+				  "(?:[(\\[]|(?:\\A|\\n)[ \\t]*(?:- +|(?:- +)?\\w+: +)['\"]?)\\z" },
+		closes = { .source = "\\G(?:[)\\],;:]|['\"]?\\r?(?:\\n|\\z))" };
+	struct slice before = text_before(text, mention);
+
+	return pattern_matches(&verb, before) ||
+	       (pattern_matches(&opens, before) && is_followed_by(&closes, text, mention));
+}
+
+static void note_cited(struct slice text, long lowest[KIND_COUNT])
+{
+	g_auto(Passage) passage = { .text = text };
+	struct mention_scan scan = { .text = text };
+
+	for (const struct mention *mention; (mention = mention_next(&scan));)
+		if (mention->first && mention->first < lowest[mention->kind->id] &&
+		    is_ordinary_word(text, mention) && !is_code(&passage, mention))
+			lowest[mention->kind->id] = mention->first;
+}
+
+/* For each kind, the lowest number that is cited by an ordinary word. */
+static const long *lowest_cited(struct passage *passage)
+{
+	struct project *project = passage->project;
+	long **lowest = project ? &project->lowest_cited : &passage->lowest_cited;
+	GBytes *text;
+
+	if (*lowest)
+		return *lowest;
+	*lowest = g_new(long, KIND_COUNT);
+	for (enum kind_id id = 0; id < KIND_COUNT; id++)
+		(*lowest)[id] = G_MAXLONG;
+	note_cited(passage->text, *lowest);
+	/* What cannot be read shows nothing, and the mention is listed instead of moved. */
+	const GPtrArray *paths = project ? project_paths(project, NULL) : NULL;
+	for (guint i = 0; paths && i < paths->len; i++)
+		if (!project_kind(project, paths->pdata[i])->foreign &&
+		    snapshot_read(project->files, paths->pdata[i], &text, NULL))
+			note_cited(slice_of_bytes(text), *lowest);
+	return *lowest;
+}
+
+enum certainty mention_certainty(struct passage *passage, const struct mention *mention)
+{
+	const struct kind *kind = passage->kind;
+
+	if (is_code(passage, mention))
+		return NO_MENTION;
+	if (!is_ordinary_word(passage->text, mention))
+		return IS_MENTION;
+	if (!passage->is_message && (!kind || kind->foreign))
+		return MAY_BE_MENTION;
+	/* An archived plan counts tasks of its own. */
+	if (mention->kind->reach == REACH_FILE)
+		return kind && kind->id == KIND_ARCHIVE ? NO_MENTION : IS_MENTION;
+	return place_cites(passage->text, mention) ||
+			       lowest_cited(passage)[mention->kind->id] < mention->first
+		       ? IS_MENTION
+		       : MAY_BE_MENTION;
+}

@@ -1,0 +1,100 @@
+#include "renumber/infer.h"
+
+#include "memory/pairing.h"
+#include "memory/plan-replaced.h"
+
+/* NULL unless it is numbered there, and surely the same entry. */
+static const struct entry *find_again(const struct pairing *pairing, const struct entry *entry)
+{
+	const struct entry *now = pairing_successor(pairing, entry);
+
+	if (!now || entry->number == NO_NUMBER || now->number == NO_NUMBER)
+		return NULL;
+	return now->number != entry->number || entries_sureness(entry, now) ? now : NULL;
+}
+
+static void compare_logs(struct renumbering *renumbering, const char *path, const struct log *from,
+			 const struct log *to, const struct log *base)
+{
+	g_autoptr(Pairing) pairing = pairing_find(from, to);
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(from);
+	g_autoptr(Pairing) old =
+		base && g_hash_table_size(repeated) ? pairing_find(from, base) : NULL;
+	long first_new = base ? log_next_number(base) : G_MAXLONG, shift = 0;
+	const struct entry *lowest = NULL;
+
+	for (const struct entry *entry = from->entries; entry < log_end(from); entry++) {
+		const struct entry *now = find_again(pairing, entry);
+		if (!now || (old && pairing_successor(old, entry) &&
+			     g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number))))
+			continue;
+		renumbering_add(renumbering, from->kind, path, entry->number, now->number);
+		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {
+			lowest = entry;
+			shift = now->number - entry->number;
+		}
+	}
+	bool dropped_below =
+		lowest && lowest->archived && shift > 0 && lowest->number - first_new < G_MAXUINT16;
+	for (long number = first_new; dropped_below && number < lowest->number; number++)
+		renumbering_add(renumbering, from->kind, path, number, number + shift);
+}
+
+/* While there is one objective, "Experiment 3" can only be one of its. */
+static bool is_cited_everywhere(const struct project *project, const struct kind *kind,
+				bool has_base)
+{
+	size_t count = 0;
+
+	if (kind->reach != REACH_FOLDER)
+		return kind->reach == REACH_PROJECT || has_base;
+	for_each_ptr(const char, path, project->numbered_paths)
+		count += project_kind(project, path) == kind;
+	return count == 1;
+}
+
+struct renumbering *renumbering_infer(struct project *from, struct project *to,
+				      struct project *base, GError **err)
+{
+	g_autoptr(Renumbering) renumbering = renumbering_new();
+	const GPtrArray *paths = project_numbered_paths(to, err);
+
+	for (guint i = 0; paths && i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		const struct kind *kind = project_kind(to, path);
+		const struct log *old, *new, *common = NULL;
+		bool same;
+		if (!snapshot_same(from->files, to->files, path, &same, err))
+			return NULL;
+		if (same)
+			continue;
+		if (!project_log(from, kind, path, &old, err) ||
+		    !project_log(to, kind, path, &new, err) ||
+		    (base && !project_log(base, kind, path, &common, err)))
+			return NULL;
+		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
+			compare_logs(renumbering, is_cited_everywhere(to, kind, base) ? NULL : path,
+				     old, new, common);
+	}
+	return paths ? g_steal_pointer(&renumbering) : NULL;
+}
+
+GArray *moves_between(const struct log *before, const struct log *after)
+{
+	g_autoptr(Pairing) pairing = pairing_find(before, after);
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(before);
+	GArray *moves = g_array_new(FALSE, FALSE, sizeof(struct move));
+
+	if (plan_was_replaced(before, after))
+		return moves;
+	for (const struct entry *entry = before->entries; entry < log_end(before); entry++) {
+		const struct entry *now = find_again(pairing, entry);
+		/* One that shared its number with another had to move. */
+		if (now && now->number != entry->number && entries_sureness(entry, now) &&
+		    !g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number)))
+			g_array_append_vals(
+				moves, &(struct move){ before->kind, entry->number, now->number },
+				1);
+	}
+	return moves;
+}

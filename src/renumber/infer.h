@@ -1,0 +1,19 @@
+/* Working out what has moved between two versions, from the entries that they share. */
+#pragma once
+
+#include "memory/project.h"
+#include "renumber/map.h"
+
+/*
+ * From the numbers that entries have in `from` to those that they have in `to`. With a `base`,
+ * which may be NULL, it is for the lines that `from` has added to that. Then:
+ *
+ *  - entries that `from` added and has dropped since move with their neighbours;
+ *  - of two entries that share a number, the one that it added is meant;
+ *  - "Task 2" means the present plan's in any file.
+ */
+struct renumbering *renumbering_infer(struct project *from, struct project *to,
+				      struct project *base, GError **err);
+
+/* The entries of `before` that `after` has under another number, as struct move. */
+GArray *moves_between(const struct log *before, const struct log *after);

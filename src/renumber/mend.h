@@ -1,0 +1,11 @@
+/* Mends the numbers of one log that was merged or edited without us. */
+#pragma once
+
+#include "renumber/rank.h"
+
+/*
+ * The file as it is to be saved. A mere copy of an entry goes; a published number is given back; of
+ * entries that share a number the highest in rank keeps it; none keeps a retired one; and all
+ * stand in order. Adds to `moves`. Mentions are left to the caller.
+ */
+GBytes *log_mend(const struct log *log, const struct ranks *ranks, GArray *moves, GError **err);

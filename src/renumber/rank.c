@@ -1,0 +1,212 @@
+#include "renumber/rank.h"
+
+#include "git/ancestry.h"
+#include "git/operation.h"
+#include "git/trunk.h"
+#include "git/versions.h"
+#include "memory/fingerprint.h"
+#include "renumber/infer.h"
+
+/* History interleaves branches, so one version that is short of a number is not yet its birth. */
+#define SHORT_VERSIONS 3
+/* A TODO.md can see thousands of edits and no new number. */
+#define SEARCH_DEPTH 200
+
+struct ranks *ranks_new(void)
+{
+	struct ranks ranks = { .versions = g_ptr_array_new_with_free_func((GDestroyNotify)log_free),
+			       .retired = g_ptr_array_new(),
+			       .logs = g_ptr_array_new_with_free_func((GDestroyNotify)log_free) };
+
+	return g_memdup2(&ranks, sizeof(ranks));
+}
+
+void ranks_free(struct ranks *ranks)
+{
+	g_ptr_array_unref(ranks->versions);
+	g_ptr_array_unref(ranks->retired);
+	g_ptr_array_unref(ranks->logs);
+	g_free(ranks);
+}
+
+bool ranks_add(struct ranks *ranks, const struct rank_query *query, const char *commit,
+	       GError **err)
+{
+	g_autoptr(GBytes) text = NULL;
+
+	if (commit && !object_read_at(query->repo, commit, query->path, &text, err))
+		return false;
+	g_autoptr(Log) log = text ? log_parse_once(query->repo, query->kind, text, NULL) : NULL;
+	if (log && !g_ptr_array_find(ranks->versions, log, NULL))
+		g_ptr_array_add(ranks->versions, g_steal_pointer(&log));
+	return true;
+}
+
+/* `git pull URL main` leaves no remote ref to show that it fetched a trunk. */
+static bool was_fetched_as(const struct repo *repo, const char *commit, const char *branch)
+{
+	g_autofree char *fetched = operation_file(repo, "FETCH_HEAD");
+	g_autofree char *line = g_strdup_printf("%s\t\tbranch '%s' of ", commit, branch);
+
+	return fetched && g_str_has_prefix(fetched, line) &&
+	       !g_str_has_prefix(fetched + strlen(line), ".\n") &&
+	       strcmp(fetched + strlen(line), ".");
+}
+
+/* Of the remotes' copies of one trunk, the one that is being merged comes first. */
+static bool add_published(struct ranks *ranks, const struct rank_query *query,
+			  const struct trunk *trunk, const char *name, GError **err)
+{
+	g_autoptr(GPtrArray) commits = g_ptr_array_new();
+	g_autofree char *ending = g_strconcat("/", name, NULL);
+
+	for_each_ptr(char, ref, trunk->published) {
+		struct object_id id;
+		if (!g_str_has_suffix(ref, ending))
+			continue;
+		if (!object_resolve(query->repo, ref, &id, err))
+			return false;
+		g_ptr_array_insert(commits, g_strcmp0(id.hex, query->target) ? -1 : 0, ref);
+	}
+	if (query->target && was_fetched_as(query->repo, query->target, name))
+		g_ptr_array_add(commits, (char *)query->target);
+	for_each_ptr(const char, commit, commits)
+		if (!ranks_add(ranks, query, commit, err))
+			return false;
+	return true;
+}
+
+static const char *ours_of(const struct rank_query *query)
+{
+	return query->ours ? query->ours : "HEAD";
+}
+
+/* In a rebase, the newest commit below the picks that some remote has. */
+static bool add_shared_base(struct ranks *ranks, const struct rank_query *query, GError **err)
+{
+	g_autoptr(GPtrArray) own = ancestry_list(
+		query->repo,
+		ARGS("--first-parent", "--boundary", ours_of(query), "--not", "--remotes"), err);
+
+	for (guint i = 0; own && i < own->len; i++)
+		if (*(const char *)own->pdata[i] == '-')
+			return ranks_add(ranks, query, (const char *)own->pdata[i] + 1, err);
+	return own && (own->len || ranks_add(ranks, query, ours_of(query), err));
+}
+
+static const char *commit_of_local(const struct rank_query *query, const struct trunk *trunk,
+				   const char *ref)
+{
+	return g_strcmp0(ref, trunk->current) ? ref : ours_of(query);
+}
+
+struct ranks *ranks_load(const struct rank_query *query, GError **err)
+{
+	objects_prepare(query->repo);
+	const struct trunk *trunk = trunk_of(query->repo, err);
+	g_autoptr(Ranks) ranks = ranks_new();
+
+	if (!trunk)
+		return NULL;
+	for_each_ptr(const char, name, trunk->names)
+		if (!add_published(ranks, query, trunk, name, err))
+			return NULL;
+	ranks->published = ranks->versions->len;
+	if ((trunk->rebasing && trunk->published->len && !add_shared_base(ranks, query, err)) ||
+	    !ranks_add(ranks, query, trunk->upstream, err))
+		return NULL;
+	for_each_ptr(const char, ref, trunk->local)
+		if (!ranks_add(ranks, query, commit_of_local(query, trunk, ref), err))
+			return NULL;
+	return g_steal_pointer(&ranks);
+}
+
+/* Adds the tips of the trunks to `revisions`, and the numbers that they have to `in_use`. */
+static bool read_tips(const struct rank_query *query, GStrvBuilder *revisions, GHashTable *in_use,
+		      GError **err)
+{
+	const struct trunk *trunk = trunk_of(query->repo, err);
+	g_autoptr(GPtrArray) tips = g_ptr_array_new();
+	g_autoptr(Ranks) logs = ranks_new();
+
+	if (!trunk)
+		return false;
+	g_ptr_array_extend(tips, trunk->published, NULL, NULL);
+	for_each_ptr(const char, ref, trunk->local)
+		g_ptr_array_add(tips, (char *)commit_of_local(query, trunk, ref));
+	for_each_ptr(const char, tip, tips) {
+		g_strv_builder_add(revisions, tip);
+		if (!ranks_add(logs, query, tip, err))
+			return false;
+	}
+	for_each_ptr(const struct log, log, logs->versions)
+		for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+			g_hash_table_add(in_use, GINT_TO_POINTER(entry->number));
+	return true;
+}
+
+bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long lowest,
+		       const char *known, GError **err)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(GError) failure = NULL;
+
+	/* Each plan counts its tasks from 1. */
+	if (!query->kind->compacts)
+		return true;
+	if (!read_tips(query, builder, seen, err))
+		return false;
+	g_strv_builder_add_many(builder, "--full-history", "--not", known, NULL);
+	g_auto(GStrv) revisions = g_strv_builder_end(builder);
+	g_autoptr(Versions) history =
+		versions_open(query->repo, (const char *const *)revisions, query->path, &failure);
+	for (size_t depth = 0, short_ones = 0;
+	     history && depth < SEARCH_DEPTH && short_ones < SHORT_VERSIONS; depth++) {
+		g_autoptr(GBytes) text = versions_next(history, NULL, &failure);
+		g_autoptr(Log) log =
+			text ? log_parse_once(query->repo, query->kind, text, NULL) : NULL;
+		if (!text)
+			break;
+		for (size_t i = 0; log && i < log->count; i++)
+			if (log->entries[i].number >= lowest &&
+			    g_hash_table_add(seen, GINT_TO_POINTER(log->entries[i].number))) {
+				g_ptr_array_add(ranks->retired, &log->entries[i]);
+				g_ptr_array_add(ranks->logs, log_share(log));
+			}
+		short_ones += log && log->highest != NO_NUMBER && log->highest < lowest - 1;
+	}
+	return !failure || error_fatal(err, "%s", failure->message);
+}
+
+long next_free_number(struct repo *repo, const struct log *log, const char *path, GError **err)
+{
+	g_autoptr(Ranks) ranks = ranks_new();
+	long next = log_next_number(log);
+
+	if (!ranks_add_retired(
+		    ranks, &(struct rank_query){ .repo = repo, .kind = log->kind, .path = path },
+		    next, NULL, err))
+		return NO_NUMBER;
+	for_each_ptr(const struct entry, entry, ranks->retired)
+		next = MAX(next, entry->number + 1);
+	return next;
+}
+
+GArray *published_moves(const struct ranks *ranks, const struct log *published,
+			const struct log *now)
+{
+	GArray *moves = moves_between(published, now);
+	long lowest = G_MAXLONG;
+
+	for (guint i = 0; i < moves->len; i++)
+		lowest = MIN(lowest, g_array_index(moves, struct move, i).from);
+	const struct entry *holder = log_find(now, lowest);
+	for (guint i = 0; holder && i < ranks->published; i++) {
+		const struct entry *there = log_find(ranks->versions->pdata[i], lowest);
+		if (there &&
+		    entry_print(there, PRINT_HEADLINE) == entry_print(holder, PRINT_HEADLINE))
+			g_array_set_size(moves, 0);
+	}
+	return moves;
+}

@@ -1,0 +1,284 @@
+#include "settle/tree.h"
+
+#include "memory/fingerprint.h"
+#include "renumber/infer.h"
+#include "settle/merge-in-repo.h"
+#include "settle/numbers.h"
+
+void settling_release(struct settling *settling)
+{
+	g_clear_pointer(&settling->meanings, g_hash_table_unref);
+	g_clear_pointer(&settling->sides, sides_free);
+	project_free(settling->unsettled);
+	project_free(settling->result);
+}
+
+GBytes *artifact_carry(const struct kind *kind, GBytes *const text[SIDES], GError **err)
+{
+	struct text_form form;
+	g_autoptr(GBytes) base = text_to_plain(text[BASE], &form, NULL);
+	g_autoptr(GBytes) theirs = text_to_plain(text[THEIRS], &form, NULL);
+	g_autoptr(GBytes) ours = text_to_plain(text[OURS], &form, NULL);
+
+	if (!base || !theirs || !ours)
+		return g_bytes_ref(text[OURS]);
+	struct merge_request request = { kind,
+					 { base, ours, theirs },
+					 MERGE_ALONE,
+					 .on_conflict = CONFLICT_KEEP_OURS,
+					 .leave_mentions = true };
+	g_autoptr(MergeResult) result = merge_file(&request, err);
+	return result ? text_restore(slice_of_bytes(result->text), form) : NULL;
+}
+
+static bool infer(struct settling *settling, GError **err)
+{
+	struct sides *sides = settling->sides;
+
+	if (!sides_infer(sides, settling->result, err))
+		return false;
+	/* A mention can be picked before the entry that it is about. */
+	for (guint i = 0; settling->eventual && sides->is_pick && i < sides->all->len; i++)
+		renumbering_complete(i ? sides_at(sides, i)->numbers : sides->base.numbers,
+				     settling->eventual);
+	return true;
+}
+
+/* One artifact, in the three versions that git merged and in the three that it should have. */
+struct remerge {
+	struct settling *settling;
+	const struct side_version *version[SIDES]; /* settled, where they have been */
+	const char *path;
+	GBytes *seen[SIDES], *now;
+};
+
+static GBytes *renumber_version(enum side side, GBytes *text, const void *data, GError **err)
+{
+	const struct remerge *remerge = data;
+
+	return side_renumber(remerge->version[side], remerge->version[BASE], text, remerge->path,
+			     err);
+}
+
+static struct merge_result *merge(const struct remerge *remerge, GBytes *const text[SIDES],
+				  GError **err)
+{
+	const struct settling *settling = remerge->settling;
+	bool as_driver = text == remerge->seen;
+	/* The driver cannot tell a squash from a merge, and may have compacted too much. */
+	struct merge_commits commits = {
+		.ours = side_commit(sides_at(settling->sides, 0)),
+		.theirs = side_commit(sides_at(settling->sides, 1)),
+		.target = settling->target,
+		.keeps_both = settling->type == OPERATION_MERGE ||
+			      (as_driver && settling->type == OPERATION_SQUASH),
+		.renumber = as_driver ? NULL : renumber_version,
+		.data = remerge,
+	};
+	struct merge_request request = { project_kind(settling->result, remerge->path),
+					 .text = { text[BASE], text[OURS], text[THEIRS] } };
+
+	return merge_in_repo(settling->result->repo, &commits, remerge->path, &request, err);
+}
+
+/* Whether the file is as the driver, or a merge by lines, has left it. */
+static bool is_untouched(const struct remerge *remerge, bool *untouched, GError **err)
+{
+	g_autoptr(MergeResult) drivers = merge(remerge, remerge->seen, err);
+	struct slice lines[SIDES];
+
+	slices_of_sides(remerge->seen, lines);
+	g_autoptr(GBytes) by_lines =
+		drivers && remerge->settling->by_lines ? lines_merge_cleanly(lines) : NULL;
+	*untouched =
+		drivers && ((!drivers->conflicts && bytes_equal(drivers->text, remerge->now)) ||
+			    bytes_equal(by_lines, remerge->now));
+	return drivers;
+}
+
+/* `*right` stays NULL where it has nothing to add, or a person has had a hand in the file. */
+static bool merge_again(const struct remerge *remerge, GBytes **right, GError **err)
+{
+	const struct settling *settling = remerge->settling;
+	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	bool differs =
+		settling->by_lines || (settling->type == OPERATION_SQUASH &&
+				       project_kind(settling->result, remerge->path)->compacts);
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		GBytes *text, *renumbered;
+		if (!snapshot_read(remerge->version[side]->project->files, remerge->path, &text,
+				   err) ||
+		    !(renumbered = renumber_version(side, text, remerge, err)))
+			return false;
+		g_ptr_array_add(texts, renumbered);
+		differs |= !slice_equal(slice_of_bytes(renumbered),
+					slice_of_bytes(remerge->seen[side]));
+	}
+	if (!differs)
+		return true;
+	g_autoptr(MergeResult) result = merge(remerge, (GBytes **)texts->pdata, err);
+	bool fits = result && !result->conflicts;
+	if (!result || (fits && !bytes_equal(result->text, remerge->now) &&
+			!is_untouched(remerge, &fits, err)))
+		return false;
+	*right = fits ? g_bytes_ref(result->text) : NULL;
+	return true;
+}
+
+/* Settling may have done more to a side than move its mentions; that is to stay done. */
+static bool carry_from_side(const struct remerge *remerge, guint index, GError **err)
+{
+	const struct settling *settling = remerge->settling;
+	GBytes *text[SIDES];
+
+	if (!snapshot_read(sides_at(settling->sides, index)->project->files, remerge->path,
+			   &text[BASE], err) ||
+	    !snapshot_read(settling->result->files, remerge->path, &text[OURS], err) ||
+	    !snapshot_read(settling->settled[index]->files, remerge->path, &text[THEIRS], err))
+		return false;
+	if (text_shape(slice_of_bytes(text[BASE])) == text_shape(slice_of_bytes(text[THEIRS])))
+		return true;
+	g_autoptr(GBytes) carried =
+		artifact_carry(project_kind(settling->result, remerge->path), text, err);
+	if (carried && !bytes_equal(carried, text[OURS]))
+		snapshot_put(settling->result->files, remerge->path, carried);
+	return carried;
+}
+
+static bool is_settled_in(const struct project *side, const char *path)
+{
+	return side && strings_contain(snapshot_edited(side->files), path);
+}
+
+/* Whether git had anything to merge there. */
+static bool both_changed(const struct sides *sides, const char *path, bool *changed, GError **err)
+{
+	bool same = sides->all->len != 2;
+
+	for (guint i = 0; !same && i < sides->all->len; i++)
+		if (!snapshot_same(sides->base.project->files, sides_at(sides, i)->project->files,
+				   path, &same, err))
+			return false;
+	*changed = !same;
+	return true;
+}
+
+static bool settle_artifact(struct remerge *remerge, bool is_mended, GHashTable *done, GError **err)
+{
+	const struct settling *settling = remerge->settling;
+	const struct sides *sides = settling->sides;
+	g_autoptr(GBytes) right = NULL;
+	bool changed;
+
+	if (!both_changed(sides, remerge->path, &changed, err))
+		return false;
+	bool carries = is_settled_in(settling->settled[0], remerge->path) ||
+		       is_settled_in(settling->settled[1], remerge->path);
+	if (is_mended || (!changed && !carries))
+		return true;
+	if (!snapshot_read(settling->unsettled->files, remerge->path, &remerge->now, err) ||
+	    !remerge->now)
+		return !*err;
+	for (enum side side = BASE; sides->all->len == 2 && side < SIDES; side++)
+		if (!snapshot_read(side == BASE ? sides->base.project->files
+						: sides_at(sides, side - 1)->project->files,
+				   remerge->path, &remerge->seen[side], err))
+			return false;
+	if (sides->all->len == 2 && !merge_again(remerge, &right, err))
+		return false;
+	if (right) {
+		g_hash_table_add(done, (char *)remerge->path);
+		if (!bytes_equal(right, remerge->now) ||
+		    is_settled_in(settling->result, remerge->path))
+			snapshot_put(settling->result->files, remerge->path, right);
+	}
+	for (guint i = 0; !right && i < G_N_ELEMENTS(settling->settled); i++)
+		if (is_settled_in(settling->settled[i], remerge->path) &&
+		    !carry_from_side(remerge, i, err))
+			return false;
+	return true;
+}
+
+/* Adds to `done` the paths of those that need no more. */
+static bool settle_artifacts(struct settling *settling, const GPtrArray *mended, GHashTable *done,
+			     GError **err)
+{
+	const struct sides *sides = settling->sides;
+	const GPtrArray *paths = project_paths(settling->result, err);
+	g_autoptr(Sides) settled = sides_new();
+	struct remerge remerge = { .settling = settling, .version[BASE] = &sides->base };
+
+	for (guint i = 0; paths && i < MIN(sides->all->len, 2); i++) {
+		struct side_version *side =
+			settling->settled[i] ? sides_add(settled, settling->settled[i]) : NULL;
+		if (side && !(side->numbers = renumbering_infer(side->project, settling->result,
+								NULL, err)))
+			return false;
+		remerge.version[OURS + i] = side ? side : sides_at(sides, i);
+	}
+	for (guint i = 0; paths && i < paths->len; i++) {
+		remerge.path = paths->pdata[i];
+		if (!settle_artifact(&remerge, strings_contain(mended, remerge.path), done, err))
+			return false;
+	}
+	return paths;
+}
+
+/* Merging again can part two entries that had passed for one, and the second then moves. */
+static bool count_entries(struct project *project, size_t *count, GError **err)
+{
+	*count = 0;
+	for_each_ptr(const char, path, project->numbered_paths) {
+		const struct log *log;
+		if (!project_log(project, project_kind(project, path), path, &log, err))
+			return false;
+		*count += log ? log->count + (size_t)log->highest : 0;
+	}
+	return true;
+}
+
+static bool move_mentions(struct settling *settling, GHashTable *done, GError **err)
+{
+	g_autoptr(GHashTable) rest = g_hash_table_new(g_str_hash, g_str_equal);
+	GHashTableIter iterator;
+	void *path, *sites;
+
+	if (!(settling->meanings = meanings_find(settling->sides, settling->unsettled, true, err)))
+		return false;
+	for (g_hash_table_iter_init(&iterator, settling->meanings);
+	     g_hash_table_iter_next(&iterator, &path, &sites);)
+		if (!g_hash_table_contains(done, path))
+			g_hash_table_insert(rest, path, sites);
+		else
+			for_each_ptr(struct site, site, ((struct sites *)sites)->all)
+				site->is_doubtful = false;
+	return meanings_apply(rest, settling->result, err);
+}
+
+bool settle_tree(struct settling *settling, struct settle_report *report, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_copy(settling->unsettled->files);
+	g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+	size_t before, after;
+
+	if (!(settling->result = project_of(files, err)) ||
+	    !numbers_settle(settling->result, settling->sides, settling->target, report->moves,
+			    err) ||
+	    !infer(settling, err))
+		return false;
+	g_autoptr(GPtrArray) mended = g_ptr_array_new();
+	g_ptr_array_extend(mended, (GPtrArray *)snapshot_edited(files), NULL, NULL);
+	if (!sides_move_anything(settling->sides) && !mended->len && !settling->settled[0] &&
+	    !settling->settled[1] && !settling->by_lines && settling->type != OPERATION_SQUASH)
+		return true;
+
+	if (!sides_find_base(settling->sides, err) || !infer(settling, err) ||
+	    !count_entries(settling->result, &before, err) ||
+	    !settle_artifacts(settling, mended, done, err) ||
+	    !count_entries(settling->result, &after, err))
+		return false;
+	return (before == after ||
+		(infer(settling, err) && settle_artifacts(settling, mended, done, err))) &&
+	       move_mentions(settling, done, err);
+}

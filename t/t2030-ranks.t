@@ -1,0 +1,38 @@
+#!/bin/sh
+test_description='who keeps a number'
+. "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
+
+with_remote () {
+	git clone -q --bare . ../origin && git remote add origin ../origin && git fetch -q
+}
+
+test_expect_success 'a shared branch keeps its numbers against a feature that is rebased onto it' '
+	project && with_remote && git switch -q -c develop && part_ways &&
+	git push -q -u origin develop topic && git rebase origin/develop topic && followed
+'
+
+test_expect_success 'agentera.trunk may name several, in rank' '
+	project && git config agentera.trunk main && git config --add agentera.trunk develop &&
+	git switch -q -c develop && part_ways && git switch -q topic && git merge develop && followed &&
+	on main "add_decision first" && git switch -q develop && git merge main &&
+	same "$(number_of first) $(number_of ours)" "4 5"
+'
+
+test_expect_success 'a merge does not give out a number that the trunk has withdrawn' '
+	project && part_ways && git revert --no-edit HEAD && git merge topic && is_clean &&
+	same "$(numbers $DECISIONS)" "1 2 3 5" && grep "Built Decision 5" $PROGRESS
+'
+
+test_expect_success 'nor does a rebase' '
+	project && part_ways && git revert --no-edit HEAD && git rebase main topic && is_clean &&
+	same "$(numbers $DECISIONS)" "1 2 3 5" && git grep "Built Decision 5" HEAD^
+'
+
+test_expect_success 'the withdrawn entry itself can have its number again' '
+	project && add_decision ours && save && git revert --no-edit HEAD &&
+	on topic "git revert --no-commit HEAD" && add_cycle more && save && git merge topic &&
+	same "$(number_of ours)" 4
+'
+
+test_done
