@@ -12,7 +12,7 @@ refused () {
 	grep "^changed.json:[0-9]*:[0-9]*: error: .*$2" out
 }
 
-# only KIND...: the verdict on the sound corpus with no other families.
+# only KIND...: the result for the sound corpus with no other families.
 only () {
 	jq --arg kinds "$*" '.records |= map(select(.source_kind | inside($kinds)))
 		| .metadata.total_records = (.records | length)
@@ -54,12 +54,12 @@ test_expect_success 'the envelope has two keys' '
 
 test_expect_success 'fields are required, typed and chosen' '
 	refused "del(.records[0].project_id)" "project_id. is missing" &&
-	refused ".records[0].timestamp = \"yesterday\"" "timestamp. is not a time" &&
-	refused ".records[0].data.actor = \"tool\"" "data.actor. is not one of user, assistant" &&
-	refused ".records[-1].data.signals = [1]" "not an array of strings" &&
+	refused ".records[0].timestamp = \"yesterday\"" "timestamp. must be a time" &&
+	refused ".records[0].data.actor = \"tool\"" "data.actor. must be user | assistant" &&
+	refused ".records[-1].data.signals = [1]" "each item of .data.signals. must be a string" &&
 	refused ".records[0] = 7" "not an object" &&
 	refused "del(.metadata.families.history_prompt)" "history_prompt. is missing" &&
-	refused ".metadata.families.history_prompt.status = \"fine\"" "status. is not one of"
+	refused ".metadata.families.history_prompt.status = \"fine\"" "status. must be ok | partial | missing"
 '
 
 test_expect_success 'the metadata agrees with the records' '

@@ -5,15 +5,22 @@
 #include "base/pattern.h"
 
 #define SECONDS_A_DAY (24 * 60 * 60)
+#define DATE_LENGTH strlen("YYYY-MM-DD")
+
+GDateTime *time_parse(const char *text)
+{
+	g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+	g_autofree char *whole =
+		g_strconcat(text, slice_of(text).len == DATE_LENGTH ? "T00:00:00" : "", NULL);
+
+	return text ? g_date_time_new_from_iso8601(whole, utc) : NULL;
+}
 
 long day_of(struct slice text)
 {
-	size_t len = strlen("YYYY-MM-DD");
+	g_autofree char *date = text.len < DATE_LENGTH ? NULL : g_strndup(text.ptr, DATE_LENGTH);
+	g_autoptr(GDateTime) time = time_parse(date);
 
-	if (text.len < len)
-		return NO_DAY;
-	g_autofree char *midnight = g_strdup_printf("%.*sT00:00:00Z", (int)len, text.ptr);
-	g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(midnight, NULL);
 	return time ? g_date_time_to_unix(time) / SECONDS_A_DAY : NO_DAY;
 }
 

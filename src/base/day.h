@@ -5,6 +5,9 @@
 
 #define NO_DAY G_MINLONG
 
+/* ISO 8601, or a date alone; UTC unless it names a zone. NULL for anything else, and for NULL. */
+GDateTime *time_parse(const char *text);
+
 /* Of text that begins with YYYY-MM-DD; else NO_DAY. */
 long day_of(struct slice text);
 long day_at(gint64 unix_time);

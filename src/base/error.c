@@ -20,12 +20,6 @@ static void agentera_error_private_clear(struct position *where G_GNUC_UNUSED)
 
 G_DEFINE_EXTENDED_ERROR(AgenteraError, agentera_error)
 
-#define FORMAT_INTO(name, format)                                                                  \
-	va_list arguments;                                                                         \
-	va_start(arguments, format);                                                               \
-	g_autofree char *(name) = g_strdup_vprintf(format, arguments);                             \
-	va_end(arguments)
-
 bool error_refuse(GError **err, const char *format, ...)
 {
 	FORMAT_INTO(message, format);

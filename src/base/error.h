@@ -12,6 +12,13 @@ enum error_code {
 	ERROR_FATAL,   /* git or the system failed; exit 128, like any other domain */
 };
 
+/* In a function like printf: declares `name`, the text that `format` and the arguments give. */
+#define FORMAT_INTO(name, format)                                                                  \
+	va_list arguments;                                                                         \
+	va_start(arguments, format);                                                               \
+	g_autofree char *(name) = g_strdup_vprintf(format, arguments);                             \
+	va_end(arguments)
+
 /* These set `err` and return false, so that a caller can return them. */
 bool error_refuse(GError **err, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool error_fatal(GError **err, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -30,16 +30,13 @@ struct finding *findings_add(GPtrArray *findings, const struct rule *rule, const
 			     struct position where, const char *format, ...)
 {
 	struct finding *finding = g_new(struct finding, 1);
-	va_list arguments;
+	FORMAT_INTO(message, format);
 
-	va_start(arguments, format);
-	char *message = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
 	*finding = (struct finding){ .rule = rule,
 				     .level = rule->level,
 				     .path = g_strdup(path),
 				     .where = { MAX(where.line, 1), MAX(where.column, 1) },
-				     .message = message,
+				     .message = g_strdup(message),
 				     .topic = hash_without_digits(message) };
 	g_ptr_array_add(findings, finding);
 	return finding;
@@ -47,12 +44,10 @@ struct finding *findings_add(GPtrArray *findings, const struct rule *rule, const
 
 void finding_hint(struct finding *finding, const char *format, ...)
 {
-	va_list arguments;
+	FORMAT_INTO(hint, format);
 
 	g_free(finding->hint);
-	va_start(arguments, format);
-	finding->hint = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
+	finding->hint = g_steal_pointer(&hint);
 }
 
 void findings_remove_if(GPtrArray *findings, bool (*goes)(const struct finding *, void *data),

@@ -69,6 +69,21 @@ char *json_print(const cJSON *value)
 	return g_string_free(g_string_append(safe, done), FALSE);
 }
 
+cJSON *json_of(const char *const pairs[][2])
+{
+	cJSON *object = cJSON_CreateObject();
+
+	for (; (*pairs)[0]; pairs++)
+		json_add_optional(object, (*pairs)[0], (*pairs)[1]);
+	return object;
+}
+
+void json_append_text(cJSON *array, const char *text)
+{
+	if (text)
+		cJSON_AddItemToArray(array, cJSON_CreateString(text));
+}
+
 void json_add_slice(cJSON *object, const char *key, struct slice text)
 {
 	g_autofree char *string = slice_dup(text);

@@ -7,6 +7,15 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
+/* Runs over the items of an array or the members of an object; over nothing for any other value. */
+#define for_each_json(item, collection)                                                            \
+	for (cJSON *item = json_first(collection); item; item = item->next)
+
+static inline cJSON *json_first(const cJSON *collection)
+{
+	return collection ? collection->child : NULL;
+}
+
 /* In these lookups `object` may be of any type, or NULL. They give NULL for what is not there. */
 static inline cJSON *json_member(const cJSON *object, const char *key)
 {
@@ -30,6 +39,13 @@ double json_number(const cJSON *value);
 cJSON *json_parse(struct slice text);
 /* On one line, in valid UTF-8, with each character escaped that a terminal would obey. */
 char *json_print(const cJSON *value);
+
+/* A new object of strings: JSON_OF({ "id", id }, { "path", path }). A NULL text is left out. */
+#define JSON_OF(...) json_of((const char *const[][2]){ __VA_ARGS__, { 0 } })
+cJSON *json_of(const char *const pairs[][2]);
+
+/* To an array; nothing for NULL. */
+void json_append_text(cJSON *array, const char *text);
 
 void json_add_slice(cJSON *object, const char *key, struct slice text);
 /* Null for NULL. */

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/terminal.h"
 
 #define DIVIDER_WIDTH 72
@@ -50,13 +51,10 @@ static void put_space(struct page *page)
 
 void page_add(struct page *page, enum ink ink, const char *format, ...)
 {
-	va_list arguments;
+	FORMAT_INTO(text, format);
 
 	if (page->cut)
 		return;
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
 
 	if (*text == ' ')
 		put_space(page);

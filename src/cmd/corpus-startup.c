@@ -1,7 +1,5 @@
 #include "base/file.h"
 #include "cmd/corpus.h"
-#include "features/corpus/moment.h"
-#include "features/corpus/runtime.h"
 #include "features/corpus/startup.h"
 
 static const char *setting(const char *variable)
@@ -34,7 +32,7 @@ static bool make_absolute(char **path, const char *variable, GError **err)
 	       error_refuse(err, "'%s' in %s is not an absolute path", given, variable);
 }
 
-static bool settle_roots(char ***roots, GError **err)
+static bool choose_roots(char ***roots, GError **err)
 {
 	const char *variable = *roots ? NULL : "AGENTERA_BENCH_PROJECT_ROOTS";
 
@@ -59,7 +57,7 @@ static bool stays_uncommitted(const char *folder, GError **err)
 	return error_hint(err, "choose a folder outside it, or one that git ignores");
 }
 
-static bool settle_folder(char **folder, GError **err)
+static bool choose_folder(char **folder, GError **err)
 {
 	const char *variable = "AGENTERA_BENCH_OUTPUT_DIR";
 	bool from_variable = !*folder && setting(variable);
@@ -117,7 +115,7 @@ int cmd_corpus_startup(char **argv)
 		return cli_usage(&syntax, "'%s' is not a date or a time in ISO 8601", since);
 	fall_back(&named, "AGENTERA_BENCH_RUNTIME_STORES", ",");
 	g_autoptr(GPtrArray) stores = stores_find(named, &err);
-	if (!stores || !settle_roots(&roots, &err) || !settle_folder(&folder, &err))
+	if (!stores || !choose_roots(&roots, &err) || !choose_folder(&folder, &err))
 		return cli_fail(err);
 	const struct benchmark benchmark = { .stores = stores,
 					     .roots = roots,

@@ -1,12 +1,8 @@
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
-#include "base/json.h"
 #include "cmd/corpus.h"
 #include "features/corpus/extract.h"
 #include "features/corpus/outfile.h"
-#include "features/corpus/runtime.h"
 #include "features/corpus/verify.h"
 
 /* The folders that the user named, made absolute, and the project that we stand in. */
@@ -28,34 +24,26 @@ static char **project_folders(char **named, GError **err)
 	return g_strv_builder_end(folders);
 }
 
-static cJSON *extract_to_stdout(struct extraction *extraction, GError **err)
-{
-	g_autoptr(cJSON) metadata = corpus_extract(extraction, stdout, err);
-
-	if (!metadata || (!fflush(stdout) && !ferror(stdout)) || errno == EPIPE)
-		return g_steal_pointer(&metadata);
-	error_errno(err, "cannot write the corpus");
-	return NULL;
-}
-
 static cJSON *extract_to(const char *path, struct extraction *extraction, GError **err)
 {
-	if (!strcmp(path, "-"))
-		return extract_to_stdout(extraction, err);
-	g_autoptr(Outfile) file = outfile_open(path, err);
-	g_autoptr(cJSON) metadata = file ? corpus_extract(extraction, file->stream, err) : NULL;
-	return metadata && outfile_commit(file, err) ? g_steal_pointer(&metadata) : NULL;
+	g_autoptr(Outfile) file = NULL;
+
+	if (strcmp(path, "-") && !(file = outfile_open(path, err)))
+		return NULL;
+	g_autoptr(cJSON) metadata = corpus_extract(extraction, file ? file->stream : stdout);
+	bool written = file ? outfile_commit(file, err)
+			    : (!fflush(stdout) && !ferror(stdout)) || errno == EPIPE ||
+				       error_errno(err, "cannot write the corpus");
+	return written ? g_steal_pointer(&metadata) : NULL;
 }
 
 static void print_extraction(const char *path, const cJSON *metadata, size_t masked)
 {
-	const cJSON *item;
-
 	cli_print("wrote %.0f records to %s\n  from",
 		  json_member(metadata, "total_records")->valuedouble, path);
-	cJSON_ArrayForEach(item, json_member(metadata, "runtimes"))
+	for_each_json(item, json_member(metadata, "runtimes"))
 		cli_print(" %s%s", item->valuestring, item->next ? "," : "\n");
-	cJSON_ArrayForEach(item, json_member(metadata, "families"))
+	for_each_json(item, json_member(metadata, "families"))
 		cli_print("  %-22s %8.0f  %s\n", item->string,
 			  json_member(item, "count")->valuedouble, json_string(item, "status"));
 	if (masked)
@@ -80,7 +68,6 @@ static int extract(char **argv)
 	const struct syntax syntax = { "corpus extract [-o <file>] [<options>]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-	const cJSON *fault;
 
 	if (!operands)
 		return EXIT_USAGE;
@@ -94,7 +81,7 @@ static int extract(char **argv)
 	g_autoptr(cJSON) metadata = folders ? extract_to(path, &extraction, &err) : NULL;
 	if (!metadata)
 		return cli_fail(err);
-	cJSON_ArrayForEach(fault, json_member(metadata, "errors"))
+	for_each_json(fault, json_member(metadata, "errors"))
 		cli_tell("warning: %s\n", fault->valuestring);
 	if (!strcmp(path, "-"))
 		return 0;
@@ -107,65 +94,43 @@ static int extract(char **argv)
 	return 0;
 }
 
-static struct corpus_verdict *verify_file(const char *path, GError **err)
+static cJSON *verify_file(const char *path, GPtrArray *findings, GError **err)
 {
 	if (!strcmp(path, "-"))
-		return corpus_verify(STDIN_FILENO, "<stdin>", err);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0) {
+		return corpus_verify(stdin, "<stdin>", findings, err);
+	FILE *stream = fopen(path, "re");
+	if (!stream) {
 		bool absent = errno == ENOENT;
 		error_errno(err, "cannot open '%s'", path);
 		if (absent)
 			error_hint(err, "'git agentera corpus extract' writes a corpus");
 		return NULL;
 	}
-	struct corpus_verdict *verdict = corpus_verify(fd, path, err);
-	close(fd);
-	return verdict;
+	cJSON *report = corpus_verify(stream, path, findings, err);
+	fclose(stream);
+	return report;
 }
 
-static cJSON *verdict_to_json(const struct corpus_verdict *verdict)
+static void print_check(const cJSON *report, const GPtrArray *findings)
 {
-	struct coverage coverage = family_coverage(verdict->counts);
-	cJSON *json = cJSON_CreateObject();
+	g_autofree char *text = findings_format(findings, LEVEL_WARNING);
+	const cJSON *cap = json_member(report, "confidence_cap");
+	int errors = json_member(report, "errors")->valueint;
+	int untold = errors + json_member(report, "warnings")->valueint - (int)findings->len;
 
-	cJSON_AddBoolToObject(json, "valid", !verdict->errors);
-	json_add_count(json, "errors", verdict->errors);
-	json_add_count(json, "warnings", verdict->warnings);
-	cJSON_AddItemToObject(json, "findings", findings_to_json(verdict->findings));
-	json_add_count(json, "total_records", verdict->records);
-	cJSON_AddStringToObject(json, "mode", coverage.mode);
-	if (coverage.confidence_cap)
-		cJSON_AddNumberToObject(json, "confidence_cap", coverage.confidence_cap);
-	cJSON *counts = cJSON_AddObjectToObject(json, "families");
-	cJSON *absent = cJSON_AddArrayToObject(json, "absent_families");
-	for (enum family_id family = 0; family < FAMILY_COUNT; family++) {
-		json_add_count(counts, family_names[family], verdict->counts[family]);
-		if (!verdict->counts[family])
-			cJSON_AddItemToArray(absent, cJSON_CreateString(family_names[family]));
-	}
-	return json;
-}
-
-static void print_verdict(const struct corpus_verdict *verdict)
-{
-	struct coverage coverage = family_coverage(verdict->counts);
-	g_autofree char *findings = findings_format(verdict->findings, LEVEL_WARNING);
-	size_t untold = verdict->errors + verdict->warnings - verdict->findings->len;
-
-	cli_print("%s", findings);
+	cli_print("%s", text);
 	if (untold)
-		cli_print("and %zu more\n", untold);
-	if (verdict->errors)
+		cli_print("and %d more\n", untold);
+	if (errors)
 		return;
-	cli_print("valid: %zu records, coverage %s\n", verdict->records, coverage.mode);
-	for (enum family_id family = 0; family < FAMILY_COUNT; family++)
-		if (!verdict->counts[family])
-			cli_print("  absent: %s\n", family_names[family]);
-	if (coverage.confidence_cap)
+	cli_print("valid: %d records, coverage %s\n",
+		  json_member(report, "total_records")->valueint, json_string(report, "mode"));
+	for_each_json(family, json_member(report, "absent_families"))
+		cli_print("  absent: %s\n", family->valuestring);
+	if (cap)
 		cli_print("  with no instructions, a profile's confidence is at most %d\n",
-			  coverage.confidence_cap);
-	else if (!strcmp(coverage.mode, "minimal"))
+			  cap->valueint);
+	else if (json_member_is(report, "mode", "minimal"))
 		cli_print("  this shows the tools in use, and is not enough for a profile\n");
 }
 
@@ -180,15 +145,15 @@ static int check(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	g_autoptr(CorpusVerdict) verdict = verify_file(*operands ? *operands : usual, &err);
-	if (!verdict)
+	g_autoptr(GPtrArray) findings = findings_new();
+	g_autoptr(cJSON) report = verify_file(*operands ? *operands : usual, findings, &err);
+	if (!report)
 		return cli_fail(err);
-	g_autoptr(cJSON) result = json ? verdict_to_json(verdict) : NULL;
-	if (result)
-		cli_print_json(result);
+	if (json)
+		cli_print_json(report);
 	else
-		print_verdict(verdict);
-	return verdict->errors ? EXIT_REFUSED : 0;
+		print_check(report, findings);
+	return findings_count(findings, LEVEL_ERROR) ? EXIT_REFUSED : 0;
 }
 
 int cmd_corpus(char **argv)

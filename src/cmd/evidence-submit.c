@@ -146,7 +146,6 @@ static void add_measure(const Request *request, cJSON *fields)
 
 static cJSON *compose(const struct repo *repo, const Request *request, GError **err)
 {
-
 	char *const *text = request->text;
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
 

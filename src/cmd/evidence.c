@@ -30,17 +30,15 @@ static void print_item(const cJSON *item)
 
 void evidence_print_items(const char *heading, const cJSON *items)
 {
-	const cJSON *item;
-
 	if (items->child)
 		cli_print("%s\n", heading);
-	cJSON_ArrayForEach(item, items)
+	for_each_json(item, items)
 		print_item(item);
 }
 
 static void print_inventory(const cJSON *all)
 {
-	const cJSON *pending = json_member(all, "pending"), *card;
+	const cJSON *pending = json_member(all, "pending");
 	const cJSON *cards = json_member(all, "cards");
 
 	evidence_print_items("Pending", pending);
@@ -48,7 +46,7 @@ static void print_inventory(const cJSON *all)
 		cli_print("%sCards\n", pending->child ? "\n" : "");
 	else if (!pending->child)
 		cli_print("No evidence\n");
-	cJSON_ArrayForEach(card, cards) {
+	for_each_json(card, cards) {
 		const char *letter = json_string(card, "class"),
 			   *reason = json_string(card, "reason");
 		cli_print("  %s  %-11s  %s%s%s\n", letter ? letter : "-",
@@ -90,7 +88,7 @@ static bool draw_up_rejection(struct change *change, void *names, GError **err)
 	for (char **name = names; *name; name++) {
 		if (!evidence_reject(change->transaction, *name, err))
 			return false;
-		cJSON_AddItemToArray(rejected, cJSON_CreateString(*name));
+		json_append_text(rejected, *name);
 		g_string_append_printf(change->said, "Rejected %s\n", *name);
 	}
 	return true;
@@ -167,15 +165,13 @@ static int observe(char **argv)
 /* Takes over `remarks`, which is NULL if the pass failed. */
 static bool report_pass(struct change *change, cJSON *remarks)
 {
-	const cJSON *remark;
-
 	if (!remarks)
 		return false;
 	cJSON_AddItemToObject(change->result, "changes", remarks);
 	remarks_write(remarks, change->said);
 	if (!remarks->child)
 		g_string_assign(change->said, "Nothing to change\n");
-	cJSON_ArrayForEach(remark, remarks)
+	for_each_json(remark, remarks)
 		if (json_member_is(remark, "action", "stale"))
 			change->status = EXIT_REFUSED;
 	if (change->status)

@@ -60,7 +60,7 @@ static cJSON *compose_fields(const Request *request, struct snapshot *files, GEr
 			learnings ? learnings_find(learnings, *name, err) : NULL;
 		if (!older)
 			return NULL;
-		cJSON_AddItemToArray(ids, cJSON_CreateString(older->id));
+		json_append_text(ids, older->id);
 	}
 	return g_steal_pointer(&fields);
 }

@@ -28,7 +28,7 @@ static cJSON *profile_to_json(const struct profile *profile, const char *path)
 	for_each_ptr(const struct habit, habit, profile->habits)
 		cJSON_AddItemToArray(lists[habit->weight], habit_to_json(habit));
 	for_each_ptr(const char, title, profile->tensions)
-		cJSON_AddItemToArray(tensions, cJSON_CreateString(title));
+		json_append_text(tensions, title);
 	return json;
 }
 

@@ -3,6 +3,8 @@ libagentera_a_SOURCES += \
 	src/format/json/edit.h \
 	src/format/json/lines.c \
 	src/format/json/lines.h \
+	src/format/json/schema.c \
+	src/format/json/schema.h \
 	src/format/libgit2.c \
 	src/format/libgit2.h \
 	src/format/lines.c \

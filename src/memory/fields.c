@@ -10,7 +10,6 @@ char *field_text(const cJSON *value)
 static guint64 hash_of(const cJSON *value)
 {
 	guint64 hash = cJSON_IsObject(value) + 2 * cJSON_IsArray(value);
-	const cJSON *member;
 
 	if (!value || cJSON_IsNull(value))
 		return 0;
@@ -20,7 +19,7 @@ static guint64 hash_of(const cJSON *value)
 			hash = hash_combine(hash, slice_hash(word));
 		return hash;
 	}
-	cJSON_ArrayForEach(member, value)
+	for_each_json(member, value)
 		if (cJSON_IsArray(value))
 			hash = hash_combine(hash, hash_of(member));
 		else if (!cJSON_IsNull(member))
@@ -67,15 +66,14 @@ static void compare_objects(GPtrArray *changes, const char *name, const cJSON *b
 			    const cJSON *after)
 {
 	g_autoptr(GHashTable) unmet = g_hash_table_new(g_str_hash, g_str_equal);
-	cJSON *member;
 
-	cJSON_ArrayForEach(member, before)
+	for_each_json(member, before)
 		g_hash_table_insert(unmet, member->string, member);
-	cJSON_ArrayForEach(member, after) {
+	for_each_json(member, after) {
 		compare_member(changes, name, g_hash_table_lookup(unmet, member->string), member);
 		g_hash_table_remove(unmet, member->string);
 	}
-	cJSON_ArrayForEach(member, before)
+	for_each_json(member, before)
 		if (g_hash_table_remove(unmet, member->string))
 			compare_member(changes, name, member, NULL);
 }

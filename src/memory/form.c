@@ -111,13 +111,11 @@ bool form_put(cJSON *object, const char *const *keys, cJSON *value, GError **err
 
 static void tidy_value(cJSON *value, const struct field *field)
 {
-	cJSON *item;
-
 	if (field->type == FIELD_ENUM && cJSON_IsString(value)) {
 		g_autoptr(cJSON) plain = form_value(field, value->valuestring);
 		cJSON_SetValuestring(value, plain->valuestring);
 	} else if (cJSON_IsArray(value)) {
-		cJSON_ArrayForEach(item, value)
+		for_each_json(item, value)
 			form_tidy(item, field->fields);
 	} else {
 		form_tidy(value, field->fields);

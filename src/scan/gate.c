@@ -3,7 +3,6 @@
 static bool admit(const cJSON *value, const char *name, enum scan_class classes, GError **err)
 {
 	const char *text = cJSON_GetStringValue(value);
-	const cJSON *member;
 	struct scan_hit hit;
 
 	if (text && !g_utf8_validate(text, -1, NULL))
@@ -11,7 +10,7 @@ static bool admit(const cJSON *value, const char *name, enum scan_class classes,
 	if (text && scan_first(slice_of(text), classes, &hit))
 		return error_refuse(err, "'%s' holds %s, at character %ld [%s]", name, hit.what,
 				    g_utf8_strlen(text, (gssize)hit.start) + 1, hit.category);
-	cJSON_ArrayForEach(member, value)
+	for_each_json(member, value)
 		if (!admit(member, name, classes, err))
 			return false;
 	return true;
@@ -19,9 +18,7 @@ static bool admit(const cJSON *value, const char *name, enum scan_class classes,
 
 bool gate_admit(const cJSON *fields, enum scan_class classes, GError **err)
 {
-	const cJSON *field;
-
-	cJSON_ArrayForEach(field, fields) {
+	for_each_json(field, fields) {
 		bool fit_to_print = !scan_first(slice_of(field->string), classes, NULL);
 		if (!admit(field, fit_to_print ? field->string : "a field", classes, err))
 			return false;

@@ -1,4 +1,5 @@
 /* A document and its entries, against their schema. */
+#include "base/day.h"
 #include "base/pattern.h"
 #include "check/file.h"
 #include "memory/schema.h"
@@ -59,15 +60,11 @@ static bool is_date(const char *text)
 {
 	static struct pattern date = {
 		.source =
-			"^(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ Tt]+(?:[01]?\\d|2[0-3]):[0-5]\\d"
+			"^\\d{4}-\\d\\d-\\d\\d(?:[ Tt]+(?:[01]?\\d|2[0-3]):[0-5]\\d"
 			"(?::[0-6]\\d(?:\\.\\d+)?)? ?(?:[A-Z]{1,5}|[-+]\\d\\d?(?::?\\d\\d)?)?)?\\s*$"
 	};
-	struct match match;
 
-	return pattern_find(&date, slice_of(text), 0, &match) &&
-	       g_date_valid_dmy((GDateDay)strtol(match.group[3].ptr, NULL, 10),
-				(GDateMonth)strtol(match.group[2].ptr, NULL, 10),
-				(GDateYear)strtol(match.group[1].ptr, NULL, 10));
+	return pattern_matches(&date, slice_of(text)) && day_of(slice_of(text)) != NO_DAY;
 }
 
 /* Among entities, plans and tasks have more statuses. */

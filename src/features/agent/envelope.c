@@ -1,25 +1,12 @@
 #include "features/agent/envelope.h"
 
-#include <math.h>
-
 #include "format/json/edit.h"
+#include "format/json/schema.h"
 
 enum { BODY_ITEMS = 40, BODY_CHARACTERS = 12000 };
 
 static const struct rule envelope_rule = { "envelope", LEVEL_ERROR, NULL,
 					   "'git help agentera-report' gives the keys" };
-
-enum value_type { TEXT, LINE, CHOICE, FLAG, COUNT, OBJECT, ANYTHING };
-
-/* Rows end with a NULL name. */
-struct key {
-	const char *name;
-	enum value_type type;
-	bool required, list;
-	long longest; /* in characters; 0 for no limit */
-	const char *const *choices;
-	const struct key *keys; /* of an object */
-};
 
 /* clang-format off */
 static const struct status {
@@ -33,49 +20,49 @@ static const struct status {
 	{ "CHECKPOINT", "resume", ARGS("done", "remaining", "generation") },
 };
 
-static const struct key envelope_keys[] = {
-	{ "status", CHOICE, .required = true,
+static const struct json_field envelope_keys[] = {
+	{ "status", JSON_TEXT,
 	  .choices = ARGS("DONE", "DONE_WITH_CONCERNS", "NEEDS_CONTEXT", "BLOCKED", "CHECKPOINT") },
-	{ "summary", TEXT, .required = true },
-	{ "evidence", TEXT, .list = true },
-	{ "concerns", TEXT, .list = true },
-	{ "blocking_question", .type = TEXT },
-	{ "blocking_reason", .type = TEXT },
-	{ "next_action", .type = TEXT },
-	{ "done", TEXT, .list = true },
-	{ "remaining", TEXT, .list = true },
-	{ "generation", .type = COUNT },
-	{ "assumptions", ANYTHING, .list = true },
-	{ "ownership_class", CHOICE,
+	{ "summary", .type = JSON_TEXT },
+	{ "evidence", JSON_TEXT, .optional = true, .list = true },
+	{ "concerns", JSON_TEXT, .optional = true, .list = true },
+	{ "blocking_question", JSON_TEXT, .optional = true },
+	{ "blocking_reason", JSON_TEXT, .optional = true },
+	{ "next_action", JSON_TEXT, .optional = true },
+	{ "done", JSON_TEXT, .optional = true, .list = true },
+	{ "remaining", JSON_TEXT, .optional = true, .list = true },
+	{ "generation", JSON_COUNT, .optional = true, .least = 1 },
+	{ "assumptions", JSON_ANY, .optional = true, .list = true },
+	{ "ownership_class", JSON_TEXT, .optional = true,
 	  .choices = ARGS("deterministic", "reversible-technical", "contested-technical",
 			  "critical-technical", "product-owned", "business-owned",
 			  "destructive-owned", "spend-exhaustion") },
 	{ 0 },
 };
 
-static const struct key budget_keys[] = {
-	{ "budget_hit", FLAG, .required = true },
-	{ "found", LINE, .required = true, .list = true, .longest = 200 },
-	{ "remaining", TEXT, .required = true },
-	{ "suggested_next_rung", CHOICE, .required = true,
+static const struct json_field budget_keys[] = {
+	{ "budget_hit", .type = JSON_FLAG },
+	{ "found", JSON_LINE, .list = true, .longest = 200 },
+	{ "remaining", .type = JSON_TEXT },
+	{ "suggested_next_rung", JSON_TEXT,
 	  .choices = ARGS("primitive", "higher-tier-subagent", "in-session") },
 	{ 0 },
 };
 
-static const struct key finding_keys[] = {
-	{ "title", TEXT, .required = true, .longest = 240 },
-	{ "evidence_refs", LINE, .list = true },
-	{ "mutating", .type = FLAG },
+static const struct json_field finding_keys[] = {
+	{ "title", JSON_TEXT, .longest = 240 },
+	{ "evidence_refs", JSON_LINE, .optional = true, .list = true },
+	{ "mutating", JSON_FLAG, .optional = true },
 	{ 0 },
 };
 
-static const struct key body_keys[] = {
-	{ "summary", TEXT, .required = true, .longest = 2000 },
-	{ "handoff", TEXT, .required = true, .longest = 240 },
-	{ "confidence", CHOICE, .required = true, .choices = ARGS("low", "medium", "high") },
-	{ "findings", OBJECT, .required = true, .list = true, .keys = finding_keys },
-	{ "risks", TEXT, .required = true, .list = true, .longest = 240 },
-	{ "artifact_paths", LINE, .list = true, .longest = 200 },
+static const struct json_field body_keys[] = {
+	{ "summary", JSON_TEXT, .longest = 2000 },
+	{ "handoff", JSON_TEXT, .longest = 240 },
+	{ "confidence", JSON_TEXT, .choices = ARGS("low", "medium", "high") },
+	{ "findings", JSON_OBJECT, .list = true, .fields = finding_keys },
+	{ "risks", JSON_TEXT, .list = true, .longest = 240 },
+	{ "artifact_paths", JSON_LINE, .optional = true, .list = true, .longest = 200 },
 	{ 0 },
 };
 /* clang-format on */
@@ -90,78 +77,14 @@ struct reading {
 	findings_add((reading)->findings, &envelope_rule, (reading)->path, (struct position){ 0 }, \
 		     __VA_ARGS__)
 
-/* What the value should have been, or NULL if it is that. */
-static char *expectation(const struct key *key, const cJSON *value)
+static void check_object(struct reading *reading, const struct json_field *keys,
+			 const cJSON *object)
 {
-	const char *text = cJSON_GetStringValue(value);
-	double number = json_number(value);
+	g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
 
-	if (key->type == CHOICE)
-		return text && g_strv_contains(key->choices, text)
-			       ? NULL
-			       : g_strjoinv(" | ", (char **)key->choices);
-	if (key->type == FLAG)
-		return cJSON_IsBool(value) ? NULL : g_strdup("true or false");
-	if (key->type == COUNT)
-		return number >= 1 && number == floor(number) ? NULL
-							      : g_strdup("a whole number from 1");
-	if (key->type == OBJECT)
-		return cJSON_IsObject(value) ? NULL : g_strdup("an object");
-	if (key->type == ANYTHING)
-		return NULL;
-	if (!slice_trim(slice_of(text)).len)
-		return g_strdup("a string that is not empty");
-	if (key->type == LINE && strpbrk(text, "\r\n"))
-		return g_strdup("one line");
-	if (key->longest && g_utf8_strlen(text, -1) > key->longest)
-		return g_strdup_printf("at most %ld characters", key->longest);
-	return NULL;
-}
-
-static void check_object(struct reading *reading, const struct key *keys, const cJSON *object);
-
-static void check_value(struct reading *reading, const struct key *key, const cJSON *value)
-{
-	g_autofree char *expected = expectation(key, value);
-
-	if (expected)
-		FAULT(reading, "%s'%s' must be %s", key->list ? "each item of " : "", key->name,
-		      expected);
-	else if (key->keys)
-		check_object(reading, key->keys, value);
-}
-
-static void check_list(struct reading *reading, const struct key *key, const cJSON *list)
-{
-	const cJSON *item;
-
-	if (!cJSON_IsArray(list))
-		FAULT(reading, "'%s' must be a list", key->name);
-	else if (cJSON_GetArraySize(list) > reading->most_items)
-		FAULT(reading, "'%s' has more than %d items", key->name, reading->most_items);
-	else
-		cJSON_ArrayForEach(item, list)
-			check_value(reading, key, item);
-}
-
-static void check_object(struct reading *reading, const struct key *keys, const cJSON *object)
-{
-	const cJSON *value;
-
-	cJSON_ArrayForEach(value, object) {
-		const struct key *key = keys;
-		while (key->name && strcmp(key->name, value->string))
-			key++;
-		if (!key->name)
-			FAULT(reading, "'%s' is not a known key", value->string);
-		else if (json_member(object, key->name) != value)
-			FAULT(reading, "'%s' is given twice", key->name);
-		else
-			(key->list ? check_list : check_value)(reading, key, value);
-	}
-	for (const struct key *key = keys; key->name; key++)
-		if (key->required && !json_member(object, key->name))
-			FAULT(reading, "'%s' is missing", key->name);
+	json_check(&(struct json_check){ true, reading->most_items, faults }, "", object, keys);
+	for_each_ptr(const char, fault, faults)
+		FAULT(reading, "%s", fault);
 }
 
 static cJSON *read_object(struct reading *reading, struct slice text)

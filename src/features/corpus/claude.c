@@ -17,9 +17,9 @@ static bool read_session_line(struct reader *reader, const cJSON *line)
 	reader_enter(reader, json_string(line, "cwd"));
 	reader_set_time(reader, moment_in(line, "timestamp"));
 	reader->now.delegated = cJSON_IsTrue(json_member(line, "isSidechain"));
-	if (!reader->now.project) {
+	if (!reader->now.workspace) {
 		g_autofree char *alias = reader_folder_name(reader, 1);
-		reader->now.project = projects_called(reader->projects, alias);
+		reader_enter_alias(reader, alias);
 	}
 	/* A session that is resumed starts with copies of the old lines, under their old ids. */
 	if (uuid && g_uuid_string_is_valid(uuid))
@@ -29,21 +29,11 @@ static bool read_session_line(struct reader *reader, const cJSON *line)
 	return true;
 }
 
-static void read_session(struct reader *reader)
-{
-	reader_read_lines(reader, read_session_line);
-}
-
 static bool read_history_line(struct reader *reader, const cJSON *line)
 {
 	reader_begin_session(reader, json_string(line, "sessionId"));
 	reader_enter(reader, json_string(line, "project"));
 	return reader_recall(reader, json_string(line, "display"), moment_in(line, "timestamp"));
-}
-
-static void read_history(struct reader *reader)
-{
-	reader_read_lines(reader, read_history_line);
 }
 
 static void read_memory(struct reader *reader)
@@ -52,10 +42,18 @@ static void read_memory(struct reader *reader)
 		reader->path, (size_t)(g_strrstr(reader->path, "/memory/") - reader->path));
 	g_autofree char *alias = g_path_get_basename(folder);
 
-	reader->now.project = projects_called(reader->projects, alias);
+	reader_enter_alias(reader, alias);
 	reader_set_key(reader, "%s", reader->path);
 	reader_emit(reader, (struct event){ .kind = EVENT_MEMORY, .text = reader->path });
 }
+
+/* Sessions come first, because they tell where the workspaces are. */
+static const struct store_format formats[] = {
+	{ "*.jsonl", FAMILY_TURNS, NULL, read_session_line },
+	{ "*/history.jsonl", FAMILY_HISTORY, NULL, read_history_line },
+	{ "*/projects/*/memory/*.md", FAMILY_INSTRUCTIONS, read_memory, NULL },
+	{ 0 },
+};
 
 const struct corpus_runtime claude_runtime = {
 	.name = "claude-code",
@@ -63,18 +61,6 @@ const struct corpus_runtime claude_runtime = {
 	.variable = "CLAUDE_CONFIG_DIR",
 	.home = ".claude",
 	.places = ARGS("projects", "history.jsonl"),
-	.instructions =
-		(const struct document_kind[]){
-			{ "CLAUDE.md", "claude_md" },
-			{ "rules/*.md", "claude_rule" },
-			{ 0 },
-		},
-	.formats =
-		(const struct store_format[]){
-			{ "*/history.jsonl", FAMILY_HISTORY, read_history },
-			{ "*.jsonl", FAMILY_TURNS, read_session },
-			{ "*/projects/*/memory/*.md", FAMILY_INSTRUCTIONS, read_memory },
-			{ 0 },
-		},
+	.formats = formats,
 	.keeps_history = true,
 };

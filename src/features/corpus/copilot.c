@@ -35,38 +35,33 @@ static bool read_event(struct reader *reader, const cJSON *event)
 	return json_member(event, "type");
 }
 
-static void read_events(struct reader *reader)
+static void name_session(struct reader *reader)
 {
 	g_autofree char *folder = reader_folder_name(reader, 1);
 
 	/* Early versions named the file after the session, later ones its folder. */
 	if (!strcmp(reader->stem, "events"))
 		reader_name_session(reader, folder);
-	reader_read_lines(reader, read_event);
 }
 
-static void read_turns(struct reader *reader, sqlite3 *database, GError **err)
+#define TURNS                                                                                      \
+	"SELECT turn_index, timestamp, user_message, assistant_response FROM turns"                \
+	" WHERE session_id = ? ORDER BY turn_index"
+
+static void read_index(struct reader *reader)
 {
 	g_autoptr(sqlite3_stmt) sessions =
-		query_new(database, "SELECT id, cwd FROM sessions ORDER BY id", err);
-	g_autoptr(sqlite3_stmt) turns =
-		!sessions
-			? NULL
-			: query_new(
-				  database,
-				  "SELECT turn_index, timestamp, user_message, assistant_response FROM turns"
-				  " WHERE session_id = ? ORDER BY turn_index",
-				  err);
+		query_new(reader->database, "SELECT id, cwd FROM sessions ORDER BY id", NULL);
 
-	while (!*err && query_next(sessions, err)) {
+	while (query_next(reader->database, sessions)) {
 		const char *id = query_text(sessions, 0);
-		if (!id || g_hash_table_contains(reader->sessions, id))
+		if (g_hash_table_contains(reader->sessions, id))
 			continue;
+		g_autoptr(sqlite3_stmt) turns = query_new(reader->database, TURNS, id);
 		reader_begin_session(reader, id);
 		reader_enter(reader, query_text(sessions, 1));
-		for (query_bind_text(turns, id); query_next(turns, err);) {
-			reader_set_key(reader, "%s turn %" G_GINT64_FORMAT, id,
-				       query_number(turns, 0));
+		while (query_next(reader->database, turns)) {
+			reader_set_key(reader, "%s turn %d", id, atoi(query_text(turns, 0)));
 			reader_set_time(reader, moment_parse(query_text(turns, 1)));
 			reader_say(reader, EVENT_USER, query_text(turns, 2));
 			reader_say(reader, EVENT_ASSISTANT, query_text(turns, 3));
@@ -74,10 +69,12 @@ static void read_turns(struct reader *reader, sqlite3 *database, GError **err)
 	}
 }
 
-static void read_index(struct reader *reader)
-{
-	reader_read_database(reader, read_turns);
-}
+static const struct store_format formats[] = {
+	{ "*/events.jsonl", FAMILY_TURNS, name_session, read_event },
+	{ "*/session-state/" ANY_UUID ".jsonl", FAMILY_TURNS, NULL, read_event },
+	{ "*/session-store.db", FAMILY_TURNS, read_index, NULL },
+	{ 0 },
+};
 
 const struct corpus_runtime copilot_runtime = {
 	.name = "github-copilot",
@@ -85,16 +82,5 @@ const struct corpus_runtime copilot_runtime = {
 	.variable = "COPILOT_HOME",
 	.home = ".copilot",
 	.places = ARGS("session-state", "session-store.db"),
-	.instructions =
-		(const struct document_kind[]){
-			{ "copilot-instructions.md", "copilot_instructions" },
-			{ 0 },
-		},
-	.formats =
-		(const struct store_format[]){
-			{ "*/events.jsonl", FAMILY_TURNS, read_events },
-			{ "*/session-state/" ANY_UUID ".jsonl", FAMILY_TURNS, read_events },
-			{ "*/session-store.db", FAMILY_TURNS, read_index },
-			{ 0 },
-		},
+	.formats = formats,
 };

@@ -54,21 +54,20 @@ static bool read_message(struct reader *reader, const cJSON *line)
 	const cJSON *content = json_member(
 		json_member(line, "message") ? json_member(line, "message") : line, "content");
 	const char *role = json_string(line, "role");
-	const cJSON *block;
 
 	if (!role)
 		return json_member(line, "type");
 	reader_set_time(reader, moment_in(line, "timestamp"));
 	if (!strcmp(role, "user")) {
 		read_preamble(reader, cJSON_GetStringValue(content));
-		cJSON_ArrayForEach(block, content)
+		for_each_json(block, content)
 			read_preamble(reader, json_string(block, "text"));
 	}
 	reader_message(reader, role, content);
 	return true;
 }
 
-static void read_transcript(struct reader *reader)
+static void place_transcript(struct reader *reader)
 {
 	const char *end = g_strrstr(reader->path, "/agent-transcripts/");
 	g_autofree char *folder = g_strndup(reader->path, end ? (size_t)(end - reader->path) : 0);
@@ -77,22 +76,20 @@ static void read_transcript(struct reader *reader)
 	g_autoptr(cJSON) trust = jsonl_parse(slice_of(text));
 
 	reader_enter(reader, json_string(trust, "workspacePath"));
-	if (end && !reader->now.project)
-		reader->now.project = projects_called(
-			reader->projects, strrchr(folder, '/') ? strrchr(folder, '/') : "");
+	if (end && !reader->now.workspace)
+		reader_enter_alias(reader, strrchr(folder, '/') ? strrchr(folder, '/') : "");
 	reader->now.delegated = end && strstr(end, "/subagents/");
-	reader_read_lines(reader, read_message);
 }
 
 /* The header is JSON, written in hexadecimal. */
-static gint64 time_created(sqlite3 *database)
+static gint64 time_created(struct database *database)
 {
 	g_autoptr(sqlite3_stmt) row =
 		query_new(database, "SELECT value FROM meta WHERE key = '0'", NULL);
 	g_autoptr(GString) text = g_string_new(NULL);
-	const char *hex = row && query_next(row, NULL) ? query_text(row, 0) : NULL;
+	const char *hex = query_next(database, row) ? query_text(row, 0) : "";
 
-	for (; hex && g_ascii_isxdigit(hex[0]) && g_ascii_isxdigit(hex[1]); hex += 2)
+	for (; g_ascii_isxdigit(hex[0]) && g_ascii_isxdigit(hex[1]); hex += 2)
 		g_string_append_c(text, (char)(g_ascii_xdigit_value(hex[0]) << 4 |
 					       g_ascii_xdigit_value(hex[1])));
 	g_autoptr(cJSON) header = jsonl_parse(slice_of_string(text));
@@ -100,22 +97,6 @@ static gint64 time_created(sqlite3 *database)
 }
 
 /* Messages are the blobs in JSON; the others are Protocol Buffers that link them. */
-static void read_blobs(struct reader *reader, sqlite3 *database, GError **err)
-{
-	g_autoptr(sqlite3_stmt) blobs =
-		query_new(database, "SELECT id, data FROM blobs ORDER BY rowid", err);
-
-	reader_set_time(reader, time_created(database));
-	while (blobs && query_next(blobs, err)) {
-		if (!slice_starts_with(slice_of(query_text(blobs, 1)), "{\""))
-			continue;
-		g_autoptr(cJSON) message = reader_parse_column(reader, blobs, 1);
-		reader_set_key(reader, "%s %.*s", reader->now.session->str,
-			       SLICE_ARGS(slice_of(query_text(blobs, 0))));
-		read_message(reader, message);
-	}
-}
-
 static void read_chat(struct reader *reader)
 {
 	g_autofree char *session = reader_folder_name(reader, 1);
@@ -124,8 +105,18 @@ static void read_chat(struct reader *reader)
 	if (g_hash_table_contains(reader->sessions, session))
 		return;
 	reader_name_session(reader, session);
-	reader->now.project = projects_called(reader->projects, alias);
-	reader_read_database(reader, read_blobs);
+	reader_enter_alias(reader, alias);
+	if (database_has_table(reader->database, "meta"))
+		reader_set_time(reader, time_created(reader->database));
+	g_autoptr(sqlite3_stmt) blobs =
+		query_new(reader->database, "SELECT id, data FROM blobs ORDER BY rowid", NULL);
+	while (query_next(reader->database, blobs)) {
+		if (!g_str_has_prefix(query_text(blobs, 1), "{\""))
+			continue;
+		g_autoptr(cJSON) message = reader_parse_column(reader, blobs, 1);
+		reader_set_key(reader, "%s %s", reader->now.session, query_text(blobs, 0));
+		read_message(reader, message);
+	}
 }
 
 static void add_places(GPtrArray *paths)
@@ -133,21 +124,17 @@ static void add_places(GPtrArray *paths)
 	g_ptr_array_add(paths, g_build_filename(g_get_user_config_dir(), "cursor", "chats", NULL));
 }
 
+static const struct store_format formats[] = {
+	{ "*/agent-transcripts/*.jsonl", FAMILY_TURNS, place_transcript, read_message },
+	{ "*/store.db", FAMILY_TURNS, read_chat, NULL },
+	{ 0 },
+};
+
 const struct corpus_runtime cursor_runtime = {
 	.name = "cursor",
 	.short_name = "cursor-agent",
 	.home = ".cursor",
 	.places = ARGS("projects", "chats"),
 	.add_places = add_places,
-	.instructions =
-		(const struct document_kind[]){
-			{ "rules/*.mdc", "cursor_rule" },
-			{ 0 },
-		},
-	.formats =
-		(const struct store_format[]){
-			{ "*/agent-transcripts/*.jsonl", FAMILY_TURNS, read_transcript },
-			{ "*/store.db", FAMILY_TURNS, read_chat },
-			{ 0 },
-		},
+	.formats = formats,
 };

@@ -13,8 +13,7 @@
 /* clang-format off */
 #define SQLITE_FUNCTIONS(F) \
 	F(open_v2) F(close_v2) F(busy_timeout) F(exec) F(errcode) F(errmsg) \
-	F(changes) F(prepare_v2) F(db_handle) F(reset) F(bind_text) F(bind_int64) \
-	F(step) F(column_text) F(column_int64) F(finalize)
+	F(prepare_v2) F(bind_text) F(step) F(column_text) F(finalize)
 /* clang-format on */
 
 static struct {
@@ -22,63 +21,61 @@ static struct {
 	SQLITE_FUNCTIONS(DECLARE)
 } sqlite;
 
-G_DEFINE_QUARK(database_error, database_error)
-
-static bool load(GError **err)
+static bool load(void)
 {
-	if (sqlite.finalize)
-		return true;
 	void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
 	bool found = library;
+
 #define RESOLVE(name) found = found && (*(void **)&sqlite.name = dlsym(library, "sqlite3_" #name));
 	SQLITE_FUNCTIONS(RESOLVE)
-	return found || error_fatal(err, "cannot load SQLite: %s", dlerror());
+	return found;
 }
 
-static void fail(sqlite3 *database, GError **err)
+static void fail(struct database *database)
 {
-	g_set_error_literal(err, DATABASE_ERROR, sqlite.errcode(database), sqlite.errmsg(database));
+	database->failure = sqlite.errcode(database->handle);
+	database->message = g_strdup(sqlite.errmsg(database->handle));
 }
 
-static sqlite3 *open_with(const char *path, int flags, const char *first_sql, GError **err)
+/* In one transaction all queries see one state, and a lock or a foreign file shows at once. */
+static void open_read_only(struct database *database)
 {
-	g_autoptr(sqlite3) database = NULL;
+	const char *begin = "BEGIN; SELECT count(*) FROM sqlite_master";
 
-	if (!load(err))
-		return NULL;
-	if (!sqlite.open_v2(path, &database, flags | SQLITE_OPEN_NOMUTEX, NULL) &&
-	    !sqlite.busy_timeout(database, LOCK_WAIT_MS) &&
-	    !sqlite.exec(database, first_sql, NULL, NULL, NULL))
-		return g_steal_pointer(&database);
-	fail(database, err);
-	return NULL;
+	if (!sqlite.finalize && !load()) {
+		database->failure = SQLITE_CANTOPEN;
+		database->message = g_strconcat("cannot load SQLite: ", dlerror(), NULL);
+	} else if (sqlite.open_v2(database->path, &database->handle, SQLITE_OPEN_READONLY, NULL) ||
+		   sqlite.busy_timeout(database->handle, LOCK_WAIT_MS) ||
+		   sqlite.exec(database->handle, begin, NULL, NULL, NULL)) {
+		fail(database);
+	}
 }
 
-sqlite3 *database_open(const char *path, GError **err)
+void database_close(struct database *database)
 {
-	/* All later queries see one state, and a lock or a foreign file shows at once. */
-	return open_with(path, SQLITE_OPEN_READONLY, "BEGIN; SELECT count(*) FROM sqlite_master",
-			 err);
+	g_clear_pointer(&database->handle, sqlite.close_v2);
+	g_free(database->message);
 }
 
-sqlite3 *database_open_scratch(const char *schema, GError **err)
+bool database_has_table(struct database *database, const char *name)
 {
-	g_autofree char *sql = g_strconcat("PRAGMA journal_mode = OFF; BEGIN; ", schema, NULL);
+	g_autoptr(sqlite3_stmt) table =
+		query_new(database, "SELECT 1 FROM sqlite_master WHERE name = ?", name);
 
-	return open_with("", SQLITE_OPEN_READWRITE, sql, err);
+	return query_next(database, table);
 }
 
-void database_close(sqlite3 *database)
-{
-	sqlite.close_v2(database);
-}
-
-sqlite3_stmt *query_new(sqlite3 *database, const char *sql, GError **err)
+sqlite3_stmt *query_new(struct database *database, const char *sql, const char *parameter)
 {
 	sqlite3_stmt *query = NULL;
 
-	if (sqlite.prepare_v2(database, sql, -1, &query, NULL))
-		fail(database, err);
+	if (!database->handle && !database->failure)
+		open_read_only(database);
+	if (!database->failure &&
+	    (sqlite.prepare_v2(database->handle, sql, -1, &query, NULL) ||
+	     (parameter && sqlite.bind_text(query, 1, parameter, -1, SQLITE_STATIC))))
+		fail(database);
 	return query;
 }
 
@@ -87,38 +84,16 @@ void query_free(sqlite3_stmt *query)
 	sqlite.finalize(query);
 }
 
-void query_bind_text(sqlite3_stmt *query, const char *text)
+bool query_next(struct database *database, sqlite3_stmt *query)
 {
-	sqlite.reset(query);
-	sqlite.bind_text(query, 1, text, -1, SQLITE_STATIC);
-}
-
-void query_bind_number(sqlite3_stmt *query, gint64 number)
-{
-	sqlite.reset(query);
-	sqlite.bind_int64(query, 1, number);
-}
-
-bool query_next(sqlite3_stmt *query, GError **err)
-{
-	int result = sqlite.step(query);
+	int result = database->failure ? SQLITE_DONE : sqlite.step(query);
 
 	if (result != SQLITE_ROW && result != SQLITE_DONE)
-		fail(sqlite.db_handle(query), err);
+		fail(database);
 	return result == SQLITE_ROW;
 }
 
 const char *query_text(sqlite3_stmt *query, int column)
 {
-	return (const char *)sqlite.column_text(query, column);
-}
-
-gint64 query_number(sqlite3_stmt *query, int column)
-{
-	return sqlite.column_int64(query, column);
-}
-
-int query_changes(sqlite3_stmt *query)
-{
-	return sqlite.changes(sqlite.db_handle(query));
+	return slice_of((const char *)sqlite.column_text(query, column)).ptr;
 }

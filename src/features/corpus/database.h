@@ -1,4 +1,4 @@
-/* SQLite, loaded on first use so that no hook pays for it. */
+/* Reads an SQLite database. The library is loaded on first use, so that no hook pays for it. */
 #pragma once
 
 #include <sqlite3.h>
@@ -6,29 +6,22 @@
 #include "base/error.h"
 #include "base/slice.h"
 
-/* Errors of this domain have SQLite's result code. */
-#define DATABASE_ERROR database_error_quark()
-GQuark database_error_quark(void);
+/* Start with just the path. After the first failure, every query gives no rows. */
+struct database {
+	const char *path;
+	sqlite3 *handle;
+	int failure;   /* SQLite's result code */
+	char *message; /* for it */
+};
 
-/* Read-only. It waits a second for a writer's lock. */
-sqlite3 *database_open(const char *path, GError **err);
-/* An empty one that moves to a nameless file as it grows. */
-sqlite3 *database_open_scratch(const char *schema, GError **err);
-void database_close(sqlite3 *database);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, database_close)
+void database_close(struct database *database);
+bool database_has_table(struct database *database, const char *name);
 
-sqlite3_stmt *query_new(sqlite3 *database, const char *sql, GError **err);
+/* `parameter`, unless NULL, is borrowed for the "?" in `sql`. NULL on failure. */
+sqlite3_stmt *query_new(struct database *database, const char *sql, const char *parameter);
 void query_free(sqlite3_stmt *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, query_free)
 
-/* These start it again, with a value for its one parameter. `text` is borrowed. */
-void query_bind_text(sqlite3_stmt *query, const char *text);
-void query_bind_number(sqlite3_stmt *query, gint64 number);
-
-/* False after the last row; and on failure, which sets `err`. */
-bool query_next(sqlite3_stmt *query, GError **err);
-/* Lent until the next row. SQL's NULL is NULL. */
+bool query_next(struct database *database, sqlite3_stmt *query);
+/* Lent until the next row. SQL's NULL is the empty text. */
 const char *query_text(sqlite3_stmt *query, int column);
-gint64 query_number(sqlite3_stmt *query, int column);
-/* How many rows it has just written. */
-int query_changes(sqlite3_stmt *query);

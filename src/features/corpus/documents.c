@@ -1,43 +1,40 @@
-#include "features/corpus/documents.h"
-
+/* The records that come from whole files: instructions, memory and configuration. */
 #include "base/file.h"
-#include "features/corpus/moment.h"
 #include "features/corpus/toolchain.h"
+#include "features/corpus/writer.h"
 #include "format/markdown/frontmatter.h"
+#include "scan/scanner.h"
 
-static const struct document_kind project_instructions[] = {
-	{ "AGENTS.md", "agents_md" },
-	{ "CLAUDE.md", "claude_md" },
-	{ "CLAUDE.local.md", "claude_md" },
-	{ ".claude/CLAUDE.md", "claude_md" },
-	{ ".claude/rules/*.md", "claude_rule" },
-	{ ".cursorrules", "cursor_rule" },
-	{ ".cursor/rules/*.mdc", "cursor_rule" },
-	{ ".github/copilot-instructions.md", "copilot_instructions" },
-	{ ".github/instructions/*.instructions.md", "copilot_instructions" },
+/* Files of instructions: in the home of a runtime, or with no `runtime` at the top of a workspace.
+ */
+static const struct document_kind {
+	const char *runtime, *glob, *type;
+} document_kinds[] = {
+	{ "claude-code", "CLAUDE.md", "claude_md" },
+	{ "claude-code", "rules/*.md", "claude_rule" },
+	{ "codex", "AGENTS.md", "agents_md" },
+	{ "codex", "AGENTS.override.md", "agents_md" },
+	{ "cursor", "rules/*.mdc", "cursor_rule" },
+	{ "github-copilot", "copilot-instructions.md", "copilot_instructions" },
+	{ "opencode", "AGENTS.md", "agents_md" },
+	{ NULL, "AGENTS.md", "agents_md" },
+	{ NULL, "CLAUDE.md", "claude_md" },
+	{ NULL, "CLAUDE.local.md", "claude_md" },
+	{ NULL, ".claude/CLAUDE.md", "claude_md" },
+	{ NULL, ".claude/rules/*.md", "claude_rule" },
+	{ NULL, ".cursorrules", "cursor_rule" },
+	{ NULL, ".cursor/rules/*.mdc", "cursor_rule" },
+	{ NULL, ".github/copilot-instructions.md", "copilot_instructions" },
+	{ NULL, ".github/instructions/*.instructions.md", "copilot_instructions" },
 	{ 0 },
 };
 
-/* The files of one project or of one runtime's home; without a `folder`, a file of memory. */
-struct shelf {
-	struct writer *writer;
-	const char *runtime, *folder;
-	const struct project *project;
-};
-
-static void report(const struct shelf *shelf, enum family_id family, const char *path, GError **err)
-{
-	if (!strstr((*err)->message, path))
-		error_in_file(err, path);
-	faults_add(&shelf->writer->faults, family, FAULT_UNREADABLE, 1, (*err)->message);
-}
-
 /* NULL without an error for what is no file, or has been read under another name. */
-static GBytes *read_plain(const struct shelf *shelf, const char *path, GError **err)
+static GBytes *read_plain(struct writer *writer, const struct setting *at, const char *path,
+			  GError **err)
 {
 	g_autofree char *real = realpath(path, NULL);
-	g_autofree char *top =
-		shelf->folder && shelf->project ? realpath(shelf->folder, NULL) : NULL;
+	g_autofree char *top = at->folder && at->workspace ? realpath(at->folder, NULL) : NULL;
 	g_autoptr(GBytes) saved = NULL;
 	struct text_form form;
 
@@ -49,130 +46,113 @@ static GBytes *read_plain(const struct shelf *shelf, const char *path, GError **
 		return NULL;
 	}
 	/* CLAUDE.md is often a link to AGENTS.md. */
-	if (!seen_add(shelf->writer->seen, real))
+	if (!seen_add(writer->listener.seen, real))
 		return NULL;
 	return file_read(path, &saved, err) ? text_to_plain(saved, &form, err) : NULL;
 }
 
-static const char *name_on(const struct shelf *shelf, const char *path)
+static void add_masked(struct writer *writer, cJSON *data, const char *key, const char *text)
 {
-	return path + strlen(shelf->folder) + 1;
+	g_autofree char *masked = text ? scan_mask_secrets(slice_of(text), &writer->masked) : NULL;
+
+	json_add_optional(data, key, masked);
 }
 
-static void add_record(const struct shelf *shelf, enum family_id family, const char *path,
-		       cJSON *data)
-{
-	const struct provenance from = { .key = path,
-					 .runtime = shelf->runtime,
-					 .project = shelf->project,
-					 .time = moment_of_file(path) };
-
-	writer_add(shelf->writer, family, &from, data);
-}
-
-static void add_text(const struct shelf *shelf, cJSON *data, const char *key, const char *text)
-{
-	if (text)
-		cJSON_AddItemToObject(data, key, writer_mask(shelf->writer, slice_of(text)));
-}
-
-static void add_document(const struct shelf *shelf, const char *path, const char *type,
-			 const char *name)
+/* A file of memory has no `at.folder`. */
+static void add_document(struct writer *writer, struct setting at, const char *path,
+			 const char *type, const char *name)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(GBytes) plain = read_plain(shelf, path, &err);
+	g_autoptr(GBytes) plain = read_plain(writer, &at, path, &err);
 
 	if (err)
-		report(shelf, FAMILY_INSTRUCTIONS, path, &err);
-	if (!plain || !slice_trim(slice_of_bytes(plain)).len)
+		faults_add(&writer->listener.faults, FAMILY_INSTRUCTIONS, NULL, path, err->message);
+	if (!slice_trim(slice_of_bytes(plain)).len)
 		return;
 	/* A header that is not YAML stays in the content. */
 	g_autoptr(Frontmatter) file = frontmatter_parse(plain, NULL);
 	const struct yml_node *header = file ? file->header->root : NULL;
+	const struct yml_node *memory_type =
+		yml_find(header, yml_get(header, "type") ? "type" : "metadata.type");
 	const char *title = yml_string(yml_get(header, "name"));
-	bool is_memory = !shelf->folder;
-	cJSON *data = cJSON_CreateObject();
+	bool is_memory = !at.folder;
+	g_autofree char *content =
+		slice_dup(is_memory && file ? slice_trim(file->body) : slice_of_bytes(plain));
+	cJSON *data = JSON_OF({ "doc_type", type });
 
-	cJSON_AddStringToObject(data, "doc_type", type);
-	add_text(shelf, data, "name", is_memory && title ? title : name);
-	add_text(shelf, data, "description", yml_string(yml_get(header, "description")));
-	if (is_memory)
-		add_text(shelf, data, "memory_type",
-			 yml_string(yml_find(header,
-					     yml_get(header, "type") ? "type" : "metadata.type")));
-	cJSON_AddItemToObject(data, "content",
-			      writer_mask(shelf->writer, is_memory && file
-								 ? slice_trim(file->body)
-								 : slice_of_bytes(plain)));
-	cJSON_AddStringToObject(data, "scope", is_memory || shelf->project ? "project" : "global");
-	add_record(shelf, FAMILY_INSTRUCTIONS, path, data);
+	add_masked(writer, data, "name", is_memory && title ? title : name);
+	add_masked(writer, data, "description", yml_string(yml_get(header, "description")));
+	add_masked(writer, data, "memory_type", is_memory ? yml_string(memory_type) : NULL);
+	add_masked(writer, data, "content", content);
+	cJSON_AddStringToObject(data, "scope", is_memory || at.workspace ? "project" : "global");
+	at.time = moment_of_file(path);
+	writer_add(writer, FAMILY_INSTRUCTIONS, path, &at, data);
 }
 
-static void add_documents(const struct shelf *shelf, const struct document_kind *wanted)
+static void add_documents(struct writer *writer, struct setting at)
 {
-	for (const struct document_kind *kind = wanted; kind->glob; kind++) {
-		g_autoptr(GPtrArray) paths = folder_glob(shelf->folder, kind->glob);
+	for (const struct document_kind *kind = document_kinds; kind->glob; kind++) {
+		if (g_strcmp0(kind->runtime, at.workspace ? NULL : at.runtime))
+			continue;
+		g_autoptr(GPtrArray) paths = folder_glob(at.folder, kind->glob);
 		for_each_ptr(const char, path, paths)
-			add_document(shelf, path, kind->type, name_on(shelf, path));
+			add_document(writer, at, path, kind->type, path + strlen(at.folder) + 1);
 	}
 }
 
-static void add_config(const struct shelf *shelf, const char *path, const struct config_kind *kind)
+static void add_config(struct writer *writer, struct setting at, const char *path,
+		       const struct config_kind *kind)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(GBytes) plain = read_plain(shelf, path, &err);
+	g_autoptr(GBytes) plain = read_plain(writer, &at, path, &err);
 	g_autoptr(cJSON) found = plain ? toolchain_signals(kind, plain, &err) : NULL;
-	const cJSON *signal;
 
 	if (err)
-		report(shelf, FAMILY_CONFIG, path, &err);
+		faults_add(&writer->listener.faults, FAMILY_CONFIG, NULL, path, err->message);
 	if (!found)
 		return;
-	cJSON *data = cJSON_CreateObject();
-	cJSON_AddStringToObject(data, "config_type", kind->type);
-	add_text(shelf, data, "file_path", name_on(shelf, path));
+	cJSON *data = JSON_OF({ "config_type", kind->type });
+	add_masked(writer, data, "file_path", path + strlen(at.folder) + 1);
 	cJSON *signals = cJSON_AddArrayToObject(data, "signals");
-	cJSON_ArrayForEach(signal, found)
-		cJSON_AddItemToArray(signals,
-				     writer_mask(shelf->writer, slice_of(signal->valuestring)));
-	add_record(shelf, FAMILY_CONFIG, path, data);
+	for_each_json(signal, found) {
+		g_autofree char *masked =
+			scan_mask_secrets(slice_of(signal->valuestring), &writer->masked);
+		json_append_text(signals, masked);
+	}
+	at.time = moment_of_file(path);
+	writer_add(writer, FAMILY_CONFIG, path, &at, data);
 }
 
 void documents_add_global(struct writer *writer, const struct store *store)
 {
-	const struct shelf shelf = { .writer = writer,
-				     .runtime = store->runtime->name,
-				     .folder = store->home };
-
 	if (store->home)
-		add_documents(&shelf, store->runtime->instructions);
+		add_documents(writer,
+			      (struct setting){ .runtime = store->name, .folder = store->home });
 }
 
 void documents_add_memory(struct writer *writer, const struct event *memory)
 {
-	const struct shelf shelf = { .writer = writer,
-				     .runtime = memory->setting->runtime->name,
-				     .project = memory->setting->project };
+	struct setting at = { .runtime = memory->setting->runtime,
+			      .workspace = memory->setting->workspace };
 	g_autofree char *name = g_path_get_basename(memory->text);
 
 	name[strlen(name) - strlen(".md")] = '\0';
-	add_document(&shelf, memory->text, "claude_memory", name);
+	add_document(writer, at, memory->text, "claude_memory", name);
 }
 
-void documents_add_project(struct writer *writer, const struct project *project,
-			   const char *runtime)
+void documents_add_workspace(struct writer *writer, struct workspace *workspace,
+			     const char *runtime)
 {
-	const struct shelf shelf = { .writer = writer,
-				     .runtime = project->runtime ? project->runtime : runtime,
-				     .folder = project->path,
-				     .project = project };
+	struct setting at = { .runtime = workspace->runtime ? workspace->runtime : runtime,
+			      .folder = workspace->path,
+			      .workspace = workspace };
 
-	if (!project->path || !g_path_is_absolute(project->path))
+	if (!at.folder || !g_path_is_absolute(at.folder))
 		return;
-	add_documents(&shelf, project_instructions);
+	add_documents(writer, at);
 	for (const struct config_kind *kind = config_kinds; kind->glob; kind++) {
-		g_autoptr(GPtrArray) paths = folder_glob(project->path, kind->glob);
+		g_autoptr(GPtrArray) paths = folder_glob(at.folder, kind->glob);
 		for_each_ptr(const char, path, paths)
-			add_config(&shelf, path, kind);
+			add_config(writer, at, path, kind);
 	}
 }

@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/error.h"
-#include "base/json.h"
+#include "features/corpus/store.h"
 
 struct extraction {
 	const GPtrArray *stores;
@@ -20,4 +19,4 @@ char *corpus_default_path(void);
 bool corpus_has_runtime(const GPtrArray *stores, GError **err);
 
 /* Returns the corpus's metadata. Whether `out` took it all is for the caller to ask. */
-cJSON *corpus_extract(struct extraction *extraction, FILE *out, GError **err);
+cJSON *corpus_extract(struct extraction *extraction, FILE *out);

@@ -32,12 +32,10 @@ struct outcome {
 	const char *degradation; /* NULL if there is none */
 };
 
-static struct outcome outcome_of(const struct yield *yield)
+/* `any` says whether it has a record, measured or not. */
+static struct outcome outcome_of(const struct store *store, const size_t *faults, bool any)
 {
-	const size_t *faults = yield->faults.of_kind;
-	bool any = yield->records || yield->unmeasured;
-
-	if (!yield->store->paths->len)
+	if (!store->paths->len)
 		return (struct outcome){ "missing", "store_absent", "runtime_store_missing" };
 	if (faults[FAULT_LOCKED])
 		return (struct outcome){ "degraded", "store_locked", "runtime_store_locked" };
@@ -53,33 +51,39 @@ static struct outcome outcome_of(const struct yield *yield)
 	return (struct outcome){ "ok", "records_extracted", NULL };
 }
 
-static void add_yield(cJSON *coverage, cJSON *reasons, const struct yield *yield)
+static cJSON *read_store(const struct store *store, struct listener listener, cJSON *reasons)
 {
-	struct outcome outcome = outcome_of(yield);
-	cJSON *row = cJSON_CreateObject();
-	size_t errors = 0;
+	const struct sequence_tally before = *tracker_tally(listener.data);
+	size_t files = store_read(store, &listener), errors = 0;
+	const struct sequence_tally *after = tracker_tally(listener.data);
+	const size_t *faults = listener.faults.of_kind;
+	struct outcome outcome = outcome_of(store, faults, after->heard > before.heard);
+	cJSON *row = JSON_OF({ "runtime", store->name }, { "status", outcome.status },
+			     { "reason", outcome.reason });
 
 	for (enum fault_kind kind = 0; kind < FAULT_KINDS; kind++)
-		errors += yield->faults.of_kind[kind];
-	cJSON_AddStringToObject(row, "runtime", yield->store->runtime->name);
-	cJSON_AddStringToObject(row, "status", outcome.status);
-	cJSON_AddStringToObject(row, "reason", outcome.reason);
-	json_add_count(row, "candidate_count", yield->files);
-	json_add_count(row, "record_count", yield->records);
+		errors += faults[kind];
+	json_add_count(row, "candidate_count", files);
+	json_add_count(row, "record_count", after->records - before.records);
 	json_add_count(row, "error_count", errors);
-	cJSON_AddItemToArray(coverage, row);
 	if (outcome.degradation)
 		raise_count(reasons, outcome.degradation, 1);
-	raise_count(reasons, "malformed_record", yield->faults.of_kind[FAULT_MALFORMED]);
+	raise_count(reasons, "malformed_record", faults[FAULT_MALFORMED]);
+	return row;
 }
 
-void metrics_add_coverage(cJSON *report, const GArray *yields, const struct sequence_tally *tally)
+void metrics_add_coverage(cJSON *report, const GPtrArray *stores, struct tracker *tracker)
 {
+	g_autoptr(GHashTable) seen = seen_new();
+	g_autoptr(Workspaces) workspaces = workspaces_new();
+	const struct listener listener = { tracker_hear, tracker, .wants_tools = true,
+					   .workspaces = workspaces, .seen = seen };
 	cJSON *coverage = cJSON_AddArrayToObject(report, "runtime_coverage");
 	cJSON *reasons = cJSON_AddObjectToObject(report, "degradation_reason_counts");
 
-	for (guint i = 0; i < yields->len; i++)
-		add_yield(coverage, reasons, &g_array_index(yields, struct yield, i));
+	for_each_ptr(const struct store, store, stores)
+		cJSON_AddItemToArray(coverage, read_store(store, listener, reasons));
+	const struct sequence_tally *tally = tracker_tally(tracker);
 	raise_count(reasons, "missing_timestamp", tally->undated);
 	raise_count(reasons, "no_agentera_state_sequence", tally->records && !tally->sequences);
 }
@@ -140,11 +144,9 @@ void metrics_add_counts(cJSON *report, const struct sequence_tally *tally)
 	add_access(report, &redundant, &tally->redundant, tally->sequences);
 }
 
-struct advice {
-	const char *action, *rationale;
-};
+#define ADVICE(action, rationale) JSON_OF({ "action", action }, { "rationale", rationale })
 
-static struct advice advise(const struct sequence_tally *tally, bool degraded)
+static cJSON *advise(const struct sequence_tally *tally, bool degraded)
 {
 	size_t capabilities_at_fault = 0, artifacts_reread = 0;
 
@@ -154,50 +156,35 @@ static struct advice advise(const struct sequence_tally *tally, bool degraded)
 	for (unsigned label = 0; label < LABEL_COUNT; label++)
 		artifacts_reread += tally->redundant.counts[label] >= REPEATED;
 	if (!tally->sequences)
-		return (struct advice){
+		return ADVICE(
 			"improve_coverage",
-			"No state-gathering sequence was seen. That is no evidence that the commands are complete."
-		};
+			"No state-gathering sequence was seen. That is no evidence that the commands are complete.");
 	if (degraded)
-		return (struct advice){
-			"improve_coverage",
-			"A store could not be read whole, so the rates may mislead."
-		};
+		return ADVICE("improve_coverage",
+			      "A store could not be read whole, so the rates may mislead.");
 	if (capabilities_at_fault >= REPEATED && artifacts_reread >= REPEATED)
-		return (struct advice){
+		return ADVICE(
 			"plan_startup_envelope",
-			"Several capabilities keep reading several artifacts that a command had given them."
-		};
+			"Several capabilities keep reading several artifacts that a command had given them.");
 	if (tally->raw.sequences >= REPEATED || artifacts_reread)
-		return (struct advice){
+		return ADVICE(
 			"targeted_guidance",
-			"Add what is read most to the output of its command, or tell agents to trust that output."
-		};
-	return (struct advice){ "close",
-				"Agents do not repeatedly go to the files after a command." };
+			"Add what is read most to the output of its command, or tell agents to trust that output.");
+	return ADVICE("close", "Agents do not repeatedly go to the files after a command.");
 }
 
 void metrics_add_recommendation(cJSON *report, const struct sequence_tally *tally)
 {
 	cJSON *caveats = cJSON_AddArrayToObject(report, "confidence_caveats");
-	cJSON *recommendation = cJSON_AddObjectToObject(report, "startup_recommendation");
 	bool degraded = false;
-	const cJSON *row;
 
-	cJSON_ArrayForEach(row, json_member(report, "runtime_coverage"))
+	for_each_json(row, json_member(report, "runtime_coverage"))
 		degraded |= json_member_is(row, "status", "degraded");
-	const char *const possible[] = {
-		!tally->sequences ? "no_state_sequences" : NULL,
-		degraded ? "runtime_coverage_degraded" : NULL,
-		tally->undated ? "undated_records_not_measured" : NULL,
-		tally->unsized ? "tokens_underestimated" : NULL,
-	};
-	for (size_t i = 0; i < G_N_ELEMENTS(possible); i++)
-		if (possible[i])
-			cJSON_AddItemToArray(caveats, cJSON_CreateString(possible[i]));
-	struct advice advice = advise(tally, degraded);
-	cJSON_AddStringToObject(recommendation, "action", advice.action);
-	cJSON_AddStringToObject(recommendation, "rationale", advice.rationale);
+	json_append_text(caveats, !tally->sequences ? "no_state_sequences" : NULL);
+	json_append_text(caveats, degraded ? "runtime_coverage_degraded" : NULL);
+	json_append_text(caveats, tally->undated ? "undated_records_not_measured" : NULL);
+	json_append_text(caveats, tally->unsized ? "tokens_underestimated" : NULL);
+	cJSON_AddItemToObject(report, "startup_recommendation", advise(tally, degraded));
 }
 
 static int by_count_falling(const void *left, const void *right)

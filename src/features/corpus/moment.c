@@ -4,19 +4,6 @@
 
 #define YEAR_5000_IN_SECONDS 95617584000.0
 
-GDateTime *time_parse(const char *text)
-{
-	static GTimeZone *utc;
-
-	if (!text)
-		return NULL;
-	if (!utc)
-		utc = g_time_zone_new_utc();
-	g_autofree char *midnight =
-		strlen(text) == strlen("2026-05-04") ? g_strconcat(text, "T00:00:00", NULL) : NULL;
-	return g_date_time_new_from_iso8601(midnight ? midnight : text, utc);
-}
-
 gint64 moment_parse(const char *text)
 {
 	g_autoptr(GDateTime) time = time_parse(text);

@@ -1,10 +1,10 @@
 /* Times as microseconds since 1970. Zero stands for one that is not known. */
 #pragma once
 
+#include "base/day.h"
 #include "base/json.h"
 
-/* ISO 8601, or a date alone; UTC unless it names a zone. `text` may be NULL. */
-GDateTime *time_parse(const char *text);
+/* Of what time_parse() takes. */
 gint64 moment_parse(const char *text);
 /* From seconds or milliseconds: runtimes use both. */
 gint64 moment_of_count(double count);

@@ -9,73 +9,55 @@
 	"SELECT id, time_created, data, type FROM session_message WHERE session_id = ? ORDER BY seq"
 #define PARTS "SELECT data FROM part WHERE message_id = ? ORDER BY id"
 
-static void read_message(struct reader *reader, sqlite3_stmt *row, sqlite3_stmt *parts,
-			 GError **err)
+static void read_message(struct reader *reader, sqlite3_stmt *row, bool in_parts)
 {
 	g_autoptr(cJSON) message = reader_parse_column(reader, row, 2);
-	const char *role = parts ? json_string(message, "role") : query_text(row, 3);
+	const char *role = in_parts ? json_string(message, "role") : query_text(row, 3);
 
 	/* A summary is what compaction wrote, not an answer. */
 	if (!message || cJSON_IsTrue(json_member(message, "summary")) ||
 	    (role && strcmp(role, "user") && strcmp(role, "assistant")))
 		return;
-	reader_set_key(reader, "%s %.*s", reader->now.session->str,
-		       SLICE_ARGS(slice_of(query_text(row, 0))));
-	reader_set_time(reader, moment_of_count((double)query_number(row, 1)));
-	if (!parts) {
-		reader_message(
-			reader, role,
-			json_member(message, json_member(message, "text") ? "text" : "content"));
+	reader_set_key(reader, "%s %s", reader->now.session, query_text(row, 0));
+	reader_set_time(reader, moment_of_count(g_ascii_strtod(query_text(row, 1), NULL)));
+	if (!in_parts) {
+		const cJSON *text = json_member(message, "text");
+		reader_message(reader, role, text ? text : json_member(message, "content"));
 		return;
 	}
+	g_autoptr(sqlite3_stmt) parts = query_new(reader->database, PARTS, query_text(row, 0));
 	g_autoptr(cJSON) content = cJSON_CreateArray();
-	for (query_bind_text(parts, query_text(row, 0)); query_next(parts, err);)
+	while (query_next(reader->database, parts))
 		cJSON_AddItemToArray(content, reader_parse_column(reader, parts, 0));
 	reader_message(reader, role, content);
 }
 
-static void read_sessions(struct reader *reader, sqlite3 *database, bool in_parts, GError **err)
+static void read_sessions(struct reader *reader, bool in_parts)
 {
-	g_autoptr(sqlite3_stmt) sessions =
-		query_new(database, in_parts ? SESSIONS("session") : SESSIONS("session_v2"), err);
-	g_autoptr(sqlite3_stmt) messages =
-		*err ? NULL : query_new(database, in_parts ? MESSAGES_1 : MESSAGES_2, err);
-	g_autoptr(sqlite3_stmt) parts = *err || !in_parts ? NULL : query_new(database, PARTS, err);
+	g_autoptr(sqlite3_stmt) sessions = query_new(
+		reader->database, in_parts ? SESSIONS("session") : SESSIONS("session_v2"), NULL);
 
-	while (!*err && query_next(sessions, err)) {
-		reader_begin_session(reader, query_text(sessions, 0));
+	while (query_next(reader->database, sessions)) {
+		const char *id = query_text(sessions, 0);
+		g_autoptr(sqlite3_stmt) messages =
+			query_new(reader->database, in_parts ? MESSAGES_1 : MESSAGES_2, id);
+		reader_begin_session(reader, id);
 		reader_enter(reader, query_text(sessions, 1));
-		reader->now.delegated = query_text(sessions, 2);
-		for (query_bind_text(messages, query_text(sessions, 0));
-		     !*err && query_next(messages, err);)
-			read_message(reader, messages, parts, err);
+		reader->now.delegated = *query_text(sessions, 2);
+		while (query_next(reader->database, messages))
+			read_message(reader, messages, in_parts);
 	}
 }
 
-static bool has_table(sqlite3 *database, const char *name)
-{
-	g_autoptr(sqlite3_stmt) table =
-		query_new(database, "SELECT 1 FROM sqlite_master WHERE name = ?", NULL);
-
-	if (table)
-		query_bind_text(table, name);
-	return table && query_next(table, NULL);
-}
-
-/* A database that was migrated has both. A message keeps its id, and so comes once. */
-static void read_versions(struct reader *reader, sqlite3 *database, GError **err)
-{
-	bool has_second = has_table(database, "session_v2");
-
-	if (!has_second || has_table(database, "session"))
-		read_sessions(reader, database, true, err);
-	if (has_second && !*err)
-		read_sessions(reader, database, false, err);
-}
-
+/* A database that was migrated has both versions. A message keeps its id, and so comes once. */
 static void read_database(struct reader *reader)
 {
-	reader_read_database(reader, read_versions);
+	bool has_second = database_has_table(reader->database, "session_v2");
+
+	if (!has_second || database_has_table(reader->database, "session"))
+		read_sessions(reader, true);
+	if (has_second)
+		read_sessions(reader, false);
 }
 
 /* A build from another channel than the stable one keeps opencode-CHANNEL.db. */
@@ -92,18 +74,14 @@ static void add_places(GPtrArray *paths)
 	}
 }
 
+static const struct store_format formats[] = {
+	{ "*/opencode*.db", FAMILY_TURNS, read_database, NULL },
+	{ 0 },
+};
+
 const struct corpus_runtime opencode_runtime = {
 	.name = "opencode",
 	.places = ARGS("opencode.db"),
 	.add_places = add_places,
-	.instructions =
-		(const struct document_kind[]){
-			{ "AGENTS.md", "agents_md" },
-			{ 0 },
-		},
-	.formats =
-		(const struct store_format[]){
-			{ "*/opencode*.db", FAMILY_TURNS, read_database },
-			{ 0 },
-		},
+	.formats = formats,
 };

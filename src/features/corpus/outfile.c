@@ -17,7 +17,7 @@ static void remove_and_die(int number)
 	raise(number);
 }
 
-static int open_transaction(struct outfile *file)
+static int open_temporary(struct outfile *file)
 {
 	static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
 	g_autofree char *folder = g_path_get_dirname(file->path);
@@ -43,7 +43,7 @@ struct outfile *outfile_open(const char *path, GError **err)
 	file->path = special ? NULL : realpath(path, NULL);
 	if (!file->path)
 		file->path = g_strdup(path);
-	int fd = special ? open(path, O_WRONLY | O_CLOEXEC) : open_transaction(file);
+	int fd = special ? open(path, O_WRONLY | O_CLOEXEC) : open_temporary(file);
 	if (fd >= 0 && (file->stream = fdopen(fd, "w")))
 		return g_steal_pointer(&file);
 	error_errno(err, "cannot write '%s'", path);

@@ -1,6 +1,8 @@
 /* Takes a corpus apart in the memory of one record, however its JSON is laid out. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/json.h"
 
@@ -12,4 +14,4 @@ struct corpus_visitor {
 };
 
 /* What is not one JSON object is refused, with a position. A failure to read is fatal. */
-bool corpus_parse(int fd, const struct corpus_visitor *visitor, GError **err);
+bool corpus_parse(FILE *stream, const struct corpus_visitor *visitor, GError **err);

@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 
 /* Further on, a long prompt is pasted material and not the user's own words. */
-#define JUDGED_BYTES 2000
+#define OWN_BYTES 2000
 
 /* Runtimes send the model these elements in the user's name. */
 static struct pattern injected = {
@@ -118,7 +118,7 @@ static struct {
 
 const char *prompt_signal(const char *typed)
 {
-	struct slice text = { typed, strnlen(typed, JUDGED_BYTES) };
+	struct slice text = { typed, strnlen(typed, OWN_BYTES) };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(wordings); i++)
 		if (pattern_matches(&wordings[i].pattern, text))

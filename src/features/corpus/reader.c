@@ -5,23 +5,17 @@
 
 void reader_fault(struct reader *reader, enum fault_kind kind, size_t count, const char *what)
 {
-	g_autofree char *message =
-		strstr(what, reader->path)
-			? g_strdup_printf("%s: %s", reader->now.runtime->name, what)
-			: g_strdup_printf("%s: %s: %s", reader->now.runtime->name, reader->path,
-					  what);
-
-	faults_add(reader->faults, reader->family, kind, count, message);
+	reader->listener->faults.of_kind[kind] += count;
+	faults_add(&reader->listener->faults, reader->family, reader->now.runtime, reader->path,
+		   what);
 }
 
 void reader_begin_session(struct reader *reader, const char *id)
 {
-	struct setting *now = &reader->now;
-	const struct event event = { .kind = EVENT_SESSION, .setting = now };
+	const struct event event = { .kind = EVENT_SESSION, .setting = &reader->now };
 
-	*now = (struct setting){ .runtime = now->runtime,
-				 .session = g_string_assign(now->session, id ? id : ""),
-				 .folder = g_string_truncate(now->folder, 0) };
+	reader->now = (struct setting){ .runtime = reader->now.runtime, .session = "" };
+	reader_name_session(reader, id);
 	g_string_truncate(reader->key, 0);
 	reader->listener->hear(&event, reader->listener->data);
 }
@@ -29,15 +23,21 @@ void reader_begin_session(struct reader *reader, const char *id)
 void reader_name_session(struct reader *reader, const char *id)
 {
 	if (id && *id)
-		g_string_assign(reader->now.session, id);
+		reader->now.session = g_intern_string(id);
 }
 
 void reader_enter(struct reader *reader, const char *folder)
 {
-	if (!folder || !*folder || !strcmp(folder, reader->now.folder->str))
+	if (!folder || !*folder)
 		return;
-	g_string_assign(reader->now.folder, folder);
-	reader->now.project = projects_at(reader->projects, folder);
+	reader->now.folder = g_intern_string(folder);
+	reader->now.workspace = workspaces_at(reader->listener->workspaces, folder);
+}
+
+void reader_enter_alias(struct reader *reader, const char *alias)
+{
+	reader->now.workspace = workspaces_called(reader->listener->workspaces, alias);
+	reader->now.folder = reader->now.workspace ? reader->now.workspace->path : NULL;
 }
 
 void reader_set_time(struct reader *reader, gint64 time)
@@ -50,11 +50,9 @@ void reader_set_time(struct reader *reader, gint64 time)
 
 void reader_set_key(struct reader *reader, const char *format, ...)
 {
-	va_list arguments;
+	FORMAT_INTO(key, format);
 
-	va_start(arguments, format);
-	g_string_vprintf(reader->key, format, arguments);
-	va_end(arguments);
+	g_string_assign(reader->key, key);
 	reader->emitted = 0;
 }
 
@@ -77,10 +75,10 @@ static char *key_of(struct reader *reader, enum event_kind kind)
 	bool of_tool = kind == EVENT_CALL || kind == EVENT_RESULT;
 
 	if (!reader->key->len)
-		reader_set_key(reader, "%s %s %zu", reader->now.session->str, reader->stem,
-			       reader->place);
-	return g_strdup_printf("%s %s %s %u", reader->now.runtime->name, names[kind],
-			       reader->key->str, of_tool ? ++reader->emitted : 0);
+		reader_set_key(reader, "%s %s %zu", reader->now.session, reader->stem,
+			       reader->line);
+	return g_strdup_printf("%s %s %s %u", reader->now.runtime, names[kind], reader->key->str,
+			       of_tool ? ++reader->emitted : 0);
 }
 
 void reader_emit(struct reader *reader, struct event event)
@@ -93,16 +91,16 @@ void reader_emit(struct reader *reader, struct event event)
 		now->time = moment_of_file(reader->path);
 		now->time_is_guessed = true;
 	}
-	if (now->project && !now->project->runtime)
-		now->project->runtime = now->runtime->name;
+	if (now->workspace && !now->workspace->runtime)
+		now->workspace->runtime = now->runtime;
 	if (reader->family == FAMILY_TURNS &&
-	    !g_hash_table_contains(reader->sessions, now->session->str))
-		g_hash_table_insert(reader->sessions, g_strdup(now->session->str), now->project);
+	    !g_hash_table_contains(reader->sessions, now->session))
+		g_hash_table_insert(reader->sessions, (char *)now->session, now->workspace);
 
 	g_autofree char *key = key_of(reader, event.kind);
 	event.key = key;
 	event.setting = now;
-	if (seen_add(reader->seen, key))
+	if (seen_add(reader->listener->seen, key))
 		reader->listener->hear(&event, reader->listener->data);
 }
 
@@ -140,8 +138,7 @@ bool reader_recall(struct reader *reader, const char *prompt, gint64 time)
 	g_autofree char *digest =
 		g_compute_checksum_for_string(G_CHECKSUM_SHA256, prompt ? prompt : "", -1);
 
-	reader_set_key(reader, "%s %" G_GINT64_FORMAT " %s", reader->now.session->str, time,
-		       digest);
+	reader_set_key(reader, "%s %" G_GINT64_FORMAT " %s", reader->now.session, time, digest);
 	reader_set_time(reader, time);
 	reader_say(reader, EVENT_PROMPT, prompt);
 	return prompt;
@@ -162,14 +159,13 @@ void reader_call(struct reader *reader, const char *tool, const char *id, const 
 static size_t size_of_text(const cJSON *value)
 {
 	size_t size = 0;
-	const cJSON *block;
 
 	if (cJSON_IsString(value))
 		return strlen(value->valuestring);
 	if (cJSON_IsObject(value))
 		return size_of_text(json_member(value, "text")) +
 		       size_of_text(json_member(value, "content"));
-	cJSON_ArrayForEach(block, value)
+	for_each_json(block, value)
 		size += size_of_text(block);
 	return size;
 }
@@ -183,31 +179,43 @@ void reader_result(struct reader *reader, const char *id, const cJSON *output, b
 						    .failed = failed });
 }
 
-/* As Anthropic's API, the AI SDK and OpenCode spell them. */
-static void read_tool_block(struct reader *reader, const cJSON *block)
+/* The keys that Anthropic's API, the AI SDK and Codex use. A result has no `name`. */
+static const struct spelling {
+	const char *type, *id, *payload, *name, *failed;
+} spellings[] = {
+	{ "tool_use", "id", "input", "name", NULL },
+	{ "tool_result", "tool_use_id", "content", NULL, "is_error" },
+	{ "tool-call", "toolCallId", "args", "toolName", NULL },
+	{ "tool-result", "toolCallId", "result", NULL, "isError" },
+	{ "function_call", "call_id", "arguments", "name", NULL },
+	{ "function_call_output", "call_id", "output", NULL, NULL },
+	{ "custom_tool_call", "call_id", "input", "name", NULL },
+	{ "custom_tool_call_output", "call_id", "output", NULL, NULL },
+};
+
+void reader_tool_block(struct reader *reader, const cJSON *block)
 {
 	const cJSON *state = json_member(block, "state");
 
-	if (json_member_is(block, "type", "tool_use")) {
-		reader_call(reader, json_string(block, "name"), json_string(block, "id"),
-			    json_member(block, "input"));
-	} else if (json_member_is(block, "type", "tool_result")) {
-		reader_result(reader, json_string(block, "tool_use_id"),
-			      json_member(block, "content"),
-			      cJSON_IsTrue(json_member(block, "is_error")));
-	} else if (json_member_is(block, "type", "tool-call")) {
-		reader_call(reader, json_string(block, "toolName"),
-			    json_string(block, "toolCallId"), json_member(block, "args"));
-	} else if (json_member_is(block, "type", "tool-result")) {
-		reader_result(reader, json_string(block, "toolCallId"),
-			      json_member(block, "result"),
-			      cJSON_IsTrue(json_member(block, "isError")));
-	} else if (json_member_is(block, "type", "tool")) {
+	for (const struct spelling *as = spellings; as < spellings + G_N_ELEMENTS(spellings);
+	     as++) {
+		if (!json_member_is(block, "type", as->type))
+			continue;
+		const char *id = json_string(block, as->id);
+		const cJSON *payload = json_member(block, as->payload);
+		if (as->name)
+			reader_call(reader, json_string(block, as->name), id, payload);
+		else
+			reader_result(reader, id, payload,
+				      cJSON_IsTrue(json_member(block, as->failed)));
+	}
+	/* OpenCode keeps a call and its result in one block. */
+	if (json_member_is(block, "type", "tool")) {
+		const cJSON *output = json_member(state, "output");
 		reader_call(reader,
 			    json_string(block, json_member(block, "tool") ? "tool" : "name"), NULL,
 			    json_member(state, "input"));
-		reader_result(reader, NULL,
-			      json_member(state, "output") ? json_member(state, "output") : state,
+		reader_result(reader, NULL, output ? output : state,
 			      json_member_is(state, "status", "error"));
 	}
 }
@@ -225,58 +233,19 @@ void reader_message(struct reader *reader, const char *role, const cJSON *conten
 {
 	enum event_kind speaker = g_strcmp0(role, "user") ? EVENT_ASSISTANT : EVENT_USER;
 	g_autoptr(GString) text = g_string_new(NULL);
-	const cJSON *block;
 
 	if (!role || !(cJSON_IsString(content) || cJSON_IsArray(content))) {
 		reader->malformed++;
 		return;
 	}
 	add_text(text, speaker, cJSON_GetStringValue(content));
-	cJSON_ArrayForEach(block, content)
+	for_each_json(block, content)
 		if (is_spoken(block))
 			add_text(text, speaker, json_string(block, "text"));
 	if (speaker == EVENT_USER || !strcmp(role, "assistant"))
 		emit_text(reader, speaker, text);
-	cJSON_ArrayForEach(block, content)
-		read_tool_block(reader, block);
-}
-
-void reader_read_lines(struct reader *reader, bool (*read_line)(struct reader *, const cJSON *))
-{
-	g_autoptr(GError) err = NULL;
-	g_autoptr(Jsonl) lines = jsonl_open(reader->path, &err);
-	bool any = false, understood = false;
-
-	for (const cJSON *line;
-	     lines && !reader->listener->has_left && (line = jsonl_next(lines, &err)); any = true) {
-		reader->place = lines->line;
-		g_string_truncate(reader->key, 0);
-		understood |= read_line(reader, line);
-	}
-	reader->malformed += lines ? lines->torn : 0;
-	if (err)
-		reader_fault(reader, FAULT_UNREADABLE, 1, err->message);
-	else if (any && !understood)
-		reader_fault(reader, FAULT_SCHEMA, 1, "no line has a known form");
-}
-
-void reader_read_database(struct reader *reader,
-			  void (*read)(struct reader *, sqlite3 *, GError **))
-{
-	g_autoptr(GError) err = NULL;
-	g_autoptr(sqlite3) database = database_open(reader->path, &err);
-
-	if (database)
-		read(reader, database, &err);
-	if (!err)
-		return;
-	bool locked = g_error_matches(err, DATABASE_ERROR, SQLITE_BUSY);
-	bool foreign = g_error_matches(err, DATABASE_ERROR, SQLITE_ERROR);
-	reader_fault(reader,
-		     locked    ? FAULT_LOCKED
-		     : foreign ? FAULT_SCHEMA
-			       : FAULT_UNREADABLE,
-		     1, err->message);
+	for_each_json(block, content)
+		reader_tool_block(reader, block);
 }
 
 cJSON *reader_parse_column(struct reader *reader, sqlite3_stmt *row, int column)

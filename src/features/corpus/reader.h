@@ -1,30 +1,53 @@
-/* What the code for each runtime reads its files with. */
+/* The agent runtimes: where each keeps its sessions, and what its code reads them with. */
 #pragma once
 
-#include "base/json.h"
-#include "features/corpus/moment.h"
+#include "features/corpus/database.h"
 #include "features/corpus/store.h"
 
+/* Of one file. */
 struct reader {
-	const char *path, *stem; /* of the file; the stem is its name up to the first dot */
+	const char *path, *stem; /* the stem is the file's name up to the first dot */
 	enum family_id family;
-	size_t place;     /* the number of the line */
-	size_t malformed; /* records of this file */
+	struct database *database; /* the same file, opened by the first query */
+	size_t line;
+	size_t malformed; /* records */
 	struct setting now;
-	GString *key;         /* of the record; empty if its place in the file has to do */
+	GString *key;         /* of the record; empty if its line has to do */
 	unsigned emitted;     /* events of the record */
-	GHashTable *sessions; /* those that had an event, each with its project */
-	struct projects *projects;
-	const struct listener *listener;
-	struct seen *seen;
-	struct faults *faults;
+	GHashTable *sessions; /* those of the store that had an event, each with its workspace */
+	struct listener *listener;
 };
+
+struct store_format {
+	const char *glob; /* of the whole path; `*` matches slashes too */
+	enum family_id family;
+	void (*read)(struct reader *reader);
+	/* For JSON Lines, after `read` if there is both. Says whether the line has a known form. */
+	bool (*read_line)(struct reader *reader, const cJSON *line);
+};
+
+struct corpus_runtime {
+	const char *name;                     /* "claude-code", as in records */
+	const char *short_name;               /* "claude" */
+	const char *variable;                 /* moves its home */
+	const char *home;                     /* below $HOME; NULL for one in $XDG_CONFIG_HOME */
+	const char *const *places;            /* in its home: what holds sessions */
+	void (*add_places)(GPtrArray *paths); /* any others */
+	/* In the order of reading; a file has the last that matches. Ends with { 0 }. */
+	const struct store_format *formats;
+	bool keeps_history; /* of prompts, apart from its sessions */
+};
+
+extern const struct corpus_runtime claude_runtime, codex_runtime, copilot_runtime, cursor_runtime,
+	opencode_runtime;
 
 /* Forgets the folder, the time and all else of the session before. */
 void reader_begin_session(struct reader *reader, const char *id);
 /* These two ignore NULL and "". */
 void reader_name_session(struct reader *reader, const char *id);
 void reader_enter(struct reader *reader, const char *folder);
+/* For a store that knows a folder only by its name for it; see workspaces_called(). */
+void reader_enter_alias(struct reader *reader, const char *alias);
 /* Without a time of its own, a record has that of the one before, or at last the file's. */
 void reader_set_time(struct reader *reader, gint64 time);
 /* Begins a record that the runtime has an identifier for. */
@@ -40,14 +63,11 @@ bool reader_recall(struct reader *reader, const char *prompt, gint64 time);
 /* `arguments` may be JSON in a string. */
 void reader_call(struct reader *reader, const char *tool, const char *id, const cJSON *arguments);
 void reader_result(struct reader *reader, const char *id, const cJSON *output, bool failed);
+/* A call or a result in any spelling that has a "type"; any other block is passed over. */
+void reader_tool_block(struct reader *reader, const cJSON *block);
 /* `content` is a string, or a list of blocks of text, calls and results. */
 void reader_message(struct reader *reader, const char *role, const cJSON *content);
 
-/* Reads the file as JSON Lines. `read_line` says whether a line is of the runtime's form. */
-void reader_read_lines(struct reader *reader, bool (*read_line)(struct reader *, const cJSON *));
-/* Opens the file as a database. Whatever error `read` sets is the file's fault. */
-void reader_read_database(struct reader *reader,
-			  void (*read)(struct reader *, sqlite3 *, GError **));
 /* A column as a JSON object; NULL, and counted as malformed, if it is none. */
 cJSON *reader_parse_column(struct reader *reader, sqlite3_stmt *row, int column);
 

@@ -1,4 +1,5 @@
-#include "features/corpus/runtime.h"
+/* Finds the stores of the runtimes. */
+#include "features/corpus/reader.h"
 
 static const struct corpus_runtime *const runtimes[] = {
 	&claude_runtime, &codex_runtime, &cursor_runtime, &copilot_runtime, &opencode_runtime,
@@ -18,6 +19,7 @@ static struct store *store_new(const struct corpus_runtime *runtime)
 	struct store *store = g_new0(struct store, 1);
 
 	store->runtime = runtime;
+	store->name = runtime->name;
 	store->paths = g_ptr_array_new_with_free_func(g_free);
 	return store;
 }

@@ -4,10 +4,11 @@
 #include "base/slice.h"
 
 struct shell_command {
-	char *program;   /* with no folder or launcher; "git-log" for `git -C x log` */
-	char **operands; /* within `words` */
-	char **words;
+	const char *program; /* with no folder or launcher; "git-log" for `git -C x log` */
+	char **operands;
 	bool writes; /* it redirects into a file */
 };
 
-GPtrArray *script_parse(const char *script);
+typedef void script_fn(const struct shell_command *command, void *data);
+
+void script_visit(const char *script, script_fn *visit, void *data);

@@ -2,19 +2,19 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
-#include "features/corpus/moment.h"
-#include "features/corpus/runtime.h"
 
 /* A result comes soon after its call, so the search for the call goes back no further. */
 #define CALLS_IN_FLIGHT 256
 #define UNNAMED "unknown"
+#define step_at(steps, i) (&g_array_index(steps, struct startup_step, i))
 
 /* What an agent has done since its user last spoke. */
 struct turn {
 	GArray *steps;
 	const struct capability *capability;
-	GString *session;
-	guint first_measured; /* of the steps; G_MAXUINT if none is */
+	struct setting last_call;
+	bool measured;        /* some call is in the window */
+	guint first_measured; /* and this is its first step */
 };
 
 struct tracker {
@@ -53,11 +53,7 @@ struct tracker *tracker_new(gint64 window, char *const *roots)
 						.redundant_capabilities = counter_new(),
 						.redundant_sessions = counter_new() } };
 	for (size_t i = 0; i < G_N_ELEMENTS(tracker->turns); i++)
-		tracker->turns[i] =
-			(struct turn){ .steps = g_array_new(false, false,
-							    sizeof(struct startup_step)),
-				       .session = g_string_new(NULL),
-				       .first_measured = G_MAXUINT };
+		tracker->turns[i].steps = g_array_new(false, false, sizeof(struct startup_step));
 	return tracker;
 }
 
@@ -69,16 +65,9 @@ void tracker_free(struct tracker *tracker)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
 		g_tree_unref(counters[i]);
-	for (size_t i = 0; i < G_N_ELEMENTS(tracker->turns); i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(tracker->turns); i++)
 		g_array_unref(tracker->turns[i].steps);
-		g_string_free(tracker->turns[i].session, true);
-	}
 	g_free(tracker);
-}
-
-static size_t count_labels(unsigned labels)
-{
-	return (size_t)__builtin_popcount(labels);
 }
 
 static void count_access(struct access_tally *tally, unsigned labels, size_t bytes_each)
@@ -96,14 +85,13 @@ static void count_sequence(struct sequence_tally *tally, const struct turn *turn
 	unsigned covered = 0, touched = 0, repeated = 0;
 
 	for (guint i = start; i < turn->steps->len; i++) {
-		const struct startup_step *step =
-			&g_array_index(turn->steps, struct startup_step, i);
+		const struct startup_step *step = step_at(turn->steps, i);
 		if (step->kind == STEP_WORK)
 			break;
 		if (step->kind == STEP_PROSE_READ) {
 			count(tally->prose, step->name);
 		} else if (step->kind == STEP_RAW_ACCESS) {
-			size_t share = step->result_size / count_labels(step->labels);
+			size_t share = step->result_size / (size_t)__builtin_popcount(step->labels);
 			count_access(&tally->raw, step->labels, share);
 			count_access(&tally->redundant, step->labels & covered, share);
 			touched |= step->labels;
@@ -121,7 +109,9 @@ static void count_sequence(struct sequence_tally *tally, const struct turn *turn
 	count(tally->capabilities, capability ? capability->name : UNNAMED);
 	if (repeated) {
 		count(tally->redundant_capabilities, capability ? capability->name : UNNAMED);
-		count(tally->redundant_sessions, turn->session->str);
+		g_autofree char *session =
+			g_strjoin(":", turn->last_call.runtime, turn->last_call.session, NULL);
+		count(tally->redundant_sessions, session);
 	}
 }
 
@@ -129,17 +119,14 @@ static void count_sequence(struct sequence_tally *tally, const struct turn *turn
 static void end_turn(struct sequence_tally *tally, struct turn *turn)
 {
 	for (guint i = 0; i < turn->steps->len; i++) {
-		const struct startup_step *step =
-			&g_array_index(turn->steps, struct startup_step, i);
+		const struct startup_step *step = step_at(turn->steps, i);
 		if (step->kind != STEP_STATE_CALL || step->failed)
 			continue;
-		if (i >= turn->first_measured)
+		if (turn->measured && i >= turn->first_measured)
 			count_sequence(tally, turn, i);
 		break;
 	}
-	g_array_set_size(turn->steps, 0);
-	turn->capability = NULL;
-	turn->first_measured = G_MAXUINT;
+	*turn = (struct turn){ .steps = g_array_set_size(turn->steps, 0) };
 }
 
 static const struct capability *capability_in(struct pattern *pattern, const char *words)
@@ -168,8 +155,7 @@ static void take_result(GArray *steps, const struct event *result)
 	size_t found = 0;
 
 	for (guint back = 1; back <= MIN(steps->len, CALLS_IN_FLIGHT); back++) {
-		struct startup_step *step =
-			&g_array_index(steps, struct startup_step, steps->len - back);
+		struct startup_step *step = step_at(steps, steps->len - back);
 		if (step->call == call && !step->answered)
 			waiting[found++] = step;
 	}
@@ -183,10 +169,8 @@ static void take_result(GArray *steps, const struct event *result)
 
 static bool is_in_scope(const struct tracker *tracker, const struct setting *at)
 {
-	const char *folder = setting_folder(at);
-
-	for (char *const *root = tracker->roots; folder && root && *root; root++)
-		if (path_is_below(folder, *root))
+	for (char *const *root = tracker->roots; at->folder && root && *root; root++)
+		if (path_is_below(at->folder, *root))
 			return true;
 	return !tracker->roots || !*tracker->roots;
 }
@@ -196,9 +180,10 @@ static bool count_record(struct tracker *tracker, const struct setting *at)
 {
 	struct sequence_tally *tally = &tracker->tally;
 
-	if (!is_in_scope(tracker, at)) {
-		tally->elsewhere++;
-	} else if (at->time_is_guessed || at->time > moment_now()) {
+	tally->heard++;
+	if (!is_in_scope(tracker, at))
+		return false;
+	if (at->time_is_guessed || at->time > moment_now()) {
 		/* As a watermark, a time to come would hide all that is written until then. */
 		tally->undated++;
 	} else if (at->time <= tracker->window) {
@@ -231,10 +216,10 @@ void tracker_hear(const struct event *event, void *data)
 	} else if (event->kind == EVENT_ASSISTANT && !turn->capability) {
 		turn->capability = capability_in(&introduction, event->text);
 	} else if (event->kind == EVENT_CALL) {
-		if (measured)
-			turn->first_measured = MIN(turn->first_measured, turn->steps->len);
-		g_string_printf(turn->session, "%s:%s", event->setting->runtime->name,
-				event->setting->session->str);
+		if (!turn->measured)
+			turn->first_measured = turn->steps->len;
+		turn->measured |= measured;
+		turn->last_call = *event->setting;
 		steps_add(turn->steps, event);
 	}
 }

@@ -12,8 +12,8 @@ struct access_tally {
 };
 
 struct sequence_tally {
-	size_t records, sequences;
-	size_t before_window, undated, elsewhere; /* records that were not measured */
+	size_t records, sequences;            /* that were measured */
+	size_t heard, before_window, undated; /* all records, and two reasons to pass one over */
 	size_t unsized; /* raw accesses whose result the store does not hold */
 	gint64 newest;  /* of the records */
 	struct access_tally raw, redundant;

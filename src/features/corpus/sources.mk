@@ -6,14 +6,8 @@ libagentera_a_SOURCES += \
 	src/features/corpus/database.c \
 	src/features/corpus/database.h \
 	src/features/corpus/documents.c \
-	src/features/corpus/documents.h \
-	src/features/corpus/event.h \
 	src/features/corpus/extract.c \
 	src/features/corpus/extract.h \
-	src/features/corpus/family.c \
-	src/features/corpus/family.h \
-	src/features/corpus/folder.c \
-	src/features/corpus/folder.h \
 	src/features/corpus/metrics.c \
 	src/features/corpus/metrics.h \
 	src/features/corpus/moment.c \
@@ -23,20 +17,13 @@ libagentera_a_SOURCES += \
 	src/features/corpus/outfile.h \
 	src/features/corpus/parse.c \
 	src/features/corpus/parse.h \
-	src/features/corpus/project.c \
-	src/features/corpus/project.h \
 	src/features/corpus/prompt.c \
 	src/features/corpus/prompt.h \
 	src/features/corpus/reader.c \
 	src/features/corpus/reader.h \
 	src/features/corpus/runtime.c \
-	src/features/corpus/runtime.h \
-	src/features/corpus/schema.c \
-	src/features/corpus/schema.h \
 	src/features/corpus/script.c \
 	src/features/corpus/script.h \
-	src/features/corpus/seen.c \
-	src/features/corpus/seen.h \
 	src/features/corpus/sequence.c \
 	src/features/corpus/sequence.h \
 	src/features/corpus/startup-page.c \
@@ -50,5 +37,7 @@ libagentera_a_SOURCES += \
 	src/features/corpus/toolchain.h \
 	src/features/corpus/verify.c \
 	src/features/corpus/verify.h \
+	src/features/corpus/workspace.c \
+	src/features/corpus/workspace.h \
 	src/features/corpus/writer.c \
 	src/features/corpus/writer.h

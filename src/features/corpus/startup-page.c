@@ -8,9 +8,9 @@ static double number(const cJSON *object, const char *key)
 
 static void add_list(GString *page, const cJSON *report, const char *key, const char *title)
 {
-	const cJSON *list = json_member(report, key), *item;
+	const cJSON *list = json_member(report, key);
 
-	cJSON_ArrayForEach(item, list) {
+	for_each_json(item, list) {
 		if (item == list->child)
 			g_string_append_printf(page, "- %s: ", title);
 		if (cJSON_IsString(item))
@@ -57,7 +57,7 @@ static void add_summary(GString *page, const cJSON *report)
 /* The most redundant first: those are the reads to remove. */
 static void add_artifacts(GString *page, const cJSON *report)
 {
-	const cJSON *redundant = json_member(report, "redundant_raw_artifact_access_counts"), *item;
+	const cJSON *redundant = json_member(report, "redundant_raw_artifact_access_counts");
 	g_autoptr(cJSON) left =
 		cJSON_Duplicate(json_member(report, "raw_artifact_access_after_cli_counts"), true);
 
@@ -67,7 +67,7 @@ static void add_artifacts(GString *page, const cJSON *report)
 				       "---:", "---:", "---:");
 	while (left->child) {
 		const cJSON *most = left->child;
-		cJSON_ArrayForEach(item, left)
+		for_each_json(item, left)
 			if (number(redundant, item->string) > number(redundant, most->string))
 				most = item;
 		g_string_append_printf(
@@ -83,12 +83,10 @@ static void add_artifacts(GString *page, const cJSON *report)
 
 static void add_runtimes(GString *page, const cJSON *report)
 {
-	const cJSON *row;
-
 	g_string_append_printf(page, "\n" RUNTIME_ROW("s") RUNTIME_ROW("s"), "Runtime", "Status",
 			       "Reason", "Files", "Records", "Errors", "---", "---", "---",
 			       "---:", "---:", "---:");
-	cJSON_ArrayForEach(row, json_member(report, "runtime_coverage"))
+	for_each_json(row, json_member(report, "runtime_coverage"))
 		g_string_append_printf(page, RUNTIME_ROW(".0f"), json_string(row, "runtime"),
 				       json_string(row, "status"), json_string(row, "reason"),
 				       number(row, "candidate_count"), number(row, "record_count"),

@@ -9,7 +9,6 @@
 #include "base/file.h"
 #include "base/user.h"
 #include "features/corpus/metrics.h"
-#include "features/corpus/moment.h"
 #include "format/json/lines.h"
 
 #define CONTRACT "git-agentera-startup-1"
@@ -55,7 +54,7 @@ static cJSON *new_report(const struct benchmark *benchmark)
 				benchmark->since ? "since_given_time" : INCREMENTAL);
 	cJSON *scope = cJSON_AddArrayToObject(report, "runtime_scope");
 	for_each_ptr(const struct store, store, benchmark->stores)
-		cJSON_AddItemToArray(scope, cJSON_CreateString(store->runtime->name));
+		json_append_text(scope, store->name);
 	if (benchmark->roots && *benchmark->roots)
 		add_project_scope(report, benchmark->roots);
 	return report;
@@ -115,59 +114,25 @@ static void add_savings(cJSON *report, const struct past *past)
 	json_add_text(report, "estimated_tokens_saved_vs_previous_null_reason", past->incomparable);
 }
 
-static size_t unmeasured(const struct sequence_tally *tally)
-{
-	return tally->before_window + tally->undated + tally->elsewhere;
-}
-
-static GArray *read_stores(const GPtrArray *stores, struct tracker *tracker, GError **err)
-{
-	g_autoptr(Seen) seen = seen_new(err);
-	g_autoptr(Projects) projects = projects_new();
-	g_autoptr(GArray) yields = g_array_new(false, false, sizeof(struct yield));
-	const struct listener listener = { .hear = tracker_hear,
-					   .data = tracker,
-					   .wants_tools = true,
-					   .families = 1u << FAMILY_TURNS };
-
-	if (!seen)
-		return NULL;
-	for_each_ptr(const struct store, store, stores) {
-		const struct sequence_tally before = *tracker_tally(tracker);
-		struct yield yield = { .store = store };
-		yield.files = store_read(store, &listener, projects, seen, &yield.faults);
-		const struct sequence_tally *after = tracker_tally(tracker);
-		yield.records = after->records - before.records;
-		yield.unmeasured = unmeasured(after) - unmeasured(&before);
-		g_array_append_val(yields, yield);
-	}
-	return seen_held(seen, err) ? g_steal_pointer(&yields) : NULL;
-}
-
-static bool measure(const struct benchmark *benchmark, const struct past *past, cJSON *report,
-		    GError **err)
+static void measure(const struct benchmark *benchmark, const struct past *past, cJSON *report)
 {
 	gint64 previous = benchmark->since ? 0 : past->watermark;
 	gint64 window = benchmark->since ? benchmark->since
 			: previous       ? previous
 					 : moment_parse(BOUNDARY);
 	g_autoptr(Tracker) tracker = tracker_new(window, benchmark->roots);
-	g_autoptr(GArray) yields = read_stores(benchmark->stores, tracker, err);
 
-	if (!yields)
-		return false;
+	metrics_add_coverage(report, benchmark->stores, tracker);
 	const struct sequence_tally *tally = tracker_tally(tracker);
 	json_add_moment(report, "benchmark_previous_watermark_at", previous);
 	json_add_moment(report, "benchmark_window_started_after", window);
 	json_add_moment(report, WATERMARK, MAX(tally->newest, previous));
 	json_add_count(report, "records_before_window", tally->before_window);
-	metrics_add_coverage(report, yields, tally);
 	metrics_add_counts(report, tally);
 	add_savings(report, past);
 	metrics_add_recommendation(report, tally);
 	if (benchmark->salt)
 		metrics_add_sessions(report, tally, benchmark->salt);
-	return true;
 }
 
 static void rename_member(cJSON *object, const char *from, const char *to)
@@ -243,9 +208,10 @@ cJSON *startup_run(const struct benchmark *benchmark, GError **err)
 	int lock = benchmark->dry_run ? -1 : lock_folder(benchmark->folder, err);
 	struct past past;
 
-	bool done = (benchmark->dry_run || lock >= 0) && read_past(history, report, &past, err) &&
-		    measure(benchmark, &past, report, err) &&
-		    (benchmark->dry_run || keep(benchmark->folder, history, report, err));
+	bool done = (benchmark->dry_run || lock >= 0) && read_past(history, report, &past, err);
+	if (done)
+		measure(benchmark, &past, report);
+	done = done && (benchmark->dry_run || keep(benchmark->folder, history, report, err));
 	if (lock >= 0)
 		close(lock);
 	return done ? g_steal_pointer(&report) : NULL;

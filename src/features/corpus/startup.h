@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
+#include "features/corpus/store.h"
 
 #define STARTUP_HISTORY "runs.jsonl"
 #define STARTUP_JSON "latest-report.json"

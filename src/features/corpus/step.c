@@ -31,10 +31,15 @@ const char *label_name(unsigned label)
 	return label == LABEL_FOLDER ? "AGENTERA_ARTIFACTS" : kinds[label].mapping_name;
 }
 
-static void add(GArray *steps, const struct event *call, struct startup_step step)
+struct call {
+	const struct event *event;
+	GArray *steps;
+};
+
+static void add(struct call *call, struct startup_step step)
 {
-	step.call = slice_hash(slice_of(call->call_id));
-	g_array_append_val(steps, step);
+	step.call = slice_hash(slice_of(call->event->call_id));
+	g_array_append_val(call->steps, step);
 }
 
 static unsigned bit_of(const struct kind *kind)
@@ -56,12 +61,11 @@ static unsigned labels_cited(const char *word)
 
 static unsigned label_of_path(const struct setting *at, const char *typed)
 {
-	const char *folder = setting_folder(at);
-	bool is_placed = folder && g_path_is_absolute(folder);
-	g_autofree char *path = g_canonicalize_filename(typed, is_placed ? folder : "/");
+	bool is_placed = at->folder && g_path_is_absolute(at->folder);
+	g_autofree char *path = g_canonicalize_filename(typed, is_placed ? at->folder : "/");
 	const char *memory = g_strrstr(path, "/" MEMORY_FOLDER), *name = strrchr(path, '/') + 1;
 	const char *after = memory ? memory + strlen("/" MEMORY_FOLDER) : NULL;
-	unsigned label = bit_of(project_classify(at->project, path));
+	unsigned label = bit_of(workspace_classify(at->workspace, path));
 
 	if (label)
 		return label;
@@ -90,21 +94,19 @@ static const char *prose_of_path(const char *path)
 	return capability ? capability->name : !strcmp(name, "agentera") ? "SKILL.md" : NULL;
 }
 
-static void add_reads(GArray *steps, const struct event *call, const char *const *paths)
+static void add_reads(struct call *call, const char *const *paths)
 {
 	unsigned labels = 0;
 
 	for (; *paths; paths++) {
 		const char *prose = prose_of_path(*paths);
 		if (prose)
-			add(steps, call,
-			    (struct startup_step){ .kind = STEP_PROSE_READ, .name = prose });
+			add(call, (struct startup_step){ .kind = STEP_PROSE_READ, .name = prose });
 		else if (**paths)
-			labels |= label_of_path(call->setting, *paths);
+			labels |= label_of_path(call->event->setting, *paths);
 	}
 	if (labels)
-		add(steps, call,
-		    (struct startup_step){ .kind = STEP_RAW_ACCESS, .labels = labels });
+		add(call, (struct startup_step){ .kind = STEP_RAW_ACCESS, .labels = labels });
 }
 
 static bool only_reads(const struct state_command *command, char **operands)
@@ -128,7 +130,7 @@ static const struct capability *capability_asked(char **operands)
 }
 
 /* `words` are those after the program's name. */
-static void add_agentera(GArray *steps, const struct event *call, char **words)
+static void add_agentera(struct call *call, char **words)
 {
 	const struct state_command *command = state_commands;
 
@@ -140,7 +142,7 @@ static void add_agentera(GArray *steps, const struct event *call, char **words)
 	while (command->name && strcmp(command->name, *words))
 		command++;
 	if (!command->name || !only_reads(command, words + 1)) {
-		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
+		add(call, (struct startup_step){ .kind = STEP_WORK });
 		return;
 	}
 	struct startup_step step = { .kind = STEP_STATE_CALL,
@@ -151,7 +153,7 @@ static void add_agentera(GArray *steps, const struct event *call, char **words)
 		step.labels = step.capability->reads;
 	for (char **word = words + 1; !command->covers && *word; word++)
 		step.labels |= labels_cited(*word);
-	add(steps, call, step);
+	add(call, step);
 }
 
 static bool edits_in_place(char **words)
@@ -162,49 +164,45 @@ static bool edits_in_place(char **words)
 	return false;
 }
 
-static void add_command(GArray *steps, const struct event *call,
-			const struct shell_command *command)
+static void add_command(const struct shell_command *command, void *call)
 {
 	const char *program = command->program;
 	char **operands = command->operands;
 	bool edits = is_one_of(program, ARGS("sed", "yq")) && edits_in_place(operands);
 
 	if (is_one_of(program, ARGS("agentera", "git-agentera")))
-		add_agentera(steps, call, operands);
+		add_agentera(call, operands);
 	else if (command->writes || edits)
-		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
+		add(call, (struct startup_step){ .kind = STEP_WORK });
 	else if (is_one_of(program, ARGS("cat", "head", "tail", "less", "more", "nl", "bat", "sed",
 					 "awk", "grep", "rg", "git-grep", "yq", "jq", "wc", "ls",
 					 "find", "fd", "tree")))
-		add_reads(steps, call, (const char *const *)operands);
+		add_reads(call, (const char *const *)operands);
 	else if (!is_one_of(program,
 			    ARGS("cd", "pwd", "echo", "printf", "true", "test", "[", "export",
 				 "set", "which", "command", "date", "sort", "uniq", "cut", "tr",
 				 "git-status", "git-log", "git-diff", "git-show", "git-branch",
 				 "git-rev-parse", "git-ls-files")))
-		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
+		add(call, (struct startup_step){ .kind = STEP_WORK });
 }
 
-static void add_shell(GArray *steps, const struct event *call)
+static void add_shell(struct call *call)
 {
-	const cJSON *given = json_member(call->arguments,
-					 json_member(call->arguments, "cmd") ? "cmd" : "command");
-	g_autoptr(GString) script =
-		g_string_new(cJSON_GetStringValue(given ? given : call->arguments));
-	const cJSON *word;
+	const cJSON *arguments = call->event->arguments;
+	const cJSON *given =
+		json_member(arguments, json_member(arguments, "cmd") ? "cmd" : "command");
+	g_autoptr(GString) script = g_string_new(cJSON_GetStringValue(given ? given : arguments));
 
-	cJSON_ArrayForEach(word, given) {
+	for_each_json(word, given) {
 		g_autofree char *quoted =
 			g_shell_quote(cJSON_IsString(word) ? word->valuestring : "");
 		g_string_append_printf(script, "%s ", quoted);
 	}
-	g_autoptr(GPtrArray) commands = script_parse(script->str);
-	for_each_ptr(const struct shell_command, command, commands)
-		add_command(steps, call, command);
+	script_visit(script->str, add_command, call);
 }
 
 /* A search's "pattern" is text to look for; that of a tool that lists files is a path. */
-static void add_file_tool(GArray *steps, const struct event *call, bool searches)
+static void add_file_tool(struct call *call, bool searches)
 {
 	const char *const *keys = ARGS("file_path", "filePath", "path", "target_file",
 				       "target_directory", "dir_path");
@@ -213,31 +211,32 @@ static void add_file_tool(GArray *steps, const struct event *call, bool searches
 	const char *path = NULL, *glob = NULL;
 
 	for (; *keys && !path; keys++)
-		path = json_string(call->arguments, *keys);
+		path = json_string(call->event->arguments, *keys);
 	for (; *glob_keys && !glob; glob_keys++)
-		glob = json_string(call->arguments, *glob_keys);
+		glob = json_string(call->event->arguments, *glob_keys);
 	g_autofree char *whole = g_build_filename(path ? path : "", glob, NULL);
 	if (glob && g_str_has_prefix(glob, "**/") && !strchr(glob + strlen("**/"), '*'))
-		add_reads(steps, call, ARGS(path ? path : "", glob + strlen("**/")));
+		add_reads(call, ARGS(path ? path : "", glob + strlen("**/")));
 	else
-		add_reads(steps, call, ARGS(whole));
+		add_reads(call, ARGS(whole));
 }
 
-void steps_add(GArray *steps, const struct event *call)
+void steps_add(GArray *steps, const struct event *event)
 {
-	g_autofree char *tool = g_ascii_strdown(call->tool, -1);
-	bool views = json_member_is(call->arguments, "command", "view");
+	struct call *call = &(struct call){ event, steps };
+	g_autofree char *tool = g_ascii_strdown(call->event->tool, -1);
+	bool views = json_member_is(call->event->arguments, "command", "view");
 
 	if (is_one_of(tool, ARGS("bash", "shell", "shell_command", "exec_command",
 				 "run_terminal_cmd", "powershell")))
-		add_shell(steps, call);
+		add_shell(call);
 	else if (is_one_of(tool, ARGS("grep", "rg", "grep_files")))
-		add_file_tool(steps, call, true);
+		add_file_tool(call, true);
 	else if (views || is_one_of(tool, ARGS("read", "readfile", "read_file", "view", "glob",
 					       "ls", "list", "list_dir")))
-		add_file_tool(steps, call, false);
+		add_file_tool(call, false);
 	else if (is_one_of(tool, ARGS("write", "edit", "multiedit", "notebookedit", "create",
 				      "delete", "patch", "apply_patch", "applypatch", "strreplace",
 				      "str_replace_editor", "search_replace", "edit_file")))
-		add(steps, call, (struct startup_step){ .kind = STEP_WORK });
+		add(call, (struct startup_step){ .kind = STEP_WORK });
 }

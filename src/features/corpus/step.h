@@ -1,7 +1,7 @@
 /* What a tool call means for the start-up benchmark. Nothing private is left in a step. */
 #pragma once
 
-#include "features/corpus/event.h"
+#include "features/corpus/store.h"
 #include "memory/capability.h"
 
 enum step_kind {

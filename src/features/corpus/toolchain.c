@@ -85,10 +85,8 @@ static void add(struct signals *signals, struct slice value)
 
 static void add_json(struct signals *signals, const cJSON *value)
 {
-	const cJSON *item;
-
 	add(signals, slice_of(cJSON_GetStringValue(value)));
-	cJSON_ArrayForEach(item, value)
+	for_each_json(item, value)
 		add(signals, slice_of(item->string));
 }
 

@@ -1,17 +1,12 @@
-/* Judges a corpus against its contract, in the memory of one record. */
+/* Checks a corpus against its contract, whichever program wrote it, one record at a time. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/finding.h"
-#include "features/corpus/family.h"
 
-typedef struct corpus_verdict {
-	GPtrArray *findings;     /* the first few of each level */
-	size_t errors, warnings; /* all of them */
-	size_t records;          /* with those of a runtime's own kinds */
-	size_t counts[FAMILY_COUNT];
-} CorpusVerdict;
-
-/* `name` is what the findings call the file. NULL only if it cannot be read. */
-struct corpus_verdict *corpus_verify(int fd, const char *name, GError **err);
-void corpus_verdict_free(struct corpus_verdict *verdict);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CorpusVerdict, corpus_verdict_free)
+/*
+ * Returns the report that `corpus check --json` prints, and adds the first few faults of each level
+ * to `findings`, which call the file `name`. NULL only if it cannot be read.
+ */
+cJSON *corpus_verify(FILE *stream, const char *name, GPtrArray *findings, GError **err);

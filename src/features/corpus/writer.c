@@ -1,59 +1,28 @@
 #include "features/corpus/writer.h"
 
-#include "features/corpus/moment.h"
-#include "scan/scanner.h"
-
+/* It changes when the same stores would give other records. */
+#define ADAPTER_VERSION "git-agentera-corpus-1"
 #define ID_DIGITS 32
+#define OPENING "{\"records\":["
 
-cJSON *writer_mask(struct writer *writer, struct slice text)
+void writer_add(struct writer *writer, enum family_id family, const char *key,
+		const struct setting *at, cJSON *data)
 {
-	g_autofree char *masked = scan_mask_secrets(text, &writer->masked);
-
-	return cJSON_CreateString(masked);
-}
-
-static void write_json(FILE *out, const char *before, const cJSON *json)
-{
-	g_autofree char *text = json_print(json);
-
-	fputs(before, out);
-	fputs(text, out);
-}
-
-static size_t total(const struct writer *writer)
-{
-	size_t sum = 0;
-
-	for (enum family_id family = 0; family < FAMILY_COUNT; family++)
-		sum += writer->counts[family];
-	return sum;
-}
-
-void writer_begin(struct writer *writer)
-{
-	fputs("{\"records\":[", writer->out);
-}
-
-void writer_add(struct writer *writer, enum family_id family, const struct provenance *from,
-		cJSON *data)
-{
+	g_autofree char *source = g_strconcat(family_names[family], " ", key, NULL);
+	g_autofree char *id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
 	g_autoptr(cJSON) record = cJSON_CreateObject();
-	g_autofree char *key = g_strconcat(family_names[family], " ", from->key, NULL);
-	g_autofree char *id = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
 
-	id[ID_DIGITS] = '\0';
-	cJSON_AddStringToObject(record, "source_id", id);
-	json_add_moment(record, "timestamp", from->time ? from->time : moment_now());
-	cJSON_AddStringToObject(record, "project_id", from->project ? from->project->id : "global");
-	if (from->project && from->project->path)
-		cJSON_AddStringToObject(record, "project_path", from->project->path);
-	if (from->session && *from->session)
-		cJSON_AddStringToObject(record, "session_id", from->session);
+	json_add_slice(record, "source_id", (struct slice){ id, ID_DIGITS });
+	json_add_moment(record, "timestamp", at->time ? at->time : moment_now());
+	cJSON_AddStringToObject(record, "project_id", at->workspace ? at->workspace->id : "global");
+	json_add_optional(record, "project_path", at->workspace ? at->workspace->path : NULL);
+	json_add_optional(record, "session_id", slice_of(at->session).len ? at->session : NULL);
 	cJSON_AddStringToObject(record, "source_kind", family_names[family]);
-	cJSON_AddStringToObject(record, "runtime", from->runtime);
+	cJSON_AddStringToObject(record, "runtime", at->runtime);
 	cJSON_AddStringToObject(record, "adapter_version", ADAPTER_VERSION);
 	cJSON_AddItemToObject(record, "data", data);
-	write_json(writer->out, total(writer) ? ",\n" : "\n", record);
+	g_autofree char *text = json_print(record);
+	fprintf(writer->out, "%s\n%s", writer->total++ ? "," : OPENING, text);
 	writer->counts[family]++;
 }
 
@@ -71,33 +40,24 @@ static cJSON *describe_family(size_t count, size_t faulty)
 	return family;
 }
 
-static void add_errors(cJSON *metadata, const struct faults *faults)
-{
-
-	g_autofree char *rest =
-		g_strdup_printf("%zu more sources were not read whole", faults->untold);
-
-	json_add_strings(metadata, "errors", faults->messages);
-	if (faults->untold)
-		cJSON_AddItemToArray(json_member(metadata, "errors"), cJSON_CreateString(rest));
-}
-
 cJSON *writer_end(struct writer *writer, cJSON *runtimes)
 {
+	const struct faults *faults = &writer->listener.faults;
+	g_autofree char *rest =
+		g_strdup_printf("%zu more sources were not read whole", faults->untold);
 	cJSON *metadata = cJSON_CreateObject();
 
 	json_add_moment(metadata, "extracted_at", moment_now());
 	cJSON_AddItemToObject(metadata, "runtimes", runtimes);
 	cJSON_AddStringToObject(metadata, "adapter_version", ADAPTER_VERSION);
 	cJSON *families = cJSON_AddObjectToObject(metadata, "families");
-	for (enum family_id family = 0; family < FAMILY_COUNT; family++)
-		cJSON_AddItemToObject(
-			families, family_names[family],
-			describe_family(writer->counts[family], writer->faults.of_family[family]));
-	json_add_count(metadata, "total_records", total(writer));
-	if (writer->faults.messages->len)
-		add_errors(metadata, &writer->faults);
-	write_json(writer->out, "\n],\n\"metadata\":", metadata);
-	fputs("}\n", writer->out);
+	for (enum family_id id = 0; id < FAMILY_COUNT; id++)
+		cJSON_AddItemToObject(families, family_names[id],
+				      describe_family(writer->counts[id], faults->of_family[id]));
+	json_add_count(metadata, "total_records", writer->total);
+	json_append_text(faults->messages, faults->untold ? rest : NULL);
+	json_add_copy(metadata, "errors", faults->messages->child ? faults->messages : NULL);
+	g_autofree char *text = json_print(metadata);
+	fprintf(writer->out, "%s\n],\n\"metadata\":%s}\n", writer->total ? "" : OPENING, text);
 	return metadata;
 }

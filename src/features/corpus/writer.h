@@ -5,31 +5,22 @@
 
 #include "features/corpus/store.h"
 
-/* It changes when the same stores would give other records. */
-#define ADAPTER_VERSION "git-agentera-corpus-1"
-
 struct writer {
 	FILE *out;
-	size_t counts[FAMILY_COUNT];
+	struct listener listener; /* its faults and its set of keys serve for whole files too */
+	size_t counts[FAMILY_COUNT], total;
 	size_t masked; /* secrets */
-	struct faults faults;
-	struct seen *seen; /* events and files */
 };
 
-struct provenance {
-	const char *key; /* what the source id is made from */
-	const char *runtime;
-	const struct project *project; /* NULL for what is global */
-	const char *session;           /* may be NULL or empty */
-	gint64 time;
-};
-
-/* A string with its secrets masked. All stored text must go through this. */
-cJSON *writer_mask(struct writer *writer, struct slice text);
-
-void writer_begin(struct writer *writer);
-/* Takes `data`. */
-void writer_add(struct writer *writer, enum family_id family, const struct provenance *from,
-		cJSON *data);
+/* The source id is made from `key`. Takes `data`, whose secrets must be masked. */
+void writer_add(struct writer *writer, enum family_id family, const char *key,
+		const struct setting *at, cJSON *data);
 /* Takes `runtimes`, an array of names. Returns the metadata that it wrote. */
 cJSON *writer_end(struct writer *writer, cJSON *runtimes);
+
+/* The records that come from whole files: instructions, memory and configuration. */
+void documents_add_global(struct writer *writer, const struct store *store);
+void documents_add_memory(struct writer *writer, const struct event *memory);
+/* `runtime` is what its records name if no session ran there. */
+void documents_add_workspace(struct writer *writer, struct workspace *workspace,
+			     const char *runtime);

@@ -10,12 +10,12 @@
 static GBytes *list_files(struct repo *repo, const cJSON *measure, GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	const cJSON *pathspec, *files = json_member(measure, "files");
+	const cJSON *files = json_member(measure, "files");
 
 	g_strv_builder_addv(builder, (const char **)ARGS("ls-files", "-z", "--deduplicate", "--"));
 	if (cJSON_IsString(files))
 		g_strv_builder_add(builder, files->valuestring);
-	cJSON_ArrayForEach(pathspec, files)
+	for_each_json(pathspec, files)
 		if (cJSON_IsString(pathspec))
 			g_strv_builder_add(builder, pathspec->valuestring);
 	g_auto(GStrv) args = g_strv_builder_end(builder);

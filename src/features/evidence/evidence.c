@@ -83,7 +83,6 @@ static bool gather_entry(const GPtrArray *pending, const struct intake_item *ite
 			 GError **err)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	const cJSON *plan;
 	size_t plans = 0;
 
 	cJSON_DeleteItemFromObjectCaseSensitive(record, "sources");
@@ -91,9 +90,9 @@ static bool gather_entry(const GPtrArray *pending, const struct intake_item *ite
 	for_each_ptr(const struct intake_item, other, pending) {
 		const char *path = json_string(other->record, "path");
 		if (path && same_entry(item, other) && g_hash_table_add(seen, (void *)path))
-			cJSON_AddItemToArray(sources, cJSON_CreateString(path));
+			json_append_text(sources, path);
 	}
-	cJSON_ArrayForEach(plan, json_member(record, "future_decisions"))
+	for_each_json(plan, json_member(record, "future_decisions"))
 		plans += json_string(plan, "decision") && json_string(plan, "expected_by") &&
 			 json_string(plan, "owner");
 	return g_hash_table_size(seen) >= ENTRY_PATHS || plans >= ENTRY_DECISIONS ||

@@ -102,11 +102,10 @@ cJSON *intake_record(const cJSON *fields)
 	g_autofree char *hex = random_hex();
 	g_autofree char *id = g_strconcat("sig-", hex, NULL);
 	g_autofree char *now = day_timestamp();
-	const cJSON *field;
 
 	cJSON_AddStringToObject(record, "id", id);
 	cJSON_AddStringToObject(record, "ts", now);
-	cJSON_ArrayForEach(field, fields)
+	for_each_json(field, fields)
 		json_add_copy(record, field->string, field);
 	return record;
 }

@@ -6,9 +6,7 @@
 
 static bool mentions(const cJSON *value, struct pattern *name)
 {
-	const cJSON *member;
-
-	cJSON_ArrayForEach(member, value)
+	for_each_json(member, value)
 		if (mentions(member, name))
 			return true;
 	return pattern_matches(name, slice_of(cJSON_GetStringValue(value)));

@@ -73,9 +73,7 @@ static char *describe_conflicts(struct slice body)
 
 static void add_stamp(cJSON *stamps, const char *path, GBytes *text)
 {
-	const cJSON *known;
-
-	cJSON_ArrayForEach(known, stamps)
+	for_each_json(known, stamps)
 		if (!strcmp(json_string(known, "path"), path))
 			return;
 	cJSON *stamp = cJSON_CreateObject();
@@ -108,12 +106,10 @@ static bool draw_row(struct snapshot *files, const cJSON *source, cJSON *stamps,
 bool standard_draw(struct snapshot *files, const cJSON *item, cJSON *fields, GString *body,
 		   GError **err)
 {
-	const cJSON *source;
-
 	cJSON_AddStringToObject(fields, "trust", "high");
 	cJSON *stamps = cJSON_AddArrayToObject(fields, "sources");
 	table_add_headings(body, ARGS("Standard", "Value", "Source", "Scope"));
-	cJSON_ArrayForEach(source, json_member(item, "sources"))
+	for_each_json(source, json_member(item, "sources"))
 		if (!draw_row(files, source, stamps, body, err))
 			return false;
 	g_autofree char *conflicts = describe_conflicts(slice_of_string(body));

@@ -34,9 +34,7 @@ static bool check_room(struct snapshot *files, GError **err)
 /* Later values replace earlier ones in their place. */
 static void overlay(cJSON *header, const cJSON *fields)
 {
-	const cJSON *field;
-
-	cJSON_ArrayForEach(field, fields)
+	for_each_json(field, fields)
 		json_put_copy(header, field->string, field);
 }
 

@@ -16,9 +16,7 @@ void remark_add(cJSON *remarks, const char *id, const char *action, const char *
 
 void remarks_write(const cJSON *remarks, GString *out)
 {
-	const cJSON *remark;
-
-	cJSON_ArrayForEach(remark, remarks)
+	for_each_json(remark, remarks)
 		g_string_append_printf(out, "%-9s %s: %s\n", json_string(remark, "action"),
 				       json_string(remark, "id"), json_string(remark, "reason"));
 }

@@ -10,101 +10,65 @@
 #include "base/pattern.h"
 #include "format/text.h"
 
-#define BLOCK_SIZE ((size_t)64 << 10)
+static struct jsonl *jsonl_new(FILE *stream, const char *path)
+{
+	struct jsonl reader = { .stream = stream, .path = path, .text = g_string_new(NULL) };
+
+	return g_memdup2(&reader, sizeof(reader));
+}
 
 struct jsonl *jsonl_of_text(struct slice text)
 {
-	struct jsonl *reader = g_new(struct jsonl, 1);
-
-	*reader = (struct jsonl){ .fd = -1, .unread = text, .joined = g_string_new(NULL) };
-	return reader;
+	return jsonl_new(text.len ? fmemopen((char *)text.ptr, text.len, "r") : NULL, "");
 }
 
 struct jsonl *jsonl_open(const char *path, GError **err)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	FILE *stream = fopen(path, "re");
 
-	if (fd < 0 && errno != ENOENT && errno != ENOTDIR) {
-		error_errno(err, "cannot open '%s'", path);
-		return NULL;
-	}
-	struct jsonl *reader = jsonl_of_text(slice_of(""));
-	reader->fd = fd;
-	reader->path = g_strdup(path);
-	reader->block = g_malloc(BLOCK_SIZE);
-	return reader;
+	if (stream || errno == ENOENT || errno == ENOTDIR)
+		return jsonl_new(stream, path);
+	error_errno(err, "cannot open '%s'", path);
+	return NULL;
 }
 
 void jsonl_free(struct jsonl *reader)
 {
-	if (reader->fd >= 0)
-		close(reader->fd);
+	g_clear_pointer(&reader->stream, fclose);
 	cJSON_Delete(reader->record);
-	g_string_free(reader->joined, true);
-	g_free(reader->block);
-	g_free(reader->path);
+	g_string_free(reader->text, true);
 	g_free(reader);
 }
 
-/* Leaves `unread` empty only at the end. */
-static bool refill(struct jsonl *reader, GError **err)
-{
-	ssize_t got;
-
-	if (reader->unread.len || reader->fd < 0)
-		return true;
-	do
-		got = read(reader->fd, reader->block, BLOCK_SIZE);
-	while (got < 0 && errno == EINTR);
-	reader->unread = (struct slice){ reader->block, (size_t)MAX(got, 0) };
-	return got >= 0 || error_errno(err, "cannot read '%s'", reader->path);
-}
-
-/* Keeps little more than the limit of a line that exceeds it. */
+/* Unlike getline(), it keeps no more than the limit of a line that exceeds it. */
 static bool read_line(struct jsonl *reader, GError **err)
 {
-	struct slice piece;
-
-	g_string_truncate(reader->joined, 0);
-	do {
-		if (!refill(reader, err))
-			return false;
-		if (!slice_next_line(&reader->unread, &piece))
-			break;
-		if (reader->joined->len <= FILE_SIZE_LIMIT)
-			string_add(reader->joined, piece);
-	} while (piece.ptr[piece.len - 1] != '\n');
-	return reader->joined->len;
-}
-
-/* A copy with U+FFFD for each escaped NUL and each half of a surrogate pair that stands alone. */
-static GString *mend_escapes(struct slice text)
-{
-	static struct pattern lone = {
-		.source = "(?i)\\\\(?:(?:\\\\|ud[89ab]..\\\\ud[c-f]..)(*SKIP)(*FAIL)|"
-			  "u(?:0000|d[89a-f][0-9a-f]{2}))"
-	};
-	GString *mended = g_string_new_len(text.ptr, (gssize)text.len);
-
-	for (struct match match = { 0 }; pattern_find(&lone, text, match.end, &match);)
-		g_string_overwrite(mended, match.start, "\\ufffd");
-	return mended;
+	g_string_truncate(reader->text, 0);
+	for (int c = 0; c != '\n' && (c = getc_unlocked(reader->stream)) != EOF;)
+		if (reader->text->len <= FILE_SIZE_LIMIT)
+			g_string_append_c(reader->text, (char)c);
+	return ferror(reader->stream) ? error_errno(err, "cannot read '%s'", reader->path)
+				      : reader->text->len > 0;
 }
 
 cJSON *jsonl_parse(struct slice text)
 {
-	static struct pattern suspect = { .source = "\\\\u(?:0000|[dD][89a-fA-F])" };
+	/* An escaped NUL, or a half of a surrogate pair that stands alone. */
+	static struct pattern lone = {
+		.source = "(?i)\\\\(?:(?:\\\\|ud[89ab]..\\\\ud[c-f]..)(*SKIP)(*FAIL)|"
+			  "u(?:0000|d[89a-f][0-9a-f]{2}))"
+	};
+	g_autoptr(GString) mended = g_string_new_len(text.ptr, (gssize)text.len);
 
-	if (!pattern_matches(&suspect, text))
-		return json_parse(text);
-	g_autoptr(GString) mended = mend_escapes(text);
+	for (struct match match = { 0 }; pattern_find(&lone, text, match.end, &match);)
+		g_string_overwrite(mended, match.start, "\\ufffd");
 	return json_parse(slice_of_string(mended));
 }
 
 const cJSON *jsonl_next(struct jsonl *reader, GError **err)
 {
-	while (read_line(reader, err)) {
-		struct slice line = slice_of_string(reader->joined);
+	while (reader->stream && read_line(reader, err)) {
+		struct slice line = slice_of_string(reader->text);
 		bool too_long = line.len > FILE_SIZE_LIMIT;
 		reader->line++;
 		if (slice_starts_with(line, BOM))
@@ -120,10 +84,8 @@ const cJSON *jsonl_next(struct jsonl *reader, GError **err)
 
 void jsonl_add(GString *out, const cJSON *records)
 {
-	const cJSON *record;
-
 	if (cJSON_IsArray(records)) {
-		cJSON_ArrayForEach(record, records)
+		for_each_json(record, records)
 			jsonl_add(out, record);
 		return;
 	}

@@ -1,6 +1,8 @@
 /* JSON Lines: one object a line, read in the memory of one line and appended by many at once. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/json.h"
 
@@ -8,15 +10,13 @@ typedef struct jsonl {
 	size_t line; /* the number of the last line read */
 	size_t torn; /* lines so far that were neither blank nor an object, or were too long */
 	/* The rest is the reader's own. */
-	char *path;
-	int fd;
-	struct slice unread;
-	char *block;
-	GString *joined;
+	const char *path;
+	FILE *stream; /* NULL if there is nothing to read */
+	GString *text;
 	cJSON *record;
 } Jsonl;
 
-/* A file that does not exist reads as empty. */
+/* A file that does not exist reads as empty. Borrows `path`. */
 struct jsonl *jsonl_open(const char *path, GError **err);
 /* Borrows `text`. */
 struct jsonl *jsonl_of_text(struct slice text);
