@@ -249,7 +249,7 @@ test_expect_success 'secrets are masked everywhere, even where the context is cu
 	grep "secrets masked  *4" said
 '
 
-test_expect_success 'a write that fails leaves the old corpus and no draft' '
+test_expect_success 'a write that fails leaves the old corpus and no temporary file' '
 	fresh_home && all_stores && mkdir kept && echo old >kept/corpus.json &&
 	(ulimit -f 1 && test_expect_code 128 git agentera corpus extract -o kept/corpus.json 2>err) &&
 	grep "^fatal: cannot write" err &&

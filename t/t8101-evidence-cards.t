@@ -47,6 +47,15 @@ test_expect_success 'a value that is gone or secret leaves it stale, until a per
 	same "$(state style)" active
 '
 
+test_expect_success 'a source that cannot be read is not said to be gone' '
+	mv .prettierrc ../outside && ln -s ../outside .prettierrc &&
+	git agentera evidence list >../out &&
+	grep "stale .*prettierrc. cannot be read" ../out &&
+	rm .prettierrc &&
+	git agentera evidence list >../out &&
+	grep "stale .*prettierrc. is gone" ../out
+'
+
 test_expect_success 'a card stamped with a time gains a hash, and other contexts are left alone' '
 	fresh_repo && mkdir -p $STANDARDS && echo "{\"preset\": \"psr12\"}" >pint.json &&
 	echo "# Notes" >$STANDARDS/notes.md &&

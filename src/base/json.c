@@ -141,3 +141,9 @@ void json_put_copy(cJSON *object, const char *key, const cJSON *value)
 	else
 		cJSON_AddItemToObject(object, key, copy);
 }
+
+void json_put_all(cJSON *object, const cJSON *members)
+{
+	for_each_json(member, members)
+		json_put_copy(object, member->string, member);
+}

@@ -64,3 +64,5 @@ void json_add_strings(cJSON *object, const char *key, const GPtrArray *strings);
 
 /* Adds a copy of `value`, or puts one in the place of what `object` has under `key`. */
 void json_put_copy(cJSON *object, const char *key, const cJSON *value);
+/* The same for each member of `members`. */
+void json_put_all(cJSON *object, const cJSON *members);

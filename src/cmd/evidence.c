@@ -3,7 +3,6 @@
 #include "base/day.h"
 #include "cmd/commands.h"
 #include "features/evidence/evidence.h"
-#include "features/evidence/inventory.h"
 #include "features/evidence/lesson.h"
 #include "features/evidence/upkeep.h"
 #include "features/learn/remark.h"

@@ -6,5 +6,5 @@
 int cmd_evidence_submit(char **argv);
 int cmd_evidence_promote(char **argv);
 
-/* Pending items, as features/evidence/inventory.h gives them. Nothing if there are none. */
+/* Pending items, as inventory_item() gives them. Nothing if there are none. */
 void evidence_print_items(const char *heading, const cJSON *items);

@@ -1,10 +1,7 @@
-#include <unistd.h>
-
+#include "cmd/learn.h"
 #include "cli/change.h"
 #include "cmd/commands.h"
-#include "cmd/learn.h"
 #include "features/learn/check.h"
-#include "features/learn/consolidate.h"
 #include "features/learn/consult.h"
 #include "features/learn/edit.h"
 #include "features/learn/remark.h"

@@ -9,18 +9,11 @@
 #include "git/changes.h"
 #include "memory/capability.h"
 
-#define STDIN_NAME "<stdin>"
-
 typedef cJSON *check_fn(struct slice plain, const char *path, GPtrArray *findings);
-
-static bool is_stdin(const char *operand)
-{
-	return !operand || !strcmp(operand, "-");
-}
 
 static const char *input_name(const char *operand)
 {
-	return is_stdin(operand) ? STDIN_NAME : operand;
+	return !operand || !strcmp(operand, "-") ? "<stdin>" : operand;
 }
 
 static GBytes *read_input(const char *operand, GError **err)
@@ -33,7 +26,7 @@ static GBytes *read_input(const char *operand, GError **err)
 	return plain;
 }
 
-static int print_verdict(cJSON *said, GPtrArray *findings, bool as_json)
+static int print_findings(cJSON *said, GPtrArray *findings, bool as_json)
 {
 	bool valid = !findings_count(findings, LEVEL_ERROR);
 
@@ -49,7 +42,7 @@ static int print_verdict(cJSON *said, GPtrArray *findings, bool as_json)
 	return valid ? 0 : EXIT_REFUSED;
 }
 
-static int check_input(check_fn *judge, const char *operand, bool as_json)
+static int check_input(check_fn *check, const char *operand, bool as_json)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(GBytes) text = read_input(operand, &err);
@@ -57,8 +50,8 @@ static int check_input(check_fn *judge, const char *operand, bool as_json)
 
 	if (!text)
 		return cli_fail(err);
-	g_autoptr(cJSON) said = judge(slice_of_bytes(text), input_name(operand), findings);
-	return print_verdict(said, findings, as_json);
+	g_autoptr(cJSON) said = check(slice_of_bytes(text), input_name(operand), findings);
+	return print_findings(said, findings, as_json);
 }
 
 /* What is written goes through the same check as what is read. */
@@ -164,7 +157,7 @@ static int report_summary(char **argv)
 	struct summary_context context = { repo, nine ? SUMMARY_NINE : 0 };
 	g_autoptr(cJSON) said = summary_check(&context, slice_of_bytes(text), input_name(*operands),
 					      findings, &err);
-	return said ? print_verdict(said, findings, as_json) : cli_fail(err);
+	return said ? print_findings(said, findings, as_json) : cli_fail(err);
 }
 
 static GPtrArray *uncommitted_files(const struct repo *repo, GError **err)

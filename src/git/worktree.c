@@ -5,6 +5,22 @@
 #include "git/save.h"
 #include "git/sparse.h"
 
+GPtrArray *worktree_find_tracked(const struct repo *repo, const GPtrArray *pathspecs, GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	g_strv_builder_add_many(builder, "ls-files", "-z", "--deduplicate", "--", NULL);
+	for_each_ptr(const char, pathspec, pathspecs)
+		g_strv_builder_add(builder, pathspec);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)args, err);
+	GPtrArray *paths = listing ? g_ptr_array_new_with_free_func(g_free) : NULL;
+	struct slice rest = slice_of_bytes(listing);
+	for (const char *path; (path = git_next_field(&rest));)
+		g_ptr_array_add(paths, g_strdup(path));
+	return paths;
+}
+
 bool worktree_path_is_inside(const char *path)
 {
 	g_auto(GStrv) parts = g_strsplit(path, "/", -1);

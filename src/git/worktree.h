@@ -4,6 +4,9 @@
 #include "base/file.h"
 #include "git/repo.h"
 
+/* The paths in the index that match one of `pathspecs`; all of them if there is none. */
+GPtrArray *worktree_find_tracked(const struct repo *repo, const GPtrArray *pathspecs, GError **err);
+
 /* Whether a path, as it is written, stays inside. */
 bool worktree_path_is_inside(const char *path);
 /* The real path on disk, whether or not the file exists yet. */

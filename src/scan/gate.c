@@ -58,7 +58,7 @@ void gate_check(const char *path, struct slice text, const struct yml_node *root
 	struct text_cursor cursor = { .text = text };
 	struct scan_hit hidden;
 
-	for (guint i = 0; hits && i < hits->len; i++) {
+	for (guint i = 0; i < hits->len; i++) {
 		const struct scan_hit *hit = &g_array_index(hits, struct scan_hit, i);
 		flag(path, text_position(&cursor, hit->start), hit, text, rules, findings);
 		classes &= ~hit->class;

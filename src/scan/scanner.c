@@ -46,29 +46,15 @@ static guint64 select_rules(enum scan_class classes)
 	return selected[classes];
 }
 
-static inline guint64 sift(const guchar bytes[SIEVE_WIDTH])
+/* The rules that may open at `at`. */
+static guint64 sift(struct slice text, size_t at)
 {
+	guchar padded[SIEVE_WIDTH] = { 0 };
+	const guchar *bytes = (const guchar *)text.ptr + at;
+
+	if (text.len - at < SIEVE_WIDTH)
+		bytes = memcpy(padded, bytes, text.len - at);
 	return sieve[0][bytes[0]] & sieve[1][bytes[1]] & sieve[2][bytes[2]] & sieve[3][bytes[3]];
-}
-
-/* Moves `*at` to the next place where some of `selected` may open, and returns those; or 0. */
-static guint64 next_candidates(struct slice text, size_t *at, guint64 selected)
-{
-	const guchar *bytes = (const guchar *)text.ptr;
-	size_t i = *at;
-
-	while (i + SIEVE_WIDTH <= text.len && !(sift(bytes + i) & selected))
-		i++;
-	for (; i < text.len; i++) {
-		guchar padded[SIEVE_WIDTH] = { 0 };
-		guint64 rules =
-			sift(memcpy(padded, bytes + i, MIN(text.len - i, SIEVE_WIDTH))) & selected;
-		if (rules) {
-			*at = i;
-			return rules;
-		}
-	}
-	return 0;
 }
 
 /* This spares a hook the compiling of patterns that cannot match. */
@@ -83,15 +69,8 @@ static bool opens(const struct scan_rule *rule, struct slice text)
 	return false;
 }
 
-static void add_hit(GArray **hits, struct scan_hit hit)
-{
-	if (!*hits)
-		*hits = g_array_new(false, false, sizeof(hit));
-	g_array_append_val(*hits, hit);
-}
-
 /* Returns the offset from which the rule may match again. */
-static size_t try_rule(struct scan_rule *rule, struct slice text, size_t at, GArray **hits)
+static size_t try_rule(struct scan_rule *rule, struct slice text, size_t at, GArray *hits)
 {
 	struct match match;
 
@@ -100,20 +79,20 @@ static size_t try_rule(struct scan_rule *rule, struct slice text, size_t at, GAr
 		return at;
 	struct slice span = match.group[match.group[1].ptr ? 1 : 0];
 	size_t start = (size_t)(span.ptr - text.ptr);
+	struct scan_hit hit = { rule->class, rule->recognised, rule->category, rule->what,
+				start,       start + span.len };
 	if (!rule->confirm || rule->confirm(span))
-		add_hit(hits, (struct scan_hit){ rule->class, rule->recognised, rule->category,
-						 rule->what, start, start + span.len });
+		g_array_append_val(hits, hit);
 	return match.end;
 }
 
-static void collect(struct slice text, enum scan_class classes, GArray **hits)
+static void collect(struct slice text, enum scan_class classes, GArray *hits)
 {
 	guint64 selected = select_rules(classes);
 	size_t resume[SCAN_RULE_LIMIT] = { 0 };
-	size_t at = 0;
 
-	for (guint64 rules; (rules = next_candidates(text, &at, selected)); at++) {
-		for (; rules; rules &= rules - 1) {
+	for (size_t at = 0; at < text.len; at++) {
+		for (guint64 rules = sift(text, at) & selected; rules; rules &= rules - 1) {
 			int i = __builtin_ctzll(rules);
 			if (at >= resume[i])
 				resume[i] = try_rule(&scan_rules[i], text, at, hits);
@@ -122,7 +101,7 @@ static void collect(struct slice text, enum scan_class classes, GArray **hits)
 }
 
 /* The ASCII character that `c` passes for, or 0. */
-static char plain_twin(gunichar c)
+static char plain_form(gunichar c)
 {
 	static const char foreign[] = "авекмнорстухіјѕԁһӏԛԝαβεηικνορτυχıɡօոս";
 	static const char latin[] = "abekmhopctyxijsdhlqwabenikvoptuxigonu";
@@ -134,8 +113,8 @@ static char plain_twin(gunichar c)
 	const char *found = g_utf8_strchr(foreign, -1, g_unichar_tolower(parts[0]));
 	if (!found)
 		return 0;
-	char twin = latin[g_utf8_pointer_to_offset(foreign, found)];
-	return g_unichar_isupper(parts[0]) ? g_ascii_toupper(twin) : twin;
+	char ascii = latin[g_utf8_pointer_to_offset(foreign, found)];
+	return g_unichar_isupper(parts[0]) ? g_ascii_toupper(ascii) : ascii;
 }
 
 /*
@@ -152,9 +131,9 @@ static GString *undisguise(struct slice text, GArray *origins)
 		len = wide ? (size_t)g_unichar_to_utf8(c, NULL) : 1;
 		if (wide && (g_unichar_iszerowidth(c) || g_unichar_type(c) == G_UNICODE_FORMAT))
 			continue;
-		char twin = wide ? plain_twin(c) : 0;
+		char ascii = wide ? plain_form(c) : 0;
 		string_add(plain,
-			   twin ? (struct slice){ &twin, 1 } : slice_cut(text, at, at + len));
+			   ascii ? (struct slice){ &ascii, 1 } : slice_cut(text, at, at + len));
 		while (origins->len < plain->len)
 			g_array_append_val(origins, at);
 	}
@@ -170,15 +149,15 @@ static bool is_ascii(struct slice text)
 	return true;
 }
 
-static void collect_disguised(struct slice text, GArray **hits)
+static void collect_disguised(struct slice text, GArray *hits)
 {
 	g_autoptr(GArray) origins = g_array_new(false, false, sizeof(size_t));
 	g_autoptr(GString) plain = undisguise(text, origins);
-	guint known = *hits ? (*hits)->len : 0;
+	guint known = hits->len;
 
 	collect(slice_of_string(plain), SCAN_INJECTION, hits);
-	for (guint i = known; *hits && i < (*hits)->len; i++) {
-		struct scan_hit *hit = &g_array_index(*hits, struct scan_hit, i);
+	for (guint i = known; i < hits->len; i++) {
+		struct scan_hit *hit = &g_array_index(hits, struct scan_hit, i);
 		hit->start = g_array_index(origins, size_t, hit->start);
 		hit->end = g_array_index(origins, size_t, hit->end);
 	}
@@ -218,13 +197,12 @@ static void join_overlaps(GArray *hits)
 
 GArray *scan_all(struct slice text, enum scan_class classes)
 {
-	GArray *hits = NULL;
+	GArray *hits = g_array_new(false, false, sizeof(struct scan_hit));
 
-	collect(text, classes, &hits);
+	collect(text, classes, hits);
 	if (classes & SCAN_INJECTION && !is_ascii(text))
-		collect_disguised(text, &hits);
-	if (hits)
-		join_overlaps(hits);
+		collect_disguised(text, hits);
+	join_overlaps(hits);
 	return hits;
 }
 
@@ -232,9 +210,9 @@ bool scan_first(struct slice text, enum scan_class classes, struct scan_hit *hit
 {
 	g_autoptr(GArray) hits = scan_all(text, classes);
 
-	if (hits && hit)
+	if (hits->len && hit)
 		*hit = g_array_index(hits, struct scan_hit, 0);
-	return hits;
+	return hits->len;
 }
 
 char *scan_mask_secrets(struct slice text, size_t *count)
@@ -243,14 +221,14 @@ char *scan_mask_secrets(struct slice text, size_t *count)
 	GString *masked = g_string_sized_new(text.len);
 	size_t done = 0;
 
-	for (guint i = 0; hits && i < hits->len; i++) {
+	for (guint i = 0; i < hits->len; i++) {
 		const struct scan_hit *hit = &g_array_index(hits, struct scan_hit, i);
 		string_add(masked, slice_cut(text, done, hit->start));
 		g_string_append_printf(masked, "[redacted %s]", hit->category);
 		done = hit->end;
 	}
 	string_add(masked, slice_cut(text, done, text.len));
-	if (count && hits)
+	if (count)
 		*count += hits->len;
 	return g_string_free(masked, false);
 }

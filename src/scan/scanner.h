@@ -20,7 +20,7 @@ struct scan_hit {
 	size_t start, end;
 };
 
-/* Of struct scan_hit, by their start; those of one class do not overlap. NULL if there is none. */
+/* Of struct scan_hit, by their start; those of one class do not overlap. */
 GArray *scan_all(struct slice text, enum scan_class classes);
 
 /* `hit` may be NULL. */

@@ -35,25 +35,26 @@ static const char *subject_of(const struct walk *walk)
 	return walk->entry ? "" : is_record(walk) ? "the record " : "the file ";
 }
 
-static struct finding *flag(struct walk *walk, enum rule_id rule, const struct yml_node *node,
-			    const char *complaint)
+G_GNUC_PRINTF(4, 5)
+static void flag(struct walk *walk, enum rule_id rule, const struct yml_node *node,
+		 const char *format, ...)
 {
-	return checked_file_flag(walk->file, rule_for(walk, rule), walk->entry, node->start, "%s%s",
-				 subject_of(walk), complaint);
+	FORMAT_INTO(complaint, format);
+
+	checked_file_flag(walk->file, rule_for(walk, rule), walk->entry, node->start, "%s%s",
+			  subject_of(walk), complaint);
 }
 
 static void flag_value(struct walk *walk, enum rule_id rule, const struct yml_node *node,
 		       const char *expected)
 {
 	g_autofree char *value = checked_file_quote(slice_of(yml_string(node)));
-	g_autofree char *found =
-		node->kind == YML_SCALAR
-			? g_strdup_printf("'%s'", value)
-			: g_strdup(node->kind == YML_MAPPING ? "a mapping" : "a list");
-	g_autofree char *complaint =
-		g_strdup_printf("has %s for '%s', not %s", found, walk->trail->str, expected);
+	g_autofree char *quoted = g_strdup_printf("'%s'", value);
+	const char *found = node->kind == YML_SCALAR    ? quoted
+			    : node->kind == YML_MAPPING ? "a mapping"
+							: "a list";
 
-	flag(walk, rule, node, complaint);
+	flag(walk, rule, node, "has %s for '%s', not %s", found, walk->trail->str, expected);
 }
 
 static bool is_date(const char *text)
@@ -144,12 +145,10 @@ static void check_field(struct walk *walk, const struct field *field, const stru
 
 	g_string_append(walk->trail, trail_len ? "." : "");
 	g_string_append(walk->trail, field->key);
-	if (!value_is_blank(node)) {
+	if (!value_is_blank(node))
 		check_value(walk, field, node);
-	} else if (is_required(walk, field, map)) {
-		g_autofree char *complaint = g_strdup_printf("has no '%s'", walk->trail->str);
-		flag(walk, RULE_FIELD_MISSING, node ? node : map, complaint);
-	}
+	else if (is_required(walk, field, map))
+		flag(walk, RULE_FIELD_MISSING, node ? node : map, "has no '%s'", walk->trail->str);
 	g_string_truncate(walk->trail, trail_len);
 }
 
@@ -173,9 +172,8 @@ static void check_choice(struct walk *walk, const struct yml_node *options)
 		chosen +=
 			schema_word_is(yml_string(yml_get(yml_at(options, i), "status")), "chosen");
 	if (chosen != 1)
-		checked_file_flag(walk->file, RULE_ONE_CHOSEN, walk->entry, options->start,
-				  "%shas %zu chosen alternatives, not one", subject_of(walk),
-				  chosen);
+		flag(walk, RULE_ONE_CHOSEN, options, "has %zu chosen alternatives, not one",
+		     chosen);
 }
 
 static void check_lists(struct walk *walk, const struct yml_node *root)

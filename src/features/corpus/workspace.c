@@ -69,16 +69,10 @@ void workspaces_free(struct workspaces *workspaces)
 /* Runtimes differ in how many dashes they write, so runs count as one and the ends as none. */
 static char *slug_of(const char *path)
 {
-	GString *slug = g_string_new(NULL);
+	g_autofree char *words =
+		g_strcanon(g_strdup(path), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, ' ');
 
-	for (const char *at = path; *at; at++) {
-		if (!g_ascii_isalnum(*at))
-			continue;
-		if (slug->len && !g_ascii_isalnum(at[-1]))
-			g_string_append_c(slug, '-');
-		g_string_append_c(slug, *at);
-	}
-	return g_string_free(slug, FALSE);
+	return g_strdelimit(slice_on_one_line(slice_of(words)), " ", '-');
 }
 
 /* Sessions visit thousands of folders: too many to ask git about each. */

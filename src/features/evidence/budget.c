@@ -1,72 +1,58 @@
-#include "features/evidence/budget.h"
-
+/* Keeps the cards in force few enough to read. */
 #include <math.h>
 
 #include "features/evidence/convention.h"
 #include "features/evidence/lesson.h"
+#include "features/evidence/upkeep.h"
 #include "features/learn/remark.h"
 
 enum { KEYS = 4 };
 
-/* A card in force, with its strength: earlier keys count for more. */
-struct claim {
-	const struct card *card;
-	bool stays;
+/* Earlier keys count for more. */
+struct strength {
 	double keys[KEYS];
 };
 
-static struct claim claim_of(const struct card *card, const char *spared)
+static struct strength strength_of(const struct card *card)
 {
-	if (!g_strcmp0(card->path, spared) || !yml_is(card->fields, YML_MAPPING))
-		return (struct claim){ card, true, { INFINITY } };
 	if (card->class == CARD_CONVENTION)
-		return (struct claim){
-			card, false, { 1, convention_share(card), card_number(card, "observed_n") }
-		};
-	if (card->class != CARD_LESSON)
-		return (struct claim){ card, true, { INFINITY } };
+		return (struct strength){ { 1, convention_share(card),
+					    card_number(card, "observed_n") } };
 	struct lesson_history history = lesson_history(card);
-	return (struct claim){ card,
-			       false,
-			       { 0, (double)history.count[EVENT_CONFIRMED],
-				 card_number(card, "confidence"), (double)history.vouched } };
+	return (struct strength){ { 0, (double)history.count[EVENT_CONFIRMED],
+				    card_number(card, "confidence"), (double)history.vouched } };
 }
 
-static int strongest_first(const void *a, const void *b)
+static int strongest_first(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
-	const struct claim *first = a, *second = b;
+	struct strength first = strength_of(a), second = strength_of(b);
 
 	for (size_t i = 0; i < KEYS; i++) {
 		/* fmax() ranks a figure that is missing below any other. */
-		double own = fmax(first->keys[i], -INFINITY),
-		       other = fmax(second->keys[i], -INFINITY);
+		double own = fmax(first.keys[i], -INFINITY);
+		double other = fmax(second.keys[i], -INFINITY);
 		if (own != other)
 			return own > other ? -1 : 1;
 	}
 	return 0;
 }
 
-/* The number of cards in force that share a limit with this one, itself included. */
-static size_t take_seat(GHashTable *seats, const struct card *card)
+/* Counts a card against the limit that it shares with others. Returns why it exceeds that, or NULL.
+ */
+static char *take_seat(GHashTable *seats, const struct card *card,
+		       const struct evidence_limits *limits)
 {
-	char *group =
-		g_strconcat(card_letters[card->class],
-			    card->class == CARD_CONVENTION ? convention_domain(card) : "", NULL);
+	bool is_convention = card->class == CARD_CONVENTION;
+	char *group = g_strconcat(card_letters[card->class],
+				  is_convention ? convention_domain(card) : "", NULL);
 	size_t taken = GPOINTER_TO_SIZE(g_hash_table_lookup(seats, group)) + 1;
+	size_t limit = is_convention ? limits->conventions : limits->lessons;
 
 	g_hash_table_replace(seats, group, GSIZE_TO_POINTER(taken));
-	return taken;
-}
-
-static char *count_excess(GHashTable *seats, const struct card *card,
-			  const struct evidence_limits *limits)
-{
-	if (card->class == CARD_LESSON && take_seat(seats, card) > limits->lessons)
-		return g_strdup_printf("over the budget of %zu lessons", limits->lessons);
-	if (card->class == CARD_CONVENTION && take_seat(seats, card) > limits->conventions)
-		return g_strdup_printf("over the budget of %zu conventions for one domain",
-				       limits->conventions);
-	return NULL;
+	if (taken <= limit)
+		return NULL;
+	return g_strdup_printf("over the budget of %zu %s", limit,
+			       is_convention ? "conventions for one domain" : "lessons");
 }
 
 static bool demote(struct transaction *transaction, const struct card *card, const char *reason,
@@ -74,24 +60,8 @@ static bool demote(struct transaction *transaction, const struct card *card, con
 {
 	remark_add(changes, card->id, "demoted", "%s", reason);
 	return card->class == CARD_LESSON
-		       ? lesson_set_standing(transaction, card, reason, err)
+		       ? lesson_set_status(transaction, card, reason, err)
 		       : card_update(transaction, card, NULL, QUARANTINE_FOLDER, err);
-}
-
-static GArray *rank(const GPtrArray *cards, const char *spared, size_t *staying_size)
-{
-	GArray *claims = g_array_new(false, false, sizeof(struct claim));
-
-	*staying_size = 0;
-	for_each_ptr(const struct card, card, cards) {
-		if (!card->in_force)
-			continue;
-		struct claim claim = claim_of(card, spared);
-		*staying_size += claim.stays ? card->size : 0;
-		g_array_append_val(claims, claim);
-	}
-	g_array_sort(claims, strongest_first);
-	return claims;
 }
 
 bool budget_keep(struct transaction *transaction, const struct evidence_limits *limits,
@@ -99,25 +69,36 @@ bool budget_keep(struct transaction *transaction, const struct evidence_limits *
 {
 	g_autoptr(GPtrArray) cards = cards_load(transaction->files, err);
 	g_autoptr(GHashTable) seats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	size_t size, room = limits->kilobytes << 10;
+	g_autoptr(GQueue) ranked = g_queue_new();
+	size_t size = 0, room = limits->kilobytes << 10;
 
 	if (!cards)
 		return false;
-	g_autoptr(GArray) claims = rank(cards, spared, &size);
+	for_each_ptr(struct card, card, cards) {
+		bool has_budget = card->class == CARD_CONVENTION || card->class == CARD_LESSON;
+		if (!card->in_force)
+			continue;
+		if (has_budget && g_strcmp0(card->path, spared) &&
+		    yml_is(card->fields, YML_MAPPING)) {
+			g_queue_push_tail(ranked, card);
+			continue;
+		}
+		size += card->size;
+		if (has_budget)
+			g_free(take_seat(seats, card, limits));
+	}
 	/* If the cards that stay are too large by themselves, no demotion would help. */
 	bool hopeless = size > room;
 	if (hopeless)
 		remark_add(changes, EVIDENCE_FOLDER, "over",
 			   "the cards that cannot be demoted exceed the budget of %zu KiB",
 			   limits->kilobytes);
-	for (guint i = 0; i < claims->len; i++) {
-		const struct claim *claim = &g_array_index(claims, struct claim, i);
-		g_autofree char *reason = count_excess(seats, claim->card, limits);
-		if (claim->stays)
-			continue;
-		if (!reason && (size += claim->card->size) > room && !hopeless)
+	g_queue_sort(ranked, strongest_first, NULL);
+	for (const struct card *card; (card = g_queue_pop_head(ranked));) {
+		g_autofree char *reason = take_seat(seats, card, limits);
+		if (!reason && (size += card->size) > room && !hopeless)
 			reason = g_strdup_printf("over the budget of %zu KiB", limits->kilobytes);
-		if (reason && !demote(transaction, claim->card, reason, changes, err))
+		if (reason && !demote(transaction, card, reason, changes, err))
 			return false;
 	}
 	return true;

@@ -1,5 +1,4 @@
-#include "features/evidence/card-draw.h"
-
+/* The card that an item of the intake would become. */
 #include "base/day.h"
 #include "base/words.h"
 #include "edit/free-path.h"
@@ -72,11 +71,9 @@ struct card *card_draw(struct snapshot *files, const cJSON *record, GError **err
 	g_autofree char *id = place_free_stem(
 		files, ARGS(STANDARDS_FOLDER, APPROVED_FOLDER, QUARANTINE_FOLDER, LESSONS_FOLDER),
 		slug, ".md", err);
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
+	g_autoptr(cJSON) fields = JSON_OF({ "class", card_letters[class] },
+					  { "type", card_types[class] }, { "subject", subject });
 	g_autoptr(GString) body = g_string_new(NULL);
-	cJSON_AddStringToObject(fields, "class", card_letters[class]);
-	cJSON_AddStringToObject(fields, "type", card_types[class]);
-	cJSON_AddStringToObject(fields, "subject", subject);
 	g_string_printf(body, "\n# %s\n\n", subject);
 	if (!id || !classes[class].draw(files, record, fields, body, err))
 		return NULL;

@@ -4,6 +4,7 @@
 
 #include "base/pattern.h"
 #include "edit/free-path.h"
+#include "git/config.h"
 #include "memory/schema.h"
 
 const char *const card_letters[NO_CARD] = { "A", "B", "C" };
@@ -91,33 +92,26 @@ void card_free(struct card *card)
 	g_free(card);
 }
 
-static bool load_folder(struct snapshot *files, const char *folder, GPtrArray *cards, GError **err)
-{
-	g_autoptr(GPtrArray) paths = snapshot_list(files, folder, err);
-	GBytes *text;
-
-	if (!paths)
-		return false;
-	for_each_ptr(const char, path, paths) {
-		if (card_class_of(path) == NO_CARD)
-			continue;
-		if (!snapshot_read(files, path, &text, err))
-			return false;
-		struct card *card = card_parse(path, text);
-		if (card)
-			g_ptr_array_add(cards, card);
-	}
-	return true;
-}
-
 GPtrArray *cards_load(struct snapshot *files, GError **err)
 {
 	g_autoptr(GPtrArray) cards = g_ptr_array_new_with_free_func((GDestroyNotify)card_free);
 
-	return load_folder(files, STANDARDS_FOLDER, cards, err) &&
-			       load_folder(files, EVIDENCE_FOLDER, cards, err)
-		       ? g_steal_pointer(&cards)
-		       : NULL;
+	for (const char *const *folder = ARGS(STANDARDS_FOLDER, EVIDENCE_FOLDER); *folder;
+	     folder++) {
+		g_autoptr(GPtrArray) paths = snapshot_list(files, *folder, err);
+		if (!paths)
+			return NULL;
+		for_each_ptr(const char, path, paths) {
+			GBytes *text = NULL;
+			if (card_class_of(path) != NO_CARD &&
+			    !snapshot_read(files, path, &text, err))
+				return NULL;
+			struct card *card = card_parse(path, text);
+			if (card)
+				g_ptr_array_add(cards, card);
+		}
+	}
+	return g_steal_pointer(&cards);
 }
 
 struct card *card_find(struct snapshot *files, const char *name, GError **err)
@@ -199,4 +193,16 @@ bool card_update(struct transaction *transaction, const struct card *card, const
 		folder ? place_free_path(transaction->files, folder, card->path, err)
 		       : g_strdup(card->path);
 	return path && card_put(transaction, card, edit, NULL, path, err);
+}
+
+bool evidence_limits_load(struct repo *repo, struct evidence_limits *limits, GError **err)
+{
+	*limits = (struct evidence_limits){
+		.pending = 20, .lessons = 5, .conventions = 10, .kilobytes = 50, .consensus = 70
+	};
+	return config_get_count(repo, "agentera.evidence.pending", &limits->pending, err) &&
+	       config_get_count(repo, "agentera.evidence.lessons", &limits->lessons, err) &&
+	       config_get_count(repo, "agentera.evidence.conventions", &limits->conventions, err) &&
+	       config_get_count(repo, "agentera.evidence.kilobytes", &limits->kilobytes, err) &&
+	       config_get_count(repo, "agentera.evidence.consensus", &limits->consensus, err);
 }

@@ -46,6 +46,18 @@ struct card *card_parse(const char *path, GBytes *text);
 void card_free(struct card *card);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Card, card_free)
 
+/* How much evidence a project keeps, and how much agreement makes a convention. */
+struct evidence_limits {
+	size_t pending;     /* items in the intake */
+	size_t lessons;     /* in force */
+	size_t conventions; /* in force, in one domain */
+	size_t kilobytes;   /* of all cards in force */
+	size_t consensus;   /* per cent */
+};
+
+/* Each is agentera.evidence.NAME, or its default. */
+bool evidence_limits_load(struct repo *repo, struct evidence_limits *limits, GError **err);
+
 GPtrArray *cards_load(struct snapshot *files, GError **err);
 /* By its id or the end of its path. Refuses a name that fits none, or several. */
 struct card *card_find(struct snapshot *files, const char *name, GError **err);
@@ -62,3 +74,6 @@ bool card_put(struct transaction *transaction, const struct card *card, struct y
 /* Both in one step. It moves to `folder` unless that is NULL. */
 bool card_update(struct transaction *transaction, const struct card *card, const cJSON *fields,
 		 const char *folder, GError **err);
+
+/* The card that an item of the intake would become, at a path that no card has. */
+struct card *card_draw(struct snapshot *files, const cJSON *record, GError **err);

@@ -4,7 +4,7 @@
 #include "features/evidence/intake.h"
 #include "features/evidence/lesson.h"
 #include "features/evidence/standard.h"
-#include "features/learn/learning.h"
+#include "features/learn/check.h"
 #include "scan/gate.h"
 
 #define GATED (SCAN_SECRETS | SCAN_PRIVATE | SCAN_INJECTION)
@@ -30,21 +30,6 @@ static const struct rule evidence_rules[] = {
 		      "run 'git agentera evidence decay'" },
 };
 
-static struct position position_of(const struct card *card, const char *key)
-{
-	const struct yml_node *node = yml_find(card->fields, key);
-
-	return text_position_at(card->doc->text, node ? node->start : 0);
-}
-
-static void require(const struct card *card, const char *key, bool holds, const char *fault,
-		    GPtrArray *findings)
-{
-	if (!holds)
-		findings_add(findings, &evidence_rules[SCHEMA], card->path, position_of(card, key),
-			     "'%s' %s", key, yml_get(card->fields, key) ? fault : "is missing");
-}
-
 static bool is_fraction(double number)
 {
 	return number >= 0 && number <= 1;
@@ -63,34 +48,37 @@ static bool each_has(const struct yml_node *list, const char *key)
 	return yml_is(list, YML_SEQUENCE);
 }
 
-static void check_convention(const struct card *card, GPtrArray *findings)
+static void check_fields(const struct card *card, const struct header_check *check)
 {
-	require(card, "observed_n", yml_number(yml_get(card->fields, "observed_n")) > 0,
-		"is not a count above 0", findings);
-	require(card, "dominant_share", is_fraction(convention_share(card)),
-		"is not a share from 0 to 1", findings);
-	require(card, "confirm_against",
-		has_text(card, "confirm_against") ||
-			yml_count(yml_get(card->fields, "confirm_against")),
-		"names nothing", findings);
-}
+	const struct yml_node *fields = card->fields, *sources = yml_get(fields, "sources");
 
-static void check_lesson(const struct card *card, GPtrArray *findings)
-{
-	require(card, "symptom", has_text(card, "symptom"), "is empty", findings);
-	require(card, "hypothesis", has_text(card, "hypothesis"), "is empty", findings);
-	require(card, "confidence", is_fraction(card_number(card, "confidence")),
-		"is not a number from 0 to 1", findings);
-	if (lesson_history(card).unreadable)
-		findings_add(findings, &evidence_rules[SCHEMA], card->path,
-			     position_of(card, "history"),
-			     "a row of the history lacks a valid date or event");
+	if (card->class == CARD_STANDARD) {
+		header_require(check, "sources", yml_count(sources) && each_has(sources, "path"),
+			       "is not a list of which each item has a path");
+	} else if (card->class == CARD_CONVENTION) {
+		header_require(check, "observed_n", yml_number(yml_get(fields, "observed_n")) > 0,
+			       "is not a count above 0");
+		header_require(check, "dominant_share", is_fraction(convention_share(card)),
+			       "is not a share from 0 to 1");
+		header_require(check, "confirm_against",
+			       has_text(card, "confirm_against") ||
+				       yml_count(yml_get(fields, "confirm_against")),
+			       "names nothing");
+	} else if (card->class == CARD_LESSON) {
+		header_require(check, "symptom", has_text(card, "symptom"), "is empty");
+		header_require(check, "hypothesis", has_text(card, "hypothesis"), "is empty");
+		header_require(check, "confidence", is_fraction(card_number(card, "confidence")),
+			       "is not a number from 0 to 1");
+	} else {
+		header_require(check, "entries", each_has(yml_get(fields, "entries"), "id"),
+			       "is not a list of which each item has an id");
+	}
 }
 
 /* The faults of a card's own text: its fields, and what the scanner finds. */
 static void card_check(const struct card *card, GPtrArray *findings)
 {
-	const struct yml_node *sources = yml_get(card->fields, "sources");
+	const struct yml_node *history = yml_get(card->fields, "history");
 
 	if (card->broken) {
 		findings_add(findings, &evidence_rules[SCHEMA], card->path,
@@ -99,16 +87,12 @@ static void card_check(const struct card *card, GPtrArray *findings)
 	}
 	gate_check(card->path, card->markdown ? card->markdown->text : card->doc->text,
 		   card->doc->root, GATED, evidence_rules, findings);
-	if (card->class == CARD_STANDARD)
-		require(card, "sources", yml_count(sources) && each_has(sources, "path"),
-			"is not a list of which each item has a path", findings);
-	else if (card->class == CARD_CONVENTION)
-		check_convention(card, findings);
-	else if (card->class == CARD_LESSON)
-		check_lesson(card, findings);
-	else
-		require(card, "entries", each_has(yml_get(card->fields, "entries"), "id"),
-			"is not a list of which each item has an id", findings);
+	check_fields(card, &(struct header_check){ card->path, card->doc->text, card->fields,
+						   &evidence_rules[SCHEMA], findings });
+	if (card->class == CARD_LESSON && lesson_history(card).unreadable)
+		findings_add(findings, &evidence_rules[SCHEMA], card->path,
+			     text_position_at(card->doc->text, history ? history->start : 0),
+			     "a row of the history lacks a valid date or event");
 }
 
 bool card_accept(const struct card *card, GError **err)
@@ -123,8 +107,8 @@ bool card_accept(const struct card *card, GError **err)
 }
 
 /* A convention that was approved and has since slipped is flagged, and may be committed so. */
-static bool check_standing(struct snapshot *files, const struct card *card, GPtrArray *findings,
-			   GError **err)
+static bool check_age(struct snapshot *files, const struct card *card, GPtrArray *findings,
+		      GError **err)
 {
 	struct evidence_limits limits;
 	g_autofree char *reason = NULL;
@@ -158,7 +142,7 @@ static bool run(struct snapshot *files, const char *path, GBytes *text, GPtrArra
 	if (!card)
 		return true;
 	card_check(card, findings);
-	return !card->in_force || check_standing(files, card, findings, err);
+	return !card->in_force || check_age(files, card, findings, err);
 }
 
 static bool wants(const char *path)

@@ -4,73 +4,54 @@
 #include "features/learn/scope.h"
 #include "memory/schema.h"
 
-/* What no program can check needs so many sightings. */
-#define SUBJECTIVE_SIGHTINGS 10
+/* What no program can check needs so many cases. */
+#define SUBJECTIVE_CASES 10
 
-static GBytes *list_files(struct repo *repo, const cJSON *measure, GError **err)
+static GPtrArray *list_files(struct repo *repo, const cJSON *files, GError **err)
 {
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	const cJSON *files = json_member(measure, "files");
+	g_autoptr(GPtrArray) pathspecs = g_ptr_array_new();
 
-	g_strv_builder_addv(builder, (const char **)ARGS("ls-files", "-z", "--deduplicate", "--"));
 	if (cJSON_IsString(files))
-		g_strv_builder_add(builder, files->valuestring);
+		g_ptr_array_add(pathspecs, files->valuestring);
 	for_each_json(pathspec, files)
 		if (cJSON_IsString(pathspec))
-			g_strv_builder_add(builder, pathspec->valuestring);
-	g_auto(GStrv) args = g_strv_builder_end(builder);
-	return git_read(repo, (const char *const *)args, err);
+			g_ptr_array_add(pathspecs, pathspec->valuestring);
+	return worktree_find_tracked(repo, pathspecs, err);
 }
 
-struct census {
-	size_t seen, conforming;
-	const char *example;
-};
-
-/* A file that is not there to read, such as a submodule, counts neither way. */
-static struct census count(struct repo *repo, struct slice paths, const char *glob,
-			   struct pattern *content)
-{
-	struct census census = { 0 };
-
-	for (const char *path; (path = git_next_field(&paths));) {
-		g_autoptr(GBytes) text = NULL;
-		if (content && !(worktree_read(repo, path, &text, NULL) && text))
-			continue;
-		census.seen++;
-		if ((glob && !scope_matches(glob, path)) ||
-		    (content && !pattern_matches(content, slice_of_bytes(text))))
-			continue;
-		if (!census.conforming++)
-			census.example = path;
-	}
-	return census;
-}
-
-/* Adds the figures to `fields`. `example`, unless NULL, gets a file that conforms, if one does. */
+/* Adds the figures to `fields`. `*example` gets the first file that conforms, if one does. */
 static bool take_census(struct repo *repo, const cJSON *measure, cJSON *fields, char **example,
 			GError **err)
 {
 	const char *glob = json_string(measure, "named"), *regex = json_string(measure, "matching");
 	g_autofree char *by_lines = g_strconcat("(*ANYCRLF)(?m)", regex, NULL);
 	struct pattern content = { .source = by_lines };
+	size_t seen = 0, conforming = 0;
 
 	if (!glob && !regex)
 		return error_refuse(err, "the measure has neither 'named' nor 'matching'");
-	g_autoptr(GBytes) paths = list_files(repo, measure, err);
+	g_autoptr(GPtrArray) paths = list_files(repo, json_member(measure, "files"), err);
 	if (!paths || !pattern_compile(&content, err))
 		return false;
-	struct census census = count(repo, slice_of_bytes(paths), glob, regex ? &content : NULL);
+	for_each_ptr(const char, path, paths) {
+		g_autoptr(GBytes) text = NULL;
+		/* A file that is not there to read, such as a submodule, counts neither way. */
+		if (regex && !(worktree_read(repo, path, &text, NULL) && text))
+			continue;
+		bool conforms = (!glob || scope_matches(glob, path)) &&
+				pattern_matches(&content, slice_of_bytes(text));
+		seen++;
+		if (conforms && !conforming++)
+			*example = g_strdup(path);
+	}
 	pattern_clear(&content);
-	if (!census.seen)
+	if (!seen)
 		return error_refuse(err, "no tracked file is there to measure");
 
 	/* Rounded down, so that rounding never carries a share over the threshold. */
-	size_t per_mille = 1000 * census.conforming / census.seen;
-	json_add_count(fields, "observed_n", census.seen);
+	size_t per_mille = 1000 * conforming / seen;
+	json_add_count(fields, "observed_n", seen);
 	cJSON_AddNumberToObject(fields, "dominant_share", (double)per_mille / 1000);
-	if (example)
-		*example = g_strdup(census.example);
 	return true;
 }
 
@@ -116,9 +97,9 @@ char *convention_shortfall(const struct card *card, const struct evidence_limits
 	if (share < (double)limits->consensus / 100)
 		return g_strdup_printf("%g%% of the code follows it, and a convention needs %zu%%",
 				       100 * share, limits->consensus);
-	if (schema_word_is(card_text(card, "subjective"), "true") && seen < SUBJECTIVE_SIGHTINGS)
+	if (schema_word_is(card_text(card, "subjective"), "true") && seen < SUBJECTIVE_CASES)
 		return g_strdup_printf("it was seen %g times, and a subjective convention needs %d",
-				       seen, SUBJECTIVE_SIGHTINGS);
+				       seen, SUBJECTIVE_CASES);
 	return NULL;
 }
 
@@ -135,11 +116,10 @@ bool convention_recount(struct repo *repo, const struct card *card, cJSON *field
 		return true;
 	g_autoptr(cJSON) measure = yml_to_json(recipe);
 	g_autoptr(cJSON) figures = cJSON_CreateObject();
-	if (!take_census(repo, measure, figures, NULL, err))
+	g_autofree char *example = NULL;
+	if (!take_census(repo, measure, figures, &example, err))
 		return false;
-	if (differs(card, figures, "observed_n") || differs(card, figures, "dominant_share")) {
-		json_add_copy(fields, "observed_n", json_member(figures, "observed_n"));
-		json_add_copy(fields, "dominant_share", json_member(figures, "dominant_share"));
-	}
+	if (differs(card, figures, "observed_n") || differs(card, figures, "dominant_share"))
+		json_put_all(fields, figures);
 	return true;
 }

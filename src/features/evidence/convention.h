@@ -2,7 +2,6 @@
 #pragma once
 
 #include "features/evidence/card.h"
-#include "features/evidence/limits.h"
 
 /*
  * From an item with the figures, or with a `measure` that yields them from the tracked files:

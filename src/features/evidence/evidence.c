@@ -1,13 +1,9 @@
 #include "features/evidence/evidence.h"
 
 #include "base/words.h"
-#include "features/evidence/budget.h"
-#include "features/evidence/card-draw.h"
 #include "features/evidence/check.h"
 #include "features/evidence/convention.h"
-#include "features/evidence/inventory.h"
 #include "features/evidence/lesson.h"
-#include "features/evidence/redactor.h"
 #include "features/evidence/standard.h"
 #include "features/evidence/upkeep.h"
 #include "features/learn/learning.h"
@@ -42,31 +38,26 @@ static bool check_room(struct repo *repo, const GPtrArray *pending, GError **err
 			  "a person must promote or reject some; see 'git agentera evidence list'");
 }
 
-/* Drawing the card now tells the writer of a fault that would otherwise meet the reviewer. */
-static bool would_be_sound(struct snapshot *files, const cJSON *record, GError **err)
-{
-	g_autoptr(Card) card = card_draw(files, record, err);
-
-	return card && card_accept(card, err);
-}
-
 cJSON *evidence_submit(struct transaction *transaction, const cJSON *fields, GError **err)
 {
 	g_autoptr(cJSON) record = intake_record(fields);
 
-	if (!admit(transaction->repo, record, err) ||
-	    !would_be_sound(transaction->files, record, err))
+	if (!admit(transaction->repo, record, err))
+		return NULL;
+	/* Drawing the card now tells the writer of a fault that would otherwise meet the reviewer.
+	 */
+	g_autoptr(Card) card = card_draw(transaction->files, record, err);
+	if (!card || !card_accept(card, err))
 		return NULL;
 	g_autoptr(GPtrArray) pending = intake_load(transaction->files, NULL, err);
 	if (!pending)
 		return NULL;
-	const struct intake_item *twin = intake_twin(pending, record);
-	if (!twin &&
+	const struct intake_item *known = intake_duplicate(pending, record);
+	if (!known &&
 	    (!check_room(transaction->repo, pending, err) || !intake_put(transaction, record, err)))
 		return NULL;
-	cJSON *receipt = cJSON_CreateObject();
-	cJSON_AddStringToObject(receipt, "id", twin ? twin->id : json_string(record, "id"));
-	cJSON_AddBoolToObject(receipt, "duplicate", twin != NULL);
+	cJSON *receipt = JSON_OF({ "id", known ? known->id : json_string(record, "id") });
+	cJSON_AddBoolToObject(receipt, "duplicate", known != NULL);
 	return receipt;
 }
 
@@ -100,8 +91,8 @@ static bool gather_entry(const GPtrArray *pending, const struct intake_item *ite
 			    ENTRY_PATHS);
 }
 
-static char *promote_item(struct transaction *transaction, const GPtrArray *pending,
-			  const struct intake_item *item, GError **err)
+static struct card *promote_item(struct transaction *transaction, const GPtrArray *pending,
+				 const struct intake_item *item, GError **err)
 {
 	g_autoptr(cJSON) record = cJSON_Duplicate(item->record, true);
 
@@ -117,51 +108,43 @@ static char *promote_item(struct transaction *transaction, const GPtrArray *pend
 		if ((other == item || same_entry(item, other)) &&
 		    !intake_close(transaction, other, card->id, err))
 			return NULL;
-	return g_strdup(card->path);
-}
-
-static bool reaffirm_convention(struct transaction *transaction, const struct card *card,
-				GError **err)
-{
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
-
-	cJSON_AddNullToObject(fields, REVIEW_KEY);
-	return convention_recount(transaction->repo, card, fields, err) &&
-	       card_update(transaction, card, fields, card->in_force ? NULL : APPROVED_FOLDER, err);
+	return g_steal_pointer(&card);
 }
 
 static bool reaffirm(struct transaction *transaction, const struct card *card, GError **err)
 {
+	g_autoptr(cJSON) fields = cJSON_CreateObject();
+
 	switch (card->class) {
 	case CARD_STANDARD:
 		return standard_refresh(transaction, card, true, err);
 	case CARD_CONVENTION:
-		return reaffirm_convention(transaction, card, err);
+		cJSON_AddNullToObject(fields, REVIEW_KEY);
+		return convention_recount(transaction->repo, card, fields, err) &&
+		       card_update(transaction, card, fields,
+				   card->in_force ? NULL : APPROVED_FOLDER, err);
 	case CARD_LESSON:
-		return lesson_set_standing(transaction, card, NULL, err);
+		return lesson_set_status(transaction, card, NULL, err);
 	default:
 		return error_refuse(err, "review its entries, and set 'last_validated' in each");
 	}
 }
 
-/* The card is the first thing that the draft changes, wherever it ends up. */
-static char *promote_card(struct transaction *transaction, const char *name, GError **err)
+static struct card *promote_card(struct transaction *transaction, const char *name, GError **err)
 {
 	g_autoptr(Card) card = card_find(transaction->files, name, err);
 
-	return card && reaffirm(transaction, card, err)
-		       ? g_strdup(snapshot_edited(transaction->files)->pdata[0])
-		       : NULL;
+	if (!card || !reaffirm(transaction, card, err))
+		return NULL;
+	/* The card is the first thing that the transaction changes, wherever it ends up. */
+	return card_find(transaction->files, snapshot_edited(transaction->files)->pdata[0], err);
 }
 
-static bool check_standing(struct snapshot *files, const char *path,
-			   const struct evidence_limits *limits, GError **err)
+static bool check_active(struct snapshot *files, const struct card *card,
+			 const struct evidence_limits *limits, GError **err)
 {
-	g_autoptr(Card) card = card_find(files, path, err);
 	g_autofree char *reason = NULL;
 
-	if (!card || !card_accept(card, err))
-		return false;
 	return card_state(files, card, limits, &reason) == STATE_ACTIVE ||
 	       error_refuse(err, "it cannot be promoted: %s",
 			    reason ? reason : "it is a hypothesis");
@@ -209,15 +192,13 @@ static bool is_similar(const cJSON *a, const cJSON *b)
 }
 
 static cJSON *list_similar(struct repo *repo, const GPtrArray *pending,
-			   const struct intake_item *item, struct snapshot *files, const char *path)
+			   const struct intake_item *item, const struct card *card)
 {
 	cJSON *similar = cJSON_CreateArray();
-	g_autoptr(Card) card = card_find(files, path, NULL);
-	g_autoptr(cJSON) summary = cJSON_CreateObject();
+	g_autoptr(cJSON) summary = JSON_OF({ "subject", card_text(card, "subject") });
 	const char *symptom = card_text(card, "symptom");
 
 	json_add_slice(summary, "body", symptom ? slice_of(symptom) : card->body);
-	json_add_optional(summary, "subject", card_text(card, "subject"));
 	for_each_ptr(const struct intake_item, other, pending)
 		if (other != item && !(item && same_entry(item, other)) &&
 		    is_similar(item ? item->record : summary, other->record))
@@ -228,23 +209,21 @@ static cJSON *list_similar(struct repo *repo, const GPtrArray *pending,
 cJSON *evidence_promote(struct transaction *transaction, const char *name, GError **err)
 {
 	g_autoptr(GPtrArray) pending = intake_load(transaction->files, NULL, err);
-	g_autoptr(cJSON) report = cJSON_CreateObject();
 	struct evidence_limits limits;
 
 	if (!pending || !evidence_limits_load(transaction->repo, &limits, err))
 		return NULL;
 	const struct intake_item *item = intake_find(pending, name);
-	g_autofree char *path = item ? promote_item(transaction, pending, item, err)
-				     : promote_card(transaction, name, err);
-	if (!path || !check_standing(transaction->files, path, &limits, err))
+	g_autoptr(Card) card = item ? promote_item(transaction, pending, item, err)
+				    : promote_card(transaction, name, err);
+	if (!card || !card_accept(card, err) ||
+	    !check_active(transaction->files, card, &limits, err))
 		return NULL;
-	cJSON_AddStringToObject(report, "id", name);
-	cJSON_AddStringToObject(report, "path", path);
-	cJSON_AddItemToObject(
-		report, "similar",
-		list_similar(transaction->repo, pending, item, transaction->files, path));
-	if (!budget_keep(transaction, &limits, path, cJSON_AddArrayToObject(report, "changes"),
-			 err))
+	g_autoptr(cJSON) report = JSON_OF({ "id", name }, { "path", card->path });
+	cJSON_AddItemToObject(report, "similar",
+			      list_similar(transaction->repo, pending, item, card));
+	cJSON *changes = cJSON_AddArrayToObject(report, "changes");
+	if (!budget_keep(transaction, &limits, card->path, changes, err))
 		return NULL;
 	g_autofree char *diff = diff_cards(transaction, err);
 	json_add_optional(report, "diff", diff);

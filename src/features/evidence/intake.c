@@ -98,15 +98,12 @@ static char *random_hex(void)
 
 cJSON *intake_record(const cJSON *fields)
 {
-	cJSON *record = cJSON_CreateObject();
 	g_autofree char *hex = random_hex();
 	g_autofree char *id = g_strconcat("sig-", hex, NULL);
 	g_autofree char *now = day_timestamp();
+	cJSON *record = JSON_OF({ "id", id }, { "ts", now });
 
-	cJSON_AddStringToObject(record, "id", id);
-	cJSON_AddStringToObject(record, "ts", now);
-	for_each_json(field, fields)
-		json_add_copy(record, field->string, field);
+	json_put_all(record, fields);
 	return record;
 }
 
@@ -119,7 +116,7 @@ static cJSON *substance(const cJSON *record)
 	return rest;
 }
 
-const struct intake_item *intake_twin(const GPtrArray *items, const cJSON *record)
+const struct intake_item *intake_duplicate(const GPtrArray *items, const cJSON *record)
 {
 	g_autoptr(cJSON) said = substance(record);
 
@@ -186,12 +183,9 @@ bool intake_close(struct transaction *transaction, const struct intake_item *ite
 		return true;
 	}
 	/* Others append to a shared file without our lock, so it is never rewritten. */
-	g_autoptr(cJSON) closing = cJSON_CreateObject();
 	g_autofree char *now = day_timestamp();
-	cJSON_AddStringToObject(closing, "type", "supersede");
-	cJSON_AddStringToObject(closing, "ts", now);
-	cJSON_AddStringToObject(closing, "origin", "review");
-	cJSON_AddStringToObject(closing, "supersedes", item->id);
-	json_add_optional(closing, "promoted_to", promoted_to);
+	g_autoptr(cJSON) closing =
+		JSON_OF({ "type", "supersede" }, { "ts", now }, { "origin", "review" },
+			{ "supersedes", item->id }, { "promoted_to", promoted_to });
 	return intake_put(transaction, closing, err);
 }

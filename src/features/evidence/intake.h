@@ -27,7 +27,7 @@ const struct intake_item *intake_find(const GPtrArray *items, const char *id);
 /* `fields` under a new id and the time. */
 cJSON *intake_record(const cJSON *fields);
 /* The pending item that says the same as `record`, whoever said it; or NULL. */
-const struct intake_item *intake_twin(const GPtrArray *items, const cJSON *record);
+const struct intake_item *intake_duplicate(const GPtrArray *items, const cJSON *record);
 bool intake_put(struct transaction *transaction, const cJSON *record, GError **err);
 
 /* Takes it off the queue, as `promoted_to` that card or, for NULL, as rejected. */

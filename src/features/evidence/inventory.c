@@ -1,7 +1,6 @@
-#include "features/evidence/inventory.h"
-
+/* All the evidence, as it may be shown: text that the redactor would refuse is withheld. */
 #include "features/evidence/check.h"
-#include "features/evidence/redactor.h"
+#include "features/evidence/evidence.h"
 #include "features/evidence/upkeep.h"
 #include "scan/scanner.h"
 
@@ -11,30 +10,23 @@ cJSON *inventory_item(struct repo *repo, const struct intake_item *item)
 
 	if (redactor_admit(repo, item->record, &refusal))
 		return cJSON_Duplicate(item->record, true);
-	cJSON *stub = cJSON_CreateObject();
 	g_autofree char *id = scan_mask_secrets(slice_of(item->id), NULL);
-	cJSON_AddStringToObject(stub, "id", id);
-	json_add_slice(stub, "withheld",
-		       (struct slice){ refusal->message, strcspn(refusal->message, "\n") });
-	return stub;
+	refusal->message[strcspn(refusal->message, "\n")] = '\0';
+	return JSON_OF({ "id", id }, { "withheld", refusal->message });
 }
 
 static cJSON *describe_card(struct snapshot *files, const struct card *card,
 			    const struct evidence_limits *limits)
 {
-	cJSON *json = cJSON_CreateObject();
 	g_autoptr(GError) fault = NULL;
 	g_autofree char *reason = NULL;
 	enum card_state state =
 		card_accept(card, &fault) ? card_state(files, card, limits, &reason) : STATE_BROKEN;
 
-	cJSON_AddStringToObject(json, "id", card->id);
-	json_add_optional(json, "class", card_letters[card->class]);
-	cJSON_AddStringToObject(json, "path", card->path);
-	cJSON_AddStringToObject(json, "state", card_state_names[state]);
-	json_add_optional(json, "reason", fault ? fault->message : reason);
-	json_add_optional(json, "subject", fault ? NULL : card_text(card, "subject"));
-	return json;
+	return JSON_OF({ "id", card->id }, { "class", card_letters[card->class] },
+		       { "path", card->path }, { "state", card_state_names[state] },
+		       { "reason", fault ? fault->message : reason },
+		       { "subject", fault ? NULL : card_text(card, "subject") });
 }
 
 cJSON *inventory(struct snapshot *files, GError **err)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/day.h"
-#include "features/evidence/redactor.h"
+#include "features/evidence/check.h"
 #include "format/markdown/table.h"
 #include "memory/schema.h"
 
@@ -116,14 +116,12 @@ bool lesson_observe(struct transaction *transaction, const struct card *card,
 	const struct yml_node *list = yml_get(card->fields, "history");
 	struct day_text date = day_format(day);
 	g_autoptr(cJSON) fields = cJSON_CreateObject();
-	g_autoptr(cJSON) row = cJSON_CreateObject();
+	g_autoptr(cJSON) row = JSON_OF({ "date", date.text }, { "event", event_names[event] },
+				       { "context", context });
 	g_autofree char *body = NULL;
 
 	if (card->class != CARD_LESSON)
 		return error_refuse(err, "'%s' is not a lesson, so it has no history", card->id);
-	cJSON_AddStringToObject(row, "date", date.text);
-	cJSON_AddStringToObject(row, "event", event_names[event]);
-	cJSON_AddStringToObject(row, "context", context);
 	if (event == EVENT_CONFIRMED && card->markdown &&
 	    day > day_parse(card_text(card, "last_confirmed")))
 		cJSON_AddStringToObject(fields, "last_confirmed", date.text);
@@ -139,12 +137,11 @@ bool lesson_observe(struct transaction *transaction, const struct card *card,
 	return card_put(transaction, card, edit, body, card->path, err);
 }
 
-bool lesson_set_standing(struct transaction *transaction, const struct card *card,
-			 const char *reason, GError **err)
+bool lesson_set_status(struct transaction *transaction, const struct card *card, const char *reason,
+		       GError **err)
 {
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
+	g_autoptr(cJSON) fields = JSON_OF({ "status", reason ? "hypothesis" : "active" });
 
-	cJSON_AddStringToObject(fields, "status", reason ? "hypothesis" : "active");
 	json_add_text(fields, "demoted_because", reason);
 	if (!reason)
 		cJSON_AddStringToObject(fields, "promoted_at", day_format(day_today()).text);

@@ -26,5 +26,5 @@ bool lesson_observe(struct transaction *transaction, const struct card *card,
 		    enum lesson_event event, long day, const char *context, GError **err);
 
 /* Makes it a hypothesis; or, with a NULL `reason`, puts it in force as of today. */
-bool lesson_set_standing(struct transaction *transaction, const struct card *card,
-			 const char *reason, GError **err);
+bool lesson_set_status(struct transaction *transaction, const struct card *card, const char *reason,
+		       GError **err);

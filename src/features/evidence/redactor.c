@@ -1,6 +1,5 @@
-#include "features/evidence/redactor.h"
-
 #include "base/pattern.h"
+#include "features/evidence/check.h"
 #include "git/config.h"
 #include "scan/gate.h"
 

@@ -1,6 +1,6 @@
-#include "features/evidence/setting.h"
-
+/* One value of a tool's configuration: JSON with or without comments, YAML, TOML or INI. */
 #include "base/pattern.h"
+#include "features/evidence/standard.h"
 #include "format/yaml/emit.h"
 
 /* `comment` skips the strings that it passes. */

@@ -1,8 +1,6 @@
 libagentera_a_SOURCES += \
 	src/features/evidence/budget.c \
-	src/features/evidence/budget.h \
 	src/features/evidence/card-draw.c \
-	src/features/evidence/card-draw.h \
 	src/features/evidence/card.c \
 	src/features/evidence/card.h \
 	src/features/evidence/check.c \
@@ -14,15 +12,10 @@ libagentera_a_SOURCES += \
 	src/features/evidence/intake.c \
 	src/features/evidence/intake.h \
 	src/features/evidence/inventory.c \
-	src/features/evidence/inventory.h \
 	src/features/evidence/lesson.c \
 	src/features/evidence/lesson.h \
-	src/features/evidence/limits.c \
-	src/features/evidence/limits.h \
 	src/features/evidence/redactor.c \
-	src/features/evidence/redactor.h \
 	src/features/evidence/setting.c \
-	src/features/evidence/setting.h \
 	src/features/evidence/standard.c \
 	src/features/evidence/standard.h \
 	src/features/evidence/upkeep.c \

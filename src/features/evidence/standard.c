@@ -1,8 +1,7 @@
 #include "features/evidence/standard.h"
 
 #include "base/pattern.h"
-#include "features/evidence/redactor.h"
-#include "features/evidence/setting.h"
+#include "features/evidence/check.h"
 #include "format/markdown/table.h"
 
 #define HASH_KEY "content_hash"
@@ -45,8 +44,7 @@ static char *derive(struct snapshot *files, const char *path, const char *key, G
 		return NULL;
 	}
 	g_autofree char *assignment = g_strdup_printf("%s = %s", key, value);
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
-	cJSON_AddStringToObject(fields, path, assignment);
+	g_autoptr(cJSON) fields = JSON_OF({ path, assignment });
 	return redactor_admit(snapshot_repo(files), fields, err) ? g_steal_pointer(&value) : NULL;
 }
 
@@ -76,11 +74,8 @@ static void add_stamp(cJSON *stamps, const char *path, GBytes *text)
 	for_each_json(known, stamps)
 		if (!strcmp(json_string(known, "path"), path))
 			return;
-	cJSON *stamp = cJSON_CreateObject();
 	g_autofree char *hash = hash_source(text);
-	cJSON_AddStringToObject(stamp, "path", path);
-	cJSON_AddStringToObject(stamp, HASH_KEY, hash);
-	cJSON_AddItemToArray(stamps, stamp);
+	cJSON_AddItemToArray(stamps, JSON_OF({ "path", path }, { HASH_KEY, hash }));
 }
 
 static bool draw_row(struct snapshot *files, const cJSON *source, cJSON *stamps, GString *body,
@@ -125,17 +120,19 @@ static const char *path_of(const struct yml_node *source)
 	return yml_string(yml_is(source, YML_MAPPING) ? yml_get(source, "path") : source);
 }
 
-/* `*hash` is the file's present one, or NULL if it is gone. */
+/* `*hash` is the file's present one; or NULL, if it is gone or `err` says why it cannot be read. */
 static enum staleness source_staleness(struct snapshot *files, const struct yml_node *source,
-				       char **hash)
+				       char **hash, GError **err)
 {
 	const char *stamp = yml_string(yml_get(source, HASH_KEY));
-	GBytes *text = read_source(files, path_of(source), NULL);
+	GBytes *text;
 
-	*hash = text ? hash_source(text) : NULL;
-	if (text && !stamp)
-		return SOURCES_UNSTAMPED;
-	return text && !g_ascii_strcasecmp(*hash, stamp) ? SOURCES_FRESH : SOURCES_CHANGED;
+	if (!snapshot_read(files, path_of(source), &text, err) || !text)
+		return SOURCES_CHANGED;
+	*hash = hash_source(text);
+	return !stamp                             ? SOURCES_UNSTAMPED
+	       : g_ascii_strcasecmp(*hash, stamp) ? SOURCES_CHANGED
+						  : SOURCES_FRESH;
 }
 
 enum staleness standard_staleness(struct snapshot *files, const struct card *card, char **reason)
@@ -146,14 +143,17 @@ enum staleness standard_staleness(struct snapshot *files, const struct card *car
 	for (size_t i = 0; i < yml_count(sources); i++) {
 		const struct yml_node *source = yml_at(sources, i);
 		g_autofree char *hash = NULL;
-		enum staleness own =
-			path_of(source) ? source_staleness(files, source, &hash) : worst;
+		g_autoptr(GError) unreadable = NULL;
+		enum staleness own = path_of(source)
+					     ? source_staleness(files, source, &hash, &unreadable)
+					     : worst;
 		if (own <= worst)
 			continue;
 		worst = own;
 		g_free(*reason);
 		*reason = g_strdup_printf("'%s' %s", path_of(source),
-					  !hash                    ? "is gone"
+					  unreadable               ? "cannot be read"
+					  : !hash                  ? "is gone"
 					  : own == SOURCES_CHANGED ? "has changed"
 								   : "has no content hash");
 	}
@@ -234,10 +234,11 @@ bool standard_refresh(struct transaction *transaction, const struct card *card, 
 		g_autofree char *hash = NULL;
 		if (!yml_string(yml_get(source, "path")))
 			return error_refuse(err, "a source has no 'path'");
-		if (source_staleness(transaction->files, source, &hash) == SOURCES_FRESH)
+		if (!read_source(transaction->files, path_of(source), err))
+			return false;
+		if (source_staleness(transaction->files, source, &hash, NULL) == SOURCES_FRESH)
 			continue;
-		if (!read_source(transaction->files, path_of(source), err) ||
-		    !refresh_rows(&refresh, path_of(source), err))
+		if (!refresh_rows(&refresh, path_of(source), err))
 			return false;
 		yml_edit_set(edit, source, HASH_KEY, cJSON_CreateString(hash));
 	}

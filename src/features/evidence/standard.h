@@ -6,6 +6,12 @@
 
 #include "features/evidence/card.h"
 
+/*
+ * The value of `key` in a tool's configuration, on one line; NULL if the file has none, or several.
+ * Dots lead into nested keys and sections. In TOML and INI the section may be left out.
+ */
+char *setting_read(const char *path, GBytes *text, const char *key);
+
 /* From an item's `sources`: [{ path, key?, name? }]. */
 bool standard_draw(struct snapshot *files, const cJSON *item, cJSON *fields, GString *body,
 		   GError **err);

@@ -1,7 +1,6 @@
 #include "features/evidence/upkeep.h"
 
 #include "base/day.h"
-#include "features/evidence/budget.h"
 #include "features/evidence/convention.h"
 #include "features/evidence/lesson.h"
 #include "features/evidence/standard.h"
@@ -77,7 +76,7 @@ static bool demote_if_decayed(struct pass *pass, const struct card *card, GError
 	if (!reason)
 		return true;
 	remark_add(pass->changes, card->id, "demoted", "%s", reason);
-	return lesson_set_standing(pass->transaction, card, reason, err);
+	return lesson_set_status(pass->transaction, card, reason, err);
 }
 
 static bool flag_if_deviating(struct pass *pass, const struct card *card, GError **err)
@@ -96,17 +95,21 @@ static bool flag_if_deviating(struct pass *pass, const struct card *card, GError
 	return card_update(pass->transaction, card, fields, NULL, err);
 }
 
+/* Conventions are flagged after `first`, which may have measured them again. */
+static bool run(struct pass *pass, step *first, GError **err)
+{
+	return evidence_limits_load(pass->transaction->repo, &pass->limits, err) &&
+	       visit(pass, first, err) && visit(pass, flag_if_deviating, err);
+}
+
 cJSON *upkeep_decay(struct transaction *transaction, GError **err)
 {
 	g_autoptr(cJSON) changes = cJSON_CreateArray();
 	struct pass pass = { .transaction = transaction, .changes = changes };
+	bool done = run(&pass, demote_if_decayed, err) &&
+		    budget_keep(transaction, &pass.limits, NULL, changes, err);
 
-	return evidence_limits_load(transaction->repo, &pass.limits, err) &&
-			       visit(&pass, demote_if_decayed, err) &&
-			       visit(&pass, flag_if_deviating, err) &&
-			       budget_keep(transaction, &pass.limits, NULL, changes, err)
-		       ? g_steal_pointer(&changes)
-		       : NULL;
+	return done ? g_steal_pointer(&changes) : NULL;
 }
 
 /* One card that cannot be brought up to date does not hold back the others. */
@@ -138,8 +141,5 @@ cJSON *upkeep_refresh(struct transaction *transaction, GError **err)
 	g_autoptr(cJSON) changes = cJSON_CreateArray();
 	struct pass pass = { .transaction = transaction, .changes = changes };
 
-	return evidence_limits_load(transaction->repo, &pass.limits, err) &&
-			       visit(&pass, refresh, err) && visit(&pass, flag_if_deviating, err)
-		       ? g_steal_pointer(&changes)
-		       : NULL;
+	return run(&pass, refresh, err) ? g_steal_pointer(&changes) : NULL;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "features/evidence/card.h"
-#include "features/evidence/limits.h"
 
 /* From STATE_QUARANTINED on, a card waits for somebody to act. */
 enum card_state {
@@ -19,6 +18,13 @@ extern const char *const card_state_names[];
 /* `*reason`, which starts as NULL, is set where there is more to say. */
 enum card_state card_state(struct snapshot *files, const struct card *card,
 			   const struct evidence_limits *limits, char **reason);
+
+/*
+ * Demotes the least confirmed lessons and quarantines the least followed conventions until each
+ * limit holds, and adds that to `changes`. The card at `spared`, which may be NULL, stays.
+ */
+bool budget_keep(struct transaction *transaction, const struct evidence_limits *limits,
+		 const char *spared, cJSON *changes, GError **err);
 
 /* Demotes decayed lessons, flags deviating conventions, and keeps the budgets. */
 cJSON *upkeep_decay(struct transaction *transaction, GError **err);

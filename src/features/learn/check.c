@@ -28,18 +28,29 @@ static const struct rule learning_rules[] = {
 		    "run 'git agentera learn index'" },
 };
 
-static struct position position_of(const struct learning *learning, const char *key)
+static struct position position_of(struct slice text, const struct yml_node *node)
 {
-	const struct yml_node *node = yml_get(learning->header, key);
-
-	return text_position_at(learning->file->text, node ? node->start : 0);
+	return text_position_at(text, node ? node->start : 0);
 }
 
-static void flag(const struct learning *learning, const char *key, const char *fault,
+void header_require(const struct header_check *check, const char *key, bool holds,
+		    const char *fault)
+{
+	const struct yml_node *node = yml_get(check->fields, key);
+
+	if (!holds)
+		findings_add(check->findings, check->rule, check->path,
+			     position_of(check->text, node), "'%s' %s", key,
+			     yml_is_null(node) ? "is missing" : fault);
+}
+
+/* At the field `key`; with "", at the top of the file. */
+static void flag(const struct learning *learning, int rule, const char *key, const char *fault,
 		 GPtrArray *findings)
 {
-	findings_add(findings, &learning_rules[SCHEMA], learning->path, position_of(learning, key),
-		     "'%s' %s", key, fault);
+	findings_add(findings, &learning_rules[rule], learning->path,
+		     position_of(learning->file->text, yml_get(learning->header, key)), "%s",
+		     fault);
 }
 
 void learning_check_fitness(const struct learning *learning, GPtrArray *findings)
@@ -58,69 +69,51 @@ void learning_check_fitness(const struct learning *learning, GPtrArray *findings
 	gate_check(learning->path, learning->file->text, learning->header, GATED, learning_rules,
 		   findings);
 	if (!slice_trim(learning->file->body).len)
-		findings_add(findings, &learning_rules[SCHEMA], learning->path,
-			     (struct position){ 0 }, "has no body");
+		flag(learning, SCHEMA, "", "has no body", findings);
 }
 
-static void check_old_keys(const struct learning *learning, GPtrArray *findings)
-{
-	static const struct {
-		const char *key, *fault;
-	} old_keys[] = {
-		{ "date", "is now 'created'" },
-		{ "recorded", "is now 'created'" },
-		{ "category", "is now 'topic'" },
-		{ "area", "is now 'applies-to'" },
-		{ "tags", "is now 'topic' and 'applies-to'" },
-		{ "source", "is no longer a field" },
-		{ "author", "is no longer a field" },
-		{ "superseded_by", "is now 'supersedes' in the newer learning" },
-		{ "deprecated", "is now 'supersedes' in the newer learning" },
-	};
-
-	for (size_t i = 0; i < G_N_ELEMENTS(old_keys); i++)
-		if (yml_get(learning->header, old_keys[i].key))
-			flag(learning, old_keys[i].key, old_keys[i].fault, findings);
-}
-
-static bool id_holds(const struct learning *learning)
-{
-	static struct pattern shape = { .source = "^\\d{4}-\\d\\d-\\d\\d-[A-Za-z0-9][\\w.-]*$" };
-
-	return pattern_matches(&shape, slice_of(learning->id));
-}
-
-static void check_field(const struct learning *learning, const char *key, bool holds,
-			const char *fault, GPtrArray *findings)
-{
-	if (yml_is_null(yml_get(learning->header, key)))
-		flag(learning, key, "is missing", findings);
-	else if (!holds)
-		flag(learning, key, fault, findings);
-}
+static const struct {
+	const char *key, *fault;
+} old_keys[] = {
+	{ "date", "'date' is now 'created'" },
+	{ "recorded", "'recorded' is now 'created'" },
+	{ "category", "'category' is now 'topic'" },
+	{ "area", "'area' is now 'applies-to'" },
+	{ "tags", "'tags' is now 'topic' and 'applies-to'" },
+	{ "source", "'source' is no longer a field" },
+	{ "author", "'author' is no longer a field" },
+	{ "superseded_by", "'superseded_by' is now 'supersedes' in the newer learning" },
+	{ "deprecated", "'deprecated' is now 'supersedes' in the newer learning" },
+};
 
 static void check_header(const struct learning *learning, GPtrArray *findings)
 {
+	static struct pattern id_shape = { .source = "^\\d{4}-\\d\\d-\\d\\d-[A-Za-z0-9][\\w.-]*$" };
 	const struct yml_node *header = learning->header;
-	const char *confidence = yml_string(yml_get(header, "confidence"));
+	const struct header_check check = { learning->path, learning->file->text, header,
+					    &learning_rules[SCHEMA], findings };
+	bool id_holds = pattern_matches(&id_shape, slice_of(learning->id));
 	g_autofree char *home = g_strdup_printf(LEARNINGS_FOLDER "/%s.md", learning->id);
 
-	check_field(learning, "id", id_holds(learning), "is not YYYY-MM-DD-slug", findings);
-	if (id_holds(learning) && strcmp(home, learning->path))
-		flag(learning, "id", "differs from the name of the file", findings);
-	check_field(learning, "topic", *learning->topic && yml_string(yml_get(header, "topic")),
-		    "is not one topic", findings);
-	check_field(learning, "applies-to", *learning->applies_to, "names no path", findings);
-	check_field(learning, "confidence", schema_word_among(confidence, confidence_names),
-		    "is not high, medium or low", findings);
-	check_field(learning, "created", learning->created != NO_DAY, "is not a date, YYYY-MM-DD",
-		    findings);
-	if (yml_is(yml_get(header, "supersedes"), YML_MAPPING))
-		flag(learning, "supersedes", "is not a list of ids", findings);
+	header_require(&check, "id", id_holds && !yml_is_null(yml_get(header, "id")),
+		       "is not YYYY-MM-DD-slug");
+	if (id_holds && strcmp(home, learning->path))
+		flag(learning, SCHEMA, "id", "'id' differs from the name of the file", findings);
+	header_require(&check, "topic", *learning->topic && yml_string(yml_get(header, "topic")),
+		       "is not one topic");
+	header_require(&check, "applies-to", *learning->applies_to, "names no path");
+	header_require(
+		&check, "confidence",
+		schema_word_among(yml_string(yml_get(header, "confidence")), confidence_names),
+		"is not high, medium or low");
+	header_require(&check, "created", learning->created != NO_DAY, "is not a date, YYYY-MM-DD");
+	header_require(&check, "supersedes", !yml_is(yml_get(header, "supersedes"), YML_MAPPING),
+		       "is not a list of ids");
 	if (learning->file->header->repeated_keys->len)
-		findings_add(findings, &learning_rules[SCHEMA], learning->path,
-			     (struct position){ 0 }, "the header repeats a key");
-	check_old_keys(learning, findings);
+		flag(learning, SCHEMA, "", "the header repeats a key", findings);
+	for (size_t i = 0; i < G_N_ELEMENTS(old_keys); i++)
+		if (yml_get(header, old_keys[i].key))
+			flag(learning, SCHEMA, old_keys[i].key, old_keys[i].fault, findings);
 }
 
 void learning_check(struct learning *learning, GPtrArray *findings)
@@ -130,13 +123,12 @@ void learning_check(struct learning *learning, GPtrArray *findings)
 	if (learning->broken)
 		return;
 	check_header(learning, findings);
-	struct position where = position_of(learning, "integrity");
 	if (learning->integrity == INTEGRITY_MISSING)
-		findings_add(findings, &learning_rules[UNSTAMPED], learning->path, where,
-			     "has no hash, so its confidence reads as low");
+		flag(learning, UNSTAMPED, "integrity",
+		     "has no hash, so its confidence reads as low", findings);
 	else if (learning->integrity == INTEGRITY_WRONG)
-		findings_add(findings, &learning_rules[INTEGRITY], learning->path, where,
-			     "the body does not match its hash, so its confidence reads as low");
+		flag(learning, INTEGRITY, "integrity",
+		     "the body does not match its hash, so its confidence reads as low", findings);
 }
 
 static bool check_index(struct snapshot *files, GBytes *text, GPtrArray *findings, GError **err)
@@ -162,8 +154,7 @@ static bool run(struct snapshot *files, const char *path, GBytes *text, GPtrArra
 	g_autoptr(Learning) learning = learning_parse(path, text);
 	learning_check(learning, findings);
 	if (yml_get(learning->header, REVIEW_KEY))
-		findings_add(findings, &learning_rules[REVIEW], path,
-			     position_of(learning, REVIEW_KEY), "awaits review");
+		flag(learning, REVIEW, REVIEW_KEY, "awaits review", findings);
 	if (!snapshot_read(files, LEARNINGS_INDEX, &index, err))
 		return false;
 	if (!learning->unfit && !slice_contains(slice_of_bytes(index), learning->id))

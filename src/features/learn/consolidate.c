@@ -1,5 +1,4 @@
-#include "features/learn/consolidate.h"
-
+/* Keeps the learnings few and true. */
 #include "base/day.h"
 #include "features/learn/edit.h"
 #include "features/learn/remark.h"
@@ -23,14 +22,12 @@ struct pass {
 	cJSON *report, *changes;
 };
 
+/* `pointer`, unless NULL, is the key under which it names its `successor`. */
 static bool archive(struct pass *pass, const struct learning *learning, const char *reason,
-		    const char *pointer, const struct learning *successor, GError **err)
+		    const char *pointer, const char *successor, GError **err)
 {
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
+	g_autoptr(cJSON) fields = JSON_OF({ "archive_reason", reason }, { pointer, successor });
 
-	cJSON_AddStringToObject(fields, "archive_reason", reason);
-	if (successor)
-		cJSON_AddStringToObject(fields, pointer, successor->id);
 	return learning_archive(pass->transaction, learning, fields, err);
 }
 
@@ -43,7 +40,7 @@ static bool archive_superseded(struct pass *pass, GError **err)
 		if (!newer || learning->broken)
 			continue;
 		remark_add(pass->changes, learning->id, "archived", "superseded by %s", newer->id);
-		if (!archive(pass, learning, "superseded", "superseded_by", newer, err))
+		if (!archive(pass, learning, "superseded", "superseded_by", newer->id, err))
 			return false;
 	}
 	return true;
@@ -52,10 +49,9 @@ static bool archive_superseded(struct pass *pass, GError **err)
 static bool move_confidence(struct pass *pass, const struct learning *learning, int step,
 			    size_t rows, GError **err)
 {
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	int level = MAX((int)learning->stated + step, CONFIDENCE_LOW);
+	g_autoptr(cJSON) fields = JSON_OF({ "confidence", confidence_names[level] });
 
-	cJSON_AddStringToObject(fields, "confidence", confidence_names[level]);
 	json_add_count(fields, WEIGHED_KEY, rows);
 	if (step < 0)
 		cJSON_AddStringToObject(fields, REVIEW_KEY, "outcome-harmful");
@@ -108,31 +104,32 @@ static bool weigh_outcomes(struct pass *pass, GError **err)
 static bool note_merged(struct pass *pass, const struct learning *keeper, const char *ids,
 			GError **err)
 {
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	g_autofree char *body =
 		g_strdup_printf("%.*s\nMerged from: %s\n", SLICE_ARGS(keeper->file->body), ids);
 	g_autofree char *hash = learning_hash(slice_of(body));
+	g_autoptr(cJSON) fields = JSON_OF({ "integrity", keeper->integrity ? NULL : hash });
 
-	if (keeper->integrity == INTEGRITY_OK)
-		cJSON_AddStringToObject(fields, "integrity", hash);
 	return learning_update(pass->transaction, keeper, fields, body, err);
 }
 
-/* `peers` share a topic and are ranked. The first takes in those that it overlaps; all leave. */
+/* `peers` are ranked. The first takes in those of its topic that it overlaps; all of these leave.
+ */
 static bool merge_into_first(struct pass *pass, GQueue *peers, GError **err)
 {
 	const struct learning *keeper = g_queue_pop_head(peers);
+	g_autofree char *topic = g_utf8_casefold(keeper->topic, -1);
 	g_autoptr(GString) ids = g_string_new(NULL);
 
 	for (guint left = peers->length; left; left--) {
 		struct learning *peer = g_queue_pop_head(peers);
-		if (!scopes_overlap(keeper->applies_to, peer->applies_to)) {
+		g_autofree char *other = g_utf8_casefold(peer->topic, -1);
+		if (strcmp(topic, other) || !scopes_overlap(keeper->applies_to, peer->applies_to)) {
 			g_queue_push_tail(peers, peer);
 			continue;
 		}
 		remark_add(pass->changes, peer->id, "archived", "merged into %s", keeper->id);
 		g_string_append_printf(ids, "%s%s", ids->len ? ", " : "", peer->id);
-		if (!archive(pass, peer, "merged", "merged_into", keeper, err))
+		if (!archive(pass, peer, "merged", "merged_into", keeper->id, err))
 			return false;
 	}
 	return !ids->len || note_merged(pass, keeper, ids->str, err);
@@ -140,28 +137,17 @@ static bool merge_into_first(struct pass *pass, GQueue *peers, GError **err)
 
 static bool merge_duplicates(struct pass *pass, GError **err)
 {
-	g_autoptr(GHashTable) by_topic =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_queue_free);
+	g_autoptr(GQueue) peers = g_queue_new();
 
 	for_each_ptr(struct learning, learning, pass->learnings)
 		learning_admit(learning);
 	g_ptr_array_sort(pass->learnings, learnings_by_rank);
-	for_each_ptr(struct learning, learning, pass->learnings) {
-		if (learning->unfit || !*learning->topic)
-			continue;
-		g_autofree char *topic = g_utf8_casefold(learning->topic, -1);
-		GQueue *peers = g_hash_table_lookup(by_topic, topic);
-		if (!peers) {
-			g_ptr_array_add(groups, peers = g_queue_new());
-			g_hash_table_insert(by_topic, g_steal_pointer(&topic), peers);
-		}
-		g_queue_push_tail(peers, learning);
-	}
-	for_each_ptr(GQueue, peers, groups)
-		while (peers->length)
-			if (!merge_into_first(pass, peers, err))
-				return false;
+	for_each_ptr(struct learning, learning, pass->learnings)
+		if (!learning->unfit && *learning->topic)
+			g_queue_push_tail(peers, learning);
+	while (peers->length)
+		if (!merge_into_first(pass, peers, err))
+			return false;
 	return true;
 }
 

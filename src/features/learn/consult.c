@@ -130,11 +130,8 @@ cJSON *consultation_to_json(const struct consultation *consultation)
 		cJSON_AddItemToArray(learnings, learning_to_json(learning));
 	json_add_count(json, "more", consultation->more);
 	cJSON *excluded = cJSON_AddArrayToObject(json, "excluded");
-	for_each_ptr(const struct learning, learning, consultation->excluded) {
-		cJSON *item = cJSON_CreateObject();
-		cJSON_AddStringToObject(item, "path", learning->path);
-		cJSON_AddStringToObject(item, "reason", learning->unfit);
-		cJSON_AddItemToArray(excluded, item);
-	}
+	for_each_ptr(const struct learning, learning, consultation->excluded)
+		cJSON_AddItemToArray(excluded, JSON_OF({ "path", learning->path },
+						       { "reason", learning->unfit }));
 	return json;
 }

@@ -31,13 +31,6 @@ static bool check_room(struct snapshot *files, GError **err)
 			       "in " SETTINGS);
 }
 
-/* Later values replace earlier ones in their place. */
-static void overlay(cJSON *header, const cJSON *fields)
-{
-	for_each_json(field, fields)
-		json_put_copy(header, field->string, field);
-}
-
 static cJSON *compose_header(const struct frontmatter *given, const cJSON *fields)
 {
 	cJSON *header = cJSON_CreateObject();
@@ -49,9 +42,9 @@ static cJSON *compose_header(const struct frontmatter *given, const cJSON *field
 	cJSON_AddStringToObject(header, "created", day_format(day_today()).text);
 	if (yml_count(given->header->root)) {
 		g_autoptr(cJSON) own = yml_to_json(given->header->root);
-		overlay(header, own);
+		json_put_all(header, own);
 	}
-	overlay(header, fields);
+	json_put_all(header, fields);
 	return header;
 }
 
@@ -123,10 +116,8 @@ bool learning_stamp(struct transaction *transaction, struct learning *learning, 
 {
 	if (!learning_admit(learning))
 		return error_refuse(err, "cannot stamp '%s': %s", learning->path, learning->unfit);
-	g_autoptr(cJSON) fields = cJSON_CreateObject();
 	g_autofree char *hash = learning_hash(learning->file->body);
-	if (learning->integrity != INTEGRITY_OK)
-		cJSON_AddStringToObject(fields, "integrity", hash);
+	g_autoptr(cJSON) fields = JSON_OF({ "integrity", learning->integrity ? hash : NULL });
 	if (yml_get(learning->header, REVIEW_KEY))
 		cJSON_AddNullToObject(fields, REVIEW_KEY);
 	return learning_update(transaction, learning, fields, NULL, err);

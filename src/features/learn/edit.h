@@ -1,4 +1,4 @@
-/* Changes to the learnings of a draft. Call learning_reindex() after the last of them. */
+/* Changes to the learnings in a transaction. Call learning_reindex() after the last of them. */
 #pragma once
 
 #include "edit/transaction.h"
@@ -20,6 +20,13 @@ bool learning_update(struct transaction *transaction, const struct learning *lea
 /* Moves it to the archive with `fields` and the date added, and overwrites nothing there. */
 bool learning_archive(struct transaction *transaction, const struct learning *learning,
 		      cJSON *fields, GError **err);
+
+/*
+ * Archives the superseded, weighs outcomes, merges those that say the same of the same files, and
+ * rebuilds the index. Nothing is deleted, and a second run changes nothing. Returns
+ * { changes, aged, unreadable_rows }: see remark.h for the first two.
+ */
+cJSON *consolidate(struct transaction *transaction, GError **err);
 
 /* Makes no index where there is neither one nor a learning. */
 bool learning_reindex(struct transaction *transaction, GError **err);

@@ -146,7 +146,7 @@ static enum integrity check_integrity(const struct learning *learning)
 
 bool learning_admit(struct learning *learning)
 {
-	if (learning->vetted)
+	if (learning->checked)
 		return !learning->unfit;
 	g_autoptr(GPtrArray) findings = findings_new();
 	learning_check_fitness(learning, findings);
@@ -154,7 +154,7 @@ bool learning_admit(struct learning *learning)
 		learning->unfit = g_strdup(((struct finding *)findings->pdata[0])->message);
 	learning->integrity = check_integrity(learning);
 	learning->confidence = learning->integrity ? CONFIDENCE_LOW : learning->stated;
-	learning->vetted = true;
+	learning->checked = true;
 	return !learning->unfit;
 }
 

@@ -31,7 +31,7 @@ typedef struct learning {
 	long created;                  /* see base/day.h */
 
 	/* These cost more than the rest, and are set by learning_admit(). */
-	bool vetted;
+	bool checked;
 	char *unfit; /* why no agent may read it; NULL if one may */
 	enum integrity integrity;
 	enum confidence confidence; /* low unless the hash holds */
@@ -52,7 +52,7 @@ struct learning *learnings_find(const GPtrArray *learnings, const char *name, GE
 /* Runs the gate and checks the hash, once. Returns whether an agent may read it. */
 bool learning_admit(struct learning *learning);
 
-/* For g_ptr_array_sort() of vetted ones: the most confident first, then the newest. */
+/* For g_ptr_array_sort() after learning_admit(): the most confident first, then the newest. */
 int learnings_by_rank(const void *a, const void *b);
 
 /* Maps each of `learnings` that another supersedes to that other. No chain is a circle. */

@@ -2,16 +2,10 @@
 
 void remark_add(cJSON *remarks, const char *id, const char *action, const char *format, ...)
 {
-	cJSON *remark = cJSON_CreateObject();
-	va_list arguments;
+	FORMAT_INTO(reason, format);
 
-	va_start(arguments, format);
-	g_autofree char *reason = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	cJSON_AddStringToObject(remark, "id", id);
-	cJSON_AddStringToObject(remark, "action", action);
-	cJSON_AddStringToObject(remark, "reason", reason);
-	cJSON_AddItemToArray(remarks, remark);
+	cJSON_AddItemToArray(remarks,
+			     JSON_OF({ "id", id }, { "action", action }, { "reason", reason }));
 }
 
 void remarks_write(const cJSON *remarks, GString *out)

@@ -1,6 +1,7 @@
 /* What a pass over the learnings or the cards did, or leaves to a person. */
 #pragma once
 
+#include "base/error.h"
 #include "base/json.h"
 
 /* Adds { id, action, reason } to the array `remarks`. */

@@ -2,7 +2,6 @@ libagentera_a_SOURCES += \
 	src/features/learn/check.c \
 	src/features/learn/check.h \
 	src/features/learn/consolidate.c \
-	src/features/learn/consolidate.h \
 	src/features/learn/consult.c \
 	src/features/learn/consult.h \
 	src/features/learn/edit.c \

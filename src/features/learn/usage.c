@@ -10,26 +10,12 @@ const char *const outcome_names[] = { "helpful", "neutral", "harmful", "untested
 const char *const verification_names[] = { "none",      "test-pass",    "review-clean",
 					   "test-fail", "fixer-revert", NULL };
 
-static cJSON *compose_row(const char *id, const struct usage_report *report)
-{
-	cJSON *row = cJSON_CreateObject();
-	g_autofree char *now = day_timestamp();
-
-	cJSON_AddStringToObject(row, "ts", now);
-	cJSON_AddStringToObject(row, "learning_id", id);
-	cJSON_AddStringToObject(row, "agent", report->agent ? report->agent : "unknown");
-	cJSON_AddStringToObject(row, "outcome", outcome_names[report->outcome]);
-	cJSON_AddStringToObject(row, "session_id", report->session ? report->session : "unknown");
-	cJSON_AddStringToObject(row, "verification",
-				report->verification ? report->verification : "none");
-	return row;
-}
-
 cJSON *usage_append(struct transaction *transaction, const char *const *names,
 		    const struct usage_report *report, GError **err)
 {
 	g_autoptr(GPtrArray) learnings = learnings_load(transaction->files, err);
 	g_autoptr(cJSON) rows = cJSON_CreateArray();
+	g_autofree char *now = day_timestamp();
 
 	if (!learnings)
 		return NULL;
@@ -37,7 +23,12 @@ cJSON *usage_append(struct transaction *transaction, const char *const *names,
 		const struct learning *learning = learnings_find(learnings, *names, err);
 		if (!learning)
 			return NULL;
-		cJSON *row = compose_row(learning->id, report);
+		cJSON *row =
+			JSON_OF({ "ts", now }, { "learning_id", learning->id },
+				{ "agent", report->agent ? report->agent : "unknown" },
+				{ "outcome", outcome_names[report->outcome] },
+				{ "session_id", report->session ? report->session : "unknown" },
+				{ "verification", report->verification });
 		cJSON_AddItemToArray(rows, row);
 		if (!gate_admit(row, SCAN_SECRETS | SCAN_INJECTION, err))
 			return NULL;
@@ -46,63 +37,50 @@ cJSON *usage_append(struct transaction *transaction, const char *const *names,
 									   : NULL;
 }
 
-/* A merge leaves the rows out of order, so the window holds the latest by time, oldest first. */
-struct window {
-	struct usage_tally tally;
-	size_t len;
-	struct use {
-		gint64 time;
-		enum outcome outcome;
-	} uses[USAGE_WINDOW + 1];
+/* A row of the log. One without a time counts as the latest so far. */
+struct use {
+	gint64 time;
+	enum outcome outcome;
+	struct usage_tally *tally; /* of its learning */
 };
 
-static void window_add(struct window *window, struct use use)
+static int oldest_first(const void *a, const void *b)
 {
-	size_t at = window->len++;
+	const struct use *first = a, *second = b;
 
-	for (; at && window->uses[at - 1].time > use.time; at--)
-		window->uses[at] = window->uses[at - 1];
-	window->uses[at] = use;
-	window->tally.rows++;
-	window->tally.recent[use.outcome]++;
-	if (window->len <= USAGE_WINDOW)
-		return;
-	window->tally.recent[window->uses[0].outcome]--;
-	memmove(window->uses, window->uses + 1, --window->len * sizeof(use));
-}
-
-static bool count_row(GHashTable *windows, const cJSON *row, GTimeZone *utc)
-{
-	const char *id = json_string(row, "learning_id"), *stamp = json_string(row, "ts");
-	int outcome = schema_word_index(json_string(row, "outcome"), outcome_names);
-
-	if (!id || outcome < 0)
-		return false;
-	struct window *window = g_hash_table_lookup(windows, id);
-	if (!window)
-		g_hash_table_insert(windows, g_strdup(id), window = g_new0(struct window, 1));
-	g_autoptr(GDateTime) time = stamp ? g_date_time_new_from_iso8601(stamp, utc) : NULL;
-	gint64 latest = window->len ? window->uses[window->len - 1].time : 0;
-	window_add(window, (struct use){ time ? g_date_time_to_unix(time) : latest,
-					 (enum outcome)outcome });
-	return true;
+	return (first->time > second->time) - (first->time < second->time);
 }
 
 GHashTable *usage_tally(const struct repo *repo, size_t *unreadable, GError **err)
 {
 	g_autoptr(GBytes) text = NULL;
-	g_autoptr(Jsonl) log = worktree_read(repo, LEARNINGS_USAGE, &text, err)
-				       ? jsonl_of_text(slice_of_bytes(text))
-				       : NULL;
-	g_autoptr(GHashTable) windows =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
 
-	if (!log)
+	if (!worktree_read(repo, LEARNINGS_USAGE, &text, err))
 		return NULL;
-	*unreadable = 0;
-	for (const cJSON *row; (row = jsonl_next(log, NULL));)
-		*unreadable += !count_row(windows, row, utc);
-	*unreadable += log->torn;
-	return g_steal_pointer(&windows);
+	g_autoptr(Jsonl) log = jsonl_of_text(slice_of_bytes(text));
+	g_autoptr(GArray) uses = g_array_new(false, false, sizeof(struct use));
+	GHashTable *tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	gint64 latest = 0;
+	for (const cJSON *row; (row = jsonl_next(log, NULL));) {
+		const char *id = json_string(row, "learning_id");
+		int outcome = schema_word_index(json_string(row, "outcome"), outcome_names);
+		g_autoptr(GDateTime) time = time_parse(json_string(row, "ts"));
+		log->torn += !id || outcome < 0;
+		if (!id || outcome < 0)
+			continue;
+		if (!g_hash_table_contains(tallies, id))
+			g_hash_table_insert(tallies, g_strdup(id), g_new0(struct usage_tally, 1));
+		struct use use = { time ? g_date_time_to_unix(time) : latest, (enum outcome)outcome,
+				   g_hash_table_lookup(tallies, id) };
+		latest = MAX(latest, use.time);
+		g_array_append_val(uses, use);
+	}
+	/* A merge leaves the rows out of order. */
+	g_array_sort(uses, oldest_first);
+	for (guint i = uses->len; i--;) {
+		const struct use *use = &g_array_index(uses, struct use, i);
+		use->tally->recent[use->outcome] += use->tally->rows++ < USAGE_WINDOW;
+	}
+	*unreadable = log->torn;
+	return tallies;
 }

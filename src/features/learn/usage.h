@@ -12,7 +12,8 @@ extern const char *const verification_names[];
 
 struct usage_report {
 	enum outcome outcome;
-	const char *verification, *agent, *session; /* each may be NULL */
+	const char *verification;
+	const char *agent, *session; /* each may be NULL */
 };
 
 /* Appends a row for each of `names`, which end with NULL, and returns the rows. */
