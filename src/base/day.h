@@ -1,7 +1,7 @@
-/* Dates of the local calendar, as days since 1970-01-01. */
+/* Dates of the local calendar, as days since 1970-01-01; and moments. */
 #pragma once
 
-#include "base/slice.h"
+#include "base/json.h"
 
 #define NO_DAY G_MINLONG
 
@@ -29,3 +29,17 @@ struct day_text day_format(long day);
 char *day_timestamp(void);
 /* The present, as a cycle has it: YYYY-MM-DD HH:MM, in local time. */
 char *day_and_minute(void);
+
+/* Moments are microseconds since 1970. Zero stands for one that is not known. */
+gint64 moment_parse(const char *text);
+/* From seconds or milliseconds: runtimes use both. */
+gint64 moment_of_count(double count);
+/* From the string or the number under `key`. */
+gint64 moment_in(const cJSON *object, const char *key);
+/* To the second. */
+gint64 moment_now(void);
+/* When a file was last written. */
+gint64 moment_of_file(const char *path);
+
+/* In UTC, as "2026-05-04T09:30:00Z", with a fraction if it has one. Zero is null. */
+void json_add_moment(cJSON *object, const char *key, gint64 moment);

@@ -1,9 +1,8 @@
 #include <errno.h>
 
 #include "cmd/corpus.h"
-#include "features/corpus/extract.h"
+#include "features/corpus/corpus.h"
 #include "features/corpus/outfile.h"
-#include "features/corpus/verify.h"
 
 /* The folders that the user named, made absolute, and the project that we stand in. */
 static char **project_folders(char **named, GError **err)

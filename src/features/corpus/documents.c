@@ -5,8 +5,7 @@
 #include "format/markdown/frontmatter.h"
 #include "scan/scanner.h"
 
-/* Files of instructions: in the home of a runtime, or with no `runtime` at the top of a workspace.
- */
+/* Files of instructions: in a runtime's home, or with no `runtime` at the top of a workspace. */
 static const struct document_kind {
 	const char *runtime, *glob, *type;
 } document_kinds[] = {

@@ -1,4 +1,5 @@
-#include "features/corpus/extract.h"
+/* Turns the runtimes' stores into a corpus. */
+#include "features/corpus/corpus.h"
 
 #include "base/user.h"
 #include "features/corpus/prompt.h"

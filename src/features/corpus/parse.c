@@ -1,4 +1,5 @@
-#include "features/corpus/parse.h"
+/* Takes a corpus apart, however its JSON is laid out. */
+#include "features/corpus/corpus.h"
 
 #include "base/file.h"
 #include "format/json/lines.h"

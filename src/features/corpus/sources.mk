@@ -2,28 +2,23 @@ libagentera_a_SOURCES += \
 	src/features/corpus/claude.c \
 	src/features/corpus/codex.c \
 	src/features/corpus/copilot.c \
+	src/features/corpus/corpus.h \
 	src/features/corpus/cursor.c \
 	src/features/corpus/database.c \
 	src/features/corpus/database.h \
 	src/features/corpus/documents.c \
 	src/features/corpus/extract.c \
-	src/features/corpus/extract.h \
 	src/features/corpus/metrics.c \
 	src/features/corpus/metrics.h \
-	src/features/corpus/moment.c \
-	src/features/corpus/moment.h \
 	src/features/corpus/opencode.c \
 	src/features/corpus/outfile.c \
 	src/features/corpus/outfile.h \
 	src/features/corpus/parse.c \
-	src/features/corpus/parse.h \
 	src/features/corpus/prompt.c \
 	src/features/corpus/prompt.h \
 	src/features/corpus/reader.c \
 	src/features/corpus/reader.h \
 	src/features/corpus/runtime.c \
-	src/features/corpus/script.c \
-	src/features/corpus/script.h \
 	src/features/corpus/sequence.c \
 	src/features/corpus/sequence.h \
 	src/features/corpus/startup-page.c \
@@ -36,7 +31,6 @@ libagentera_a_SOURCES += \
 	src/features/corpus/toolchain.c \
 	src/features/corpus/toolchain.h \
 	src/features/corpus/verify.c \
-	src/features/corpus/verify.h \
 	src/features/corpus/workspace.c \
 	src/features/corpus/workspace.h \
 	src/features/corpus/writer.c \

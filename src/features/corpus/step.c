@@ -1,7 +1,6 @@
 #include "features/corpus/step.h"
 
 #include "base/pattern.h"
-#include "features/corpus/script.h"
 
 #define A(name) (1u << KIND_##name)
 #define OVERVIEW (A(PLAN) | A(PROGRESS) | A(HEALTH) | A(TODO) | A(DECISIONS) | A(OBJECTIVE))
@@ -164,15 +163,14 @@ static bool edits_in_place(char **words)
 	return false;
 }
 
-static void add_command(const struct shell_command *command, void *call)
+/* `writes` says that it redirects into a file. */
+static void add_command(struct call *call, const char *program, char **operands, bool writes)
 {
-	const char *program = command->program;
-	char **operands = command->operands;
 	bool edits = is_one_of(program, ARGS("sed", "yq")) && edits_in_place(operands);
 
 	if (is_one_of(program, ARGS("agentera", "git-agentera")))
 		add_agentera(call, operands);
-	else if (command->writes || edits)
+	else if (writes || edits)
 		add(call, (struct startup_step){ .kind = STEP_WORK });
 	else if (is_one_of(program, ARGS("cat", "head", "tail", "less", "more", "nl", "bat", "sed",
 					 "awk", "grep", "rg", "git-grep", "yq", "jq", "wc", "ls",
@@ -184,6 +182,64 @@ static void add_command(const struct shell_command *command, void *call)
 				 "git-status", "git-log", "git-diff", "git-show", "git-branch",
 				 "git-rev-parse", "git-ls-files")))
 		add(call, (struct startup_step){ .kind = STEP_WORK });
+}
+
+#define QUOTED "\\\\(?s:.)|'[^']*+'|\"(?:[^\"\\\\]++|\\\\(?s:.))*+\""
+#define NESTING_LIMIT 3
+
+/* Passes over assignments, keywords, and programs such as `uv run` that only start another. */
+static char **skip_launchers(char **word)
+{
+	static struct pattern launcher = {
+		.source =
+			"^(?:\\w+=|-|(?:if|then|else|elif|fi|do|done|[{}!]|env|time|timeout|\\d+s?|exec|uv|uvx|run"
+			"|npx|bunx|python3?|node)$)"
+	};
+
+	while (*word && pattern_matches(&launcher, slice_of(*word)))
+		word += !strcmp(*word, "--from") && word[1] ? 2 : 1;
+	return word;
+}
+
+/* Takes the program off `*words`, without its folder; "git-log" for `git -C x log`. */
+static char *take_program(char ***words)
+{
+	char **word = *words;
+	g_autofree char *name = g_path_get_basename(*word++);
+
+	name[strcspn(name, "@")] = '\0';
+	bool is_git = !strcmp(name, "git");
+	while (is_git && *word && **word == '-')
+		word += (!strcmp(*word, "-C") || !strcmp(*word, "-c")) && word[1] ? 2 : 1;
+	*words = word + (is_git && *word);
+	return is_git && *word ? g_strconcat("git-", *word, NULL) : g_steal_pointer(&name);
+}
+
+/* Which programs a line of shell would run. A sketch for counting: it never runs anything. */
+static void add_script(struct call *call, const char *script, unsigned depth)
+{
+	static struct pattern simple = {
+		.source = "(?:" QUOTED "|(?<!\\S)#.*|[<>]&|&>|\\$\\([^()]*+\\)|[^;&|()\\n])++"
+	};
+	static struct pattern redirection = { .source = "(?:" QUOTED
+							")(*SKIP)(*FAIL)|>(?!>? *(?:&|/dev/))" };
+	struct slice text = slice_of(script);
+
+	for (struct match match = { 0 }; pattern_find(&simple, text, match.end, &match);) {
+		g_autofree char *line = slice_dup(match.group[0]);
+		g_auto(GStrv) words = NULL;
+		char **rest =
+			g_shell_parse_argv(line, NULL, &words, NULL) ? skip_launchers(words) : NULL;
+		if (!rest || !*rest)
+			continue;
+		g_autofree char *program = take_program(&rest);
+		bool writes = pattern_matches(&redirection, match.group[0]);
+		if (depth < NESTING_LIMIT && g_strv_contains(ARGS("sh", "bash", "zsh"), program) &&
+		    rest[0] && rest[1] && g_str_has_suffix(rest[0], "c"))
+			add_script(call, rest[1], depth + 1);
+		else
+			add_command(call, program, rest, writes);
+	}
 }
 
 static void add_shell(struct call *call)
@@ -198,7 +254,7 @@ static void add_shell(struct call *call)
 			g_shell_quote(cJSON_IsString(word) ? word->valuestring : "");
 		g_string_append_printf(script, "%s ", quoted);
 	}
-	script_visit(script->str, add_command, call);
+	add_script(call, script->str, 0);
 }
 
 /* A search's "pattern" is text to look for; that of a tool that lists files is a path. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "features/corpus/moment.h"
+#include "base/day.h"
 #include "features/corpus/workspace.h"
 
 /* The four families of record in a corpus. */
@@ -36,8 +36,7 @@ enum event_kind {
 	EVENT_MEMORY,    /* `text` is the path of a file of notes that the runtime keeps */
 };
 
-/* Where and when something happened. Its strings outlive the reading; what is not known is NULL or
- * 0. */
+/* Where and when something happened. A copy stays good. What is not known is NULL or 0. */
 struct setting {
 	const char *runtime, *session;
 	const char *folder; /* the working one, else the workspace's */

@@ -1,9 +1,8 @@
-#include "features/corpus/verify.h"
+/* Checks a corpus against its contract. */
+#include "features/corpus/corpus.h"
 
 #include <sys/stat.h>
 
-#include "features/corpus/parse.h"
-#include "features/corpus/store.h"
 #include "format/json/schema.h"
 #include "scan/scanner.h"
 

@@ -37,8 +37,7 @@ static int strongest_first(const void *a, const void *b, void *unused G_GNUC_UNU
 	return 0;
 }
 
-/* Counts a card against the limit that it shares with others. Returns why it exceeds that, or NULL.
- */
+/* Counts a card against the limit of its group. Returns why it exceeds that, or NULL. */
 static char *take_seat(GHashTable *seats, const struct card *card,
 		       const struct evidence_limits *limits)
 {

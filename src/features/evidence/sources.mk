@@ -14,7 +14,6 @@ libagentera_a_SOURCES += \
 	src/features/evidence/inventory.c \
 	src/features/evidence/lesson.c \
 	src/features/evidence/lesson.h \
-	src/features/evidence/redactor.c \
 	src/features/evidence/setting.c \
 	src/features/evidence/standard.c \
 	src/features/evidence/standard.h \

@@ -112,8 +112,7 @@ static bool note_merged(struct pass *pass, const struct learning *keeper, const 
 	return learning_update(pass->transaction, keeper, fields, body, err);
 }
 
-/* `peers` are ranked. The first takes in those of its topic that it overlaps; all of these leave.
- */
+/* `peers` are ranked. The first takes in those of its topic that it overlaps, and they leave. */
 static bool merge_into_first(struct pass *pass, GQueue *peers, GError **err)
 {
 	const struct learning *keeper = g_queue_pop_head(peers);

@@ -65,9 +65,10 @@ GHashTable *usage_tally(const struct repo *repo, size_t *unreadable, GError **er
 		const char *id = json_string(row, "learning_id");
 		int outcome = schema_word_index(json_string(row, "outcome"), outcome_names);
 		g_autoptr(GDateTime) time = time_parse(json_string(row, "ts"));
-		log->torn += !id || outcome < 0;
-		if (!id || outcome < 0)
+		if (!id || outcome < 0) {
+			log->torn++;
 			continue;
+		}
 		if (!g_hash_table_contains(tallies, id))
 			g_hash_table_insert(tallies, g_strdup(id), g_new0(struct usage_tally, 1));
 		struct use use = { time ? g_date_time_to_unix(time) : latest, (enum outcome)outcome,
@@ -79,7 +80,8 @@ GHashTable *usage_tally(const struct repo *repo, size_t *unreadable, GError **er
 	g_array_sort(uses, oldest_first);
 	for (guint i = uses->len; i--;) {
 		const struct use *use = &g_array_index(uses, struct use, i);
-		use->tally->recent[use->outcome] += use->tally->rows++ < USAGE_WINDOW;
+		if (use->tally->rows++ < USAGE_WINDOW)
+			use->tally->recent[use->outcome]++;
 	}
 	*unreadable = log->torn;
 	return tallies;
