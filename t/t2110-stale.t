@@ -89,7 +89,7 @@ test_expect_success REPLAY 'git replay' '
 
 test_expect_success 'where history cannot tell, the line is listed and left' '
 	project && decision 4 ours >>$DECISIONS && save && decision 4 theirs >>$DECISIONS && save &&
-	printf "%s\n" "Decision 4" "Decision 4, Adopt theirs" >notes && save &&
+	printf "%s\n" "Decision 4" "Decision 4, Adopt theirs" >notes && (GIT_AUTHOR_DATE=2040-01-01T00:00 && export GIT_AUTHOR_DATE && save) &&
 	git agentera repair 2>../err && grep -A1 "history cannot tell" ../err | grep "^notes:1:" &&
 	same "$(cut -c 1-10 notes | xargs)" "Decision 4 Decision 5"
 '

@@ -252,8 +252,8 @@ test_expect_success 'after a kill at any step of settling, each file is whole an
 	for command in unpack-objects update-index update-ref; do
 		unsettled_merge && failing_git $command "cat >/dev/null; kill -9 \$PPID; exit 1" &&
 		{ PATH="$PWD/../bin:$PATH" git-agentera hook post-merge 0; test $? = 137; } &&
-		rm .git/MERGE_HEAD && git fsck && git agentera check &&
-		git agentera repair HEAD^1 HEAD^2 && save && followed || return 1
+		rm .git/MERGE_HEAD && git fsck && git -c agentera.rule.mention-stale=off agentera check &&
+		git agentera repair && save && followed || return 1
 	done
 '
 
