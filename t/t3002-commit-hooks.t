@@ -1,6 +1,7 @@
 #!/bin/sh
-test_description='the hooks that judge: a ratchet on what is staged'
+test_description='the hooks that check: a ratchet on what is staged'
 . "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-read.sh"
 
 CHECKPOINT='chore(build): checkpoint before worktree dispatch'
 
@@ -276,6 +277,36 @@ test_expect_success 'a commit that is pushed to several refs is judged for each'
 	edit $DECISIONS "s/number: 3/number: 4/" && save &&
 	test_expect_code 1 git push origin main:dev main:fresh main 2>../err &&
 	grep entry-renumbered ../err && same "$(git -C ../hub rev-parse main)" $published
+'
+
+test_expect_success 'a branch can drop or replace what the trunk never had' '
+	project && git switch -q -c topic &&
+	add_decision rejected && passes &&
+	drop_decision 4 && passes &&
+	add_decision first && passes &&
+	drop_decision 4 && printf "%s\n" "- number: 4" "  date: 2026-06-01" "  question: Is a cache needed?" \
+		"  context: Reads are slow." "  alternatives: [{name: None, status: chosen}]" \
+		"  choice: None" "  reasoning: Disks are fast." "  confidence: firm" >>$DECISIONS && passes &&
+	git agentera check main..topic &&
+	drop_decision 3 && refused entry-removed &&
+	git reset -q --hard && git switch -q main && git merge -q --no-ff topic &&
+	git agentera check HEAD^..HEAD &&
+	drop_decision 4 && refused entry-removed
+'
+
+test_expect_success 'a merge of two branches may not lose what the trunk never had' '
+	project && git switch -q -c one && add_decision theirs && save &&
+	git switch -q -c two main && echo more >>main.c && save &&
+	git merge --no-commit one && git checkout HEAD -- $DECISIONS &&
+	refused entry-removed
+'
+
+test_expect_success 'a branch can drop an entity of its own' '
+	project && entity_file=.agentera/entities/decisions/decision &&
+	decision 1 old | entity decisions/decision aaaaaaaaaa && save && git switch -q -c topic &&
+	decision 2 new | entity decisions/decision bbbbbbbbbb && save &&
+	rm $entity_file/bbbbbbbbbb.yaml && passes &&
+	rm $entity_file/aaaaaaaaaa.yaml && refused entry-removed
 '
 
 test_done

@@ -125,7 +125,10 @@ static bool check_against(struct check *check, struct checked_file *file, const 
 		past_excuse(past, file);
 	if (!file->log)
 		return true;
-	if (past->len && file->wanted & RULES_OF_HISTORY && !check_history(file, past, err))
+	if (!excuse_retired_gaps(file, err))
+		return false;
+	if (past->len && file->wanted & RULES_OF_HISTORY &&
+	    !check_history(file, past, check->footing, err))
 		return false;
 	if (file->wanted & BIT(COMPACTION_DUE) && !check_growth(file, past, check->footing, err))
 		return false;

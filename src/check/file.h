@@ -81,6 +81,9 @@ void check_changelog(struct checked_file *file);
 void check_design(struct checked_file *file);
 void check_entity(struct checked_file *file);
 
+/* Removes the findings of gaps that a number of the trunk's has left. It starts processes. */
+bool excuse_retired_gaps(struct checked_file *file, GError **err);
+
 /* The parts of those that an entity's record needs too. `entry` may be NULL. */
 void check_record(struct checked_file *file, enum entity_kind_id kind,
 		  const struct yml_node *record);

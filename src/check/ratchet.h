@@ -55,8 +55,10 @@ bool past_lacks(const GPtrArray *past, const struct entry *entry);
 GArray *past_fresh_spans(const GPtrArray *past, struct slice text);
 
 /* The rules that compare with the past. Their findings are new by their nature. */
-bool check_history(struct checked_file *file, const GPtrArray *past, GError **err);
-void check_moves(struct checked_file *file, const GPtrArray *past, struct version *holder);
+bool check_history(struct checked_file *file, const GPtrArray *past, const char *footing,
+		   GError **err);
+bool check_moves(struct checked_file *file, const GPtrArray *past, struct version *holder,
+		 GError **err);
 /* `past` may be empty. `footing` is NULL, or as for trunk_text_rewind(). */
 bool check_growth(struct checked_file *file, const GPtrArray *past, const char *footing,
 		  GError **err);

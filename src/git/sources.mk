@@ -11,6 +11,8 @@ libagentera_a_SOURCES += \
 	src/git/checkout.h \
 	src/git/config.c \
 	src/git/config.h \
+	src/git/fork.c \
+	src/git/fork.h \
 	src/git/grep.c \
 	src/git/grep.h \
 	src/git/locks.c \

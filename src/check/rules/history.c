@@ -1,5 +1,6 @@
 /* What became of the entries that were committed: removed, or their number reused. */
 #include "check/ratchet.h"
+#include "git/fork.h"
 #include "git/versions.h"
 #include "history/trunk-text.h"
 #include "memory/entity.h"
@@ -9,6 +10,7 @@
 struct inquiry {
 	struct checked_file *file;
 	const GPtrArray *past;
+	const char *footing;
 	GHashTable *fresh;    /* number -> the entry that no version has */
 	GHashTable *reported; /* numbers */
 	GPtrArray *removed;
@@ -105,6 +107,42 @@ static GPtrArray *find_gone(struct version *version, const struct log *now)
 		g_ptr_array_add(gone, (void *)entry);
 	}
 	return gone;
+}
+
+/*
+ * Takes from `gone` those that the trunk lacked where this branch left it. NULL stands for the
+ * whole file of an entity. A merge, squash or pick may lose nothing of any side, and a commit that
+ * shares no history with a trunk is held to the same.
+ */
+static bool forget_unpublished(const struct inquiry *inquiry, struct version *holder,
+			       GPtrArray *gone, GError **err)
+{
+	struct repo *repo = snapshot_repo(inquiry->file->shelf->files);
+	struct object_id fork;
+
+	for_each_ptr(const struct version, other, inquiry->past)
+		if (other != holder && other->origin->commit)
+			return true;
+	if (!gone->len || !holder->origin->commit)
+		return true;
+	g_autoptr(GPtrArray) tips = fork_trunk_tips(repo, err);
+	if (!tips || !fork_find(repo, inquiry->footing ? inquiry->footing : holder->origin->commit,
+				(const char *const *)tips->pdata, &fork, err))
+		return false;
+	if (!*fork.hex)
+		return true;
+	g_autoptr(GPtrArray) origins = g_ptr_array_new_with_free_func((GDestroyNotify)origin_free);
+	g_ptr_array_add(origins,
+			origin_new(ORIGIN_PARENT, snapshot_of_commit(repo, fork.hex), fork.hex));
+	g_autoptr(GPtrArray) versions = past_load(origins, inquiry->file, err);
+	if (!versions)
+		return false;
+	struct version *trunk = versions->pdata[0];
+	const struct pairing *pairing = version_pairing(trunk, holder->log);
+	for (guint i = gone->len; i--;)
+		if (gone->pdata[i] ? !pairing_predecessor(pairing, gone->pdata[i]) : !trunk->text)
+			g_ptr_array_remove_index(gone, i);
+	return true;
 }
 
 static void note_removal(struct inquiry *inquiry, struct version *holder, const struct entry *entry)
@@ -222,14 +260,16 @@ static bool inquire(struct inquiry *inquiry, GError **err)
 		if (!binds(inquiry->past, version))
 			continue;
 		g_autoptr(GPtrArray) gone = find_gone(version, now);
-		if (gone->len && now->yml && !forget_compacted(inquiry->file, gone, err))
+		if ((gone->len && now->yml && !forget_compacted(inquiry->file, gone, err)) ||
+		    !forget_unpublished(inquiry, version, gone, err))
 			return false;
 		for_each_ptr(const struct entry, entry, gone)
 			note_removal(inquiry, version, entry);
 		for (size_t i = 0; inquiry->past->len > 1 && i < version->log->full_count; i++)
 			if (is_displaced(inquiry, version, &version->log->entries[i]))
 				g_ptr_array_add(inquiry->removed, &version->log->entries[i]);
-		check_moves(inquiry->file, inquiry->past, version);
+		if (!check_moves(inquiry->file, inquiry->past, version, err))
+			return false;
 	}
 	if (inquiry->removed->len)
 		report_removals(inquiry);
@@ -237,26 +277,32 @@ static bool inquire(struct inquiry *inquiry, GError **err)
 }
 
 /* Records of what happened must stay; plans, tasks and items come and go. */
-static void check_entity_removal(struct checked_file *file, const GPtrArray *past)
+static bool check_entity_removal(const struct inquiry *inquiry, GError **err)
 {
-	enum entity_kind_id kind = entity_kind_at(file->path);
+	enum entity_kind_id kind = entity_kind_at(inquiry->file->path);
+	const GPtrArray *past = inquiry->past;
+	struct version *holder = NULL;
+	bool lacked = false;
 
-	if (!file->absent ||
+	if (!inquiry->file->absent ||
 	    (kind != ENTITY_DECISION && kind != ENTITY_CYCLE && kind != ENTITY_AUDIT))
-		return;
-	bool held = false, lacked = false;
+		return true;
 	for_each_ptr(struct version, version, past) {
 		if (!version->text && version->origin->kind == ORIGIN_DRAFT)
-			return;
-		held |= version->text && binds(past, version);
+			return true;
+		holder = version->text && binds(past, version) ? version : holder;
 		lacked |= !version->text;
 	}
 	/* One side has deleted it, if their base had it. */
 	for (guint i = 1; lacked && i < past->len; i++)
 		if (version_base(past->pdata[i], past->pdata[0]))
-			return;
-	if (held)
-		checked_file_flag(file, RULE_ENTRY_REMOVED, NULL, 0, "the record is gone");
+			return true;
+	g_ptr_array_set_size(inquiry->removed, holder != NULL);
+	if (holder && !forget_unpublished(inquiry, holder, inquiry->removed, err))
+		return false;
+	if (inquiry->removed->len)
+		checked_file_flag(inquiry->file, RULE_ENTRY_REMOVED, NULL, 0, "the record is gone");
+	return true;
 }
 
 /* An objective's log may go with its objective, as when the folder is renamed or retired. */
@@ -269,15 +315,15 @@ static bool left_with_objective(struct checked_file *file)
 	       snapshot_read(file->shelf->files, path, &text, NULL) && !text;
 }
 
-bool check_history(struct checked_file *file, const GPtrArray *past, GError **err)
+bool check_history(struct checked_file *file, const GPtrArray *past, const char *footing,
+		   GError **err)
 {
-	if (file->kind->id == KIND_ENTITY)
-		check_entity_removal(file, past);
-	if (!file->kind->compacts || left_with_objective(file))
-		return true;
-
 	g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) removed = g_ptr_array_new();
-	return inquire(&(struct inquiry){ file, past, fresh, reported, removed }, err);
+	struct inquiry inquiry = { file, past, footing, fresh, reported, removed };
+
+	if (file->kind->id == KIND_ENTITY)
+		return check_entity_removal(&inquiry, err);
+	return !file->kind->compacts || left_with_objective(file) || inquire(&inquiry, err);
 }

@@ -1,32 +1,21 @@
 /* Committed entries that have changed their number. */
 #include "check/ratchet.h"
-#include "git/trunk.h"
+#include "renumber/rank.h"
 
-static bool ref_has(const struct checked_file *file, const char *ref, const struct entry *entry)
+/* Whether its number went to an entry that one of the ranks has under it. */
+static bool is_outranked(const struct ranks *ranks, const struct log *now, const struct entry *old)
 {
-	g_autoptr(Log) log =
-		ref ? log_at(snapshot_repo(file->shelf->files), ref, file->kind, file->path) : NULL;
-	const struct entry *there = log ? log_find(log, entry->number) : NULL;
+	const struct entry *taker = log_find(now, old->number);
+	guint64 headline = taker ? entry_print(taker, PRINT_HEADLINE) : 0;
 
-	return there && entry_print(there, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE);
-}
-
-/* Whether its number went to an entry that the trunk or the upstream has under it. */
-static bool is_outranked(const struct checked_file *file, const struct entry *old)
-{
-	const struct entry *taker = log_find(file->log, old->number);
-	const struct trunk *trunk =
-		taker ? trunk_of(snapshot_repo(file->shelf->files), NULL) : NULL;
-
-	if (!trunk || entry_print(taker, PRINT_HEADLINE) == entry_print(old, PRINT_HEADLINE))
+	if (!taker || headline == entry_print(old, PRINT_HEADLINE))
 		return false;
-	for_each_ptr(const char, ref, trunk->published)
-		if (ref_has(file, ref, taker))
+	for_each_ptr(const struct log, log, ranks->versions) {
+		const struct entry *there = log_find(log, old->number);
+		if (there && entry_print(there, PRINT_HEADLINE) == headline)
 			return true;
-	for_each_ptr(const char, ref, trunk->local)
-		if (!trunk->checked_out && ref_has(file, ref, taker))
-			return true;
-	return ref_has(file, trunk->upstream, taker);
+	}
+	return false;
 }
 
 static long lowest_repeat(const struct log *log)
@@ -72,7 +61,8 @@ static void flag_move(struct checked_file *file, const struct entry *old, const 
  * An entry may give up its number to a repeat of it, in a repair, or to an entry of the trunk.
  * Later entries then move along, so the lowest that moved decides for all.
  */
-void check_moves(struct checked_file *file, const GPtrArray *past, struct version *holder)
+bool check_moves(struct checked_file *file, const GPtrArray *past, struct version *holder,
+		 GError **err)
 {
 	const struct log *then = holder->log;
 	g_autoptr(GPtrArray) moved = g_ptr_array_new();
@@ -88,8 +78,15 @@ void check_moves(struct checked_file *file, const GPtrArray *past, struct versio
 		if (!lowest || old->number < lowest->number)
 			lowest = old;
 	}
-	if (!lowest || is_outranked(file, lowest))
-		return;
+	if (!lowest)
+		return true;
+	g_autoptr(Ranks) ranks =
+		ranks_load(&(struct rank_query){ snapshot_repo(file->shelf->files), file->kind,
+						 file->path, .ours = holder->origin->commit },
+			   err);
+	if (!ranks || is_outranked(ranks, file->log, lowest))
+		return ranks;
 	for_each_ptr(const struct entry, old, moved)
 		flag_move(file, old, version_shares(holder, file->log, old));
+	return true;
 }

@@ -1,5 +1,6 @@
 /* The numbers within one version of a file. */
 #include "check/file.h"
+#include "renumber/rank.h"
 
 static size_t number_offset(const struct entry *entry)
 {
@@ -76,6 +77,49 @@ static void check_gaps(struct checked_file *file, GHashTable *holders)
 		checked_file_flag(file, RULE_NUMBER_SKIPPED, entry, number_offset(entry),
 				  "skips the number %ld", entry->number - 1);
 	}
+}
+
+static bool was_used(const struct ranks *ranks, long number)
+{
+	for_each_ptr(const struct log, log, ranks->versions)
+		if (log_find(log, number))
+			return true;
+	for_each_ptr(const struct entry, entry, ranks->retired)
+		if (entry->number == number)
+			return true;
+	return false;
+}
+
+/* NO_NUMBER for a finding of another rule. */
+static long skipped_number(const struct finding *finding)
+{
+	const struct entry *above = finding->subject;
+
+	return finding->rule == &rules[RULE_NUMBER_SKIPPED] ? above->number - 1 : NO_NUMBER;
+}
+
+static bool skips_used_number(const struct finding *finding, void *ranks)
+{
+	return skipped_number(finding) != NO_NUMBER && was_used(ranks, skipped_number(finding));
+}
+
+bool excuse_retired_gaps(struct checked_file *file, GError **err)
+{
+	struct rank_query query = { .repo = snapshot_repo(file->shelf->files),
+				    .kind = file->kind,
+				    .path = file->path };
+	long lowest = G_MAXLONG;
+
+	for_each_ptr(const struct finding, finding, file->findings)
+		if (skipped_number(finding) != NO_NUMBER)
+			lowest = MIN(lowest, skipped_number(finding));
+	if (lowest == G_MAXLONG || !file->kind->compacts)
+		return true;
+	g_autoptr(Ranks) ranks = ranks_load(&query, err);
+	if (!ranks || !ranks_add_retired(ranks, &query, lowest, NULL, err))
+		return false;
+	findings_remove_if(file->findings, skips_used_number, ranks);
+	return true;
 }
 
 void check_numbers(struct checked_file *file)
