@@ -53,3 +53,13 @@ v1_decision () {
 	printf '%s\n' "## Decision $1 · 2026-05-04" "" "**Question**: How should we handle $2?" \
 		"**Choice**: Adopt $2" "**Reasoning**: The reason for $2." "**Confidence**: firm" ""
 }
+
+# stale_merge: a merge that no hook saw has made Decision 4 of theirs.c 5. That of ours.c stays.
+stale_merge () {
+	project && git switch -q -c topic &&
+	add_decision theirs && echo "/* Cached, as Decision 4 says. */" >theirs.c && save &&
+	git switch -q main &&
+	add_decision ours && echo "/* Decision 4 wants it sorted. */" >ours.c && save &&
+	git -c core.hooksPath=/dev/null merge -q topic &&
+	grep "Decision 4" theirs.c
+}

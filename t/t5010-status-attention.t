@@ -137,4 +137,16 @@ test_expect_success 'it starts two processes, and neither reads the index nor wa
 	same "$(sed -n "s/.*built-in: git \([^ ]*\).*/\1/p" "$HOME/trace" | sort | xargs)" "cat-file config"
 '
 
+test_expect_success 'a stale mention, until it is repaired' '
+	stale_merge &&
+	git agentera status >../out &&
+	grep "theirs.c:1: .Decision 4. was written of what is now Decision 5" ../out &&
+	grep "git agentera repair" ../out &&
+	same "$(asked "[.stale_mentions[] | .path, .line, .rule]" status)" "[\"theirs.c\",1,\"mention-stale\"]" &&
+	same "$(kinds)" mentions &&
+	same "$(git -c agentera.rule.mention-stale=off agentera status --json | jq -c .stale_mentions)" "[]" &&
+	git agentera repair && same "$(asked .stale_mentions status)" "[]" &&
+	save && same "$(kinds)" ""
+'
+
 test_done

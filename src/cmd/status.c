@@ -21,7 +21,9 @@ int cmd_status(char **argv)
 	if (!status)
 		return cli_fail(err);
 	if (json) {
-		g_autoptr(cJSON) result = status_to_json(status);
+		g_autoptr(cJSON) result = status_to_json(status, &err);
+		if (!result)
+			return cli_fail(err);
 		cli_print_json(result);
 		return 0;
 	}

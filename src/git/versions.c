@@ -12,8 +12,9 @@ struct versions *versions_open(struct repo *repo, const char *const *revisions, 
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
+	/* The glob matches no ref. Without it, git refuses a list that names no commit. */
 	g_strv_builder_add_many(builder, "--literal-pathspecs", "rev-list", "--ignore-missing",
-				NULL);
+				"--glob=refs/agentera/none/", NULL);
 	g_strv_builder_addv(builder, (const char **)revisions);
 	g_strv_builder_add_many(builder, "--", path, NULL);
 	g_auto(GStrv) args = g_strv_builder_end(builder);

@@ -5,7 +5,7 @@
 
 typedef struct versions Versions;
 
-/* `revisions` are arguments for `git rev-list`, such as "--first-parent" and "main". */
+/* `revisions` are arguments for `git rev-list`, such as "--first-parent" and "main"; or none. */
 struct versions *versions_open(struct repo *repo, const char *const *revisions, const char *path,
 			       GError **err);
 void versions_free(struct versions *versions);

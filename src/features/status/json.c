@@ -1,6 +1,7 @@
 /* Every key is always there. What the project lacks, or what cannot be read, is null. */
 
 #include "features/status/render.h"
+#include "renumber/rank.h"
 
 static cJSON *entry_json(const struct stored_log *stored_log, const struct entry *entry)
 {
@@ -73,7 +74,7 @@ static cJSON *cycle_json(const struct status *status)
 	return json;
 }
 
-static cJSON *decisions_json(const struct status *status)
+static cJSON *decisions_json(const struct status *status, long next)
 {
 	if (!status->decisions)
 		return cJSON_CreateNull();
@@ -81,7 +82,7 @@ static cJSON *decisions_json(const struct status *status)
 	cJSON *json = cJSON_CreateObject();
 	json_add_count(json, "active", log->full_count);
 	json_add_count(json, "archived", log->count - log->full_count);
-	json_add_number(json, "next", status->entities ? NO_NUMBER : log_next_number(log));
+	json_add_number(json, "next", next);
 	cJSON *reviews = cJSON_AddArrayToObject(json, "awaiting_review");
 	for_each_ptr(const struct entry, decision, status->reviews)
 		cJSON_AddItemToArray(reviews, entry_json(status->decisions, decision));
@@ -152,10 +153,15 @@ static cJSON *next_json(const struct status *status)
 	return json;
 }
 
-cJSON *status_to_json(const struct status *status)
+cJSON *status_to_json(const struct status *status, GError **err)
 {
-	cJSON *json = cJSON_CreateObject();
+	const struct stored_log *numbered = status->entities ? NULL : status->decisions;
+	long next = NO_NUMBER;
 
+	if (numbered && (next = next_free_number(status->repo, numbered->log, numbered->path,
+						 err)) == NO_NUMBER)
+		return NULL;
+	cJSON *json = cJSON_CreateObject();
 	json_add_text(json, "project", status->project);
 	json_add_text(json, "layout",
 		      status->entities          ? "entities"
@@ -167,9 +173,10 @@ cJSON *status_to_json(const struct status *status)
 	cJSON_AddItemToObject(json, "plan", plan_json(status));
 	cJSON_AddItemToObject(json, "roadmaps", roadmaps_json(status));
 	cJSON_AddItemToObject(json, "cycle", cycle_json(status));
-	cJSON_AddItemToObject(json, "decisions", decisions_json(status));
+	cJSON_AddItemToObject(json, "decisions", decisions_json(status, next));
 	cJSON_AddItemToObject(json, "objective", objective_json(status));
 	cJSON_AddItemToObject(json, "findings", findings_to_json(status->findings));
+	cJSON_AddItemToObject(json, "stale_mentions", findings_to_json(status->stale_mentions));
 	json_add_strings(json, "uncommitted", status->uncommitted);
 	json_add_strings(json, "stale", status->stale);
 	cJSON_AddItemToObject(json, "moves", moves_json(status));

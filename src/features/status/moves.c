@@ -34,7 +34,7 @@ static bool contest_a_number(const struct log *ours, const struct log *theirs)
 static void foresee(struct status *status, struct outlook *outlook, struct log *ours,
 		    const char *path)
 {
-	struct repo *repo = snapshot_repo(status->files);
+	struct repo *repo = status->repo;
 	struct snapshot *here =
 		strings_contain(status->uncommitted, path) ? status->files : status->head;
 	bool same;
@@ -60,24 +60,23 @@ static void foresee(struct status *status, struct outlook *outlook, struct log *
 }
 
 /* In a merge or a rebase the driver has the say, and HEAD is about to move. */
-static bool may_pull(struct repo *repo)
+static bool may_pull(const struct status *status)
 {
-	g_autoptr(GPtrArray) remotes = config_keys(repo, "remote.");
+	g_autoptr(GPtrArray) remotes = config_keys(status->repo, "remote.");
 
-	return remotes->len && !repo_git_path_exists(repo, "MERGE_HEAD") &&
-	       !repo_git_path_exists(repo, "rebase-merge");
+	return remotes->len && !status->is_busy;
 }
 
 void status_prepare_moves(struct status *status)
 {
-	if (may_pull(snapshot_repo(status->files)))
-		trunk_prepare(snapshot_repo(status->files));
+	if (may_pull(status))
+		trunk_prepare(status->repo);
 }
 
 /* The branch's upstream; else the trunk, which is where a branch without one will go. */
-static const char *ref_to_come(struct repo *repo)
+static const char *ref_to_come(const struct status *status)
 {
-	const struct trunk *trunk = may_pull(repo) ? trunk_of(repo, NULL) : NULL;
+	const struct trunk *trunk = may_pull(status) ? trunk_of(status->repo, NULL) : NULL;
 
 	if (!trunk || !trunk->current)
 		return NULL;
@@ -90,8 +89,8 @@ void status_foresee_moves(struct status *status)
 {
 	struct stored_log *const stored_logs[] = { status->decisions, status->cycles,
 						   status->audits, status->todo };
-	struct repo *repo = snapshot_repo(status->files);
-	struct outlook outlook = { .ref = ref_to_come(repo) };
+	struct repo *repo = status->repo;
+	struct outlook outlook = { .ref = ref_to_come(status) };
 
 	if (!outlook.ref)
 		return;

@@ -105,9 +105,23 @@ static void findings(struct status *status)
 		       "finding", advice, first);
 }
 
+static void stale_mentions(struct status *status)
+{
+	const GPtrArray *found = status->stale_mentions;
+	const struct finding *first = found->len ? found->pdata[0] : NULL;
+
+	if (!first)
+		return;
+	g_autofree char *more =
+		found->len > 1 ? g_strdup_printf(", and %u more", found->len - 1) : g_strdup("");
+	notify(status, findings_count(found, LEVEL_ERROR) ? TODO_DEGRADED : TODO_NORMAL, "mentions",
+	       "git agentera repair", "%s:%u: %s%s [%s]", first->path, first->where.line,
+	       first->message, more, first->rule->id);
+}
+
 static void hooks(struct status *status)
 {
-	g_autoptr(GPtrArray) problems = diagnose_hooks(snapshot_repo(status->files));
+	g_autoptr(GPtrArray) problems = diagnose_hooks(status->repo);
 
 	if (problems->len)
 		notify(status, TODO_DEGRADED, "hooks", "git agentera init", "%s",
@@ -116,7 +130,7 @@ static void hooks(struct status *status)
 
 static void set_up(struct status *status)
 {
-	struct repo *repo = snapshot_repo(status->files);
+	struct repo *repo = status->repo;
 	g_autofree char *markdown = name_some(status->unmigrated);
 
 	if (!config_get(repo, "merge.agentera.driver") ||
@@ -268,9 +282,9 @@ static int gravest_first(const void *left, const void *right)
 void status_gather_notices(struct status *status)
 {
 	static void (*const sources[])(struct status *) = {
-		broken_files, findings, set_up,    health, partial_verifications,
-		plan,         roadmaps, knowledge, moves,  uncommitted,
-		stale,        profile,
+		broken_files,          findings, stale_mentions, set_up,    health,
+		partial_verifications, plan,     roadmaps,       knowledge, moves,
+		uncommitted,           stale,    profile,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)

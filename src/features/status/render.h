@@ -6,4 +6,4 @@
 
 void status_render(const struct status *status, struct page *page);
 void status_render_short(const struct status *status, struct page *page);
-cJSON *status_to_json(const struct status *status);
+cJSON *status_to_json(const struct status *status, GError **err);

@@ -57,7 +57,7 @@ static bool is_unchanged(struct status *status, struct snapshot *then, const cha
 bool status_find_stale(struct status *status, GError **err)
 {
 	const struct plan *plan = status->plan;
-	struct repo *repo = snapshot_repo(status->files);
+	struct repo *repo = status->repo;
 	struct object_id commit;
 
 	if (!status->last_cycle || status->plan_unreadable || (plan && !plan_is_finished(plan)))

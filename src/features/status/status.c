@@ -1,8 +1,10 @@
 #include "features/status/status.h"
 
 #include "check/check.h"
+#include "check/stale.h"
 #include "features/status/parts.h"
 #include "git/config.h"
+#include "git/operation.h"
 #include "memory/entity.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
@@ -54,8 +56,7 @@ static void name_project(struct status *status)
 	g_autoptr(YmlDoc) vision = read_document(status, status->layout->paths[KIND_VISION]);
 	const char *name = vision ? yml_string(yml_get(vision->root, "project_name")) : NULL;
 
-	status->project =
-		name ? g_strdup(name) : g_path_get_basename(snapshot_repo(status->files)->top);
+	status->project = name ? g_strdup(name) : g_path_get_basename(status->repo->top);
 }
 
 /* Of several that are open, the one with the latest experiment. */
@@ -176,29 +177,42 @@ static void check_files(struct status *status, const GPtrArray *paths)
 {
 	GError *fault = NULL;
 
-	if (!run_check(status, paths, &fault) || !config_load(snapshot_repo(status->files), &fault))
+	if (!run_check(status, paths, &fault) || !config_load(status->repo, &fault))
 		g_ptr_array_add(status->faults, fault);
 	if (!status->findings)
 		status->findings = findings_new();
 }
 
-/* A docs.yaml that cannot be read maps nothing, like one that does not parse. */
-static struct layout *load_layout(struct status *status, GError **err)
+/* What an operation brings is settled when it ends, and a broken file is to be mended first. */
+static void find_stale_mentions(struct status *status)
 {
 	GError *fault = NULL;
-	struct layout *layout = layout_load(status->files, &fault);
 
-	if (layout)
-		return layout;
-	g_ptr_array_add(status->faults, fault);
-	snapshot_put(status->files, kinds[KIND_DOCS].path, NULL);
-	return layout_load(status->files, err);
+	if (!status->is_busy && !status->faults->len &&
+	    !check_stale(stale_find_recent(status->worktree, &fault), status->worktree,
+			 status->stale_mentions, &fault))
+		g_ptr_array_add(status->faults, fault);
+}
+
+/* A docs.yaml that cannot be read maps nothing, like one that does not parse. */
+static bool open_project(struct status *status, GError **err)
+{
+	GError *fault = NULL;
+
+	if (!(status->worktree = project_of(status->files, &fault))) {
+		g_ptr_array_add(status->faults, fault);
+		snapshot_put(status->files, kinds[KIND_DOCS].path, NULL);
+		status->worktree = project_of(status->files, err);
+	}
+	status->layout = status->worktree ? status->worktree->layout : NULL;
+	return status->worktree;
 }
 
 static struct status *status_new(struct repo *repo)
 {
 	struct status *status = g_new0(struct status, 1);
 
+	status->repo = repo;
 	status->files = snapshot_of_worktree(repo);
 	status->head = snapshot_of_commit(repo, "HEAD");
 	status->faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
@@ -208,6 +222,7 @@ static struct status *status_new(struct repo *repo)
 	status->notices = g_ptr_array_new_with_free_func(notice_free);
 	status->moves = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
 	status->reviews = g_ptr_array_new();
+	status->stale_mentions = findings_new();
 	return status;
 }
 
@@ -219,10 +234,12 @@ struct status *status_load(struct repo *repo, GError **err)
 
 	g_autoptr(Status) status = status_new(repo);
 	g_autoptr(GPtrArray) paths = NULL;
-	if (!(status->layout = load_layout(status, err)) ||
+	g_auto(Operation) operation = { 0 };
+	if (!operation_read(repo, &operation, err) || !open_project(status, err) ||
 	    !(paths = layout_list(status->layout, status->files, err)) ||
 	    !(status->roadmaps = roadmaps_load(status->files, err)))
 		return NULL;
+	status->is_busy = operation_is_under_way(&operation);
 	status->entities = entity_mode(status->files);
 	name_project(status);
 	load_logs(status);
@@ -232,6 +249,7 @@ struct status *status_load(struct repo *repo, GError **err)
 	status->empty = is_empty(status);
 	status_find_health(status);
 	check_files(status, paths);
+	find_stale_mentions(status);
 	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err))
 		return NULL;
 	status_foresee_moves(status);
@@ -251,6 +269,7 @@ void status_free(struct status *status)
 	g_array_unref(status->moves);
 	g_ptr_array_unref(status->notices);
 	g_ptr_array_unref(status->stale);
+	g_ptr_array_unref(status->stale_mentions);
 	g_ptr_array_unref(status->uncommitted);
 	g_ptr_array_unref(status->unmigrated);
 	g_ptr_array_unref(status->reviews);
@@ -262,7 +281,7 @@ void status_free(struct status *status)
 	g_clear_pointer(&status->cycles, stored_log_free);
 	g_clear_pointer(&status->audits, stored_log_free);
 	g_clear_pointer(&status->todo, stored_log_free);
-	g_clear_pointer(&status->layout, layout_free);
+	project_free(status->worktree);
 	snapshot_free(status->head);
 	snapshot_free(status->files);
 	g_free(status);

@@ -5,6 +5,7 @@
 #include "base/finding.h"
 #include "features/roadmap/progress.h"
 #include "memory/plan.h"
+#include "memory/project.h"
 #include "memory/stored-log.h"
 #include "merge/forecast.h"
 
@@ -45,11 +46,15 @@ struct active_objective {
 };
 
 typedef struct status {
-	struct snapshot *files, *head; /* the work tree, and the last commit */
-	struct layout *layout;
+	struct project *worktree;
+	struct repo *repo; /* this and the next two are the work tree's */
+	struct snapshot *files;
+	const struct layout *layout;
+	struct snapshot *head;
 	char *project;
 	bool empty; /* nothing has been recorded yet */
 	bool entities;
+	bool is_busy;          /* git is in the middle of a merge, a rebase or the like */
 	GPtrArray *unmigrated; /* paths of v1 Markdown that has no successor yet */
 
 	/* Each is NULL if its file cannot be read; a notice then says why. */
@@ -67,6 +72,7 @@ typedef struct status {
 	struct roadmaps *roadmaps;
 
 	GPtrArray *findings;            /* of the rules that a file shows by itself */
+	GPtrArray *stale_mentions;      /* the findings of the rule mention-stale */
 	GPtrArray *uncommitted, *stale; /* paths */
 	bool stale_by_plan;             /* and not merely older than the last cycle */
 	GArray *moves;       /* of struct new_entry: our entries whose numbers a pull will change */
@@ -75,7 +81,7 @@ typedef struct status {
 	struct action next;
 } Status;
 
-/* It writes nothing. A file that cannot be read is a notice, and no error. */
+/* It changes nothing. A file that cannot be read is a notice, and no error. */
 struct status *status_load(struct repo *repo, GError **err);
 void status_free(struct status *status);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Status, status_free)
