@@ -197,4 +197,26 @@ test_expect_success 'JSON escapes each character that a terminal would obey' '
 	same "$(jq -r ".. | .feeds_into? // empty" ../out | sed 1q)" "$odd"
 '
 
+test_expect_success 'a number that the trunk once had is not given out again' '
+	project &&
+	decide && save && git revert --no-edit HEAD &&
+	same "$(git agentera status --json | jq .decisions.next)" 5 &&
+	same "$(decide --json 2>../err)" "{\"number\":5}" && test_must_be_empty ../err &&
+	git commit -q -am decide 2>../err && test_must_be_empty ../err &&
+	same "$(git agentera check)" "" &&
+	decision 7 later >>$DECISIONS &&
+	git agentera check | grep "skips the number 6"
+'
+
+test_expect_success 'a number that only a branch had is free' '
+	project && git switch -q -c topic &&
+	decide && save && git revert --no-edit HEAD &&
+	same "$(decide --json)" "{\"number\":4}"
+'
+
+test_expect_success 'the first entry needs no commit before it' '
+	fresh_repo &&
+	same "$(decide --json)" "{\"number\":1}"
+'
+
 test_done

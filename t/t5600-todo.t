@@ -110,4 +110,11 @@ test_expect_success 'a bare list gets a section for what is done' '
 	same "$(sed "s/ · .*//" TODO.md | grep . | tr "\n" /)" "## Done/- Undo/- Tabs/"
 '
 
+test_expect_success 'the number of an item that the trunk has lost stays unused' '
+	plain_project &&
+	edit TODO.md /ISS-2/d && save &&
+	git agentera todo add "Mend the pump" 2>../err && test_must_be_empty ../err &&
+	grep "ISS-3: Mend the pump" TODO.md
+'
+
 test_done

@@ -1,11 +1,11 @@
 #include "edit/add.h"
 
 #include "base/day.h"
-#include "git/config.h"
 #include "git/trunk.h"
 #include "memory/compact.h"
 #include "memory/form.h"
 #include "memory/v1/read.h"
+#include "renumber/rank.h"
 
 cJSON *record_complete(const struct kind *kind, const cJSON *fields)
 {
@@ -46,15 +46,11 @@ static long insert(struct transaction *transaction, const struct kind *kind, con
 
 	if (!log || (!log->text.len && !may_begin(transaction, path, err)))
 		return NO_NUMBER;
-	/* Compaction is about to ask what the trunk holds. */
-	if (log->full_count >= DEFAULT_LIMITS.full) {
-		objects_prepare(transaction->repo);
-		trunk_prepare(transaction->repo);
-	}
+	long number = next_free_number(transaction->repo, log, path, err);
+	if (number == NO_NUMBER)
+		return NO_NUMBER;
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	cJSON *entry = record_complete(kind, fields);
-	long number = log_next_number(log);
-
 	cJSON_AddNumberToObject(entry, "number", (double)number);
 	form_tidy(entry, kind->schema->entry);
 	yml_edit_insert(edit, log->yml->root, kind->list_key,
@@ -65,7 +61,8 @@ static long insert(struct transaction *transaction, const struct kind *kind, con
 long record_add(struct transaction *transaction, const struct kind *kind, const char *path,
 		const cJSON *fields, GError **err)
 {
-	config_prepare(transaction->repo);
+	objects_prepare(transaction->repo);
+	trunk_prepare(transaction->repo);
 	if (!path && !(path = layout_path(transaction->layout, kind->id, err)))
 		return NO_NUMBER;
 	long number = insert(transaction, kind, path, fields, err);

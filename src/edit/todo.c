@@ -4,6 +4,7 @@
 #include "edit/add.h"
 #include "memory/item-edit.h"
 #include "memory/todo.h"
+#include "renumber/rank.h"
 
 #define TODO (&kinds[KIND_TODO])
 #define CANDIDATES_SHOWN 5
@@ -149,8 +150,10 @@ cJSON *todo_add(struct transaction *transaction, enum todo_section severity, con
 			return NULL;
 		named = g_strdup_printf("[id:%s] %s", id, body);
 	} else if (takes_numbers(log)) {
-		named = g_strdup_printf("%s%ld: %s", TODO->abbreviation, log_next_number(log),
-					body);
+		long number = next_free_number(transaction->repo, log, path, err);
+		if (number == NO_NUMBER)
+			return NULL;
+		named = g_strdup_printf("%s%ld: %s", TODO->abbreviation, number, body);
 	} else {
 		named = g_strdup(body);
 	}

@@ -5,6 +5,7 @@
 #include "edit/add.h"
 #include "memory/schema.h"
 #include "memory/stored-log.h"
+#include "renumber/rank.h"
 
 #define USUAL_HOME MEMORY_FOLDER "/optimera"
 
@@ -69,8 +70,8 @@ struct objective *objective_find(struct repo *repo, const char *name, GError **e
 		return NULL;
 	objective->closed =
 		schema_word_is(yml_string(yml_find(file->yml->root, "header.status")), "closed");
-	objective->next_entry = log_next_number(log);
-	return g_steal_pointer(&objective);
+	objective->next_entry = next_free_number(repo, log, log_path, err);
+	return objective->next_entry == NO_NUMBER ? NULL : g_steal_pointer(&objective);
 }
 
 void objective_free(struct objective *objective)
