@@ -186,4 +186,14 @@ test_expect_success 'an entity is found by its id, by the number it had, and aft
 	same "$(asked "[.tier, .entry.context]" show bbbbbbbbbb)" "[\"dropped\",\"Reworded.\"]"
 '
 
+test_expect_success 'a stale line counts for the entry that it was written of' '
+	stale_merge &&
+	same "$(asked "[.mentions[] | .path, .stale]" show D4)" "[\"ours.c\",null]" &&
+	same "$(asked "[.mentions[] | .path, .stale]" show D5)" "[\"theirs.c\",true]" &&
+	git agentera show D5 | grep "theirs.c:1 · stale · .*as Decision 4 says" &&
+	for n in $(seq 55); do git commit -q --allow-empty --no-verify -m later || return 1; done &&
+	same "$(asked "[.mentions[].path]" show D4)" "[\"ours.c\"]" &&
+	same "$(asked "[.mentions[].path]" show D5)" "[\"theirs.c\"]"
+'
+
 test_done

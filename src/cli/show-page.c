@@ -71,6 +71,8 @@ static void render_mentions(struct page *page, const GPtrArray *mentions)
 		page_add(page, INK_CYAN, "%s:%u", mention_line->path, mention_line->line);
 		if (mention_line->within)
 			page_add(page, INK_DIM, " · %s", mention_line->within);
+		if (mention_line->is_stale)
+			page_add(page, INK_YELLOW, " · stale");
 		page_add(page, INK_PLAIN, " · %s", mention_line->text);
 		page_end_line(page);
 	}
@@ -154,6 +156,8 @@ cJSON *showing_to_json(const struct showing *showing)
 		cJSON_AddNumberToObject(place, "line", mention_line->line);
 		json_add_optional(place, "within", mention_line->within);
 		cJSON_AddStringToObject(place, "text", mention_line->text);
+		if (mention_line->is_stale)
+			cJSON_AddTrueToObject(place, "stale");
 		cJSON_AddItemToArray(mentions, place);
 	}
 	for_each_ptr(const struct past_entry, other, showing->namesakes)

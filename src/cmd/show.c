@@ -115,12 +115,15 @@ static int show(const struct request *request)
 	struct past_entry *entry = showing.entry;
 	/* Entities have lost their numbers, but the text that speaks of them has not. */
 	bool unnumbered = entry->number == NO_NUMBER && entry->former_numbers->len;
+	bool has_moved = !unnumbered && (entry->former_numbers->len || namesakes->len);
+	const char *horizon = showing.history->horizon.hex;
+	const char *const *commits = ARGS("HEAD", "--not", *horizon ? horizon : NULL);
 	struct mention_query query = { showing.history->kind, showing.history->path,
 				       unnumbered ? g_array_index(entry->former_numbers, long, 0)
 						  : entry->number,
-				       entry->id };
-	g_autoptr(GPtrArray) mentions =
-		mentions_find(recaller->files, recaller->layout, &query, &err);
+				       entry->id, has_moved ? commits : NULL };
+	g_autoptr(Project) worktree = project_of(recaller->files, &err);
+	g_autoptr(GPtrArray) mentions = worktree ? mentions_find(worktree, &query, &err) : NULL;
 	if (!(showing.mentions = mentions))
 		return cli_fail(err);
 	if (request->json) {

@@ -1,6 +1,7 @@
 #include "history/mention-search.h"
 
 #include "git/grep.h"
+#include "history/stale.h"
 #include "memory/entity.h"
 #include "memory/log.h"
 #include "memory/mention.h"
@@ -57,14 +58,27 @@ static const struct entry *entry_at(const struct log *log, size_t offset)
 	return NULL;
 }
 
+/* Steps `rest` forward from line `*at` to line `number`. */
+static struct slice line_numbered(struct slice *rest, unsigned *at, unsigned number)
+{
+	struct slice line = slice_of("");
+
+	while (*at < number && slice_next_line(rest, &line))
+		++*at;
+	return slice_trim(line);
+}
+
+/* `meant` is `saved` with its stale mentions moved, which keeps every line in its place. */
 static void search_file(GPtrArray *mentions, const struct mention_query *query,
-			const struct kind *kind, const char *path, GBytes *saved)
+			const struct kind *kind, const char *path, GBytes *saved, GBytes *meant)
 {
 	struct text_form form;
-	g_autoptr(GBytes) plain = text_to_plain(saved, &form, NULL);
+	g_autoptr(GBytes) plain = text_to_plain(meant, &form, NULL);
 	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
 	g_autoptr(GArray) offsets = find_offsets(query, cursor.text, kind);
-	g_autoptr(Log) log = offsets->len && kind ? log_parse(kind, saved, NULL) : NULL;
+	g_autoptr(Log) log = offsets->len && kind ? log_parse(kind, meant, NULL) : NULL;
+	g_autoptr(GBytes) written = offsets->len ? text_to_plain(saved, &form, NULL) : NULL;
+	struct slice rest = slice_of_bytes(written);
 	unsigned last_line = 0;
 
 	for (guint i = 0; i < offsets->len; i++) {
@@ -77,10 +91,11 @@ static void search_file(GPtrArray *mentions, const struct mention_query *query,
 			continue;
 		struct slice text = slice_cut(cursor.text, text_line_start(cursor.text, offset),
 					      text_line_end(cursor.text, offset));
-		struct mention_line mention_line = { g_strdup(path), last_line = line,
-						     numbered ? kind_cite(kind, entry->number)
-							      : NULL,
-						     slice_dup(slice_trim(text)) };
+		struct slice as_written = line_numbered(&rest, &last_line, line);
+		struct mention_line mention_line = {
+			g_strdup(path), line, numbered ? kind_cite(kind, entry->number) : NULL,
+			slice_dup(as_written), !slice_equal(as_written, slice_trim(text))
+		};
 		g_ptr_array_add(mentions, g_memdup2(&mention_line, sizeof(mention_line)));
 	}
 }
@@ -114,26 +129,33 @@ static GPtrArray *other_files(struct repo *repo, const struct mention_query *que
 	return grep_files(repo, NULL, expression, err);
 }
 
-GPtrArray *mentions_find(struct snapshot *files, const struct layout *layout,
-			 const struct mention_query *query, GError **err)
+GPtrArray *mentions_find(struct project *worktree, const struct mention_query *query, GError **err)
 {
-	g_autoptr(GPtrArray) paths = layout_list(layout, files, err);
+	struct stale_search search = { worktree, query->commits, .is_uncommitted = true };
+	g_autoptr(Stale) stale =
+		query->commits ? stale_find(&search, err) : stale_find_recent(worktree, err);
+	g_autoptr(GPtrArray) paths =
+		stale ? layout_list(worktree->layout, worktree->files, err) : NULL;
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	GPtrArray *others = paths ? other_files(snapshot_repo(files), query, err) : NULL;
-	bool frozen = entity_mode(files);
+	GPtrArray *others = paths ? other_files(worktree->repo, query, err) : NULL;
+	bool frozen = entity_mode(worktree->files);
 
 	if (!others)
 		return NULL;
 	g_ptr_array_extend_and_steal(paths, others);
 	GPtrArray *mentions = g_ptr_array_new_with_free_func(mention_line_free);
 	for_each_ptr(char, path, paths) {
-		const struct kind *kind = layout_classify(layout, path);
+		const struct kind *kind = project_kind(worktree, path);
+		const struct sites *sites = g_hash_table_lookup(stale->meanings, path);
 		GBytes *text;
 		if (kind && (kind->foreign || (frozen && entity_replaces(kind))))
 			continue;
-		if (g_hash_table_add(seen, path) && is_in_reach(query, path) &&
-		    snapshot_read(files, path, &text, NULL) && text)
-			search_file(mentions, query, kind, path, text);
+		if (!g_hash_table_add(seen, path) || !is_in_reach(query, path) ||
+		    !snapshot_read(worktree->files, path, &text, NULL) || !text)
+			continue;
+		g_autoptr(GBytes) meant =
+			sites ? meanings_carry(sites, text, path, worktree) : NULL;
+		search_file(mentions, query, kind, path, text, meant ? meant : text);
 	}
 	return mentions;
 }
