@@ -1,9 +1,10 @@
 #include "check/commit.h"
 
+#include "base/pattern.h"
 #include "check/checkpoint-scope.h"
-#include "check/parents.h"
+#include "check/ratchet.h"
 #include "check/stale.h"
-#include "check/subject.h"
+#include "git/lookup.h"
 #include "git/operation.h"
 #include "git/sparse.h"
 #include "history/hint.h"
@@ -32,108 +33,81 @@ static bool keeps_memory(const struct repo *repo, const GPtrArray *staged)
 	return is_any_in_memory_folder(staged) || has_memory_folder(repo);
 }
 
-static bool is_any_document(const GPtrArray *paths)
-{
-	for_each_ptr(const char, path, paths)
-		if (g_str_has_suffix(path, ".md") || g_str_has_suffix(path, ".yaml") ||
-		    g_str_has_suffix(path, ".yml"))
-			return true;
-	return false;
-}
-
 /*
  * The staged docs.yaml would cost a process, and the one on disk is the same or newer. One that a
  * sparse checkout leaves out costs that too, which a commit of source alone is spared.
  */
-static bool is_any_mapped(struct repo *repo, const GPtrArray *staged)
+static struct layout *layout_on_disk(struct repo *repo, const GPtrArray *paths)
 {
-	g_autoptr(Snapshot) disk =
-		is_any_document(staged) ? snapshot_of_worktree(repo) : snapshot_of_disk(repo);
-	g_autoptr(Layout) layout = NULL;
-	GBytes *bytes;
+	static struct pattern document = { .source = "\\.(md|ya?ml)\\z" };
+	bool has_document = false;
 
-	if (!snapshot_read(disk, kinds[KIND_DOCS].path, &bytes, NULL) || !bytes)
-		return false;
-	struct slice docs = slice_of_bytes(bytes);
-	for_each_ptr(const char, path, staged) {
-		const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-		if (!layout && memmem(docs.ptr, docs.len, name, strlen(name)))
-			layout = layout_load(disk, NULL);
-		if (layout && layout_classify(layout, path))
-			return true;
-	}
-	return false;
+	for_each_ptr(const char, path, paths)
+		has_document = has_document || pattern_matches(&document, slice_of(path));
+	g_autoptr(Snapshot) disk =
+		has_document ? snapshot_of_worktree(repo) : snapshot_of_disk(repo);
+	return layout_load(disk, NULL);
 }
 
 bool paths_have_rules(struct repo *repo, const GPtrArray *paths,
 		      const struct checker *const *checkers)
 {
-	bool at_usual_place = false;
+	g_autoptr(Layout) layout = layout_on_disk(repo, paths);
+	bool has_artifact = false;
 
 	for_each_ptr(const char, path, paths) {
 		if (checkers_want(checkers, path))
 			return true;
-		at_usual_place = at_usual_place || layout_classify(NULL, path);
+		has_artifact = has_artifact || layout_classify(NULL, path) ||
+			       layout_classify(layout, path);
 	}
-	return (at_usual_place || is_any_mapped(repo, paths)) && keeps_memory(repo, paths);
+	return has_artifact && keeps_memory(repo, paths);
 }
 
-static GPtrArray *copy_paths(const GPtrArray *paths)
+/* The paths that differ from some parent. A file that is as one has it may lose another's text. */
+static GPtrArray *changed_paths(const struct check *check, GError **err)
 {
-	GPtrArray *copy = g_ptr_array_new_with_free_func(g_free);
+	struct snapshot *files = check->project->files;
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	const char *commit = snapshot_commit(files);
 
-	for_each_ptr(const char, path, paths)
-		g_ptr_array_add(copy, g_strdup(path));
-	return copy;
-}
-
-/* Adds the paths whose staged text differs from what `commit` has. */
-static bool add_differing(struct repo *repo, const char *commit, GPtrArray *paths, GError **err)
-{
-	g_autoptr(GBytes) names = git_read(
-		repo, ARGS("diff-index", "--cached", "--name-only", "-z", commit, "--"), err);
-	struct slice rest = slice_of_bytes(names);
-
-	for (const char *path; (path = git_next_field(&rest));)
-		g_ptr_array_add(paths, g_strdup(path));
-	return names;
-}
-
-static void flag_unmerged(struct snapshot *index, GPtrArray *findings)
-{
-	for_each_ptr(const char, path, snapshot_unmerged(index))
-		if (layout_classify(NULL, path))
-			finding_hint(findings_add(findings, &rules[RULE_CONFLICT_MARKER], path,
-						  (struct position){ 0 }, "the file is unmerged"),
-				     "resolve the conflict, and stage the file");
+	for_each_ptr(const struct origin, origin, check->origins) {
+		if (origin->kind != ORIGIN_PARENT)
+			continue;
+		if (!origin->commit)
+			return snapshot_list(files, "", err);
+		if (!commit && !strcmp(origin->commit, "HEAD"))
+			g_ptr_array_extend_and_steal(paths, paths_copy(snapshot_staged(files)));
+		else if (!lookup_differing(check->project->repo, origin->commit, commit, paths,
+					   err))
+			return NULL;
+	}
+	return g_steal_pointer(&paths);
 }
 
 static GPtrArray *check_staged_files(struct snapshot *index, bool merging,
 				     const struct checker *const *checkers, GError **err)
 {
 	struct repo *repo = snapshot_repo(index);
-	g_autoptr(GPtrArray) paths = copy_paths(snapshot_staged(index));
-
-	if (!(merging && has_memory_folder(repo)) && !is_any_in_memory_folder(paths) &&
-	    !paths_have_rules(repo, paths, checkers))
-		return findings_new();
+	const GPtrArray *staged = snapshot_staged(index);
 	g_autoptr(GPtrArray) unmerged = findings_new();
-	flag_unmerged(index, unmerged);
+
+	if (!(merging && has_memory_folder(repo)) && !is_any_in_memory_folder(staged) &&
+	    !paths_have_rules(repo, staged, checkers))
+		return findings_new();
+	for_each_ptr(const char, path, snapshot_unmerged(index))
+		if (layout_classify(NULL, path))
+			finding_hint(findings_add(unmerged, &rules[RULE_CONFLICT_MARKER], path,
+						  (struct position){ 0 }, "the file is unmerged"),
+				     "resolve the conflict, and stage the file");
 	if (unmerged->len)
 		return g_steal_pointer(&unmerged);
 
-	objects_prepare(repo);
-	g_autoptr(Parents) parents = parents_of_next(repo, err);
-	g_autoptr(Check) check = parents ? check_new(index, NULL, RULES_ALL, err) : NULL;
-	if (!check)
+	g_autoptr(Check) check = check_new(index, RULES_ALL, checkers, err);
+	if (!check || !check_add_next_commit(check, err))
 		return NULL;
-	/* A file that is kept as HEAD has it may still lose what the other side added. */
-	for (guint i = 1; merging && i < parents->commits->len; i++)
-		if (!add_differing(repo, parents->commits->pdata[i], paths, err))
-			return NULL;
-	check_use(check, checkers);
-	parents_apply(parents, check);
-	return check_run(check, paths, err);
+	g_autoptr(GPtrArray) paths = merging ? changed_paths(check, err) : paths_copy(staged);
+	return paths ? check_run(check, paths, err) : NULL;
 }
 
 /* A hint has served once neither the commit nor the work tree has a line that it leads to. */
@@ -154,7 +128,7 @@ static bool check_staged_mentions(struct snapshot *index, GPtrArray *findings, G
 	struct repo *repo = snapshot_repo(index);
 	g_autoptr(GPtrArray) hints = hints_read(repo);
 
-	if (!hints->len && !paths_have_rules(repo, snapshot_staged(index), NO_CHECKERS))
+	if (!hints->len && !paths_have_rules(repo, snapshot_staged(index), no_checkers))
 		return true;
 	g_autoptr(Project) project = project_of(index, err);
 	struct stale_search search = { .now = project, .is_uncommitted = true, .only_new = true };
@@ -202,11 +176,8 @@ GPtrArray *check_clean_merge(struct repo *repo, char **heads, const struct check
 	for (; *heads; heads++)
 		g_ptr_array_add(parents, snapshot_of_commit(repo, *heads));
 	g_autoptr(Snapshot) files = snapshot_of_merge(parents);
-	g_autoptr(Check) check = check_new(files, NULL, RULES_QUICK, err);
-	if (!check)
-		return NULL;
-	check_use(check, checkers);
-	g_autoptr(GPtrArray) paths = check_list(check, err);
+	g_autoptr(Check) check = check_new(files, RULES_QUICK, checkers, err);
+	g_autoptr(GPtrArray) paths = check ? check_list(check, err) : NULL;
 	for_each_ptr(struct snapshot, parent, parents) {
 		if (!paths || !keep_differing(files, parent, paths, err))
 			return NULL;
@@ -227,43 +198,32 @@ GPtrArray *check_staged_subject(struct repo *repo, struct slice subject, GError 
 		return NULL;
 	if (!keeps_memory(repo, snapshot_staged(index)) ||
 	    (!checkpoint_is_subject(subject) &&
-	     !paths_have_rules(repo, snapshot_staged(index), NO_CHECKERS)))
+	     !paths_have_rules(repo, snapshot_staged(index), no_checkers)))
 		return g_steal_pointer(&findings);
 
-	g_autoptr(Parents) parents = parents_of_next(repo, err);
-	if (!parents)
-		return NULL;
-	const char *parent = parents->commits->pdata[0];
+	g_autoptr(Check) check = check_new(index, 0, no_checkers, err);
 	g_autoptr(GPtrArray) paths =
-		parent ? copy_paths(snapshot_staged(index)) : snapshot_list(index, "", err);
-	if (parents->amended && parent) {
-		g_ptr_array_set_size(paths, 0);
-		if (!add_differing(repo, parent, paths, err))
-			return NULL;
-	}
-	return paths && subject_check(subject, index, parents, paths, findings, err)
+		check && check_add_next_commit(check, err) ? changed_paths(check, err) : NULL;
+	return paths && check_subject(check, subject, paths, findings, err)
 		       ? g_steal_pointer(&findings)
 		       : NULL;
 }
 
 GPtrArray *check_existing_commit(struct repo *repo, const struct commit *commit,
-				 const GPtrArray *paths, const char *footing,
-				 const struct checker *const *checkers, GError **err)
+				 const char *horizon, const struct checker *const *checkers,
+				 GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit->id.hex);
-	g_autoptr(Parents) parents = parents_of_commit(repo, commit, err);
-	g_autoptr(Check) check =
-		parents ? check_new(files, NULL, footing ? RULES_ALL : RULES_EDIT, err) : NULL;
+	g_autoptr(Check) check = check_new(files, horizon ? RULES_ALL : RULES_EDIT, checkers, err);
 	struct slice message = commit->message, subject = slice_of("");
 
-	if (!check)
+	if (!check || !check_add_commit(check, commit, err))
 		return NULL;
-	check_use(check, checkers);
-	parents_apply(parents, check);
-	check_rewind(check, footing);
-	g_autoptr(GPtrArray) findings = check_run(check, paths, err);
+	check->horizon = horizon;
+	g_autoptr(GPtrArray) paths = changed_paths(check, err);
+	g_autoptr(GPtrArray) findings = paths ? check_run(check, paths, err) : NULL;
 	slice_next_line(&message, &subject);
-	return findings && subject_check(slice_trim(subject), files, parents, paths, findings, err)
+	return findings && check_subject(check, slice_trim(subject), paths, findings, err)
 		       ? g_steal_pointer(&findings)
 		       : NULL;
 }

@@ -1,5 +1,5 @@
 /*
- * Judging a commit that is being made, or one that exists. Each function returns findings, and
+ * Checking a commit that is being made, or one that exists. Each function returns findings, and
  * only those that the commit brings in. `checkers` ends with NULL.
  */
 #pragma once
@@ -23,10 +23,7 @@ GPtrArray *check_clean_merge(struct repo *repo, char **heads, const struct check
 /* What is staged, against the subject that it is to be committed under. */
 GPtrArray *check_staged_subject(struct repo *repo, struct slice subject, GError **err);
 
-/*
- * A commit that exists, by its files and its subject. `paths` are those that it changes, and
- * `footing` is as for check_rewind(); NULL if it builds on nothing.
- */
+/* By its files and its subject. `horizon` is as in struct check; NULL if it builds on nothing. */
 GPtrArray *check_existing_commit(struct repo *repo, const struct commit *commit,
-				 const GPtrArray *paths, const char *footing,
-				 const struct checker *const *checkers, GError **err);
+				 const char *horizon, const struct checker *const *checkers,
+				 GError **err);

@@ -6,56 +6,34 @@
 
 #define QUOTE_COLUMNS 40
 
-void shelf_init(struct shelf *shelf, struct snapshot *files, const struct layout *layout)
+const struct log *neighbour_log(const struct checked_file *file, const struct kind *kind,
+				const char *path)
 {
-	*shelf = (struct shelf){
-		.files = files,
-		.layout = layout,
-		.logs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.owned = g_ptr_array_new_with_free_func((GDestroyNotify)log_free),
-	};
+	const struct log *log;
+
+	return project_log(file->project, kind, path, &log, NULL) ? log : NULL;
 }
 
-void shelf_clear(struct shelf *shelf)
+GPtrArray *paths_copy(const GPtrArray *paths)
 {
-	g_clear_pointer(&shelf->own_layout, layout_free);
-	g_hash_table_unref(shelf->logs);
-	g_ptr_array_unref(shelf->owned);
+	GPtrArray *copy = g_ptr_array_new_with_free_func(g_free);
+
+	for_each_ptr(const char, path, paths)
+		g_ptr_array_add(copy, g_strdup(path));
+	return copy;
 }
 
-const struct layout *shelf_layout(struct shelf *shelf, GError **err)
+bool read_or_refuse(struct snapshot *files, const char *path, GBytes **text, GError **refusal,
+		    GError **err)
 {
-	if (!shelf->layout)
-		shelf->layout = shelf->own_layout = layout_load(shelf->files, err);
-	return shelf->layout;
-}
+	g_autoptr(GError) failure = NULL;
 
-bool shelf_has_entities(struct shelf *shelf)
-{
-	if (!shelf->mode_known)
-		shelf->has_entities = entity_mode(shelf->files);
-	shelf->mode_known = true;
-	return shelf->has_entities;
-}
-
-const struct log *shelf_log(struct shelf *shelf, const struct kind *kind, const char *path)
-{
-	void *log = NULL;
-	GBytes *text;
-
-	if (g_hash_table_lookup_extended(shelf->logs, path, NULL, &log))
-		return log;
-	if (snapshot_read(shelf->files, path, &text, NULL) && text)
-		g_ptr_array_add(shelf->owned, log = log_parse(kind, text, NULL));
-	g_hash_table_insert(shelf->logs, g_strdup(path), log);
-	return log;
-}
-
-char *path_beside(const char *path, const struct kind *kind)
-{
-	g_autofree char *folder = g_path_get_dirname(path);
-
-	return g_strconcat(folder, strrchr(kind->globs[0], '/'), NULL);
+	if (snapshot_read(files, path, text, &failure))
+		return true;
+	if (!g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED))
+		return error_fatal(err, "%s", failure->message);
+	g_propagate_error(refusal, g_steal_pointer(&failure));
+	return true;
 }
 
 char *checked_file_quote(struct slice text)
@@ -123,46 +101,37 @@ static const struct file_rule {
 	{ check_mentions, ANY_KIND, BIT(REFERENCE) },
 };
 
-static bool keeps_logs(struct shelf *shelf)
+static bool keeps_logs(struct project *project)
 {
-	const struct layout *layout = shelf_layout(shelf, NULL);
 	GBytes *text = NULL;
 
-	for (const struct kind *kind = kinds; layout && !text && kind < kinds + KIND_COUNT; kind++)
-		if (kind->list_key && layout->paths[kind->id])
-			snapshot_read(shelf->files, layout->paths[kind->id], &text, NULL);
-	return text || shelf_has_entities(shelf);
+	for (const struct kind *kind = kinds; !text && kind < kinds + KIND_COUNT; kind++)
+		if (kind->list_key && kind->path)
+			snapshot_read(project->files, project->layout->paths[kind->id], &text,
+				      NULL);
+	return text || project_has_entities(project);
 }
 
-bool review_applies(const struct checked_file *file, enum rule_id rule)
+bool rule_applies(const struct checked_file *file, enum rule_id rule)
 {
 	const rule_set house_style = BIT(TODO_STRUCTURE) | BIT(CHANGELOG_STRUCTURE) |
 				     BIT(DESIGN_STRUCTURE) | BIT(WORD_BUDGET) | BIT(COMPACTION_DUE);
 	enum level configured = LEVEL_OFF;
 
 	if (file->kind->format == FORMAT_YAML || !(house_style & RULE_BIT(rule)) ||
-	    keeps_logs(file->shelf))
+	    keeps_logs(file->project))
 		return true;
 	/* A setting that cannot be read is reported when the levels are applied. */
-	return !rule_level(snapshot_repo(file->shelf->files), &rules[rule], &configured, NULL) ||
+	return !rule_level(file->project->repo, &rules[rule], &configured, NULL) ||
 	       configured != LEVEL_OFF;
-}
-
-static bool is_out_of_place(const struct finding *finding, void *file)
-{
-	return !review_applies(file, (enum rule_id)(finding->rule - rules));
-}
-
-void checked_file_spare_own_style(struct checked_file *file)
-{
-	findings_remove_if(file->findings, is_out_of_place, file);
 }
 
 static bool is_unwanted(const struct finding *finding, void *data)
 {
 	const struct checked_file *file = data;
+	enum rule_id rule = (enum rule_id)(finding->rule - rules);
 
-	return !(file->wanted & RULE_BIT(finding->rule - rules));
+	return !(file->wanted & RULE_BIT(rule)) || (!file->is_past && !rule_applies(file, rule));
 }
 
 void checked_file_prune(struct checked_file *file)

@@ -1,40 +1,27 @@
-/* One version of one file under review: what the judges of this folder share. */
+/* One version of one file that is being checked: what the rules share. */
 #pragma once
 
 #include "check/check.h"
 #include "memory/entity.h"
 
-/* The files of one snapshot, each parsed once. */
-struct shelf {
-	struct snapshot *files;
-	const struct layout *layout; /* NULL until shelf_layout() */
-	struct layout *own_layout;
-	GHashTable *logs; /* by path; NULL for one that does not parse */
-	GPtrArray *owned;
-	bool mode_known, has_entities;
-};
-
-void shelf_init(struct shelf *shelf, struct snapshot *files, const struct layout *layout);
-void shelf_clear(struct shelf *shelf);
-const struct layout *shelf_layout(struct shelf *shelf, GError **err);
-bool shelf_has_entities(struct shelf *shelf);
-/* A neighbouring file; NULL if it is absent or cannot be read, which its own review reports. */
-const struct log *shelf_log(struct shelf *shelf, const struct kind *kind, const char *path);
-
-/* Where an objective's folder has the file of that kind, given the path of another in it. */
-char *path_beside(const char *path, const struct kind *kind);
+/* An array that owns its strings. */
+GPtrArray *paths_copy(const GPtrArray *paths);
+/* A file that is too large, or a link that leads outside, is no error here: it sets `refusal`. */
+bool read_or_refuse(struct snapshot *files, const char *path, GBytes **text, GError **refusal,
+		    GError **err);
 
 struct span {
 	size_t start, end;
 };
 
 struct checked_file {
-	struct shelf *shelf;
+	struct project *project;
 	const struct kind *kind;
 	const char *path;
 	const struct log *log; /* NULL if it does not parse */
 	const GArray *fresh;   /* spans of its text that are new; NULL if all is */
 	bool absent;           /* then the log is empty */
+	bool is_past;          /* its findings only excuse those of a later version */
 	rule_set wanted;
 	GPtrArray *findings;
 	struct text_cursor cursor;
@@ -45,7 +32,12 @@ struct finding *checked_file_flag(struct checked_file *file, enum rule_id rule,
 				  const struct entry *entry, size_t offset, const char *format, ...)
 	G_GNUC_PRINTF(5, 6);
 
-/* Runs every judge that the review wants. */
+/* Another file of the project; NULL if it is absent or cannot be read, which its own check tells.
+ */
+const struct log *neighbour_log(const struct checked_file *file, const struct kind *kind,
+				const char *path);
+
+/* Applies every rule that is wanted. */
 void checked_file_log(struct checked_file *file);
 /* For a text that does not parse. */
 void checked_file_broken(struct checked_file *file, GBytes *text, const GError *cause);
@@ -54,11 +46,8 @@ void checked_file_broken(struct checked_file *file, GBytes *text, const GError *
  * Many projects keep a TODO.md or a changelog in a style of their own. The rules of agentera's
  * style are only for those that keep its logs too, or that give such a rule a level.
  */
-bool review_applies(const struct checked_file *file, enum rule_id rule);
-/* Removes the findings of rules that do not apply. */
-void checked_file_spare_own_style(struct checked_file *file);
-
-/* Removes the findings of rules that it does not want. */
+bool rule_applies(const struct checked_file *file, enum rule_id rule);
+/* Removes the findings of rules that are not wanted, or do not apply. */
 void checked_file_prune(struct checked_file *file);
 
 /* The start of a stored text, fit for a message. */

@@ -1,4 +1,4 @@
-/* Judging a push. A rebase or a fast-forward can break a promise with no commit to blame. */
+/* Checking a push. A rebase or a fast-forward can break a promise with no commit to blame. */
 #pragma once
 
 #include "check/check.h"

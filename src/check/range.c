@@ -2,143 +2,91 @@
 
 #include "check/commit.h"
 #include "check/stale.h"
+#include "git/ancestry.h"
+#include "git/fork.h"
 
 /* These speak of one step, so no later version shows whether they were mended. */
 #define RULES_OF_STEPS                                                                             \
-	(RULE_BIT(RULE_NUMBER_REUSED) | RULE_BIT(RULE_ENTRY_RENUMBERED) |                          \
-	 RULE_BIT(RULE_ENTRY_REMOVED) | RULE_BIT(RULE_CHECKPOINT) | RULE_BIT(RULE_CHANGELOG_LINE))
+	(RULES_OF_HISTORY | RULE_BIT(RULE_CHECKPOINT) | RULE_BIT(RULE_CHANGELOG_LINE))
 
-struct walk {
-	struct repo *repo;
-	const struct checker *const *checkers;
-	GPtrArray *commits;   /* ids, oldest first */
-	GHashTable *changed;  /* id -> the paths that differ from a parent */
-	GHashTable *footings; /* id -> the commit of the tip's first-parent line below it */
-	GBytes *listing;      /* which owns the paths */
-	const char *from;
-};
-
-static void walk_clear(struct walk *walk)
+/*
+ * A branch could compact only what the trunk held where they parted, whatever it holds now. So
+ * this maps each of `commits`, which has the tip last, to the commit of the tip's first-parent
+ * line below it.
+ */
+static GHashTable *find_horizons(const GPtrArray *commits, const char *tip)
 {
-	g_hash_table_unref(walk->changed);
-	g_hash_table_unref(walk->footings);
-	g_ptr_array_unref(walk->commits);
-	g_clear_pointer(&walk->listing, g_bytes_unref);
-}
-
-/* Each line is an id and those of its parents. The footings start as the first parents. */
-static void read_commits(struct walk *walk, struct slice lines, GString *ids)
-{
-	for (struct slice line, word;
-	     slice_next_line(&lines, &line) && slice_next_word(&line, &word);) {
-		char *id = slice_dup(word);
-		g_ptr_array_add(walk->commits, id);
-		g_hash_table_insert(walk->changed, id, g_ptr_array_new());
-		g_string_append_printf(ids, "%s\n", id);
-		g_hash_table_insert(walk->footings, id,
-				    slice_next_word(&line, &word) ? slice_dup(word) : NULL);
-	}
-}
-
-/* A branch could compact only what the trunk held where they parted, whatever it holds now. */
-static void find_footings(struct walk *walk, const char *tip)
-{
-	g_autoptr(GHashTable) line = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTable *horizons = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) line = g_hash_table_new(g_str_hash, g_str_equal);
 	void *inherited;
 
-	for (const char *id = tip; id; id = g_hash_table_lookup(walk->footings, id))
-		g_hash_table_add(line, g_strdup(id));
-	for_each_ptr(char, id, walk->commits) {
-		const char *parent = g_hash_table_lookup(walk->footings, id);
+	for_each_ptr(struct commit, commit, commits)
+		g_hash_table_insert(horizons, commit->id.hex, (char *)commit_parent(commit, 0));
+	for (const char *id = tip; id; id = g_hash_table_lookup(horizons, id))
+		g_hash_table_add(line, (char *)id);
+	for_each_ptr(struct commit, commit, commits) {
+		const char *parent = commit_parent(commit, 0);
 		if (parent && !g_hash_table_contains(line, parent) &&
-		    g_hash_table_lookup_extended(walk->footings, parent, NULL, &inherited))
-			g_hash_table_insert(walk->footings, id, g_strdup(inherited));
+		    g_hash_table_lookup_extended(horizons, parent, NULL, &inherited))
+			g_hash_table_insert(horizons, commit->id.hex, inherited);
 	}
+	return horizons;
 }
 
-static bool list_changes(struct walk *walk, const char *from, const char *to, GError **err)
+static bool has_compaction_due(const GPtrArray *findings, const char *path)
 {
-	g_autoptr(GBytes) graph = git_read(
-		walk->repo,
-		ARGS("rev-list", "--reverse", "--topo-order", "--parents", to, "--not", from), err);
-	g_autoptr(GString) ids = g_string_new(NULL);
-	GPtrArray *paths = NULL;
-
-	if (!graph)
-		return false;
-	read_commits(walk, slice_of_bytes(graph), ids);
-	find_footings(walk, to);
-	walk->listing = git_ask(
-		walk->repo,
-		ARGS("diff-tree", "--stdin", "-r", "-m", "--root", "-z", "--raw", "--no-renames"),
-		NULL, slice_of_string(ids), err);
-	struct slice rest = slice_of_bytes(walk->listing);
-	for (const char *field; (field = git_next_field(&rest));)
-		if (*field != ':')
-			paths = g_hash_table_lookup(walk->changed, field);
-		else if (paths)
-			g_ptr_array_add(paths, (char *)git_next_field(&rest));
-	return walk->listing;
+	for_each_ptr(const struct finding, finding, findings)
+		if (finding->rule == &rules[RULE_COMPACTION_DUE] && !strcmp(finding->path, path))
+			return true;
+	return false;
 }
 
-static struct finding *find_by_rule(const GPtrArray *findings, enum rule_id rule, const char *path)
+/* What each commit brings in. */
+static GPtrArray *check_each(struct repo *repo, const char *from, const char *to,
+			     const struct checker *const *checkers, GError **err)
 {
-	for_each_ptr(struct finding, finding, findings)
-		if (finding->rule == &rules[rule] && (!path || !strcmp(finding->path, path)))
-			return finding;
-	return NULL;
-}
+	g_autoptr(GPtrArray) commits =
+		ancestry_commits(repo, ARGS("--reverse", "--topo-order", to, "--not", from), err);
+	g_autoptr(GHashTable) horizons = commits ? find_horizons(commits, to) : NULL;
+	g_autoptr(GPtrArray) all = findings_new();
 
-/* A branch that was rebased or fast-forwarded looks like the trunk, but could not compact itself.
- */
-static void excuse_branch(struct walk *walk, const struct commit *commit, GPtrArray *findings)
-{
-	if (!walk->from || !find_by_rule(findings, RULE_COMPACTION_DUE, NULL))
-		return;
-	g_autoptr(GPtrArray) as_branch = check_existing_commit(
-		walk->repo, commit, g_hash_table_lookup(walk->changed, commit->id.hex), walk->from,
-		NO_CHECKERS, NULL);
-	for_each_ptr(struct finding, finding, findings)
-		if (as_branch && finding->rule == &rules[RULE_COMPACTION_DUE] &&
-		    !find_by_rule(as_branch, RULE_COMPACTION_DUE, finding->path))
-			finding->level = LEVEL_WARNING;
-}
-
-static bool check_each(struct walk *walk, GPtrArray *all, GError **err)
-{
-	for_each_ptr(const char, id, walk->commits) {
-		g_autoptr(Commit) commit = commit_read(walk->repo, id, err);
-		GPtrArray *findings =
-			commit ? check_existing_commit(walk->repo, commit,
-						       g_hash_table_lookup(walk->changed, id),
-						       g_hash_table_lookup(walk->footings, id),
-						       walk->checkers, err)
-			       : NULL;
-		if (!findings)
-			return false;
-		excuse_branch(walk, commit, findings);
-		for_each_ptr(struct finding, finding, findings)
-			finding->commit = g_strdup(id);
-		g_ptr_array_extend_and_steal(all, findings);
-	}
-	return true;
-}
-
-/* The faults of `to` that neither `from` has, nor the commit where the two parted. */
-static GPtrArray *check_result(struct walk *walk, const char *from, const char *to, GError **err)
-{
-	g_autoptr(Snapshot) files = snapshot_of_commit(walk->repo, to);
-	g_autoptr(Check) check = check_new(files, NULL, RULES_EDIT & ~RULES_OF_STEPS, err);
-	g_autofree char *fork =
-		from ? git_read_line(walk->repo, ARGS("merge-base", from, to), NULL) : NULL;
-
-	if (!check)
+	if (!commits)
 		return NULL;
-	check_use(check, walk->checkers);
-	check_add_parent(check, from);
-	if (fork && strcmp(fork, from))
-		check_add_parent(check, fork);
-	return check_run(check, NULL, err);
+	for_each_ptr(const struct commit, commit, commits) {
+		const char *horizon = g_hash_table_lookup(horizons, commit->id.hex);
+		g_autoptr(GPtrArray) findings =
+			check_existing_commit(repo, commit, horizon, checkers, err);
+		g_autoptr(GPtrArray) as_branch = NULL;
+		if (!findings)
+			return NULL;
+		for_each_ptr(struct finding, finding, findings) {
+			finding->commit = g_strdup(commit->id.hex);
+			if (!from || finding->rule != &rules[RULE_COMPACTION_DUE])
+				continue;
+			/* A rebased branch looks like the trunk, but could not compact itself. */
+			if (!as_branch && !(as_branch = check_existing_commit(repo, commit, from,
+									      no_checkers, err)))
+				return NULL;
+			if (!has_compaction_due(as_branch, finding->path))
+				finding->level = LEVEL_WARNING;
+		}
+		g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
+	}
+	return g_steal_pointer(&all);
+}
+
+/* The faults of the last commit that neither `from` has, nor the commit where the two parted. */
+static GPtrArray *check_result(struct check *last, const char *from, GError **err)
+{
+	struct object_id fork;
+
+	if (!fork_find(last->project->repo, snapshot_commit(last->project->files), ARGS(from),
+		       &fork, err))
+		return NULL;
+	check_add_parent(last, from);
+	if (*fork.hex && strcmp(fork.hex, from))
+		check_add_parent(last, fork.hex);
+	return check_run(last, NULL, err);
 }
 
 static void *kind_of(const struct finding *finding, bool worded_alike)
@@ -201,22 +149,12 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 	if (!to || (range->from && !start))
 		return NULL;
 	const char *from = start ? start->id.hex : NULL;
-	struct walk walk = {
-		.repo = repo,
-		.checkers = checkers,
-		.from = from,
-		.commits = g_ptr_array_new_with_free_func(g_free),
-		.changed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-						 (GDestroyNotify)g_ptr_array_unref),
-		.footings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-	};
-	g_autoptr(GPtrArray) steps = findings_new();
-	GPtrArray *result =
-		list_changes(&walk, from, to->id.hex, err) && check_each(&walk, steps, err)
-			? check_result(&walk, from, to->id.hex, err)
-			: NULL;
+	g_autoptr(Snapshot) files = snapshot_of_commit(repo, to->id.hex);
+	g_autoptr(GPtrArray) steps = check_each(repo, from, to->id.hex, checkers, err);
+	g_autoptr(Check) last =
+		steps ? check_new(files, RULES_EDIT & ~RULES_OF_STEPS, checkers, err) : NULL;
+	GPtrArray *result = last ? check_result(last, from, err) : NULL;
 
-	walk_clear(&walk);
 	if (!result)
 		return NULL;
 	credit(steps, result, true);
@@ -224,9 +162,9 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 	findings_remove_if(steps, is_dispensable, (void *)range);
 	findings_remove_if(result, is_incidental, NULL);
 	g_ptr_array_extend_and_steal(steps, result);
-	g_autoptr(Project) last = project_at(repo, to->id.hex, err);
-	struct stale_search search = { .now = last, .commits = ARGS(to->id.hex, "--not", from) };
-	return last && check_stale(stale_find(&search, err), last, steps, err)
+	struct stale_search search = { .now = last->project,
+				       .commits = ARGS(to->id.hex, "--not", from) };
+	return check_stale(stale_find(&search, err), last->project, steps, err)
 		       ? g_steal_pointer(&steps)
 		       : NULL;
 }

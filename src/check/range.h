@@ -1,4 +1,4 @@
-/* Judging a range of commits, as CI does for a push or a pull request. */
+/* Checking a range of commits, as CI does for a push or a pull request. */
 #pragma once
 
 #include "check/check.h"

@@ -1,30 +1,17 @@
 #include "check/ratchet.h"
 
 #include "base/queues.h"
-#include "git/versions.h"
+#include "git/fork.h"
 #include "memory/v1/read.h"
 
 /* An entry's neighbours change without its doing, so these only speak of a new one. */
 #define RULES_OF_NEW_ENTRIES (RULE_BIT(RULE_NUMBER_SKIPPED) | RULE_BIT(RULE_PHASE))
 
-struct origin *origin_new(enum origin_kind kind, struct snapshot *files, const char *commit)
+struct project *origin_project(struct origin *origin, GError **err)
 {
-	struct origin *origin = g_new0(struct origin, 1);
-
-	origin->kind = kind;
-	origin->commit = g_strdup(commit);
-	shelf_init(&origin->shelf, files, NULL);
-	return origin;
-}
-
-void origin_free(struct origin *origin)
-{
-	shelf_clear(&origin->shelf);
-	if (origin->kind != ORIGIN_DRAFT)
-		snapshot_free(origin->shelf.files);
-	g_free(origin->commit);
-	g_free(origin->base);
-	g_free(origin);
+	if (!origin->project)
+		origin->project = project_of(origin->files, err);
+	return origin->project;
 }
 
 static void version_free(void *data)
@@ -40,36 +27,30 @@ static void version_free(void *data)
 	g_free(version);
 }
 
-/* A file that is refused, for its size or as a link that leads outside, counts as broken. */
 static bool read_version(struct version *version, const char *path, GError **err)
 {
-	g_autoptr(GError) failure = NULL;
 	GBytes *text;
 
 	g_free(version->path);
 	version->path = g_strdup(path);
-	if (snapshot_read(version->origin->shelf.files, path, &text, &failure))
-		version->text = bytes_ref(text);
-	else if (g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED))
-		version->broken = g_steal_pointer(&failure);
-	else
-		return error_fatal(err, "%s", failure->message);
+	if (!read_or_refuse(version->origin->files, path, &text, &version->broken, err))
+		return false;
+	version->text = bytes_ref(text);
 	return true;
 }
 
 /* The file of this kind that the origin had and that is no longer one, if there is such. */
 static bool follow_move(struct version *version, const struct checked_file *now, GError **err)
 {
-	struct shelf *then = &version->origin->shelf;
-	const struct layout *layout = shelf_layout(then, err);
+	const struct project *then = version->origin->project;
 	g_autoptr(GPtrArray) paths =
-		layout ? layout_list_kind(layout, now->kind->id, then->files, err) : NULL;
+		layout_list_kind(then->layout, now->kind->id, then->files, err);
 
 	if (!paths)
 		return false;
 	for_each_ptr(const char, path, paths) {
 		GBytes *still = NULL;
-		if (!now->kind->path && !snapshot_read(now->shelf->files, path, &still, err))
+		if (!now->kind->path && !snapshot_read(now->project->files, path, &still, err))
 			return false;
 		if (!still)
 			return read_version(version, path, err);
@@ -80,30 +61,17 @@ static bool follow_move(struct version *version, const struct checked_file *now,
 /* Markdown that was never committed still lies beside the file that was made of it. */
 static GBytes *before_migration(const struct version *version, const struct checked_file *now)
 {
-	GBytes *text = v1_predict(version->origin->shelf.files, now->path);
+	GBytes *text = v1_predict(version->origin->files, now->path);
 
-	return text ? text : v1_predict(now->shelf->files, now->path);
-}
-
-static struct log *last_that_parsed(const struct version *version, const struct kind *kind)
-{
-	const struct origin *origin = version->origin;
-	g_autoptr(Versions) history =
-		versions_open(snapshot_repo(origin->shelf.files),
-			      ARGS(origin->commit ? origin->commit : "HEAD"), version->path, NULL);
-
-	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
-		g_autoptr(GBytes) text = next;
-		struct log *log = log_parse(kind, text, NULL);
-		if (log)
-			return log;
-	}
-	return NULL;
+	return text ? text : v1_predict(now->project->files, now->path);
 }
 
 static bool load_version(struct version *version, const struct checked_file *now, GError **err)
 {
-	if (!read_version(version, now->path, err))
+	const char *commit = version->origin->commit;
+	g_autoptr(GError) failure = NULL;
+
+	if (!origin_project(version->origin, err) || !read_version(version, now->path, err))
 		return false;
 	if (!version->text && !version->broken && now->kind->schema &&
 	    !follow_move(version, now, err))
@@ -112,9 +80,16 @@ static bool load_version(struct version *version, const struct checked_file *now
 	    now->kind->format == FORMAT_YAML && now->kind->mapping_name)
 		version->migrated = (version->text = before_migration(version, now));
 	if (!version->broken)
-		version->log = log_parse(now->kind, version->text, &version->broken);
-	if (version->broken && now->log)
-		version->log = last_that_parsed(version, now->kind);
+		version->log = log_parse_once(now->project->repo, now->kind, version->text,
+					      &version->broken);
+	if (version->broken && now->log) {
+		g_autoptr(Versions) history =
+			versions_open(now->project->repo, ARGS(commit ? commit : "HEAD"),
+				      version->path, &failure);
+		version->log = log_next_version(history, now->kind, &failure);
+	}
+	if (failure && !g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED))
+		return error_fatal(err, "%s", failure->message);
 	if (!version->log)
 		version->log = log_parse(now->kind, NULL, err);
 	return version->log;
@@ -145,33 +120,33 @@ const struct pairing *version_pairing(struct version *version, const struct log 
 	return pairing;
 }
 
-struct log *log_at(struct repo *repo, const char *commit, const struct kind *kind, const char *path)
+bool past_load_bases(const GPtrArray *past, GError **err)
 {
-	g_autoptr(GBytes) text = NULL;
+	const char *first = ((const struct version *)past->pdata[0])->origin->commit;
 
-	return object_read_at(repo, commit, path, &text, NULL) && text ? log_parse(kind, text, NULL)
-								       : NULL;
-}
-
-const struct log *version_base(struct version *version, const struct version *first)
-{
-	struct origin *origin = version->origin;
-	struct repo *repo = snapshot_repo(origin->shelf.files);
-
-	if (!origin->base && origin->commit && first->origin->commit)
-		origin->base = git_read_line(
-			repo, ARGS("merge-base", first->origin->commit, origin->commit), NULL);
-	if (!origin->base)
-		origin->base = g_strdup("");
-	if (!version->base && *origin->base)
-		version->base = log_at(repo, origin->base, version->log->kind, version->path);
-	return version->base;
+	for (guint i = 1; i < past->len; i++) {
+		struct version *version = past->pdata[i];
+		struct origin *origin = version->origin;
+		struct repo *repo = origin->project->repo;
+		g_autoptr(GBytes) text = NULL;
+		struct object_id fork;
+		if (!origin->base && origin->commit && first) {
+			if (!fork_find(repo, first, ARGS(origin->commit), &fork, err))
+				return false;
+			origin->base = g_strdup(fork.hex);
+		}
+		if (origin->base && *origin->base &&
+		    !object_read_at(repo, origin->base, version->path, &text, err))
+			return false;
+		version->base = text ? log_parse_once(repo, version->log->kind, text, NULL) : NULL;
+	}
+	return true;
 }
 
 bool past_lacks(const GPtrArray *past, const struct entry *entry)
 {
 	for_each_ptr(struct version, version, past)
-		if (pairing_predecessor(version_pairing(version, entry->log), entry))
+		if (version_had(version, entry))
 			return false;
 	return true;
 }
@@ -225,7 +200,8 @@ void findings_excuse(GPtrArray *findings, const GPtrArray *old, const struct pai
 static void excuse_by_version(struct version *version, struct checked_file *now, rule_set found)
 {
 	g_autoptr(GPtrArray) old = findings_new();
-	struct checked_file then = { .shelf = &version->origin->shelf,
+	struct checked_file then = { .project = version->origin->project,
+				     .is_past = true,
 				     .kind = now->kind,
 				     .path = version->path,
 				     .absent = !version->text || version->broken,

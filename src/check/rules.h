@@ -50,6 +50,10 @@ typedef guint64 rule_set;
 #define RULES_ALL (RULE_BIT(RULE_COUNT) - 1)
 /* The errors that a file shows by itself. They start no process unless there is a finding. */
 #define RULES_QUICK (RULE_BIT(RULE_NUMBER_REUSED) - 1)
+/* Those that compare with an earlier version. */
+#define RULES_OF_HISTORY                                                                           \
+	(RULE_BIT(RULE_NUMBER_REUSED) | RULE_BIT(RULE_ENTRY_RENUMBERED) |                          \
+	 RULE_BIT(RULE_ENTRY_REMOVED))
 /* For a file that is being edited: compaction can wait for the commit. */
 #define RULES_EDIT (RULES_ALL & ~RULE_BIT(RULE_COMPACTION_DUE))
 

@@ -6,6 +6,7 @@
 #include "format/text.h"
 #include "git/changes.h"
 #include "git/config.h"
+#include "git/lookup.h"
 #include "scan/scanner.h"
 
 #define SETTING "agentera.rule.secret"
@@ -44,16 +45,12 @@ static bool was_in_file(const GPtrArray *earlier, const char *path, struct slice
 	return false;
 }
 
-/* Moving a file, as `plan archive` does, brings nothing in. A pipe keeps the secret out of `ps`. */
+/* Moving a file, as `plan archive` does, brings nothing in. */
 static bool was_committed(const GPtrArray *earlier, struct slice secret)
 {
 	for_each_ptr(struct snapshot, files, earlier) {
 		const char *commit = snapshot_commit(files) ? snapshot_commit(files) : "HEAD";
-		g_autoptr(GBytes) found =
-			git_ask(snapshot_repo(files),
-				ARGS("grep", "-q", "--all-match", "-F", "-f", "-", commit, "--"),
-				NULL, secret, NULL);
-		if (found)
+		if (lookup_text(snapshot_repo(files), commit, secret))
 			return true;
 	}
 	return false;

@@ -7,8 +7,7 @@ libagentera_a_SOURCES += \
 	src/check/commit.h \
 	src/check/file.c \
 	src/check/file.h \
-	src/check/parents.c \
-	src/check/parents.h \
+	src/check/origins.c \
 	src/check/push.c \
 	src/check/push.h \
 	src/check/range.c \
@@ -27,11 +26,10 @@ libagentera_a_SOURCES += \
 	src/check/rules/markdown.c \
 	src/check/rules/moves.c \
 	src/check/rules/numbers.c \
+	src/check/rules/subject.c \
 	src/check/rules/syntax.c \
 	src/check/rules/words.c \
 	src/check/secrets.c \
 	src/check/secrets.h \
 	src/check/stale.c \
-	src/check/stale.h \
-	src/check/subject.c \
-	src/check/subject.h
+	src/check/stale.h

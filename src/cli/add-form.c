@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "git/lookup.h"
 #include "memory/form.h"
 
 /* "NAME" or "NAME: why". */
@@ -118,7 +119,7 @@ bool add_apply_option(const struct kind *kind, const struct field_option *option
 /* As for git, the editor is a shell command, and the file an argument to it. */
 static bool run_editor(const struct repo *repo, const char *path, GError **err)
 {
-	g_autofree char *editor = git_read_line(repo, ARGS("var", "GIT_EDITOR"), err);
+	g_autofree char *editor = lookup_variable(repo, "GIT_EDITOR", err);
 	g_autofree char *script = g_strconcat(editor, " \"$@\"", NULL);
 	const struct process_options options = { .attached = true };
 	g_autoptr(Process) process =

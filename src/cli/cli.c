@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/terminal.h"
+#include "git/lookup.h"
 
 static const char *program;
 static FILE *pager;
@@ -175,7 +176,7 @@ GPtrArray *cli_locate(const struct repo *repo, char **typed, GError **err)
 void cli_page(const struct repo *repo)
 {
 	g_autofree char *command =
-		isatty(STDOUT_FILENO) ? git_read_line(repo, ARGS("var", "GIT_PAGER"), NULL) : NULL;
+		isatty(STDOUT_FILENO) ? lookup_variable(repo, "GIT_PAGER", NULL) : NULL;
 
 	if (!command || !*command || !strcmp(command, "cat"))
 		return;

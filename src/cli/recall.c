@@ -1,33 +1,9 @@
 #include "cli/recall.h"
 
-struct recaller *recaller_open(GError **err)
+static bool recall_file(struct project *project, const struct kind *kind, const char *path,
+			long depth, GPtrArray *histories, GError **err)
 {
-	g_autoptr(Recaller) recaller = g_new0(struct recaller, 1);
-
-	if (!(recaller->repo = repo_open(err)))
-		return NULL;
-	recaller->sought = NO_NUMBER;
-	recaller->files = snapshot_of_worktree(recaller->repo);
-	recaller->layout = layout_load(recaller->files, err);
-	return recaller->layout ? g_steal_pointer(&recaller) : NULL;
-}
-
-void recaller_free(struct recaller *recaller)
-{
-	g_clear_pointer(&recaller->layout, layout_free);
-	g_clear_pointer(&recaller->files, snapshot_free);
-	g_clear_pointer(&recaller->repo, repo_free);
-	g_free(recaller);
-}
-
-static bool recall_file(struct recaller *recaller, const struct kind *kind, const char *path,
-			enum history_depth depth, GPtrArray *histories, GError **err)
-{
-	struct history *history =
-		recaller->sought != NO_NUMBER
-			? history_load_for(recaller->files, recaller->layout, kind, path,
-					   recaller->sought, err)
-			: history_load(recaller->files, recaller->layout, kind, path, depth, err);
+	struct history *history = history_load(project, kind, path, depth, err);
 
 	if (!history)
 		return false;
@@ -37,14 +13,14 @@ static bool recall_file(struct recaller *recaller, const struct kind *kind, cons
 	return true;
 }
 
-bool recaller_load(struct recaller *recaller, const struct kind *kind, const char *objective,
-		   enum history_depth depth, GPtrArray *histories, GError **err)
+bool histories_load(struct project *project, const struct kind *kind, const char *objective,
+		    long depth, GPtrArray *histories, GError **err)
 {
 	bool found = false;
 
 	if (kind->path)
-		return recall_file(recaller, kind, NULL, depth, histories, err);
-	g_autoptr(GPtrArray) paths = history_paths(recaller->files, kind, depth, err);
+		return recall_file(project, kind, NULL, depth, histories, err);
+	g_autoptr(GPtrArray) paths = history_paths(project, kind, depth, err);
 	if (!paths)
 		return false;
 	for_each_ptr(const char, path, paths) {
@@ -52,7 +28,7 @@ bool recaller_load(struct recaller *recaller, const struct kind *kind, const cha
 		if (objective && strcmp(name, objective))
 			continue;
 		found = true;
-		if (!recall_file(recaller, kind, path, depth, histories, err))
+		if (!recall_file(project, kind, path, depth, histories, err))
 			return false;
 	}
 	return found || !objective || error_refuse(err, "there is no objective '%s'", objective);

@@ -3,7 +3,7 @@
 #include "base/day.h"
 #include "cli/page-value.h"
 #include "history/mention-search.h"
-#include "merge/merge.h"
+#include "renumber/map.h"
 
 #define MARGIN 2
 #define ABBREVIATED 7

@@ -136,7 +136,7 @@ static bool record(struct change *change, const struct request *request, GError 
 	long number = record_add(change->transaction, kind, NULL, request->fields, err);
 	cJSON_AddNumberToObject(change->result, "number", (double)number);
 	g_string_printf(change->said, "Added %s %ld to %s\n", kind->label, number,
-			change->transaction->layout->paths[kind->id]);
+			change->transaction->project->layout->paths[kind->id]);
 	return number != NO_NUMBER;
 }
 
@@ -149,7 +149,7 @@ static bool write_changelog(struct change *change, const struct request *request
 	if (group) {
 		cJSON_AddStringToObject(change->result, "changelog", group);
 		g_string_append_printf(change->said, "Listed it under %s in %s\n", group,
-				       change->transaction->layout->paths[KIND_CHANGELOG]);
+				       change->transaction->project->layout->paths[KIND_CHANGELOG]);
 	}
 	return true;
 }

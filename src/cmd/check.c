@@ -111,8 +111,7 @@ static bool is_unnamed(const struct finding *finding, void *named)
 }
 
 /* Refuses a name that would be passed over, so that a slip does not look like a pass. */
-static GPtrArray *select_files(struct check *check, struct snapshot *files, const GPtrArray *named,
-			       GError **err)
+static GPtrArray *select_files(struct check *check, const GPtrArray *named, GError **err)
 {
 	g_autoptr(GPtrArray) all = check_list(check, err);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -124,7 +123,7 @@ static GPtrArray *select_files(struct check *check, struct snapshot *files, cons
 		GBytes *text;
 		for_each_ptr(const char, path, all)
 			if (path_is_below(path, name) &&
-			    (!snapshot_read(files, path, &text, NULL) || text))
+			    (!snapshot_read(check->project->files, path, &text, NULL) || text))
 				g_ptr_array_add(paths, g_strdup(path));
 		if (paths->len == before && *name) {
 			error_refuse(err, "there is no artifact to check at '%s'", name);
@@ -143,13 +142,10 @@ static GPtrArray *check_snapshot(struct repo *repo, const char *revision, const 
 		return NULL;
 	g_autoptr(Snapshot) files =
 		commit ? snapshot_of_commit(repo, commit->id.hex) : snapshot_of_worktree(repo);
-	g_autoptr(Check) check = check_new(files, NULL, RULES_ALL, err);
-	if (!check)
-		return NULL;
-	check_use(check, all_checkers);
-	g_autoptr(GPtrArray) paths = select_files(check, files, named, err);
+	g_autoptr(Check) check = check_new(files, RULES_ALL, all_checkers, err);
+	g_autoptr(GPtrArray) paths = check ? select_files(check, named, err) : NULL;
 	g_autoptr(GPtrArray) findings = paths ? check_run(check, paths, err) : NULL;
-	g_autoptr(Project) project = findings ? project_of(files, err) : NULL;
+	struct project *project = findings ? check->project : NULL;
 	g_autoptr(GPtrArray) stale = findings_new();
 	struct stale_search search = { .now = project,
 				       .commits = ARGS(commit ? commit->id.hex : "HEAD"),
@@ -227,7 +223,7 @@ int cmd_check(char **argv)
 	struct request request = { 0 };
 	const GOptionEntry options[] = {
 		OPTION_FLAG(0, "staged", &request.staged,
-			    "judge the index as the commit hook would"),
+			    "check the index as the commit hook would"),
 		OPTION_FLAG(0, "ignore-mended", &request.ignore_mended,
 			    "in a range, pass over faults that a later commit mends"),
 		OPTION_TEXT(0, "format", &format, "format",

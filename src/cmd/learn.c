@@ -37,12 +37,10 @@ static bool draw_up_verification(struct change *change, void *asked, GError **er
 	static const struct checker *const checkers[] = { &learnings_checker, NULL };
 	struct transaction *transaction = change->transaction;
 	g_autoptr(GPtrArray) paths = choose(transaction, asked, err);
-	g_autoptr(Check) check =
-		paths ? check_new(transaction->files, transaction->layout, 0, err) : NULL;
+	g_autoptr(Check) check = paths ? check_new(transaction->files, 0, checkers, err) : NULL;
 
 	if (!check)
 		return false;
-	check_use(check, checkers);
 	g_autoptr(GPtrArray) findings = check_run(check, paths, err);
 	if (!findings)
 		return false;

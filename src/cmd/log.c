@@ -135,15 +135,16 @@ struct request {
 static int run(const struct request *request, struct filter *filter)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(Recaller) recaller = recaller_open(&err);
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
 	g_autoptr(GPtrArray) histories = histories_new();
 
-	if (!recaller)
+	if (!project)
 		return cli_fail(err);
 	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
 		if ((request->kind ? row == request->kind : row->date_key != NULL) &&
-		    !recaller_load(recaller, row, request->objective,
-				   request->all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
+		    !histories_load(project, row, request->objective,
+				    request->all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
 			return cli_fail(err);
 	bool cut = histories_warn_if_cut(histories);
 	g_autoptr(GArray) rows = select_rows(histories, filter);
@@ -155,7 +156,7 @@ static int run(const struct request *request, struct filter *filter)
 		cli_tell("hint: --all also searches the text that compaction has taken away\n");
 	g_autoptr(Page) page = page_new_unbounded();
 	render(rows, page);
-	cli_print_page(page, recaller->repo);
+	cli_print_page(page, repo);
 	return 0;
 }
 

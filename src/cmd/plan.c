@@ -1,6 +1,5 @@
 #include "base/terminal.h"
 #include "cli/change.h"
-#include "cli/recall.h"
 #include "cmd/commands.h"
 #include "edit/task.h"
 
@@ -125,9 +124,10 @@ static int show(char **argv)
 
 	if (!operands)
 		return EXIT_USAGE;
-	g_autoptr(Recaller) project = recaller_open(&err);
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
 	g_autoptr(Plan) plan = NULL;
-	if (!project || !plan_load(project->files, project->layout, &plan, &err))
+	if (!project || !plan_load(project, &plan, &err))
 		return cli_fail(err);
 	if (!plan || !operands[0]) {
 		print_plan(plan, json);

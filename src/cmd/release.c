@@ -47,7 +47,8 @@ static bool draw_up(struct change *change, void *data, GError **err)
 	json_add_count(change->result, "lines", count);
 	g_string_printf(change->said, "%s %zu line%s of %s as %s\n",
 			change->dry_run ? "Would release" : "Released", count, plural(count),
-			change->transaction->layout->paths[KIND_CHANGELOG], request->version);
+			change->transaction->project->layout->paths[KIND_CHANGELOG],
+			request->version);
 	report_unlisted(change, unlisted);
 	return true;
 }

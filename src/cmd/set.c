@@ -2,13 +2,6 @@
 #include "cli/change.h"
 #include "cmd/commands.h"
 
-struct request {
-	struct entry_name entry;
-	char **words, **unset; /* "field=value", or the two apart; and fields */
-	const char *objective;
-	gboolean force, yaml;
-};
-
 /* Its name takes one operand or two. Returns those that follow, or NULL. */
 static char **parse_entry(char **operands, struct entry_name *entry)
 {
@@ -20,44 +13,22 @@ static char **parse_entry(char **operands, struct entry_name *entry)
 	return taken && (*entry->id || entry->kind->list_key) ? operands + taken : NULL;
 }
 
-static bool set_fields(struct assignment *assignment, const struct request *request, GError **err)
+static bool draw_up(struct change *change, void *request, GError **err)
 {
-	for (char **word = request->words; *word; word++) {
-		g_autofree char *field = g_strndup(*word, strcspn(*word, "="));
-		const char *typed = strchr(*word, '=') ? strchr(*word, '=') + 1 : *++word;
-		if (!typed)
-			return error_refuse(err, "'%s' is given no value", field);
-		if (!assignment_set(assignment, field, typed, err))
-			return false;
-	}
-	for (char **field = request->unset; field && *field; field++)
-		if (!assignment_set(assignment, *field, NULL, err))
-			return false;
-	return true;
-}
+	cJSON *entry = set_fields(change->transaction, request, change->said, err);
 
-static bool draw_up(struct change *change, void *data, GError **err)
-{
-	const struct request *request = data;
-	g_auto(Assignment) assignment = { .transaction = change->transaction,
-					  .force = request->force,
-					  .as_yaml = request->yaml,
-					  .said = change->said };
-
-	return assignment_begin(&assignment, &request->entry, request->objective, err) &&
-	       set_fields(&assignment, request, err) &&
-	       cJSON_AddItemToObject(change->result, "entry", assignment_finish(&assignment, err));
+	return cJSON_AddItemToObject(change->result, "entry", entry);
 }
 
 int cmd_set(char **argv)
 {
 	g_auto(GStrv) unset = NULL;
 	g_autofree char *objective = NULL;
-	struct request request = { 0 };
+	struct set_request request = { 0 };
 	struct change change = { 0 };
 	const GOptionEntry options[] = {
 		OPTION_LIST(0, "unset", &unset, "field", "remove a field"),
-		OPTION_FLAG(0, "yaml", &request.yaml, "read the values as YAML, not as text"),
+		OPTION_FLAG(0, "yaml", &request.as_yaml, "read the values as YAML, not as text"),
 		OPTION_FLAG('f', "force", &request.force, "add a field that is not a usual one"),
 		OPTION_TEXT(0, "objective", &objective, "name", "whose experiment is meant"),
 		OPTION_JSON(&change.json),

@@ -1,9 +1,8 @@
 #include "cli/show-page.h"
 #include "cmd/commands.h"
 #include "history/mention-search.h"
-#include "history/recall-mentions.h"
 #include "memory/entry-name.h"
-#include "merge/merge.h"
+#include "renumber/map.h"
 
 struct request {
 	struct entry_name name;
@@ -71,29 +70,29 @@ static bool choose(const struct request *request, const GPtrArray *histories,
 	return error_hint(err, "name one with --objective");
 }
 
-static bool recall(struct recaller *recaller, const struct request *request, GPtrArray *histories,
+static bool recall(struct project *project, const struct request *request, GPtrArray *histories,
 		   GError **err)
 {
-	const struct kind *kind = request->name.kind;
+	const struct entry_name *name = &request->name;
 
-	if (kind && kind->compacts && !request->all)
-		recaller->sought = request->name.number;
+	if (*name->id) {
+		struct history *history = history_of_entity(project, name->id, err);
+		if (history)
+			g_ptr_array_add(histories, history);
+		return history;
+	}
 	/* Each plan counts its tasks from 1, so only the present one can be meant. */
-	if (!*request->name.id)
-		return recaller_load(recaller, kind, request->objective,
-				     kind->compacts ? HISTORY_ALL : HISTORY_PRESENT, histories,
-				     err);
-	struct history *history =
-		history_of_entity(recaller->files, recaller->layout, request->name.id, err);
-	if (history)
-		g_ptr_array_add(histories, history);
-	return history;
+	long depth = !name->kind->compacts ? HISTORY_PRESENT
+		     : request->all        ? HISTORY_ALL
+					   : name->number;
+	return histories_load(project, name->kind, request->objective, depth, histories, err);
 }
 
 static int show(const struct request *request)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(Recaller) recaller = recaller_open(&err);
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
 	g_autoptr(GPtrArray) histories = histories_new();
 	g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
 	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
@@ -102,14 +101,12 @@ static int show(const struct request *request)
 				   .moves = moves,
 				   .earlier = request->all };
 
-	if (!recaller || !recall(recaller, request, histories, &err))
+	if (!project || !recall(project, request, histories, &err))
 		return cli_fail(err);
 	histories_warn_if_cut(histories);
 	if (!choose(request, histories, &showing, &err) ||
-	    (request->all &&
-	     !history_deepen(recaller->repo, showing.history, showing.entry, &err)) ||
-	    !recall_mentions(recaller->files, recaller->layout, showing.history, showing.entry,
-			     moves, &err))
+	    (request->all && !history_deepen(repo, showing.history, showing.entry, &err)) ||
+	    !history_renumber_text(project, showing.history, showing.entry, moves, &err))
 		return cli_fail(err);
 
 	struct past_entry *entry = showing.entry;
@@ -122,8 +119,7 @@ static int show(const struct request *request)
 				       unnumbered ? g_array_index(entry->former_numbers, long, 0)
 						  : entry->number,
 				       entry->id, has_moved ? commits : NULL };
-	g_autoptr(Project) worktree = project_of(recaller->files, &err);
-	g_autoptr(GPtrArray) mentions = worktree ? mentions_find(worktree, &query, &err) : NULL;
+	g_autoptr(GPtrArray) mentions = mentions_find(project, &query, &err);
 	if (!(showing.mentions = mentions))
 		return cli_fail(err);
 	if (request->json) {
@@ -132,7 +128,7 @@ static int show(const struct request *request)
 	} else {
 		g_autoptr(Page) page = page_new_unbounded();
 		showing_render(&showing, page);
-		cli_print_page(page, recaller->repo);
+		cli_print_page(page, repo);
 	}
 	return 0;
 }

@@ -5,7 +5,6 @@
 #include "base/day.h"
 #include "base/terminal.h"
 #include "cli/change.h"
-#include "cli/recall.h"
 #include "cmd/commands.h"
 #include "edit/todo.h"
 #include "memory/item-edit.h"
@@ -141,7 +140,8 @@ static int move(char **argv)
 
 static struct log *read_todo(GError **err)
 {
-	g_autoptr(Recaller) project = recaller_open(err);
+	g_autoptr(Repo) repo = repo_open(err);
+	g_autoptr(Project) project = repo ? project_of_worktree(repo, err) : NULL;
 	const char *path = project ? layout_path(project->layout, KIND_TODO, err) : NULL;
 
 	return path ? transaction_parse(project->files, &kinds[KIND_TODO], path, err) : NULL;

@@ -2,7 +2,6 @@
 
 #include "base/day.h"
 #include "git/trunk.h"
-#include "memory/compact.h"
 #include "memory/form.h"
 #include "memory/v1/read.h"
 #include "renumber/rank.h"
@@ -15,9 +14,8 @@ cJSON *record_complete(const struct kind *kind, const cJSON *fields)
 
 	cJSON_DeleteItemFromObjectCaseSensitive(entry, "number");
 	if (key && (!date || cJSON_IsNull(date))) {
-		bool timed = kind->id == KIND_PROGRESS || kind->id == KIND_EXPERIMENTS;
-		g_autofree char *now =
-			timed ? day_and_minute() : g_strdup(day_format(day_today()).text);
+		g_autofree char *now = kind->date_has_time ? day_and_minute()
+							   : g_strdup(day_format(day_today()).text);
 		form_put(entry, ARGS(key), cJSON_CreateString(now), NULL);
 	}
 	form_tidy(entry, kind->schema->entry);
@@ -39,10 +37,12 @@ static bool may_begin(struct transaction *transaction, const char *path, GError 
 	return sources;
 }
 
-static long insert(struct transaction *transaction, const struct kind *kind, const char *path,
-		   const cJSON *fields, GError **err)
+long record_add(struct transaction *transaction, const struct kind *kind, const char *path,
+		const cJSON *fields, GError **err)
 {
-	g_autoptr(Log) log = transaction_read(transaction, kind, path, err);
+	trunk_prepare(transaction->repo);
+	g_autoptr(Log) log = path ? transaction_read(transaction, kind, path, err)
+				  : transaction_read_kind(transaction, kind->id, &path, err);
 
 	if (!log || (!log->text.len && !may_begin(transaction, path, err)))
 		return NO_NUMBER;
@@ -55,19 +55,10 @@ static long insert(struct transaction *transaction, const struct kind *kind, con
 	form_tidy(entry, kind->schema->entry);
 	yml_edit_insert(edit, log->yml->root, kind->list_key,
 			kind->newest_first ? 0 : log->full_count, entry, slice_of(""));
-	return transaction_apply(transaction, path, edit, err) ? number : NO_NUMBER;
-}
-
-long record_add(struct transaction *transaction, const struct kind *kind, const char *path,
-		const cJSON *fields, GError **err)
-{
-	objects_prepare(transaction->repo);
-	trunk_prepare(transaction->repo);
-	if (!path && !(path = layout_path(transaction->layout, kind->id, err)))
-		return NO_NUMBER;
-	long number = insert(transaction, kind, path, fields, err);
-	return number != NO_NUMBER && transaction_compact(transaction, kind, path, err) ? number
-											: NO_NUMBER;
+	return transaction_apply(transaction, path, edit, err) &&
+			       transaction_compact(transaction, kind, path, err)
+		       ? number
+		       : NO_NUMBER;
 }
 
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,

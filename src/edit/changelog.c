@@ -76,9 +76,3 @@ bool changelog_add(struct transaction *transaction, const char *path, const char
 	}
 	return done || error_refuse(err, "'%s' ends inside a code block or a comment", path);
 }
-
-struct log *changelog_read(struct transaction *transaction, const char **path, GError **err)
-{
-	*path = layout_path(transaction->layout, KIND_CHANGELOG, err);
-	return *path ? transaction_read(transaction, &kinds[KIND_CHANGELOG], *path, err) : NULL;
-}

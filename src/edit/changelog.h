@@ -9,6 +9,3 @@ const char *changelog_group_for(const char *type);
 /* Adds the line, and the headings that it needs, unless Unreleased has it already. */
 bool changelog_add(struct transaction *transaction, const char *path, const char *group,
 		   const char *text, GError **err);
-
-/* As the draft has it, wherever the project keeps it. */
-struct log *changelog_read(struct transaction *transaction, const char **path, GError **err);

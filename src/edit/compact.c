@@ -1,20 +1,14 @@
 #include "edit/compact.h"
 
 #include "history/trunk-text.h"
-#include "memory/entity.h"
-
-static bool is_frozen(struct transaction *transaction, const struct kind *kind)
-{
-	return entity_replaces(kind) && entity_mode(transaction->files);
-}
 
 static bool add_kind(struct transaction *transaction, enum kind_id id, GPtrArray *paths,
 		     GError **err)
 {
-	GPtrArray *found =
-		!kinds[id].path || layout_path(transaction->layout, id, err)
-			? layout_list_kind(transaction->layout, id, transaction->files, err)
-			: NULL;
+	GPtrArray *found = !kinds[id].path || layout_path(transaction->project->layout, id, err)
+				   ? layout_list_kind(transaction->project->layout, id,
+						      transaction->files, err)
+				   : NULL;
 
 	if (found)
 		g_ptr_array_extend_and_steal(paths, found);
@@ -26,7 +20,7 @@ static bool add_named(struct transaction *transaction, const char *name, GPtrArr
 		      GError **err)
 {
 	g_autofree char *path = repo_relative_path(transaction->repo, name, err);
-	const struct kind *at_path = path ? layout_classify(transaction->layout, path) : NULL;
+	const struct kind *at_path = path ? project_kind(transaction->project, path) : NULL;
 	const struct kind *kind = at_path ? at_path : kind_named(name);
 
 	if (!path)
@@ -35,7 +29,7 @@ static bool add_named(struct transaction *transaction, const char *name, GPtrArr
 		error_refuse(err, "'%s' is not a log that compacts", name);
 		return error_hint(err, "name decisions, progress, health, experiments or todo");
 	}
-	if (is_frozen(transaction, kind))
+	if (project_freezes(transaction->project, kind))
 		return error_refuse(err, "'%s' is frozen: this project keeps entities", name);
 	if (!at_path)
 		return add_kind(transaction, kind->id, paths, err);
@@ -48,7 +42,7 @@ GPtrArray *compaction_select(struct transaction *transaction, char **names, GErr
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
 	for (enum kind_id id = 0; !*names && id < KIND_COUNT; id++)
-		if (kinds[id].compacts && !is_frozen(transaction, &kinds[id]) &&
+		if (kinds[id].compacts && !project_freezes(transaction->project, &kinds[id]) &&
 		    !add_kind(transaction, id, paths, err))
 			return NULL;
 	for (; *names; names++)
@@ -69,20 +63,17 @@ static void describe(cJSON *file, const char *key, const struct entry *entry)
 
 bool compaction_run(struct transaction *transaction, const char *path, cJSON *reports, GError **err)
 {
-	const struct kind *kind = layout_classify(transaction->layout, path);
+	const struct kind *kind = project_kind(transaction->project, path);
 	g_autoptr(Log) log = transaction_read(transaction, kind, path, err);
-	g_autoptr(TrunkText) trunk_text = trunk_text_new(transaction->repo, kind, path);
 	struct compaction how = { 0 };
-
-	if (!log || !limits_load(transaction->repo, kind, &how.limits, err))
-		return false;
-	if (!compact_is_due(log, &how))
-		return true;
-	g_autofree enum fate *ideal = compact_plan(log, &how);
 	g_autofree enum fate *fates =
-		compact_plan(log, &(struct compaction){ how.limits, trunk_text_holds, trunk_text });
-	if (!trunk_text_was_read(trunk_text, err) ||
-	    !transaction_put(transaction, path, compact_apply(log, fates, err)))
+		log ? compact_plan_held(transaction->repo, log, path, NULL, &how.limits, err)
+		    : NULL;
+
+	if (!fates || !compact_is_due(log, &how))
+		return fates;
+	g_autofree enum fate *ideal = compact_plan(log, &how);
+	if (!transaction_put(transaction, path, compact_apply(log, fates, err)))
 		return error_in_file(err, path);
 
 	cJSON *file = cJSON_CreateObject();

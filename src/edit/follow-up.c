@@ -88,7 +88,7 @@ bool follow_up_cycle(struct transaction *transaction, const cJSON *cycle, const 
 	*group = NULL;
 	if ((!wanted && !line) || !slice_trim(slice_of(words)).len)
 		return true;
-	const char *path = layout_path(transaction->layout, KIND_CHANGELOG, err);
+	const char *path = layout_path(transaction->project->layout, KIND_CHANGELOG, err);
 	if (!path || !snapshot_read(transaction->files, path, &text, err))
 		return false;
 	if (!text && !line)
@@ -135,9 +135,8 @@ bool follow_up_audit(struct transaction *transaction, const cJSON *audit, cJSON 
 		     GError **err)
 {
 	g_autoptr(GPtrArray) findings = findings_of(audit);
-	const char *path = layout_path(transaction->layout, KIND_TODO, err);
-	g_autoptr(Log) todo =
-		path ? transaction_read(transaction, &kinds[KIND_TODO], path, err) : NULL;
+	const char *path;
+	g_autoptr(Log) todo = transaction_read_kind(transaction, KIND_TODO, &path, err);
 
 	if (!todo)
 		return false;

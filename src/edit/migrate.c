@@ -114,7 +114,7 @@ static const char *successor_for(const struct transaction *transaction, const GP
 		return NULL;
 	const char *successor = source ? source->successor
 				: g_str_has_suffix(path, ".md")
-					? transaction->layout->paths[kind->id]
+					? transaction->project->layout->paths[kind->id]
 					: NULL;
 	return g_strcmp0(successor, path) ? successor : NULL;
 }
@@ -142,9 +142,10 @@ static bool point_mapping(struct transaction *transaction, const GPtrArray *sour
 /* One line for each kind of fault in a file, or a long log would bury the rest. */
 static bool review_faults(struct transaction *transaction, cJSON *review, GError **err)
 {
-	g_autoptr(Check) check = check_new(
-		transaction->files, NULL,
-		RULES_QUICK | RULE_BIT(RULE_VISION_STRUCTURE) | RULE_BIT(RULE_DOCS_STRUCTURE), err);
+	g_autoptr(Check) check = check_new(transaction->files,
+					   RULES_QUICK | RULE_BIT(RULE_VISION_STRUCTURE) |
+						   RULE_BIT(RULE_DOCS_STRUCTURE),
+					   no_checkers, err);
 	g_autoptr(GPtrArray) findings =
 		check ? check_run(check, snapshot_edited(transaction->files), err) : NULL;
 	g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);

@@ -1,14 +1,14 @@
 /* The guess at which commits since the last release have no line in the changelog. */
 #include "base/pattern.h"
-#include "edit/changelog.h"
 #include "edit/release.h"
+#include "git/lookup.h"
 
 /* Words are compared by this many bytes, so that "parses" meets "parser". */
 #define STEM_LENGTH 4
 
 /* The newest version's tag, or else the commit that brought its heading; empty if neither. */
-static bool find_last_release(struct repo *repo, const struct md_block *heading,
-			      const char *pathspec, struct object_id *commit, GError **err)
+static bool find_last_release(struct repo *repo, const struct md_block *heading, const char *path,
+			      struct object_id *commit, GError **err)
 {
 	struct slice version = changelog_number(heading);
 
@@ -21,13 +21,9 @@ static bool find_last_release(struct repo *repo, const struct md_block *heading,
 	if (*commit->hex)
 		return true;
 	g_autofree char *escaped = g_regex_escape_string(version.ptr, (int)version.len);
-	g_autofree char *pickaxe = g_strdup_printf(
-		"-G^(#+ +)?([[:alpha:]][^ ]* )?[[]?[vV]?%s([] ]|[[:space:]]*$)", escaped);
-	g_autofree char *ids =
-		git_read_line(repo,
-			      ARGS("log", "--no-show-signature", "--format=%H", "--reverse",
-				   "--no-follow", pickaxe, "HEAD", "--", pathspec),
-			      err);
+	g_autofree char *expression = g_strdup_printf(
+		"^(#+ +)?([[:alpha:]][^ ]* )?[[]?[vV]?%s([] ]|[[:space:]]*$)", escaped);
+	g_autofree char *ids = lookup_line_changes(repo, "HEAD", path, expression, err);
 	if (ids)
 		*commit = object_id_of((struct slice){ ids, strcspn(ids, "\n") });
 	return ids;
@@ -51,8 +47,7 @@ static GHashTable *stems_of(struct slice text)
 
 /* What stands under Unreleased. */
 typedef struct listing {
-	GHashTable
-		*ids; /* the first seven digits of commits that added a line, or that one names */
+	GHashTable *ids;   /* seven digits of each commit that added a line, or that one names */
 	GHashTable *lines; /* stem -> a GPtrArray of the lines that have it, each as its stems */
 } Listing;
 
@@ -146,50 +141,30 @@ static void keep_unlisted(const struct log *log, struct slice commits, struct sl
 	}
 }
 
-/* Both walks take as long as the range is, so they run side by side. */
-static bool search_range(struct repo *repo, const struct log *log, const char *range,
-			 const char *pathspec, GPtrArray *unlisted, GError **err)
-{
-	g_autoptr(Process) pickaxe =
-		git_start(repo,
-			  ARGS("log", "--no-show-signature", "--no-follow", "--full-history",
-			       "--no-merges", "--format=%H", "-G^ *[-*+] ", range, "--", pathspec),
-			  NULL, err);
-	g_autoptr(GBytes) commits = pickaxe ? git_read(repo,
-						       ARGS("rev-list", "--no-merges", "--reverse",
-							    "--no-commit-header", "--abbrev=7",
-							    "--format=%h %s", range, "--"),
-						       err)
-					    : NULL;
-	g_autoptr(GBytes) authors =
-		commits ? git_finish(g_steal_pointer(&pickaxe), slice_of(NULL), err) : NULL;
-
-	if (authors)
-		keep_unlisted(log, slice_of_bytes(commits), slice_of_bytes(authors), unlisted);
-	return authors;
-}
-
 GPtrArray *release_find_unlisted(struct transaction *transaction, GError **err)
 {
 	g_autoptr(GPtrArray) unlisted = g_ptr_array_new_with_free_func(g_free);
 	struct object_id head, last = { "" };
 	const char *path;
-	g_autoptr(Log) log = changelog_read(transaction, &path, err);
+	g_autoptr(Log) log = transaction_read_kind(transaction, KIND_CHANGELOG, &path, err);
 
 	if (!log || !object_resolve(transaction->repo, "HEAD", &head, err))
 		return NULL;
 	if (!*head.hex)
 		return g_steal_pointer(&unlisted);
 	const struct md_block *newest = changelog_heading(log->md, true);
-	g_autofree char *pathspec = g_strconcat(":(top,literal)", path, NULL);
-	if (newest && !find_last_release(transaction->repo, newest, pathspec, &last, err))
+	if (newest && !find_last_release(transaction->repo, newest, path, &last, err))
 		return NULL;
 	/* A version that no commit holds yet was made of everything so far. */
 	if (newest && !*last.hex)
 		return g_steal_pointer(&unlisted);
 
 	g_autofree char *range = g_strconcat(last.hex, newest ? ".." : "", "HEAD", NULL);
-	return search_range(transaction->repo, log, range, pathspec, unlisted, err)
-		       ? g_steal_pointer(&unlisted)
-		       : NULL;
+	g_autofree char *authors =
+		lookup_line_changes(transaction->repo, range, path, "^ *[-*+] ", err);
+	g_autofree char *commits = authors ? lookup_subjects(transaction->repo, range, err) : NULL;
+	if (!commits)
+		return NULL;
+	keep_unlisted(log, slice_of(commits), slice_of(authors), unlisted);
+	return g_steal_pointer(&unlisted);
 }

@@ -1,7 +1,7 @@
 #include "edit/release.h"
 
 #include "base/pattern.h"
-#include "edit/changelog.h"
+#include "format/splice.h"
 
 enum { NAME = 1, OPENING, PREFIX, CLOSING, BEFORE_DATE, DATE_SEPARATOR, AFTER_DATE };
 
@@ -98,7 +98,7 @@ size_t release_promote(struct transaction *transaction, const char *version, con
 		       GError **err)
 {
 	const char *path;
-	g_autoptr(Log) log = changelog_read(transaction, &path, err);
+	g_autoptr(Log) log = transaction_read_kind(transaction, KIND_CHANGELOG, &path, err);
 	size_t count = 0;
 
 	if (!log || !is_new(log->md, version, err))

@@ -1,13 +1,24 @@
 #include "edit/set.h"
 
 #include "base/day.h"
+#include "edit/field.h"
 #include "git/config.h"
+#include "memory/entity.h"
 #include "memory/form.h"
+#include "memory/stored-log.h"
 
 #define STATE "satisfaction.state"
 #define CONFIRMED "user_confirmed_satisfied"
 
-/* Sets `*artifact` if that is NULL. */
+struct setter {
+	struct transaction *transaction;
+	struct address address;
+	const char *name; /* of the entry */
+	bool force, as_yaml;
+	GString *said;
+};
+
+/* Sets `*kind` if that is NULL. */
 static char *find_entity(struct transaction *transaction, const struct kind **kind, const char *id,
 			 GError **err)
 {
@@ -29,8 +40,8 @@ static char *find_entity(struct transaction *transaction, const struct kind **ki
 
 static char *find_experiments(struct transaction *transaction, const char *objective, GError **err)
 {
-	g_autoptr(GPtrArray) paths =
-		layout_list_kind(transaction->layout, KIND_EXPERIMENTS, transaction->files, err);
+	g_autoptr(GPtrArray) paths = layout_list_kind(transaction->project->layout,
+						      KIND_EXPERIMENTS, transaction->files, err);
 	const char *found = NULL;
 	unsigned count = 0;
 
@@ -53,29 +64,14 @@ static char *find_experiments(struct transaction *transaction, const char *objec
 static char *find_log(struct transaction *transaction, const struct kind *kind,
 		      const char *objective, GError **err)
 {
-	if (entity_replaces(kind) && entity_mode(transaction->files)) {
+	if (project_freezes(transaction->project, kind)) {
 		error_refuse(err, "this project's entries have ids, not numbers");
 		error_hint(err, "'git agentera log' and 'git agentera plan show' give them");
 		return NULL;
 	}
-	if (kind->id == KIND_EXPERIMENTS)
+	if (kind->reach == REACH_FOLDER)
 		return find_experiments(transaction, objective, err);
-	return g_strdup(layout_path(transaction->layout, kind->id, err));
-}
-
-bool assignment_begin(struct assignment *assignment, const struct entry_name *entry,
-		      const char *objective, GError **err)
-{
-	const struct kind *kind = entry->kind;
-
-	assignment->path = *entry->id ? find_entity(assignment->transaction, &kind, entry->id, err)
-				      : find_log(assignment->transaction, kind, objective, err);
-	if (!assignment->path)
-		return false;
-	assignment->address = (struct address){ kind, assignment->path, entry->number };
-	assignment->name = *entry->id ? g_strjoin(" ", kind->label, entry->id, NULL)
-				      : kind_cite(kind, entry->number);
-	return true;
+	return g_strdup(layout_path(transaction->project->layout, kind->id, err));
 }
 
 static const cJSON *value_at(const cJSON *value, const char *const *keys)
@@ -94,12 +90,11 @@ static char *describe(const cJSON *value)
 	return log_summarise(slice_of_string(text));
 }
 
-static bool set_field(struct assignment *assignment, const char *path, const char *typed,
-		      GError **err)
+static bool set_field(struct setter *setter, const char *path, const char *typed, GError **err)
 {
 	g_auto(GStrv) split = g_strsplit(path, ".", -1);
 	const char *const *keys = (const char *const *)split;
-	g_autoptr(cJSON) entry = amend_read(assignment->transaction, assignment->address, err);
+	g_autoptr(cJSON) entry = amend_read(setter->transaction, setter->address, err);
 
 	if (!entry)
 		return false;
@@ -108,67 +103,78 @@ static bool set_field(struct assignment *assignment, const char *path, const cha
 	if (!strcmp(*keys, "number"))
 		return error_refuse(err, "an entry's number cannot be set");
 
-	const struct field *field = form_field(assignment->address.kind->schema->entry, keys);
+	const struct field *field = form_field(setter->address.kind->schema->entry, keys);
 	const cJSON *old = value_at(entry, keys);
 	bool is_grade = keys[1] && !strcmp(*keys, "grades");
-	if (!field && !old && !is_grade && !assignment->force) {
-		error_refuse(err, "%s has no field '%s'", assignment->name, path);
+	if (!field && !old && !is_grade && !setter->force) {
+		error_refuse(err, "%s has no field '%s'", setter->name, path);
 		return typed && error_hint(err, "to add a field of your own, use --force");
 	}
-	cJSON *value = !typed                ? NULL
-		       : assignment->as_yaml ? form_parse_value(slice_of(typed), err)
-					     : form_value(field, typed);
+	cJSON *value = !typed            ? NULL
+		       : setter->as_yaml ? form_parse_value(slice_of(typed), err)
+					 : form_value(field, typed);
 	if (typed && !value)
 		return error_in_file(err, path);
 
 	g_autofree char *before = describe(old), *after = describe(value);
-	g_string_append_printf(assignment->said, "%s: %s: %s → %s\n", assignment->name, path,
-			       before, after);
-	return amend_field(assignment->transaction, assignment->address, keys, value, err);
-}
-
-bool assignment_set(struct assignment *assignment, const char *field, const char *typed,
-		    GError **err)
-{
-	/* "satisfaction=open" is short for the state, unless the value is a whole mapping. */
-	if (typed && !strcmp(field, "satisfaction") && !strchr(typed, ':'))
-		field = STATE;
-	if (!strcmp(field, STATE) && schema_word_among(typed, ARGS("confirmed", CONFIRMED))) {
-		typed = CONFIRMED;
-		assignment->confirms = true;
-	}
-	return set_field(assignment, field, typed, err);
+	g_string_append_printf(setter->said, "%s: %s: %s → %s\n", setter->name, path, before,
+			       after);
+	return amend_field(setter->transaction, setter->address, keys, value, err);
 }
 
 /* Whoever sets the state is the one who confirms, unless the entry says otherwise. */
-static bool sign_confirmation(struct assignment *assignment, GError **err)
+static bool sign_confirmation(struct setter *setter, GError **err)
 {
-	g_autoptr(cJSON) entry = amend_read(assignment->transaction, assignment->address, err);
+	g_autoptr(cJSON) entry = amend_read(setter->transaction, setter->address, err);
 	const cJSON *confirmation = value_at(entry, ARGS("satisfaction", "user_confirmation"));
-	const char *name = config_get(assignment->transaction->repo, "user.name");
+	const char *name = config_get(setter->transaction->repo, "user.name");
 
 	if (!entry)
 		return false;
 	/* A name is text, whatever it would mean as YAML. */
-	assignment->as_yaml = false;
+	setter->as_yaml = false;
 	if (!json_member(confirmation, "confirmed_by") &&
-	    !set_field(assignment, "satisfaction.user_confirmation.confirmed_by",
-		       name ? name : "user", err))
+	    !set_field(setter, "satisfaction.user_confirmation.confirmed_by", name ? name : "user",
+		       err))
 		return false;
 	return json_member(confirmation, "confirmed_at") ||
-	       set_field(assignment, "satisfaction.user_confirmation.confirmed_at",
+	       set_field(setter, "satisfaction.user_confirmation.confirmed_at",
 			 day_format(day_today()).text, err);
 }
 
-cJSON *assignment_finish(struct assignment *assignment, GError **err)
+cJSON *set_fields(struct transaction *transaction, const struct set_request *request, GString *said,
+		  GError **err)
 {
-	if (assignment->confirms && !sign_confirmation(assignment, err))
-		return NULL;
-	return amend_read(assignment->transaction, assignment->address, err);
-}
+	const struct entry_name *entry = &request->entry;
+	const struct kind *kind = entry->kind;
+	g_autofree char *path = *entry->id ? find_entity(transaction, &kind, entry->id, err)
+					   : find_log(transaction, kind, request->objective, err);
+	g_autofree char *name = path ? stored_log_cite_as(kind, entry->number, entry->id) : NULL;
+	struct setter setter = {
+		transaction, { kind, path, entry->number }, name, request->force, request->as_yaml,
+		said
+	};
+	bool ok = path, confirms = false;
 
-void assignment_clear(struct assignment *assignment)
-{
-	g_free(assignment->path);
-	g_free(assignment->name);
+	for (char **word = request->words; ok && *word; word++) {
+		g_autofree char *given = g_strndup(*word, strcspn(*word, "="));
+		const char *typed = strchr(*word, '=') ? strchr(*word, '=') + 1 : *++word;
+		/* "satisfaction=open" is short for the state, unless the value is a whole mapping.
+		 */
+		const char *field = typed && !strcmp(given, "satisfaction") && !strchr(typed, ':')
+					    ? STATE
+					    : given;
+		if (!strcmp(field, STATE) &&
+		    schema_word_among(typed, ARGS("confirmed", CONFIRMED))) {
+			typed = CONFIRMED;
+			confirms = true;
+		}
+		ok = typed ? set_field(&setter, field, typed, err)
+			   : error_refuse(err, "'%s' is given no value", field);
+	}
+	for (char **field = request->unset; ok && field && *field; field++)
+		ok = set_field(&setter, *field, NULL, err);
+	return ok && (!confirms || sign_confirmation(&setter, err))
+		       ? amend_read(transaction, setter.address, err)
+		       : NULL;
 }

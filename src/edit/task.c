@@ -1,8 +1,8 @@
 #include "edit/task.h"
 
 #include "base/day.h"
-#include "edit/add.h"
 #include "edit/field.h"
+#include "edit/free-path.h"
 #include "memory/v1/fields.h"
 
 #define PLAN (&kinds[KIND_PLAN])
@@ -12,7 +12,7 @@ struct plan *task_load_plan(struct transaction *transaction, GError **err)
 {
 	struct plan *plan;
 
-	if (plan_load(transaction->files, transaction->layout, &plan, err) && !plan)
+	if (plan_load(transaction->project, &plan, err) && !plan)
 		error_refuse(err, "there is no current plan");
 	return plan;
 }
@@ -117,22 +117,15 @@ char *task_archive_plan(struct transaction *transaction, const struct plan *plan
 
 	struct day_text today = day_format(day_today());
 	g_autofree char *slug = slug_of(plan->title);
-	g_autoptr(GString) path = g_string_new(NULL);
-	GBytes *text, *taken;
-	unsigned count = 0;
+	g_autofree char *name =
+		g_strconcat("plan-", today.text, *slug ? "-" : "", slug, ".yaml", NULL);
+	g_autofree char *path =
+		place_free_path(transaction->files, MEMORY_FOLDER "/archive", name, err);
+	GBytes *text;
 
-	do {
-		g_string_printf(path, MEMORY_FOLDER "/archive/plan-%s%s%s", today.text,
-				*slug ? "-" : "", slug);
-		if (++count > 1)
-			g_string_append_printf(path, "-%u", count);
-		g_string_append(path, ".yaml");
-		if (!snapshot_read(transaction->files, path->str, &taken, err))
-			return NULL;
-	} while (taken);
-	if (!snapshot_read(transaction->files, plan->path, &text, err))
+	if (!path || !snapshot_read(transaction->files, plan->path, &text, err))
 		return NULL;
-	snapshot_put(transaction->files, path->str, text);
+	snapshot_put(transaction->files, path, text);
 	snapshot_put(transaction->files, plan->path, NULL);
-	return g_strdup(path->str);
+	return g_steal_pointer(&path);
 }

@@ -136,15 +136,15 @@ static bool takes_numbers(const struct log *log)
 cJSON *todo_add(struct transaction *transaction, enum todo_section severity, const char *type,
 		const char *text, GError **err)
 {
-	const char *path = layout_path(transaction->layout, KIND_TODO, err);
-	g_autoptr(Log) log = path ? transaction_read(transaction, TODO, path, err) : NULL;
+	const char *path;
+	g_autoptr(Log) log = transaction_read_kind(transaction, KIND_TODO, &path, err);
 	g_autofree char *words = item_words(text);
 	g_autofree char *body = type ? g_strdup_printf("[%s] %s", type, words) : g_strdup(words);
 	g_autofree char *named = NULL;
 
 	if (!log || (!*words && !error_refuse(err, "an item needs some text")))
 		return NULL;
-	if (entity_mode(transaction->files)) {
+	if (project_has_entities(transaction->project)) {
 		g_autofree char *id = create_entity(transaction, severity, body, err);
 		if (!id)
 			return NULL;
@@ -218,17 +218,12 @@ static bool is_bare(const struct entry *item)
 	return item->log->is_plain && !item_parse(item->block).mark;
 }
 
-static bool is_struck(struct item item)
-{
-	return item.note.ptr > item.core.ptr + item.core.len;
-}
-
 /* As the newest resolved item is; and if there is none, as the convention has it. */
 static bool strikes_out(const struct log *log)
 {
 	for (const struct entry *item = log->entries; item < log_end(log); item++)
 		if (todo_state(item) == TODO_RESOLVED)
-			return is_struck(item_parse(item->block));
+			return item_parse(item->block).is_struck;
 	return !log->is_plain;
 }
 
@@ -275,10 +270,10 @@ static bool mirror_in_entity(struct transaction *transaction, const struct entry
 	};
 	GBytes *text = NULL;
 
-	if (path && entity_mode(transaction->files) &&
+	if (path && project_has_entities(transaction->project) &&
 	    !snapshot_read(transaction->files, path, &text, err))
 		return false;
-	g_autoptr(Entity) entity = text ? entity_parse(path, text, err) : NULL;
+	g_autoptr(Entity) entity = text ? entity_parse(transaction->repo, path, text, err) : NULL;
 	if (!entity)
 		return !text;
 	g_autoptr(YmlEdit) edit = yml_edit_new(entity->doc);
@@ -305,8 +300,8 @@ static char *content_for(const struct entry *item, enum todo_section to, const c
 cJSON *todo_move(struct transaction *transaction, const char *which, enum todo_section to,
 		 const char *note, GError **err)
 {
-	const char *path = layout_path(transaction->layout, KIND_TODO, err);
-	g_autoptr(Log) log = path ? transaction_read(transaction, TODO, path, err) : NULL;
+	const char *path;
+	g_autoptr(Log) log = transaction_read_kind(transaction, KIND_TODO, &path, err);
 	const struct entry *item = log ? find_item(log, which, err) : NULL;
 
 	if (!item)
@@ -321,7 +316,7 @@ cJSON *todo_move(struct transaction *transaction, const char *which, enum todo_s
 	transaction_put(transaction, path, item_remove(log->md, item->block));
 	g_autoptr(cJSON) moved = put_item(transaction, path, to, content, log->is_plain, err);
 	if (!moved || !mirror_in_entity(transaction, item, to, err) ||
-	    (to == TODO_RESOLVED && !entity_mode(transaction->files) &&
+	    (to == TODO_RESOLVED && !project_has_entities(transaction->project) &&
 	     !transaction_compact(transaction, TODO, path, err)))
 		return NULL;
 	return g_steal_pointer(&moved);

@@ -18,14 +18,14 @@ struct transaction *transaction_begin(struct repo *repo, GError **err)
 					     .compacted = g_ptr_array_new_with_free_func(g_free),
 					     .warnings = g_ptr_array_new_with_free_func(g_free) };
 	if (!(transaction->lock = worktree_lock(repo, err)) ||
-	    !(transaction->layout = layout_load(transaction->files, err)))
+	    !(transaction->project = project_of(transaction->files, err)))
 		return NULL;
 	return g_steal_pointer(&transaction);
 }
 
 void transaction_free(struct transaction *transaction)
 {
-	g_clear_pointer(&transaction->layout, layout_free);
+	project_free(transaction->project);
 	snapshot_free(transaction->files);
 	snapshot_free(transaction->before);
 	cJSON_Delete(transaction->rows);
@@ -63,6 +63,13 @@ struct log *transaction_read(struct transaction *transaction, const struct kind 
 			     const char *path, GError **err)
 {
 	return transaction_parse(transaction->files, kind, path, err);
+}
+
+struct log *transaction_read_kind(struct transaction *transaction, enum kind_id id,
+				  const char **path, GError **err)
+{
+	*path = layout_path(transaction->project->layout, id, err);
+	return *path ? transaction_read(transaction, &kinds[id], *path, err) : NULL;
 }
 
 bool transaction_put(struct transaction *transaction, const char *path, GBytes *text)
@@ -141,9 +148,13 @@ static bool refuse_errors(const GPtrArray *findings, GError **err)
 
 bool transaction_save(struct transaction *transaction, GError **err)
 {
-	g_autoptr(GPtrArray) findings = check_edit(transaction->before, transaction->files,
-						   snapshot_edited(transaction->files), err);
+	g_autoptr(Check) check = check_new(transaction->files, RULES_EDIT, no_checkers, err);
 
+	if (!check)
+		return false;
+	check_add_parent(check, "HEAD");
+	check_add_interim(check, transaction->before);
+	g_autoptr(GPtrArray) findings = check_run(check, snapshot_edited(transaction->files), err);
 	if (!findings)
 		return false;
 	if (findings_count(findings, LEVEL_ERROR))

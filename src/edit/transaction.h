@@ -7,18 +7,17 @@
 #include "base/json.h"
 #include "format/yaml/edit.h"
 #include "git/worktree.h"
-#include "memory/layout.h"
-#include "memory/log.h"
+#include "memory/project.h"
 
 typedef struct transaction {
 	struct repo *repo;
 	struct file_lock *lock;
 	struct snapshot *before; /* the work tree as it was */
 	struct snapshot *files;  /* as it will be; change it with snapshot_put() */
-	struct layout *layout;
-	cJSON *rows;          /* from transaction_append(), or NULL */
-	GPtrArray *compacted; /* the paths that transaction_compact() has changed */
-	GPtrArray *warnings;  /* lines for the user, from transaction_save() */
+	struct project *project; /* of `files` */
+	cJSON *rows;             /* from transaction_append(), or NULL */
+	GPtrArray *compacted;    /* the paths that transaction_compact() has changed */
+	GPtrArray *warnings;     /* lines for the user, from transaction_save() */
 } Transaction;
 
 /* Takes the lock, and holds it until transaction_free(). */
@@ -29,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
 /* The file as the draft has it, empty if it is absent. Refuses one that does not parse. */
 struct log *transaction_read(struct transaction *transaction, const struct kind *kind,
 			     const char *path, GError **err);
+/* The same for the project's one file of a kind. It lends `*path`. */
+struct log *transaction_read_kind(struct transaction *transaction, enum kind_id id,
+				  const char **path, GError **err);
 /* The same for a reader, who needs no lock. */
 struct log *transaction_parse(struct snapshot *files, const struct kind *kind, const char *path,
 			      GError **err);

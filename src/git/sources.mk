@@ -17,6 +17,8 @@ libagentera_a_SOURCES += \
 	src/git/grep.h \
 	src/git/locks.c \
 	src/git/locks.h \
+	src/git/lookup.c \
+	src/git/lookup.h \
 	src/git/message.c \
 	src/git/message.h \
 	src/git/object.c \

@@ -10,8 +10,7 @@ const char *const happening_names[] = { "added",    "changed", "renumbered", "ar
 					"restored", "dropped", "removed" };
 
 struct comparison {
-	struct snapshot *files[2];
-	struct layout *layouts[2];
+	struct project *sides[2];
 	GPtrArray *differences, *faults;
 };
 
@@ -189,8 +188,8 @@ static struct stored_log *load(struct comparison *comparison, int side, const st
 			       const char *path)
 {
 	GError *fault = NULL;
-	struct stored_log *stored_log = stored_log_load(
-		comparison->files[side], comparison->layouts[side], kind, path, NULL, &fault);
+	struct stored_log *stored_log =
+		stored_log_load(comparison->sides[side], kind, path, NULL, &fault);
 
 	if (!stored_log)
 		g_ptr_array_add(comparison->faults, fault);
@@ -209,8 +208,8 @@ static void compare_file(struct comparison *comparison, const struct kind *kind,
 	compare_entries(comparison, sides);
 }
 
-/* Those that a journal holds are compared as its entries. */
-static bool is_in_journal(const char *path)
+/* Those that a log holds are compared as its entries. */
+static bool is_in_log(const char *path)
 {
 	enum entity_kind_id kind = entity_kind_at(path);
 
@@ -223,16 +222,17 @@ static bool compare_many(struct comparison *comparison, const struct kind *kind,
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (int side = AFTER; side >= BEFORE; side--) {
-		g_autoptr(GPtrArray) paths = layout_list_kind(comparison->layouts[side], kind->id,
-							      comparison->files[side], err);
+		const struct project *project = comparison->sides[side];
+		g_autoptr(GPtrArray) paths =
+			layout_list_kind(project->layout, kind->id, project->files, err);
 		if (!paths)
 			return false;
 		for_each_ptr(const char, path, paths) {
 			bool same = false;
-			if (!g_hash_table_add(seen, g_strdup(path)) || is_in_journal(path))
+			if (!g_hash_table_add(seen, g_strdup(path)) || is_in_log(path))
 				continue;
-			snapshot_same(comparison->files[BEFORE], comparison->files[AFTER], path,
-				      &same, NULL);
+			snapshot_same(comparison->sides[BEFORE]->files,
+				      comparison->sides[AFTER]->files, path, &same, NULL);
 			if (!same)
 				compare_file(comparison, kind, path);
 		}
@@ -241,36 +241,32 @@ static bool compare_many(struct comparison *comparison, const struct kind *kind,
 }
 
 /* A file that is broken, but the same in both, has no bearing on what differs. */
-static bool is_untouched(struct comparison *comparison, const struct kind *kind)
+static bool is_untouched(struct project *old, struct project *new, const struct kind *kind)
 {
-	const char *path = comparison->layouts[AFTER]->paths[kind->id];
+	const char *path = new->layout->paths[kind->id];
 	GBytes *text;
 	bool same;
 
-	if (entity_replaces(kind) &&
-	    (entity_mode(comparison->files[BEFORE]) || entity_mode(comparison->files[AFTER])))
-		return false;
-	return !strcmp(path, comparison->layouts[BEFORE]->paths[kind->id]) &&
-	       snapshot_read(comparison->files[AFTER], path, &text, NULL) && text &&
-	       snapshot_same(comparison->files[BEFORE], comparison->files[AFTER], path, &same,
-			     NULL) &&
-	       same;
+	return !project_freezes(old, kind) && !project_freezes(new, kind) &&
+	       !strcmp(path, old->layout->paths[kind->id]) &&
+	       snapshot_read(new->files, path, &text, NULL) && text &&
+	       snapshot_same(old->files, new->files, path, &same, NULL) && same;
 }
 
 GPtrArray *diff_snapshots(struct snapshot *before, struct snapshot *after, GPtrArray *faults,
 			  GError **err)
 {
-	g_autoptr(Layout) old = layout_load(before, err);
-	g_autoptr(Layout) new = old ? layout_load(after, err) : NULL;
+	g_autoptr(Project) old = project_of(before, err);
+	g_autoptr(Project) new = old ? project_of(after, err) : NULL;
 	g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(difference_free);
-	struct comparison comparison = { { before, after }, { old, new }, differences, faults };
+	struct comparison comparison = { { old, new }, differences, faults };
 
 	if (!new)
 		return NULL;
 	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		if (!row->path && !compare_many(&comparison, row, err))
 			return NULL;
-		if (row->path && !is_untouched(&comparison, row))
+		if (row->path && !is_untouched(old, new, row))
 			compare_file(&comparison, row, NULL);
 	}
 	return g_steal_pointer(&differences);

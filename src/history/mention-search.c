@@ -2,9 +2,6 @@
 
 #include "git/grep.h"
 #include "history/stale.h"
-#include "memory/entity.h"
-#include "memory/log.h"
-#include "memory/mention.h"
 
 static void mention_line_free(void *data)
 {
@@ -138,7 +135,6 @@ GPtrArray *mentions_find(struct project *worktree, const struct mention_query *q
 		stale ? layout_list(worktree->layout, worktree->files, err) : NULL;
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	GPtrArray *others = paths ? other_files(worktree->repo, query, err) : NULL;
-	bool frozen = entity_mode(worktree->files);
 
 	if (!others)
 		return NULL;
@@ -148,7 +144,7 @@ GPtrArray *mentions_find(struct project *worktree, const struct mention_query *q
 		const struct kind *kind = project_kind(worktree, path);
 		const struct sites *sites = g_hash_table_lookup(stale->meanings, path);
 		GBytes *text;
-		if (kind && (kind->foreign || (frozen && entity_replaces(kind))))
+		if (kind && (kind->foreign || project_freezes(worktree, kind)))
 			continue;
 		if (!g_hash_table_add(seen, path) || !is_in_reach(query, path) ||
 		    !snapshot_read(worktree->files, path, &text, NULL) || !text)

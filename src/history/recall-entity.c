@@ -6,36 +6,36 @@
 #include "memory/entity.h"
 #include "memory/fields.h"
 
-static struct entry_version *entry_version_of_record(const struct entity *entity)
+static struct wording *wording_of_record(const struct entity *entity)
 {
-	struct entry_version entry_version = { .wording = { .fields = yml_to_json(entity->record),
-							    .title = g_strdup(""),
-							    .date = g_strdup(""),
-							    .number = NO_NUMBER },
-					       .id = g_strdup(entity->id) };
+	struct wording wording = { .fields = yml_to_json(entity->record),
+				   .title = g_strdup(""),
+				   .date = g_strdup(""),
+				   .number = NO_NUMBER,
+				   .id = g_strdup(entity->id) };
 
-	return g_memdup2(&entry_version, sizeof(entry_version));
+	return g_memdup2(&wording, sizeof(wording));
 }
 
 /* NULL, without an error, if that version of the file does not parse. */
-static struct entry_version *sight_entity(struct repo *repo, const struct kind *kind,
-					  const char *name, const char *path, GError **err)
+static struct wording *read_entity(struct repo *repo, const struct kind *kind, const char *name,
+				   const char *path, GError **err)
 {
 	g_autoptr(GBytes) text = NULL;
 
 	if (!object_read(repo, name, NULL, &text, err) || !text)
 		return NULL;
-	g_autoptr(Entity) entity = entity_parse(path, text, NULL);
+	g_autoptr(Entity) entity = entity_parse(NULL, path, text, NULL);
 	if (!entity || !kind->list_key)
-		return entity ? entry_version_of_record(entity) : NULL;
+		return entity ? wording_of_record(entity) : NULL;
 	g_autoptr(cJSON) document = cJSON_CreateObject();
 	cJSON_AddItemToArray(cJSON_AddArrayToObject(document, kind->list_key),
 			     yml_to_json(entity->record));
 	g_autoptr(Log) log = log_of_json(kind, document);
-	return log ? entry_version_new(log->entries, entity->id) : NULL;
+	return log ? wording_new(log->entries, entity->id) : NULL;
 }
 
-bool history_trace_deleted(struct repo *repo, const struct kind *kind, GPtrArray *entry_versions,
+bool history_trace_deleted(struct repo *repo, const struct kind *kind, GPtrArray *wordings,
 			   GError **err)
 {
 	g_autoptr(GPtrArray) deletions =
@@ -45,21 +45,20 @@ bool history_trace_deleted(struct repo *repo, const struct kind *kind, GPtrArray
 
 	if (!deletions)
 		return false;
-	for_each_ptr(const struct entry_version, entry_version, entry_versions)
-		if (entry_version->id)
-			g_hash_table_add(known, entry_version->id);
+	for_each_ptr(const struct wording, wording, wordings)
+		if (wording->id)
+			g_hash_table_add(known, wording->id);
 	for_each_ptr(const struct deletion, deletion, deletions) {
 		g_autofree char *name =
 			g_strconcat(deletion->commit.hex, "^:", deletion->path, NULL);
-		struct entry_version *entry_version =
-			sight_entity(repo, kind, name, deletion->path, &failure);
+		struct wording *wording = read_entity(repo, kind, name, deletion->path, &failure);
 		if (failure)
 			return error_fatal(err, "%s", failure->message);
-		if (entry_version && !g_hash_table_contains(known, entry_version->id)) {
-			g_hash_table_add(known, entry_version->id);
-			g_ptr_array_add(entry_versions, entry_version);
-		} else if (entry_version) {
-			entry_version_free(entry_version);
+		if (wording && !g_hash_table_contains(known, wording->id)) {
+			g_hash_table_add(known, wording->id);
+			g_ptr_array_add(wordings, wording);
+		} else if (wording) {
+			wording_free(wording);
 		}
 	}
 	return true;
@@ -80,21 +79,20 @@ bool history_deepen(struct repo *repo, const struct history *history, struct pas
 	if (!revisions)
 		return false;
 	for_each_ptr(const struct revision, revision, revisions) {
-		struct entry_version *entry_version =
-			sight_entity(repo, history->kind, revision->blob.hex, path, &failure);
+		struct wording *wording =
+			read_entity(repo, history->kind, revision->blob.hex, path, &failure);
 		if (failure)
 			return error_fatal(err, "%s", failure->message);
-		if (!entry_version)
+		if (!wording)
 			continue;
 		/* The present one has its satisfaction too, which is another file's. */
 		struct wording *later = entry->wordings->pdata[place - 1];
 		g_autoptr(cJSON) own = cJSON_Duplicate(later->fields, true);
 		cJSON_DeleteItemFromObjectCaseSensitive(own, "satisfaction");
-		if (fields_equal(own, entry_version->wording.fields))
-			entry_version_free(entry_version);
+		if (fields_equal(own, wording->fields))
+			wording_free(wording);
 		else
-			g_ptr_array_insert(entry->wordings, place++,
-					   later = &entry_version->wording);
+			g_ptr_array_insert(entry->wordings, place++, later = wording);
 		later->commit = revision->commit;
 		later->time = revision->time;
 	}
@@ -118,36 +116,34 @@ static struct history *history_of_record(struct snapshot *files, enum entity_kin
 
 	if (!snapshot_read(files, path, &text, err))
 		return NULL;
-	g_autoptr(Entity) entity = entity_parse(path, text, err);
+	g_autoptr(Entity) entity = entity_parse(NULL, path, text, err);
 	if (!entity)
 		return NULL;
 	struct history *history = history_new(&kinds[KIND_ENTITY], path);
-	g_autoptr(GPtrArray) entry_versions = g_ptr_array_new();
-	g_ptr_array_add(entry_versions, entry_version_of_record(entity));
-	((struct entry_version *)entry_versions->pdata[0])->present = true;
-	history_gather(history, NULL, entry_versions);
+	g_autoptr(GPtrArray) wordings = g_ptr_array_new();
+	g_ptr_array_add(wordings, wording_of_record(entity));
+	((struct wording *)wordings->pdata[0])->present = true;
+	history_gather(history, NULL, wordings);
 	return history;
 }
 
-struct history *history_of_entity(struct snapshot *files, const struct layout *layout,
-				  const char *id, GError **err)
+struct history *history_of_entity(struct project *project, const char *id, GError **err)
 {
 	enum entity_kind_id kind = 0;
 
 	for (GBytes *text = NULL; kind < ENTITY_KINDS; kind++) {
 		g_autofree char *path = entity_path(kind, id);
-		if (snapshot_read(files, path, &text, NULL) && text)
+		if (snapshot_read(project->files, path, &text, NULL) && text)
 			break;
 	}
 	const struct kind *holder = kind < ENTITY_KINDS ? &kinds[entity_kinds[kind].kind] : NULL;
 	if (holder && (!holder->date_key || kind == ENTITY_SATISFACTION))
-		return history_of_record(files, kind, id, err);
+		return history_of_record(project->files, kind, id, err);
 	/* One that was deleted may have been of any kind. */
 	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
 		if (holder ? row != holder : !entity_replaces(row) || !row->date_key)
 			continue;
-		g_autoptr(History) history =
-			history_load(files, layout, row, NULL, HISTORY_ALL, err);
+		g_autoptr(History) history = history_load(project, row, NULL, HISTORY_ALL, err);
 		if (!history || has_id(history, id))
 			return g_steal_pointer(&history);
 	}

@@ -9,14 +9,13 @@ static void past_entry_free(void *data)
 	cJSON_Delete(entry->fields);
 	g_array_unref(entry->former_numbers);
 	g_clear_pointer(&entry->wordings, g_ptr_array_unref);
-	g_free(entry->id);
 	g_free(entry);
 }
 
 static int latest_first(const void *left, const void *right)
 {
-	const struct entry_version *a = *(struct entry_version *const *)left,
-				   *b = *(struct entry_version *const *)right;
+	const struct wording *a = *(struct wording *const *)left,
+			     *b = *(struct wording *const *)right;
 
 	if (a->present != b->present)
 		return b->present - a->present;
@@ -24,18 +23,18 @@ static int latest_first(const void *left, const void *right)
 }
 
 /* Where two branches each left a last text, the one that was written later. */
-static const struct wording *last_full_text(const GPtrArray *entry_versions)
+static const struct wording *last_full_text(const GPtrArray *wordings)
 {
-	const struct entry_version *found = NULL;
+	const struct wording *found = NULL;
 
-	for_each_ptr(const struct entry_version, entry_version, entry_versions) {
-		if (entry_version->wording.archived)
+	for_each_ptr(const struct wording, wording, wordings) {
+		if (wording->archived)
 			continue;
-		if (entry_version->present || entry_version->final)
-			return &entry_version->wording;
-		found = found ? found : entry_version;
+		if (wording->present || wording->final)
+			return wording;
+		found = found ? found : wording;
 	}
-	return found ? &found->wording : entry_versions->pdata[0];
+	return found ? found : wordings->pdata[0];
 }
 
 /*
@@ -69,22 +68,20 @@ static bool has_had(const struct past_entry *entry, long number)
 static void conclude(const struct kind *kind, struct past_entry *entry)
 {
 	g_ptr_array_sort(entry->wordings, latest_first);
-	const struct entry_version *latest = entry->wordings->pdata[0];
+	const struct wording *latest = entry->wordings->pdata[0];
 
-	g_free(entry->id);
 	cJSON_Delete(entry->fields);
 	g_array_set_size(entry->former_numbers, 0);
-	entry->tier = !latest->present           ? TIER_DROPPED
-		      : latest->wording.archived ? TIER_ARCHIVED
-						 : TIER_ACTIVE;
-	entry->number = latest->wording.number;
-	entry->id = g_strdup(latest->id);
+	entry->tier = !latest->present   ? TIER_DROPPED
+		      : latest->archived ? TIER_ARCHIVED
+					 : TIER_ACTIVE;
+	entry->number = latest->number;
+	entry->id = latest->id;
 	entry->text = last_full_text(entry->wordings);
 	entry->fields = cJSON_Duplicate(entry->text->fields, true);
 	take_archive_edits(kind, entry);
 	if (entry->number != NO_NUMBER)
-		json_put_copy(entry->fields, "number",
-			      json_member(latest->wording.fields, "number"));
+		json_put_copy(entry->fields, "number", json_member(latest->fields, "number"));
 	for_each_ptr(const struct wording, wording, entry->wordings)
 		if (wording->number != NO_NUMBER && wording->number != entry->number &&
 		    !has_had(entry, wording->number))
@@ -92,16 +89,16 @@ static void conclude(const struct kind *kind, struct past_entry *entry)
 }
 
 static struct past_entry *past_entry_for(struct history *history, GHashTable *by_root,
-					 struct entry_version *entry_version)
+					 struct wording *wording)
 {
-	struct past_entry *entry = g_hash_table_lookup(by_root, entry_version_root(entry_version));
+	struct past_entry *entry = g_hash_table_lookup(by_root, wording_root(wording));
 
 	if (entry)
 		return entry;
 	entry = g_new0(struct past_entry, 1);
 	entry->former_numbers = g_array_new(FALSE, FALSE, sizeof(long));
-	entry->wordings = g_ptr_array_new_with_free_func(entry_version_free);
-	g_hash_table_insert(by_root, entry_version_root(entry_version), entry);
+	entry->wordings = g_ptr_array_new_with_free_func(wording_free);
+	g_hash_table_insert(by_root, wording_root(wording), entry);
 	g_ptr_array_add(history->entries, entry);
 	return entry;
 }
@@ -166,19 +163,17 @@ static void join_returns(struct history *history)
 	entries->len = kept;
 }
 
-void history_gather(struct history *history, const struct stored_log *present,
-		    GPtrArray *entry_versions)
+void history_gather(struct history *history, const struct stored_log *present, GPtrArray *wordings)
 {
 	g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
 
 	if (present)
 		for_each_ptr(const struct entry, entry, present->newest)
 			past_entry_for(history, by_root,
-				       entry_versions->pdata[entry - entry->log->entries]);
-	for_each_ptr(struct entry_version, entry_version, entry_versions)
-		g_ptr_array_add(past_entry_for(history, by_root, entry_version)->wordings,
-				entry_version);
-	g_ptr_array_set_free_func(entry_versions, NULL);
+				       wordings->pdata[entry - entry->log->entries]);
+	for_each_ptr(struct wording, wording, wordings)
+		g_ptr_array_add(past_entry_for(history, by_root, wording)->wordings, wording);
+	g_ptr_array_set_free_func(wordings, NULL);
 	for_each_ptr(struct past_entry, entry, history->entries)
 		conclude(history->kind, entry);
 	if (!history->kind->title_keys)
@@ -206,7 +201,7 @@ void history_free(struct history *history)
 	g_free(history);
 }
 
-static int standing_first(const void *left, const void *right, void *number)
+static int present_first(const void *left, const void *right, void *number)
 {
 	const struct past_entry *a = *(struct past_entry *const *)left;
 	const struct past_entry *b = *(struct past_entry *const *)right;
@@ -222,6 +217,6 @@ GPtrArray *history_find(const struct history *history, long number)
 	for_each_ptr(struct past_entry, entry, history->entries)
 		if (entry->number == number || has_had(entry, number))
 			g_ptr_array_add(found, entry);
-	g_ptr_array_sort_with_data(found, standing_first, &number);
+	g_ptr_array_sort_with_data(found, present_first, &number);
 	return found;
 }

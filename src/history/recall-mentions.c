@@ -1,16 +1,10 @@
-#include "history/recall-mentions.h"
-
+/*
+ * The entries that an old text mentions may have been dropped since, so no two versions of their
+ * log show where they went, as renumber/infer.h would need. Their history does.
+ */
+#include "history/recall.h"
 #include "memory/fields.h"
 #include "renumber/apply.h"
-
-struct search {
-	struct snapshot *files;
-	const struct layout *layout;
-	const struct history *history; /* of the entry that is retold */
-	struct snapshot *then;         /* the commit that brought its text */
-	GArray *mentions;              /* of struct mention */
-	GArray *moves;
-};
 
 static void collect_mentions(const cJSON *value, GArray *mentions)
 {
@@ -46,42 +40,31 @@ static long number_today(const struct history *history, const struct entry *then
 	return then->number;
 }
 
-static void add_moves(struct search *search, const struct log *then, const struct history *history)
+static bool find_moves(struct project *project, struct project *then, const struct history *own,
+		       const struct kind *kind, const GArray *mentions, GArray *moves, GError **err)
 {
-	g_autoptr(GHashTable) ambiguous = log_repeated_numbers(then);
+	const char *path = kind->path          ? then->layout->paths[kind->id]
+			   : kind == own->kind ? own->path
+					       : NULL;
+	g_autoptr(Log) log = path ? log_read(then->files, kind, path, NULL) : NULL;
 
-	for (const struct entry *entry = then->entries; entry < log_end(then); entry++) {
-		if (entry->number == NO_NUMBER ||
-		    !is_mentioned(search->mentions, then->kind, entry->number) ||
+	if (!log || log->highest == NO_NUMBER)
+		return true;
+	g_autoptr(History) other =
+		kind == own->kind ? NULL : history_load(project, kind, NULL, log->highest, err);
+	g_autoptr(GHashTable) ambiguous = log_repeated_numbers(log);
+	if (kind != own->kind && !other)
+		return false;
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		if (entry->number == NO_NUMBER || !is_mentioned(mentions, kind, entry->number) ||
 		    g_hash_table_contains(ambiguous, GINT_TO_POINTER(entry->number)))
 			continue;
-		struct move move = { .kind = then->kind,
-				     .from = entry->number,
-				     .to = number_today(history, entry) };
+		struct move move = { kind, entry->number,
+				     number_today(other ? other : own, entry) };
 		if (move.to != move.from)
-			g_array_append_val(search->moves, move);
+			g_array_append_val(moves, move);
 	}
-}
-
-static bool find_moves(struct search *search, const struct kind *kind, GError **err)
-{
-	bool own = kind == search->history->kind;
-	g_autoptr(Layout) layout = layout_load(search->then, err);
-
-	if (!layout)
-		return false;
-	const char *path = kind->path ? layout->paths[kind->id]
-			   : own      ? search->history->path
-				      : NULL;
-	g_autoptr(Log) then = path ? log_read(search->then, kind, path, NULL) : NULL;
-	if (!then || then->highest == NO_NUMBER)
-		return true;
-	g_autoptr(History) other = own ? NULL
-				       : history_load_for(search->files, search->layout, kind, NULL,
-							  then->highest, err);
-	if (own || other)
-		add_moves(search, then, own ? search->history : other);
-	return own || other;
+	return true;
 }
 
 static void renumber_value(cJSON *value, const struct rewriting *how)
@@ -96,42 +79,32 @@ static void renumber_value(cJSON *value, const struct rewriting *how)
 		renumber_value(child, how);
 }
 
-/* What was edited in the archive since has today's numbers already. */
-static void renumber_fields(struct past_entry *entry, const struct history *history,
-			    const GArray *moves)
+bool history_renumber_text(struct project *project, const struct history *history,
+			   struct past_entry *entry, GArray *moves, GError **err)
 {
+	bool recalled = entry->tier == TIER_DROPPED || entry->text != entry->wordings->pdata[0];
+	g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(struct mention));
 	g_autoptr(Renumbering) renumbering = renumbering_new();
+	struct rewriting how = { .renumbering = renumbering,
+				 .path = history->path,
+				 .kind = history->kind };
 	cJSON *field;
 
+	if (!recalled || !*entry->text->commit.hex)
+		return true;
+	g_autoptr(Project) then = project_at(project->repo, entry->text->commit.hex, err);
+	collect_mentions(entry->text->fields, mentions);
+	for (const struct kind *kind = kinds; then && kind < kinds + KIND_COUNT; kind++)
+		if (kind->compacts && is_mentioned(mentions, kind, NO_NUMBER) &&
+		    !find_moves(project, then, history, kind, mentions, moves, err))
+			return false;
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = &g_array_index(moves, struct move, i);
 		renumbering_add(renumbering, move->kind, NULL, move->from, move->to);
 	}
+	/* What was edited in the archive since has today's numbers already. */
 	cJSON_ArrayForEach(field, entry->fields)
 		if (fields_equal(field, json_member(entry->text->fields, field->string)))
-			renumber_value(field, &(struct rewriting){ .renumbering = renumbering,
-								   .path = history->path,
-								   .kind = history->kind });
-}
-
-bool recall_mentions(struct snapshot *files, const struct layout *layout,
-		     const struct history *history, struct past_entry *entry, GArray *moves,
-		     GError **err)
-{
-	bool recalled = entry->tier == TIER_DROPPED || entry->text != entry->wordings->pdata[0];
-
-	if (!recalled || !*entry->text->commit.hex)
-		return true;
-	g_autoptr(Snapshot) then =
-		snapshot_of_commit(snapshot_repo(files), entry->text->commit.hex);
-	g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(struct mention));
-	struct search search = { files, layout, history, then, mentions, moves };
-
-	collect_mentions(entry->text->fields, mentions);
-	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
-		if (row->compacts && is_mentioned(mentions, row, NO_NUMBER) &&
-		    !find_moves(&search, row, err))
-			return false;
-	renumber_fields(entry, history, moves);
-	return true;
+			renumber_value(field, &how);
+	return then;
 }

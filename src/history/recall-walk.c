@@ -16,26 +16,25 @@ struct trace {
 	struct repo *repo;
 	const struct kind *kind;
 	const char *horizon;
-	GPtrArray *entry_versions;
-	GHashTable *by_print; /* of its content and number -> struct entry_version */
+	GPtrArray *wordings;
+	GHashTable *by_print; /* of its content and number -> struct wording */
 	GHashTable *walked;   /* "COMMIT:PATH" */
 	size_t depth;
 };
 
 /* Counted, and freed as soon as the versions before it have been paired with it. */
-typedef struct version {
-	const struct log *log;
-	struct log *owned;
+struct version {
+	struct log *log;
 	struct object_id blob;
-	struct entry_version **entry_versions; /* by index in `log` */
-} Version;
+	struct wording **wordings; /* by index in `log` */
+};
 
 static void version_clear(void *data)
 {
 	struct version *version = data;
 
-	log_free(version->owned);
-	g_free(version->entry_versions);
+	log_free(version->log);
+	g_free(version->wordings);
 }
 
 static void version_release(void *version)
@@ -43,52 +42,51 @@ static void version_release(void *version)
 	g_rc_box_release_full(version, version_clear);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_release)
-
-static struct version *version_new(const struct log *log)
+/* Takes over `log`. */
+static struct version *version_new(struct log *log)
 {
 	struct version *version = g_rc_box_new0(struct version);
 
 	version->log = log;
-	version->entry_versions = g_new0(struct entry_version *, log->count + 1);
+	version->wordings = g_new0(struct wording *, log->count + 1);
 	return version;
 }
 
-struct entry_version *entry_version_new(const struct entry *entry, const char *id)
+struct wording *wording_new(const struct entry *entry, const char *id)
 {
-	struct entry_version entry_version = { .wording = { .fields = entry_to_json(entry),
-							    .title = entry_headline(entry),
-							    .date = slice_dup(entry->date),
-							    .number = entry->number,
-							    .archived = entry->archived },
-					       .id = g_strdup(id) };
+	struct wording wording = { .fields = entry_to_json(entry),
+				   .title = entry_headline(entry),
+				   .date = slice_dup(entry->date),
+				   .number = entry->number,
+				   .archived = entry->archived,
+				   .id = g_strdup(id) };
 
-	return g_memdup2(&entry_version, sizeof(entry_version));
+	return g_memdup2(&wording, sizeof(wording));
 }
 
-void entry_version_free(void *data)
+void wording_free(void *data)
 {
-	struct entry_version *entry_version = data;
+	struct wording *wording = data;
 
-	cJSON_Delete(entry_version->wording.fields);
-	g_free(entry_version->wording.title);
-	g_free(entry_version->wording.date);
-	g_free(entry_version->id);
-	g_free(entry_version);
+	cJSON_Delete(wording->fields);
+	g_free(wording->title);
+	g_free(wording->date);
+	g_free(wording->id);
+	g_free(wording);
 }
 
-struct entry_version *entry_version_root(struct entry_version *entry_version)
+struct wording *wording_root(struct wording *wording)
 {
-	for (; entry_version->same_as; entry_version = entry_version->same_as)
-		if (entry_version->same_as->same_as)
-			entry_version->same_as = entry_version->same_as->same_as;
-	return entry_version;
+	for (; wording->same_as; wording = wording->same_as)
+		if (wording->same_as->same_as)
+			wording->same_as = wording->same_as->same_as;
+	return wording;
 }
 
 /* Two entries that stand side by side today are two, whatever they have in common. */
-static void unite(struct entry_version *older, struct entry_version *newer)
+static void unite(struct wording *older, struct wording *newer)
 {
-	struct entry_version *a = entry_version_root(older), *b = entry_version_root(newer);
+	struct wording *a = wording_root(older), *b = wording_root(newer);
 
 	if (a != b && !a->present)
 		a->same_as = b;
@@ -96,30 +94,21 @@ static void unite(struct entry_version *older, struct entry_version *newer)
 		b->same_as = a;
 }
 
-static guint64 print_of(const struct entry *entry)
+static void *print_of(const struct entry *entry)
 {
-	return hash_combine(entry_print(entry, PRINT_EXACT), (guint64)entry->number);
+	return GSIZE_TO_POINTER(
+		hash_combine(entry_print(entry, PRINT_EXACT), (guint64)entry->number));
 }
 
-static void remember(struct trace *trace, const struct entry *entry,
-		     struct entry_version *entry_version)
+static struct wording *wording_of(struct trace *trace, const struct entry *entry)
 {
-	guint64 print = print_of(entry);
+	struct wording *wording = g_hash_table_lookup(trace->by_print, print_of(entry));
 
-	g_hash_table_insert(trace->by_print, g_memdup2(&print, sizeof(print)), entry_version);
-}
-
-static struct entry_version *sight(struct trace *trace, const struct entry *entry)
-{
-	guint64 print = print_of(entry);
-	struct entry_version *entry_version = g_hash_table_lookup(trace->by_print, &print);
-
-	if (!entry_version) {
-		g_ptr_array_add(trace->entry_versions,
-				entry_version = entry_version_new(entry, NULL));
-		remember(trace, entry, entry_version);
+	if (!wording) {
+		g_ptr_array_add(trace->wordings, wording = wording_new(entry, NULL));
+		g_hash_table_insert(trace->by_print, print_of(entry), wording);
 	}
-	return entry_version;
+	return wording;
 }
 
 /* An entity was copied from its entry, and without a number mere likeness proves nothing. */
@@ -129,10 +118,7 @@ static const struct entry *successor_of(const struct pairing *pairing, const str
 	bool lost_number =
 		next && next->node && next->number == NO_NUMBER && entry->number != NO_NUMBER;
 
-	return lost_number && entry_print(next, PRINT_HEADLINE) !=
-				       entry_print(entry, PRINT_HEADLINE)
-		       ? NULL
-		       : next;
+	return lost_number && !same_headline(next, entry) ? NULL : next;
 }
 
 static void link_to(struct trace *trace, struct version *version, const struct version *child)
@@ -142,12 +128,11 @@ static void link_to(struct trace *trace, struct version *version, const struct v
 	for (size_t i = 0; i < version->log->count; i++) {
 		const struct entry *entry = &version->log->entries[i],
 				   *next = successor_of(pairing, entry);
-		struct entry_version *later =
-			next ? child->entry_versions[next - child->log->entries] : NULL;
-		struct entry_version **own = &version->entry_versions[i];
+		struct wording *later = next ? child->wordings[next - child->log->entries] : NULL;
+		struct wording **own = &version->wordings[i];
 		if (!*own)
 			*own = next && print_of(next) == print_of(entry) ? later
-									 : sight(trace, entry);
+									 : wording_of(trace, entry);
 		if (later)
 			unite(*own, later);
 		(*own)->final |= !next || next->archived;
@@ -181,28 +166,10 @@ static bool read_version(struct trace *trace, const struct revision *revision, c
 	if (!log)
 		return true;
 	*version = version_new(log);
-	(*version)->owned = log;
 	(*version)->blob = revision->blob;
 	for_each_ptr(const struct version, child, children)
 		link_to(trace, *version, child);
 	return true;
-}
-
-static void date_entry_versions(struct trace *trace, const struct version *version,
-				const struct revision *revision)
-{
-	trace->depth++;
-	for (size_t i = 0; i < version->log->count; i++) {
-		struct entry_version *entry_version = version->entry_versions[i];
-		entry_version->wording.commit = revision->commit;
-		entry_version->wording.time = revision->time;
-		entry_version->depth = trace->depth;
-	}
-}
-
-static GPtrArray *versions_new(void)
-{
-	return g_ptr_array_new_with_free_func(version_release);
 }
 
 static void hand_down(GHashTable *waiting, const struct revision *revision,
@@ -211,7 +178,9 @@ static void hand_down(GHashTable *waiting, const struct revision *revision,
 	for_each_ptr(struct revision, parent, revision->parents) {
 		GPtrArray *children = g_hash_table_lookup(waiting, parent);
 		if (!children)
-			g_hash_table_insert(waiting, parent, children = versions_new());
+			g_hash_table_insert(
+				waiting, parent,
+				children = g_ptr_array_new_with_free_func(version_release));
 		for_each_ptr(struct version, version, versions)
 			if (!g_ptr_array_find(children, version, NULL))
 				g_ptr_array_add(children, g_rc_box_acquire(version));
@@ -292,15 +261,19 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 		return false;
 	for_each_ptr(struct revision, revision, revisions) {
 		GPtrArray *children = g_hash_table_lookup(waiting, revision);
-		g_autoptr(GPtrArray) own = versions_new();
+		g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(version_release);
 		struct version *version = NULL;
 		if (!children)
 			children = after;
 		if (!read_version(trace, revision, path, children, &version, err))
 			return false;
-		if (version) {
-			date_entry_versions(trace, version, revision);
+		if (version)
 			g_ptr_array_add(children = own, version);
+		trace->depth += version != NULL;
+		for (size_t i = 0; version && i < version->log->count; i++) {
+			version->wordings[i]->commit = revision->commit;
+			version->wordings[i]->time = revision->time;
+			version->wordings[i]->depth = trace->depth;
 		}
 		hand_down(waiting, revision, children);
 		if (is_birth(revision) && !walk_before(trace, revision, path, children, err))
@@ -346,22 +319,21 @@ bool history_find_horizon(struct repo *repo, struct history *history, long sough
 }
 
 bool history_trace(struct repo *repo, const struct history *history, const struct log *present,
-		   GPtrArray *entry_versions, GError **err)
+		   GPtrArray *wordings, GError **err)
 {
-	g_autoptr(GHashTable) by_print =
-		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	g_autoptr(GHashTable) by_print = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) after = versions_new();
-	struct trace trace = {
-		repo, history->kind, history->horizon.hex, entry_versions, by_print, walked, 0
-	};
-	struct version *first = version_new(present);
+	g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(version_release);
+	struct trace trace = { repo,     history->kind, history->horizon.hex,
+			       wordings, by_print,      walked,
+			       0 };
+	struct version *first = version_new(log_share(present));
 	struct object_id merged;
 
 	g_ptr_array_add(after, first);
 	for (size_t i = 0; i < present->count; i++)
-		remember(&trace, &present->entries[i],
-			 first->entry_versions[i] = entry_versions->pdata[i]);
+		g_hash_table_insert(by_print, print_of(&present->entries[i]),
+				    first->wordings[i] = wordings->pdata[i]);
 	return walk_from(&trace, "HEAD", history->path, after, err) &&
 	       object_resolve(repo, "MERGE_HEAD", &merged, err) &&
 	       (!*merged.hex || walk_from(&trace, merged.hex, history->path, after, err));

@@ -19,12 +19,19 @@ struct wording {
 	bool archived;
 	struct object_id commit; /* that brought it in; empty if none has yet, or none was asked */
 	gint64 time;             /* of that commit */
+	char *id;                /* of an entity; else NULL */
+
+	/* The rest is for the walk. */
+	struct wording *same_as; /* leads to the one that stands for its entry */
+	size_t depth;            /* how many commits were visited before its own */
+	bool present;            /* the work tree has it */
+	bool final;              /* on some line of descent, no full text follows it */
 };
 
 struct past_entry {
 	enum tier tier;
-	long number; /* its last; NO_NUMBER if it has none now */
-	char *id;    /* of an entity; else NULL */
+	long number;    /* its last; NO_NUMBER if it has none now */
+	const char *id; /* of an entity; else NULL */
 	/* The last in full; an archive line only if nothing more was ever written. */
 	const struct wording *text;
 	cJSON *fields; /* those of `text`, with the number and what the archive has changed */
@@ -41,30 +48,23 @@ typedef struct history {
 	bool cut;                 /* the clone is shallow */
 } History;
 
-enum history_depth { HISTORY_PRESENT, HISTORY_ALL };
+/* How far back to read. A number stands for as much as bears on it. */
+enum { HISTORY_PRESENT = -2, HISTORY_ALL = NO_NUMBER };
 
 /*
- * `files` is the work tree, and `path` is as for stored_log_load(). Versions that do not parse are
- * passed over. If the work tree's does not, HEAD's stands in for it, with a fault.
+ * `project` is the work tree, and `path` is as for stored_log_load(). Versions that do not parse
+ * are passed over. If the work tree's does not, HEAD's stands in for it, with a fault. For a
+ * number, it stops where the log was still well short of it, so other entries may be missing.
  */
-struct history *history_load(struct snapshot *files, const struct layout *layout,
-			     const struct kind *kind, const char *path, enum history_depth depth,
-			     GError **err);
-/*
- * As much of it as bears on `number`: back to where the log was still well short of it. Other
- * entries may be missing, or known in part.
- */
-struct history *history_load_for(struct snapshot *files, const struct layout *layout,
-				 const struct kind *kind, const char *path, long number,
-				 GError **err);
+struct history *history_load(struct project *project, const struct kind *kind, const char *path,
+			     long depth, GError **err);
 /* The history that holds the entity. Refuses an id that none has had. */
-struct history *history_of_entity(struct snapshot *files, const struct layout *layout,
-				  const char *id, GError **err);
+struct history *history_of_entity(struct project *project, const char *id, GError **err);
 void history_free(struct history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
 /* The files of a kind that a project can have many of: those it has, then those it had. */
-GPtrArray *history_paths(struct snapshot *files, const struct kind *kind, enum history_depth depth,
+GPtrArray *history_paths(struct project *project, const struct kind *kind, long depth,
 			 GError **err);
 
 /* Those that have or had the number; first the one that it means today. */
@@ -73,3 +73,10 @@ GPtrArray *history_find(const struct history *history, long number);
 /* An entity's own file has a history too, which is read only for the one entry that needs it. */
 bool history_deepen(struct repo *repo, const struct history *history, struct past_entry *entry,
 		    GError **err);
+
+/*
+ * Text from history mentions entries by the numbers of its day. This gives `entry->fields` today's,
+ * and adds a struct move to `moves` for each entry that they had to follow.
+ */
+bool history_renumber_text(struct project *project, const struct history *history,
+			   struct past_entry *entry, GArray *moves, GError **err);

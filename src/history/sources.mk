@@ -14,7 +14,6 @@ libagentera_a_SOURCES += \
 	src/history/recall-entity.c \
 	src/history/recall-gather.c \
 	src/history/recall-mentions.c \
-	src/history/recall-mentions.h \
 	src/history/recall-walk.c \
 	src/history/recall-walk.h \
 	src/history/recall.c \

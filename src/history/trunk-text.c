@@ -2,8 +2,7 @@
 
 #include "format/yaml/lines.h"
 #include "git/config.h"
-#include "git/trunk.h"
-#include "git/versions.h"
+#include "git/fork.h"
 #include "memory/fingerprint.h"
 
 /* Items have no number that would show when the search has gone past their birth. */
@@ -13,8 +12,9 @@ struct trunk_text {
 	struct repo *repo;
 	const struct kind *kind;
 	char *path;
-	char *horizon;   /* see trunk_text_rewind() */
-	GPtrArray *tips; /* NULL until the first question; ends with NULL */
+	const char *horizon;   /* see compact_plan_held() */
+	struct object_id fork; /* of the horizon and the trunk */
+	GPtrArray *tips;       /* NULL until the first question; ends with NULL */
 	GHashTable *prints;
 	struct versions *history;
 	size_t versions_read;
@@ -39,7 +39,6 @@ struct trunk_text *trunk_text_new(struct repo *repo, const struct kind *kind, co
 void trunk_text_free(struct trunk_text *trunk_text)
 {
 	g_free(trunk_text->path);
-	g_free(trunk_text->horizon);
 	g_clear_pointer(&trunk_text->tips, g_ptr_array_unref);
 	g_clear_pointer(&trunk_text->history, versions_free);
 	g_hash_table_unref(trunk_text->prints);
@@ -47,20 +46,10 @@ void trunk_text_free(struct trunk_text *trunk_text)
 	g_free(trunk_text);
 }
 
-void trunk_text_rewind(struct trunk_text *trunk_text, const char *commit)
-{
-	trunk_text->horizon = g_strdup(commit);
-}
-
 /* Where the next failure goes. */
 static GError **failure_of(struct trunk_text *trunk_text)
 {
 	return trunk_text->failure ? NULL : &trunk_text->failure;
-}
-
-bool trunk_text_was_read(const struct trunk_text *trunk_text, GError **err)
-{
-	return !trunk_text->failure || error_fatal(err, "%s", trunk_text->failure->message);
 }
 
 static void add_print(GArray *prints, guint64 print)
@@ -152,7 +141,8 @@ static GArray *prints_at_stake(const struct entry *entry, enum fate fate)
 /* Returns its highest number, or `otherwise` if it does not parse. */
 static long learn(struct trunk_text *trunk_text, GBytes *text, long otherwise)
 {
-	g_autoptr(Log) log = text ? log_parse(trunk_text->kind, text, NULL) : NULL;
+	g_autoptr(Log) log =
+		text ? log_parse_once(trunk_text->repo, trunk_text->kind, text, NULL) : NULL;
 
 	for (size_t i = 0; log && i < log->count; i++) {
 		g_autoptr(GArray) prints = prints_at_stake(&log->entries[i], FATE_DROPPED);
@@ -164,51 +154,30 @@ static long learn(struct trunk_text *trunk_text, GBytes *text, long otherwise)
 	return log ? log->highest : otherwise;
 }
 
-/* Replaces the tips by the newest commit that they share with the horizon. */
-static void rewind_tips(struct trunk_text *trunk_text)
-{
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	struct object_id id;
-
-	g_strv_builder_add_many(builder, "merge-base", trunk_text->horizon, NULL);
-	for_each_ptr(const char, tip, trunk_text->tips)
-		if (object_resolve(trunk_text->repo, tip, &id, NULL) && *id.hex)
-			g_strv_builder_add(builder, id.hex);
-	g_auto(GStrv) args = g_strv_builder_end(builder);
-	g_free(trunk_text->horizon);
-	trunk_text->horizon = git_read_line(trunk_text->repo, (const char *const *)args, NULL);
-	g_ptr_array_set_size(trunk_text->tips, 0);
-	if (trunk_text->horizon)
-		g_ptr_array_add(trunk_text->tips, trunk_text->horizon);
-}
-
 static void read_tips(struct trunk_text *trunk_text)
 {
-	objects_prepare(trunk_text->repo);
-	const struct trunk *trunk = trunk_of(trunk_text->repo, failure_of(trunk_text));
-	GPtrArray *tips = trunk_text->tips = g_ptr_array_new();
+	struct repo *repo = trunk_text->repo;
+	GPtrArray *tips = trunk_text->tips = fork_trunk_tips(repo, failure_of(trunk_text));
 
-	if (trunk && trunk->checked_out)
-		g_ptr_array_add(tips, "HEAD");
-	else if (trunk)
-		g_ptr_array_extend(tips, trunk->local, NULL, NULL);
-	if (trunk)
-		g_ptr_array_extend(tips, trunk->published, NULL, NULL);
-	if (trunk_text->horizon)
-		rewind_tips(trunk_text);
-	for_each_ptr(const char, tip, tips) {
+	if (tips && trunk_text->horizon) {
+		fork_find(repo, trunk_text->horizon, (const char *const *)tips->pdata,
+			  &trunk_text->fork, failure_of(trunk_text));
+		g_ptr_array_set_size(tips, 0);
+		g_ptr_array_add(tips, *trunk_text->fork.hex ? trunk_text->fork.hex : NULL);
+		g_ptr_array_add(tips, NULL);
+	}
+	for (guint i = 0; tips && tips->pdata[i]; i++) {
 		g_autoptr(GBytes) text = NULL;
-		object_read_at(trunk_text->repo, tip, trunk_text->path, &text,
+		object_read_at(repo, tips->pdata[i], trunk_text->path, &text,
 			       failure_of(trunk_text));
 		long highest = learn(trunk_text, text, text ? G_MAXLONG : NO_NUMBER);
 		trunk_text->reached = MAX(trunk_text->reached, highest);
 	}
-	g_ptr_array_add(tips, NULL);
 }
 
 static bool read_further(struct trunk_text *trunk_text, const struct entry *entry)
 {
-	if (!trunk_text->tips->pdata[0] ||
+	if (trunk_text->failure || !trunk_text->tips->pdata[0] ||
 	    (entry->block ? trunk_text->versions_read >= ITEM_SEARCH_DEPTH
 			  : trunk_text->reached < entry->number))
 		return false;
@@ -226,7 +195,7 @@ static bool read_further(struct trunk_text *trunk_text, const struct entry *entr
 
 static bool has(struct trunk_text *trunk_text, const struct entry *entry, guint64 print)
 {
-	if (!trunk_text->tips)
+	if (!trunk_text->tips && !trunk_text->failure)
 		read_tips(trunk_text);
 	while (!g_hash_table_contains(trunk_text->prints, &print))
 		if (!read_further(trunk_text, entry))
@@ -255,18 +224,31 @@ bool limits_load(struct repo *repo, const struct kind *kind, struct limits *limi
 	       (limits->full || error_refuse(err, "%s must be at least 1", full));
 }
 
+enum fate *compact_plan_held(struct repo *repo, const struct log *log, const char *path,
+			     const char *horizon, struct limits *limits, GError **err)
+{
+	g_autoptr(TrunkText) trunk_text = trunk_text_new(repo, log->kind, path);
+
+	if (!limits_load(repo, log->kind, limits, err))
+		return NULL;
+	trunk_text->horizon = horizon;
+	g_autofree enum fate *fates =
+		compact_plan(log, &(struct compaction){ *limits, trunk_text_holds, trunk_text });
+	if (trunk_text->failure)
+		error_fatal(err, "%s", trunk_text->failure->message);
+	return trunk_text->failure ? NULL : g_steal_pointer(&fates);
+}
+
 GBytes *compact_text(struct repo *repo, const struct kind *kind, const char *path, GBytes *text,
 		     GError **err)
 {
-	g_autoptr(TrunkText) trunk_text = trunk_text_new(repo, kind, path);
-	struct compaction how = { .held = trunk_text_holds, .data = trunk_text };
+	struct limits limits;
+	g_autoptr(Log) log = log_parse_once(repo, kind, text, err);
+	g_autofree enum fate *fates =
+		log ? compact_plan_held(repo, log, path, NULL, &limits, err) : NULL;
+	GBytes *compacted = fates ? compact_apply(log, fates, err) : NULL;
 
-	if (!limits_load(repo, kind, &how.limits, err))
-		return NULL;
-	g_autoptr(Log) log = log_parse(kind, text, err);
-	g_autofree enum fate *fates = log ? compact_plan(log, &how) : NULL;
-	GBytes *compacted = log ? compact_apply(log, fates, err) : NULL;
-	if (!compacted)
+	if (!compacted && (fates || !log))
 		error_in_file(err, path);
 	return compacted;
 }

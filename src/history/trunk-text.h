@@ -14,17 +14,18 @@ struct trunk_text *trunk_text_new(struct repo *repo, const struct kind *kind, co
 void trunk_text_free(struct trunk_text *trunk_text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrunkText, trunk_text_free)
 
-/* To judge an old commit: counts only those commits of the trunk that `commit` reaches. */
-void trunk_text_rewind(struct trunk_text *trunk_text, const char *commit);
-
-/* A held_fn, for which `data` is the holdings. If git fails, nothing is held. */
+/* A held_fn, for which `data` is the trunk_text. If git fails, nothing is held. */
 bool trunk_text_holds(const struct entry *entry, enum fate fate, void *data);
-/* Says whether git has failed so far. */
-bool trunk_text_was_read(const struct trunk_text *trunk_text, GError **err);
 
 /* From agentera.NAME.full and agentera.NAME.archived, where NAME is the artifact's. */
 bool limits_load(struct repo *repo, const struct kind *kind, struct limits *limits, GError **err);
 
-/* All of the above in one step: `text` as it is to be saved, changed or not. */
+/*
+ * All of the above in one step: compact_plan(), as far as the trunk holds the text. With a
+ * `horizon`, only those commits of the trunk count that it reaches.
+ */
+enum fate *compact_plan_held(struct repo *repo, const struct log *log, const char *path,
+			     const char *horizon, struct limits *limits, GError **err);
+/* And that plan carried out: `text` as it is to be saved, changed or not. */
 GBytes *compact_text(struct repo *repo, const struct kind *kind, const char *path, GBytes *text,
 		     GError **err);

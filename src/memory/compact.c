@@ -194,8 +194,7 @@ static void shorten_item(struct splice *splice, const struct entry *entry)
 {
 	struct item item = item_parse(entry->block);
 	size_t start = (size_t)(item.text.ptr - entry->log->text.ptr);
-	bool struck = item.note.ptr > item.text.ptr + item.text.len;
-	const char *nested = struck ? NULL : memchr(item.text.ptr, '\n', item.text.len);
+	const char *nested = item.is_struck ? NULL : memchr(item.text.ptr, '\n', item.text.len);
 
 	/* Unstruck, the item's own words end where its first sub-item begins. */
 	for (; nested; nested = memchr(nested + 1, '\n', (size_t)(item.note.ptr - nested - 1)))
@@ -208,8 +207,8 @@ static void shorten_item(struct splice *splice, const struct entry *entry)
 	size_t gap = start;
 	while (g_ascii_isspace(entry->log->text.ptr[gap - 1]))
 		gap--;
-	g_autofree char *line =
-		g_strconcat(gap < start ? " " : "", summary, struck ? "~~" : "", "\n", NULL);
+	g_autofree char *line = g_strconcat(gap < start ? " " : "", summary,
+					    item.is_struck ? "~~" : "", "\n", NULL);
 	splice_replace(splice, gap, entry->block->end, slice_of(line));
 }
 

@@ -102,7 +102,7 @@ const struct field *entity_fields(enum entity_kind_id kind)
 	}
 }
 
-struct entity *entity_parse(const char *path, GBytes *saved, GError **err)
+struct entity *entity_parse(struct repo *repo, const char *path, GBytes *saved, GError **err)
 {
 	g_autoptr(Entity) entity = g_new0(struct entity, 1);
 
@@ -110,7 +110,7 @@ struct entity *entity_parse(const char *path, GBytes *saved, GError **err)
 	entity->path = g_strdup(path);
 	entity->id = g_path_get_basename(path);
 	entity->id[strcspn(entity->id, ".")] = '\0';
-	entity->log = log_parse(&kinds[KIND_ENTITY], saved, err);
+	entity->log = log_parse_once(repo, &kinds[KIND_ENTITY], saved, err);
 	entity->doc = entity->log ? entity->log->yml : NULL;
 	entity->record = entity->doc ? yml_get(entity->doc->root, "record") : NULL;
 	if (yml_is(entity->record, YML_MAPPING))
@@ -168,7 +168,7 @@ GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtr
 		if (entity_kind_at(path) != kind)
 			continue;
 		if (snapshot_read(snapshot, path, &text, &fault) &&
-		    (entity = entity_parse(path, text, &fault))) {
+		    (entity = entity_parse(snapshot_repo(snapshot), path, text, &fault))) {
 			g_ptr_array_add(entities, entity);
 		} else if (faults) {
 			g_ptr_array_add(faults, fault);

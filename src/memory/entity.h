@@ -64,8 +64,8 @@ typedef struct entity {
 	const struct yml_node *record; /* a mapping */
 } Entity;
 
-/* An error names the file. */
-struct entity *entity_parse(const char *path, GBytes *saved, GError **err);
+/* An error names the file. `repo` is as for log_parse_once(). */
+struct entity *entity_parse(struct repo *repo, const char *path, GBytes *saved, GError **err);
 void entity_free(struct entity *entity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entity, entity_free)
 

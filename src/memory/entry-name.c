@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 
-static const struct kind *artifact_meant(struct slice word)
+static const struct kind *kind_meant(struct slice word)
 {
 	g_autofree char *name = slice_dup(word);
 	g_autofree char *dashed = g_strconcat(name, "-", NULL);
@@ -28,6 +28,6 @@ bool entry_name_parse(const char *text, struct entry_name *name)
 		return false;
 	if (!match.group[1].ptr)
 		return !kind_named(name->id);
-	name->kind = artifact_meant(match.group[1]);
+	name->kind = kind_meant(match.group[1]);
 	return name->kind && (*name->id || kind_is_numbered(name->kind));
 }

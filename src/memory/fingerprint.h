@@ -19,6 +19,11 @@ enum fingerprint {
 
 guint64 entry_print(const struct entry *entry, enum fingerprint which);
 
+static inline bool same_headline(const struct entry *a, const struct entry *b)
+{
+	return entry_print(a, PRINT_HEADLINE) == entry_print(b, PRINT_HEADLINE);
+}
+
 /* Of a value, or of words however they are wrapped, blind to the numbers that they mention. */
 guint64 value_shape(const struct yml_node *node);
 guint64 text_shape(struct slice text);

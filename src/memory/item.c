@@ -30,6 +30,7 @@ struct item item_parse(const struct md_block *block)
 	if (match.group[1].ptr)
 		item.mark = g_ascii_tolower(*match.group[1].ptr);
 	item.core = slice_cut(content, match.end - match.group[3].len, end);
+	item.is_struck = closing;
 	item.text = slice_cut(content, match.end, end);
 	item.note = slice_cut(content, closing ? end + 2 : end, content.len);
 	return item;

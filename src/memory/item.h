@@ -10,7 +10,8 @@ struct item {
 	struct slice tag;    /* of [id:TAG] */
 	struct slice core;   /* from the id to the end of the strikethrough, or of the item */
 	struct slice text;   /* the core without its id */
-	struct slice note;   /* what follows the strikethrough */
+	bool is_struck;
+	struct slice note; /* what follows the strikethrough */
 };
 
 struct item item_parse(const struct md_block *block);

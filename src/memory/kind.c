@@ -18,7 +18,7 @@ const struct kind kinds[KIND_COUNT] = {
 		.id = KIND_PROGRESS, .name = "progress", .mapping_name = "PROGRESS.md",
 		.path = MEMORY_FOLDER "/progress.yaml", .schema = &progress_schema,
 		.label = "Cycle", .label_is_word = true, .list_key = "cycles",
-		.title_keys = ARGS("what", "type"), .date_key = "timestamp",
+		.title_keys = ARGS("what", "type"), .date_key = "timestamp", .date_has_time = true,
 		.first_number = 1, .newest_first = true, .compacts = true,
 	}, {
 		.id = KIND_HEALTH, .name = "health", .mapping_name = "HEALTH.md",
@@ -31,7 +31,7 @@ const struct kind kinds[KIND_COUNT] = {
 		.globs = OBJECTIVE_FILE("experiments.yaml"), .schema = &experiments_schema,
 		.label = "Experiment", .label_is_word = true, .abbreviation = "EXP-", .reach = REACH_FOLDER,
 		.list_key = "experiments",
-		.title_keys = ARGS("conclusion", "label"), .date_key = "date",
+		.title_keys = ARGS("conclusion", "label"), .date_key = "date", .date_has_time = true,
 		.compacts = true, .archive_abbreviates = true,
 	}, {
 		.id = KIND_PLAN, .name = "plan", .mapping_name = "PLAN.md",
@@ -96,6 +96,13 @@ bool kind_is_cited_as(const struct kind *kind, struct slice word)
 		    !g_ascii_strncasecmp(word.ptr, names[i], word.len))
 			return true;
 	return false;
+}
+
+char *path_beside(const char *path, const struct kind *kind)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return g_strconcat(folder, strrchr(kind->globs[0], '/'), NULL);
 }
 
 char *objective_of_path(const char *path)

@@ -50,6 +50,7 @@ struct kind {
 	const char *list_key;
 	const char *const *title_keys; /* the first that has text says what an entry is about */
 	const char *date_key;
+	bool date_has_time;
 	const char *links_key;     /* a list of bare numbers of other entries */
 	const char *exclusive_key; /* a list of which one item is chosen */
 	long first_number;
@@ -76,5 +77,7 @@ char *kind_cite(const struct kind *kind, long number);
 /* Whether `word` is its label or abbreviation, in any letter case. */
 bool kind_is_cited_as(const struct kind *kind, struct slice word);
 
+/* Where an objective's folder has the file of that kind, given the path of another in it. */
+char *path_beside(const char *path, const struct kind *kind);
 /* The objective that a file of experiments or an objective.yaml belongs to: its folder's name. */
 char *objective_of_path(const char *path);

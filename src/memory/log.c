@@ -192,6 +192,16 @@ struct log *log_parse_once(struct repo *repo, const struct kind *kind, GBytes *s
 	return log;
 }
 
+struct log *log_next_version(struct versions *versions, const struct kind *kind, GError **err)
+{
+	struct log *log = NULL;
+
+	for (GBytes *text; !log && versions && (text = versions_next(versions, NULL, err));
+	     g_bytes_unref(text))
+		log = log_parse(kind, text, NULL);
+	return log;
+}
+
 struct log *log_of_json(const struct kind *kind, const cJSON *document)
 {
 	struct log *log = g_new0(struct log, 1);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "format/yaml/tree.h"
-#include "git/repo.h"
+#include "git/versions.h"
 #include "memory/changelog.h"
 #include "memory/item.h"
 #include "memory/kind.h"
@@ -44,6 +44,8 @@ typedef struct log {
 struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err);
 /* The same, but shares the log of a text that was parsed lately in `repo`, unless that is NULL. */
 struct log *log_parse_once(struct repo *repo, const struct kind *kind, GBytes *saved, GError **err);
+/* The next of `versions`, which may be NULL, that parses. NULL at the end, or with `err` set. */
+struct log *log_next_version(struct versions *versions, const struct kind *kind, GError **err);
 /* Of values that no YAML file holds; see yml_of_json(). */
 struct log *log_of_json(const struct kind *kind, const cJSON *document);
 /* The same log, to be freed once more. */

@@ -45,39 +45,9 @@ static guint64 place_of(const struct entry *entry)
 	return place;
 }
 
-struct keyed {
-	guint64 key;
-	const struct entry *entry;
-};
-
-static int by_key(const void *left, const void *right)
+static guint64 key_of(const struct entry *entry, enum fingerprint print, bool same_place)
 {
-	const struct keyed *a = left, *b = right;
-
-	return a->key < b->key ? -1 : a->key > b->key;
-}
-
-static GArray *keyed_by(const GPtrArray *entries, enum fingerprint print, bool same_place)
-{
-	GArray *keys = g_array_sized_new(FALSE, FALSE, sizeof(struct keyed), entries->len);
-
-	for_each_ptr(const struct entry, entry, entries) {
-		struct keyed keyed = { hash_combine(entry_print(entry, print),
-						    same_place ? place_of(entry) : 0),
-				       entry };
-		g_array_append_val(keys, keyed);
-	}
-	g_array_sort(keys, by_key);
-	return keys;
-}
-
-static guint run_length(const GArray *keys, guint from, guint64 key)
-{
-	guint end = from;
-
-	while (end < keys->len && g_array_index(keys, struct keyed, end).key == key)
-		end++;
-	return end - from;
+	return hash_combine(entry_print(entry, print), same_place ? place_of(entry) : 0);
 }
 
 /* An old archive line does not come back as a full entry under another number. */
@@ -90,23 +60,23 @@ static void pair_by_print(struct pairing *pairing, enum fingerprint print, bool 
 {
 	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
 	g_autoptr(GPtrArray) come = unpaired(pairing, false);
+	g_autoptr(GHashTable) old = queues_new();
+	g_autoptr(GHashTable) new = queues_new();
 
-	if (!gone->len || !come->len)
-		return;
-	g_autoptr(GArray) old = keyed_by(gone, print, same_place);
-	g_autoptr(GArray) new = keyed_by(come, print, same_place);
-	for (guint i = 0, j = 0; i < old->len && j < new->len;) {
-		const struct keyed *a = &g_array_index(old, struct keyed, i);
-		const struct keyed *b = &g_array_index(new, struct keyed, j);
-		guint64 key = MIN(a->key, b->key);
-		guint olds = run_length(old, i, key), news = run_length(new, j, key);
+	for_each_ptr(const struct entry, after, come)
+		queues_add(new, key_of(after, print, same_place), after);
+	for (guint i = 0; print == PRINT_HEADLINE && i < gone->len; i++)
+		queues_add(old, key_of(gone->pdata[i], print, same_place), gone->pdata[i]);
+	for_each_ptr(const struct entry, before, gone) {
+		guint64 key = key_of(before, print, same_place);
+		GQueue *alike = queues_find(new, key);
 		/* A headline that several entries share does not tell them apart. */
-		bool telling = print != PRINT_HEADLINE || (olds == 1 && news == 1);
-		for (guint k = 0; telling && k < MIN(olds, news); k++)
-			if (could_become(a[k].entry, b[k].entry))
-				pair(pairing, a[k].entry, b[k].entry);
-		i += olds;
-		j += news;
+		if (!alike || (print == PRINT_HEADLINE &&
+			       (alike->length > 1 || queues_find(old, key)->length > 1)))
+			continue;
+		const struct entry *after = g_queue_pop_head(alike);
+		if (after && could_become(before, after))
+			pair(pairing, before, after);
 	}
 }
 
@@ -167,22 +137,21 @@ static void consider(struct contest *contest, const struct entry *before, const 
 {
 	bool same_place = slot_of(contest, before, true) == slot_of(contest, after, false);
 	bool numbered = before->number != NO_NUMBER && after->number != NO_NUMBER;
-	bool same_headline =
-		entry_print(before, PRINT_HEADLINE) == entry_print(after, PRINT_HEADLINE);
+	bool alike = same_headline(before, after);
 
-	if (!could_become(before, after) || (!same_headline && has_tag(before) && has_tag(after)))
+	if (!could_become(before, after) || (!alike && has_tag(before) && has_tag(after)))
 		return;
 	/* A number moves only because another entry took it. */
-	if (!same_place && numbered && !same_headline &&
+	if (!same_place && numbered && !alike &&
 	    (before->archived || after->archived ||
 	     !g_hash_table_contains(contest->numbers, GINT_TO_POINTER(before->number))))
 		return;
 	struct likeness words = likeness_of(contest->vocabulary, before, after);
 	double high = MAX(words.kept, words.inherited), low = MIN(words.kept, words.inherited);
 	if (same_place ? !is_same_in_place(before, after, high)
-		       : !same_headline && (high < MOVED_LIKENESS || low < MOVED_LIKENESS / 3))
+		       : !alike && (high < MOVED_LIKENESS || low < MOVED_LIKENESS / 3))
 		return;
-	struct candidate candidate = { (3 * words.kept + words.inherited) / 4 + same_headline +
+	struct candidate candidate = { (3 * words.kept + words.inherited) / 4 + alike +
 					       (words.rare_word ? RARE_WORD_BONUS : 0) +
 					       (same_place ? SAME_PLACE_BONUS : 0),
 				       before, after };
@@ -280,8 +249,7 @@ void pairing_free(struct pairing *pairing)
 
 int entries_sureness(const struct entry *a, const struct entry *b)
 {
-	return entry_print(a, PRINT_EXACT) == entry_print(b, PRINT_EXACT)         ? 3
-	       : entry_print(a, PRINT_SHAPE) == entry_print(b, PRINT_SHAPE)       ? 2
-	       : entry_print(a, PRINT_HEADLINE) == entry_print(b, PRINT_HEADLINE) ? 1
-										  : 0;
+	return entry_print(a, PRINT_EXACT) == entry_print(b, PRINT_EXACT)   ? 3
+	       : entry_print(a, PRINT_SHAPE) == entry_print(b, PRINT_SHAPE) ? 2
+									    : same_headline(a, b);
 }

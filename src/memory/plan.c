@@ -2,6 +2,7 @@
 
 #include "memory/entity.h"
 #include "memory/schema.h"
+#include "memory/stored-log.h"
 
 const char *const task_state_names[TASK_STATES] = { "pending", "in_progress", "blocked", "complete",
 						    "skipped" };
@@ -170,20 +171,15 @@ static bool load_entities(struct snapshot *snapshot, struct plan **plan, GError 
 	return true;
 }
 
-bool plan_load(struct snapshot *snapshot, const struct layout *layout, struct plan **plan,
-	       GError **err)
+bool plan_load(struct project *project, struct plan **plan, GError **err)
 {
-	GBytes *text;
-
 	*plan = NULL;
-	if (entity_mode(snapshot))
-		return load_entities(snapshot, plan, err);
-	const char *path = layout_path(layout, KIND_PLAN, err);
-	if (!path || !snapshot_read(snapshot, path, &text, err))
-		return false;
-	g_autoptr(Log) log = log_parse(&kinds[KIND_PLAN], text, err);
+	if (project_has_entities(project))
+		return load_entities(project->files, plan, err);
+	const char *path = layout_path(project->layout, KIND_PLAN, err);
+	g_autoptr(Log) log = path ? log_read(project->files, &kinds[KIND_PLAN], path, err) : NULL;
 	if (!log)
-		return error_in_file(err, path);
+		return false;
 	if (!yml_count(log->yml->root))
 		return true;
 	*plan = plan_new(path, log->yml->root, log->count);

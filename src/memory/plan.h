@@ -1,8 +1,7 @@
 /* The current plan, from plan.yaml or from entities: its tasks, and which can be taken up. */
 #pragma once
 
-#include "memory/layout.h"
-#include "memory/log.h"
+#include "memory/project.h"
 
 enum task_state {
 	TASK_PENDING, /* also a status that we do not know */
@@ -44,8 +43,7 @@ typedef struct plan {
  * `*plan` is NULL if there is none. Among entities it is the newest that is not closed, or else
  * the newest that is complete and not archived. An error names the file.
  */
-bool plan_load(struct snapshot *snapshot, const struct layout *layout, struct plan **plan,
-	       GError **err);
+bool plan_load(struct project *project, struct plan **plan, GError **err);
 void plan_free(struct plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

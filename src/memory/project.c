@@ -1,5 +1,7 @@
 #include "memory/project.h"
 
+#include "memory/entity.h"
+
 struct project *project_of(struct snapshot *files, GError **err)
 {
 	struct layout *layout = layout_load(files, err);
@@ -51,6 +53,19 @@ void project_free(struct project *project)
 {
 	if (project)
 		g_rc_box_release_full(project, project_clear);
+}
+
+bool project_has_entities(struct project *project)
+{
+	if (!project->knows_mode)
+		project->has_entities = entity_mode(project->files);
+	project->knows_mode = true;
+	return project->has_entities;
+}
+
+bool project_freezes(struct project *project, const struct kind *kind)
+{
+	return entity_replaces(kind) && project_has_entities(project);
 }
 
 const GPtrArray *project_paths(struct project *project, GError **err)

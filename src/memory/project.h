@@ -11,6 +11,7 @@ typedef struct project {
 	GPtrArray *paths, *numbered_paths; /* once they have been asked for */
 	GHashTable *logs;   /* those that it has lent, by the address of their text */
 	long *lowest_cited; /* for memory/spelling.c */
+	bool knows_mode, has_entities;
 } Project;
 
 /* Shares `files`. */
@@ -28,6 +29,11 @@ static inline const struct kind *project_kind(const struct project *project, con
 {
 	return layout_classify(project->layout, path);
 }
+
+/* See entity_mode(). It is read once. */
+bool project_has_entities(struct project *project);
+/* Whether entities have replaced the flat file of that kind, which then gives stale answers. */
+bool project_freezes(struct project *project, const struct kind *kind);
 
 /* Lends those of all artifacts, as layout_list() gave them the first time. */
 const GPtrArray *project_paths(struct project *project, GError **err);

@@ -107,7 +107,8 @@ static bool read_file(struct stored_log *stored_log, struct snapshot *snapshot,
 	if (!text && may_be_v1(snapshot, kind, stored_log->path))
 		migrated = v1_predict(snapshot, stored_log->path);
 	stored_log->form = text ? STORED_FLAT : migrated ? STORED_V1 : STORED_ABSENT;
-	stored_log->log = log_parse(kind, text ? text : migrated, err);
+	stored_log->log =
+		log_parse_once(snapshot_repo(snapshot), kind, text ? text : migrated, err);
 	return stored_log->log || error_in_file(err, stored_log->path);
 }
 
@@ -126,19 +127,18 @@ static int newest_first(const void *left, const void *right, void *data)
 	return (a < b) == (stored_log->entities || !a->log->kind->newest_first) ? 1 : -1;
 }
 
-struct stored_log *stored_log_load(struct snapshot *snapshot, const struct layout *layout,
-				   const struct kind *kind, const char *path, GPtrArray *faults,
-				   GError **err)
+struct stored_log *stored_log_load(struct project *project, const struct kind *kind,
+				   const char *path, GPtrArray *faults, GError **err)
 {
 	g_autoptr(StoredLog) stored_log = g_new0(struct stored_log, 1);
 
 	stored_log->newest = g_ptr_array_new();
-	stored_log->path = g_strdup(path ? path : layout_path(layout, kind->id, err));
+	stored_log->path = g_strdup(path ? path : layout_path(project->layout, kind->id, err));
 	if (!stored_log->path)
 		return NULL;
-	if (entity_replaces(kind) && entity_mode(snapshot)
-		    ? !read_entities(stored_log, snapshot, kind, faults, err)
-		    : !read_file(stored_log, snapshot, kind, err))
+	if (project_freezes(project, kind)
+		    ? !read_entities(stored_log, project->files, kind, faults, err)
+		    : !read_file(stored_log, project->files, kind, err))
 		return NULL;
 	for (struct entry *entry = stored_log->log->entries; entry < log_end(stored_log->log);
 	     entry++)

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "memory/layout.h"
-#include "memory/log.h"
+#include "memory/project.h"
 
 enum stored_log_form { STORED_ABSENT, STORED_FLAT, STORED_ENTITIES, STORED_V1 };
 
@@ -24,9 +23,8 @@ typedef struct stored_log {
  * `path` is NULL for the project's one file of that kind. An error names the file. `faults` is
  * as for entity_list().
  */
-struct stored_log *stored_log_load(struct snapshot *snapshot, const struct layout *layout,
-				   const struct kind *kind, const char *path, GPtrArray *faults,
-				   GError **err);
+struct stored_log *stored_log_load(struct project *project, const struct kind *kind,
+				   const char *path, GPtrArray *faults, GError **err);
 void stored_log_free(struct stored_log *stored_log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredLog, stored_log_free)
 

@@ -45,9 +45,8 @@ enum todo_section todo_state(const struct entry *item)
 {
 	enum todo_section section = todo_place_of(item->block);
 	struct item parts = item_parse(item->block);
-	bool struck = parts.core.ptr + parts.core.len != parts.note.ptr;
 
-	if (parts.mark == 'x' || parts.mark == '-' || (struck && !parts.mark))
+	if (parts.mark == 'x' || parts.mark == '-' || (parts.is_struck && !parts.mark))
 		return TODO_RESOLVED;
 	if (todo_is_placeholder(item->block))
 		return TODO_UNKNOWN;
@@ -55,7 +54,8 @@ enum todo_section todo_state(const struct entry *item)
 		return parts.mark || parts.digits.len || item->log->is_plain ? TODO_NORMAL
 									     : TODO_UNKNOWN;
 	/* An empty box is open, even among the resolved. */
-	return section == TODO_RESOLVED && parts.mark == ' ' && !struck ? TODO_NORMAL : section;
+	return section == TODO_RESOLVED && parts.mark == ' ' && !parts.is_struck ? TODO_NORMAL
+										 : section;
 }
 
 const struct entry *todo_count(const struct log *todo, size_t counts[TODO_SECTIONS])

@@ -121,7 +121,7 @@ static bool check_memory(const struct land_job *job, GError **err)
 	g_autoptr(Snapshot) files = snapshot_of_commit(job->home, tip);
 	g_autoptr(Layout) layout = base ? layout_load(files, err) : NULL;
 	g_autoptr(GPtrArray) changes = layout ? changes_between(job->home, base, tip, err) : NULL;
-	g_autoptr(Check) check = changes ? check_new(files, layout, gate, err) : NULL;
+	g_autoptr(Check) check = changes ? check_new(files, gate, no_checkers, err) : NULL;
 
 	if (!check || !check_secrets(job->home, layout, changes, base, err))
 		return false;

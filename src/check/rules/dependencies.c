@@ -32,7 +32,7 @@ static const struct yml_node *task_named(const struct graph *graph, const char *
 	if (!graph->numbered) {
 		g_autofree char *path = entity_is_id(key) ? entity_path(ENTITY_TASK, key) : NULL;
 		const struct log *log =
-			path ? shelf_log(graph->file->shelf, graph->file->kind, path) : NULL;
+			path ? neighbour_log(graph->file, graph->file->kind, path) : NULL;
 		return log ? yml_get(log->yml->root, "record") : NULL;
 	}
 	if (!g_ascii_string_to_unsigned(key, 10, 0, G_MAXINT32, &number, NULL))
@@ -135,10 +135,10 @@ void check_entity_dependencies(struct checked_file *file, const struct yml_node 
 {
 	g_autoptr(GHashTable) states = g_hash_table_new(NULL, NULL);
 	struct graph graph = { file, NULL, states };
-	/* Others reach this task through the shelf, which may hold another copy of it. */
-	const struct log *shelved = shelf_log(file->shelf, file->kind, file->path);
+	/* Others reach this task through the project, which may hold another copy of it. */
+	const struct log *own = neighbour_log(file, file->kind, file->path);
 
 	check_needs(&graph, NULL, record);
-	if (shelved && yml_get(shelved->yml->root, "record"))
-		find_loops(&graph, yml_get(shelved->yml->root, "record"));
+	if (own && yml_get(own->yml->root, "record"))
+		find_loops(&graph, yml_get(own->yml->root, "record"));
 }

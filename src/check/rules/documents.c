@@ -31,7 +31,7 @@ void check_closure(struct checked_file *file)
 		yml_get(yml_get(header, "status") ? header : root, "status");
 	g_autofree char *path = path_beside(file->path, &kinds[KIND_EXPERIMENTS]);
 	const struct log *experiments =
-		status ? shelf_log(file->shelf, &kinds[KIND_EXPERIMENTS], path) : NULL;
+		status ? neighbour_log(file, &kinds[KIND_EXPERIMENTS], path) : NULL;
 	const struct yml_node *closure = closure_in(experiments);
 
 	if (!schema_word_is(yml_string(status), "closed")) {

@@ -21,7 +21,7 @@ static void check_owner(struct checked_file *file, const struct entity_kind *kin
 	g_autofree char *path = id && entity_is_id(id) ? entity_path(kind->owner, id) : NULL;
 	GBytes *text = NULL;
 
-	if (!path || (snapshot_read(file->shelf->files, path, &text, NULL) && !text))
+	if (!path || (snapshot_read(file->project->files, path, &text, NULL) && !text))
 		finding_hint(checked_file_flag(file, RULE_ENTITY_ID, NULL,
 					       (owner ? owner : record)->start,
 					       "'%s' names no record", kind->owner_key),

@@ -1,39 +1,30 @@
 /* What became of the entries that were committed: removed, or their number reused. */
 #include "check/ratchet.h"
 #include "git/fork.h"
-#include "git/versions.h"
 #include "history/trunk-text.h"
-#include "memory/entity.h"
 
 #define NAMED_AT_MOST 8
 
 struct inquiry {
 	struct checked_file *file;
 	const GPtrArray *past;
-	const char *footing;
+	const char *horizon;
 	GHashTable *fresh;    /* number -> the entry that no version has */
 	GHashTable *reported; /* numbers */
 	GPtrArray *removed;
+	GError *failure; /* of a walk through history */
 };
-
-/* Those whose entries must stay: the parents, or the drafts if there is no parent. */
-static bool binds(const GPtrArray *past, const struct version *version)
-{
-	const struct version *first = past->pdata[0];
-
-	return version->origin->kind == first->origin->kind;
-}
 
 static const struct log *common_base(const GPtrArray *past, struct version *a, struct version *b)
 {
-	return version_base(b == past->pdata[0] ? a : b, past->pdata[0]);
+	return (b == past->pdata[0] ? a : b)->base;
 }
 
 /* Whether the change that `other` brings is what took the entry away. */
 static bool is_removed_by(struct inquiry *inquiry, struct version *other, struct version *holder,
 			  const struct entry *entry)
 {
-	if (other->origin->kind == ORIGIN_DRAFT)
+	if (other->origin->kind == ORIGIN_INTERIM)
 		return !version_shares(holder, other->log, entry);
 	const struct log *base = common_base(inquiry->past, holder, other);
 
@@ -67,7 +58,7 @@ static bool forget_compacted(struct checked_file *file, GPtrArray *gone, GError 
 	struct limits limits;
 	guint kept = 0;
 
-	if (!limits_load(snapshot_repo(file->shelf->files), file->kind, &limits, err))
+	if (!limits_load(file->project->repo, file->kind, &limits, err))
 		return false;
 	long oldest_kept = reach_of(now, limits.full + limits.archived);
 	/* Other tools count every item of the archive, and rank them by date. */
@@ -102,7 +93,7 @@ static GPtrArray *find_gone(struct version *version, const struct log *now)
 		/* An archive line may be worded in any way; only its number tells. */
 		if (twin &&
 		    (entry->archived || (twin->archived && !pairing_predecessor(pairing, twin)) ||
-		     entry_print(twin, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE)))
+		     same_headline(twin, entry)))
 			continue;
 		g_ptr_array_add(gone, (void *)entry);
 	}
@@ -117,7 +108,7 @@ static GPtrArray *find_gone(struct version *version, const struct log *now)
 static bool forget_unpublished(const struct inquiry *inquiry, struct version *holder,
 			       GPtrArray *gone, GError **err)
 {
-	struct repo *repo = snapshot_repo(inquiry->file->shelf->files);
+	struct repo *repo = inquiry->file->project->repo;
 	struct object_id fork;
 
 	for_each_ptr(const struct version, other, inquiry->past)
@@ -126,21 +117,19 @@ static bool forget_unpublished(const struct inquiry *inquiry, struct version *ho
 	if (!gone->len || !holder->origin->commit)
 		return true;
 	g_autoptr(GPtrArray) tips = fork_trunk_tips(repo, err);
-	if (!tips || !fork_find(repo, inquiry->footing ? inquiry->footing : holder->origin->commit,
+	if (!tips || !fork_find(repo, inquiry->horizon ? inquiry->horizon : holder->origin->commit,
 				(const char *const *)tips->pdata, &fork, err))
 		return false;
 	if (!*fork.hex)
 		return true;
-	g_autoptr(GPtrArray) origins = g_ptr_array_new_with_free_func((GDestroyNotify)origin_free);
-	g_ptr_array_add(origins,
-			origin_new(ORIGIN_PARENT, snapshot_of_commit(repo, fork.hex), fork.hex));
+	g_autoptr(GPtrArray) origins = origins_new();
+	origins_add(origins, ORIGIN_PARENT, repo, fork.hex);
 	g_autoptr(GPtrArray) versions = past_load(origins, inquiry->file, err);
 	if (!versions)
 		return false;
 	struct version *trunk = versions->pdata[0];
-	const struct pairing *pairing = version_pairing(trunk, holder->log);
 	for (guint i = gone->len; i--;)
-		if (gone->pdata[i] ? !pairing_predecessor(pairing, gone->pdata[i]) : !trunk->text)
+		if (gone->pdata[i] ? !version_had(trunk, gone->pdata[i]) : !trunk->text)
 			g_ptr_array_remove_index(gone, i);
 	return true;
 }
@@ -164,22 +153,20 @@ static void note_removal(struct inquiry *inquiry, struct version *holder, const 
 }
 
 /* Whether some commit of `side` that `other` lacks has an entry with that headline. */
-static bool side_once_had(const struct version *side, const struct version *other,
-			  const struct entry *entry)
+static bool side_once_had(struct inquiry *inquiry, const struct version *side,
+			  const struct version *other, const struct entry *entry)
 {
+	GError **err = inquiry->failure ? NULL : &inquiry->failure;
 	g_autoptr(Versions) history = versions_open(
-		snapshot_repo(side->origin->shelf.files),
-		ARGS(side->origin->commit, "--not", other->origin->commit), side->path, NULL);
+		inquiry->file->project->repo,
+		ARGS(side->origin->commit, "--not", other->origin->commit), side->path, err);
+	bool found = false;
 
-	for (GBytes *next; history && (next = versions_next(history, NULL, NULL));) {
-		g_autoptr(GBytes) text = next;
-		g_autoptr(Log) log = log_parse(entry->log->kind, text, NULL);
-		for (size_t i = 0; log && i < log->count; i++)
-			if (entry_print(&log->entries[i], PRINT_HEADLINE) ==
-			    entry_print(entry, PRINT_HEADLINE))
-				return true;
-	}
-	return false;
+	for (struct log *log; !found && (log = log_next_version(history, entry->log->kind, err));
+	     log_free(log))
+		for (size_t i = 0; i < log->count; i++)
+			found |= same_headline(&log->entries[i], entry);
+	return found;
 }
 
 /*
@@ -191,17 +178,17 @@ static bool is_displaced(struct inquiry *inquiry, struct version *holder, const 
 	const struct entry *now = version_shares(holder, inquiry->file->log, entry);
 
 	if (!now || now->archived || entry->archived || entry->number == NO_NUMBER ||
-	    entry_print(now, PRINT_HEADLINE) == entry_print(entry, PRINT_HEADLINE))
+	    same_headline(now, entry))
 		return false;
 	for_each_ptr(struct version, other, inquiry->past) {
-		const struct entry *rival =
-			pairing_predecessor(version_pairing(other, now->log), now);
+		const struct entry *rival = version_had(other, now);
 		if (other == holder || other->origin->kind != ORIGIN_PARENT || !rival ||
-		    entry_print(rival, PRINT_HEADLINE) != entry_print(now, PRINT_HEADLINE))
+		    !same_headline(rival, now))
 			continue;
 		const struct log *base = common_base(inquiry->past, holder, other);
 		if (!(base && version_shares(holder, base, entry)) &&
-		    !side_once_had(other, holder, entry) && !side_once_had(holder, other, rival))
+		    !side_once_had(inquiry, other, holder, entry) &&
+		    !side_once_had(inquiry, holder, other, rival))
 			return true;
 	}
 	return false;
@@ -257,7 +244,7 @@ static bool inquire(struct inquiry *inquiry, GError **err)
 
 	find_fresh(inquiry);
 	for_each_ptr(struct version, version, inquiry->past) {
-		if (!binds(inquiry->past, version))
+		if (version->origin->kind != ORIGIN_PARENT)
 			continue;
 		g_autoptr(GPtrArray) gone = find_gone(version, now);
 		if ((gone->len && now->yml && !forget_compacted(inquiry->file, gone, err)) ||
@@ -273,7 +260,9 @@ static bool inquire(struct inquiry *inquiry, GError **err)
 	}
 	if (inquiry->removed->len)
 		report_removals(inquiry);
-	return true;
+	if (inquiry->failure)
+		g_propagate_error(err, inquiry->failure);
+	return !inquiry->failure;
 }
 
 /* Records of what happened must stay; plans, tasks and items come and go. */
@@ -284,18 +273,17 @@ static bool check_entity_removal(const struct inquiry *inquiry, GError **err)
 	struct version *holder = NULL;
 	bool lacked = false;
 
-	if (!inquiry->file->absent ||
-	    (kind != ENTITY_DECISION && kind != ENTITY_CYCLE && kind != ENTITY_AUDIT))
+	if (kind != ENTITY_DECISION && kind != ENTITY_CYCLE && kind != ENTITY_AUDIT)
 		return true;
 	for_each_ptr(struct version, version, past) {
-		if (!version->text && version->origin->kind == ORIGIN_DRAFT)
+		if (!version->text && version->origin->kind == ORIGIN_INTERIM)
 			return true;
-		holder = version->text && binds(past, version) ? version : holder;
+		holder = version->text && version->origin->kind == ORIGIN_PARENT ? version : holder;
 		lacked |= !version->text;
 	}
 	/* One side has deleted it, if their base had it. */
 	for (guint i = 1; lacked && i < past->len; i++)
-		if (version_base(past->pdata[i], past->pdata[0]))
+		if (((const struct version *)past->pdata[i])->base)
 			return true;
 	g_ptr_array_set_size(inquiry->removed, holder != NULL);
 	if (holder && !forget_unpublished(inquiry, holder, inquiry->removed, err))
@@ -312,18 +300,21 @@ static bool left_with_objective(struct checked_file *file)
 	GBytes *text;
 
 	return file->absent && file->kind->id == KIND_EXPERIMENTS &&
-	       snapshot_read(file->shelf->files, path, &text, NULL) && !text;
+	       snapshot_read(file->project->files, path, &text, NULL) && !text;
 }
 
-bool check_history(struct checked_file *file, const GPtrArray *past, const char *footing,
+bool check_history(struct checked_file *file, const GPtrArray *past, const char *horizon,
 		   GError **err)
 {
 	g_autoptr(GHashTable) fresh = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) removed = g_ptr_array_new();
-	struct inquiry inquiry = { file, past, footing, fresh, reported, removed };
+	struct inquiry inquiry = { file, past, horizon, fresh, reported, removed, NULL };
 
-	if (file->kind->id == KIND_ENTITY)
-		return check_entity_removal(&inquiry, err);
-	return !file->kind->compacts || left_with_objective(file) || inquire(&inquiry, err);
+	if (!past->len || !(file->wanted & RULES_OF_HISTORY))
+		return true;
+	if (file->absent && file->kind->id == KIND_ENTITY)
+		return past_load_bases(past, err) && check_entity_removal(&inquiry, err);
+	return !file->kind->compacts || left_with_objective(file) ||
+	       (past_load_bases(past, err) && inquire(&inquiry, err));
 }

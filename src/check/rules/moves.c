@@ -6,13 +6,12 @@
 static bool is_outranked(const struct ranks *ranks, const struct log *now, const struct entry *old)
 {
 	const struct entry *taker = log_find(now, old->number);
-	guint64 headline = taker ? entry_print(taker, PRINT_HEADLINE) : 0;
 
-	if (!taker || headline == entry_print(old, PRINT_HEADLINE))
+	if (!taker || same_headline(taker, old))
 		return false;
 	for_each_ptr(const struct log, log, ranks->versions) {
 		const struct entry *there = log_find(log, old->number);
-		if (there && entry_print(there, PRINT_HEADLINE) == headline)
+		if (there && same_headline(there, taker))
 			return true;
 	}
 	return false;
@@ -20,27 +19,25 @@ static bool is_outranked(const struct ranks *ranks, const struct log *now, const
 
 static long lowest_repeat(const struct log *log)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
+	g_autoptr(GList) numbers = g_hash_table_get_keys(repeated);
 	long lowest = G_MAXLONG;
 
-	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
-		if (entry->number != NO_NUMBER &&
-		    !g_hash_table_add(seen, GINT_TO_POINTER(entry->number)))
-			lowest = MIN(lowest, entry->number);
+	for (const GList *number = numbers; number; number = number->next)
+		lowest = MIN(lowest, GPOINTER_TO_INT(number->data));
 	return lowest;
 }
 
-/* Whether a merge is bringing in entries, or a draft has the number moved already. */
+/* Whether a merge is bringing in entries, or an interim state has the number moved already. */
 static bool is_moved_by_other(const GPtrArray *past, const struct version *holder,
 			      const struct entry *now)
 {
 	for_each_ptr(struct version, other, past) {
-		const struct entry *there =
-			pairing_predecessor(version_pairing(other, now->log), now);
-		bool drafted = there && there->number == now->number;
-		if (other != holder &&
-		    (other->origin->kind == ORIGIN_DRAFT ? drafted
-							 : !bytes_equal(other->text, holder->text)))
+		const struct entry *there = version_had(other, now);
+		bool moved_there = there && there->number == now->number;
+		if (other != holder && (other->origin->kind == ORIGIN_INTERIM
+						? moved_there
+						: !bytes_equal(other->text, holder->text)))
 			return true;
 	}
 	return false;
@@ -81,8 +78,8 @@ bool check_moves(struct checked_file *file, const GPtrArray *past, struct versio
 	if (!lowest)
 		return true;
 	g_autoptr(Ranks) ranks =
-		ranks_load(&(struct rank_query){ snapshot_repo(file->shelf->files), file->kind,
-						 file->path, .ours = holder->origin->commit },
+		ranks_load(&(struct rank_query){ file->project->repo, file->kind, file->path,
+						 .ours = holder->origin->commit },
 			   err);
 	if (!ranks || is_outranked(ranks, file->log, lowest))
 		return ranks;

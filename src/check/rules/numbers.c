@@ -105,7 +105,7 @@ static bool skips_used_number(const struct finding *finding, void *ranks)
 
 bool excuse_retired_gaps(struct checked_file *file, GError **err)
 {
-	struct rank_query query = { .repo = snapshot_repo(file->shelf->files),
+	struct rank_query query = { .repo = file->project->repo,
 				    .kind = file->kind,
 				    .path = file->path };
 	long lowest = G_MAXLONG;

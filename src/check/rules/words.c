@@ -71,16 +71,13 @@ static const struct log *log_cited(struct checked_file *file, const struct kind 
 {
 	if (cited == file->kind)
 		return file->log;
-	if (cited->reach == REACH_FILE ||
-	    (entity_replaces(cited) && shelf_has_entities(file->shelf)))
+	if (cited->reach == REACH_FILE || project_freezes(file->project, cited))
 		return NULL;
 	if (cited->reach == REACH_FOLDER) {
 		g_autofree char *path = path_beside(file->path, cited);
-		return file->kind->id == KIND_OBJECTIVE ? shelf_log(file->shelf, cited, path)
-							: NULL;
+		return file->kind->id == KIND_OBJECTIVE ? neighbour_log(file, cited, path) : NULL;
 	}
-	const struct layout *layout = shelf_layout(file->shelf, NULL);
-	return layout ? shelf_log(file->shelf, cited, layout->paths[cited->id]) : NULL;
+	return neighbour_log(file, cited, file->project->layout->paths[cited->id]);
 }
 
 /* A number below the highest may have been dropped or reverted, so only one above is sure. */

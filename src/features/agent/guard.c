@@ -1,7 +1,6 @@
 #include "features/agent/guard.h"
 
 #include "check/commit.h"
-#include "check/parents.h"
 #include "features/agent/reminder.h"
 #include "git/config.h"
 
@@ -134,16 +133,13 @@ static GPtrArray *run_ratchet(const struct hook_call *call, struct visit *visit,
 {
 	objects_prepare(visit->repo);
 	config_prepare(visit->repo);
-	g_autoptr(Parents) lineage = parents_of_next(visit->repo, err);
-	g_autoptr(Check) check = lineage ? check_new(visit->after, NULL, RULES_ALL, err) : NULL;
+	g_autoptr(Check) check = check_new(visit->after, RULES_ALL, call->checkers, err);
 
-	if (!check)
+	if (!check || !check_add_next_commit(check, err))
 		return NULL;
-	check_use(check, call->checkers);
-	parents_apply(lineage, check);
 	/* A fault that is on disk already is old, so that a file can be mended step by step. */
 	if (call->event == AGENT_PRE_WRITE)
-		check_add_draft(check, visit->before);
+		check_add_interim(check, visit->before);
 	return check_run(check, visit->judged, err);
 }
 

@@ -97,7 +97,7 @@ static struct stored_log *open_file(struct briefing_section *section, const stru
 				    enum kind_id id, const char *path)
 {
 	struct stored_log *stored_log =
-		stored_log_load(status->files, status->layout, &kinds[id], path, NULL, NULL);
+		stored_log_load(status->worktree, &kinds[id], path, NULL, NULL);
 
 	section->unreadable |= !stored_log;
 	if (!section->command)

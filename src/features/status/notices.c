@@ -2,8 +2,10 @@
 
 #include "base/pattern.h"
 #include "check/rules.h"
+#include "features/evidence/intake.h"
+#include "features/evidence/upkeep.h"
+#include "features/learn/learning.h"
 #include "features/profile/profile.h"
-#include "features/status/awaiting.h"
 #include "features/status/parts.h"
 #include "git/config.h"
 #include "install/diagnose.h"
@@ -212,15 +214,50 @@ static void roadmaps(struct status *status)
 		       "roadmaps wait on you for %zu more", count - NAMED_AT_MOST);
 }
 
+/* Those in quarantine, stale, deviating, decayed or unreadable. */
+static size_t count_cards(struct snapshot *files)
+{
+	g_autoptr(GPtrArray) cards = cards_load(files, NULL);
+	struct evidence_limits limits;
+	size_t count = 0;
+
+	if (!cards || !cards->len || !evidence_limits_load(snapshot_repo(files), &limits, NULL))
+		return 0;
+	for_each_ptr(const struct card, card, cards) {
+		g_autofree char *reason = NULL;
+		count += card_state(files, card, &limits, &reason) >= STATE_QUARANTINED;
+	}
+	return count;
+}
+
+/* A search for the key spares the parsing of every header. */
+static size_t count_learnings(struct snapshot *files)
+{
+	g_autoptr(GPtrArray) paths = snapshot_list(files, LEARNINGS_FOLDER, NULL);
+	size_t count = 0;
+	GBytes *saved;
+
+	for (guint i = 0; paths && i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		if (!learning_is_path(path) || !snapshot_read(files, path, &saved, NULL))
+			continue;
+		struct slice text = slice_of_bytes(saved);
+		count += slice_contains(frontmatter_header_text(text), "\n" REVIEW_KEY ":");
+	}
+	return count;
+}
+
+/* What cannot be read counts as nothing; `check` tells of it. */
 static void knowledge(struct status *status)
 {
-	struct awaiting awaiting = awaiting_review(status->files);
-	size_t evidence = awaiting.pending + awaiting.cards;
+	g_autoptr(GPtrArray) pending = intake_load(status->files, NULL, NULL);
+	size_t evidence = (pending ? pending->len : 0) + count_cards(status->files);
+	size_t learnings = count_learnings(status->files);
 
-	if (awaiting.learnings)
+	if (learnings)
 		notify(status, TODO_NORMAL, "knowledge", "git agentera learn verify",
-		       "%zu %s review", awaiting.learnings,
-		       awaiting.learnings == 1 ? "learning awaits" : "learnings await");
+		       "%zu %s review", learnings,
+		       learnings == 1 ? "learning awaits" : "learnings await");
 	if (evidence)
 		notify(status, TODO_NORMAL, "knowledge", "git agentera evidence list",
 		       "%zu %s review", evidence,

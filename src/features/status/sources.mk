@@ -1,6 +1,4 @@
 libagentera_a_SOURCES += \
-	src/features/status/awaiting.c \
-	src/features/status/awaiting.h \
 	src/features/status/health.c \
 	src/features/status/json.c \
 	src/features/status/moves.c \

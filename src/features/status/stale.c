@@ -6,7 +6,6 @@
 
 #include "features/status/parts.h"
 #include "git/ancestry.h"
-#include "memory/entity.h"
 #include "memory/schema.h"
 
 /* Looking no further back than this keeps the cost the same however long the history is. */
@@ -71,7 +70,7 @@ bool status_find_stale(struct status *status, GError **err)
 		return false;
 	g_autoptr(Snapshot) then = snapshot_of_commit(repo, commit.hex);
 	for (enum kind_id id = 0; *commit.hex && id < KIND_COUNT; id++)
-		if (expected & 1u << id && !(status->entities && entity_replaces(&kinds[id])) &&
+		if (expected & 1u << id && !project_freezes(status->worktree, &kinds[id]) &&
 		    is_unchanged(status, then, status->layout->paths[id]))
 			g_ptr_array_add(status->stale, g_strdup(status->layout->paths[id]));
 	return true;

@@ -5,7 +5,6 @@
 #include "features/status/parts.h"
 #include "git/config.h"
 #include "git/operation.h"
-#include "memory/entity.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
@@ -13,8 +12,8 @@
 static struct stored_log *load_log(struct status *status, enum kind_id id, const char *path)
 {
 	GError *fault = NULL;
-	struct stored_log *stored_log = stored_log_load(status->files, status->layout, &kinds[id],
-							path, status->faults, &fault);
+	struct stored_log *stored_log =
+		stored_log_load(status->worktree, &kinds[id], path, status->faults, &fault);
 
 	if (!stored_log)
 		g_ptr_array_add(status->faults, fault);
@@ -29,7 +28,7 @@ static void load_logs(struct status *status)
 	status->cycles = load_log(status, KIND_PROGRESS, NULL);
 	status->audits = load_log(status, KIND_HEALTH, NULL);
 	status->todo = load_log(status, KIND_TODO, NULL);
-	status->plan_unreadable = !plan_load(status->files, status->layout, &status->plan, &fault);
+	status->plan_unreadable = !plan_load(status->worktree, &status->plan, &fault);
 	if (fault)
 		g_ptr_array_add(status->faults, fault);
 
@@ -43,18 +42,21 @@ static void load_logs(struct status *status)
 				g_ptr_array_add(status->reviews, decision);
 }
 
-static struct yml_doc *read_document(struct status *status, const char *path)
+/* NULL if it is absent or broken, which the rules tell of. */
+static const struct yml_node *read_document(struct status *status, enum kind_id id,
+					    const char *path)
 {
-	GBytes *text;
+	const struct log *log;
 
-	return snapshot_read(status->files, path, &text, NULL) && text ? yml_parse(text, NULL)
-								       : NULL;
+	return project_log(status->worktree, &kinds[id], path, &log, NULL) && log ? log->yml->root
+										  : NULL;
 }
 
 static void name_project(struct status *status)
 {
-	g_autoptr(YmlDoc) vision = read_document(status, status->layout->paths[KIND_VISION]);
-	const char *name = vision ? yml_string(yml_get(vision->root, "project_name")) : NULL;
+	const struct yml_node *vision =
+		read_document(status, KIND_VISION, status->layout->paths[KIND_VISION]);
+	const char *name = yml_string(yml_get(vision, "project_name"));
 
 	status->project = name ? g_strdup(name) : g_path_get_basename(status->repo->top);
 }
@@ -65,14 +67,12 @@ static void find_objective(struct status *status, const GPtrArray *paths)
 	long latest = NO_DAY;
 
 	for_each_ptr(const char, path, paths) {
-		if (layout_classify(status->layout, path) != &kinds[KIND_OBJECTIVE])
+		if (project_kind(status->worktree, path) != &kinds[KIND_OBJECTIVE])
 			continue;
-		g_autoptr(YmlDoc) doc = read_document(status, path);
-		if (!doc ||
-		    schema_word_is(yml_string(yml_find(doc->root, "header.status")), "closed"))
+		const struct yml_node *root = read_document(status, KIND_OBJECTIVE, path);
+		if (!root || schema_word_is(yml_string(yml_find(root, "header.status")), "closed"))
 			continue;
-		g_autofree char *folder = g_path_get_dirname(path);
-		g_autofree char *log_path = g_build_filename(folder, "experiments.yaml", NULL);
+		g_autofree char *log_path = path_beside(path, &kinds[KIND_EXPERIMENTS]);
 		g_autoptr(StoredLog) runs = load_log(status, KIND_EXPERIMENTS, log_path);
 		const struct entry *last =
 			runs && runs->newest->len ? runs->newest->pdata[0] : NULL;
@@ -80,10 +80,10 @@ static void find_objective(struct status *status, const GPtrArray *paths)
 		if (status->objective.name && day <= latest)
 			continue;
 		latest = day;
-		const char *title = yml_string(yml_find(doc->root, "header.title"));
+		const char *title = yml_string(yml_find(root, "header.title"));
 		g_free(status->objective.name);
 		g_free(status->objective.title);
-		status->objective = (struct active_objective){ g_path_get_basename(folder),
+		status->objective = (struct active_objective){ objective_of_path(path),
 							       g_strdup(title ? title : ""), 0, 0 };
 		for (guint i = 0; last && i < runs->newest->len; i++) {
 			const struct entry *run = runs->newest->pdata[i];
@@ -132,43 +132,19 @@ static bool is_empty(const struct status *status)
 	       !status->roadmaps->active->len && !status->unmigrated->len && !status->faults->len;
 }
 
-static void lend_entities(struct check *check, const GPtrArray *entities)
-{
-	if (entities)
-		for_each_ptr(const struct entity, entity, entities)
-			check_lend(check, entity->path, entity->log);
-}
-
-static void lend(struct check *check, const struct stored_log *stored_log)
-{
-	if (has_form(stored_log, STORED_FLAT))
-		check_lend(check, stored_log->path, stored_log->log);
-	else if (stored_log)
-		lend_entities(check, stored_log->entities);
-}
-
-/* Archived plans and frozen logs are left to `check`: nothing here is read from them. */
+/* Archived plans are left to `check`: nothing here is read from them. */
 static bool run_check(struct status *status, const GPtrArray *paths, GError **err)
 {
-	g_autoptr(Check) check = check_new(status->files, status->layout, RULES_QUICK, err);
+	g_autoptr(Check) check = check_new(status->files, RULES_QUICK, no_checkers, err);
 	g_autoptr(GPtrArray) live = g_ptr_array_new();
 
 	if (!check)
 		return false;
 	for_each_ptr(char, path, paths) {
-		const struct kind *kind = layout_classify(status->layout, path);
-		if (kind->id != KIND_ARCHIVE && !kind->foreign &&
-		    !(status->entities && entity_replaces(kind)))
+		const struct kind *kind = project_kind(status->worktree, path);
+		if (kind->id != KIND_ARCHIVE && !kind->foreign)
 			g_ptr_array_add(live, path);
 	}
-	lend(check, status->decisions);
-	lend(check, status->cycles);
-	lend(check, status->audits);
-	lend(check, status->todo);
-	if (status->plan && status->plan->log)
-		check_lend(check, status->plan->path, status->plan->log);
-	for (size_t i = 0; status->plan && i < G_N_ELEMENTS(status->plan->entities); i++)
-		lend_entities(check, status->plan->entities[i]);
 	return (status->findings = check_run(check, live, err));
 }
 
@@ -233,14 +209,14 @@ struct status *status_load(struct repo *repo, GError **err)
 	config_prepare(repo);
 
 	g_autoptr(Status) status = status_new(repo);
-	g_autoptr(GPtrArray) paths = NULL;
+	const GPtrArray *paths;
 	g_auto(Operation) operation = { 0 };
 	if (!operation_read(repo, &operation, err) || !open_project(status, err) ||
-	    !(paths = layout_list(status->layout, status->files, err)) ||
+	    !(paths = project_paths(status->worktree, err)) ||
 	    !(status->roadmaps = roadmaps_load(status->files, err)))
 		return NULL;
 	status->is_busy = operation_is_under_way(&operation);
-	status->entities = entity_mode(status->files);
+	status->entities = project_has_entities(status->worktree);
 	name_project(status);
 	load_logs(status);
 	status_prepare_moves(status);
@@ -250,9 +226,9 @@ struct status *status_load(struct repo *repo, GError **err)
 	status_find_health(status);
 	check_files(status, paths);
 	find_stale_mentions(status);
-	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err))
+	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err) ||
+	    !status_foresee_moves(status, err))
 		return NULL;
-	status_foresee_moves(status);
 	status_gather_notices(status);
 	status_choose_next(status);
 	return g_steal_pointer(&status);

@@ -6,7 +6,7 @@
 #include "features/status/parts.h"
 #include "git/changes.h"
 
-enum verdict { SAME, CHANGED, IN_DOUBT };
+enum sameness { SAME, CHANGED, IN_DOUBT };
 
 static bool differs_beyond_form(GBytes *a, GBytes *b)
 {
@@ -18,7 +18,7 @@ static bool differs_beyond_form(GBytes *a, GBytes *b)
 }
 
 /* Only git knows what is ignored, left out of a sparse checkout, or converted on checkout. */
-static enum verdict compare(struct snapshot *files, struct snapshot *head, const char *path)
+static enum sameness compare(struct snapshot *files, struct snapshot *head, const char *path)
 {
 	GBytes *here, *committed;
 	bool same;
@@ -77,10 +77,10 @@ bool status_find_uncommitted(struct status *status, const GPtrArray *paths, GErr
 		if (!g_hash_table_add(seen, path))
 			continue;
 		g_ptr_array_add(distinct, path);
-		enum verdict verdict = compare(status->files, status->head, path);
-		if (verdict == CHANGED)
+		enum sameness sameness = compare(status->files, status->head, path);
+		if (sameness == CHANGED)
 			g_hash_table_add(changed, g_strdup(path));
-		else if (verdict == IN_DOUBT)
+		else if (sameness == IN_DOUBT)
 			add_doubt(doubtful, path);
 	}
 	if (doubtful->len && !ask_git(snapshot_repo(status->head), doubtful, changed, err))
