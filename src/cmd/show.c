@@ -112,13 +112,11 @@ static int show(const struct request *request)
 	struct past_entry *entry = showing.entry;
 	/* Entities have lost their numbers, but the text that speaks of them has not. */
 	bool unnumbered = entry->number == NO_NUMBER && entry->former_numbers->len;
-	bool has_moved = !unnumbered && (entry->former_numbers->len || namesakes->len);
-	const char *horizon = showing.history->horizon.hex;
-	const char *const *commits = ARGS("HEAD", "--not", *horizon ? horizon : NULL);
+	g_auto(GStrv) commits = history_commits_moving(showing.history, entry);
 	struct mention_query query = { showing.history->kind, showing.history->path,
 				       unnumbered ? g_array_index(entry->former_numbers, long, 0)
 						  : entry->number,
-				       entry->id, has_moved ? commits : NULL };
+				       entry->id, (const char *const *)commits };
 	g_autoptr(GPtrArray) mentions = mentions_find(project, &query, &err);
 	if (!(showing.mentions = mentions))
 		return cli_fail(err);

@@ -220,3 +220,28 @@ GPtrArray *history_find(const struct history *history, long number)
 	g_ptr_array_sort_with_data(found, present_first, &number);
 	return found;
 }
+
+char **history_commits_moving(const struct history *history, const struct past_entry *entry)
+{
+	g_autoptr(GPtrArray) bearers = history_find(history, entry->number);
+	g_autoptr(GStrvBuilder) commits = g_strv_builder_new();
+	const struct wording *birth = NULL;
+
+	for_each_ptr(const struct past_entry, bearer, bearers) {
+		const struct wording *later = bearer->wordings->pdata[0];
+		if (bearer->number == NO_NUMBER || !bearer->former_numbers->len)
+			continue;
+		for_each_ptr(const struct wording, wording, bearer->wordings) {
+			if (wording->number != later->number)
+				g_strv_builder_add(commits,
+						   *later->commit.hex ? later->commit.hex : "HEAD");
+			later = wording;
+		}
+		birth = birth && birth->depth > later->depth ? birth : later;
+	}
+	if (!birth)
+		return NULL;
+	g_autofree char *before = g_strconcat(birth->commit.hex, "^@", NULL);
+	g_strv_builder_add_many(commits, "--not", before, NULL);
+	return g_strv_builder_end(commits);
+}

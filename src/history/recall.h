@@ -70,6 +70,12 @@ GPtrArray *history_paths(struct project *project, const struct kind *kind, long 
 /* Those that have or had the number; first the one that it means today. */
 GPtrArray *history_find(const struct history *history, long number);
 
+/*
+ * For `git rev-list`: the commits in which the entry, or another that had its number, came by a
+ * number and gave it up. NULL if none of them has moved.
+ */
+char **history_commits_moving(const struct history *history, const struct past_entry *entry);
+
 /* An entity's own file has a history too, which is read only for the one entry that needs it. */
 bool history_deepen(struct repo *repo, const struct history *history, struct past_entry *entry,
 		    GError **err);
