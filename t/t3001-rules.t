@@ -142,7 +142,7 @@ test_expect_success 'the structure of Markdown, the vision and docs' '
 	git clean -qf
 '
 
-test_expect_success 'entities are judged, and the logs beside them are not' '
+test_expect_success 'entities are checked, and the logs beside them are not' '
 	cycle 1 first | sed 1d >../record &&
 	entity progress/progress_cycle aaaaaaaaaa <../record && echo "a: b: c" >>$PROGRESS && finds &&
 	grep -v verified ../record | entity progress/progress_cycle aaaaaaaaaa && finds verified &&

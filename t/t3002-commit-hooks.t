@@ -266,12 +266,12 @@ test_expect_success 'a push is refused for a new repeated number, not for a publ
 	add_decision next && save && git push -q origin main:new && git push -q origin main :new
 '
 
-test_expect_success 'pre-merge-commit judges what is staged, if it is not told of the other side' '
+test_expect_success 'pre-merge-commit checks what is staged, if it is not told of the other side' '
 	project && decision 3 twin >>$DECISIONS && git add -u &&
 	test_expect_code 1 git agentera hook pre-merge-commit 2>../err && grep number-repeated ../err
 '
 
-test_expect_success 'a commit that is pushed to several refs is judged for each' '
+test_expect_success 'a commit that is pushed to several refs is checked for each' '
 	project && git init -q --bare ../hub && git remote add origin ../hub &&
 	git push -q origin main main:dev && published=$(git rev-parse HEAD) &&
 	edit $DECISIONS "s/number: 3/number: 4/" && save &&

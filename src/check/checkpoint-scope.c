@@ -176,18 +176,11 @@ static char **pathspecs_of(struct repo *repo, const struct layout *layout)
 	return g_strv_builder_end(args);
 }
 
-static struct layout *load_settings(struct repo *repo, GError **err)
-{
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
-
-	return config_load(repo, err) ? layout_load(files, err) : NULL;
-}
-
 char **checkpoint_pathspecs(struct repo *repo, GError **err)
 {
-	g_autoptr(Layout) layout = load_settings(repo, err);
+	g_autoptr(Project) project = config_load(repo, err) ? project_of_worktree(repo, err) : NULL;
 
-	return layout ? pathspecs_of(repo, layout) : NULL;
+	return project ? pathspecs_of(repo, project->layout) : NULL;
 }
 
 /* One that `git rm --cached` left on disk is listed once more, unless it is ignored. */
@@ -206,10 +199,11 @@ static bool is_unmerged(const struct file_change *change)
 
 GPtrArray *checkpoint_pending(struct repo *repo, GPtrArray *left_out, GError **err)
 {
-	g_autoptr(Layout) layout = load_settings(repo, err);
+	g_autoptr(Project) project = config_load(repo, err) ? project_of_worktree(repo, err) : NULL;
 
-	if (!layout)
+	if (!project)
 		return NULL;
+	const struct layout *layout = project->layout;
 	g_auto(GStrv) args = pathspecs_of(repo, layout);
 	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, (const char *const *)args, err);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);

@@ -1,7 +1,7 @@
 /* What a checkpoint is called, and which files it takes. */
 #pragma once
 
-#include "memory/layout.h"
+#include "memory/project.h"
 
 /* "chore(NAME): checkpoint before worktree dispatch", with any name or none. */
 bool checkpoint_is_subject(struct slice subject);

@@ -1,5 +1,6 @@
 #include "check/range.h"
 
+#include "base/queues.h"
 #include "check/commit.h"
 #include "check/stale.h"
 #include "git/ancestry.h"
@@ -89,35 +90,29 @@ static GPtrArray *check_result(struct check *last, const char *from, GError **er
 	return check_run(last, NULL, err);
 }
 
-static void *kind_of(const struct finding *finding, bool worded_alike)
+static guint64 key_of(const struct finding *finding, bool worded_alike)
 {
-	guint64 kind = hash_combine(hash_combine((guintptr)finding->rule, finding->topic),
-				    slice_hash(slice_of(finding->path)));
+	guint64 key = hash_combine(hash_combine((guintptr)finding->rule, finding->topic),
+				   slice_hash(slice_of(finding->path)));
 
-	return GSIZE_TO_POINTER(
-		hash_combine(kind, worded_alike ? slice_hash(slice_of(finding->message)) : 0));
+	return hash_combine(key, worded_alike ? slice_hash(slice_of(finding->message)) : 0);
 }
 
 /* Moves the commit of each of `steps` that still stands to its finding in `result`. */
 static void credit(GPtrArray *steps, GPtrArray *result, bool worded_alike)
 {
-	g_autoptr(GHashTable) waiting =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
+	g_autoptr(GHashTable) waiting = queues_new();
 
-	for_each_ptr(struct finding, step, steps) {
-		void *kind = kind_of(step, worded_alike);
-		if (!g_hash_table_contains(waiting, kind))
-			g_hash_table_insert(waiting, kind, g_queue_new());
-		if (step->commit)
-			g_queue_push_head(g_hash_table_lookup(waiting, kind), step);
-	}
-	for_each_ptr(struct finding, standing, result) {
-		GQueue *steps_like_it =
-			g_hash_table_lookup(waiting, kind_of(standing, worded_alike));
+	for (guint i = steps->len; i--;)
+		if (((const struct finding *)steps->pdata[i])->commit)
+			queues_add(waiting, key_of(steps->pdata[i], worded_alike), steps->pdata[i]);
+	for_each_ptr(struct finding, fault, result) {
 		struct finding *step =
-			steps_like_it && !standing->commit ? g_queue_pop_head(steps_like_it) : NULL;
+			fault->commit ? NULL
+				      : (struct finding *)queues_take(waiting,
+								      key_of(fault, worded_alike));
 		if (step)
-			standing->commit = g_steal_pointer(&step->commit);
+			fault->commit = g_steal_pointer(&step->commit);
 	}
 }
 
@@ -135,9 +130,9 @@ static bool is_dispensable(const struct finding *step, void *range)
 }
 
 /* What no single commit brought in only counts as an error; a merge shifts gaps and phases. */
-static bool is_incidental(const struct finding *standing, void *unused G_GNUC_UNUSED)
+static bool is_incidental(const struct finding *fault, void *unused G_GNUC_UNUSED)
 {
-	return !standing->commit && standing->level < LEVEL_ERROR;
+	return !fault->commit && fault->level < LEVEL_ERROR;
 }
 
 GPtrArray *range_check(struct repo *repo, const struct range *range,

@@ -1,12 +1,8 @@
 #include "cli/change.h"
 
-#include "edit/receipt.h"
+#include <stdlib.h>
 
-static bool save(struct change *change, GError **err)
-{
-	return change->unjudged ? transaction_write(change->transaction, err)
-				: transaction_save(change->transaction, err);
-}
+#include "edit/receipt.h"
 
 static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *receipts,
 		 const char *key, GError **err)
@@ -24,8 +20,10 @@ static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *r
 		return false;
 	if (key)
 		receipts_add(receipts, key, change->transaction, change->said->str, change->result);
-	return change->dry_run ||
-	       ((!key || receipts_write(change->transaction, receipts, err)) && save(change, err));
+	if (change->dry_run)
+		return true;
+	return (!key || receipts_write(change->transaction, receipts, err)) &&
+	       (change->unjudged ? transaction_write : transaction_save)(change->transaction, err);
 }
 
 int change_run(struct change *change, change_fn *draw_up, void *data)
@@ -87,9 +85,7 @@ void change_say_item(struct change *change, const char *verb, const cJSON *item)
 char **change_parse(char **argv, const struct syntax *syntax)
 {
 	for (char **word = argv; *word; word++)
-		if (!g_utf8_validate(*word, -1, NULL)) {
-			cli_usage(syntax, "'%s' is not valid UTF-8", *word);
-			return NULL;
-		}
+		if (!g_utf8_validate(*word, -1, NULL))
+			exit(cli_end(cli_usage(syntax, "'%s' is not valid UTF-8", *word)));
 	return cli_parse(argv, syntax);
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -23,7 +24,7 @@ void cli_flush(void)
 	note_failure(fflush(stdout));
 }
 
-static void print_safely(FILE *to, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+G_GNUC_PRINTF(2, 0)
 static void print_safely(FILE *to, const char *format, va_list arguments)
 {
 	g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -126,7 +127,7 @@ char **cli_parse(char **argv, const struct syntax *syntax)
 		cli_usage(syntax, "too %s arguments", count < syntax->least ? "few" : "many");
 	else
 		return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
-	return NULL;
+	exit(cli_end(EXIT_USAGE));
 }
 
 int cli_dispatch(char **argv, const char *parent, const struct command *commands)

@@ -35,8 +35,8 @@ struct syntax {
 };
 
 /*
- * Returns the operands. After -h or a mistake it has printed the usage and returns NULL, and
- * the command returns EXIT_USAGE. argv[0] is the command's own name.
+ * Returns the operands. After -h or a mistake it prints the usage and exits, as git's parser does.
+ * argv[0] is the command's own name.
  */
 char **cli_parse(char **argv, const struct syntax *syntax);
 /* For a mistake that only the command can see. Returns EXIT_USAGE. */

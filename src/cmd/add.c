@@ -186,8 +186,6 @@ static int add_entry(char **argv)
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (!gives_fields(&request) && !request.edit) {
 		if (!isatty(STDIN_FILENO))
 			return cli_usage(&syntax, "give the %s as options, or with -F", argv[0]);

@@ -239,8 +239,6 @@ int cmd_check(char **argv)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	request.format = format;
 	request.json |= !g_strcmp0(format, "json");
 	request.revision = starts_with_revision(argv, operands) ? operands[0] : NULL;

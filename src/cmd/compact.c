@@ -56,5 +56,5 @@ int cmd_compact(char **argv)
 				       options, 0, ANY_NUMBER };
 	g_auto(GStrv) names = cli_parse(argv, &syntax);
 
-	return names ? change_run(&change, draw_up, names) : EXIT_USAGE;
+	return change_run(&change, draw_up, names);
 }

@@ -59,8 +59,6 @@ int cmd_diff(char **argv)
 	g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (staged && operands[0] && (operands[1] || strstr(operands[0], "..")))
 		return cli_usage(&syntax, "--staged takes at most one commit");
 	g_autoptr(Repo) repo = repo_open(&err);

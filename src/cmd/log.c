@@ -184,8 +184,6 @@ int cmd_log(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	request.objective = objective;
 	request.kind = *operands   ? kind_named(*operands)
 		       : objective ? &kinds[KIND_EXPERIMENTS]

@@ -69,49 +69,26 @@ static void say_acceptance(GString *out, const struct task *task)
 	}
 }
 
-static void print_plan_json(const struct plan *plan)
+/* `plan` may be NULL. */
+static void describe_plan(const struct plan *plan, GString *said, cJSON *json)
 {
-	g_autoptr(cJSON) json = cJSON_CreateObject();
 	cJSON *fields = plan ? yml_to_json(plan->node) : cJSON_CreateNull();
 
 	cJSON_DeleteItemFromObjectCaseSensitive(fields, "tasks");
 	cJSON_AddItemToObject(json, "plan", fields);
 	cJSON *tasks = cJSON_AddArrayToObject(json, "tasks");
-	for (size_t i = 0; plan && i < plan->count; i++)
-		cJSON_AddItemToArray(tasks, task_to_json(&plan->tasks[i]));
 	add_next(json, plan);
-	cli_print_json(json);
-}
-
-static void print_plan(const struct plan *plan, bool json)
-{
-	g_autoptr(GString) out = g_string_new(NULL);
-
-	if (json) {
-		print_plan_json(plan);
-	} else if (!plan) {
-		cli_print("There is no current plan\n");
-	} else {
-		for (size_t i = 0; i < plan->count; i++)
-			say_task(out, &plan->tasks[i]);
-		g_string_append_c(out, '\n');
-		say_next(out, plan);
-		cli_print("%s\n\n%s", *plan->title ? plan->title : plan->path, out->str);
+	if (!plan) {
+		g_string_assign(said, "There is no current plan\n");
+		return;
 	}
-}
-
-static void print_task(const struct task *task, bool json)
-{
-	g_autoptr(GString) out = g_string_new(NULL);
-	g_autoptr(cJSON) result = cJSON_CreateObject();
-
-	cJSON_AddItemToObject(result, "task", task_to_json(task));
-	say_task(out, task);
-	say_acceptance(out, task);
-	if (json)
-		cli_print_json(result);
-	else
-		cli_print("%s", out->str);
+	g_string_printf(said, "%s\n\n", *plan->title ? plan->title : plan->path);
+	for (const struct task *task = plan->tasks; task < plan->tasks + plan->count; task++) {
+		cJSON_AddItemToArray(tasks, task_to_json(task));
+		say_task(said, task);
+	}
+	g_string_append_c(said, '\n');
+	say_next(said, plan);
 }
 
 static int show(char **argv)
@@ -122,22 +99,28 @@ static int show(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
 	g_autoptr(Plan) plan = NULL;
 	if (!project || !plan_load(project, &plan, &err))
 		return cli_fail(err);
-	if (!plan || !operands[0]) {
-		print_plan(plan, json);
-		return operands[0] ? EXIT_REFUSED : 0;
+	g_autoptr(GString) said = g_string_new(NULL);
+	g_autoptr(cJSON) result = cJSON_CreateObject();
+	if (plan && operands[0]) {
+		const struct task *task = task_choose(plan, operands[0], TASK_PENDING, &err);
+		if (!task)
+			return cli_fail(err);
+		cJSON_AddItemToObject(result, "task", task_to_json(task));
+		say_task(said, task);
+		say_acceptance(said, task);
+	} else {
+		describe_plan(plan, said, result);
 	}
-	const struct task *task = task_choose(plan, operands[0], TASK_PENDING, &err);
-	if (!task)
-		return cli_fail(err);
-	print_task(task, json);
-	return 0;
+	if (json)
+		cli_print_json(result);
+	else
+		cli_print("%s", said->str);
+	return operands[0] && !plan ? EXIT_REFUSED : 0;
 }
 
 static bool draw_up_step(struct change *change, void *data, GError **err)
@@ -189,8 +172,6 @@ static int step(char **argv, enum task_state to, const char *usage)
 	const struct syntax syntax = { usage, to == TASK_BLOCKED ? options : options + 1, 0, 1 };
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	request.key = operands[0];
 	request.reason = reason;
 	return change_run(&change, draw_up_step, &request);
@@ -241,7 +222,7 @@ static int archive(char **argv)
 	const struct syntax syntax = { "plan archive [-f]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	return operands ? change_run(&change, draw_up_archive, &force) : EXIT_USAGE;
+	return change_run(&change, draw_up_archive, &force);
 }
 
 int cmd_plan(char **argv)

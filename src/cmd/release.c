@@ -3,7 +3,6 @@
 #include "base/day.h"
 #include "cli/change.h"
 #include "cmd/commands.h"
-#include "edit/add.h"
 
 struct request {
 	const char *version, *date;
@@ -68,8 +67,6 @@ int cmd_release(char **argv)
 	const struct syntax syntax = { "release [-n] [--date <date>] <version>", options, 1, 1 };
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (date && !is_date(date))
 		return cli_usage(&syntax, "'%s' is not a date, such as %s", date, today.text);
 	struct request request = { operands[0] + (*operands[0] == 'v'), date ? date : today.text };

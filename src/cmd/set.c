@@ -42,8 +42,6 @@ int cmd_set(char **argv)
 	};
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	request.unset = unset;
 	request.objective = objective;
 	if (!(request.words = parse_entry(operands, &request.entry)))

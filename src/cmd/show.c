@@ -149,8 +149,6 @@ int cmd_show(char **argv)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autofree char *name = g_strjoinv(" ", operands);
 	if (!entry_name_parse(name, &request.name))
 		return cli_usage(&syntax, "'%s' does not name an entry", name);

@@ -12,8 +12,6 @@ int cmd_status(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (brief && json)
 		return cli_usage(&syntax, "--short and --json cannot be used together");
 	g_autoptr(Repo) repo = repo_open(&err);

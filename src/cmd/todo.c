@@ -61,8 +61,6 @@ static int add(char **argv)
 				       ANY_NUMBER };
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autofree char *text = g_strjoinv(" ", operands);
 	g_autofree char *bare_type = type ? g_strndup(type, strcspn(type, ":")) : NULL;
 	struct request request = { text, section_named(severity ? severity : "normal"),
@@ -114,8 +112,6 @@ static int resolve(char **argv)
 	};
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	struct request request = { operands[0], TODO_RESOLVED, .commit = commit, .note = note };
 	return change_run(&change, draw_up_move, &request);
 }
@@ -130,8 +126,6 @@ static int move(char **argv)
 	};
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	struct request request = { operands[0], .section = section_named(operands[1]) };
 	if (request.section == TODO_UNKNOWN)
 		return cli_usage(&syntax, "'%s' is not " SEVERITIES, operands[1]);
@@ -180,8 +174,6 @@ static int list(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	enum todo_section only = section_named(operands[0]);
 	if (operands[0] && only == TODO_UNKNOWN)
 		return cli_usage(&syntax, "'%s' is not a section", operands[0]);

@@ -8,7 +8,7 @@
 /*
  * Numbers `fields`, dates them unless they have a date, inserts them in the file's own style
  * and compacts it. `path` is NULL for the project's one file of that kind. Returns the number,
- * or NO_NUMBER with `err` set. The entry is judged by transaction_save().
+ * or NO_NUMBER with `err` set. The entry is checked by transaction_save().
  */
 long record_add(struct transaction *transaction, const struct kind *kind, const char *path,
 		const cJSON *fields, GError **err);
@@ -16,7 +16,7 @@ long record_add(struct transaction *transaction, const struct kind *kind, const 
 /* The same in the entity layout. Returns the new id. */
 char *record_add_entity(struct transaction *transaction, const struct kind *kind,
 			const cJSON *fields, GError **err);
-/* Puts a new file of that kind in the draft, with `record` as it is. Returns its id. */
+/* Puts a new file of that kind in the transaction, with `record` as it is. Returns its id. */
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
 			   const cJSON *record);
 /* Gives `record` the place after all others of a kind whose tie_key is a count. */

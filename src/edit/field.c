@@ -66,7 +66,7 @@ static bool find_satisfaction(struct transaction *transaction, const char *decis
 	return all;
 }
 
-cJSON *amend_read(struct transaction *transaction, struct address address, GError **err)
+cJSON *field_read_entry(struct transaction *transaction, struct address address, GError **err)
 {
 	g_autoptr(Log) log = NULL;
 	const struct yml_node *node = find(transaction, address, NULL, &log, err);
@@ -77,8 +77,8 @@ cJSON *amend_read(struct transaction *transaction, struct address address, GErro
 		return NULL;
 	cJSON *entry = yml_to_json(node);
 	cJSON *satisfaction =
-		path ? amend_read(transaction, (struct address){ address.kind, path, NO_NUMBER },
-				  NULL)
+		path ? field_read_entry(transaction,
+					(struct address){ address.kind, path, NO_NUMBER }, NULL)
 		     : NULL;
 	if (satisfaction) {
 		cJSON_DeleteItemFromObjectCaseSensitive(
@@ -126,9 +126,9 @@ static bool edit_field(struct yml_edit *edit, const struct yml_node *mapping,
 }
 
 /* An archive's bare line becomes the mapping that can hold more. */
-static bool amend_bare_line(struct transaction *transaction, const char *path,
-			    const struct yml_node *line, const char *const *keys, cJSON *value,
-			    GError **err)
+static bool set_in_bare_line(struct transaction *transaction, const char *path,
+			     const struct yml_node *line, const char *const *keys, cJSON *value,
+			     GError **err)
 {
 	g_autoptr(YmlEdit) edit = yml_edit_new(line->doc);
 	g_autoptr(cJSON) item = cJSON_CreateObject();
@@ -143,26 +143,25 @@ static bool amend_bare_line(struct transaction *transaction, const char *path,
 }
 
 /* Leaves a satisfaction with just these fields, and its owner. */
-static bool amend_all(struct transaction *transaction, struct address address, const cJSON *fields,
-		      GError **err)
+static bool set_all(struct transaction *transaction, struct address address, const cJSON *fields,
+		    GError **err)
 {
-	g_autoptr(cJSON) old = amend_read(transaction, address, err);
+	g_autoptr(cJSON) old = field_read_entry(transaction, address, err);
 	const cJSON *field;
 	bool ok = old;
 
 	cJSON_ArrayForEach(field, fields)
-		ok = ok && amend_field(transaction, address, ARGS(field->string),
-				       cJSON_Duplicate(field, true), err);
+		ok = ok && field_set(transaction, address, ARGS(field->string),
+				     cJSON_Duplicate(field, true), err);
 	cJSON_ArrayForEach(field, old)
 		if (!form_member(fields, field->string) &&
 		    strcmp(field->string, entity_kinds[ENTITY_SATISFACTION].owner_key))
-			ok = ok &&
-			     amend_field(transaction, address, ARGS(field->string), NULL, err);
+			ok = ok && field_set(transaction, address, ARGS(field->string), NULL, err);
 	return ok;
 }
 
-static bool amend_satisfaction(struct transaction *transaction, struct address decision,
-			       const char *const *keys, cJSON *given, GError **err)
+static bool set_satisfaction(struct transaction *transaction, struct address decision,
+			     const char *const *keys, cJSON *given, GError **err)
 {
 	g_autoptr(cJSON) value = given;
 	g_autofree char *path = NULL;
@@ -187,12 +186,12 @@ static bool amend_satisfaction(struct transaction *transaction, struct address d
 	}
 	struct address own = { decision.kind, path, NO_NUMBER };
 	if (*keys)
-		return amend_field(transaction, own, keys, g_steal_pointer(&value), err);
-	return amend_all(transaction, own, value, err);
+		return field_set(transaction, own, keys, g_steal_pointer(&value), err);
+	return set_all(transaction, own, value, err);
 }
 
-bool amend_field(struct transaction *transaction, struct address address, const char *const *keys,
-		 cJSON *value, GError **err)
+bool field_set(struct transaction *transaction, struct address address, const char *const *keys,
+	       cJSON *value, GError **err)
 {
 	g_autoptr(Log) log = NULL;
 	const struct yml_node *node = find(transaction, address, *keys, &log, err);
@@ -202,9 +201,9 @@ bool amend_field(struct transaction *transaction, struct address address, const 
 		return false;
 	}
 	if (entity_kind_at(address.path) == ENTITY_DECISION && !strcmp(*keys, SATISFACTION))
-		return amend_satisfaction(transaction, address, keys + 1, value, err);
+		return set_satisfaction(transaction, address, keys + 1, value, err);
 	if (node->kind == YML_SCALAR)
-		return amend_bare_line(transaction, address.path, node, keys, value, err);
+		return set_in_bare_line(transaction, address.path, node, keys, value, err);
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	return edit_field(edit, node, keys, value, err) &&
 	       transaction_apply(transaction, address.path, edit, err);

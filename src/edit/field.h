@@ -10,12 +10,12 @@ struct address {
 	long number; /* NO_NUMBER for an entity, and for the document itself */
 };
 
-/* The entry as the draft has it. */
-cJSON *amend_read(struct transaction *transaction, struct address address, GError **err);
+/* The entry as the transaction has it. */
+cJSON *field_read_entry(struct transaction *transaction, struct address address, GError **err);
 
 /*
  * Gives the field at `keys` (see form_put()) the `value`, which it takes over; NULL removes it.
  * Of an archived entry, only what the archive keeps can be changed.
  */
-bool amend_field(struct transaction *transaction, struct address address, const char *const *keys,
-		 cJSON *value, GError **err);
+bool field_set(struct transaction *transaction, struct address address, const char *const *keys,
+	       cJSON *value, GError **err);

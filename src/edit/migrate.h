@@ -4,7 +4,7 @@
 #include "edit/transaction.h"
 
 /*
- * Puts in the draft the YAML of each v1 file that has none yet, and points the mapping of
+ * Puts in the transaction the YAML of each v1 file that has none yet, and points the mapping of
  * docs.yaml at it. Write it with transaction_write(): its faults are the Markdown's. `report` gets
  *
  *	{ files: [{ from, to, written, entries?, archived? }], review: [text] }

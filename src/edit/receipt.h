@@ -16,7 +16,7 @@ bool receipts_write(struct transaction *transaction, const cJSON *receipts, GErr
 
 /* What a request is known by: its words, and whatever else it has read. */
 char *receipt_key(char **argv, struct slice input);
-/* For the edits of a draft that is about to be saved. */
+/* For the edits that are about to be saved. */
 void receipts_add(cJSON *receipts, const char *key, struct transaction *transaction,
 		  const char *said, const cJSON *result);
 /* After it is saved: `key`, which may be NULL, is answered, and the others follow the edits. */

@@ -1,5 +1,6 @@
 /* The guess at which commits since the last release have no line in the changelog. */
 #include "base/pattern.h"
+#include "base/words.h"
 #include "edit/release.h"
 #include "git/lookup.h"
 
@@ -45,77 +46,28 @@ static GHashTable *stems_of(struct slice text)
 	return stems;
 }
 
-/* What stands under Unreleased. */
-typedef struct listing {
-	GHashTable *ids;   /* seven digits of each commit that added a line, or that one names */
-	GHashTable *lines; /* stem -> a GPtrArray of the lines that have it, each as its stems */
-} Listing;
-
-static void listing_release(struct listing *listing)
-{
-	g_hash_table_unref(listing->ids);
-	g_hash_table_unref(listing->lines);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, listing_release)
-
-static void note_ids(struct listing *listing, struct slice text)
+/* Adds the first seven digits of each commit id in `text`. */
+static void note_ids(GHashTable *ids, struct slice text)
 {
 	static struct pattern id = { .source = "\\b([0-9a-f]{7})[0-9a-f]*\\b" };
 
 	for (struct match match = { 0 }; pattern_find(&id, text, match.end, &match);)
-		g_hash_table_add(listing->ids, slice_dup(match.group[1]));
+		g_hash_table_add(ids, slice_dup(match.group[1]));
 }
 
-static void note_line(struct listing *listing, struct slice text)
-{
-	g_autoptr(GHashTable) stems = stems_of(text);
-	g_autoptr(GList) all = g_hash_table_get_keys(stems);
-
-	note_ids(listing, text);
-	for (GList *stem = all; stem; stem = stem->next) {
-		GPtrArray *lines = g_hash_table_lookup(listing->lines, stem->data);
-		if (!lines) {
-			lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-			g_hash_table_insert(listing->lines, stem->data, lines);
-		}
-		g_ptr_array_add(lines, g_hash_table_ref(stems));
-	}
-}
-
-static int rarest_first(const void *left, const void *right, void *lines)
-{
-	const GPtrArray *a = g_hash_table_lookup(lines, left),
-			*b = g_hash_table_lookup(lines, right);
-
-	return (a ? (int)a->len : 0) - (b ? (int)b->len : 0);
-}
-
-static guint count_shared(GHashTable *line, const GList *stems)
-{
-	guint count = 0;
-
-	for (; stems; stems = stems->next)
-		count += g_hash_table_contains(line, stems->data);
-	return count;
-}
-
-/* A line with two thirds of the stems lacks at most a third, so it has one of the rarest. */
-static bool has_words(const struct listing *listing, struct slice description)
+/* Whether one of `lines`, each a set of stems, has two thirds of the description's. */
+static bool has_words(const GPtrArray *lines, struct slice description)
 {
 	g_autoptr(GHashTable) stems = stems_of(description);
-	g_autoptr(GList) sought =
-		g_list_sort_with_data(g_hash_table_get_keys(stems), rarest_first, listing->lines);
-	guint count = g_hash_table_size(stems), needed = count - count / 3;
+	guint count = g_hash_table_size(stems);
 
-	for (GList *stem = sought; stem && count-- >= needed; stem = stem->next) {
-		const GPtrArray *lines = g_hash_table_lookup(listing->lines, stem->data);
-		for (guint i = 0; lines && i < lines->len; i++)
-			if (count_shared(lines->pdata[i], stem) >= needed)
-				return true;
-	}
+	for (guint i = 0; count && i < lines->len; i++)
+		if (words_in_common(stems, lines->pdata[i]) >= count - count / 3)
+			return true;
 	return false;
 }
 
+/* `authors` are the commits that added a line. */
 static void keep_unlisted(const struct log *log, struct slice commits, struct slice authors,
 			  GPtrArray *unlisted)
 {
@@ -123,20 +75,22 @@ static void keep_unlisted(const struct log *log, struct slice commits, struct sl
 		.source =
 			"(?i)^(\\w{7})\\w* (?:feat|fix)(?:\\([^)]*\\))?!?: *(?!.*checkpoint before worktree dispatch)(.*)"
 	};
-	g_auto(Listing) listing = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-				    g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-							  (GDestroyNotify)g_ptr_array_unref) };
+	g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) lines =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
 	struct match match;
 
-	note_ids(&listing, authors);
+	note_ids(ids, authors);
 	for (const struct entry *item = log->entries; item < log_end(log); item++)
-		if (changelog_is_unreleased(item->block))
-			note_line(&listing, item->block->content);
+		if (changelog_is_unreleased(item->block)) {
+			note_ids(ids, item->block->content);
+			g_ptr_array_add(lines, stems_of(item->block->content));
+		}
 	for (struct slice line; slice_next_line(&commits, &line);) {
 		if (!pattern_find(&notable, line, 0, &match))
 			continue;
 		g_autofree char *id = slice_dup(match.group[1]);
-		if (!g_hash_table_contains(listing.ids, id) && !has_words(&listing, match.group[2]))
+		if (!g_hash_table_contains(ids, id) && !has_words(lines, match.group[2]))
 			g_ptr_array_add(unlisted, slice_dup(slice_trim(line)));
 	}
 }

@@ -90,11 +90,11 @@ static char *describe(const cJSON *value)
 	return log_summarise(slice_of_string(text));
 }
 
-static bool set_field(struct setter *setter, const char *path, const char *typed, GError **err)
+static bool set_typed(struct setter *setter, const char *path, const char *typed, GError **err)
 {
 	g_auto(GStrv) split = g_strsplit(path, ".", -1);
 	const char *const *keys = (const char *const *)split;
-	g_autoptr(cJSON) entry = amend_read(setter->transaction, setter->address, err);
+	g_autoptr(cJSON) entry = field_read_entry(setter->transaction, setter->address, err);
 
 	if (!entry)
 		return false;
@@ -119,13 +119,13 @@ static bool set_field(struct setter *setter, const char *path, const char *typed
 	g_autofree char *before = describe(old), *after = describe(value);
 	g_string_append_printf(setter->said, "%s: %s: %s → %s\n", setter->name, path, before,
 			       after);
-	return amend_field(setter->transaction, setter->address, keys, value, err);
+	return field_set(setter->transaction, setter->address, keys, value, err);
 }
 
 /* Whoever sets the state is the one who confirms, unless the entry says otherwise. */
 static bool sign_confirmation(struct setter *setter, GError **err)
 {
-	g_autoptr(cJSON) entry = amend_read(setter->transaction, setter->address, err);
+	g_autoptr(cJSON) entry = field_read_entry(setter->transaction, setter->address, err);
 	const cJSON *confirmation = value_at(entry, ARGS("satisfaction", "user_confirmation"));
 	const char *name = config_get(setter->transaction->repo, "user.name");
 
@@ -134,11 +134,11 @@ static bool sign_confirmation(struct setter *setter, GError **err)
 	/* A name is text, whatever it would mean as YAML. */
 	setter->as_yaml = false;
 	if (!json_member(confirmation, "confirmed_by") &&
-	    !set_field(setter, "satisfaction.user_confirmation.confirmed_by", name ? name : "user",
+	    !set_typed(setter, "satisfaction.user_confirmation.confirmed_by", name ? name : "user",
 		       err))
 		return false;
 	return json_member(confirmation, "confirmed_at") ||
-	       set_field(setter, "satisfaction.user_confirmation.confirmed_at",
+	       set_typed(setter, "satisfaction.user_confirmation.confirmed_at",
 			 day_format(day_today()).text, err);
 }
 
@@ -169,12 +169,12 @@ cJSON *set_fields(struct transaction *transaction, const struct set_request *req
 			typed = CONFIRMED;
 			confirms = true;
 		}
-		ok = typed ? set_field(&setter, field, typed, err)
+		ok = typed ? set_typed(&setter, field, typed, err)
 			   : error_refuse(err, "'%s' is given no value", field);
 	}
 	for (char **field = request->unset; ok && field && *field; field++)
-		ok = set_field(&setter, *field, NULL, err);
+		ok = set_typed(&setter, *field, NULL, err);
 	return ok && (!confirms || sign_confirmation(&setter, err))
-		       ? amend_read(transaction, setter.address, err)
+		       ? field_read_entry(transaction, setter.address, err)
 		       : NULL;
 }

@@ -74,8 +74,8 @@ bool task_may_become(const struct task *task, enum task_state to, GError **err)
 static bool set_status(struct transaction *transaction, const struct plan *plan, const char *status,
 		       GError **err)
 {
-	return amend_field(transaction, (struct address){ PLAN, plan->path, NO_NUMBER },
-			   ARGS("header", "status"), cJSON_CreateString(status), err);
+	return field_set(transaction, (struct address){ PLAN, plan->path, NO_NUMBER },
+			 ARGS("header", "status"), cJSON_CreateString(status), err);
 }
 
 bool task_set_state(struct transaction *transaction, const struct plan *plan,
@@ -86,12 +86,12 @@ bool task_set_state(struct transaction *transaction, const struct plan *plan,
 
 	if (!plan->id && task->number == NO_NUMBER)
 		return error_refuse(err, "the task '%s' has no number", task->name);
-	if (!amend_field(transaction, address, ARGS("status"),
-			 cJSON_CreateString(task_state_names[to]), err))
+	if (!field_set(transaction, address, ARGS("status"),
+		       cJSON_CreateString(task_state_names[to]), err))
 		return false;
 	if ((reason || to != TASK_BLOCKED) &&
-	    !amend_field(transaction, address, ARGS(BLOCKED_REASON),
-			 reason ? cJSON_CreateString(reason) : NULL, err))
+	    !field_set(transaction, address, ARGS(BLOCKED_REASON),
+		       reason ? cJSON_CreateString(reason) : NULL, err))
 		return false;
 	return finished == plan->closed || !yml_get(plan->node, "header") ||
 	       set_status(transaction, plan, finished ? "complete" : "active", err);

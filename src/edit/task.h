@@ -6,7 +6,7 @@
 
 #define BLOCKED_REASON "blocked_reason"
 
-/* The plan as the draft has it. Refuses if there is none. */
+/* The plan as the transaction has it. Refuses if there is none. */
 struct plan *task_load_plan(struct transaction *transaction, GError **err);
 
 /*

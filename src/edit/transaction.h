@@ -25,7 +25,7 @@ struct transaction *transaction_begin(struct repo *repo, GError **err);
 void transaction_free(struct transaction *transaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
 
-/* The file as the draft has it, empty if it is absent. Refuses one that does not parse. */
+/* The file as the transaction has it, empty if it is absent. Refuses one that does not parse. */
 struct log *transaction_read(struct transaction *transaction, const struct kind *kind,
 			     const char *path, GError **err);
 /* The same for the project's one file of a kind. It lends `*path`. */
@@ -34,13 +34,13 @@ struct log *transaction_read_kind(struct transaction *transaction, enum kind_id 
 /* The same for a reader, who needs no lock. */
 struct log *transaction_parse(struct snapshot *files, const struct kind *kind, const char *path,
 			      GError **err);
-/* Ends an edit of that file, and puts the result in the draft. */
+/* Ends an edit of that file, and puts the result in the transaction. */
 bool transaction_apply(struct transaction *transaction, const char *path, struct yml_edit *edit,
 		       GError **err);
 /* Takes over `text`. NULL stands for a step that failed, and gives false. */
 bool transaction_put(struct transaction *transaction, const char *path, GBytes *text);
 /*
- * Adds a line for each of `rows` to a log of JSON Lines; that must be the draft's only edit. Other
+ * Adds a line for each of `rows` to a log of JSON Lines; that must be the only edit. Other
  * tools append there without our lock, so the file is never replaced.
  */
 bool transaction_append(struct transaction *transaction, const char *path, const cJSON *rows,

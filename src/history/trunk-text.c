@@ -30,7 +30,7 @@ struct trunk_text *trunk_text_new(struct repo *repo, const struct kind *kind, co
 		.repo = repo,
 		.kind = kind,
 		.path = g_strdup(path),
-		.prints = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+		.prints = g_hash_table_new(NULL, NULL),
 		.reached = NO_NUMBER,
 	};
 	return trunk_text;
@@ -52,13 +52,13 @@ static GError **failure_of(struct trunk_text *trunk_text)
 	return trunk_text->failure ? NULL : &trunk_text->failure;
 }
 
-static void add_print(GArray *prints, guint64 print)
+static void add_print(GHashTable *prints, guint64 print)
 {
-	g_array_append_val(prints, print);
+	g_hash_table_add(prints, GSIZE_TO_POINTER(print));
 }
 
 /* Outside the scalars, a '#' can only open a comment. */
-static void add_comments_between(GArray *prints, struct slice text, size_t start, size_t end)
+static void add_comments_between(GHashTable *prints, struct slice text, size_t start, size_t end)
 {
 	for (const char *hash;
 	     start < end && (hash = memchr(text.ptr + start, '#', end - start));) {
@@ -69,7 +69,7 @@ static void add_comments_between(GArray *prints, struct slice text, size_t start
 }
 
 /* Those from `*done` up to the last scalar of `node`. */
-static void add_comments(GArray *prints, const struct yml_node *node, size_t *done)
+static void add_comments(GHashTable *prints, const struct yml_node *node, size_t *done)
 {
 	if (node->kind == YML_SCALAR || node->alias_of) {
 		add_comments_between(prints, node->doc->text, *done, node->start);
@@ -84,7 +84,7 @@ static void add_comments(GArray *prints, const struct yml_node *node, size_t *do
 }
 
 /* The comments above an entry follow it into the archive, so only dropping loses those. */
-static void add_comments_of(GArray *prints, const struct entry *entry, enum fate fate)
+static void add_comments_of(GHashTable *prints, const struct entry *entry, enum fate fate)
 {
 	struct yml_lines lines = { .lead = entry->node->start,
 				   .line = entry->node->start,
@@ -106,7 +106,7 @@ static bool is_own_summary(const struct entry *entry, const struct yml_node *sum
 }
 
 /* What its archive item says, value by value, since one may be a copy of another. */
-static void add_line(GArray *prints, const struct entry *entry)
+static void add_line(GHashTable *prints, const struct entry *entry)
 {
 	guint64 headline = entry_print(entry, PRINT_EXACT_HEADLINE);
 	const struct yml_node *node = entry->node;
@@ -125,17 +125,14 @@ static void add_line(GArray *prints, const struct entry *entry)
 }
 
 /* Hashes of all that `fate` would take from the entry. */
-static GArray *prints_at_stake(const struct entry *entry, enum fate fate)
+static void add_at_stake(GHashTable *prints, const struct entry *entry, enum fate fate)
 {
-	GArray *prints = g_array_new(FALSE, FALSE, sizeof(guint64));
-
 	if (!entry->archived)
 		add_print(prints, entry_print(entry, PRINT_DETAIL));
 	if (fate == FATE_DROPPED)
 		add_line(prints, entry);
 	if (entry->node)
 		add_comments_of(prints, entry, fate);
-	return prints;
 }
 
 /* Returns its highest number, or `otherwise` if it does not parse. */
@@ -144,13 +141,8 @@ static long learn(struct trunk_text *trunk_text, GBytes *text, long otherwise)
 	g_autoptr(Log) log =
 		text ? log_parse_once(trunk_text->repo, trunk_text->kind, text, NULL) : NULL;
 
-	for (size_t i = 0; log && i < log->count; i++) {
-		g_autoptr(GArray) prints = prints_at_stake(&log->entries[i], FATE_DROPPED);
-		for (guint k = 0; k < prints->len; k++)
-			g_hash_table_add(
-				trunk_text->prints,
-				g_memdup2(&g_array_index(prints, guint64, k), sizeof(guint64)));
-	}
+	for (size_t i = 0; log && i < log->count; i++)
+		add_at_stake(trunk_text->prints, &log->entries[i], FATE_DROPPED);
 	return log ? log->highest : otherwise;
 }
 
@@ -193,23 +185,19 @@ static bool read_further(struct trunk_text *trunk_text, const struct entry *entr
 	return text;
 }
 
-static bool has(struct trunk_text *trunk_text, const struct entry *entry, guint64 print)
-{
-	if (!trunk_text->tips && !trunk_text->failure)
-		read_tips(trunk_text);
-	while (!g_hash_table_contains(trunk_text->prints, &print))
-		if (!read_further(trunk_text, entry))
-			return false;
-	return true;
-}
-
 bool trunk_text_holds(const struct entry *entry, enum fate fate, void *data)
 {
-	g_autoptr(GArray) prints = prints_at_stake(entry, fate);
+	struct trunk_text *trunk_text = data;
+	g_autoptr(GHashTable) at_stake = g_hash_table_new(NULL, NULL);
 
-	for (guint i = 0; i < prints->len; i++)
-		if (!has(data, entry, g_array_index(prints, guint64, i)))
-			return false;
+	add_at_stake(at_stake, entry, fate);
+	if (!trunk_text->tips && !trunk_text->failure)
+		read_tips(trunk_text);
+	g_autoptr(GList) prints = g_hash_table_get_keys(at_stake);
+	for (const GList *print = prints; print; print = print->next)
+		while (!g_hash_table_contains(trunk_text->prints, print->data))
+			if (!read_further(trunk_text, entry))
+				return false;
 	return true;
 }
 

@@ -10,18 +10,14 @@ static bool differs_at(const struct log *a, const struct log *b, const char *pat
 
 static bool keeps_most_tasks(const struct log *before, const struct log *after)
 {
-	g_autoptr(GHashTable) names = g_hash_table_new(g_int64_hash, g_int64_equal);
-	g_autofree guint64 *prints = g_new(guint64, after->count + 1);
+	g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
 	size_t kept = 0;
 
-	for (size_t i = 0; i < after->count; i++) {
-		prints[i] = entry_print(&after->entries[i], PRINT_HEADLINE);
-		g_hash_table_add(names, &prints[i]);
-	}
-	for (size_t i = 0; i < before->count; i++) {
-		guint64 name = entry_print(&before->entries[i], PRINT_HEADLINE);
-		kept += g_hash_table_contains(names, &name);
-	}
+	for (const struct entry *task = after->entries; task < log_end(after); task++)
+		g_hash_table_add(names, GSIZE_TO_POINTER(entry_print(task, PRINT_HEADLINE)));
+	for (const struct entry *task = before->entries; task < log_end(before); task++)
+		kept += g_hash_table_contains(names,
+					      GSIZE_TO_POINTER(entry_print(task, PRINT_HEADLINE)));
 	return 2 * kept >= MIN(before->count, after->count);
 }
 

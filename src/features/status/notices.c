@@ -22,8 +22,7 @@ void notice_free(void *data)
 	g_free(notice);
 }
 
-static void notify(struct status *status, enum todo_section severity, const char *kind,
-		   const char *advice, const char *format, ...) G_GNUC_PRINTF(5, 6);
+G_GNUC_PRINTF(5, 6)
 static void notify(struct status *status, enum todo_section severity, const char *kind,
 		   const char *advice, const char *format, ...)
 {

@@ -21,7 +21,7 @@ static void begin_row(struct page *page, const char *label)
 }
 
 /* One of a row's facts, after a dot; or on a new line, if only there it can be whole. */
-static void add_fact(struct page *page, enum ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
+G_GNUC_PRINTF(3, 4)
 static void add_fact(struct page *page, enum ink ink, const char *format, ...)
 {
 	va_list arguments;
