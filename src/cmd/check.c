@@ -146,14 +146,11 @@ static GPtrArray *check_snapshot(struct repo *repo, const char *revision, const 
 	g_autoptr(GPtrArray) paths = check ? select_files(check, named, err) : NULL;
 	g_autoptr(GPtrArray) findings = paths ? check_run(check, paths, err) : NULL;
 	struct project *project = findings ? check->project : NULL;
-	g_autoptr(GPtrArray) stale = findings_new();
 	struct stale_search search = { .now = project,
 				       .commits = ARGS(commit ? commit->id.hex : "HEAD"),
 				       .is_uncommitted = !commit };
-	if (!project || !check_stale(stale_find(&search, err), project, stale, err))
+	if (!project || !check_stale(stale_find(&search, err), project, findings, err))
 		return NULL;
-	findings_remove_if(stale, is_unnamed, (void *)named);
-	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&stale));
 	findings_sort(findings);
 	return g_steal_pointer(&findings);
 }
@@ -185,10 +182,10 @@ static GPtrArray *find(struct repo *repo, const struct request *request, GError 
 
 	if (!named)
 		return NULL;
-	if (!request->staged && !is_range(request->revision))
-		return check_snapshot(repo, request->revision, named, err);
 	GPtrArray *findings = request->staged ? check_staged(repo, all_checkers, err)
-					      : check_range(repo, request, err);
+			      : is_range(request->revision)
+				      ? check_range(repo, request, err)
+				      : check_snapshot(repo, request->revision, named, err);
 	if (findings)
 		findings_remove_if(findings, is_unnamed, named);
 	return findings;

@@ -3,8 +3,6 @@ libagentera_a_SOURCES += \
 	src/edit/add.h \
 	src/edit/changelog.c \
 	src/edit/changelog.h \
-	src/edit/compact.c \
-	src/edit/compact.h \
 	src/edit/field.c \
 	src/edit/field.h \
 	src/edit/follow-up.c \

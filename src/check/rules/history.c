@@ -101,9 +101,9 @@ static GPtrArray *find_gone(struct version *version, const struct log *now)
 }
 
 /*
- * Takes from `gone` those that the trunk lacked where this branch left it. NULL stands for the
- * whole file of an entity. A merge, squash or pick may lose nothing of any side, and a commit that
- * shares no history with a trunk is held to the same.
+ * Takes from `gone` those that the trunk lacked where this branch left it; an item that is NULL
+ * stands for the whole file of an entity. It takes none in a merge, squash or pick, which may lose
+ * nothing, or if the branch shares no history with a trunk.
  */
 static bool forget_unpublished(const struct inquiry *inquiry, struct version *holder,
 			       GPtrArray *gone, GError **err)
