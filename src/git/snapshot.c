@@ -268,17 +268,28 @@ static bool compare_by_id(const struct item *named, const struct item *other, bo
 	return true;
 }
 
+bool snapshot_read_usable(struct snapshot *snapshot, const char *path, GBytes **content,
+			  GError **err)
+{
+	g_autoptr(GError) failure = NULL;
+
+	*content = NULL;
+	return snapshot_read(snapshot, path, content, &failure) ||
+	       g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
+	       error_fatal(err, "%s", failure->message);
+}
+
 bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, bool *same,
 		   GError **err)
 {
 	struct item *in_a, *in_b;
 	GBytes *text_a, *text_b;
 
-	if (!find_item(a, path, &in_a, err) || !find_item(b, path, &in_b, err))
-		return false;
-	if (in_a && in_b && (compare_by_id(in_a, in_b, same) || compare_by_id(in_b, in_a, same)))
+	/* What fails here fails again below, unless it is only a file that we refuse. */
+	if (find_item(a, path, &in_a, NULL) && find_item(b, path, &in_b, NULL) && in_a && in_b && (compare_by_id(in_a, in_b, same) || compare_by_id(in_b, in_a, same)))
 		return true;
-	if (!snapshot_read(a, path, &text_a, err) || !snapshot_read(b, path, &text_b, err))
+	if (!snapshot_read_usable(a, path, &text_a, err) ||
+	    !snapshot_read_usable(b, path, &text_b, err))
 		return false;
 	*same = bytes_equal(text_a, text_b);
 	return true;

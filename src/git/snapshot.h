@@ -30,6 +30,9 @@ const char *snapshot_commit(const struct snapshot *snapshot);
 
 /* Lends the content; NULL if there is no such file. In git's snapshots a symlink is none. */
 bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content, GError **err);
+/* The same, but NULL also for a file that is too large for us, or a link that leads outside. */
+bool snapshot_read_usable(struct snapshot *snapshot, const char *path, GBytes **content,
+			  GError **err);
 /* Whether both hold the same there. It reads no more than it must. */
 bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, bool *same,
 		   GError **err);

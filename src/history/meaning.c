@@ -145,15 +145,10 @@ static GHashTable *paths_to_read(const struct sides *sides, GError **err)
 	return g_steal_pointer(&paths);
 }
 
-/* `*text` is NULL also for a file that is too large for us, or a link that leads outside. */
 static bool read_text(const struct project *project, const char *path, GBytes **text, GError **err)
 {
-	g_autoptr(GError) failure = NULL;
-
 	*text = NULL;
-	return !project || !path || snapshot_read(project->files, path, text, &failure) ||
-	       g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
-	       error_fatal(err, "%s", failure->message);
+	return !project || !path || snapshot_read_usable(project->files, path, text, err);
 }
 
 /* One file, which the result may have under another name. */

@@ -41,7 +41,7 @@ static void project_clear(void *data)
 {
 	struct project *project = data;
 
-	g_free(project->lowest_cited);
+	g_clear_pointer(&project->cited, g_hash_table_unref);
 	g_hash_table_unref(project->logs);
 	g_clear_pointer(&project->paths, g_ptr_array_unref);
 	g_clear_pointer(&project->numbered_paths, g_ptr_array_unref);
@@ -99,8 +99,8 @@ bool project_log(struct project *project, const struct kind *kind, const char *p
 	GBytes *text;
 
 	*log = NULL;
-	if (!snapshot_read(project->files, path, &text, err) ||
-	    (!text && mapped && !snapshot_read(project->files, mapped, &text, err)))
+	if (!snapshot_read_usable(project->files, path, &text, err) ||
+	    (!text && mapped && !snapshot_read_usable(project->files, mapped, &text, err)))
 		return false;
 	if (text && !g_hash_table_contains(project->logs, text))
 		g_hash_table_insert(project->logs, g_bytes_ref(text),
@@ -115,7 +115,7 @@ bool project_count_faults(struct project *project, const char *path, guint *coun
 	const struct log *log = NULL;
 	GBytes *text;
 
-	if (!snapshot_read(project->files, path, &text, err) ||
+	if (!snapshot_read_usable(project->files, path, &text, err) ||
 	    (kind && !project_log(project, kind, path, &log, err)))
 		return false;
 	*count = log ? log_count_faults(log) : kind && text ? G_MAXUINT : 0;

@@ -10,7 +10,7 @@ typedef struct project {
 	struct layout *layout;
 	GPtrArray *paths, *numbered_paths; /* once they have been asked for */
 	GHashTable *logs;   /* those that it has lent, by the address of their text */
-	long *lowest_cited; /* for memory/spelling.c */
+	GHashTable *cited; /* for memory/spelling.c */
 	bool knows_mode, has_entities;
 } Project;
 

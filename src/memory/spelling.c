@@ -8,7 +8,7 @@
 void passage_release(struct passage *passage)
 {
 	g_clear_pointer(&passage->fences, g_array_unref);
-	g_free(passage->lowest_cited);
+	g_clear_pointer(&passage->cited, g_hash_table_unref);
 }
 
 /* The start and the end of each, in turn. A fence may be indented, as in YAML, or in a comment. */
@@ -117,37 +117,49 @@ static bool place_cites(struct slice text, const struct mention *mention)
 	       (pattern_matches(&opens, before) && is_followed_by(&closes, text, mention));
 }
 
-static void note_cited(struct slice text, long lowest[KIND_COUNT])
+static void note_cited(struct slice text, GHashTable *cited)
 {
 	g_auto(Passage) passage = { .text = text };
 	struct mention_scan scan = { .text = text };
 
 	for (const struct mention *mention; (mention = mention_next(&scan));)
-		if (mention->first && mention->first < lowest[mention->kind->id] &&
-		    is_ordinary_word(text, mention) && !is_code(&passage, mention))
-			lowest[mention->kind->id] = mention->first;
+		if (is_ordinary_word(text, mention) && !is_code(&passage, mention))
+			g_hash_table_add(cited, GSIZE_TO_POINTER(mention->last * KIND_COUNT + mention->kind->id));
 }
 
-/* For each kind, the lowest number that is cited by an ordinary word. */
-static const long *lowest_cited(struct passage *passage)
+/* The entries that are cited by an ordinary word, each as number * KIND_COUNT + kind. */
+static GHashTable *cited_entries(struct passage *passage)
 {
 	struct project *project = passage->project;
-	long **lowest = project ? &project->lowest_cited : &passage->lowest_cited;
+	GHashTable **cited = project ? &project->cited : &passage->cited;
 	GBytes *text;
 
-	if (*lowest)
-		return *lowest;
-	*lowest = g_new(long, KIND_COUNT);
-	for (enum kind_id id = 0; id < KIND_COUNT; id++)
-		(*lowest)[id] = G_MAXLONG;
-	note_cited(passage->text, *lowest);
+	if (*cited)
+		return *cited;
+	note_cited(passage->text, *cited = g_hash_table_new(NULL, NULL));
 	/* What cannot be read shows nothing, and the mention is listed instead of moved. */
 	const GPtrArray *paths = project ? project_paths(project, NULL) : NULL;
 	for (guint i = 0; paths && i < paths->len; i++)
 		if (!project_kind(project, paths->pdata[i])->foreign &&
 		    snapshot_read(project->files, paths->pdata[i], &text, NULL))
-			note_cited(slice_of_bytes(text), *lowest);
-	return *lowest;
+			note_cited(slice_of_bytes(text), *cited);
+	return *cited;
+}
+
+/* An older one, or one of the next few. A "D65" in a project of five decisions is a name. */
+static bool cites_another(struct passage *passage, const struct mention *mention)
+{
+	GHashTableIter iterator;
+	void *key;
+
+	for (g_hash_table_iter_init(&iterator, cited_entries(passage));
+	     g_hash_table_iter_next(&iterator, &key, NULL);) {
+		long number = (long)(GPOINTER_TO_SIZE(key) / KIND_COUNT);
+		if (GPOINTER_TO_SIZE(key) % KIND_COUNT == mention->kind->id && number &&
+		    number != mention->first && number <= mention->first + 10)
+			return true;
+	}
+	return false;
 }
 
 enum certainty mention_certainty(struct passage *passage, const struct mention *mention)
@@ -163,8 +175,7 @@ enum certainty mention_certainty(struct passage *passage, const struct mention *
 	/* An archived plan counts tasks of its own. */
 	if (mention->kind->reach == REACH_FILE)
 		return kind && kind->id == KIND_ARCHIVE ? NO_MENTION : IS_MENTION;
-	return place_cites(passage->text, mention) ||
-			       lowest_cited(passage)[mention->kind->id] < mention->first
+	return place_cites(passage->text, mention) || cites_another(passage, mention)
 		       ? IS_MENTION
 		       : MAY_BE_MENTION;
 }

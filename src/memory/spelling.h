@@ -1,7 +1,7 @@
 /*
  * Whether what looks like a mention is one. "Decision 4" and "ISS-4" are unmistakable. "D4",
  * "cycle 4" and "Task 4" are also ordinary words and names: they count in the prose of an artifact,
- * if the place cites ("see D4") or the project cites older entries so. Nothing counts in a URL, an
+ * if the place cites ("see D4") or the project cites other entries so. Nothing counts in a URL, an
  * identifier, a formula or a code fence.
  */
 #pragma once
@@ -18,7 +18,7 @@ typedef struct passage {
 	struct project *project; /* if NULL, the text alone shows how entries are cited */
 	/* The rest starts as zero. */
 	GArray *fences;
-	long *lowest_cited;
+	GHashTable *cited;
 } Passage;
 
 void passage_release(struct passage *passage);

@@ -14,7 +14,8 @@
 
 struct ranks *ranks_new(void)
 {
-	struct ranks ranks = { .versions = g_ptr_array_new_with_free_func((GDestroyNotify)log_free),
+	struct ranks ranks = { .highest = NO_NUMBER,
+			       .versions = g_ptr_array_new_with_free_func((GDestroyNotify)log_free),
 			       .retired = g_ptr_array_new(),
 			       .logs = g_ptr_array_new_with_free_func((GDestroyNotify)log_free) };
 
@@ -122,8 +123,8 @@ struct ranks *ranks_load(const struct rank_query *query, GError **err)
 }
 
 /* Adds the tips of the trunks to `revisions`, and the numbers that they have to `in_use`. */
-static bool read_tips(const struct rank_query *query, GStrvBuilder *revisions, GHashTable *in_use,
-		      GError **err)
+static bool read_tips(struct ranks *ranks, const struct rank_query *query, GStrvBuilder *revisions,
+		      GHashTable *in_use, GError **err)
 {
 	const struct trunk *trunk = trunk_of(query->repo, err);
 	g_autoptr(GPtrArray) tips = g_ptr_array_new();
@@ -139,9 +140,11 @@ static bool read_tips(const struct rank_query *query, GStrvBuilder *revisions, G
 		if (!ranks_add(logs, query, tip, err))
 			return false;
 	}
-	for_each_ptr(const struct log, log, logs->versions)
+	for_each_ptr(const struct log, log, logs->versions) {
+		ranks->highest = MAX(ranks->highest, log->highest);
 		for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
 			g_hash_table_add(in_use, GINT_TO_POINTER(entry->number));
+	}
 	return true;
 }
 
@@ -155,7 +158,7 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 	/* Each plan counts its tasks from 1. */
 	if (!query->kind->compacts)
 		return true;
-	if (!read_tips(query, builder, seen, err))
+	if (!read_tips(ranks, query, builder, seen, err))
 		return false;
 	g_strv_builder_add_many(builder, "--full-history", "--not", known, NULL);
 	g_auto(GStrv) revisions = g_strv_builder_end(builder);
@@ -181,13 +184,12 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 
 long next_free_number(struct repo *repo, const struct log *log, const char *path, GError **err)
 {
+	struct rank_query query = { .repo = repo, .kind = log->kind, .path = path };
 	g_autoptr(Ranks) ranks = ranks_new();
-	long next = log_next_number(log);
 
-	if (!ranks_add_retired(
-		    ranks, &(struct rank_query){ .repo = repo, .kind = log->kind, .path = path },
-		    next, NULL, err))
+	if (!ranks_add_retired(ranks, &query, log_next_number(log), NULL, err))
 		return NO_NUMBER;
+	long next = MAX(log_next_number(log), ranks->highest + 1);
 	for_each_ptr(const struct entry, entry, ranks->retired)
 		next = MAX(next, entry->number + 1);
 	return next;

@@ -11,6 +11,7 @@ typedef struct ranks {
 	guint published;     /* how many of them are a remote's trunk */
 	GPtrArray *retired;  /* entries that a trunk had, under a number that none has now */
 	GPtrArray *logs;     /* which those are in */
+	long highest;        /* that a trunk has now; known with the retired ones */
 } Ranks;
 
 struct rank_query {

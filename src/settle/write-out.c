@@ -55,9 +55,8 @@ static bool read_from_disk(const struct settling *settling, struct snapshot *dis
 	const struct sites *known = g_hash_table_lookup(settling->meanings, path);
 	GBytes *text, *committed;
 
-	/* A file that is too large for us has no mentions that we would move. */
-	if (!snapshot_read(disk, path, &text, NULL) || !text)
-		return true;
+	if (!snapshot_read_usable(disk, path, &text, err) || !text)
+		return !*err;
 	if (!snapshot_read(settling->unsettled->files, path, &committed, err) ||
 	    bytes_equal(text, committed))
 		return !*err;
