@@ -13,17 +13,15 @@ AC_SEARCH_LIBS([dlopen], [dl])
 LIBS="$LIBS -lm"
 
 PKG_CHECK_MODULES([LINKED], [glib-2.0 >= 2.70 yaml-0.1 libcjson libpcre2-8 libcmark])
-AC_ARG_ENABLE([shared-libs],
-	[AS_HELP_STRING([--enable-shared-libs], [link no library statically, though every hook then starts later])])
-AS_IF([test "$enable_shared_libs" != yes], [
-	# Loading these takes a third of the time in which a hook starts.
+AC_ARG_ENABLE([static-libs],
+	[AS_HELP_STRING([--enable-static-libs], [link GLib (LGPL), libyaml, cmark and PCRE2 statically, so that hooks start sooner])])
+AS_IF([test "$enable_static_libs" = yes], [
 	archives="-Wl,-Bstatic -lglib-2.0 -lyaml -lcmark -lpcre2-8 -Wl,-Bdynamic -pthread"
 	shared=$(echo " $LINKED_LIBS " | sed 's/ -lglib-2.0 / /; s/ -lyaml / /; s/ -lcmark / /; s/ -lpcre2-8 / /')
 	other_libs=$LIBS
 	LIBS="$shared $archives $LIBS"
-	AC_MSG_CHECKING([for static libraries])
-	AC_LINK_IFELSE([AC_LANG_CALL([], [g_regex_new])], [found=yes LINKED_LIBS="$shared $archives"], [found=no])
-	AC_MSG_RESULT([$found])
+	AC_LINK_IFELSE([AC_LANG_CALL([], [g_regex_new])], [LINKED_LIBS="$shared $archives"],
+		[AC_MSG_ERROR([--enable-static-libs needs the archives of those libraries])])
 	LIBS=$other_libs
 ])
 # These cost more to start than a hook may take, so they are loaded on first use.
