@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "base/slice.h"
+
 typedef struct position AgenteraErrorPrivate;
 
 static void agentera_error_private_init(struct position *where)

@@ -13,6 +13,17 @@ bool path_is_below(const char *path, const char *folder)
 	return !len || (!strncmp(path, folder, len) && (!path[len] || path[len] == '/'));
 }
 
+char *path_through_links(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *real = realpath(folder, NULL);
+
+	if (!real)
+		real = path_through_links(folder);
+	return g_build_filename(real, name, NULL);
+}
+
 bool file_check_size(size_t size, GError **err)
 {
 	return size <= FILE_SIZE_LIMIT ||
@@ -82,25 +93,25 @@ static bool write_all(int fd, struct slice content)
 	return true;
 }
 
-int file_open_draft(const char *path, int mode, char **draft)
+int file_open_temporary(const char *path, int mode, char **temporary)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
 
-	*draft = g_build_filename(folder, FILE_DRAFT_PREFIX "XXXXXX", NULL);
-	int fd = g_mkstemp_full(*draft, O_WRONLY | O_CLOEXEC, mode);
+	*temporary = g_build_filename(folder, FILE_TEMPORARY_PREFIX "XXXXXX", NULL);
+	int fd = g_mkstemp_full(*temporary, O_WRONLY | O_CLOEXEC, mode);
 	if (fd >= 0)
 		flock(fd, LOCK_EX);
 	return fd;
 }
 
-void file_remove_idle_draft(const char *draft)
+void file_remove_idle(const char *temporary)
 {
-	int fd = open(draft, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+	int fd = open(temporary, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 
 	if (fd < 0)
 		return;
 	if (!flock(fd, LOCK_SH | LOCK_NB))
-		unlink(draft);
+		unlink(temporary);
 	close(fd);
 }
 
@@ -118,25 +129,25 @@ static void flush_folder_of(const char *path)
 
 bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err)
 {
-	g_autofree char *draft = NULL;
+	g_autofree char *temporary = NULL;
 	int mode = flags & FILE_PRIVATE ? 0600 : flags & FILE_EXECUTABLE ? 0777 : 0666;
 	struct stat old;
 	bool exists = !stat(path, &old) && S_ISREG(old.st_mode), keep_mode = exists && mode == 0666;
 
 	if (!exists && !file_make_parent(path, err))
 		return false;
-	int fd = file_open_draft(path, mode, &draft);
+	int fd = file_open_temporary(path, mode, &temporary);
 	if (fd < 0)
 		return error_errno(err, "cannot write '%s'", path);
 	bool written = write_all(fd, content) && (!keep_mode || !fchmod(fd, old.st_mode & 0777)) &&
 		       (flags & FILE_SCRATCH || !fsync(fd));
-	if (!close(fd) && written && !rename(draft, path)) {
+	if (!close(fd) && written && !rename(temporary, path)) {
 		if (!(flags & FILE_SCRATCH))
 			flush_folder_of(path);
 		return true;
 	}
 	error_errno(err, "cannot write '%s'", path);
-	unlink(draft);
+	unlink(temporary);
 	return false;
 }
 
@@ -146,29 +157,34 @@ bool file_remove(const char *path, GError **err)
 }
 
 /* The file is one byte long while the lock is held, and stays so if its holder is killed. */
-struct file_lock {
-	int fd;
-	bool marked, abandoned;
-};
-
-struct file_lock *file_lock(const char *path, GError **err)
+struct file_lock *file_lock_within(const char *path, gint64 patience, const char *refusal,
+				   GError **err)
 {
+	gint64 deadline = g_get_monotonic_time() + patience;
+
 	if (!file_make_parent(path, err))
 		return NULL;
 	g_autoptr(FileLock) lock = g_new0(struct file_lock, 1);
 	lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-	if (lock->fd < 0 || flock(lock->fd, LOCK_EX)) {
-		error_errno(err, "cannot lock '%s'", path);
-		return NULL;
+	while (lock->fd < 0 || flock(lock->fd, refusal ? LOCK_EX | LOCK_NB : LOCK_EX)) {
+		if (errno != EWOULDBLOCK) {
+			error_errno(err, "cannot lock '%s'", path);
+			return NULL;
+		}
+		if (g_get_monotonic_time() >= deadline) {
+			error_refuse(err, "%s", refusal);
+			return NULL;
+		}
+		g_usleep(10 * G_TIME_SPAN_MILLISECOND);
 	}
 	lock->abandoned = lseek(lock->fd, 0, SEEK_END) > 0;
 	lock->marked = !ftruncate(lock->fd, 1);
 	return g_steal_pointer(&lock);
 }
 
-bool file_lock_was_abandoned(const struct file_lock *lock)
+struct file_lock *file_lock(const char *path, GError **err)
 {
-	return lock->abandoned;
+	return file_lock_within(path, 0, NULL, err);
 }
 
 void file_unlock(struct file_lock *lock)

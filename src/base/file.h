@@ -8,6 +8,8 @@
 
 /* By their spelling alone. True of the folder itself, and of anything below "" or "/". */
 bool path_is_below(const char *path, const char *folder);
+/* An absolute path with the links among its folders followed, as far as those exist. */
+char *path_through_links(const char *path);
 
 /* Refuses a size above FILE_SIZE_LIMIT. */
 bool file_check_size(size_t size, GError **err);
@@ -32,21 +34,27 @@ enum file_flags {
 bool file_replace(const char *path, struct slice content, enum file_flags flags, GError **err);
 
 /* A dotfile, so that one left by a kill is never taken for an artifact. Six characters follow. */
-#define FILE_DRAFT_PREFIX ".agentera-draft-"
+#define FILE_TEMPORARY_PREFIX ".agentera-draft-"
 
-/* A new file beside `path`, to be renamed to it; or -1, with errno set. Free `*draft` either way.
- */
-int file_open_draft(const char *path, int mode, char **draft);
+/* A new file beside `path`, to be renamed to it; or -1 and errno. Free its name either way. */
+int file_open_temporary(const char *path, int mode, char **temporary);
 /* Leaves one that its writer still has open. */
-void file_remove_idle_draft(const char *draft);
+void file_remove_idle(const char *temporary);
 
 /* Succeeds if there is no such file. */
 bool file_remove(const char *path, GError **err);
 
-/* The kernel holds the lock, so a killed process leaves none behind. Waits for its turn. */
-typedef struct file_lock FileLock;
+/* The kernel holds the lock, so a killed process leaves none behind. */
+typedef struct file_lock {
+	int fd;
+	bool marked;
+	bool abandoned; /* the holder before this one died holding it */
+} FileLock;
+
+/* Waits for its turn. */
 struct file_lock *file_lock(const char *path, GError **err);
-/* Whether the holder before this one died holding it. */
-bool file_lock_was_abandoned(const struct file_lock *lock);
+/* Waits for `patience` microseconds at most, and then refuses in those words. */
+struct file_lock *file_lock_within(const char *path, gint64 patience, const char *refusal,
+				   GError **err);
 void file_unlock(struct file_lock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileLock, file_unlock)

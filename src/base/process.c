@@ -38,15 +38,20 @@ static int spawn(GPid *pid, const char *const *argv, const struct process_option
 	sigset_t restored;
 
 	posix_spawn_file_actions_init(&actions);
-	for (int fd = 0; fd < 3 && !options->attached; fd++)
+	for (int fd = 0; fd < 3 && child_ends[fd] >= 0; fd++)
 		posix_spawn_file_actions_adddup2(&actions, child_ends[fd], fd);
+	if (options->own_session)
+		posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 	if (options->folder)
 		posix_spawn_file_actions_addchdir_np(&actions, options->folder);
 	sigemptyset(&restored);
 	sigaddset(&restored, SIGPIPE);
+	sigaddset(&restored, SIGXFSZ);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigdefault(&attributes, &restored);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+	posix_spawnattr_setflags(&attributes,
+				 POSIX_SPAWN_SETSIGDEF |
+					 (options->own_session ? POSIX_SPAWN_SETSID : 0));
 	int failure = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, env);
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
@@ -59,10 +64,11 @@ struct process *process_start(const char *const *argv, const struct process_opti
 	g_autoptr(Process) process = g_new(struct process, 1);
 	int *our_ends[] = { &process->input, &process->output, &process->errors };
 	int child_ends[] = { -1, -1, -1 };
+	int pipes = options->attached ? 0 : options->own_session ? 2 : 3;
 	bool ok = true;
 
 	*process = (struct process){ 0, -1, -1, -1, g_string_new(NULL), g_string_new(NULL), -1 };
-	for (int fd = 0; ok && fd < 3 && !options->attached; fd++) {
+	for (int fd = 0; ok && fd < pipes; fd++) {
 		int ends[2];
 		ok = g_unix_open_pipe(ends, FD_CLOEXEC, err);
 		if (ok) {
@@ -91,14 +97,14 @@ static void collect(int *fd, GString *into)
 }
 
 /* Waits until something moves. A child that fills one pipe must not block us on another. */
-static void exchange(struct process *process, struct slice *input)
+static bool exchange(struct process *process, struct slice *input, int ms)
 {
 	struct pollfd fds[] = { { input->len ? process->input : -1, POLLOUT, 0 },
 				{ process->output, POLLIN, 0 },
 				{ process->errors, POLLIN, 0 } };
 
-	if (poll(fds, G_N_ELEMENTS(fds), -1) < 0)
-		return;
+	if (poll(fds, G_N_ELEMENTS(fds), ms) <= 0)
+		return false;
 	if (fds[0].revents) {
 		ssize_t written = write(process->input, input->ptr, MIN(input->len, PIPE_BUF));
 		if (written >= 0)
@@ -110,12 +116,18 @@ static void exchange(struct process *process, struct slice *input)
 		collect(&process->output, process->out);
 	if (fds[2].revents)
 		collect(&process->errors, process->err);
+	return true;
+}
+
+bool process_poll(struct process *process, int ms)
+{
+	return exchange(process, &(struct slice){ 0 }, ms);
 }
 
 bool process_send(struct process *process, struct slice request)
 {
 	while (request.len && process->input >= 0)
-		exchange(process, &request);
+		exchange(process, &request, -1);
 	return !request.len;
 }
 
@@ -123,7 +135,7 @@ static bool await_output(struct process *process)
 {
 	if (process->output < 0)
 		return false;
-	exchange(process, &(struct slice){ 0 });
+	process_poll(process, -1);
 	return true;
 }
 
@@ -151,21 +163,16 @@ char *process_receive_line(struct process *process)
 	return line;
 }
 
-static void process_feed(struct process *process, struct slice input)
-{
-	process_send(process, input);
-	close_end(&process->input);
-}
-
 int process_finish(struct process *process, struct slice input)
 {
 	int status = 0;
 
 	if (process->status >= 0)
 		return process->status;
-	process_feed(process, input);
+	process_send(process, input);
+	close_end(&process->input);
 	while (process->output >= 0 || process->errors >= 0)
-		exchange(process, &(struct slice){ 0 });
+		process_poll(process, -1);
 	while (waitpid(process->pid, &status, 0) < 0)
 		if (errno != EINTR)
 			return process->status = 128;

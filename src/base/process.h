@@ -11,6 +11,7 @@ struct process_options {
 	const char *folder;     /* where it runs; NULL for here */
 	const char *const *env; /* "NAME=value" to set, "NAME" to unset; ends with NULL */
 	bool attached;          /* it uses our stdin, stdout and stderr */
+	bool own_session;       /* it leads a process group, reads nothing, and uses our stderr */
 };
 
 typedef struct process {
@@ -27,6 +28,9 @@ int process_finish(struct process *process, struct slice input);
 /* Closes the pipes of one that was never finished, and does not wait for it. */
 void process_free(struct process *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)
+
+/* Collects what it writes within `ms`, which may be -1 for no limit. False if nothing came. */
+bool process_poll(struct process *process, int ms);
 
 /* For a child that answers each request at once. Both return false when it has gone. */
 bool process_send(struct process *process, struct slice request);

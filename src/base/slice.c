@@ -140,6 +140,12 @@ guint64 slice_hash(struct slice text)
 	return hash_combine(hash_combine(hash, word), 0);
 }
 
+void strings_add(GPtrArray *strings, const char *format, ...)
+{
+	FORMAT_INTO(string, format);
+	g_ptr_array_add(strings, g_steal_pointer(&string));
+}
+
 char *strings_list(const GPtrArray *strings)
 {
 	const guint most = 20;

@@ -17,6 +17,13 @@ struct slice {
 /* A list of strings that ends with NULL. */
 #define ARGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
+/* In a function like printf: declares `name`, the text that its arguments spell. */
+#define FORMAT_INTO(name, format)                                                                  \
+	va_list arguments;                                                                         \
+	va_start(arguments, format);                                                               \
+	g_autofree char *(name) = g_strdup_vprintf(format, arguments);                             \
+	va_end(arguments)
+
 /* Runs over a GPtrArray, with `item` declared as a `type *`. */
 #define for_each_ptr(type, item, array)                                                            \
 	for (guint item##_index = 0, item##_go = 1; item##_go && item##_index < (array)->len;      \
@@ -51,16 +58,6 @@ bool slice_starts_with(struct slice text, const char *prefix);
 bool slice_ends_with(struct slice text, const char *suffix);
 bool slice_contains(struct slice text, const char *part);
 
-/* Whether `text` starts with eight ASCII bytes, none of them NUL. Most of a log does. */
-static inline bool slice_starts_ascii(struct slice text)
-{
-	guint64 eight = 0;
-
-	if (text.len >= sizeof(eight))
-		memcpy(&eight, text.ptr, sizeof(eight));
-	return !((eight | (eight - 0x0101010101010101U)) & 0x8080808080808080U);
-}
-
 /* The value of a run of at most nine digits. */
 long slice_number(struct slice digits);
 
@@ -76,6 +73,9 @@ static inline bool strings_contain(const GPtrArray *strings, const char *string)
 {
 	return g_ptr_array_find_with_equal_func((GPtrArray *)strings, string, g_str_equal, NULL);
 }
+
+/* For an array that owns its strings. */
+void strings_add(GPtrArray *strings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* For a message: the first twenty, each on an indented line, and how many more there are. */
 char *strings_list(const GPtrArray *strings);

@@ -1,19 +1,22 @@
-#include "cmd/roadmap.h"
 #include "base/terminal.h"
+#include "cmd/commands.h"
+#include "features/roadmap/contract.h"
 #include "features/roadmap/dashboard.h"
 #include "features/roadmap/progress.h"
 #include "git/worktree.h"
 
 #define BAR_WIDTH 10
+#define INDENT 2
 
-struct roadmaps *roadmaps_of_worktree(struct repo *repo, GError **err)
+static struct roadmaps *roadmaps_of_worktree(struct repo *repo, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 
 	return roadmaps_load(files, err);
 }
 
-int roadmaps_verdict(const struct roadmaps *roadmaps)
+/* Returns the exit code. */
+static int tell_unreadable(const struct roadmaps *roadmaps)
 {
 	for_each_ptr(const char, message, roadmaps->unreadable)
 		cli_tell("error: %s\n", message);
@@ -52,7 +55,7 @@ static void draw_notes(struct page *page, enum ink ink, const char *label, GPtrA
 	g_ptr_array_unref(lines);
 }
 
-void roadmap_draw_notes(struct page *page, const struct roadmap *roadmap)
+static void roadmap_draw_notes(struct page *page, const struct roadmap *roadmap)
 {
 	draw_notes(page, INK_YELLOW, "waits on you", roadmap_waiting_on_user(roadmap));
 	draw_notes(page, INK_DIM, "note", roadmap_remarks(roadmap));
@@ -130,12 +133,193 @@ static int show_progress(char **argv)
 		cli_print("%s is up to date.\n", DASHBOARD_PATH);
 	else if (!check)
 		print_progress(repo, roadmaps);
-	return roadmaps_verdict(roadmaps);
+	return tell_unreadable(roadmaps);
+}
+
+struct placed {
+	const struct blocker *blocker;
+	const char *path;
+};
+
+/* What needs a person comes first, and among that the user's own. */
+static int compare_groups(const void *first, const void *second)
+{
+	const struct blocker *a = ((const struct placed *)first)->blocker;
+	const struct blocker *b = ((const struct placed *)second)->blocker;
+
+	if (blocker_class(a) != blocker_class(b))
+		return (int)blocker_class(b) - (int)blocker_class(a);
+	if (blocker_needs_user(a) != blocker_needs_user(b))
+		return blocker_needs_user(b) - blocker_needs_user(a);
+	return g_ascii_strcasecmp(blocker_owner(a), blocker_owner(b));
+}
+
+static GArray *open_blockers(const struct roadmaps *roadmaps)
+{
+	GArray *open = g_array_new(FALSE, FALSE, sizeof(struct placed));
+
+	for_each_ptr(const struct roadmap, roadmap, roadmaps->active)
+		for_each_ptr(const struct blocker, blocker, roadmap->blockers.entries) {
+			struct placed placed = { blocker, roadmap->path };
+			if (blocker_is_open(blocker))
+				g_array_append_val(open, placed);
+		}
+	g_array_sort(open, compare_groups);
+	return open;
+}
+
+static void print_blocker(const struct placed *placed)
+{
+	const struct blocker *blocker = placed->blocker;
+
+	cli_print("  %s (%s:%u)\n", blocker->id, placed->path, blocker->line);
+	for (enum blocker_field field = BLOCKER_BLOCKS; field < BLOCKER_FIELDS; field++) {
+		if (!blocker->fields[field] || field == BLOCKER_CLASS)
+			continue;
+		g_autoptr(GString) value = g_string_new(blocker->fields[field]);
+		bool is_list = g_string_replace(value, "\n", "\n      ", 0);
+		cli_print("    %s:%s%s\n", blocker_labels[field], is_list ? "\n      " : " ",
+			  value->str);
+	}
+}
+
+static void print_blockers(const GArray *open)
+{
+	for (guint i = 0; i < open->len; i++) {
+		const struct placed *placed = &g_array_index(open, struct placed, i);
+		enum blocker_class class = blocker_class(placed->blocker);
+		if (!i || compare_groups(placed - 1, placed))
+			cli_print("%sClass %d (%s), owner %s\n", i ? "\n" : "", class,
+				  blocker_class_names[class], blocker_owner(placed->blocker));
+		print_blocker(placed);
+	}
+	if (!open->len)
+		cli_print("No open blockers.\n");
+}
+
+static void print_blockers_json(const GArray *open)
+{
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+	cJSON *list = cJSON_AddArrayToObject(json, "blockers");
+
+	for (guint i = 0; i < open->len; i++) {
+		const struct placed *placed = &g_array_index(open, struct placed, i);
+		cJSON *item = blocker_to_json(placed->blocker);
+		cJSON_AddStringToObject(item, "path", placed->path);
+		cJSON_AddItemToArray(list, item);
+	}
+	cli_print_json(json);
+}
+
+static int show_blockers(char **argv)
+{
+	gboolean json = FALSE;
+	const GOptionEntry options[] = { OPTION_JSON(&json), { 0 } };
+	const struct syntax syntax = { "roadmap blockers [--json]", options, 0, 0 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Roadmaps) roadmaps = repo ? roadmaps_of_worktree(repo, &err) : NULL;
+	if (!roadmaps)
+		return cli_fail(err);
+	g_autoptr(GArray) open = open_blockers(roadmaps);
+	if (json) {
+		print_blockers_json(open);
+	} else {
+		cli_page(repo);
+		print_blockers(open);
+	}
+	return tell_unreadable(roadmaps);
+}
+
+static void draw_need(struct page *page, const struct contract *contract, enum need need)
+{
+	const GArray *steps = contract->steps[need];
+
+	page_add(page, INK_BOLD, "%s: %u", need_kinds[need].title, steps->len);
+	page_end_line(page);
+	for (guint i = 0; i < steps->len; i++) {
+		const struct step *step = &g_array_index(steps, struct step, i);
+		page_pad(page, INDENT);
+		page_add(page, INK_DIM, "line %u: ", step->line);
+		page_add(page, INK_PLAIN, "%.*s", SLICE_ARGS(step->text));
+		page_end_line(page);
+	}
+}
+
+static void print_contract(const struct contract *contract, const struct roadmap *roadmap)
+{
+	g_autoptr(Page) page = page_new();
+
+	cli_print("Roadmap: %s\nMode: %s\nBranch: %s\nOpen steps: %u\nOpen blockers: %u\n",
+		  roadmap->path, contract->mode, contract->branch, roadmap->tally.open,
+		  roadmap_open_blockers(roadmap));
+	roadmap_draw_notes(page, roadmap);
+	for (enum need need = 0; need < NEEDS; need++)
+		draw_need(page, contract, need);
+	page_end_line(page);
+	cli_print_page(page, NULL);
+	if (!contract->applies) {
+		cli_print("An interactive run has no contract: each step asks for itself.\n");
+		return;
+	}
+	cli_print("Accepting lets the agent, for this run only:\n  work through the open steps%s\n",
+		  strcmp(contract->mode, "autonomous") ? ", stopping after each phase" : "");
+	for_each_ptr(const char, grant, contract->grants)
+		cli_print("  %s\n", grant);
+	cli_print("It never allows a merge, and this scan grants nothing.\n"
+		  "The choices: accept, adjust, run interactively, or abort.\n");
+}
+
+static struct roadmap *read_roadmap(const struct repo *repo, const char *typed, GError **err)
+{
+	g_autofree char *path = repo_relative_path(repo, typed, err);
+	g_autoptr(GBytes) text = NULL;
+
+	if (!path || !worktree_read(repo, path, &text, err))
+		return NULL;
+	if (!text) {
+		error_refuse(err, "there is no file '%s'", typed);
+		return NULL;
+	}
+	g_autoptr(Roadmap) roadmap = roadmap_parse(path, text, err);
+	if (roadmap && !roadmap->phases->len) {
+		error_refuse(err, "'%s' is no roadmap: it has no heading like '## Phase 1'", typed);
+		return NULL;
+	}
+	return g_steal_pointer(&roadmap);
+}
+
+static int scan(char **argv)
+{
+	gboolean json = FALSE;
+	const GOptionEntry options[] = { OPTION_JSON(&json), { 0 } };
+	const struct syntax syntax = { "roadmap scan [--json] <file>", options, 1, 1 };
+	g_auto(GStrv) operands = cli_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!operands)
+		return EXIT_USAGE;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Roadmap) roadmap = repo ? read_roadmap(repo, *operands, &err) : NULL;
+	g_autoptr(Contract) contract = roadmap ? contract_derive(roadmap, &err) : NULL;
+	if (!contract)
+		return cli_fail(err);
+	if (json) {
+		g_autoptr(cJSON) summary = contract_to_json(contract, roadmap);
+		cli_print_json(summary);
+	} else {
+		print_contract(contract, roadmap);
+	}
+	return 0;
 }
 
 int cmd_roadmap(char **argv)
 {
 	if (!g_strcmp0(argv[1], "blockers"))
-		return cmd_roadmap_blockers(argv + 1);
-	return g_strcmp0(argv[1], "scan") ? show_progress(argv) : cmd_roadmap_scan(argv + 1);
+		return show_blockers(argv + 1);
+	return g_strcmp0(argv[1], "scan") ? show_progress(argv) : scan(argv + 1);
 }

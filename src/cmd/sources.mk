@@ -48,10 +48,7 @@ git_agentera_SOURCES += \
 	src/cmd/repair.c \
 	src/cmd/report.c \
 	src/cmd/resolve.c \
-	src/cmd/roadmap-blockers.c \
-	src/cmd/roadmap-scan.c \
 	src/cmd/roadmap.c \
-	src/cmd/roadmap.h \
 	src/cmd/set.c \
 	src/cmd/show.c \
 	src/cmd/status.c \

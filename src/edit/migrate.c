@@ -4,12 +4,6 @@
 #include "memory/entity.h"
 #include "memory/v1/read.h"
 
-static void add_review(cJSON *review, char *line)
-{
-	cJSON_AddItemToArray(review, cJSON_CreateString(line));
-	g_free(line);
-}
-
 /* The text has been read back, and says just what the Markdown did. */
 static GBytes *emit(const cJSON *root, GError **err)
 {
@@ -29,7 +23,7 @@ static void count_list(cJSON *file, const char *name, const cJSON *root, const c
 }
 
 static bool convert(struct transaction *transaction, const struct v1_source *source, cJSON *file,
-		    cJSON *review, GError **err)
+		    GPtrArray *review, GError **err)
 {
 	const struct kind *kind = source->kind;
 	g_autoptr(GPtrArray) doubts = g_ptr_array_new_with_free_func(g_free);
@@ -45,13 +39,13 @@ static bool convert(struct transaction *transaction, const struct v1_source *sou
 	if (kind->compacts)
 		count_list(file, "archived", root, ARCHIVE_KEY);
 	for_each_ptr(const char, doubt, doubts)
-		add_review(review, g_strdup_printf("%s:%s", source->path, doubt));
+		strings_add(review, "%s:%s", source->path, doubt);
 	return true;
 }
 
 /* An earlier migration may have dropped entries that compaction did not. */
 static void review_leftovers(struct transaction *transaction, const struct v1_source *source,
-			     cJSON *review)
+			     GPtrArray *review)
 {
 	g_autoptr(GBytes) yaml =
 		source->kind->compacts ? v1_predict(transaction->files, source->successor) : NULL;
@@ -70,13 +64,12 @@ static void review_leftovers(struct transaction *transaction, const struct v1_so
 			g_string_append_printf(missing, "%s %ld", missing->len ? "," : "", number);
 	}
 	if (missing->len)
-		add_review(review,
-			   g_strdup_printf("%s: %s lacks %s%s", source->path, source->successor,
-					   source->kind->label, missing->str));
+		strings_add(review, "%s: %s lacks %s%s", source->path, source->successor,
+			    source->kind->label, missing->str);
 }
 
 static bool migrate_file(struct transaction *transaction, const struct v1_source *source,
-			 cJSON *files, cJSON *review, GError **err)
+			 cJSON *files, GPtrArray *review, GError **err)
 {
 	cJSON *file = cJSON_CreateObject();
 	GBytes *existing;
@@ -140,7 +133,7 @@ static bool point_mapping(struct transaction *transaction, const GPtrArray *sour
 }
 
 /* One line for each kind of fault in a file, or a long log would bury the rest. */
-static bool review_faults(struct transaction *transaction, cJSON *review, GError **err)
+static bool review_faults(struct transaction *transaction, GPtrArray *review, GError **err)
 {
 	g_autoptr(Check) check = check_new(transaction->files,
 					   RULES_QUICK | RULE_BIT(RULE_VISION_STRUCTURE) |
@@ -159,9 +152,8 @@ static bool review_faults(struct transaction *transaction, cJSON *review, GError
 			if (!pass || !count)
 				continue;
 			g_autofree char *more = g_strdup_printf(", and %u more like it", count - 1);
-			add_review(review, g_strdup_printf("%s:%u: %s%s", finding->path,
-							   finding->where.line, finding->message,
-							   count > 1 ? more : ""));
+			strings_add(review, "%s:%u: %s%s", finding->path, finding->where.line,
+				    finding->message, count > 1 ? more : "");
 		}
 	return findings;
 }
@@ -170,13 +162,16 @@ bool migrate_project(struct transaction *transaction, cJSON *report, GError **er
 {
 	g_autoptr(GPtrArray) sources = v1_find_sources(transaction->files, err);
 	cJSON *files = cJSON_AddArrayToObject(report, "files");
-	cJSON *review = cJSON_AddArrayToObject(report, "review");
+	g_autoptr(GPtrArray) review = g_ptr_array_new_with_free_func(g_free);
 
 	if (!sources)
 		return false;
 	for_each_ptr(const struct v1_source, source, sources)
 		if (!migrate_file(transaction, source, files, review, err))
 			return false;
-	return !sources->len || (point_mapping(transaction, sources, err) &&
-				 review_faults(transaction, review, err));
+	if (sources->len &&
+	    (!point_mapping(transaction, sources, err) || !review_faults(transaction, review, err)))
+		return false;
+	json_add_strings(report, "review", review);
+	return true;
 }

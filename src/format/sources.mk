@@ -19,13 +19,10 @@ libagentera_a_SOURCES += \
 	src/format/splice.h \
 	src/format/text.c \
 	src/format/text.h \
-	src/format/yaml/build.c \
-	src/format/yaml/build.h \
 	src/format/yaml/edit.c \
 	src/format/yaml/edit.h \
 	src/format/yaml/emit.c \
 	src/format/yaml/emit.h \
-	src/format/yaml/json.c \
 	src/format/yaml/lines.c \
 	src/format/yaml/lines.h \
 	src/format/yaml/parse.c \

@@ -9,7 +9,6 @@ struct splice {
 	struct slice text;
 	GArray *changes;
 	GStringChunk *texts;
-	bool tidy;
 };
 
 struct splice *splice_new(struct slice text)
@@ -17,7 +16,7 @@ struct splice *splice_new(struct slice text)
 	struct splice *splice = g_new(struct splice, 1);
 
 	*splice = (struct splice){ text, g_array_new(FALSE, FALSE, sizeof(struct change)),
-				   g_string_chunk_new(1024), true };
+				   g_string_chunk_new(1024) };
 	return splice;
 }
 
@@ -35,7 +34,6 @@ void splice_replace(struct splice *splice, size_t start, size_t end, struct slic
 	struct change change = { start, end, { kept, with.len } };
 
 	g_array_append_val(splice->changes, change);
-	splice->tidy = false;
 }
 
 bool splice_is_empty(const struct splice *splice)
@@ -52,30 +50,16 @@ static int by_start(const void *left, const void *right)
 	return (a->end > a->start) - (b->end > b->start);
 }
 
-/* Sorts the changes and drops those that an earlier one covers. */
-static void tidy(struct splice *splice)
-{
-	guint kept = 0;
-
-	if (splice->tidy)
-		return;
-	g_array_sort(splice->changes, by_start);
-	struct change *changes = &g_array_index(splice->changes, struct change, 0);
-	for (guint i = 0; i < splice->changes->len; i++)
-		if (!kept || changes[i].start >= changes[kept - 1].end)
-			changes[kept++] = changes[i];
-	g_array_set_size(splice->changes, kept);
-	splice->tidy = true;
-}
-
 GBytes *splice_apply(struct splice *splice)
 {
 	GString *out = g_string_sized_new(splice->text.len);
 	size_t copied = 0;
 
-	tidy(splice);
+	g_array_sort(splice->changes, by_start);
 	for (guint i = 0; i < splice->changes->len; i++) {
 		const struct change *change = &g_array_index(splice->changes, struct change, i);
+		if (change->start < copied)
+			continue;
 		string_add(out, slice_cut(splice->text, copied, change->start));
 		string_add(out, change->with);
 		copied = change->end;

@@ -14,36 +14,18 @@ static bool ends_lines_with_crlf(struct slice text)
 	return found;
 }
 
-/* NULL if it is all UTF-8. GLib goes byte by byte, so it sees only what is not plainly ASCII. */
-static const char *find_invalid(struct slice text)
-{
-	while (text.len) {
-		size_t len = MIN(text.len, 8);
-		const char *bad;
-		if (!slice_starts_ascii(text)) {
-			while (len < text.len && text.ptr[len] & 0x80)
-				len++;
-			if (!g_utf8_validate_len(text.ptr, len, &bad))
-				return bad;
-		}
-		text = slice_cut(text, len, text.len);
-	}
-	return NULL;
-}
-
 static bool check_encoding(struct slice text, GError **err)
 {
-	const char *bad = find_invalid(text);
+	const char *bad;
 
 	if (!memchr(text.ptr, '\n', text.len) && memchr(text.ptr, '\r', text.len) &&
 	    !memchr(text.ptr, '\0', text.len))
 		return error_at(err, (struct position){ 1, 1 },
 				"the lines end in CR alone; save the file with LF or CRLF");
-	if (!bad)
+	if (g_utf8_validate_len(text.ptr, text.len, &bad))
 		return true;
-	struct text_cursor cursor = { .text = text };
 	bool wide = memchr(text.ptr, '\0', MIN(text.len, 4));
-	return error_at(err, text_position(&cursor, (size_t)(bad - text.ptr)),
+	return error_at(err, text_position_at(text, (size_t)(bad - text.ptr)),
 			"%s; save the file as UTF-8",
 			wide ? "the text looks like UTF-16" : "the text is not valid UTF-8");
 }

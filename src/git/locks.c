@@ -69,7 +69,7 @@ static void clear_scratch(const struct repo *repo, gint64 started)
 
 	if (!lock)
 		return;
-	worktree_clear_drafts(repo);
+	worktree_clear_temporaries(repo);
 	g_autoptr(GPtrArray) paths = worktree_find_untracked(repo, ":(glob).merge_file_??????");
 	for_each_ptr(const char, path, paths)
 		if (made_at(path) >= started)

@@ -133,7 +133,8 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	for (; env && *env; env++)
 		g_ptr_array_add(changes, (char *)*env);
 	g_ptr_array_add(changes, NULL);
-	struct process_options options = { folder, (const char *const *)changes->pdata, attached };
+	struct process_options options = { folder, (const char *const *)changes->pdata,
+					   .attached = attached };
 	return process_start((const char *const *)argv->pdata, &options, err);
 }
 

@@ -92,7 +92,7 @@ GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec
 	g_autoptr(GBytes) listing =
 		git_read(repo,
 			 ARGS("ls-files", "-z", "--others", "--exclude-standard",
-			      "--exclude=!" FILE_DRAFT_PREFIX "*", "--", pathspec),
+			      "--exclude=!" FILE_TEMPORARY_PREFIX "*", "--", pathspec),
 			 NULL);
 	struct slice rest = slice_of_bytes(listing);
 
@@ -101,13 +101,13 @@ GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec
 	return paths;
 }
 
-void worktree_clear_drafts(const struct repo *repo)
+void worktree_clear_temporaries(const struct repo *repo)
 {
-	g_autoptr(GPtrArray) drafts =
-		worktree_find_untracked(repo, ":(glob)**/" FILE_DRAFT_PREFIX "??????");
+	g_autoptr(GPtrArray) paths =
+		worktree_find_untracked(repo, ":(glob)**/" FILE_TEMPORARY_PREFIX "??????");
 
-	for_each_ptr(const char, draft, drafts)
-		file_remove_idle_draft(draft);
+	for_each_ptr(const char, path, paths)
+		file_remove_idle(path);
 }
 
 struct file_lock *worktree_lock(const struct repo *repo, GError **err)
@@ -115,7 +115,7 @@ struct file_lock *worktree_lock(const struct repo *repo, GError **err)
 	g_autofree char *path = repo_git_path(repo, "agentera/files.flock");
 	g_autoptr(FileLock) lock = file_lock(path, err);
 
-	if (lock && file_lock_was_abandoned(lock))
-		worktree_clear_drafts(repo);
+	if (lock && lock->abandoned)
+		worktree_clear_temporaries(repo);
 	return lock && save_resume(repo, err) ? g_steal_pointer(&lock) : NULL;
 }

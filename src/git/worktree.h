@@ -22,11 +22,11 @@ bool worktree_write(const struct repo *repo, const char *path, GBytes *content, 
 /* The absolute paths of the matching files that git neither tracks nor ignores; none if it fails.
  */
 GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec);
-/* Removes the drafts (base/file.h) that a kill has left. Call it under the lock. */
-void worktree_clear_drafts(const struct repo *repo);
+/* Removes the temporary files (base/file.h) that a kill has left. Call it under the lock. */
+void worktree_clear_temporaries(const struct repo *repo);
 
 /*
  * Hold it from reading a file to replacing it. It waits, so never take it twice. If its last
- * holder was killed, it clears the drafts and finishes its change (git/save.h).
+ * holder was killed, it clears the temporary files and finishes its change (git/save.h).
  */
 struct file_lock *worktree_lock(const struct repo *repo, GError **err);

@@ -30,8 +30,8 @@ static char *pattern_for(const char *path)
 
 static void add_line(GPtrArray *lines, const char *pattern, const struct kind *kind)
 {
-	g_ptr_array_add(lines, g_strdup_printf("%s merge=" DRIVER_NAME "%s\n", pattern,
-					       kind->list_key ? " diff=" DRIVER_NAME : ""));
+	strings_add(lines, "%s merge=" DRIVER_NAME "%s\n", pattern,
+		    kind->list_key ? " diff=" DRIVER_NAME : "");
 }
 
 static GPtrArray *all_lines(const struct layout *layout)

@@ -17,7 +17,7 @@ GPtrArray *diagnose_driver(struct repo *repo)
 	struct match match;
 
 	if (!command || !config_get(repo, "merge." ANCESTOR_DRIVER ".driver")) {
-		g_ptr_array_add(problems, g_strdup("the merge driver is not configured"));
+		strings_add(problems, "the merge driver is not configured");
 	} else if (!pattern_find(&located, slice_of(command), 0, &match)) {
 		g_ptr_array_add(problems, g_strdup(MERGE_SECTION ".driver names another command"));
 	} else {
@@ -26,10 +26,8 @@ GPtrArray *diagnose_driver(struct repo *repo)
 		g_autoptr(GString) program = g_string_new(unquoted);
 		g_string_replace(program, "%%", "%", 0);
 		if (!g_file_test(program->str, G_FILE_TEST_IS_EXECUTABLE))
-			g_ptr_array_add(
-				problems,
-				g_strdup_printf("the driver and the hooks run '%s', which is gone",
-						program->str));
+			strings_add(problems, "the driver and the hooks run '%s', which is gone",
+				    program->str);
 	}
 	return problems;
 }
@@ -107,9 +105,8 @@ GPtrArray *diagnose_hooks(struct repo *repo)
 	if (missing)
 		g_ptr_array_add(problems, missing);
 	if (is_old_relay(setting))
-		g_ptr_array_add(problems,
-				g_strdup("an earlier version has set " HOOKS_PATH ", which "
-					 "keeps Git LFS and hook managers from working"));
+		strings_add(problems, "an earlier version has set " HOOKS_PATH ", which "
+				      "keeps Git LFS and hook managers from working");
 	if (is_relay(setting))
 		relay_diagnose(repo, problems);
 	return problems;

@@ -63,9 +63,9 @@ static bool install_in_work_tree(struct repo *repo, struct installation *done, G
 	g_autoptr(FileLock) lock = tracked ? worktree_lock(repo, err) : NULL;
 	g_autofree char *lines = lock ? attributes_for(repo, ATTRIBUTES_TRACKED, err) : NULL;
 
-	/* So that `git add -A` takes neither that file nor a draft that a kill has left. */
+	/* So that `git add -A` takes neither that file nor a temporary one that a kill has left. */
 	return lines &&
-	       block_write(excludes, "/" LEFTHOOK_LOCAL "\n" FILE_DRAFT_PREFIX "*\n",
+	       block_write(excludes, "/" LEFTHOOK_LOCAL "\n" FILE_TEMPORARY_PREFIX "*\n",
 			   BLOCK_IN_PLACE, NULL, err) &&
 	       block_write(tracked, lines, BLOCK_IN_PLACE, &done->tracked_changed, err);
 }
@@ -77,10 +77,10 @@ static bool note_overridden(struct repo *repo, GPtrArray *notes, GError **err)
 	for (guint i = 0; strays && i < strays->len; i++) {
 		const struct stray *stray = strays->pdata[i];
 		if (stray->attribute)
-			g_ptr_array_add(notes,
-					g_strdup_printf("'%s' had the attribute '%s'; the driver "
-							"merges it from now on",
-							stray->path, stray->attribute));
+			strings_add(notes,
+				    "'%s' had the attribute '%s'; the driver "
+				    "merges it from now on",
+				    stray->path, stray->attribute);
 	}
 	return strays;
 }
@@ -97,12 +97,11 @@ static bool note_nested_memory(struct repo *repo, GPtrArray *notes, GError **err
 					     err);
 	const char *path = slice_of_bytes(listing).len ? slice_of_bytes(listing).ptr : NULL;
 	if (path)
-		g_ptr_array_add(notes,
-				g_strdup_printf("'%.*s/" MEMORY_FOLDER "' is not looked after; "
-						"only a " MEMORY_FOLDER " at the top of the "
-						"repository is",
-						(int)(strstr(path, "/" MEMORY_FOLDER "/") - path),
-						path));
+		strings_add(notes,
+			    "'%.*s/" MEMORY_FOLDER "' is not looked after; "
+			    "only a " MEMORY_FOLDER " at the top of the "
+			    "repository is",
+			    (int)(strstr(path, "/" MEMORY_FOLDER "/") - path), path);
 	return listing;
 }
 
@@ -115,13 +114,11 @@ static bool remove_old_relays(const struct setup *setup, GPtrArray *notes, GErro
 	    !old_relay_remove(&(struct setup){ NULL, setup->program }, &global, err))
 		return false;
 	if (global)
-		g_ptr_array_add(
-			notes,
-			g_strdup("took out the global core.hooksPath of an earlier version\n"
-				 "hint: run 'git agentera init' in each clone that is to have "
-				 "the hooks\n"
-				 "hint: wherever you use Git LFS, run 'git lfs update' and 'git "
-				 "lfs push --all <remote>'"));
+		strings_add(notes, "took out the global core.hooksPath of an earlier version\n"
+				   "hint: run 'git agentera init' in each clone that is to have "
+				   "the hooks\n"
+				   "hint: wherever you use Git LFS, run 'git lfs update' and 'git "
+				   "lfs push --all <remote>'");
 	return true;
 }
 

@@ -181,8 +181,8 @@ void relay_diagnose(const struct repo *repo, GPtrArray *problems)
 		own = hooks_folder(repo);
 	for (const char *const *name = rare_hooks; *name; name++)
 		if (has_any(own, ARGS(*name)) && !has_any(relay, ARGS(*name)))
-			g_ptr_array_add(problems,
-					g_strdup_printf("your own %s hook is newer than ours, and "
-							"does not run",
-							*name));
+			strings_add(problems,
+				    "your own %s hook is newer than ours, and "
+				    "does not run",
+				    *name);
 }

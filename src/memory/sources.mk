@@ -52,5 +52,4 @@ libagentera_a_SOURCES += \
 	src/memory/v1/outline.h \
 	src/memory/v1/pages.c \
 	src/memory/v1/read.c \
-	src/memory/v1/read.h \
-	src/memory/v1/readers.h
+	src/memory/v1/read.h

@@ -25,12 +25,12 @@ static GBytes *list_ignored(struct repo *repo, GError **err)
 	return git_read(repo, (const char *const *)args, err);
 }
 
-/* What tools make again by themselves, as in the folder of an objective's harness; or a draft. */
+/* What tools make again by themselves, as in the folder of an objective's harness. */
 static bool is_cache(const char *path)
 {
 	static struct pattern cache = { .source = "/(node_modules|__pycache__|\\.venv)/" };
 
-	return pattern_matches(&cache, slice_of(path)) || strstr(path, FILE_DRAFT_PREFIX);
+	return pattern_matches(&cache, slice_of(path)) || strstr(path, FILE_TEMPORARY_PREFIX);
 }
 
 /* A file's bytes, or a symlink's target. NULL for anything else. */

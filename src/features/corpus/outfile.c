@@ -26,8 +26,8 @@ static int open_temporary(struct outfile *file)
 	for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
 		if (signal(interrupts[i], remove_and_die) == SIG_IGN)
 			signal(interrupts[i], SIG_IGN);
-	int fd =
-		g_mkdir_with_parents(folder, 0700) ? -1 : file_open_draft(file->path, 0600, &draft);
+	int fd = g_mkdir_with_parents(folder, 0700) ? -1
+						    : file_open_temporary(file->path, 0600, &draft);
 	if (fd >= 0)
 		unfinished = file->draft = g_steal_pointer(&draft);
 	return fd;

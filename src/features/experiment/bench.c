@@ -76,10 +76,10 @@ static void name_left_out(const struct bench *bench, const GPtrArray *paths)
 	g_autofree char *list = strings_list(paths);
 
 	if (paths->len)
-		g_ptr_array_add(bench->notes,
-				g_strdup_printf("warning: untracked files are no part of a try; "
-						"'git add' those that belong to it:%s",
-						list));
+		strings_add(bench->notes,
+			    "warning: untracked files are no part of a try; "
+			    "'git add' those that belong to it:%s",
+			    list);
 }
 
 GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
@@ -191,10 +191,10 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 			if (risked)
 				g_ptr_array_add(at_risk, risked);
 		} else if (strcmp(since->id.hex, change->id.hex)) {
-			g_ptr_array_add(bench->notes,
-					g_strdup_printf("warning: '%s' is not reverted: a later "
-							"commit has changed it",
-							change->path));
+			strings_add(bench->notes,
+				    "warning: '%s' is not reverted: a later "
+				    "commit has changed it",
+				    change->path);
 		}
 	}
 	return true;
@@ -220,9 +220,10 @@ static bool stash(const struct bench *bench, const char *commit, const GPtrArray
 		      NULL, pathspecs, err))
 		return false;
 	g_autofree char *list = strings_list(paths);
-	g_ptr_array_add(bench->notes, g_strdup_printf("warning: the revert would overwrite what no "
-						      "commit holds; it is in 'git stash':%s",
-						      list));
+	strings_add(bench->notes,
+		    "warning: the revert would overwrite what no "
+		    "commit holds; it is in 'git stash':%s",
+		    list);
 	return true;
 }
 

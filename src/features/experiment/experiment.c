@@ -157,11 +157,10 @@ bool experiment_verify(struct experiment *experiment, GError **err)
 		return error_hint(err,
 				  "a new worktree lacks the files that are untracked or ignored");
 	if (verdict.score != best)
-		g_ptr_array_add(
-			experiment->notes,
-			g_strdup_printf("warning: the unchanged tree scores %s here, and tries "
-					"are held against %s",
-					score_spell(verdict.score).text, score_spell(best).text));
+		strings_add(experiment->notes,
+			    "warning: the unchanged tree scores %s here, and tries "
+			    "are held against %s",
+			    score_spell(verdict.score).text, score_spell(best).text);
 	return true;
 }
 
@@ -174,10 +173,9 @@ static bool target_is_ahead(const struct experiment *experiment, double target,
 		return error_hint(err, "a higher score is better; negate what is to be minimized");
 	}
 	if (target > 0 && verdict->score < 0 && verdict->score == -verdict->metric)
-		g_ptr_array_add(
-			experiment->notes,
-			g_strdup("warning: the target is a score, and this evaluator's score is "
-				 "its metric negated"));
+		strings_add(experiment->notes,
+			    "warning: the target is a score, and this evaluator's score is "
+			    "its metric negated");
 	return true;
 }
 

@@ -162,11 +162,9 @@ bool experiment_settle(struct experiment *experiment, GError **err)
 	    (!*commit && !is_on_no_branch(experiment, err)))
 		return false;
 	if (!*commit && !row->head && !row->reason) {
-		g_ptr_array_add(
-			experiment->notes,
-			g_strdup_printf(
-				"Try %u was cut short before its commit, and does not count.",
-				row->number));
+		strings_add(experiment->notes,
+			    "Try %u was cut short before its commit, and does not count.",
+			    row->number);
 		return register_withdraw(experiment->reg, err);
 	}
 	if (*commit) {
@@ -179,9 +177,8 @@ bool experiment_settle(struct experiment *experiment, GError **err)
 		write_off(row, "the try was cut short, and its commit is on no branch");
 	if (!conclude(experiment, *commit, EDITS_STAY, err))
 		return false;
-	g_ptr_array_add(experiment->notes,
-			g_strdup_printf("Try %u was left pending, and is now settled: %s (%s).",
-					row->number, row_decision(row), reason_names[row->reason]));
+	strings_add(experiment->notes, "Try %u was left pending, and is now settled: %s (%s).",
+		    row->number, row_decision(row), reason_names[row->reason]);
 	return true;
 }
 
@@ -213,11 +210,10 @@ static bool check_commits_between(const struct experiment *experiment, GError **
 		unmeasured = change->path;
 	}
 	if (unmeasured)
-		g_ptr_array_add(
-			experiment->notes,
-			g_strdup_printf("warning: commits since the best score changed '%s'; "
-					"their effect counts toward this try",
-					unmeasured));
+		strings_add(experiment->notes,
+			    "warning: commits since the best score changed '%s'; "
+			    "their effect counts toward this try",
+			    unmeasured);
 	return true;
 }
 

@@ -1,7 +1,7 @@
 #include "features/roadmap/blocker.h"
 
 #include "base/pattern.h"
-#include "format/text.h"
+#include "format/markdown/blocks.h"
 
 const char *const blocker_labels[BLOCKER_FIELDS] = {
 	"Status",
@@ -137,7 +137,8 @@ static void read_heading(struct reader *reader, struct slice line)
 			reader->place = IN_SECTION;
 	} else if (reader->place == IN_SECTION && pattern_find(&entry, line, 0, &match)) {
 		if (!match.group[1].ptr) {
-			add_mention(reader->found.strays, slice_trim(match.group[2]), reader->line);
+			add_mention(reader->found.odd_headings, slice_trim(match.group[2]),
+				    reader->line);
 			return;
 		}
 		reader->entry = blocker_new(match.group[2], reader->line);
@@ -183,15 +184,14 @@ static void read_line(struct reader *reader, struct slice line)
 	read_markers(reader, line);
 }
 
-/* The number of lines up to and with the one that closes a fence; 0 if none does. */
-static unsigned lines_to_close(struct slice rest)
+/* A fence that is never closed must not hide the blockers below it. Returns where one opens. */
+static const char *find_unclosed_fence(struct slice text)
 {
-	unsigned count = 1;
+	struct slice fence = { 0 };
 
-	for (struct slice line; slice_next_line(&rest, &line); count++)
-		if (slice_equal(slice_trim(line), slice_of("```")))
-			return count;
-	return 0;
+	for (struct slice line; slice_next_line(&text, &line);)
+		md_is_fenced(line, &fence);
+	return fence.ptr ? fence.ptr : text.ptr;
 }
 
 struct blockers blockers_parse(struct slice text)
@@ -202,18 +202,13 @@ struct blockers blockers_parse(struct slice text)
 					    g_ptr_array_new_with_free_func(mention_free) },
 				 .field = BLOCKER_FIELDS,
 				 .value = value };
-	unsigned fenced = 0;
-	bool fences_close = true;
+	const char *unclosed = find_unclosed_fence(text);
+	struct slice fence = { 0 };
 
-	for (struct slice line; reader.line++, slice_next_line(&text, &line);) {
-		if (fenced) {
-			fenced--;
-			continue;
-		}
-		if (fences_close && slice_starts_with(slice_trim(line), "```"))
-			fences_close = (fenced = lines_to_close(text)) > 0;
-		read_line(&reader, fenced ? slice_of("\n") : line);
-	}
+	for (struct slice line; reader.line++, slice_next_line(&text, &line);)
+		read_line(&reader, md_is_fenced(line, &fence) && text.ptr <= unclosed
+					   ? slice_of("\n")
+					   : line);
 	end_field(&reader);
 	if (reader.legacy)
 		g_ptr_array_add(reader.found.entries, reader.legacy);
@@ -224,7 +219,7 @@ void blockers_clear(struct blockers *blockers)
 {
 	g_clear_pointer(&blockers->entries, g_ptr_array_unref);
 	g_clear_pointer(&blockers->markers, g_ptr_array_unref);
-	g_clear_pointer(&blockers->strays, g_ptr_array_unref);
+	g_clear_pointer(&blockers->odd_headings, g_ptr_array_unref);
 }
 
 bool blocker_is_open(const struct blocker *blocker)

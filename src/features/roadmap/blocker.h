@@ -45,10 +45,9 @@ struct blocker_mention {
 };
 
 struct blockers {
-	GPtrArray *entries; /* of struct blocker */
-	GPtrArray *markers; /* of struct blocker_mention: each <!-- blocked-by: id --> */
-	GPtrArray *strays;  /* of struct blocker_mention: headings in the section that lack
-			       "blocker:" */
+	GPtrArray *entries;      /* of struct blocker */
+	GPtrArray *markers;      /* of struct blocker_mention: each <!-- blocked-by: id --> */
+	GPtrArray *odd_headings; /* likewise: those in the section that lack "blocker:" */
 };
 
 /* `text` is a roadmap in its plain form. Fenced code is passed over. */

@@ -96,13 +96,13 @@ static void add_grants(struct contract *contract)
 	GPtrArray *grants = contract->grants;
 
 	if (contract->steps[NEED_COMMIT]->len || contract->steps[NEED_DELIVERY]->len) {
-		g_ptr_array_add(grants, g_strconcat("create the branch ", contract->branch, NULL));
-		g_ptr_array_add(grants, g_strdup("commit on that branch"));
-		g_ptr_array_add(grants, g_strdup("push that branch"));
-		g_ptr_array_add(grants, g_strdup("open one pull request"));
+		strings_add(grants, "create the branch %s", contract->branch);
+		strings_add(grants, "commit on that branch");
+		strings_add(grants, "push that branch");
+		strings_add(grants, "open one pull request");
 	}
 	if (contract->steps[NEED_ARTIFACT]->len)
-		g_ptr_array_add(grants, g_strdup("draft the listed artifacts as one batch"));
+		strings_add(grants, "draft the listed artifacts as one batch");
 }
 
 struct contract *contract_derive(const struct roadmap *roadmap, GError **err)

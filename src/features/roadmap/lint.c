@@ -113,32 +113,24 @@ static void lint_blockers(const struct lint *lint, const struct blockers *blocke
 			report(lint, STALE_MARKER, marker->line, marker->id,
 			       "is resolved, but still marks this step", "");
 	}
-	for_each_ptr(const struct blocker_mention, stray, blockers->strays)
-		report(lint, HEADING, stray->line, stray->id, "lacks 'blocker:' in its heading",
+	for_each_ptr(const struct blocker_mention, heading, blockers->odd_headings)
+		report(lint, HEADING, heading->line, heading->id, "lacks 'blocker:' in its heading",
 		       "");
 }
 
 static bool wants(const char *path)
 {
-	return !strcmp(path, DASHBOARD_PATH) ||
-	       (layout_classify(NULL, path) == &kinds[KIND_ROADMAP] &&
-		roadmap_path_is_active(path));
-}
-
-static void lint_dashboard(struct snapshot *files, GPtrArray *findings)
-{
-	g_autoptr(GBytes) successor = dashboard_successor(files);
-
-	if (successor)
-		findings_add(findings, &roadmap_rules[DASHBOARD], DASHBOARD_PATH,
-			     (struct position){ 0 }, "the dashboard is stale");
+	return !strcmp(path, DASHBOARD_PATH) || roadmap_path_is_active(path);
 }
 
 static bool run(struct snapshot *files, const char *path, GBytes *text, GPtrArray *findings,
 		GError **err G_GNUC_UNUSED)
 {
 	if (!strcmp(path, DASHBOARD_PATH)) {
-		lint_dashboard(files, findings);
+		g_autoptr(GBytes) successor = dashboard_successor(files);
+		if (successor)
+			findings_add(findings, &roadmap_rules[DASHBOARD], path,
+				     (struct position){ 0 }, "the dashboard is stale");
 		return true;
 	}
 	/* Text that cannot be read is the syntax rule's to report. */

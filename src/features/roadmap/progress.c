@@ -69,9 +69,8 @@ GPtrArray *roadmap_waiting_on_user(const struct roadmap *roadmap)
 		if (blocker_is_open(blocker) && blocker_needs_user(blocker))
 			g_ptr_array_add(lines, describe_wait(blocker));
 	if (is_worked_off(roadmap) && deferred)
-		g_ptr_array_add(lines,
-				g_strdup_printf("%u deferred %s a decision", deferred,
-						deferred == 1 ? "step needs" : "steps need"));
+		strings_add(lines, "%u deferred %s a decision", deferred,
+			    deferred == 1 ? "step needs" : "steps need");
 	return lines;
 }
 
@@ -91,14 +90,12 @@ GPtrArray *roadmap_remarks(const struct roadmap *roadmap)
 	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
 	if (is_worked_off(roadmap) && !roadmap->tally.deferred && !roadmap_open_blockers(roadmap))
-		g_ptr_array_add(lines, g_strdup("complete; it can move to archive/"));
+		strings_add(lines, "complete; it can move to archive/");
 	if (waits_only_for_merge(roadmap))
-		g_ptr_array_add(lines, g_strdup("every open step is merge-gated"));
+		strings_add(lines, "every open step is merge-gated");
 	if (roadmap->uncounted)
-		g_ptr_array_add(lines,
-				g_strdup_printf("%u %s above the first phase, and not counted",
-						roadmap->uncounted,
-						roadmap->uncounted == 1 ? "box is" : "boxes are"));
+		strings_add(lines, "%u %s above the first phase, and not counted",
+			    roadmap->uncounted, roadmap->uncounted == 1 ? "box is" : "boxes are");
 	return lines;
 }
 

@@ -136,7 +136,8 @@ bool roadmap_path_is_active(const char *path)
 			"/(?:template|README|progress|roadmaps-progress|open-questions[^/]*)\\.md$"
 	};
 
-	return !pattern_matches(&aside, slice_of(path));
+	return layout_classify(NULL, path) == &kinds[KIND_ROADMAP] &&
+	       !pattern_matches(&aside, slice_of(path));
 }
 
 static void add_roadmap(struct roadmaps *roadmaps, struct snapshot *snapshot, const char *path)
@@ -170,8 +171,7 @@ struct roadmaps *roadmaps_load(struct snapshot *snapshot, GError **err)
 	roadmaps->phaseless = g_ptr_array_new_with_free_func(g_free);
 	roadmaps->unreadable = g_ptr_array_new_with_free_func(g_free);
 	for_each_ptr(const char, path, paths)
-		if (roadmap_path_is_active(path) &&
-		    layout_classify(NULL, path) == &kinds[KIND_ROADMAP])
+		if (roadmap_path_is_active(path))
 			add_roadmap(roadmaps, snapshot, path);
 	return roadmaps;
 }

@@ -40,7 +40,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roadmap, roadmap_free)
 /* Its file name, without ".md". */
 char *roadmap_stem(const char *path);
 
-/* False for templates, notes, and what has been archived or put off. */
+/* False for other files, templates, notes, and what has been archived or put off. */
 bool roadmap_path_is_active(const char *path);
 
 typedef struct roadmaps {

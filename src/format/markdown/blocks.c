@@ -192,3 +192,18 @@ char *md_heading_like(const struct md_doc *doc, const struct md_block *model, co
 		g_strnfill((size_t)g_utf8_strlen(title, -1), model->level == 1 ? '=' : '-');
 	return g_strdup_printf("%s\n%s\n", title, underline);
 }
+
+bool md_is_fenced(struct slice line, struct slice *fence)
+{
+	static struct pattern marks = { .source = "^\\s*+(`{3,}+(?!.*`)|~{3,}+)\\s*+(.?)" };
+	struct match match;
+
+	if (!pattern_find(&marks, line, 0, &match))
+		return fence->ptr;
+	if (!fence->ptr)
+		*fence = match.group[1];
+	else if (*match.group[1].ptr == *fence->ptr && match.group[1].len >= fence->len &&
+		 !match.group[2].len)
+		*fence = (struct slice){ 0 };
+	return true;
+}

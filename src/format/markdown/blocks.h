@@ -46,3 +46,9 @@ static inline struct slice md_text(const struct md_doc *doc, const struct md_blo
 {
 	return slice_cut(doc->text, block->start, block->end);
 }
+
+/*
+ * For a reader of lines within a block, or of a fragment, to which cmark can give no depth: whether
+ * `line` is a fence or code. `fence` starts zeroed, and holds the marks of the one that is open.
+ */
+bool md_is_fenced(struct slice line, struct slice *fence);

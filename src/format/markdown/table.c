@@ -20,8 +20,7 @@ static char *read_cell(struct slice cell)
 	return g_string_free(text, false);
 }
 
-/* Takes the next cell, and the bar before it, off `rest`. */
-static bool next_cell(struct slice *rest, struct slice *cell)
+bool table_next_cell(struct slice *rest, struct slice *cell)
 {
 	size_t end = 1;
 
@@ -40,7 +39,7 @@ GStrv table_cells(struct slice line)
 	if (!slice_starts_with(line, "|"))
 		return NULL;
 	GPtrArray *cells = g_ptr_array_new();
-	for (struct slice cell; next_cell(&line, &cell);)
+	for (struct slice cell; table_next_cell(&line, &cell);)
 		g_ptr_array_add(cells, read_cell(cell));
 	g_ptr_array_add(cells, NULL);
 	return (GStrv)g_ptr_array_free(cells, false);
@@ -83,7 +82,7 @@ static struct table_row *read_row(struct slice line, const size_t *columns, size
 	struct slice rest = slice_trim(line), cell;
 
 	row->cells = g_new0(char *, count + 1);
-	for (size_t column = 0; next_cell(&rest, &cell); column++)
+	for (size_t column = 0; table_next_cell(&rest, &cell); column++)
 		for (size_t i = 0; i < count; i++)
 			if (columns[i] == column)
 				row->spans[i] = cell;

@@ -3,6 +3,8 @@
 
 #include "base/slice.h"
 
+/* Takes the next cell as it is written, and the bar before it, off a trimmed row. */
+bool table_next_cell(struct slice *rest, struct slice *cell);
 /* The text of each cell, trimmed and without backticks round it; NULL if `line` is no row. */
 GStrv table_cells(struct slice line);
 /* Whether it is the row of hyphens below the headings. */

@@ -57,11 +57,6 @@ void yml_edit_free(struct yml_edit *edit)
 	g_free(edit);
 }
 
-static void json_free(void *json)
-{
-	cJSON_Delete(json);
-}
-
 static struct changes *changes_to(struct yml_edit *edit, const struct yml_node *collection)
 {
 	struct changes *changes = g_hash_table_lookup(edit->changes, collection);
@@ -69,7 +64,8 @@ static struct changes *changes_to(struct yml_edit *edit, const struct yml_node *
 	if (!changes) {
 		changes = g_new(struct changes, 1);
 		*changes = (struct changes){ collection, g_hash_table_new(NULL, NULL),
-					     g_hash_table_new_full(NULL, NULL, NULL, json_free),
+					     g_hash_table_new_full(NULL, NULL, NULL,
+								   (GDestroyNotify)cJSON_Delete),
 					     g_ptr_array_new_with_free_func(addition_free) };
 		g_hash_table_insert(edit->changes, (void *)collection, changes);
 	}

@@ -1,11 +1,152 @@
-/* libyaml's events, turned into the tree of format/yaml/tree.h. */
+/* Makes the tree of format/yaml/tree.h, from the leaves up: of libyaml's events, or of JSON. */
 #include <yaml.h>
 
-#include "format/yaml/build.h"
+#include "format/yaml/tree.h"
+
+static struct yml_doc *doc_new(void)
+{
+	struct yml_doc *doc = g_new0(struct yml_doc, 1);
+
+	doc->text = slice_of(NULL);
+	doc->links = g_ptr_array_new();
+	doc->repeated_keys = g_ptr_array_new();
+	doc->memory = g_ptr_array_new_with_free_func(g_free);
+	return doc;
+}
+
+void yml_free(struct yml_doc *doc)
+{
+	g_bytes_unref(doc->plain);
+	g_ptr_array_unref(doc->links);
+	g_ptr_array_unref(doc->repeated_keys);
+	g_ptr_array_unref(doc->memory);
+
+	g_free(doc);
+}
+
+static void *own(struct yml_doc *doc, void *memory)
+{
+	g_ptr_array_add(doc->memory, memory);
+	return memory;
+}
+
+static struct yml_node *node_new(struct yml_doc *doc)
+{
+	struct yml_node node = { .doc = doc, .weight = 1 };
+
+	return own(doc, g_memdup2(&node, sizeof(node)));
+}
+
+static void finish_scalar(struct yml_doc *doc, struct yml_node *node, struct slice value)
+{
+	node->kind = YML_SCALAR;
+	node->value = own(doc, slice_dup(value));
+	node->count = (guint32)value.len;
+	node->hash = yml_is_null(node) ? 0 : slice_hash(value);
+}
+
+static int by_hash(const void *left, const void *right)
+{
+	const struct yml_node *a = *(struct yml_node *const *)left;
+	const struct yml_node *b = *(struct yml_node *const *)right;
+
+	if (a->hash != b->hash)
+		return a->hash < b->hash ? -1 : 1;
+	return a->start < b->start ? -1 : a->start > b->start;
+}
+
+/* libyaml accepts them without a word. `pairs` is scratch space. */
+static void note_repeated_keys(struct yml_doc *doc, void **pairs, size_t count)
+{
+	qsort(pairs, count, 2 * sizeof(*pairs), by_hash);
+	for (size_t i = 1; i < count; i++)
+		if (yml_equal(pairs[2 * i], pairs[2 * i - 2]))
+			g_ptr_array_add(doc->repeated_keys, pairs[2 * i]);
+}
+
+static bool follows_question_mark(const struct yml_node *key)
+{
+	size_t at = key->start;
+
+	while (at && g_ascii_isspace(key->doc->text.ptr[at - 1]))
+		at--;
+	return at && key->doc->text.ptr[at - 1] == '?' &&
+	       !memchr(key->doc->text.ptr + at, '\n', key->start - at);
+}
+
+/* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029, and skips a BOM after one. */
+static bool has_odd_break(struct slice text)
+{
+	for (; text.len; text = slice_cut(text, 1, text.len))
+		if (*text.ptr & 0x80
+			    ? slice_starts_with(text, BOM) || slice_starts_with(text, "\xc2\x85") ||
+				      slice_starts_with(text, "\xe2\x80\xa8") ||
+				      slice_starts_with(text, "\xe2\x80\xa9")
+			    : *text.ptr == '\r' && text.ptr[1] != '\n')
+			return true;
+	return false;
+}
+
+/* Whether nothing but blanks, comments and its dash lies between two members' lines. */
+static bool starts_own_line(const struct yml_node *previous, const struct yml_node *member)
+{
+	struct slice between =
+		slice_cut(member->doc->text, previous->end, MAX(previous->end, member->start));
+
+	return memchr(between.ptr, '\n', between.len) && !has_odd_break(between);
+}
+
+/* Whether a collection that libyaml calls a block can be cut into its members by lines. */
+static bool has_member_lines(const struct yml_node *node)
+{
+	struct slice text = node->doc->text;
+
+	if (!node->count || has_odd_break(slice_cut(text, text_line_start(text, node->start),
+						    node->children[0]->start)))
+		return false;
+	for (size_t i = 0; i < node->count; i++) {
+		const struct yml_node *key = yml_key_at(node, i);
+		if ((key && (key->kind != YML_SCALAR || follows_question_mark(key))) ||
+		    (i && !starts_own_line(yml_at(node, i - 1), key ? key : yml_at(node, i))))
+			return false;
+	}
+	return true;
+}
+
+/* Its kind and style are set. `children` is left in any order. */
+static void finish_collection(struct yml_doc *doc, struct yml_node *node, GPtrArray *children)
+{
+	guint total = children->len;
+	guint step = node->kind == YML_MAPPING ? 2 : 1;
+
+	node->count = total / step;
+	node->children = own(doc, g_memdup2(children->pdata, total * sizeof(void *)));
+	node->hash = node->kind;
+	for (guint i = 0; i < total; i++) {
+		struct yml_node *child = node->children[i];
+		const struct yml_node *key = i % step ? node->children[i - 1] : NULL;
+		/* libyaml puts the missing value of a `? key` at the next token, however far. */
+		if (key && child->start == child->end && follows_question_mark(key))
+			child->start = child->end = key->end;
+		child->parent = node;
+		child->index = i / step;
+		node->weight += child->weight;
+		node->height = MAX(node->height, child->height + 1);
+		if (key)
+			node->hash += hash_combine(key->hash, child->hash);
+		else if (node->kind == YML_SEQUENCE)
+			node->hash = hash_combine(node->hash, child->hash);
+	}
+	node->hash = hash_combine(node->hash, node->count);
+	if (node->style == YML_BLOCK && !has_member_lines(node))
+		node->style = YML_FLOW;
+	if (step == 2 && total)
+		note_repeated_keys(doc, children->pdata, node->count);
+}
 
 struct parser {
 	yaml_parser_t libyaml;
-	struct yml_builder *tree;
+	struct yml_doc *doc;
 	GHashTable *anchors;
 	size_t characters, bytes; /* one place in the text, counted both ways */
 	size_t aliased_nodes;
@@ -15,14 +156,10 @@ struct parser {
 /* libyaml's marks count characters. Successive marks are close together. */
 static guint32 offset_of(struct parser *parser, yaml_mark_t mark)
 {
-	struct slice text = parser->tree->doc->text;
+	struct slice text = parser->doc->text;
 
-	while (parser->characters < mark.index && parser->bytes < text.len) {
-		bool ascii = mark.index - parser->characters >= 8 &&
-			     slice_starts_ascii(slice_cut(text, parser->bytes, text.len));
-		parser->characters += ascii ? 8 : 1;
-		parser->bytes += ascii ? 8 : (size_t)g_utf8_skip[(guchar)text.ptr[parser->bytes]];
-	}
+	for (; parser->characters < mark.index && parser->bytes < text.len; parser->characters++)
+		parser->bytes += (size_t)g_utf8_skip[(guchar)text.ptr[parser->bytes]];
 	for (; parser->characters > mark.index; parser->characters--)
 		parser->bytes = (size_t)(g_utf8_prev_char(text.ptr + parser->bytes) - text.ptr);
 	return (guint32)parser->bytes;
@@ -30,9 +167,7 @@ static guint32 offset_of(struct parser *parser, yaml_mark_t mark)
 
 static bool refuse(struct parser *parser, size_t offset, const char *problem)
 {
-	struct text_cursor cursor = { .text = parser->tree->doc->text };
-
-	return error_at(parser->err, text_position(&cursor, offset), "%s", problem);
+	return error_at(parser->err, text_position_at(parser->doc->text, offset), "%s", problem);
 }
 
 static bool next_event(struct parser *parser, yaml_event_t *event)
@@ -78,7 +213,7 @@ static bool read_scalar(struct parser *parser, const yaml_event_t *event, struct
 			     g_strcmp0((const char *)event->data.scalar.tag, YAML_STR_TAG);
 		node->style = plain ? YML_PLAIN : YML_QUOTED;
 	}
-	yml_build_scalar(parser->tree, node, value);
+	finish_scalar(parser->doc, node, value);
 	if (node->style == YML_BLOCK)
 		trim_block_scalar(node);
 	return true;
@@ -103,7 +238,7 @@ static bool read_alias(struct parser *parser, const yaml_event_t *event, struct 
 	return true;
 }
 
-static bool read_node(struct parser *parser, yaml_event_t *event, unsigned depth);
+static struct yml_node *read_node(struct parser *parser, yaml_event_t *event, unsigned depth);
 
 static bool read_collection(struct parser *parser, const yaml_event_t *opening,
 			    struct yml_node *node, unsigned depth)
@@ -111,7 +246,7 @@ static bool read_collection(struct parser *parser, const yaml_event_t *opening,
 	bool mapping = opening->type == YAML_MAPPING_START_EVENT;
 	bool flow = mapping ? opening->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
 			    : opening->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
-	guint first = parser->tree->pending->len;
+	g_autoptr(GPtrArray) children = g_ptr_array_new();
 	yaml_event_t event;
 
 	node->kind = mapping ? YML_MAPPING : YML_SEQUENCE;
@@ -121,10 +256,12 @@ static bool read_collection(struct parser *parser, const yaml_event_t *opening,
 			return false;
 		if (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT)
 			break;
-		if (!read_node(parser, &event, depth + 1))
+		struct yml_node *child = read_node(parser, &event, depth + 1);
+		if (!child)
 			return false;
+		g_ptr_array_add(children, child);
 	}
-	yml_build_collection(parser->tree, node, first);
+	finish_collection(parser->doc, node, children);
 	/* A block's closing mark lies past the comments that head the next member. */
 	node->end = flow ? offset_of(parser, event.end_mark) : yml_at(node, node->count - 1)->end;
 	return true;
@@ -144,19 +281,19 @@ static const char *anchor_of(const yaml_event_t *event)
 	}
 }
 
-/* Reads the node that `event` opens onto the pending ones, and deletes the event. */
-static bool read_node(struct parser *parser, yaml_event_t *event, unsigned depth)
+/* Reads the node that `event` opens, and deletes the event. */
+static struct yml_node *read_node(struct parser *parser, yaml_event_t *event, unsigned depth)
 {
-	struct yml_node *node = yml_build_node(parser->tree);
+	struct yml_node *node = node_new(parser->doc);
 	const char *anchor = anchor_of(event);
 	bool ok = true;
 
 	node->start = offset_of(parser, event->start_mark);
 	node->end = offset_of(parser, event->end_mark);
 	if (anchor)
-		node->anchor = g_string_chunk_insert(parser->tree->doc->strings, anchor);
+		node->anchor = own(parser->doc, g_strdup(anchor));
 	if (anchor || event->type == YAML_ALIAS_EVENT)
-		g_ptr_array_add(parser->tree->doc->links, node);
+		g_ptr_array_add(parser->doc->links, node);
 
 	if (event->type == YAML_SCALAR_EVENT)
 		ok = read_scalar(parser, event, node);
@@ -168,11 +305,10 @@ static bool read_node(struct parser *parser, yaml_event_t *event, unsigned depth
 		node->height = 1;
 	yaml_event_delete(event);
 	if (ok && depth + node->height > YML_DEPTH_LIMIT)
-		return refuse(parser, node->start, "nested deeper than the limit of 64 levels");
+		ok = refuse(parser, node->start, "nested deeper than the limit of 64 levels");
 	if (node->anchor)
 		g_hash_table_insert(parser->anchors, (char *)node->anchor, node);
-	g_ptr_array_add(parser->tree->pending, node);
-	return ok;
+	return ok ? node : NULL;
 }
 
 static bool read_stream(struct parser *parser)
@@ -186,28 +322,27 @@ static bool read_stream(struct parser *parser)
 			yaml_event_delete(&event);
 			continue;
 		}
-		if (!read_node(parser, &event, 0))
+		const struct yml_node *root = read_node(parser, &event, 0);
+		if (!root)
 			return false;
-		const struct yml_node *root =
-			parser->tree->pending->pdata[parser->tree->pending->len - 1];
 		if (yml_is_null(root))
 			continue;
-		if (parser->tree->doc->root)
+		if (parser->doc->root)
 			return refuse(parser, root->start, "a second YAML document begins here");
-		parser->tree->doc->root = root;
+		parser->doc->root = root;
 	}
 	return false;
 }
 
 struct yml_doc *yml_parse(GBytes *saved, GError **err)
 {
-	g_auto(YmlBuilder) tree;
+	g_autoptr(YmlDoc) doc = doc_new();
 	g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-	struct parser parser = { .tree = &tree, .anchors = anchors, .err = err };
+	struct parser parser = { .doc = doc, .anchors = anchors, .err = err };
 
-	if (!yml_builder_init(&tree, saved, err))
+	if (!(doc->plain = text_to_plain(saved, &doc->form, err)))
 		return NULL;
-	struct slice text = tree.doc->text;
+	struct slice text = doc->text = slice_of_bytes(doc->plain);
 	/* libyaml would skip a second BOM without counting it. */
 	parser.bytes = slice_starts_with(text, BOM) ? strlen(BOM) : 0;
 
@@ -215,5 +350,42 @@ struct yml_doc *yml_parse(GBytes *saved, GError **err)
 	yaml_parser_set_input_string(&parser.libyaml, (const guchar *)text.ptr, text.len);
 	bool ok = read_stream(&parser);
 	yaml_parser_delete(&parser.libyaml);
-	return ok ? g_steal_pointer(&tree.doc) : NULL;
+	return ok ? g_steal_pointer(&doc) : NULL;
+}
+
+static struct yml_node *scalar_of(struct yml_doc *doc, const char *value, enum yml_style style)
+{
+	struct yml_node *node = node_new(doc);
+
+	node->style = style;
+	finish_scalar(doc, node, slice_of(value));
+	return node;
+}
+
+static struct yml_node *node_of_json(struct yml_doc *doc, const cJSON *json)
+{
+	if (cJSON_IsString(json))
+		return scalar_of(doc, json->valuestring, YML_QUOTED);
+	if (!cJSON_IsObject(json) && !cJSON_IsArray(json))
+		return scalar_of(doc, own(doc, cJSON_PrintUnformatted(json)), YML_PLAIN);
+
+	struct yml_node *node = node_new(doc);
+	g_autoptr(GPtrArray) children = g_ptr_array_new();
+	node->kind = cJSON_IsObject(json) ? YML_MAPPING : YML_SEQUENCE;
+	node->style = YML_FLOW;
+	for (const cJSON *member = json->child; member; member = member->next) {
+		if (node->kind == YML_MAPPING)
+			g_ptr_array_add(children, scalar_of(doc, member->string, YML_QUOTED));
+		g_ptr_array_add(children, node_of_json(doc, member));
+	}
+	finish_collection(doc, node, children);
+	return node;
+}
+
+struct yml_doc *yml_of_json(const cJSON *root)
+{
+	struct yml_doc *doc = doc_new();
+
+	doc->root = node_of_json(doc, root);
+	return doc;
 }

@@ -1,6 +1,7 @@
 #include "memory/v1/fields.h"
 
 #include "base/pattern.h"
+#include "format/markdown/table.h"
 #include "memory/schema.h"
 
 #define BULLET "(?:[-*+]|\xe2\x96\xb8)[ \\t]+"
@@ -23,16 +24,6 @@ char *v1_key(struct slice label)
 	return g_string_free(key, FALSE);
 }
 
-/* Whether `line` is code or a fence. `*open` carries the state from line to line. */
-static bool is_fenced(struct slice line, bool *open)
-{
-	static struct pattern fence = { .source = "^\\s*(?:```[^`]*$|~~~)" };
-	bool is_fence = pattern_matches(&fence, line);
-
-	*open ^= is_fence;
-	return *open || is_fence;
-}
-
 cJSON *v1_prose(struct slice text)
 {
 	static struct pattern own_line = {
@@ -40,11 +31,12 @@ cJSON *v1_prose(struct slice text)
 	};
 	static struct pattern closed_line = { .source = "^\\s*(?:\\||#+ |$)" };
 	g_autoptr(GString) out = g_string_new(NULL);
-	bool fenced = false, joinable = false;
+	struct slice fence = { 0 };
+	bool joinable = false;
 
 	text = slice_trim(text);
 	for (struct slice line; slice_next_line(&text, &line);) {
-		bool code = is_fenced(line, &fenced);
+		bool code = md_is_fenced(line, &fence);
 		bool joins = joinable && !code && !pattern_matches(&own_line, line);
 		struct slice words = slice_trim(line);
 		g_string_append(out, joins ? " " : out->len ? "\n" : "");
@@ -103,9 +95,7 @@ static void put_field(cJSON *object, struct slice label, const char *start, cons
 	g_autofree char *key = v1_key(label);
 	struct match match;
 
-	struct slice words = slice_trim(value);
-	if ((slice_ends_with(words, "---") || slice_ends_with(words, "***")) &&
-	    pattern_find(&rule, value, 0, &match))
+	if (pattern_find(&rule, value, 0, &match))
 		value.len = match.start;
 	if (label.len)
 		v1_put(object, key, v1_prose(value));
@@ -121,11 +111,11 @@ void v1_put_fields(cJSON *object, struct slice text, bool bulleted)
 	};
 	struct slice label = slice_of("");
 	const char *start = text.ptr;
-	bool fenced = false;
+	struct slice fence = { 0 };
 	struct match match;
 
 	for (struct slice line; slice_next_line(&text, &line);) {
-		if (is_fenced(line, &fenced) || !pattern_find(&opening, line, 0, &match) ||
+		if (md_is_fenced(line, &fence) || !pattern_find(&opening, line, 0, &match) ||
 		    (match.group[1].ptr && !bulleted))
 			continue;
 		put_field(object, label, start, line.ptr);
@@ -148,13 +138,14 @@ cJSON *v1_items(struct slice text)
 	static struct pattern bullet = { .source = "^ ?(?:" BULLET "|\\d+[.)] +)" };
 	cJSON *items = cJSON_CreateArray();
 	const char *start = text.ptr;
-	bool fenced = false, after_blank = false;
+	struct slice fence = { 0 };
+	bool after_blank = false;
 
 	for (struct slice line; slice_next_line(&text, &line);
 	     after_blank = !slice_trim(line).len) {
 		struct match match = { 0 };
-		if (is_fenced(line, &fenced) || !(pattern_find(&bullet, line, 0, &match) ||
-						  (after_blank && !g_ascii_isspace(*line.ptr))))
+		if (md_is_fenced(line, &fence) || !(pattern_find(&bullet, line, 0, &match) ||
+						    (after_blank && !g_ascii_isspace(*line.ptr))))
 			continue;
 		add_item(items, start, line.ptr);
 		start = line.ptr + match.end;
@@ -163,39 +154,31 @@ cJSON *v1_items(struct slice text)
 	return items;
 }
 
-static GPtrArray *cells_of(struct slice row)
+static cJSON *read_row(struct slice row, struct slice header)
 {
-	static struct pattern cell = { .source = "\\G\\|((?:\\\\.|[^|])*+)" };
-	GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
+	cJSON *object = cJSON_CreateObject();
 
-	for (struct match match = { 0 };
-	     pattern_find(&cell, row, match.end, &match) && match.start + 1 < row.len;)
-		g_ptr_array_add(cells, slice_dup(slice_trim(match.group[1])));
-	return cells;
+	for (struct slice cell, label; table_next_cell(&row, &cell);) {
+		g_autofree char *key = v1_key(table_next_cell(&header, &label) ? slice_trim(label)
+									       : slice_of("notes"));
+		v1_put_prose(object, key, cell);
+	}
+	return object;
 }
 
 cJSON *v1_table(struct slice text, GString *rest)
 {
-	static struct pattern ruler = { .source = "^[-|: ]+$" };
-	g_autoptr(GPtrArray) header = NULL;
+	struct slice header = { 0 };
 	cJSON *rows = cJSON_CreateArray();
 
 	for (struct slice line; slice_next_line(&text, &line);) {
-		struct slice trimmed = slice_trim(line);
-		if (!slice_starts_with(trimmed, "|")) {
+		struct slice row = slice_trim(line);
+		if (!slice_starts_with(row, "|"))
 			string_add(rest, line);
-		} else if (!header) {
-			header = cells_of(trimmed);
-		} else if (!pattern_matches(&ruler, trimmed)) {
-			g_autoptr(GPtrArray) cells = cells_of(trimmed);
-			cJSON *row = cJSON_CreateObject();
-			for (guint i = 0; i < cells->len; i++) {
-				g_autofree char *key = v1_key(
-					slice_of(i < header->len ? header->pdata[i] : "notes"));
-				v1_put_prose(row, key, slice_of(cells->pdata[i]));
-			}
-			cJSON_AddItemToArray(rows, row);
-		}
+		else if (!header.ptr)
+			header = row;
+		else if (!table_is_rule(row))
+			cJSON_AddItemToArray(rows, read_row(row, header));
 	}
 	return rows;
 }

@@ -1,7 +1,6 @@
 /* What a section of a v1 file holds, as JSON: prose, `**Label**: value` fields, lists, tables. */
 #pragma once
 
-#include "base/json.h"
 #include "memory/v1/outline.h"
 
 /* "Feeds into" gives "feeds_into". */

@@ -1,6 +1,6 @@
 /* The numbered logs of v1: a heading for each entry, and one-line entries under "Archived". */
 #include "base/pattern.h"
-#include "memory/v1/readers.h"
+#include "memory/v1/fields.h"
 
 #define DOT "\xc2\xb7"
 #define SEPARATOR "(?:" DOT "|\xe2\x80[\x93\x94]|[-,:|])"
@@ -333,9 +333,10 @@ static int by_number(const void *left, const void *right, void *kind)
 	return ((const struct kind *)kind)->newest_first ? b - a : a - b;
 }
 
-void v1_read_log(const struct outline *outline, const struct kind *kind, cJSON *root)
+void v1_read_log(const struct outline *outline, const struct kind *kind)
 {
 	static struct pattern archive_heading = { .source = "(?i)^archived?\\b" };
+	cJSON *root = outline->root;
 	g_autoptr(GPtrArray) entries = g_ptr_array_new();
 	cJSON *list = cJSON_AddArrayToObject(root, kind->list_key);
 	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);

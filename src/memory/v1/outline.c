@@ -69,7 +69,7 @@ struct outline *outline_parse(GBytes *markdown, GPtrArray *doubts, GError **err)
 	if (!doc)
 		return NULL;
 	struct outline *outline = g_new(struct outline, 1);
-	*outline = (struct outline){ .doc = doc, .doubts = doubts };
+	*outline = (struct outline){ .doc = doc, .root = cJSON_CreateObject(), .doubts = doubts };
 	find_sections(outline);
 	return outline;
 }
@@ -77,6 +77,7 @@ struct outline *outline_parse(GBytes *markdown, GPtrArray *doubts, GError **err)
 void outline_free(struct outline *outline)
 {
 	md_free(outline->doc);
+	cJSON_Delete(outline->root);
 	g_free(outline->sections);
 	g_free(outline);
 }
@@ -84,11 +85,7 @@ void outline_free(struct outline *outline)
 void outline_doubt(const struct outline *outline, const struct section *where, const char *format,
 		   ...)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *doubt = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(doubt, format);
 	if (outline->doubts)
-		g_ptr_array_add(outline->doubts, g_strdup_printf("%u: %s", where->line, doubt));
+		strings_add(outline->doubts, "%u: %s", where->line, doubt);
 }

@@ -1,7 +1,9 @@
 /* A v1 file as its sections. */
 #pragma once
 
+#include "base/json.h"
 #include "format/markdown/blocks.h"
+#include "memory/kind.h"
 
 struct section {
 	unsigned level; /* 0 for what stands above the first heading */
@@ -16,6 +18,7 @@ struct section {
 typedef struct outline {
 	struct md_doc *doc;
 	struct section *sections, *end;
+	cJSON *root;       /* the document that it is being read into */
 	GPtrArray *doubts; /* may be NULL */
 } Outline;
 
@@ -30,3 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
 /* Notes what a person should look at. */
 void outline_doubt(const struct outline *outline, const struct section *where, const char *format,
 		   ...) G_GNUC_PRINTF(3, 4);
+
+/* These fill `root`. The first says whether the kind is a page; the others are numbered logs. */
+bool v1_read_page(const struct outline *outline, const struct kind *kind);
+void v1_read_log(const struct outline *outline, const struct kind *kind);

@@ -1,12 +1,12 @@
 /* The v1 files that are one page of named sections: plan, docs, vision and objective. */
 #include "base/pattern.h"
 #include "format/yaml/emit.h"
-#include "memory/v1/readers.h"
+#include "memory/v1/fields.h"
 
 /* Longer ranges are mistakes, and would take memory without bound. */
 #define LONGEST_RANGE 1000
 
-typedef cJSON *part_fn(const struct outline *outline, const struct section *section, cJSON *root);
+typedef cJSON *part_fn(const struct outline *outline, const struct section *section);
 
 /* A known section. Rows end with a NULL heading. */
 struct part {
@@ -25,46 +25,27 @@ static cJSON *object_at(cJSON *root, const char *key)
 }
 
 static void read_part(const struct outline *outline, const struct section *section,
-		      const struct part *part, cJSON *root)
+		      const struct part *part)
 {
 	g_autofree char *heading = v1_key(section->heading);
 
 	while (part->heading && strcmp(part->heading, heading))
 		part++;
 	if (part->heading)
-		v1_put(object_at(root, part->parent), part->key ? part->key : part->heading,
-		       part->read ? part->read(outline, section, root) : v1_prose(section->whole));
+		v1_put(object_at(outline->root, part->parent),
+		       part->key ? part->key : part->heading,
+		       part->read ? part->read(outline, section) : v1_prose(section->whole));
 	else
-		v1_put_section(root, section);
+		v1_put_section(outline->root, section);
 }
 
-/* The section that the parts stand under. What is above it becomes `notes`. */
-static const struct section *find_title(const struct outline *outline, cJSON *root)
-{
-	const struct section *first = outline->sections;
-
-	if (first + 1 == outline->end || first[1].level != 1)
-		return first;
-	v1_put_prose(root, "notes", first->body);
-	return first + 1;
-}
-
-static void read_parts(const struct outline *outline, const struct section *title,
-		       const struct part *parts, cJSON *root)
-{
-	for (const struct section *section = title + 1; section < outline->end;
-	     section = section->next)
-		read_part(outline, section, parts, root);
-}
-
-static cJSON *read_items(const struct outline *outline G_GNUC_UNUSED, const struct section *section,
-			 cJSON *root G_GNUC_UNUSED)
+static cJSON *read_items(const struct outline *outline G_GNUC_UNUSED, const struct section *section)
 {
 	return v1_items(section->whole);
 }
 
 static cJSON *read_labels(const struct outline *outline G_GNUC_UNUSED,
-			  const struct section *section, cJSON *root G_GNUC_UNUSED)
+			  const struct section *section)
 {
 	cJSON *fields = cJSON_CreateObject();
 
@@ -74,9 +55,9 @@ static cJSON *read_labels(const struct outline *outline G_GNUC_UNUSED,
 	return fields;
 }
 
-static cJSON *read_scope(const struct outline *outline, const struct section *section, cJSON *root)
+static cJSON *read_scope(const struct outline *outline, const struct section *section)
 {
-	cJSON *scope = read_labels(outline, section, root);
+	cJSON *scope = read_labels(outline, section);
 
 	v1_reshape(scope, "in", "included", v1_items);
 	v1_reshape(scope, "out", "excluded", v1_items);
@@ -158,11 +139,11 @@ static cJSON *read_task(const struct outline *outline, const struct section *sec
 	return task;
 }
 
-static cJSON *read_tasks(const struct outline *outline, const struct section *section, cJSON *root)
+static cJSON *read_tasks(const struct outline *outline, const struct section *section)
 {
 	cJSON *tasks = cJSON_CreateArray();
 
-	v1_put_prose(root, "tasks_note", section->body);
+	v1_put_prose(outline->root, "tasks_note", section->body);
 	for_each_subsection(task, section)
 		cJSON_AddItemToArray(tasks, read_task(outline, task, tasks));
 	return tasks;
@@ -192,24 +173,22 @@ static void read_comments(struct slice text, cJSON *header, cJSON *root)
 	v1_put_prose(root, "notes", slice_of_string(rest));
 }
 
-void v1_read_plan(const struct outline *outline, cJSON *root)
+static void read_plan_title(const struct outline *outline, const struct section *title)
 {
-	static const struct part parts[] = {
-		{ "scope", .read = read_scope },
-		{ "tasks", .read = read_tasks },
-		{ 0 },
-	};
-	cJSON *header = object_at(root, "header");
-	const struct section *title = find_title(outline, root);
+	cJSON *header = object_at(outline->root, "header");
 	size_t prefix = slice_starts_with(title->heading, "Plan:") ? strlen("Plan:") : 0;
 
-	read_comments(title->body, header, root);
+	read_comments(title->body, header, outline->root);
 	v1_put_prose(header, "title", slice_cut(title->heading, prefix, title->heading.len));
-	read_parts(outline, title, parts, root);
 }
 
-static cJSON *read_conventions(const struct outline *outline, const struct section *section,
-			       cJSON *root G_GNUC_UNUSED)
+static const struct part plan_parts[] = {
+	{ "scope", .read = read_scope },
+	{ "tasks", .read = read_tasks },
+	{ 0 },
+};
+
+static cJSON *read_conventions(const struct outline *outline, const struct section *section)
 {
 	static struct pattern fenced = { .source = "(?s)^\\s*```\\w*\\n(.*?)```\\s*\\z" };
 	struct match match;
@@ -236,8 +215,7 @@ static cJSON *shape_names(struct slice text)
 	return cJSON_CreateStringArray((const char *const *)names, (int)g_strv_length(names));
 }
 
-static cJSON *read_rows(const struct outline *outline G_GNUC_UNUSED, const struct section *section,
-			cJSON *root)
+static cJSON *read_rows(const struct outline *outline, const struct section *section)
 {
 	g_autoptr(GString) rest = g_string_new(NULL);
 	g_autofree char *heading = v1_key(section->heading);
@@ -246,7 +224,7 @@ static cJSON *read_rows(const struct outline *outline G_GNUC_UNUSED, const struc
 
 	cJSON_ArrayForEach(row, rows)
 		v1_reshape(row, "producers", NULL, shape_names);
-	v1_put_prose(root, key, slice_of_string(rest));
+	v1_put_prose(outline->root, key, slice_of_string(rest));
 	return rows;
 }
 
@@ -267,13 +245,12 @@ static cJSON *docs_finding_of(struct slice text)
 	return finding;
 }
 
-static cJSON *read_audit_log(const struct outline *outline G_GNUC_UNUSED,
-			     const struct section *section, cJSON *root)
+static cJSON *read_audit_log(const struct outline *outline, const struct section *section)
 {
 	static struct pattern form = { .source = "^(\\d{4}-\\d\\d-\\d\\d) *(?|\\((.*)\\)|(.*))$" };
 	cJSON *audits = cJSON_CreateArray();
 
-	v1_put_prose(root, "audit_log_note", section->body);
+	v1_put_prose(outline->root, "audit_log_note", section->body);
 	for_each_subsection(part, section) {
 		g_autoptr(cJSON) items = v1_items(part->whole);
 		cJSON *audit = cJSON_CreateObject();
@@ -291,25 +268,24 @@ static cJSON *read_audit_log(const struct outline *outline G_GNUC_UNUSED,
 	return audits;
 }
 
-void v1_read_docs(const struct outline *outline, cJSON *root)
+static void read_docs_title(const struct outline *outline, const struct section *title)
 {
-	static const struct part parts[] = {
-		{ "conventions", .read = read_conventions },
-		{ "artifact_mapping", NULL, "mapping", read_rows },
-		{ "index", .read = read_rows },
-		{ "coverage", .read = read_labels },
-		{ "audit_log", .read = read_audit_log },
-		{ 0 },
-	};
 	static struct pattern last_audit = { .source = "(?im)last audit: *(.*?) *(?:-->|$)" };
-	const struct section *title = find_title(outline, root);
 	struct match match;
 
 	if (pattern_find(&last_audit, title->body, 0, &match))
-		v1_put_prose(root, "last_audit", match.group[1]);
-	v1_put_prose(root, "notes", title->body);
-	read_parts(outline, title, parts, root);
+		v1_put_prose(outline->root, "last_audit", match.group[1]);
+	v1_put_prose(outline->root, "notes", title->body);
 }
+
+static const struct part docs_parts[] = {
+	{ "conventions", .read = read_conventions },
+	{ "artifact_mapping", NULL, "mapping", read_rows },
+	{ "index", .read = read_rows },
+	{ "coverage", .read = read_labels },
+	{ "audit_log", .read = read_audit_log },
+	{ 0 },
+};
 
 static void add_named(cJSON *list, struct slice name, struct slice description)
 {
@@ -321,8 +297,7 @@ static void add_named(cJSON *list, struct slice name, struct slice description)
 }
 
 /* Each a subsection, or an item that opens with its name in bold. */
-static cJSON *read_named(const struct outline *outline G_GNUC_UNUSED, const struct section *section,
-			 cJSON *root G_GNUC_UNUSED)
+static cJSON *read_named(const struct outline *outline G_GNUC_UNUSED, const struct section *section)
 {
 	static struct pattern form = { .source = "(?s)^(?:\\*\\*(.+?)[.:]?\\*\\*[.:]?)?(.*)" };
 	g_autoptr(cJSON) items = v1_items(section->body);
@@ -339,39 +314,67 @@ static cJSON *read_named(const struct outline *outline G_GNUC_UNUSED, const stru
 	return list;
 }
 
-void v1_read_vision(const struct outline *outline, cJSON *root)
+static void read_vision_title(const struct outline *outline, const struct section *title)
 {
-	static const struct part parts[] = {
-		{ "who_it_s_for", NULL, "personas", read_named },
-		{ "principles", .read = read_named },
-		{ "identity", .read = read_labels },
-		{ "the_tension", .key = "tension" },
-		{ 0 },
-	};
-	const struct section *title = find_title(outline, root);
-
-	v1_put_prose(root, "project_name", title->heading);
-	v1_put_prose(root, "notes", title->body);
-	read_parts(outline, title, parts, root);
+	v1_put_prose(outline->root, "project_name", title->heading);
+	v1_put_prose(outline->root, "notes", title->body);
 }
 
-void v1_read_objective(const struct outline *outline, cJSON *root)
+static const struct part vision_parts[] = {
+	{ "who_it_s_for", NULL, "personas", read_named },
+	{ "principles", .read = read_named },
+	{ "identity", .read = read_labels },
+	{ "the_tension", .key = "tension" },
+	{ 0 },
+};
+
+static void read_objective_title(const struct outline *outline, const struct section *title)
 {
-	static const struct part parts[] = {
-		{ "objective", "objective", "description", NULL },
-		{ "why_this_matters", "objective", "why", NULL },
-		{ "measurement", "objective", NULL, NULL },
-		{ "constraints", "objective", NULL, read_items },
-		{ "metric", "metric", "description", NULL },
-		{ "baseline", "baseline", "description", NULL },
-		{ "gates", "gates", "description", NULL },
-		{ "scope", .read = read_scope },
-		{ 0 },
-	};
-	cJSON *header = object_at(root, "header");
-	const struct section *title = find_title(outline, root);
+	cJSON *header = object_at(outline->root, "header");
 
 	v1_put_prose(header, "title", title->heading);
 	v1_put_fields(header, title->body, false);
-	read_parts(outline, title, parts, root);
+}
+
+static const struct part objective_parts[] = {
+	{ "objective", "objective", "description", NULL },
+	{ "why_this_matters", "objective", "why", NULL },
+	{ "measurement", "objective", NULL, NULL },
+	{ "constraints", "objective", NULL, read_items },
+	{ "metric", "metric", "description", NULL },
+	{ "baseline", "baseline", "description", NULL },
+	{ "gates", "gates", "description", NULL },
+	{ "scope", .read = read_scope },
+	{ 0 },
+};
+
+static const struct page_form {
+	void (*read_title)(const struct outline *outline, const struct section *title);
+	const struct part *parts;
+	bool has_header; /* as its first key */
+} forms[KIND_COUNT] = {
+	[KIND_PLAN] = { read_plan_title, plan_parts, true },
+	[KIND_DOCS] = { read_docs_title, docs_parts, false },
+	[KIND_VISION] = { read_vision_title, vision_parts, false },
+	[KIND_OBJECTIVE] = { read_objective_title, objective_parts, true },
+};
+
+bool v1_read_page(const struct outline *outline, const struct kind *kind)
+{
+	const struct page_form *form = &forms[kind->id];
+
+	if (!form->parts)
+		return false;
+	const struct section *title = outline->sections;
+	if (form->has_header)
+		object_at(outline->root, "header");
+	if (title + 1 < outline->end && title[1].level == 1) {
+		v1_put_prose(outline->root, "notes", title->body);
+		title++;
+	}
+	form->read_title(outline, title);
+	for (const struct section *section = title + 1; section < outline->end;
+	     section = section->next)
+		read_part(outline, section, form->parts);
+	return true;
 }

@@ -3,7 +3,8 @@
 #include "format/yaml/emit.h"
 #include "git/worktree.h"
 #include "memory/layout.h"
-#include "memory/v1/readers.h"
+#include "memory/schema.h"
+#include "memory/v1/fields.h"
 
 static void reduce_enums(cJSON *object, const struct field *fields)
 {
@@ -25,28 +26,13 @@ cJSON *v1_read(const struct kind *kind, GBytes *markdown, GPtrArray *doubts, GEr
 
 	if (!outline)
 		return NULL;
-	cJSON *root = cJSON_CreateObject(), *entry;
-	if (kind->id == KIND_PLAN)
-		v1_read_plan(outline, root);
-	else if (kind->id == KIND_DOCS)
-		v1_read_docs(outline, root);
-	else if (kind->id == KIND_VISION)
-		v1_read_vision(outline, root);
-	else if (kind->id == KIND_OBJECTIVE)
-		v1_read_objective(outline, root);
-	else
-		v1_read_log(outline, kind, root);
+	if (!v1_read_page(outline, kind))
+		v1_read_log(outline, kind);
+	cJSON *root = g_steal_pointer(&outline->root), *entry;
 	reduce_enums(root, kind->schema->top);
 	cJSON_ArrayForEach(entry, json_member(root, kind->list_key))
 		reduce_enums(entry, kind->schema->entry);
 	return root;
-}
-
-static GBytes *v1_to_yaml(const struct kind *kind, GBytes *markdown, GError **err)
-{
-	g_autoptr(cJSON) root = v1_read(kind, markdown, NULL, err);
-
-	return root ? yml_emit_document(root) : NULL;
 }
 
 struct search {
@@ -166,9 +152,11 @@ GBytes *v1_predict(struct snapshot *snapshot, const char *path)
 
 	for (guint i = 0; sources && i < sources->len; i++) {
 		const struct v1_source *source = sources->pdata[i];
-		if (!strcmp(source->successor, path) &&
-		    snapshot_read(snapshot, source->path, &text, NULL))
-			return v1_to_yaml(source->kind, text, NULL);
+		if (strcmp(source->successor, path) ||
+		    !snapshot_read(snapshot, source->path, &text, NULL))
+			continue;
+		g_autoptr(cJSON) root = v1_read(source->kind, text, NULL, NULL);
+		return root ? yml_emit_document(root) : NULL;
 	}
 	return NULL;
 }
