@@ -127,6 +127,16 @@ test_expect_success 'status shows the progress, and what waits on the user' '
 	grep "0/1" ../out && grep "Which host" ../out
 '
 
+test_expect_success 'a blocker in any fence is an example, unless the fence never closes' '
+	write $MAP "## Phase 1" "- [ ] go" "## Blockers" &&
+	{
+		echo "~~~" && blocker tildes open && echo "~~~" &&
+		echo "~~~~" && echo "~~~" && blocker nested open && echo "~~~~" &&
+		blocker real open && echo "~~~" && blocker unclosed open
+	} >>$MAP &&
+	same "$(query "[.blockers[].id]" blockers)" "[\"real\",\"unclosed\"]"
+'
+
 test_expect_success 'check lints the blockers' '
 	git agentera check >../out 2>&1 && ! grep blocker- ../out &&
 	write $MAP "## Phase 1" "- [ ] a <!-- blocked-by: ghost --> \`<!-- blocked-by: example -->\`" \

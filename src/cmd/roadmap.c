@@ -66,8 +66,7 @@ static void draw_roadmap(struct page *page, const struct roadmap *roadmap)
 	page_wrap(page, INK_DIM, 0, roadmap->path);
 	page_end_line(page);
 	draw_bar(page, roadmap->tally, INK_BOLD, roadmap->title);
-	for (guint i = 0; i < roadmap->phases->len; i++) {
-		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
+	for_each_ptr(const struct phase, phase, roadmap->phases) {
 		g_autofree char *name =
 			g_strdup_printf("Phase %.*s%s%.*s", SLICE_ARGS(phase->id),
 					phase->name.len ? ": " : "", SLICE_ARGS(phase->name));
@@ -136,16 +135,11 @@ static int show_progress(char **argv)
 	return tell_unreadable(roadmaps);
 }
 
-struct placed {
-	const struct blocker *blocker;
-	const char *path;
-};
-
 /* What needs a person comes first, and among that the user's own. */
 static int compare_groups(const void *first, const void *second)
 {
-	const struct blocker *a = ((const struct placed *)first)->blocker;
-	const struct blocker *b = ((const struct placed *)second)->blocker;
+	const struct blocker *a = *(struct blocker *const *)first;
+	const struct blocker *b = *(struct blocker *const *)second;
 
 	if (blocker_class(a) != blocker_class(b))
 		return (int)blocker_class(b) - (int)blocker_class(a);
@@ -154,25 +148,27 @@ static int compare_groups(const void *first, const void *second)
 	return g_ascii_strcasecmp(blocker_owner(a), blocker_owner(b));
 }
 
-static GArray *open_blockers(const struct roadmaps *roadmaps)
+static GPtrArray *open_blockers(const struct roadmaps *roadmaps)
 {
-	GArray *open = g_array_new(FALSE, FALSE, sizeof(struct placed));
+	GPtrArray *open = g_ptr_array_new();
 
 	for_each_ptr(const struct roadmap, roadmap, roadmaps->active)
-		for_each_ptr(const struct blocker, blocker, roadmap->blockers.entries) {
-			struct placed placed = { blocker, roadmap->path };
+		for_each_ptr(struct blocker, blocker, roadmap->blockers.entries)
 			if (blocker_is_open(blocker))
-				g_array_append_val(open, placed);
-		}
-	g_array_sort(open, compare_groups);
+				g_ptr_array_add(open, blocker);
+	g_ptr_array_sort(open, compare_groups);
 	return open;
 }
 
-static void print_blocker(const struct placed *placed)
+/* `previous` is NULL for the first. */
+static void print_blocker(const struct blocker *blocker, const struct blocker *previous)
 {
-	const struct blocker *blocker = placed->blocker;
+	enum blocker_class class = blocker_class(blocker);
 
-	cli_print("  %s (%s:%u)\n", blocker->id, placed->path, blocker->line);
+	if (!previous || compare_groups(&previous, &blocker))
+		cli_print("%sClass %d (%s), owner %s\n", previous ? "\n" : "", class,
+			  blocker_class_names[class], blocker_owner(blocker));
+	cli_print("  %s (%s:%u)\n", blocker->id, blocker->path, blocker->line);
 	for (enum blocker_field field = BLOCKER_BLOCKS; field < BLOCKER_FIELDS; field++) {
 		if (!blocker->fields[field] || field == BLOCKER_CLASS)
 			continue;
@@ -181,34 +177,6 @@ static void print_blocker(const struct placed *placed)
 		cli_print("    %s:%s%s\n", blocker_labels[field], is_list ? "\n      " : " ",
 			  value->str);
 	}
-}
-
-static void print_blockers(const GArray *open)
-{
-	for (guint i = 0; i < open->len; i++) {
-		const struct placed *placed = &g_array_index(open, struct placed, i);
-		enum blocker_class class = blocker_class(placed->blocker);
-		if (!i || compare_groups(placed - 1, placed))
-			cli_print("%sClass %d (%s), owner %s\n", i ? "\n" : "", class,
-				  blocker_class_names[class], blocker_owner(placed->blocker));
-		print_blocker(placed);
-	}
-	if (!open->len)
-		cli_print("No open blockers.\n");
-}
-
-static void print_blockers_json(const GArray *open)
-{
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	cJSON *list = cJSON_AddArrayToObject(json, "blockers");
-
-	for (guint i = 0; i < open->len; i++) {
-		const struct placed *placed = &g_array_index(open, struct placed, i);
-		cJSON *item = blocker_to_json(placed->blocker);
-		cJSON_AddStringToObject(item, "path", placed->path);
-		cJSON_AddItemToArray(list, item);
-	}
-	cli_print_json(json);
 }
 
 static int show_blockers(char **argv)
@@ -225,51 +193,59 @@ static int show_blockers(char **argv)
 	g_autoptr(Roadmaps) roadmaps = repo ? roadmaps_of_worktree(repo, &err) : NULL;
 	if (!roadmaps)
 		return cli_fail(err);
-	g_autoptr(GArray) open = open_blockers(roadmaps);
+	g_autoptr(GPtrArray) open = open_blockers(roadmaps);
 	if (json) {
-		print_blockers_json(open);
+		g_autoptr(cJSON) result = cJSON_CreateObject();
+		cJSON *list = cJSON_AddArrayToObject(result, "blockers");
+		for_each_ptr(const struct blocker, blocker, open)
+			cJSON_AddItemToArray(list, blocker_to_json(blocker));
+		cli_print_json(result);
 	} else {
 		cli_page(repo);
-		print_blockers(open);
+		for (guint i = 0; i < open->len; i++)
+			print_blocker(open->pdata[i], i ? open->pdata[i - 1] : NULL);
+		if (!open->len)
+			cli_print("No open blockers.\n");
 	}
 	return tell_unreadable(roadmaps);
 }
 
-static void draw_need(struct page *page, const struct contract *contract, enum need need)
+static void draw_need(struct page *page, const cJSON *contract, enum need need)
 {
-	const GArray *steps = contract->steps[need];
+	const cJSON *steps = json_member(contract, need_kinds[need].key), *step;
 
-	page_add(page, INK_BOLD, "%s: %u", need_kinds[need].title, steps->len);
+	page_add(page, INK_BOLD, "%s: %d", need_kinds[need].title, cJSON_GetArraySize(steps));
 	page_end_line(page);
-	for (guint i = 0; i < steps->len; i++) {
-		const struct step *step = &g_array_index(steps, struct step, i);
+	cJSON_ArrayForEach(step, steps) {
 		page_pad(page, INDENT);
-		page_add(page, INK_DIM, "line %u: ", step->line);
-		page_add(page, INK_PLAIN, "%.*s", SLICE_ARGS(step->text));
+		page_add(page, INK_DIM, "line %d: ", json_member(step, "line")->valueint);
+		page_add(page, INK_PLAIN, "%s", json_string(step, "text"));
 		page_end_line(page);
 	}
 }
 
-static void print_contract(const struct contract *contract, const struct roadmap *roadmap)
+static void print_contract(const cJSON *contract, const struct roadmap *roadmap)
 {
 	g_autoptr(Page) page = page_new();
+	const char *mode = json_string(contract, "mode");
+	const cJSON *grant;
 
 	cli_print("Roadmap: %s\nMode: %s\nBranch: %s\nOpen steps: %u\nOpen blockers: %u\n",
-		  roadmap->path, contract->mode, contract->branch, roadmap->tally.open,
+		  roadmap->path, mode, json_string(contract, "branch"), roadmap->tally.open,
 		  roadmap_open_blockers(roadmap));
 	roadmap_draw_notes(page, roadmap);
 	for (enum need need = 0; need < NEEDS; need++)
 		draw_need(page, contract, need);
 	page_end_line(page);
 	cli_print_page(page, NULL);
-	if (!contract->applies) {
+	if (cJSON_IsFalse(json_member(contract, "contract"))) {
 		cli_print("An interactive run has no contract: each step asks for itself.\n");
 		return;
 	}
 	cli_print("Accepting lets the agent, for this run only:\n  work through the open steps%s\n",
-		  strcmp(contract->mode, "autonomous") ? ", stopping after each phase" : "");
-	for_each_ptr(const char, grant, contract->grants)
-		cli_print("  %s\n", grant);
+		  strcmp(mode, "autonomous") ? ", stopping after each phase" : "");
+	cJSON_ArrayForEach(grant, json_member(contract, "grants"))
+		cli_print("  %s\n", grant->valuestring);
 	cli_print("It never allows a merge, and this scan grants nothing.\n"
 		  "The choices: accept, adjust, run interactively, or abort.\n");
 }
@@ -305,15 +281,13 @@ static int scan(char **argv)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Roadmap) roadmap = repo ? read_roadmap(repo, *operands, &err) : NULL;
-	g_autoptr(Contract) contract = roadmap ? contract_derive(roadmap, &err) : NULL;
+	g_autoptr(cJSON) contract = roadmap ? contract_derive(roadmap, &err) : NULL;
 	if (!contract)
 		return cli_fail(err);
-	if (json) {
-		g_autoptr(cJSON) summary = contract_to_json(contract, roadmap);
-		cli_print_json(summary);
-	} else {
+	if (json)
+		cli_print_json(contract);
+	else
 		print_contract(contract, roadmap);
-	}
 	return 0;
 }
 

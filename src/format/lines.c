@@ -1,7 +1,50 @@
 #include "format/lines.h"
 
-#include "format/libgit2.h"
+#include <dlfcn.h>
+#include <git2.h>
+
 #include "format/text.h"
+
+#define LIBGIT2_FUNCTIONS(F)                                                                       \
+	F(libgit2_init)                                                                            \
+	F(merge_file)                                                                              \
+	F(merge_file_result_free)                                                                  \
+	F(patch_from_buffers)                                                                      \
+	F(patch_to_buf)                                                                            \
+	F(patch_free)                                                                              \
+	F(buf_dispose)
+
+struct libgit2 {
+#define DECLARE(name) __typeof__(git_##name) *(name);
+	LIBGIT2_FUNCTIONS(DECLARE)
+#undef DECLARE
+};
+
+#ifdef __APPLE__
+#define LIBRARY "libgit2." LIBGIT2_SOVERSION ".dylib"
+#else
+#define LIBRARY "libgit2.so." LIBGIT2_SOVERSION
+#endif
+
+/* Starting it takes 8 ms, more than a whole hook may, so it is loaded on first use. */
+static const struct libgit2 *libgit2_load(GError **err)
+{
+	static struct libgit2 table;
+	static bool ready;
+
+	if (ready)
+		return &table;
+	void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+	bool found = library;
+#define RESOLVE(name) found = found && (*(void **)&table.name = dlsym(library, "git_" #name));
+	LIBGIT2_FUNCTIONS(RESOLVE)
+	if (!found) {
+		error_fatal(err, "cannot load libgit2: %s", dlerror());
+		return NULL;
+	}
+	ready = table.libgit2_init() > 0 || error_fatal(err, "cannot start libgit2");
+	return ready ? &table : NULL;
+}
 
 static unsigned size_of(const struct markers *markers)
 {

@@ -5,8 +5,6 @@ libagentera_a_SOURCES += \
 	src/format/json/lines.h \
 	src/format/json/schema.c \
 	src/format/json/schema.h \
-	src/format/libgit2.c \
-	src/format/libgit2.h \
 	src/format/lines.c \
 	src/format/lines.h \
 	src/format/markdown/blocks.c \

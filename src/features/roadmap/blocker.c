@@ -194,7 +194,7 @@ static const char *find_unclosed_fence(struct slice text)
 	return fence.ptr ? fence.ptr : text.ptr;
 }
 
-struct blockers blockers_parse(struct slice text)
+struct blockers blockers_parse(struct slice text, const char *path)
 {
 	g_autoptr(GString) value = g_string_new(NULL);
 	struct reader reader = { .found = { g_ptr_array_new_with_free_func(blocker_free),
@@ -212,6 +212,8 @@ struct blockers blockers_parse(struct slice text)
 	end_field(&reader);
 	if (reader.legacy)
 		g_ptr_array_add(reader.found.entries, reader.legacy);
+	for_each_ptr(struct blocker, blocker, reader.found.entries)
+		blocker->path = path;
 	return reader.found;
 }
 
@@ -273,5 +275,6 @@ cJSON *blocker_to_json(const struct blocker *blocker)
 			cJSON_AddStringToObject(json, g_strdelimit(key, " ", '_'),
 						blocker->fields[field]);
 	}
+	cJSON_AddStringToObject(json, "path", blocker->path);
 	return json;
 }

@@ -33,6 +33,7 @@ extern const char *const blocker_class_names[CLASSES];
 
 struct blocker {
 	char *id;
+	const char *path; /* borrowed */
 	unsigned line;
 	bool legacy;                  /* a "> Blocked until" note, not an entry */
 	char *fields[BLOCKER_FIELDS]; /* NULL where it has none */
@@ -51,7 +52,7 @@ struct blockers {
 };
 
 /* `text` is a roadmap in its plain form. Fenced code is passed over. */
-struct blockers blockers_parse(struct slice text);
+struct blockers blockers_parse(struct slice text, const char *path);
 void blockers_clear(struct blockers *blockers);
 
 bool blocker_is_open(const struct blocker *blocker);

@@ -1,7 +1,6 @@
 #include "features/roadmap/contract.h"
 
 #include "base/pattern.h"
-#include "base/terminal.h"
 #include "features/roadmap/progress.h"
 #include "format/markdown/frontmatter.h"
 #include "memory/schema.h"
@@ -48,14 +47,22 @@ static struct slice own_text(struct slice text)
 	return text;
 }
 
-static void scan_step(struct contract *contract, struct step step)
+/* Returns whether any open step has that need. */
+static bool add_steps(cJSON *contract, const struct roadmap *roadmap, enum need need)
 {
-	step.text = slice_trim(own_text(step.text));
-	g_autofree char *words = terminal_line(step.text, G_MAXSIZE);
+	cJSON *list = cJSON_AddArrayToObject(contract, need_kinds[need].key);
 
-	for (enum need need = 0; need < NEEDS; need++)
-		if (pattern_matches(&signs[need], slice_of(words)))
-			g_array_append_val(contract->steps[need], step);
+	for_each_ptr(const struct step, step, roadmap->open_steps) {
+		struct slice text = slice_trim(own_text(step->text));
+		g_autofree char *words = slice_on_one_line(text);
+		if (!pattern_matches(&signs[need], slice_of(words)))
+			continue;
+		cJSON *item = cJSON_CreateObject();
+		cJSON_AddNumberToObject(item, "line", step->line);
+		json_add_slice(item, "text", text);
+		cJSON_AddItemToArray(list, item);
+	}
+	return list->child;
 }
 
 static const char *mode_of(const struct roadmap *roadmap, GError **err)
@@ -91,70 +98,30 @@ static char *branch_for(const char *path)
 	return g_string_free(branch, FALSE);
 }
 
-static void add_grants(struct contract *contract)
+cJSON *contract_derive(const struct roadmap *roadmap, GError **err)
 {
-	GPtrArray *grants = contract->grants;
+	const char *mode = mode_of(roadmap, err);
+	g_autofree char *branch = branch_for(roadmap->path);
+	g_autoptr(GPtrArray) grants = g_ptr_array_new_with_free_func(g_free);
+	bool has[NEEDS];
 
-	if (contract->steps[NEED_COMMIT]->len || contract->steps[NEED_DELIVERY]->len) {
-		strings_add(grants, "create the branch %s", contract->branch);
+	if (!mode)
+		return NULL;
+	bool applies = strcmp(mode, "interactive") != 0;
+	cJSON *contract = roadmap_to_json(roadmap);
+	cJSON_AddStringToObject(contract, "mode", mode);
+	cJSON_AddBoolToObject(contract, "contract", applies);
+	cJSON_AddStringToObject(contract, "branch", branch);
+	for (enum need need = 0; need < NEEDS; need++)
+		has[need] = add_steps(contract, roadmap, need);
+	if (applies && (has[NEED_COMMIT] || has[NEED_DELIVERY])) {
+		strings_add(grants, "create the branch %s", branch);
 		strings_add(grants, "commit on that branch");
 		strings_add(grants, "push that branch");
 		strings_add(grants, "open one pull request");
 	}
-	if (contract->steps[NEED_ARTIFACT]->len)
+	if (applies && has[NEED_ARTIFACT])
 		strings_add(grants, "draft the listed artifacts as one batch");
-}
-
-struct contract *contract_derive(const struct roadmap *roadmap, GError **err)
-{
-	const char *mode = mode_of(roadmap, err);
-
-	if (!mode)
-		return NULL;
-	struct contract *contract = g_new(struct contract, 1);
-	*contract = (struct contract){ .mode = mode,
-				       .applies = strcmp(mode, "interactive") != 0,
-				       .branch = branch_for(roadmap->path),
-				       .grants = g_ptr_array_new_with_free_func(g_free) };
-	for (enum need need = 0; need < NEEDS; need++)
-		contract->steps[need] = g_array_new(FALSE, FALSE, sizeof(struct step));
-	for (guint i = 0; i < roadmap->open_steps->len; i++)
-		scan_step(contract, g_array_index(roadmap->open_steps, struct step, i));
-	if (contract->applies)
-		add_grants(contract);
+	json_add_strings(contract, "grants", grants);
 	return contract;
-}
-
-void contract_free(struct contract *contract)
-{
-	for (enum need need = 0; need < NEEDS; need++)
-		g_array_unref(contract->steps[need]);
-	g_ptr_array_unref(contract->grants);
-	g_free(contract->branch);
-	g_free(contract);
-}
-
-static void add_steps(cJSON *list, const GArray *steps)
-{
-	for (guint i = 0; i < steps->len; i++) {
-		const struct step *step = &g_array_index(steps, struct step, i);
-		cJSON *item = cJSON_CreateObject();
-		cJSON_AddNumberToObject(item, "line", step->line);
-		json_add_slice(item, "text", step->text);
-		cJSON_AddItemToArray(list, item);
-	}
-}
-
-cJSON *contract_to_json(const struct contract *contract, const struct roadmap *roadmap)
-{
-	cJSON *json = roadmap_to_json(roadmap);
-
-	cJSON_AddStringToObject(json, "mode", contract->mode);
-	cJSON_AddBoolToObject(json, "contract", contract->applies);
-	cJSON_AddStringToObject(json, "branch", contract->branch);
-	for (enum need need = 0; need < NEEDS; need++)
-		add_steps(cJSON_AddArrayToObject(json, need_kinds[need].key),
-			  contract->steps[need]);
-	json_add_strings(json, "grants", contract->grants);
-	return json;
 }

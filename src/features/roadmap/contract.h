@@ -12,17 +12,5 @@ struct need_kind {
 
 extern const struct need_kind need_kinds[NEEDS];
 
-typedef struct contract {
-	const char *mode; /* "autonomous", "phase-checkpoints" or "interactive" */
-	bool applies;     /* an interactive run has no contract */
-	char *branch;
-	GArray *steps[NEEDS]; /* of struct step, each cut down to its own text and notes */
-	GPtrArray *grants;    /* what accepting it would allow */
-} Contract;
-
-/* Borrows `roadmap`. Refuses a mode that it does not know. */
-struct contract *contract_derive(const struct roadmap *roadmap, GError **err);
-void contract_free(struct contract *contract);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contract, contract_free)
-
-cJSON *contract_to_json(const struct contract *contract, const struct roadmap *roadmap);
+/* As git-agentera-roadmap(1) gives it for `scan`. Refuses a mode that it does not know. */
+cJSON *contract_derive(const struct roadmap *roadmap, GError **err);

@@ -64,8 +64,7 @@ static void add_phases(GString *page, const struct roadmap *roadmap)
 {
 	g_string_append(page, "| # | Phase | State | Open | Done | Deferred | Cancelled | % |\n"
 			      "|---|---|---|--:|--:|--:|--:|--:|\n");
-	for (guint i = 0; i < roadmap->phases->len; i++) {
-		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
+	for_each_ptr(const struct phase, phase, roadmap->phases) {
 		g_string_append_printf(page, "| %.*s | ", SLICE_ARGS(phase->id));
 		if (phase->name.len)
 			add_text(page, phase->name);

@@ -78,9 +78,8 @@ static bool waits_only_for_merge(const struct roadmap *roadmap)
 {
 	static struct pattern gated = { .source = "(?i)merge-gated" };
 
-	for (guint i = 0; i < roadmap->open_steps->len; i++)
-		if (!pattern_matches(&gated,
-				     g_array_index(roadmap->open_steps, struct step, i).text))
+	for_each_ptr(const struct step, step, roadmap->open_steps)
+		if (!pattern_matches(&gated, step->text))
 			return false;
 	return roadmap->open_steps->len;
 }
@@ -123,8 +122,7 @@ cJSON *roadmap_to_json(const struct roadmap *roadmap)
 
 static void add_phases(cJSON *list, const struct roadmap *roadmap)
 {
-	for (guint i = 0; i < roadmap->phases->len; i++) {
-		const struct phase *phase = &g_array_index(roadmap->phases, struct phase, i);
+	for_each_ptr(const struct phase, phase, roadmap->phases) {
 		cJSON *item = cJSON_CreateObject();
 		json_add_slice(item, "id", phase->id);
 		json_add_slice(item, "name", phase->name);

@@ -18,8 +18,8 @@ static void tally_mark(struct tally *tally, char mark)
 /* The open step that is being read ends where `line` starts. */
 static void end_step(struct roadmap *roadmap, struct slice line)
 {
-	GArray *steps = roadmap->open_steps;
-	struct step *last = steps->len ? &g_array_index(steps, struct step, steps->len - 1) : NULL;
+	GPtrArray *steps = roadmap->open_steps;
+	struct step *last = steps->len ? steps->pdata[steps->len - 1] : NULL;
 
 	if (last && last->text.ptr + last->text.len > line.ptr)
 		last->text.len = (size_t)(line.ptr - last->text.ptr);
@@ -37,7 +37,7 @@ static void read_heading(struct roadmap *roadmap, struct slice line, unsigned nu
 	if (pattern_find(&phase, line, 0, &match)) {
 		struct phase found = { match.group[1], slice_trim(match.group[2]), number, { 0 } };
 		end_step(roadmap, line);
-		g_array_append_val(roadmap->phases, found);
+		g_ptr_array_add(roadmap->phases, g_memdup2(&found, sizeof(found)));
 	} else if (!roadmap->title && pattern_find(&title, line, 0, &match)) {
 		roadmap->title = slice_dup(slice_trim(match.group[1]));
 	}
@@ -48,7 +48,7 @@ static void read_box(struct roadmap *roadmap, struct slice line, unsigned number
 	static struct pattern box = { .source = "^" SPACE "*+[-*]" SPACE
 						"++\\[([ xX~-])\\](?=" SPACE ")" };
 	struct slice text = slice_of_bytes(roadmap->plain);
-	GArray *phases = roadmap->phases;
+	GPtrArray *phases = roadmap->phases;
 	struct match match;
 
 	if (!memchr(line.ptr, '[', line.len) || !pattern_find(&box, line, 0, &match))
@@ -58,13 +58,13 @@ static void read_box(struct roadmap *roadmap, struct slice line, unsigned number
 		return;
 	}
 	char mark = *match.group[1].ptr;
-	tally_mark(&g_array_index(phases, struct phase, phases->len - 1).tally, mark);
+	tally_mark(&((struct phase *)phases->pdata[phases->len - 1])->tally, mark);
 	tally_mark(&roadmap->tally, mark);
 	end_step(roadmap, line);
 	if (mark == ' ') {
 		size_t start = (size_t)(line.ptr - text.ptr) + match.end;
 		struct step step = { number, slice_cut(text, start, text.len) };
-		g_array_append_val(roadmap->open_steps, step);
+		g_ptr_array_add(roadmap->open_steps, g_memdup2(&step, sizeof(step)));
 	}
 }
 
@@ -100,8 +100,8 @@ struct roadmap *roadmap_parse(const char *path, GBytes *saved, GError **err)
 	struct text_form form;
 
 	roadmap->path = g_strdup(path);
-	roadmap->phases = g_array_new(FALSE, FALSE, sizeof(struct phase));
-	roadmap->open_steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+	roadmap->phases = g_ptr_array_new_with_free_func(g_free);
+	roadmap->open_steps = g_ptr_array_new_with_free_func(g_free);
 	roadmap->plain = text_to_plain(saved, &form, err);
 	if (!roadmap->plain) {
 		error_in_file(err, path);
@@ -111,7 +111,7 @@ struct roadmap *roadmap_parse(const char *path, GBytes *saved, GError **err)
 	struct slice header = frontmatter_header_text(text);
 	roadmap->draft = pattern_matches(&draft, header);
 	read_lines(roadmap, text, text.ptr + header.len);
-	roadmap->blockers = blockers_parse(text);
+	roadmap->blockers = blockers_parse(text, roadmap->path);
 	if (!roadmap->title)
 		roadmap->title = roadmap_stem(path);
 	return g_steal_pointer(&roadmap);
@@ -122,8 +122,8 @@ void roadmap_free(struct roadmap *roadmap)
 	g_free(roadmap->path);
 	g_free(roadmap->title);
 	g_bytes_unref(roadmap->plain);
-	g_array_unref(roadmap->phases);
-	g_array_unref(roadmap->open_steps);
+	g_ptr_array_unref(roadmap->phases);
+	g_ptr_array_unref(roadmap->open_steps);
 	blockers_clear(&roadmap->blockers);
 	g_free(roadmap);
 }

@@ -25,8 +25,8 @@ typedef struct roadmap {
 	char *path, *title;
 	bool draft;
 	GBytes *plain;
-	GArray *phases;     /* of struct phase */
-	GArray *open_steps; /* of struct step */
+	GPtrArray *phases;     /* of struct phase */
+	GPtrArray *open_steps; /* of struct step */
 	struct tally tally;
 	unsigned uncounted; /* boxes above the first phase */
 	struct blockers blockers;

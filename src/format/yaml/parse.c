@@ -20,27 +20,34 @@ void yml_free(struct yml_doc *doc)
 	g_ptr_array_unref(doc->links);
 	g_ptr_array_unref(doc->repeated_keys);
 	g_ptr_array_unref(doc->memory);
-
 	g_free(doc);
 }
 
-static void *own(struct yml_doc *doc, void *memory)
+/* A copy, followed by a NUL. A malloc() for each node would add a tenth to `status`. */
+static void *keep(struct yml_doc *doc, const void *data, size_t size)
 {
-	g_ptr_array_add(doc->memory, memory);
-	return memory;
+	size_t aligned = (size / sizeof(guint64) + 1) * sizeof(guint64);
+
+	if (aligned > doc->room) {
+		doc->room = MAX(aligned, CLAMP(doc->text.len / 1024, 1, 16) * 1024);
+		g_ptr_array_add(doc->memory, g_malloc0(doc->room));
+	}
+	doc->room -= aligned;
+	char *place = (char *)doc->memory->pdata[doc->memory->len - 1] + doc->room;
+	return size ? memcpy(place, data, size) : place;
 }
 
 static struct yml_node *node_new(struct yml_doc *doc)
 {
 	struct yml_node node = { .doc = doc, .weight = 1 };
 
-	return own(doc, g_memdup2(&node, sizeof(node)));
+	return keep(doc, &node, sizeof(node));
 }
 
 static void finish_scalar(struct yml_doc *doc, struct yml_node *node, struct slice value)
 {
 	node->kind = YML_SCALAR;
-	node->value = own(doc, slice_dup(value));
+	node->value = keep(doc, value.ptr, value.len);
 	node->count = (guint32)value.len;
 	node->hash = yml_is_null(node) ? 0 : slice_hash(value);
 }
@@ -120,7 +127,7 @@ static void finish_collection(struct yml_doc *doc, struct yml_node *node, GPtrAr
 	guint step = node->kind == YML_MAPPING ? 2 : 1;
 
 	node->count = total / step;
-	node->children = own(doc, g_memdup2(children->pdata, total * sizeof(void *)));
+	node->children = keep(doc, children->pdata, total * sizeof(void *));
 	node->hash = node->kind;
 	for (guint i = 0; i < total; i++) {
 		struct yml_node *child = node->children[i];
@@ -291,7 +298,7 @@ static struct yml_node *read_node(struct parser *parser, yaml_event_t *event, un
 	node->start = offset_of(parser, event->start_mark);
 	node->end = offset_of(parser, event->end_mark);
 	if (anchor)
-		node->anchor = own(parser->doc, g_strdup(anchor));
+		node->anchor = keep(parser->doc, anchor, strlen(anchor));
 	if (anchor || event->type == YAML_ALIAS_EVENT)
 		g_ptr_array_add(parser->doc->links, node);
 
@@ -366,8 +373,10 @@ static struct yml_node *node_of_json(struct yml_doc *doc, const cJSON *json)
 {
 	if (cJSON_IsString(json))
 		return scalar_of(doc, json->valuestring, YML_QUOTED);
-	if (!cJSON_IsObject(json) && !cJSON_IsArray(json))
-		return scalar_of(doc, own(doc, cJSON_PrintUnformatted(json)), YML_PLAIN);
+	if (!cJSON_IsObject(json) && !cJSON_IsArray(json)) {
+		g_autofree char *literal = cJSON_PrintUnformatted(json);
+		return scalar_of(doc, literal, YML_PLAIN);
+	}
 
 	struct yml_node *node = node_new(doc);
 	g_autoptr(GPtrArray) children = g_ptr_array_new();

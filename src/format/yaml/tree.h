@@ -47,7 +47,8 @@ typedef struct yml_doc {
 	const struct yml_node *root; /* NULL if there are only comments */
 	GPtrArray *links;            /* nodes that have an anchor or are an alias, in order */
 	GPtrArray *repeated_keys;    /* each key that its mapping already had */
-	GPtrArray *memory;           /* all that its nodes take */
+	GPtrArray *memory;           /* the blocks that hold its nodes and their text */
+	size_t room;                 /* left in the last */
 } YmlDoc;
 
 /* One document, within the limits. An error has a position. NULL reads as empty. */
