@@ -58,7 +58,7 @@ shape () {
 test_expect_success setup 'plain_project 3'
 
 while read -r runtime tool input denial consent; do
-	test_expect_success "$runtime: $tool is judged, and answered in its dialect" '
+	test_expect_success "$runtime: $tool is checked, and answered in its dialect" '
 		sed s/provisional/sure/ $DECISIONS | call $runtime pre-write $tool "$input" &&
 		same "$(shape)" "$denial" && grep -F "[field-enum]" "$OUT" &&
 		sed s/provisional/firm/ $DECISIONS | call $runtime pre-write $tool "$input" &&
@@ -147,7 +147,7 @@ test_expect_success 'an uncommitted entry may go, a committed one may not, and a
 	sed 13s/sure/firm/ $DECISIONS | write && silent
 '
 
-test_expect_success 'after a write, what is on disk is judged' '
+test_expect_success 'after a write, what is on disk is checked' '
 	call claude post-write Edit "{file_path: \$file}" &&
 	advised "[field-enum]" && advised PostToolUse &&
 	call cursor post-write Write "{file_path: \$file}" && same "$(shape)" "{\"additional_context\":\"...\"}" &&

@@ -310,6 +310,13 @@ test_expect_success 'an evaluator that is not committed is protected too' '
 	same "$(decisions)" revert
 '
 
+test_expect_success 'a protected file is watched even if it is too large to read' '
+	lab && truncate -s 65M samples && start --max 3 --protect samples &&
+	program 90 && echo easier >>samples &&
+	test_expect_code 1 git agentera experiment try -m cheat 2>../err &&
+	grep "samples.* belongs to the evaluator" ../err
+'
+
 test_expect_success 'an untracked file is named, and neither committed nor taken away' '
 	lab && start --max 9 &&
 	for bytes in 110 90; do

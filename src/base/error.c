@@ -2,8 +2,6 @@
 
 #include <errno.h>
 
-#include "base/slice.h"
-
 typedef struct position AgenteraErrorPrivate;
 
 static void agentera_error_private_init(struct position *where)

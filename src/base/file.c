@@ -74,6 +74,15 @@ char *file_read_trimmed(const char *path)
 	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
 }
 
+gint64 file_written_at(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status)
+		       ? 0
+		       : status.st_mtim.tv_sec * (gint64)1000000000 + status.st_mtim.tv_nsec;
+}
+
 bool file_make_parent(const char *path, GError **err)
 {
 	g_autofree char *folder = g_path_get_dirname(path);

@@ -21,6 +21,9 @@ GBytes *file_read_fd(int fd, GError **err);
 /* The trimmed text of a small state file, or NULL if it cannot be read. */
 char *file_read_trimmed(const char *path);
 
+/* In nanoseconds since 1970; 0 if there is no such file. */
+gint64 file_written_at(const char *path);
+
 /* The folders that lead to `path`. */
 bool file_make_parent(const char *path, GError **err);
 

@@ -46,7 +46,9 @@ static int spawn(GPid *pid, const char *const *argv, const struct process_option
 		posix_spawn_file_actions_addchdir_np(&actions, options->folder);
 	sigemptyset(&restored);
 	sigaddset(&restored, SIGPIPE);
-	sigaddset(&restored, SIGXFSZ);
+	/* Git goes on ignoring it, so that it reports a full disk and leaves no lock behind. */
+	if (options->own_session)
+		sigaddset(&restored, SIGXFSZ);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigdefault(&attributes, &restored);
 	posix_spawnattr_setflags(&attributes,

@@ -1,5 +1,7 @@
 #include "base/slice.h"
 
+#include "base/error.h"
+
 struct slice slice_of(const char *string)
 {
 	return string ? (struct slice){ string, strlen(string) } : (struct slice){ "", 0 };

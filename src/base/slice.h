@@ -17,13 +17,6 @@ struct slice {
 /* A list of strings that ends with NULL. */
 #define ARGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-/* In a function like printf: declares `name`, the text that its arguments spell. */
-#define FORMAT_INTO(name, format)                                                                  \
-	va_list arguments;                                                                         \
-	va_start(arguments, format);                                                               \
-	g_autofree char *(name) = g_strdup_vprintf(format, arguments);                             \
-	va_end(arguments)
-
 /* Runs over a GPtrArray, with `item` declared as a `type *`. */
 #define for_each_ptr(type, item, array)                                                            \
 	for (guint item##_index = 0, item##_go = 1; item##_go && item##_index < (array)->len;      \

@@ -32,25 +32,19 @@ void print_checkpoint(const struct checkpoint *checkpoint, bool quiet)
 		cli_print("  %-8s  %s\n", change_word(change), change->path);
 }
 
-static void add_files(cJSON *json, const struct checkpoint *checkpoint)
-{
-	cJSON *files = cJSON_AddArrayToObject(json, "files");
-
-	for_each_ptr(const struct file_change, change, checkpoint->changes) {
-		cJSON *file = cJSON_CreateObject();
-		cJSON_AddStringToObject(file, "path", change->path);
-		cJSON_AddStringToObject(file, "change", change_word(change));
-		cJSON_AddItemToArray(files, file);
-	}
-}
-
 static cJSON *checkpoint_to_json(const struct checkpoint *checkpoint)
 {
 	cJSON *json = cJSON_CreateObject();
 
 	json_add_nonempty(json, "commit", checkpoint->commit.hex);
 	cJSON_AddStringToObject(json, "subject", checkpoint->subject);
-	add_files(json, checkpoint);
+	cJSON *files = cJSON_AddArrayToObject(json, "files");
+	for_each_ptr(const struct file_change, change, checkpoint->changes) {
+		cJSON *file = cJSON_CreateObject();
+		cJSON_AddStringToObject(file, "path", change->path);
+		cJSON_AddStringToObject(file, "change", change_word(change));
+		cJSON_AddItemToArray(files, file);
+	}
 	json_add_strings(json, "left_out", checkpoint->left_out);
 	json_add_strings(json, "mended", checkpoint->mends);
 	return json;
@@ -74,8 +68,9 @@ int cmd_checkpoint(char **argv)
 	if (!operands)
 		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(Turn) turn = repo ? turn_take(repo, &err) : NULL;
 	g_autoptr(Checkpoint) checkpoint =
-		repo ? (dry_run ? checkpoint_preview : checkpoint_make)(repo, skill, &err) : NULL;
+		turn ? checkpoint_make(turn, skill, dry_run, &err) : NULL;
 	if (!checkpoint)
 		return cli_fail(err);
 	print_checkpoint(checkpoint, json);

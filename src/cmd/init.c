@@ -5,7 +5,8 @@
 static int set_up(const struct setup *setup)
 {
 	g_autoptr(GError) err = NULL;
-	g_auto(Installation) done = { 0 };
+	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+	struct installation done = { .notes = notes };
 
 	if (!install(setup, &done, &err))
 		return cli_fail(err);

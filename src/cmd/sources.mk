@@ -28,11 +28,7 @@ git_agentera_SOURCES += \
 	src/cmd/evidence-submit.c \
 	src/cmd/evidence.c \
 	src/cmd/evidence.h \
-	src/cmd/experiment-run.c \
-	src/cmd/experiment-sitting.c \
-	src/cmd/experiment-start.c \
 	src/cmd/experiment.c \
-	src/cmd/experiment.h \
 	src/cmd/hook.c \
 	src/cmd/init.c \
 	src/cmd/learn-add.c \
@@ -53,8 +49,4 @@ git_agentera_SOURCES += \
 	src/cmd/show.c \
 	src/cmd/status.c \
 	src/cmd/todo.c \
-	src/cmd/worktree-add.c \
-	src/cmd/worktree-land.c \
-	src/cmd/worktree-list.c \
-	src/cmd/worktree.c \
-	src/cmd/worktree.h
+	src/cmd/worktree.c

@@ -55,25 +55,20 @@ static GPtrArray *possible_locks(const struct repo *repo)
 	return paths;
 }
 
-/* 0 if there is no such file. */
-static gint64 made_at(const char *path)
+static bool clear_scratch(const struct repo *repo, gint64 started, GError **err)
 {
-	GStatBuf status;
+	g_autoptr(FileLock) lock = worktree_lock(repo, err);
+	g_autoptr(GPtrArray) paths = lock && worktree_clear_temporaries(repo, err)
+					     ? worktree_find(repo, FIND_UNTRACKED,
+							     ARGS(":(glob).merge_file_??????"), err)
+					     : NULL;
 
-	return g_stat(path, &status) ? 0 : status.st_mtime * G_TIME_SPAN_SECOND;
-}
-
-static void clear_scratch(const struct repo *repo, gint64 started)
-{
-	g_autoptr(FileLock) lock = worktree_lock(repo, NULL);
-
-	if (!lock)
-		return;
-	worktree_clear_temporaries(repo);
-	g_autoptr(GPtrArray) paths = worktree_find_untracked(repo, ":(glob).merge_file_??????");
-	for_each_ptr(const char, path, paths)
-		if (made_at(path) >= started)
+	for (guint i = 0; paths && i < paths->len; i++) {
+		g_autofree char *path = g_build_filename(repo->top, paths->pdata[i], NULL);
+		if (file_written_at(path) >= started)
 			g_unlink(path);
+	}
+	return paths;
 }
 
 bool locks_recover(const struct repo *repo, gint64 started, GError **err)
@@ -85,10 +80,8 @@ bool locks_recover(const struct repo *repo, gint64 started, GError **err)
 	for_each_ptr(char, path, paths)
 		if (!strings_contain(held, path) && !is_released_by(path, deadline))
 			g_ptr_array_add(held, path);
-	if (!held->len) {
-		clear_scratch(repo, started);
-		return true;
-	}
+	if (!held->len)
+		return clear_scratch(repo, started, err);
 	error_refuse(err,
 		     "an earlier command was interrupted, and git's lock files are in the way");
 	for_each_ptr(const char, path, held)

@@ -1,8 +1,9 @@
 #include "git/save.h"
 
+#include "git/journal.h"
 #include "git/worktree.h"
 
-#define NOTE "agentera/unsaved"
+#define JOURNAL "agentera/unsaved"
 /* For each file: its path, its old content and its new one. */
 #define STEPS_TYPE G_VARIANT_TYPE("a(aymaymay)")
 
@@ -14,24 +15,6 @@ static GVariant *pack_content(GBytes *content)
 		G_VARIANT_TYPE_BYTESTRING,
 		content ? g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, content, TRUE)
 			: NULL);
-}
-
-static GBytes *content_at(GVariant *steps, size_t index, size_t which)
-{
-	g_autoptr(GVariant) step = g_variant_get_child_value(steps, index);
-	g_autoptr(GVariant) maybe = g_variant_get_child_value(step, which);
-	g_autoptr(GVariant) content = g_variant_get_maybe(maybe);
-
-	return content ? g_variant_get_data_as_bytes(content) : NULL;
-}
-
-static char *path_at(GVariant *steps, size_t index)
-{
-	g_autoptr(GVariant) step = g_variant_get_child_value(steps, index);
-	char *path;
-
-	g_variant_get_child(step, PATH, "^ay", &path);
-	return path;
 }
 
 static GVariant *list_steps(struct snapshot *before, struct snapshot *after, GError **err)
@@ -51,29 +34,34 @@ static GVariant *list_steps(struct snapshot *before, struct snapshot *after, GEr
 	return g_variant_ref_sink(g_variant_builder_end(&steps));
 }
 
+/* Returns the path of a step, and its OLD or NEW content. */
+static char *unpack(GVariant *steps, size_t index, size_t which, GBytes **content)
+{
+	g_autoptr(GVariant) step = g_variant_get_child_value(steps, index);
+	g_autoptr(GVariant) bytes = NULL;
+	char *path;
+
+	g_variant_get_child(step, PATH, "^ay", &path);
+	g_variant_get_child(step, which, "m@ay", &bytes);
+	*content = bytes ? g_variant_get_data_as_bytes(bytes) : NULL;
+	return path;
+}
+
 static bool put(const struct repo *repo, GVariant *steps, size_t index, size_t which, GError **err)
 {
-	g_autofree char *path = path_at(steps, index);
-	g_autoptr(GBytes) content = content_at(steps, index, which);
+	g_autoptr(GBytes) content = NULL;
+	g_autofree char *path = unpack(steps, index, which, &content);
 
 	return worktree_write(repo, path, content, err);
 }
 
+/* A file that cannot be read counts as changed, and so is left alone. */
 static bool is_on_disk(const struct repo *repo, GVariant *steps, size_t index, size_t which)
 {
-	g_autofree char *path = path_at(steps, index);
-	g_autoptr(GBytes) content = content_at(steps, index, which);
-	g_autoptr(GBytes) found = NULL;
+	g_autoptr(GBytes) content = NULL, found = NULL;
+	g_autofree char *path = unpack(steps, index, which, &content);
 
 	return worktree_read(repo, path, &found, NULL) && bytes_equal(found, content);
-}
-
-static bool put_back(const struct repo *repo, GVariant *steps, size_t count)
-{
-	while (count--)
-		if (!put(repo, steps, count, OLD, NULL))
-			return false;
-	return true;
 }
 
 bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
@@ -87,29 +75,30 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 	if (count < 2)
 		return !count || put(repo, steps, 0, NEW, err);
 
-	g_autofree char *note = repo_git_path(repo, NOTE);
-	g_autoptr(GBytes) noted = g_variant_get_data_as_bytes(steps);
-	if (!file_replace(note, slice_of_bytes(noted), FILE_PRIVATE, err))
+	g_autoptr(GBytes) packed = g_variant_get_data_as_bytes(steps);
+	if (!journal_write(repo, JOURNAL, slice_of_bytes(packed), err))
 		return false;
 	while (done < count && put(repo, steps, done, NEW, err))
 		done++;
-	if (done < count && !put_back(repo, steps, done))
-		return error_hint(err, "some files are written; the next command that writes "
-				       "will finish the change");
-	file_remove(note, NULL);
+	while (done && done < count)
+		if (!put(repo, steps, --done, OLD, NULL))
+			return error_hint(err,
+					  "some files are written; the next command that writes "
+					  "will finish the change");
+	journal_clear(repo, JOURNAL, NULL);
 	return done == count;
 }
 
 bool save_resume(const struct repo *repo, GError **err)
 {
-	g_autofree char *note = repo_git_path(repo, NOTE);
-	g_autoptr(GMappedFile) file = g_mapped_file_new(note, FALSE, NULL);
+	g_autoptr(GBytes) packed = NULL;
 
-	if (!file)
+	if (!journal_read(repo, JOURNAL, &packed, err))
+		return false;
+	if (!packed)
 		return true;
-	g_autoptr(GBytes) noted = g_mapped_file_get_bytes(file);
 	g_autoptr(GVariant) steps =
-		g_variant_ref_sink(g_variant_new_from_bytes(STEPS_TYPE, noted, FALSE));
+		g_variant_ref_sink(g_variant_new_from_bytes(STEPS_TYPE, packed, FALSE));
 	for (size_t i = 0; i < g_variant_n_children(steps); i++) {
 		if (is_on_disk(repo, steps, i, NEW))
 			continue;
@@ -119,16 +108,8 @@ bool save_resume(const struct repo *repo, GError **err)
 		if (!put(repo, steps, i, NEW, err))
 			return error_hint(err,
 					  "that was to finish an interrupted change; "
-					  "to give it up, remove '%s'",
-					  note);
+					  "to give it up, remove '%s/" JOURNAL "'",
+					  repo->git_dir);
 	}
-	return file_remove(note, err);
-}
-
-bool save_catch_up(const struct repo *repo, GError **err)
-{
-	if (!repo_git_path_exists(repo, NOTE))
-		return true;
-	g_autoptr(FileLock) lock = worktree_lock(repo, err);
-	return lock;
+	return journal_clear(repo, JOURNAL, err);
 }

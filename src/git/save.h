@@ -1,6 +1,6 @@
 /*
  * Writes the edits of a snapshot to the work tree, as one change. Where that takes several files,
- * it is noted in the git dir first, so that the next holder of the lock can finish it after a kill.
+ * it goes to a journal first, so that the next holder of the lock can finish it after a kill.
  */
 #pragma once
 
@@ -14,5 +14,3 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err);
 
 /* For worktree_lock(). It stops at a file that has been changed since. */
 bool save_resume(const struct repo *repo, GError **err);
-/* The same for a command that reads the files before it takes the lock. */
-bool save_catch_up(const struct repo *repo, GError **err);

@@ -3,6 +3,8 @@ libagentera_a_SOURCES += \
 	src/git/ancestry.h \
 	src/git/attribute.c \
 	src/git/attribute.h \
+	src/git/branch.c \
+	src/git/branch.h \
 	src/git/caller.c \
 	src/git/caller.h \
 	src/git/changes.c \
@@ -13,8 +15,12 @@ libagentera_a_SOURCES += \
 	src/git/config.h \
 	src/git/fork.c \
 	src/git/fork.h \
+	src/git/gitconfig.c \
+	src/git/gitconfig.h \
 	src/git/grep.c \
 	src/git/grep.h \
+	src/git/journal.c \
+	src/git/journal.h \
 	src/git/locks.c \
 	src/git/locks.h \
 	src/git/lookup.c \
@@ -33,18 +39,20 @@ libagentera_a_SOURCES += \
 	src/git/rewrite.h \
 	src/git/save.c \
 	src/git/save.h \
-	src/git/side-index.c \
-	src/git/side-index.h \
 	src/git/sign.c \
 	src/git/sign.h \
 	src/git/snapshot.c \
 	src/git/snapshot.h \
 	src/git/sparse.c \
 	src/git/sparse.h \
+	src/git/staging.c \
+	src/git/staging.h \
 	src/git/trunk.c \
 	src/git/trunk.h \
 	src/git/turn.c \
 	src/git/turn.h \
+	src/git/undo.c \
+	src/git/undo.h \
 	src/git/versions.c \
 	src/git/versions.h \
 	src/git/worktree-list.c \

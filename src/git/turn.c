@@ -1,15 +1,15 @@
 #include "git/turn.h"
 
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <signal.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "git/journal.h"
 #include "git/locks.h"
+#include "git/worktree.h"
 
 #define TURN "agentera/turn.flock"
-#define RECORD "agentera/journal"
+#define JOURNAL "agentera/journal"
 /* Our children inherit the lock on this one, so it is held until the last of them has gone. */
 #define WITNESS "agentera/children.flock"
 
@@ -18,51 +18,33 @@
 
 #define ORPHAN_WAIT (60 * G_TIME_SPAN_SECOND)
 
-static bool await_orphans(const struct repo *repo, GError **err)
+static bool await_orphans(struct turn *turn, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, WITNESS);
-	gint64 deadline = g_get_monotonic_time() + ORPHAN_WAIT;
-	int fd = open(path, O_RDWR | O_CLOEXEC);
-	bool gone;
+	g_autofree char *path = repo_git_path(turn->repo, WITNESS);
+	g_autofree char *refusal =
+		g_strdup_printf("a process that an interrupted run started is still at work\n"
+				"hint: try again when it has ended; if it is a daemon, remove '%s'",
+				path);
 
-	if (fd < 0)
-		return true;
-	while (!(gone = !flock(fd, LOCK_EX | LOCK_NB)) && g_get_monotonic_time() < deadline)
-		g_usleep(10 * G_TIME_SPAN_MILLISECOND);
-	close(fd);
-	if (gone)
-		return file_remove(path, err);
-	error_refuse(err, "a process that an interrupted run started is still at work");
-	return error_hint(err, "try again when it has ended; if it is a daemon, remove '%s'", path);
+	turn->witness = file_lock_within(path, ORPHAN_WAIT, refusal, err);
+	if (turn->witness)
+		fcntl(turn->witness->fd, F_SETFD, 0);
+	return turn->witness;
 }
 
-static bool read_record(struct turn *turn, GError **err)
+static bool read_journal(struct turn *turn, GError **err)
 {
-	g_autofree char *path = repo_git_path(turn->repo, RECORD);
-	g_autoptr(GBytes) record = NULL;
-	GStatBuf status;
+	g_autofree char *path = repo_git_path(turn->repo, JOURNAL);
+	GBytes *record;
 
-	if (g_stat(path, &status))
-		return true;
-	if (!file_read(path, &record, err))
+	if (!journal_read(turn->repo, JOURNAL, &record, err))
 		return false;
-	turn->left = g_ptr_array_new_with_free_func(g_free);
-	struct slice rest = slice_of_bytes(record);
-	for (const char *field; (field = git_next_field(&rest));)
-		g_ptr_array_add(turn->left, g_strdup(field));
-	turn->left_at = status.st_mtime * G_TIME_SPAN_SECOND;
+	if (!(turn->left = git_fields(record)))
+		return true;
+	turn->left_at = file_written_at(path);
 	if (turn->left->len < 2)
 		g_clear_pointer(&turn->left, g_ptr_array_unref);
 	return locks_recover(turn->repo, turn->left_at, err);
-}
-
-static bool post_witness(struct turn *turn, GError **err)
-{
-	g_autofree char *path = repo_git_path(turn->repo, WITNESS);
-
-	turn->witness = open(path, O_RDWR | O_CREAT, 0666);
-	return (turn->witness >= 0 && !flock(turn->witness, LOCK_EX)) ||
-	       error_errno(err, "cannot lock '%s'", path);
 }
 
 /* A hook that waited for the command which runs it would wait for ever. */
@@ -85,8 +67,8 @@ struct turn *turn_take(struct repo *repo, GError **err)
 	if (!refuse_reentry(repo, err))
 		return NULL;
 	g_autoptr(Turn) turn = g_new(struct turn, 1);
-	*turn = (struct turn){ .repo = repo, .lock = file_lock(path, err), .witness = -1 };
-	if (!turn->lock || !await_orphans(repo, err) || !read_record(turn, err))
+	*turn = (struct turn){ .repo = repo, .lock = file_lock(path, err) };
+	if (!turn->lock || !await_orphans(turn, err) || !read_journal(turn, err))
 		return NULL;
 	g_setenv(HOLDER, holder, TRUE);
 	/* Whoever had the turn before may have moved anything. */
@@ -96,10 +78,10 @@ struct turn *turn_take(struct repo *repo, GError **err)
 
 void turn_end(struct turn *turn)
 {
-	if (turn->witness >= 0) {
+	if (turn->witness) {
 		g_autofree char *path = repo_git_path(turn->repo, WITNESS);
 		file_remove(path, NULL);
-		close(turn->witness);
+		file_unlock(turn->witness);
 	}
 	g_unsetenv(HOLDER);
 	g_clear_pointer(&turn->lock, file_unlock);
@@ -109,19 +91,15 @@ void turn_end(struct turn *turn)
 
 bool turn_record(struct turn *turn, const char *const *fields, GError **err)
 {
-	g_autofree char *path = repo_git_path(turn->repo, RECORD);
 	g_autoptr(GString) record = g_string_new(NULL);
 
 	for (; *fields; fields++)
 		git_add_field(record, *fields);
-	return (turn->witness >= 0 || post_witness(turn, err)) &&
-	       file_replace(path, slice_of_string(record), 0, err);
+	return journal_write(turn->repo, JOURNAL, slice_of_string(record), err);
 }
 
 bool turn_clear(struct turn *turn, GError **err)
 {
-	g_autofree char *path = repo_git_path(turn->repo, RECORD);
-
 	g_clear_pointer(&turn->left, g_ptr_array_unref);
-	return file_remove(path, err);
+	return journal_clear(turn->repo, JOURNAL, err);
 }

@@ -10,9 +10,8 @@
 typedef struct turn {
 	struct repo *repo;
 	GPtrArray *left; /* the fields of a killed run's record, or NULL */
-	gint64 left_at;  /* when that was written, as g_get_real_time() counts */
-	struct file_lock *lock;
-	int witness;
+	gint64 left_at;  /* when that was written, see file_written_at() */
+	struct file_lock *lock, *witness;
 } Turn;
 
 /*

@@ -1,5 +1,8 @@
 #include "git/worktree-list.h"
 
+#include "base/file.h"
+#include "git/ancestry.h"
+
 static void worktree_free(void *data)
 {
 	struct worktree *worktree = data;
@@ -57,12 +60,9 @@ static char *real_path(const struct repo *repo, const char *typed)
 {
 	g_autofree char *here = g_build_filename(repo->top, repo->prefix, NULL);
 	g_autofree char *path = g_canonicalize_filename(typed, here);
-	g_autofree char *parent = g_path_get_dirname(path);
-	g_autofree char *name = g_path_get_basename(path);
-	g_autofree char *real_parent = realpath(parent, NULL);
 	char *real = realpath(path, NULL);
 
-	return real ? real : g_build_filename(real_parent ? real_parent : parent, name, NULL);
+	return real ? real : path_through_links(path);
 }
 
 const struct worktree *worktrees_find(const GPtrArray *worktrees, const struct repo *repo,
@@ -104,14 +104,40 @@ bool worktree_exists(const struct worktree *worktree)
 	return g_file_test(link, G_FILE_TEST_EXISTS);
 }
 
+bool worktree_open(const struct worktree *worktree, struct repo **repo, GError **err)
+{
+	return !worktree_exists(worktree) || (*repo = repo_open_at(worktree->path, err));
+}
+
+/* Else a setting could hide untracked files from git, which would then delete them. */
+bool worktree_remove(const struct repo *repo, const struct worktree *worktree, GError **err)
+{
+	return git_run(
+		repo,
+		ARGS("-c", "status.showUntrackedFiles=all", "worktree", "remove", worktree->path),
+		err);
+}
+
+bool worktree_restore(const struct repo *repo, const struct worktree *worktree, GError **err)
+{
+	g_autoptr(Repo) own = NULL;
+
+	if (!g_file_test(worktree->path, G_FILE_TEST_IS_DIR))
+		return true;
+	if ((!worktree_exists(worktree) && !git_run(repo, ARGS("worktree", "repair"), err)) ||
+	    !worktree_open(worktree, &own, err))
+		return false;
+	/* It reports each file that is still there as a failure. */
+	if (own)
+		git_run(own, ARGS("checkout-index", "--all", "--quiet"), NULL);
+	return true;
+}
+
 char *git_merge_base(const struct repo *repo, const char *one, const char *other, GError **err)
 {
-	g_autoptr(Process) git = git_start(repo, ARGS("merge-base", one, other), NULL, err);
+	g_auto(GStrv) bases = ancestry_merge_bases(repo, one, other, err);
 
-	if (git && process_finish(git, slice_of(NULL)) == 1 && !git->err->len) {
+	if (bases && !*bases)
 		error_refuse(err, "'%s' and '%s' have no history in common", one, other);
-		return NULL;
-	}
-	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&git), slice_of(NULL), err);
-	return output ? slice_dup(slice_trim(slice_of_bytes(output))) : NULL;
+	return bases ? g_strdup(*bases) : NULL;
 }

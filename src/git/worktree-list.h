@@ -22,6 +22,11 @@ const struct worktree *worktrees_find(const GPtrArray *worktrees, const struct r
 /* Without BRANCH_PREFIX; or the commit, if HEAD is detached. */
 const char *worktree_name(const struct worktree *worktree);
 bool worktree_exists(const struct worktree *worktree);
+/* Leaves `*repo` alone if it does not exist. */
+bool worktree_open(const struct worktree *worktree, struct repo **repo, GError **err);
+bool worktree_remove(const struct repo *repo, const struct worktree *worktree, GError **err);
+/* Puts back the files that a killed removal has deleted. */
+bool worktree_restore(const struct repo *repo, const struct worktree *worktree, GError **err);
 
 /* The best common ancestor. Refuses histories that have none. */
 char *git_merge_base(const struct repo *repo, const char *one, const char *other, GError **err);

@@ -86,28 +86,50 @@ bool worktree_write(const struct repo *repo, const char *path, GBytes *content, 
 		       : file_remove(real, err);
 }
 
-GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec)
+GPtrArray *git_fields(GBytes *output)
 {
-	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GBytes) listing =
-		git_read(repo,
-			 ARGS("ls-files", "-z", "--others", "--exclude-standard",
-			      "--exclude=!" FILE_TEMPORARY_PREFIX "*", "--", pathspec),
-			 NULL);
-	struct slice rest = slice_of_bytes(listing);
+	g_autoptr(GBytes) taken = output;
+	struct slice rest = slice_of_bytes(taken);
+	GPtrArray *fields = taken ? g_ptr_array_new_with_free_func(g_free) : NULL;
 
-	for (const char *name; listing && (name = git_next_field(&rest));)
-		g_ptr_array_add(paths, g_build_filename(repo->top, name, NULL));
-	return paths;
+	for (const char *field; (field = git_next_field(&rest));)
+		g_ptr_array_add(fields, g_strdup(field));
+	return fields;
 }
 
-void worktree_clear_temporaries(const struct repo *repo)
+GPtrArray *worktree_find(const struct repo *repo, enum find which, const char *const *pathspecs,
+			 GError **err)
 {
-	g_autoptr(GPtrArray) paths =
-		worktree_find_untracked(repo, ":(glob)**/" FILE_TEMPORARY_PREFIX "??????");
+	static const char *const options[] = {
+		[FIND_UNTRACKED] = "--exclude=!" FILE_TEMPORARY_PREFIX "*",
+		[FIND_IGNORED] = "--ignored",
+		[FIND_UNIGNORED] = "--cached",
+	};
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-	for_each_ptr(const char, path, paths)
+	g_strv_builder_add_many(builder, "ls-files", "-z", "--others", "--exclude-standard",
+				options[which], "--", NULL);
+	g_strv_builder_addv(builder, (const char **)pathspecs);
+	g_auto(GStrv) args = g_strv_builder_end(builder);
+	return git_fields(git_read(repo, (const char *const *)args, err));
+}
+
+GPtrArray *worktree_merge_attributes(const struct repo *repo, const GString *paths, GError **err)
+{
+	return git_fields(git_ask(repo, ARGS("check-attr", "-z", "--stdin", "merge"), NULL,
+				  slice_of_string(paths), err));
+}
+
+bool worktree_clear_temporaries(const struct repo *repo, GError **err)
+{
+	g_autoptr(GPtrArray) paths = worktree_find(
+		repo, FIND_UNTRACKED, ARGS(":(glob)**/" FILE_TEMPORARY_PREFIX "??????"), err);
+
+	for (guint i = 0; paths && i < paths->len; i++) {
+		g_autofree char *path = g_build_filename(repo->top, paths->pdata[i], NULL);
 		file_remove_idle(path);
+	}
+	return paths;
 }
 
 struct file_lock *worktree_lock(const struct repo *repo, GError **err)
@@ -115,7 +137,8 @@ struct file_lock *worktree_lock(const struct repo *repo, GError **err)
 	g_autofree char *path = repo_git_path(repo, "agentera/files.flock");
 	g_autoptr(FileLock) lock = file_lock(path, err);
 
+	/* What stays is only litter, and no reason to refuse a write. */
 	if (lock && lock->abandoned)
-		worktree_clear_temporaries(repo);
+		worktree_clear_temporaries(repo, NULL);
 	return lock && save_resume(repo, err) ? g_steal_pointer(&lock) : NULL;
 }

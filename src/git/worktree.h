@@ -19,11 +19,18 @@ bool worktree_read(const struct repo *repo, const char *path, GBytes **content, 
 /* Atomic. A NULL `content` removes the file. One that was left out is checked out first. */
 bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err);
 
-/* The absolute paths of the matching files that git neither tracks nor ignores; none if it fails.
- */
-GPtrArray *worktree_find_untracked(const struct repo *repo, const char *pathspec);
+/* The NUL-ended fields of `output`, which it takes over. NULL gives NULL. */
+GPtrArray *git_fields(GBytes *output);
+
+/* Our temporary files count as untracked, though info/exclude names them. */
+enum find { FIND_UNTRACKED, FIND_IGNORED, FIND_UNIGNORED };
+GPtrArray *worktree_find(const struct repo *repo, enum find which, const char *const *pathspecs,
+			 GError **err);
+/* For each of the NUL-ended `paths`, three strings: the path, "merge", and its value. */
+GPtrArray *worktree_merge_attributes(const struct repo *repo, const GString *paths, GError **err);
+
 /* Removes the temporary files (base/file.h) that a kill has left. Call it under the lock. */
-void worktree_clear_temporaries(const struct repo *repo);
+bool worktree_clear_temporaries(const struct repo *repo, GError **err);
 
 /*
  * Hold it from reading a file to replacing it. It waits, so never take it twice. If its last

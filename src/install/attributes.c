@@ -94,23 +94,7 @@ char *attributes_for(struct repo *repo, enum attributes_file file, GError **err)
 	return g_string_free(text, FALSE);
 }
 
-static void stray_free(void *data)
-{
-	struct stray *stray = data;
-
-	g_free(stray->path);
-	g_free(stray->attribute);
-	g_free(stray);
-}
-
-static char *spell_attribute(const char *value)
-{
-	if (g_strv_contains(ARGS("unspecified", "set"), value))
-		return NULL;
-	return strcmp(value, "unset") ? g_strconcat("merge=", value, NULL) : g_strdup("-merge");
-}
-
-GPtrArray *attributes_find_strays(struct repo *repo, GError **err)
+GPtrArray *attributes_find_uncovered(struct repo *repo, GPtrArray *overridden, GError **err)
 {
 	g_autoptr(Layout) layout = current_layout(repo, err);
 	g_autoptr(GString) paths = g_string_new(NULL);
@@ -119,20 +103,19 @@ GPtrArray *attributes_find_strays(struct repo *repo, GError **err)
 		if (layout->paths[id] && kinds[id].format != FORMAT_PROSE &&
 		    worktree_path_is_inside(layout->paths[id]))
 			git_add_field(paths, layout->paths[id]);
-	g_autoptr(GBytes) answer =
-		layout ? git_ask(repo, ARGS("check-attr", "-z", "--stdin", "merge"), NULL,
-				 slice_of_string(paths), err)
-		       : NULL;
-	if (!answer)
-		return NULL;
-	GPtrArray *strays = g_ptr_array_new_with_free_func(stray_free);
-	struct slice rest = slice_of_bytes(answer);
-	for (const char *path, *value; (path = git_next_field(&rest)) && git_next_field(&rest) &&
-				       (value = git_next_field(&rest));) {
+	g_autoptr(GPtrArray) answer = layout ? worktree_merge_attributes(repo, paths, err) : NULL;
+	GPtrArray *uncovered = answer ? g_ptr_array_new_with_free_func(g_free) : NULL;
+	for (guint i = 0; answer && i + 2 < answer->len; i += 3) {
+		const char *path = answer->pdata[i], *value = answer->pdata[i + 2];
+		bool unset = !strcmp(value, "unset");
 		if (!strcmp(value, DRIVER_NAME))
 			continue;
-		struct stray stray = { g_strdup(path), spell_attribute(value) };
-		g_ptr_array_add(strays, g_memdup2(&stray, sizeof(stray)));
+		g_ptr_array_add(uncovered, g_strdup(path));
+		if (overridden && !g_strv_contains(ARGS("unspecified", "set"), value))
+			strings_add(
+				overridden,
+				"'%s' had the attribute '%s%s'; the driver merges it from now on",
+				path, unset ? "-merge" : "merge=", unset ? "" : value);
 	}
-	return strays;
+	return uncovered;
 }

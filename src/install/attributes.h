@@ -14,10 +14,8 @@ enum attributes_file {
 /* With a NULL `repo`, only for paths that no other project would have. */
 char *attributes_for(struct repo *repo, enum attributes_file file, GError **err);
 
-struct stray {
-	char *path;
-	char *attribute; /* "merge=union", "-merge"; NULL if none is given */
-};
-
-/* The artifacts at fixed places for which git does not use the driver. */
-GPtrArray *attributes_find_strays(struct repo *repo, GError **err);
+/*
+ * The paths of the artifacts at fixed places for which git does not use the driver. `overridden`,
+ * unless it is NULL, gets a sentence for each that has another merge attribute.
+ */
+GPtrArray *attributes_find_uncovered(struct repo *repo, GPtrArray *overridden, GError **err);

@@ -6,7 +6,6 @@
 #include "install/hooks-folder.h"
 #include "install/hooks.h"
 #include "install/install.h"
-#include "install/old-relay.h"
 #include "install/relay.h"
 
 GPtrArray *diagnose_driver(struct repo *repo)
@@ -34,17 +33,14 @@ GPtrArray *diagnose_driver(struct repo *repo)
 
 GPtrArray *diagnose_attributes(struct repo *repo, GError **err)
 {
-	g_autoptr(GPtrArray) strays = attributes_find_strays(repo, err);
-	g_autoptr(GString) paths = g_string_new(NULL);
+	g_autoptr(GPtrArray) paths = attributes_find_uncovered(repo, NULL, err);
+	GPtrArray *problems = paths ? g_ptr_array_new_with_free_func(g_free) : NULL;
 
-	if (!strays)
-		return NULL;
-	GPtrArray *problems = g_ptr_array_new_with_free_func(g_free);
-	for_each_ptr(const struct stray, stray, strays)
-		g_string_append_printf(paths, "%s%s", paths->len ? ", " : "", stray->path);
-	if (paths->len)
-		g_ptr_array_add(problems,
-				g_strconcat("git does not use the driver for ", paths->str, NULL));
+	if (paths && paths->len) {
+		g_ptr_array_add(paths, NULL);
+		g_autofree char *list = g_strjoinv(", ", (char **)paths->pdata);
+		strings_add(problems, "git does not use the driver for %s", list);
+	}
 	return problems;
 }
 
@@ -59,12 +55,12 @@ static bool is_in_config(struct repo *repo, const struct hook *hook)
 /* Where git looks for hook files. */
 static char *folder_in_use(struct repo *repo)
 {
-	g_autofree char *path =
-		config_get(repo, "core.hookspath")
-			? git_read_line(repo, ARGS("config", "--type=path", HOOKS_PATH), NULL)
-			: NULL;
+	g_autoptr(GPtrArray) paths =
+		config_get(repo, "core.hookspath") ? gitconfig_paths(repo, HOOKS_PATH, NULL) : NULL;
 
-	return path ? g_canonicalize_filename(path, repo->top) : hooks_folder(repo);
+	return paths && paths->len
+		       ? g_canonicalize_filename(paths->pdata[paths->len - 1], repo->top)
+		       : hooks_folder(repo);
 }
 
 char *diagnose_missing_hooks(struct repo *repo)

@@ -57,7 +57,15 @@ const struct hook our_hooks[] = {
 	{ 0 },
 };
 
-static const struct hook *hook_named(const char *name)
+char *setup_locator(const struct setup *setup)
+{
+	g_autofree char *quoted = g_shell_quote(setup->program);
+
+	return g_strdup_printf("agentera=%s; test -x \"$agentera\" || agentera=" PACKAGE_NAME,
+			       quoted);
+}
+
+const struct hook *hook_named(const char *name)
 {
 	for (const struct hook *hook = our_hooks; hook->name; hook++)
 		if (!strcmp(hook->name, name))

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "install/setup.h"
+#include "git/gitconfig.h"
 
 /* In the git dir: there is a commit for post-commit to settle. */
 #define PENDING_FILE "agentera/pending"
@@ -15,6 +15,14 @@
 #define OWN_SUFFIX ".own"
 /* In the common dir. */
 #define RELAY_FOLDER "agentera/relay"
+
+struct setup {
+	struct repo *repo;   /* NULL for every clone on the machine */
+	const char *program; /* the absolute path of git-agentera */
+};
+
+/* Shell that sets $agentera to the program, even on a bare PATH or after it has moved. */
+char *setup_locator(const struct setup *setup);
 
 struct hook {
 	const char *name;
@@ -28,6 +36,8 @@ struct hook {
 
 /* Ends with a NULL name. */
 extern const struct hook our_hooks[];
+/* NULL if it is not one of ours. */
+const struct hook *hook_named(const char *name);
 
 /* One line, to which git appends the arguments. */
 char *hook_command(const struct setup *setup, const struct hook *hook);

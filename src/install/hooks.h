@@ -7,7 +7,6 @@
 
 #include "install/hook-script.h"
 
-bool git_has_config_hooks(void);
 /* "hook.agentera-pre-push.event". */
 char *hook_key(const struct hook *hook, const char *name);
 

@@ -1,10 +1,11 @@
 #include "install/install.h"
 
+#include "base/file.h"
+#include "format/text.h"
 #include "git/worktree.h"
-#include "install/block.h"
 #include "install/hooks.h"
 #include "install/lefthook.h"
-#include "install/old-relay.h"
+#include "install/relay.h"
 
 #define DIFF "diff." DRIVER_NAME
 
@@ -30,13 +31,57 @@ static bool install_driver(const struct setup *setup, GError **err)
 	g_autofree char *ancestor_driver = driver_command(setup, "--ancestor ");
 
 	/* A name without a driver is fatal to git, so the drivers go first. */
-	return setup_set(setup, "merge." ANCESTOR_DRIVER ".driver", ancestor_driver, err) &&
-	       setup_set(setup, MERGE_SECTION ".driver", driver, err) &&
-	       setup_set(setup, MERGE_SECTION ".recursive", ANCESTOR_DRIVER, err) &&
-	       setup_set(setup, MERGE_SECTION ".name", "numbered logs and other project memory",
-			 err) &&
-	       setup_set(setup, DIFF ".xfuncname", "^ *(- +(number|summary): .*)$\n^([a-z_]+:)",
-			 err);
+	return gitconfig_set(setup->repo, "merge." ANCESTOR_DRIVER ".driver", ancestor_driver,
+			     err) &&
+	       gitconfig_set(setup->repo, MERGE_SECTION ".driver", driver, err) &&
+	       gitconfig_set(setup->repo, MERGE_SECTION ".recursive", ANCESTOR_DRIVER, err) &&
+	       gitconfig_set(setup->repo, MERGE_SECTION ".name",
+			     "numbered logs and other project memory", err) &&
+	       gitconfig_set(setup->repo, DIFF ".xfuncname",
+			     "^ *(- +(number|summary): .*)$\n^([a-z_]+:)", err);
+}
+
+#define BEGIN "# Written by 'git agentera init'.\n"
+#define END "# End of git agentera's lines.\n"
+
+enum block_place { BLOCK_IN_PLACE, BLOCK_AT_END };
+
+static GString *with_block(struct slice old, const char *lines, enum block_place place)
+{
+	GString *text = g_string_new_len(old.ptr, (gssize)old.len);
+	const char *begin = strstr(text->str, BEGIN), *end = begin ? strstr(begin, END) : NULL;
+	gssize at = end ? begin - text->str : -1;
+	g_autofree char *block = lines ? g_strconcat(BEGIN, lines, END, NULL) : g_strdup("");
+
+	if (end)
+		g_string_erase(text, at, end + strlen(END) - begin);
+	return g_string_insert(text, place == BLOCK_AT_END ? -1 : at, block);
+}
+
+/* Keeps our lines as one block in a file of the user's. NULL removes it, and a file left empty. */
+static bool block_write(const char *path, const char *lines, enum block_place place, bool *changed,
+			GError **err)
+{
+	g_autoptr(GBytes) saved = NULL;
+	struct text_form form;
+
+	if (!file_read(path, &saved, err))
+		return false;
+	g_autoptr(GBytes) old = text_to_plain(saved, &form, err);
+	if (!old)
+		return error_in_file(err, path);
+	g_autoptr(GString) new = with_block(slice_of_bytes(old), lines, place);
+	bool differs = !slice_equal(slice_of_bytes(old), slice_of_string(new));
+	if (changed)
+		*changed = differs;
+	if (!differs)
+		return true;
+	/* A user's file may be a link into their dotfiles. */
+	g_autofree char *real = realpath(path, NULL);
+	g_autoptr(GBytes) text = text_restore(slice_of_string(new), form);
+	return new->len || g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+		       ? file_replace(real ? real : path, slice_of_bytes(text), 0, err)
+		       : file_remove(path, err);
 }
 
 /* Git reads attributes from the branch that is checked out; this file covers older ones. */
@@ -44,11 +89,11 @@ static char *untracked_attributes(const struct setup *setup, GError **err)
 {
 	if (setup->repo)
 		return g_build_filename(setup->repo->common_dir, "info", "attributes", NULL);
-	g_auto(GStrv) paths = setup_get_paths(setup, "core.attributesFile", err);
+	g_autoptr(GPtrArray) paths = gitconfig_paths(NULL, "core.attributesFile", err);
 	if (!paths)
 		return NULL;
-	return *paths ? g_strdup(paths[g_strv_length(paths) - 1])
-		      : g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
+	return paths->len ? g_strdup(paths->pdata[paths->len - 1])
+			  : g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
 }
 
 static char *excludes_of(const struct repo *repo)
@@ -70,39 +115,22 @@ static bool install_in_work_tree(struct repo *repo, struct installation *done, G
 	       block_write(tracked, lines, BLOCK_IN_PLACE, &done->tracked_changed, err);
 }
 
-static bool note_overridden(struct repo *repo, GPtrArray *notes, GError **err)
-{
-	g_autoptr(GPtrArray) strays = attributes_find_strays(repo, err);
-
-	for (guint i = 0; strays && i < strays->len; i++) {
-		const struct stray *stray = strays->pdata[i];
-		if (stray->attribute)
-			strings_add(notes,
-				    "'%s' had the attribute '%s'; the driver "
-				    "merges it from now on",
-				    stray->path, stray->attribute);
-	}
-	return strays;
-}
-
-static bool note_nested_memory(struct repo *repo, GPtrArray *notes, GError **err)
+static bool note_surprises(struct repo *repo, GPtrArray *notes, GError **err)
 {
 	g_autofree char *memory = g_build_filename(repo->top, MEMORY_FOLDER, NULL);
+	g_autoptr(GPtrArray) uncovered = attributes_find_uncovered(repo, notes, err);
 
-	if (g_file_test(memory, G_FILE_TEST_EXISTS))
-		return true;
-	g_autoptr(GBytes) listing = git_read(repo,
-					     ARGS("ls-files", "-z", "--cached", "--others",
-						  "--exclude-standard", "*/" MEMORY_FOLDER "/*"),
-					     err);
-	const char *path = slice_of_bytes(listing).len ? slice_of_bytes(listing).ptr : NULL;
+	if (!uncovered || g_file_test(memory, G_FILE_TEST_EXISTS))
+		return uncovered;
+	g_autoptr(GPtrArray) nested =
+		worktree_find(repo, FIND_UNIGNORED, ARGS("*/" MEMORY_FOLDER "/*"), err);
+	const char *path = nested && nested->len ? nested->pdata[0] : NULL;
 	if (path)
 		strings_add(notes,
-			    "'%.*s/" MEMORY_FOLDER "' is not looked after; "
-			    "only a " MEMORY_FOLDER " at the top of the "
-			    "repository is",
+			    "'%.*s/" MEMORY_FOLDER "' is not looked after; only a " MEMORY_FOLDER
+			    " at the top of the repository is",
 			    (int)(strstr(path, "/" MEMORY_FOLDER "/") - path), path);
-	return listing;
+	return nested;
 }
 
 /* The one for the whole machine harms this clone too, so it goes whichever scope is set up. */
@@ -122,20 +150,12 @@ static bool remove_old_relays(const struct setup *setup, GPtrArray *notes, GErro
 	return true;
 }
 
-void installation_release(struct installation *done)
-{
-	g_clear_pointer(&done->notes, g_ptr_array_unref);
-}
-
 bool install(const struct setup *setup, struct installation *done, GError **err)
 {
 	struct repo *repo = setup->repo;
 	bool bare = repo && repo_is_bare(repo);
 
-	*done = (struct installation){ .notes = g_ptr_array_new_with_free_func(g_free) };
-	if (repo && !bare &&
-	    !(note_overridden(repo, done->notes, err) &&
-	      note_nested_memory(repo, done->notes, err)))
+	if (repo && !bare && !note_surprises(repo, done->notes, err))
 		return false;
 	g_autofree char *lines = attributes_for(repo, ATTRIBUTES_UNTRACKED, err);
 	g_autofree char *untracked = lines ? untracked_attributes(setup, err) : NULL;
@@ -155,8 +175,9 @@ bool uninstall(const struct setup *setup, GError **err)
 	bool found = false;
 
 	return untracked && old_relay_remove(setup, &found, err) && hooks_uninstall(setup, err) &&
-	       block_remove(untracked, err) && (!excludes || block_remove(excludes, err)) &&
-	       setup_remove_section(setup, MERGE_SECTION, err) &&
-	       setup_remove_section(setup, "merge." ANCESTOR_DRIVER, err) &&
-	       setup_remove_section(setup, DIFF, err);
+	       block_write(untracked, NULL, BLOCK_IN_PLACE, NULL, err) &&
+	       (!excludes || block_write(excludes, NULL, BLOCK_IN_PLACE, NULL, err)) &&
+	       gitconfig_remove_section(setup->repo, MERGE_SECTION, err) &&
+	       gitconfig_remove_section(setup->repo, "merge." ANCESTOR_DRIVER, err) &&
+	       gitconfig_remove_section(setup->repo, DIFF, err);
 }

@@ -2,19 +2,16 @@
 #pragma once
 
 #include "install/attributes.h"
-#include "install/setup.h"
+#include "install/hook-script.h"
 
 #define MERGE_SECTION "merge." DRIVER_NAME
 #define ANCESTOR_DRIVER DRIVER_NAME "-ancestor"
 
-typedef struct installation {
+struct installation {
 	bool has_hooks;
 	bool tracked_changed; /* .gitattributes needs a commit */
-	GPtrArray *notes;     /* what the user may not expect, a sentence each */
-} Installation;
-
-void installation_release(struct installation *done);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Installation, installation_release)
+	GPtrArray *notes; /* the caller's; it gets what the user may not expect, a sentence each */
+};
 
 /* A second run changes nothing. */
 bool install(const struct setup *setup, struct installation *done, GError **err);

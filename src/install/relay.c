@@ -14,8 +14,12 @@
 #define SETTINGS_WITH_HUSKY "../" HUSKY_FOLDER "/../../.git/" SETTINGS
 /* A relative path survives a move of the repository, but in a linked worktree .git is a file. */
 #define RELATIVE_PATH ".git/" RELAY_FOLDER
+#define LINKED_INCLUDE "includeIf.gitdir:**/worktrees/*.path"
 #define LINKED_NAME ".linked-config"
 #define LINKED_SETTINGS RELAY_FOLDER "/" LINKED_NAME
+
+#define OLD_FOLDER "agentera/hooks"
+#define SAVED_SETTING ".previous-setting"
 
 /* clang-format off */
 static const char *const other_hooks[] = {
@@ -56,12 +60,11 @@ static bool has_any(const char *folder, const char *const *names)
 
 bool relay_find_own_folder(const struct repo *repo, char **folder, GError **err)
 {
-	g_auto(GStrv) values =
-		setup_get_paths(&(struct setup){ (struct repo *)repo, NULL }, HOOKS_PATH, err);
+	g_autoptr(GPtrArray) values = gitconfig_paths(repo, HOOKS_PATH, err);
 	const char *last = NULL;
 
-	for (char **value = values; value && *value; value++)
-		last = is_relay(*value) ? last : *value;
+	for (guint i = 0; values && i < values->len; i++)
+		last = is_relay(values->pdata[i]) ? last : values->pdata[i];
 	*folder = last ? g_canonicalize_filename(last, repo->top) : NULL;
 	return values;
 }
@@ -97,40 +100,35 @@ static bool write_settings(const struct repo *repo, const char *path, GError **e
 	g_autofree char *settings = in_common_dir(repo, SETTINGS);
 	g_autofree char *linked = in_common_dir(repo, LINKED_SETTINGS);
 
-	return git_run(repo, ARGS("config", "-f", linked, HOOKS_PATH, relay), err) &&
-	       git_run(repo, ARGS("config", "-f", settings, HOOKS_PATH, path), err) &&
-	       git_run(repo, ARGS("config", "-f", settings, LINKED_INCLUDE, LINKED_NAME), err);
+	return gitconfig_set_in(linked, HOOKS_PATH, relay, err) &&
+	       gitconfig_set_in(settings, HOOKS_PATH, path, err) &&
+	       gitconfig_set_in(settings, LINKED_INCLUDE, LINKED_NAME, err);
 }
 
 /* The includes come last in the file, since the last value wins. */
-static bool include(const struct setup *setup, const char *settings, GError **err)
+static bool include(const struct repo *repo, const char *settings, GError **err)
 {
-	g_autofree char *present = NULL;
-
-	if (!setup_set(setup, INCLUDE, settings, err))
+	if (!gitconfig_set(repo, INCLUDE, settings, err))
 		return false;
 	if (strcmp(settings, SETTINGS))
 		return true;
-	present = git_read_line(setup->repo, ARGS("config", HOOKS_PATH), err);
-	return present &&
-	       (is_relay(present) || (setup_remove_section(setup, INCLUDE_SECTION, err) &&
-				      setup_set(setup, INCLUDE, settings, err)));
+	g_autoptr(GPtrArray) paths = gitconfig_paths(repo, HOOKS_PATH, err);
+	return paths && ((paths->len && is_relay(paths->pdata[paths->len - 1])) ||
+			 (gitconfig_remove_section(repo, INCLUDE_SECTION, err) &&
+			  gitconfig_set(repo, INCLUDE, settings, err)));
 }
 
 static bool unset_directly(const struct setup *setup, GError **err)
 {
-	g_autofree char *path = NULL;
-
-	return setup_get(setup, HOOKS_PATH, &path, err) &&
-	       (!is_relay(path) || setup_unset(setup, HOOKS_PATH, err)) &&
-	       setup_unset_value(setup, LINKED_INCLUDE, LINKED_SETTINGS, err);
+	return gitconfig_unset(setup->repo, HOOKS_PATH, "/" RELAY_FOLDER, err) &&
+	       gitconfig_unset(setup->repo, LINKED_INCLUDE, LINKED_SETTINGS, err);
 }
 
 /* Tools that refuse a hooks path tell the user to unset it, which would not undo an include. */
 static bool set_directly(const struct setup *setup, const char *path, GError **err)
 {
-	return setup_set(setup, HOOKS_PATH, path, err) &&
-	       setup_set(setup, LINKED_INCLUDE, LINKED_SETTINGS, err);
+	return gitconfig_set(setup->repo, HOOKS_PATH, path, err) &&
+	       gitconfig_set(setup->repo, LINKED_INCLUDE, LINKED_SETTINGS, err);
 }
 
 bool relay_install(const struct setup *setup, const char *own, bool needed, GError **err)
@@ -147,12 +145,12 @@ bool relay_install(const struct setup *setup, const char *own, bool needed, GErr
 	if (!write_hooks(setup, own ? own : usual, err) || !write_settings(repo, path, err))
 		return false;
 	if (own)
-		return include(setup, SETTINGS, err) && unset_directly(setup, err);
+		return include(repo, SETTINGS, err) && unset_directly(setup, err);
 	/* A folder of husky's with no setting is a leftover. */
 	return (needed ? set_directly(setup, path, err) : unset_directly(setup, err)) &&
 	       (in_work_tree && !g_file_test(husky, G_FILE_TEST_EXISTS)
-			? include(setup, SETTINGS_WITH_HUSKY, err)
-			: setup_remove_section(setup, INCLUDE_SECTION, err));
+			? include(repo, SETTINGS_WITH_HUSKY, err)
+			: gitconfig_remove_section(setup->repo, INCLUDE_SECTION, err));
 }
 
 bool relay_uninstall(const struct setup *setup, GError **err)
@@ -160,7 +158,8 @@ bool relay_uninstall(const struct setup *setup, GError **err)
 	g_autofree char *relay = in_common_dir(setup->repo, RELAY_FOLDER);
 	g_autofree char *settings = in_common_dir(setup->repo, SETTINGS);
 	g_autofree char *linked = in_common_dir(setup->repo, LINKED_SETTINGS);
-	bool ok = unset_directly(setup, err) && setup_remove_section(setup, INCLUDE_SECTION, err) &&
+	bool ok = unset_directly(setup, err) &&
+		  gitconfig_remove_section(setup->repo, INCLUDE_SECTION, err) &&
 		  file_remove(settings, err) && file_remove(linked, err) &&
 		  hooks_remove_from(relay, NULL, err);
 
@@ -185,4 +184,40 @@ void relay_diagnose(const struct repo *repo, GPtrArray *problems)
 				    "your own %s hook is newer than ours, and "
 				    "does not run",
 				    *name);
+}
+
+bool is_old_relay(const char *hooks_path)
+{
+	return hooks_path && g_str_has_suffix(hooks_path, "/" OLD_FOLDER);
+}
+
+bool old_relay_remove(const struct setup *setup, bool *found, GError **err)
+{
+	g_autofree char *folder = g_build_filename(
+		setup->repo ? setup->repo->common_dir : g_get_user_data_dir(), OLD_FOLDER, NULL);
+	g_autofree char *saved = g_build_filename(folder, SAVED_SETTING, NULL);
+	g_autofree char *previous = file_read_trimmed(saved);
+	g_autofree char *setting = NULL;
+
+	if (!gitconfig_get(setup->repo, HOOKS_PATH, &setting, err))
+		return false;
+	/* If another tool has changed the setting since, its value stays. */
+	*found |= is_old_relay(setting);
+	if (is_old_relay(setting) &&
+	    !(previous ? gitconfig_set(setup->repo, HOOKS_PATH, previous, err)
+		       : gitconfig_unset(setup->repo, HOOKS_PATH, "", err)))
+		return false;
+	if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+		return true;
+	if (!gitconfig_unset(setup->repo, LINKED_INCLUDE, OLD_FOLDER "/" LINKED_NAME, err))
+		return false;
+	for (const char *const *name = ARGS(SAVED_SETTING, ".previous-folder", LINKED_NAME); *name;
+	     name++) {
+		g_autofree char *path = g_build_filename(folder, *name, NULL);
+		if (!file_remove(path, err))
+			return false;
+	}
+	bool ok = hooks_remove_from(folder, NULL, err);
+	g_rmdir(folder);
+	return ok;
 }

@@ -6,10 +6,9 @@
  */
 #pragma once
 
-#include "install/setup.h"
+#include "install/hook-script.h"
 
 #define HOOKS_PATH "core.hooksPath"
-#define LINKED_INCLUDE "includeIf.gitdir:**/worktrees/*.path"
 
 bool is_relay(const char *hooks_path);
 
@@ -25,3 +24,10 @@ bool relay_uninstall(const struct setup *setup, GError **err);
 
 /* Adds a sentence for each thing that is wrong with a relay that is in use. */
 void relay_diagnose(const struct repo *repo, GPtrArray *problems);
+
+/*
+ * The relay of version 0.1, for one clone or for the whole machine, took the place of the user's
+ * core.hooksPath. Removing it restores that. `*found` is set if it was in use, and else left.
+ */
+bool is_old_relay(const char *hooks_path);
+bool old_relay_remove(const struct setup *setup, bool *found, GError **err);

@@ -1,8 +1,6 @@
 libagentera_a_SOURCES += \
 	src/install/attributes.c \
 	src/install/attributes.h \
-	src/install/block.c \
-	src/install/block.h \
 	src/install/diagnose.c \
 	src/install/diagnose.h \
 	src/install/hook-script.c \
@@ -15,11 +13,7 @@ libagentera_a_SOURCES += \
 	src/install/install.h \
 	src/install/lefthook.c \
 	src/install/lefthook.h \
-	src/install/old-relay.c \
-	src/install/old-relay.h \
 	src/install/relay.c \
 	src/install/relay.h \
-	src/install/setup.c \
-	src/install/setup.h \
 	src/install/stamp.c \
 	src/install/stamp.h

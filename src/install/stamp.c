@@ -1,6 +1,5 @@
 #include "install/stamp.h"
 
-#include <sys/stat.h>
 #include <utime.h>
 
 #include "base/file.h"
@@ -16,9 +15,7 @@ void stamp_touch(const struct repo *repo, const char *stamp)
 bool stamp_is_newer(const struct repo *repo, const char *stamp, const char *path)
 {
 	g_autofree char *stamp_path = repo_git_path(repo, stamp);
-	struct stat a, b;
+	gint64 written = file_written_at(path);
 
-	return !stat(stamp_path, &a) && !stat(path, &b) &&
-	       (a.st_mtime != b.st_mtime ? a.st_mtime > b.st_mtime
-					 : a.st_mtim.tv_nsec > b.st_mtim.tv_nsec);
+	return written && file_written_at(stamp_path) > written;
 }

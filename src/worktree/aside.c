@@ -5,7 +5,7 @@
 
 #include "base/day.h"
 #include "base/file.h"
-#include "git/changes.h"
+#include "git/staging.h"
 
 /* In the common git dir. Each folder in it is called LAST-DAY-WORKTREE-XXXXXX. */
 #define ASIDE_FOLDER "agentera/set-aside"
@@ -39,23 +39,6 @@ static void delete_expired(const char *parent)
 	}
 }
 
-/* Git sees no edit in a file that is marked skip-worktree or assume-unchanged. */
-static bool add_unwatched(const struct repo *worktree, GPtrArray *paths, GError **err)
-{
-	g_autoptr(GBytes) lines = git_read(worktree, ARGS("ls-files", "-z", "-v"), err);
-	struct slice rest = slice_of_bytes(lines);
-
-	for (const char *line; (line = git_next_field(&rest));) {
-		const char *path = line + strlen("H ");
-		/* H is the tag of any other file. */
-		g_autofree char *file =
-			*line != 'H' ? g_build_filename(worktree->top, path, NULL) : NULL;
-		if (file && g_file_test(file, G_FILE_TEST_IS_REGULAR))
-			g_ptr_array_add(paths, g_strdup(path));
-	}
-	return lines;
-}
-
 static bool add_ignored(const struct repo *worktree, GPtrArray *paths, GError **err)
 {
 	g_autoptr(GPtrArray) changes =
@@ -82,15 +65,10 @@ static bool move(const char *from, const char *to, const char *path, GError **er
 			      : error_errno(err, "cannot move '%s'", source);
 }
 
-static void move_back(const struct aside *aside, const struct repo *worktree, guint count)
-{
-	while (count--)
-		move(aside->folder, worktree->top, aside->paths->pdata[count], NULL);
-}
-
 void aside_give_back(const struct aside *aside, const struct repo *worktree)
 {
-	move_back(aside, worktree, aside->paths->len);
+	for_each_ptr(const char, path, aside->paths)
+		move(aside->folder, worktree->top, path, NULL);
 }
 
 struct aside *aside_take(const struct repo *worktree, GError **err)
@@ -103,7 +81,7 @@ struct aside *aside_take(const struct repo *worktree, GError **err)
 				 day_today() + DAYS_KEPT };
 	delete_expired(parent);
 	if (!add_ignored(worktree, aside->paths, err) ||
-	    !add_unwatched(worktree, aside->paths, err))
+	    !staging_list_unwatched(worktree, aside->paths, err))
 		return NULL;
 	if (!aside->paths->len)
 		return g_steal_pointer(&aside);
@@ -114,7 +92,8 @@ struct aside *aside_take(const struct repo *worktree, GError **err)
 		return NULL;
 	for (guint i = 0; i < aside->paths->len; i++)
 		if (!move(worktree->top, aside->folder, aside->paths->pdata[i], err)) {
-			move_back(aside, worktree, i);
+			g_ptr_array_set_size(aside->paths, (int)i);
+			aside_give_back(aside, worktree);
 			return NULL;
 		}
 	return g_steal_pointer(&aside);

@@ -5,9 +5,10 @@
 #include "worktree/checkpoint.h"
 
 #include "check/secrets.h"
+#include "git/branch.h"
 #include "git/locks.h"
 #include "git/operation.h"
-#include "git/side-index.h"
+#include "git/staging.h"
 #include "worktree/checkpoint-repair.h"
 
 #define STEP "checkpoint"
@@ -24,17 +25,6 @@ void checkpoint_free(struct checkpoint *checkpoint)
 	g_free(checkpoint);
 }
 
-static struct checkpoint *checkpoint_new(const char *skill, GError **err)
-{
-	g_autoptr(Checkpoint) checkpoint = g_new0(struct checkpoint, 1);
-
-	checkpoint->changes = g_ptr_array_new();
-	checkpoint->left_out = g_ptr_array_new_with_free_func(g_free);
-	checkpoint->mends = g_ptr_array_new_with_free_func(g_free);
-	checkpoint->subject = checkpoint_subject(skill, err);
-	return checkpoint->subject ? g_steal_pointer(&checkpoint) : NULL;
-}
-
 /* HEAD, or the empty tree before the first commit. */
 static char *find_base(struct repo *repo, GError **err)
 {
@@ -42,20 +32,12 @@ static char *find_base(struct repo *repo, GError **err)
 
 	if (!object_resolve(repo, "HEAD", &head, err))
 		return NULL;
-	return *head.hex ? g_strdup(head.hex)
-			 : git_read_line(repo, ARGS("hash-object", "-t", "tree", "--stdin"), err);
+	return *head.hex ? g_strdup(head.hex) : git_empty_tree(repo, err);
 }
 
-/* Fills the side index with `base` and the paths, and notes which of them really differ. */
-static bool stage(struct repo *repo, const char *base, const GPtrArray *paths,
-		  struct checkpoint *checkpoint, GError **err)
+/* Takes over `changes`, which are NULL after an error. */
+static bool set_changes(struct checkpoint *checkpoint, GPtrArray *changes)
 {
-	g_autofree char *setting = side_index_setting(repo);
-
-	if (!side_index_fill(repo, base, paths, err))
-		return false;
-	GPtrArray *changes = changes_of_diff(
-		repo, ARGS("diff-index", "--cached", "--raw", "-z", base), ARGS(setting), err);
 	if (changes) {
 		g_ptr_array_unref(checkpoint->changes);
 		checkpoint->changes = changes;
@@ -67,19 +49,9 @@ static bool stage(struct repo *repo, const char *base, const GPtrArray *paths,
 static GPtrArray *catch_up(struct repo *repo, const char *base, const char *commit, GError **err)
 {
 	g_autoptr(GPtrArray) changes = changes_between(repo, base, commit, err);
-	g_autoptr(GString) entries = g_string_new(NULL);
 
-	if (!changes)
-		return NULL;
-	for_each_ptr(const struct file_change, change, changes) {
-		g_string_append_printf(entries, "%o %s\t", change->mode, change->id.hex);
-		git_add_field(entries, change->path);
-	}
-	for (int tries = 3; tries--;)
-		if (locks_await_index(repo, tries ? NULL : err) &&
-		    git_feed(repo, ARGS("update-index", "-z", "--index-info"), NULL, entries,
-			     tries ? NULL : err))
-			return g_steal_pointer(&changes);
+	if (changes && staging_take(repo, changes, err))
+		return g_steal_pointer(&changes);
 	error_hint(err, "the checkpoint is committed; 'git agentera checkpoint' updates the index");
 	return NULL;
 }
@@ -136,19 +108,12 @@ static bool conclude(struct turn *turn, const char *base, struct checkpoint *che
 	side_index_remove(repo);
 	/* Another commit came between staging and committing, and ours would revert it. */
 	if (head && !stands_on(head, base))
-		return git_run(repo,
-			       ARGS("update-ref", "-m", "checkpoint: withdrawn", "HEAD",
-				    commit_parent(head, 0), head->id.hex),
-			       err) &&
+		return head_move(repo, head->id.hex, commit_parent(head, 0),
+				 "checkpoint: withdrawn", err) &&
 		       turn_clear(turn, err);
-	if (!object_resolve(repo, "HEAD", &checkpoint->commit, err))
-		return false;
-	GPtrArray *changes = catch_up(repo, base, checkpoint->commit.hex, err);
-	if (!changes)
-		return false;
-	g_ptr_array_unref(checkpoint->changes);
-	checkpoint->changes = changes;
-	return turn_clear(turn, err);
+	return object_resolve(repo, "HEAD", &checkpoint->commit, err) &&
+	       set_changes(checkpoint, catch_up(repo, base, checkpoint->commit.hex, err)) &&
+	       turn_clear(turn, err);
 }
 
 /* A refusal by the hooks is no error here: it leaves changes, and no commit. */
@@ -161,13 +126,12 @@ static bool attempt(struct turn *turn, const GPtrArray *paths, bool dry,
 	if (!base || !locks_await_index(repo, err) ||
 	    !turn_record(turn, ARGS(STEP, COMMAND, base), err))
 		return false;
-	bool ok = stage(repo, base, paths, checkpoint, err) &&
+	bool ok = side_index_fill(repo, base, paths, err) &&
+		  set_changes(checkpoint, staging_changes(repo, SIDE_INDEX, base, err)) &&
 		  secrets_refuse(repo, checkpoint->changes, ARGS(base), err);
 	if (ok && !dry && checkpoint->changes->len) {
-		g_autofree char *setting = side_index_setting(repo);
-		int status =
-			git_converse(repo, ARGS("commit", "--quiet", "-m", checkpoint->subject),
-				     ARGS(setting), &checkpoint->said, err);
+		int status = staging_commit(repo, SIDE_INDEX, checkpoint->subject,
+					    &checkpoint->said, err);
 		if (!status)
 			return conclude(turn, base, checkpoint, err);
 		ok = status > 0;
@@ -208,11 +172,16 @@ static bool retry(struct turn *turn, const GPtrArray *paths, struct checkpoint *
 	return tried && give_up(checkpoint->refusal, checkpoint->said, err);
 }
 
-static struct checkpoint *run(struct turn *turn, const char *skill, bool dry, GError **err)
+struct checkpoint *checkpoint_make(struct turn *turn, const char *skill, bool dry, GError **err)
 {
-	g_autoptr(Checkpoint) checkpoint = checkpoint_new(skill, err);
+	g_autoptr(Checkpoint) checkpoint = g_new(struct checkpoint, 1);
 
-	if (!checkpoint || !finish_killed_run(turn, err) || !operation_refuse_any(turn->repo, err))
+	*checkpoint = (struct checkpoint){ .subject = checkpoint_subject(skill, err),
+					   .changes = g_ptr_array_new(),
+					   .left_out = g_ptr_array_new_with_free_func(g_free),
+					   .mends = g_ptr_array_new_with_free_func(g_free) };
+	if (!checkpoint->subject || !finish_killed_run(turn, err) ||
+	    !operation_refuse_any(turn->repo, err))
 		return NULL;
 	g_autoptr(GPtrArray) paths = checkpoint_pending(turn->repo, checkpoint->left_out, err);
 	if (!paths || (paths->len && !attempt(turn, paths, dry, checkpoint, err)))
@@ -220,23 +189,4 @@ static struct checkpoint *run(struct turn *turn, const char *skill, bool dry, GE
 	if (!dry && was_refused(checkpoint) && !retry(turn, paths, checkpoint, err))
 		return NULL;
 	return g_steal_pointer(&checkpoint);
-}
-
-struct checkpoint *checkpoint_make_in(struct turn *turn, const char *skill, GError **err)
-{
-	return run(turn, skill, false, err);
-}
-
-struct checkpoint *checkpoint_make(struct repo *repo, const char *skill, GError **err)
-{
-	g_autoptr(Turn) turn = turn_take(repo, err);
-
-	return turn ? run(turn, skill, false, err) : NULL;
-}
-
-struct checkpoint *checkpoint_preview(struct repo *repo, const char *skill, GError **err)
-{
-	g_autoptr(Turn) turn = turn_take(repo, err);
-
-	return turn ? run(turn, skill, true, err) : NULL;
 }

@@ -17,12 +17,8 @@ typedef struct checkpoint {
 /*
  * Commits through the hooks. After a refusal it mends what is safe to mend and tries once more;
  * after a second, the error holds the hooks' words, and HEAD, index and files are as they were.
- * It calls repo_forget(), and needs worktree_lock() to be free.
+ * It calls repo_forget(), and needs worktree_lock() to be free. A `dry` one commits nothing.
  */
-struct checkpoint *checkpoint_make(struct repo *repo, const char *skill, GError **err);
-/* The same for a caller that has its turn already. */
-struct checkpoint *checkpoint_make_in(struct turn *turn, const char *skill, GError **err);
-/* What it would commit. */
-struct checkpoint *checkpoint_preview(struct repo *repo, const char *skill, GError **err);
+struct checkpoint *checkpoint_make(struct turn *turn, const char *skill, bool dry, GError **err);
 void checkpoint_free(struct checkpoint *checkpoint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkpoint, checkpoint_free)

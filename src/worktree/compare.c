@@ -1,5 +1,6 @@
 #include "worktree/compare.h"
 
+#include "git/ancestry.h"
 #include "git/changes.h"
 #include "memory/layout.h"
 #include "memory/stored-log.h"
@@ -29,7 +30,7 @@ static bool view_open(struct view *view, struct repo *repo, const struct worktre
 	view->head = worktree->head.hex;
 	if (!*view->head)
 		return error_refuse(err, "'%s' has no commit", worktree->path);
-	if (worktree_exists(worktree) && !(view->own = repo_open_at(worktree->path, err)))
+	if (!worktree_open(worktree, &view->own, err))
 		return false;
 	view->files =
 		view->own ? snapshot_of_worktree(view->own) : snapshot_of_commit(repo, view->head);
@@ -38,45 +39,20 @@ static bool view_open(struct view *view, struct repo *repo, const struct worktre
 	return view->uncommitted && (view->layout = layout_load(view->files, err));
 }
 
-static void stray_free(void *data)
-{
-	struct stray *stray = data;
-
-	g_free(stray->path);
-	g_free(stray->title);
-	g_free(stray);
-}
-
-static struct lead lead_new(void)
-{
-	return (struct lead){ g_ptr_array_new_with_free_func(stray_free),
-			      g_ptr_array_new_with_free_func(g_free) };
-}
-
-static void comparison_free(void *data)
-{
-	struct comparison *comparison = data;
-
-	g_ptr_array_unref(comparison->unlanded.entries);
-	g_ptr_array_unref(comparison->unlanded.files);
-	g_ptr_array_unref(comparison->behind.entries);
-	g_ptr_array_unref(comparison->behind.files);
-	g_ptr_array_unref(comparison->faults);
-	g_free(comparison);
-}
-
-/* The two sides of one comparison: what `giver` has done since `base` that `taker` lacks. */
-struct parting {
+/* What `giver` has done to the memory since `base`, committed or not, that `taker` lacks. */
+struct lead {
 	struct snapshot *base;
 	const struct view *giver, *taker;
+	bool lands; /* the taker is the target, so it matters what numbers the entries would get */
+	cJSON *entries, *files;
 };
 
-static bool find_strays(const struct parting *parting, const struct kind *kind, const char *path,
-			GPtrArray *strays, GError **err)
+static bool add_entries(const struct lead *lead, const struct kind *kind, const char *path,
+			GError **err)
 {
-	g_autoptr(Log) base = log_read(parting->base, kind, path, err);
-	g_autoptr(Log) settled = base ? log_read(parting->taker->files, kind, path, err) : NULL;
-	g_autoptr(Log) incoming = settled ? log_read(parting->giver->files, kind, path, err) : NULL;
+	g_autoptr(Log) base = log_read(lead->base, kind, path, err);
+	g_autoptr(Log) settled = base ? log_read(lead->taker->files, kind, path, err) : NULL;
+	g_autoptr(Log) incoming = settled ? log_read(lead->giver->files, kind, path, err) : NULL;
 
 	if (!incoming)
 		return false;
@@ -84,98 +60,103 @@ static bool find_strays(const struct parting *parting, const struct kind *kind, 
 	for (guint i = 0; i < new_entries->len; i++) {
 		const struct new_entry *new_entry =
 			&g_array_index(new_entries, struct new_entry, i);
-		struct stray stray = { kind, g_strdup(path), log_summarise(new_entry->entry->title),
-				       new_entry->entry->number, new_entry->number };
-		g_ptr_array_add(strays, g_memdup2(&stray, sizeof(stray)));
+		g_autofree char *title = log_summarise(new_entry->entry->title);
+		cJSON *json = cJSON_CreateObject();
+		json_add_text(json, "artifact", kind->name);
+		json_add_text(json, "path", path);
+		json_add_number(json, "number", new_entry->entry->number);
+		if (lead->lands)
+			json_add_number(json, "becomes", new_entry->number);
+		json_add_nonempty(json, "title", title);
+		cJSON_AddItemToArray(lead->entries, json);
 	}
 	return true;
 }
 
-static void note_fault(GPtrArray *faults, const GError *fault)
+static bool add_file(const struct lead *lead, const char *path, GError **err)
 {
-	if (!strings_contain(faults, fault->message))
-		g_ptr_array_add(faults, g_strdup(fault->message));
-}
-
-static void compare(const struct parting *parting, const char *path, struct lead *lead,
-		    GPtrArray *faults)
-{
-	const struct kind *kind = layout_classify(parting->giver->layout, path);
-	g_autoptr(GError) fault = NULL;
+	const struct kind *kind = layout_classify(lead->giver->layout, path);
 	bool same = false;
+	bool is_read =
+		kind && snapshot_same(lead->giver->files, lead->taker->files, path, &same, err);
 
-	if (!kind ||
-	    (snapshot_same(parting->giver->files, parting->taker->files, path, &same, &fault) &&
-	     same))
-		return;
-	g_ptr_array_add(lead->files, g_strdup(path));
-	if (fault ||
-	    (kind_is_numbered(kind) && !find_strays(parting, kind, path, lead->entries, &fault)))
-		note_fault(faults, fault);
+	if (!kind || (is_read && same))
+		return true;
+	cJSON_AddItemToArray(lead->files, cJSON_CreateString(path));
+	return is_read && (!kind_is_numbered(kind) || add_entries(lead, kind, path, err));
 }
 
-static bool find_lead(const struct parting *parting, const char *base, struct lead *lead,
-		      GPtrArray *faults, GError **err)
+static bool fill_lead(struct lead lead, GPtrArray *faults, GError **err)
 {
 	g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) committed =
-		changes_between(snapshot_repo(parting->base), base, parting->giver->head, err);
+	g_autoptr(GPtrArray) committed = changes_between(
+		snapshot_repo(lead.base), snapshot_commit(lead.base), lead.giver->head, err);
 
 	if (!committed)
 		return false;
 	for_each_ptr(const struct file_change, change, committed)
 		g_hash_table_add(paths, change->path);
-	for_each_ptr(const struct file_change, change, parting->giver->uncommitted)
+	for_each_ptr(const struct file_change, change, lead.giver->uncommitted)
 		g_hash_table_add(paths, change->path);
 	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
-	for (GList *path = sorted; path; path = path->next)
-		compare(parting, path->data, lead, faults);
+	for (GList *path = sorted; path; path = path->next) {
+		g_autoptr(GError) fault = NULL;
+		if (!add_file(&lead, path->data, &fault) &&
+		    !strings_contain(faults, fault->message))
+			strings_add(faults, "%s", fault->message);
+	}
 	return true;
 }
 
-static bool comparison_one(struct repo *repo, const struct view *home,
-			   struct comparison *comparison, GError **err)
+static void add_lists(cJSON *json, const char *key, struct lead *lead)
 {
-	g_auto(View) side = { 0 };
-	g_autofree char *base = view_open(&side, repo, comparison->worktree, err)
-					? git_merge_base(repo, home->head, side.head, err)
-					: NULL;
-	g_autofree char *count =
-		base ? git_read_line(repo,
-				     ARGS("rev-list", "--count", side.head, "--not", home->head),
-				     err)
-		     : NULL;
+	cJSON *object = cJSON_AddObjectToObject(json, key);
 
-	if (!count)
-		return false;
-	comparison->commits = g_ascii_strtoull(count, NULL, 10);
-	comparison->uncommitted = side.uncommitted->len;
-	g_autoptr(Snapshot) common = snapshot_of_commit(repo, base);
-	return find_lead(&(struct parting){ common, &side, home }, base, &comparison->unlanded,
-			 comparison->faults, err) &&
-	       find_lead(&(struct parting){ common, home, &side }, base, &comparison->behind,
-			 comparison->faults, err);
+	lead->entries = cJSON_AddArrayToObject(object, "entries");
+	lead->files = cJSON_AddArrayToObject(object, "files");
 }
 
-GPtrArray *compare_worktrees(struct repo *repo, const GPtrArray *worktrees,
-			     const struct worktree *target, GError **err)
+static cJSON *compare(struct repo *repo, const struct view *home, const struct worktree *worktree)
+{
+	g_auto(View) side = { 0 };
+	g_autoptr(GError) err = NULL;
+	g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *base = view_open(&side, repo, worktree, &err)
+					? git_merge_base(repo, home->head, side.head, &err)
+					: NULL;
+	g_autoptr(GPtrArray) commits =
+		base ? ancestry_list(repo, ARGS(side.head, "--not", home->head), &err) : NULL;
+	g_autoptr(Snapshot) common = snapshot_of_commit(repo, base);
+	cJSON *json = cJSON_CreateObject();
+
+	json_add_text(json, "path", worktree->path);
+	json_add_text(json, "branch", worktree->branch ? worktree_name(worktree) : NULL);
+	json_add_nonempty(json, "head", worktree->head.hex);
+	cJSON_AddBoolToObject(json, "locked", worktree->locked);
+	cJSON_AddBoolToObject(json, "missing", !worktree_exists(worktree));
+	json_add_count(json, "commits", commits ? commits->len : 0);
+	json_add_count(json, "uncommitted", commits ? side.uncommitted->len : 0);
+	struct lead ahead = { common, &side, home, .lands = true },
+		    behind = { common, home, &side, .lands = false };
+	add_lists(json, "unlanded", &ahead);
+	add_lists(json, "lacks", &behind);
+	if (!commits || !fill_lead(ahead, faults, &err) || !fill_lead(behind, faults, &err))
+		strings_add(faults, "%s", err->message);
+	cJSON_AddBoolToObject(json, "behind", behind.files->child != NULL);
+	json_add_strings(json, "faults", faults);
+	return json;
+}
+
+cJSON *compare_worktrees(struct repo *repo, const GPtrArray *worktrees,
+			 const struct worktree *target, GError **err)
 {
 	g_auto(View) home = { 0 };
 
 	if (worktrees->len > 1 && !view_open(&home, repo, target, err))
 		return NULL;
-	GPtrArray *comparisons = g_ptr_array_new_with_free_func(comparison_free);
-	for_each_ptr(const struct worktree, worktree, worktrees) {
-		if (worktree == target)
-			continue;
-		struct comparison *comparison = g_new(struct comparison, 1);
-		g_autoptr(GError) fault = NULL;
-		*comparison =
-			(struct comparison){ worktree, .unlanded = lead_new(), .behind = lead_new(),
-					     .faults = g_ptr_array_new_with_free_func(g_free) };
-		if (!comparison_one(repo, &home, comparison, &fault))
-			note_fault(comparison->faults, fault);
-		g_ptr_array_add(comparisons, comparison);
-	}
+	cJSON *comparisons = cJSON_CreateArray();
+	for_each_ptr(const struct worktree, worktree, worktrees)
+		if (worktree != target)
+			cJSON_AddItemToArray(comparisons, compare(repo, &home, worktree));
 	return comparisons;
 }

@@ -7,24 +7,6 @@
 #include "git/worktree.h"
 #include "worktree/checkpoint.h"
 
-/* Beside the checkpoint's: the folders of evidence and of learnings. */
-static const char *const other_folders[] = { "agents/memory", ".hatch3r", NULL };
-
-static GBytes *list_ignored(struct repo *repo, GError **err)
-{
-	g_auto(GStrv) pathspecs = checkpoint_pathspecs(repo, err);
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-	if (!pathspecs)
-		return NULL;
-	g_strv_builder_add_many(builder, "ls-files", "-z", "--others", "--ignored",
-				"--exclude-standard", "--", NULL);
-	g_strv_builder_addv(builder, (const char **)pathspecs);
-	g_strv_builder_addv(builder, (const char **)other_folders);
-	g_auto(GStrv) args = g_strv_builder_end(builder);
-	return git_read(repo, (const char *const *)args, err);
-}
-
 /* What tools make again by themselves, as in the folder of an objective's harness. */
 static bool is_cache(const char *path)
 {
@@ -51,14 +33,11 @@ static GBytes *content_of(const char *path, GStatBuf *status, GError **err)
 
 static bool create(const char *path, GBytes *content, mode_t mode, GError **err)
 {
-	g_autofree char *folder = g_path_get_dirname(path);
-
 	if (!S_ISLNK(mode))
 		return file_replace(path, slice_of_bytes(content), FILE_PRIVATE, err) &&
 		       (!g_chmod(path, mode & 0777) || error_errno(err, "cannot write '%s'", path));
-	return (!g_mkdir_with_parents(folder, 0777) &&
-		!symlink(g_bytes_get_data(content, NULL), path)) ||
-	       error_errno(err, "cannot write '%s'", path);
+	return file_make_parent(path, err) && (!symlink(g_bytes_get_data(content, NULL), path) ||
+					       error_errno(err, "cannot write '%s'", path));
 }
 
 static char *candidate(const struct repo *from, const char *path, unsigned taken)
@@ -107,12 +86,20 @@ static bool carry(struct repo *from, struct repo *to, const char *path, GPtrArra
 
 bool carry_ignored(struct repo *from, struct repo *to, GPtrArray *carried, GError **err)
 {
-	g_autoptr(GBytes) listing = list_ignored(from, err);
-	struct slice rest = slice_of_bytes(listing);
-	g_autoptr(FileLock) lock = listing ? worktree_lock(to, err) : NULL;
+	g_auto(GStrv) usual = checkpoint_pathspecs(from, err);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-	for (const char *path; lock && (path = git_next_field(&rest));)
-		if (!is_cache(path) && !carry(from, to, path, carried, err))
+	if (!usual)
+		return false;
+	g_strv_builder_addv(builder, (const char **)usual);
+	/* The folders of evidence and of learnings. */
+	g_strv_builder_add_many(builder, "agents/memory", ".hatch3r", NULL);
+	g_auto(GStrv) pathspecs = g_strv_builder_end(builder);
+	g_autoptr(GPtrArray) paths =
+		worktree_find(from, FIND_IGNORED, (const char *const *)pathspecs, err);
+	g_autoptr(FileLock) lock = paths ? worktree_lock(to, err) : NULL;
+	for (guint i = 0; lock && i < paths->len; i++)
+		if (!is_cache(paths->pdata[i]) && !carry(from, to, paths->pdata[i], carried, err))
 			return false;
 	return lock;
 }

@@ -85,31 +85,6 @@ static bool check_committed(struct repo *side, GError **err)
 	return error_hint(err, "commit it there, or remove it, then run the command again");
 }
 
-/* The files with cycles among `changes`. */
-static GPtrArray *changed_cycles(const struct layout *layout, const GPtrArray *changes)
-{
-	GPtrArray *paths = g_ptr_array_new();
-
-	for_each_ptr(struct file_change, change, changes) {
-		const struct kind *kind = layout_classify(layout, change->path);
-		if (kind && (kind->id == KIND_PROGRESS || kind->id == KIND_ENTITY))
-			g_ptr_array_add(paths, change->path);
-	}
-	return paths;
-}
-
-/* The branch may have been committed without the hooks. */
-static bool check_secrets(struct repo *repo, const struct layout *layout, const GPtrArray *changes,
-			  const char *base, GError **err)
-{
-	g_autoptr(GPtrArray) memory = g_ptr_array_new();
-
-	for_each_ptr(struct file_change, change, changes)
-		if (layout_is_memory(layout, change->path))
-			g_ptr_array_add(memory, change);
-	return secrets_refuse(repo, memory, ARGS(base, "HEAD"), err);
-}
-
 /* By the settings of the landing side, so that a branch cannot excuse itself. */
 static bool check_memory(const struct land_job *job, GError **err)
 {
@@ -122,10 +97,20 @@ static bool check_memory(const struct land_job *job, GError **err)
 	g_autoptr(Layout) layout = base ? layout_load(files, err) : NULL;
 	g_autoptr(GPtrArray) changes = layout ? changes_between(job->home, base, tip, err) : NULL;
 	g_autoptr(Check) check = changes ? check_new(files, gate, no_checkers, err) : NULL;
+	g_autoptr(GPtrArray) memory = g_ptr_array_new(), paths = g_ptr_array_new();
 
-	if (!check || !check_secrets(job->home, layout, changes, base, err))
+	if (!check)
 		return false;
-	g_autoptr(GPtrArray) paths = changed_cycles(layout, changes);
+	for_each_ptr(struct file_change, change, changes) {
+		const struct kind *kind = layout_classify(layout, change->path);
+		if (layout_is_memory(layout, change->path))
+			g_ptr_array_add(memory, change);
+		if (kind && (kind->id == KIND_PROGRESS || kind->id == KIND_ENTITY))
+			g_ptr_array_add(paths, change->path);
+	}
+	/* The branch may have been committed without the hooks. */
+	if (!secrets_refuse(job->home, memory, ARGS(base, "HEAD"), err))
+		return false;
 	check_add_parent(check, base);
 	check_add_parent(check, "HEAD");
 	g_autoptr(GPtrArray) findings = check_run(check, paths, err);

@@ -20,13 +20,10 @@ struct land_job {
 /* Refuses, before anything is changed, a landing that would lose work or fails the gate. */
 bool land_check(const struct land_job *job, GError **err);
 
-/* Saves its ignored files and removes it, unless it has gained work since it landed. */
-bool land_clear_away(const struct land_job *job, GError **err);
-
 /* Before a step. `changes` are those of the user, which undoing it must spare; or NULL. */
 bool land_record(const struct land_job *job, const char *step, const char *tip, const char *before,
 		 const GPtrArray *changes, GError **err);
-/* The last step: land_clear_away(), under a record of its own. */
+/* Saves its ignored files and removes it and its branch, unless it has gained work since. */
 bool land_remove(const struct land_job *job, GError **err);
 /* Undoes or finishes what a killed landing has left. `typed` names the one that is asked for. */
 bool land_recover(const struct land_job *job, const char *typed, GError **err);

@@ -1,4 +1,6 @@
 /* Plain `git rebase` and `git merge` do the work; the driver and the hooks renumber and settle. */
+#include "git/ancestry.h"
+#include "git/branch.h"
 #include "git/locks.h"
 #include "git/operation.h"
 #include "git/trunk.h"
@@ -46,41 +48,38 @@ static bool refuse_conflict(const struct land_job *job, const char *conflicts, G
 			  branch);
 }
 
-/* Runs a merge or a rebase to its end, or aborts it. */
-static bool run_step(const struct land_job *job, struct repo *repo, const char *const *args,
-		     GError **err)
+/* After `command`, a merge or a rebase, has ended with `status`: aborts one that has stopped. */
+static bool end_step(const struct land_job *job, struct repo *repo, const char *command, int status,
+		     const char *words, GError **err)
 {
-	g_autofree char *words = NULL;
-	int status = git_converse(repo, args, NULL, &words, err);
-
 	repo_forget(job->home);
+	repo_forget(repo);
 	if (!status && words)
 		g_string_append_printf(job->landing->said, "%s\n", words);
 	if (status <= 0)
 		return !status;
 	if (status > 128) {
-		error_fatal(err, "'git %s' was killed", args[0]);
+		error_fatal(err, "'git %s' was killed", command);
 		return error_hint(err, "run the command again to put things right");
 	}
 	g_autofree char *conflicts = list_conflicts(repo);
-	if ((!operation_refuse_any(repo, NULL) && !git_run(repo, ARGS(args[0], "--abort"), err)) ||
+	if ((!operation_refuse_any(repo, NULL) && !head_abort(repo, command, err)) ||
 	    !turn_clear(job->turn, err))
 		return false;
 	if (conflicts)
 		return refuse_conflict(job, conflicts, err);
 	return error_refuse(err, "'%s' has not landed; the %s was refused and undone%s%s",
-			    job->source->path, args[0], words ? "\n" : "", words ? words : "");
+			    job->source->path, command, words ? "\n" : "", words ? words : "");
 }
 
-/* `listing` is a git command that prints the paths which a step may write, each ended by NUL. */
-static bool refuse_obstacles(struct repo *repo, const GPtrArray *changes,
-			     const char *const *listing, GError **err)
+/* For the paths that a step will write; see paths_written(). */
+static bool refuse_obstacles(struct repo *repo, const GPtrArray *changes, const char *from,
+			     const char *to, bool replays, GError **err)
 {
-	g_autoptr(GBytes) paths = git_read(repo, listing, err);
-	struct slice rest = slice_of_bytes(paths);
+	g_autoptr(GPtrArray) paths = paths_written(repo, from, to, replays, err);
 
-	for (const char *path; (path = git_next_field(&rest));) {
-		g_autofree char *obstacle = changes_find_obstacle(repo, changes, path);
+	for (guint i = 0; paths && i < paths->len; i++) {
+		g_autofree char *obstacle = changes_find_obstacle(repo, changes, paths->pdata[i]);
 		if (!obstacle)
 			continue;
 		error_refuse(err, "landing would overwrite '%s/%s', which git does not track",
@@ -90,43 +89,25 @@ static bool refuse_obstacles(struct repo *repo, const GPtrArray *changes,
 	return paths;
 }
 
-#define WRITTEN_PATHS "-r", "-z", "--name-only", "--no-renames", "--diff-filter=d"
-
-/* A rebase checks out `onto`, and then writes each commit, even a file that the next removes. */
-static bool refuse_rebase_obstacles(struct repo *side, const char *onto, const char *tip,
-				    GError **err)
-{
-	g_autoptr(GPtrArray) changes = changes_in_worktree(side, ARGS("--ignored=matching"), err);
-
-	return changes &&
-	       refuse_obstacles(side, changes, ARGS("diff-tree", WRITTEN_PATHS, tip, onto), err) &&
-	       refuse_obstacles(side, changes,
-				ARGS("log", "--format=", "--no-show-signature", WRITTEN_PATHS, tip,
-				     "--not", onto, "--"),
-				err);
-}
-
-/* Returns the new tip. */
-static char *rebase(const struct land_job *job, const char *before, GError **err)
+static bool rebase(const struct land_job *job, const char *onto, GError **err)
 {
 	const char *tip = job->source->head.hex;
-	g_autofree char *merge = git_read_line(
-		job->home, ARGS("rev-list", "-1", "--merges", tip, "--not", before), err);
+	g_autoptr(GPtrArray) merges =
+		ancestry_list(job->home, ARGS("-1", "--merges", tip, "--not", onto), err);
+	g_autofree char *words = NULL;
 
-	if (merge && *merge) {
+	if (merges && merges->len) {
 		error_refuse(err, "'%s' has merge commits, which a rebase would drop",
 			     job->source->path);
-		error_hint(err, "land it without --rebase");
-		return NULL;
+		return error_hint(err, "land it without --rebase");
 	}
-	if (!merge || !refuse_rebase_obstacles(job->side, before, tip, err) ||
-	    !land_record(job, STEP_REBASE, tip, before, NULL, err) ||
-	    !run_step(job, job->side,
-		      ARGS("rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash",
-			   "--no-update-refs", job->target->branch),
-		      err))
-		return NULL;
-	return git_read_line(job->side, ARGS("rev-parse", "HEAD"), err);
+	g_autoptr(GPtrArray) changes =
+		merges ? changes_in_worktree(job->side, ARGS("--ignored=matching"), err) : NULL;
+	if (!changes || !refuse_obstacles(job->side, changes, tip, onto, true, err) ||
+	    !land_record(job, STEP_REBASE, tip, onto, NULL, err))
+		return false;
+	int status = head_rebase(job->side, job->target->branch, &words, err);
+	return end_step(job, job->side, "rebase", status, words, err);
 }
 
 static bool refuse_staged(const GPtrArray *changes, GError **err)
@@ -140,18 +121,16 @@ static bool refuse_staged(const GPtrArray *changes, GError **err)
 	return true;
 }
 
-static char *merge_message(const struct land_job *job)
+static char *merge_message(const struct land_job *job, const struct trunk *trunk)
 {
-	const struct trunk *trunk = trunk_of(job->home, NULL);
-	g_autofree char *into = trunk && trunk->checked_out
-					? NULL
-					: g_strconcat(" into ", worktree_name(job->target), NULL);
+	g_autofree char *into =
+		trunk->checked_out ? NULL : g_strconcat(" into ", worktree_name(job->target), NULL);
 
 	return g_strdup_printf("Merge %s '%s'%s", job->source->branch ? "branch" : "commit",
 			       worktree_name(job->source), into ? into : "");
 }
 
-/* It takes the commit that was vetted, wherever the branch has gone since. */
+/* It takes the commit that was checked, wherever the branch has gone since. */
 static bool merge(const struct land_job *job, const char *before, const char *base, const char *tip,
 		  GError **err)
 {
@@ -161,21 +140,21 @@ static bool merge(const struct land_job *job, const char *before, const char *ba
 	trunk_prepare(home);
 	g_autoptr(GPtrArray) changes =
 		changes_in_worktree(home, ARGS("--ignore-submodules", "--ignored=matching"), err);
-	g_autofree char *message = merge_message(job);
-	return changes && (forward || refuse_staged(changes, err)) &&
-	       refuse_obstacles(home, changes, ARGS("diff-tree", WRITTEN_PATHS, base, tip), err) &&
-	       locks_await_index(home, err) &&
-	       land_record(job, STEP_MERGE, tip, before, changes, err) &&
-	       run_step(job, home,
-			ARGS("merge", "--quiet", "--no-squash", "--commit", "--no-autostash",
-			     job->options->rebase ? "--ff-only" : "--no-edit", "-m", message, tip),
-			err);
+	const struct trunk *trunk = changes ? trunk_of(home, err) : NULL;
+	if (!trunk || (!forward && !refuse_staged(changes, err)) ||
+	    !refuse_obstacles(home, changes, base, tip, false, err) ||
+	    !locks_await_index(home, err) ||
+	    !land_record(job, STEP_MERGE, tip, before, changes, err))
+		return false;
+	g_autofree char *message = merge_message(job, trunk), *words = NULL;
+	int status = head_merge(home, tip, message, job->options->rebase, &words, err);
+	return end_step(job, home, "merge", status, words, err);
 }
 
 static bool bring_home(const struct land_job *job, GError **err)
 {
 	const char *tip = job->source->head.hex;
-	struct object_id before;
+	struct object_id before, rebased;
 	g_autofree char *base = object_resolve(job->home, "HEAD", &before, err)
 					? git_merge_base(job->home, before.hex, tip, err)
 					: NULL;
@@ -184,8 +163,8 @@ static bool bring_home(const struct land_job *job, GError **err)
 		return base;
 	if (!job->options->rebase || !strcmp(base, before.hex))
 		return merge(job, before.hex, base, tip, err);
-	g_autofree char *rebased = rebase(job, before.hex, err);
-	return rebased && merge(job, before.hex, before.hex, rebased, err);
+	return rebase(job, before.hex, err) && object_resolve(job->side, "HEAD", &rebased, err) &&
+	       merge(job, before.hex, before.hex, rebased.hex, err);
 }
 
 void landing_introduce(struct landing *landing, const struct worktree *source)
@@ -197,10 +176,8 @@ void landing_introduce(struct landing *landing, const struct worktree *source)
 /* A folder that is there but is no worktree any more must not pass for a missing one. */
 static bool open_side(const struct worktree *source, struct repo **side, GError **err)
 {
-	if (worktree_exists(source))
-		return (*side = repo_open_at(source->path, err));
-	if (!g_file_test(source->path, G_FILE_TEST_EXISTS))
-		return true;
+	if (worktree_exists(source) || !g_file_test(source->path, G_FILE_TEST_EXISTS))
+		return worktree_open(source, side, err);
 	error_refuse(err, "'%s' has lost its link to the repository", source->path);
 	return error_hint(err, "run 'git worktree repair'");
 }
@@ -211,7 +188,7 @@ static bool run(const struct land_job *job, GError **err)
 
 	if (!land_check(job, err))
 		return false;
-	landing->checkpoint = checkpoint_make_in(job->turn, job->options->skill, err);
+	landing->checkpoint = checkpoint_make(job->turn, job->options->skill, false, err);
 	if (!landing->checkpoint || !bring_home(job, err) ||
 	    !object_resolve(job->home, "HEAD", &landing->commit, err))
 		return false;

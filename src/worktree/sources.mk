@@ -10,10 +10,7 @@ libagentera_a_SOURCES += \
 	src/worktree/ignored.c \
 	src/worktree/ignored.h \
 	src/worktree/land-check.c \
-	src/worktree/land-clear.c \
 	src/worktree/land-record.c \
 	src/worktree/land-steps.h \
 	src/worktree/land.c \
-	src/worktree/land.h \
-	src/worktree/undo.c \
-	src/worktree/undo.h
+	src/worktree/land.h

@@ -88,18 +88,3 @@ bool bookmark_leave(struct repo *repo, const struct runtime *runtime, const stru
 	g_autoptr(GBytes) text = yml_emit_document(root);
 	return file_replace(path, slice_of_bytes(text), FILE_PRIVATE, err);
 }
-
-char *bookmark_describe(const cJSON *bookmark)
-{
-	static const char *const parts[][2] = { { "", "timestamp" },
-						{ " in ", "runtime" },
-						{ " on ", "branch" },
-						{ ": ", "summary" } };
-	GString *text = g_string_new(NULL);
-
-	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-		if (json_string(bookmark, parts[i][1]))
-			g_string_append_printf(text, "%s%s", parts[i][0],
-					       json_string(bookmark, parts[i][1]));
-	return g_string_free(text, FALSE);
-}

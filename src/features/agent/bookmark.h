@@ -17,5 +17,3 @@ bool bookmark_leave(struct repo *repo, const struct runtime *runtime, const stru
  * summary }. Empty if there are none, or if they cannot be read.
  */
 cJSON *bookmarks_load(const struct repo *repo);
-/* One of them in a sentence. */
-char *bookmark_describe(const cJSON *bookmark);

@@ -1,10 +1,11 @@
 #include "features/agent/briefing.h"
 
+#include "base/error.h"
 #include "base/terminal.h"
 
 #define ITEM_COLUMNS 400
 
-enum standing { WHOLE, CUT, UNREADABLE, EMPTY };
+enum coverage { WHOLE, CUT, UNREADABLE, EMPTY };
 
 static void section_free(void *data)
 {
@@ -47,11 +48,7 @@ struct briefing_section *briefing_add_section(struct briefing *briefing, const c
 
 void section_add(struct briefing_section *section, const char *format, ...)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(text, format);
 	g_ptr_array_add(section->items, terminal_line(slice_of(text), ITEM_COLUMNS));
 }
 
@@ -73,7 +70,7 @@ static guint left_out(const struct briefing_section *section)
 	return section->items->len - section->shown + section->beyond;
 }
 
-static enum standing standing_of(const struct briefing_section *section)
+static enum coverage coverage_of(const struct briefing_section *section)
 {
 	if (section->unreadable)
 		return UNREADABLE;
@@ -94,13 +91,13 @@ static void write_item(const struct briefing_section *section, guint index, GStr
 	g_string_append_printf(out, "%s%s\n", strchr(item, '\n') ? "" : "- ", item);
 }
 
-static void write_names(const struct briefing *briefing, enum standing standing, const char *label,
+static void write_names(const struct briefing *briefing, enum coverage coverage, const char *label,
 			GString *out)
 {
 	size_t start = out->len;
 
 	for_each_ptr(const struct briefing_section, section, briefing->sections)
-		if (standing_of(section) == standing)
+		if (coverage_of(section) == coverage)
 			g_string_append_printf(out, "%s %s", out->len == start ? label : ",",
 					       section->name);
 	g_string_append(out, out->len == start ? "" : ".\n");
@@ -119,7 +116,7 @@ static void write_account(const struct briefing *briefing, GString *out)
 	}
 	write_names(briefing, EMPTY, "Nothing to tell:", out);
 	for_each_ptr(const struct briefing_section, section, briefing->sections)
-		if (standing_of(section) == CUT)
+		if (coverage_of(section) == CUT)
 			g_string_append_printf(
 				out, "Left out: %s %u/%u `%s`\n", section->name, left_out(section),
 				section->items->len + section->beyond, section->command);
@@ -213,16 +210,16 @@ cJSON *briefing_to_json(const struct briefing *briefing)
 	cJSON *empty = cJSON_AddArrayToObject(json, "empty");
 	cJSON *omitted = cJSON_AddArrayToObject(json, "omitted");
 	for_each_ptr(const struct briefing_section, section, briefing->sections) {
-		enum standing standing = standing_of(section);
+		enum coverage coverage = coverage_of(section);
 		if (section->shown)
 			cJSON_AddItemToObject(
 				sections, section->name,
 				cJSON_CreateStringArray((const char *const *)section->items->pdata,
 							(int)section->shown));
-		if (standing == CUT || standing == UNREADABLE)
+		if (coverage == CUT || coverage == UNREADABLE)
 			cJSON_AddItemToArray(omitted, omission_to_json(section));
 		else
-			cJSON_AddItemToArray(standing == WHOLE ? included : empty,
+			cJSON_AddItemToArray(coverage == WHOLE ? included : empty,
 					     cJSON_CreateString(section->name));
 	}
 	cJSON_AddBoolToObject(json, "complete", !omitted->child);

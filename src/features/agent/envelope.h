@@ -3,7 +3,7 @@
 
 #include "base/finding.h"
 
-/* These judge the text, and return what the caller should do next, for --json. */
+/* These check the text, and return what the caller should do next, for --json. */
 cJSON *envelope_check(struct slice plain, const char *path, GPtrArray *findings);
 /* What comes with the envelope: findings and a handoff, or a stop at the token budget. */
 cJSON *envelope_check_body(struct slice plain, const char *path, GPtrArray *findings);

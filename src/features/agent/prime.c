@@ -2,18 +2,20 @@
 
 #include "base/terminal.h"
 #include "features/agent/bookmark.h"
-#include "features/agent/prime-learnings.h"
+#include "features/learn/consult.h"
 #include "features/profile/profile.h"
+#include "features/status/status.h"
 #include "format/yaml/emit.h"
+#include "git/changes.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
 /* For a section that every capability gets. */
 #define ALWAYS KIND_COUNT
 
-enum { SESSIONS_TOLD = 2, TITLE_COLUMNS = 200 };
+enum { SESSIONS_TOLD = 2, TITLE_COLUMNS = 200, LEARNING_BYTES = 500, LEARNING_TOPIC_BYTES = 120 };
 
-static char *words_of(const struct yml_node *node)
+static char *text_of(const struct yml_node *node)
 {
 	if (yml_string(node) || yml_is_null(node))
 		return g_strdup(yml_is_null(node) ? "" : yml_string(node));
@@ -34,7 +36,7 @@ static void add_fields(struct briefing_section *section, const char *owner,
 		const struct yml_node *node = yml_find(parent, *paths);
 		bool list = yml_is(node, YML_SEQUENCE);
 		for (size_t i = 0; i < (list ? yml_count(node) : 1); i++) {
-			g_autofree char *text = words_of(list ? yml_at(node, i) : node);
+			g_autofree char *text = text_of(list ? yml_at(node, i) : node);
 			if (*text)
 				section_add(section, "%s%s%s: %s", owner ? owner : "",
 					    owner ? " " : "", *paths, text);
@@ -135,13 +137,21 @@ static void tell_attention(struct briefing_section *section, const struct status
 
 static void tell_sessions(struct briefing_section *section, const struct status *status)
 {
+	static const char *const parts[][2] = { { "", "timestamp" },
+						{ " in ", "runtime" },
+						{ " on ", "branch" },
+						{ ": ", "summary" } };
 	g_autoptr(cJSON) bookmarks = bookmarks_load(snapshot_repo(status->files));
-	const cJSON *bookmark;
 
-	cJSON_ArrayForEach(bookmark, bookmarks) {
-		g_autofree char *line = bookmark_describe(bookmark);
-		if (section->items->len < SESSIONS_TOLD)
-			section_add(section, "%s", line);
+	for (int i = 0; i < MIN(cJSON_GetArraySize(bookmarks), SESSIONS_TOLD); i++) {
+		g_autoptr(GString) line = g_string_new(NULL);
+		for (size_t part = 0; part < G_N_ELEMENTS(parts); part++) {
+			const char *text =
+				json_string(cJSON_GetArrayItem(bookmarks, i), parts[part][1]);
+			if (text)
+				g_string_append_printf(line, "%s%s", parts[part][0], text);
+		}
+		section_add(section, "%s", line->str);
 	}
 }
 
@@ -259,18 +269,6 @@ static void tell_health(struct briefing_section *section, const struct status *s
 	}
 }
 
-static void tell_vision(struct briefing_section *section, const struct status *status)
-{
-	add_document(section, status, KIND_VISION, NULL,
-		     ARGS("north_star", "direction", "principles"));
-}
-
-static void tell_docs(struct briefing_section *section, const struct status *status)
-{
-	add_document(section, status, KIND_DOCS, NULL,
-		     ARGS("conventions", "coverage", "last_audit"));
-}
-
 static void tell_changelog(struct briefing_section *section, const struct status *status)
 {
 	g_autoptr(StoredLog) changelog = open_file(section, status, KIND_CHANGELOG, NULL);
@@ -297,6 +295,43 @@ static void tell_design(struct briefing_section *section, const struct status *s
 		section_add(section, "%s covers: %s", design->path, headings->str);
 }
 
+/* Each in a fence of its own, since the budget may end after any of them. */
+static void add_learnings(struct briefing_section *section, const struct consultation *found,
+			  size_t limit)
+{
+	for_each_ptr(const struct learning, learning, found->learnings) {
+		g_autofree char *text = learning_format_fenced(learning, limit);
+		section_add_block(section, text);
+	}
+	for_each_ptr(const struct learning, learning, found->excluded)
+		section_add(section, "Withheld %s: %s", learning->path, learning->unfit);
+	section->beyond = (guint)found->more;
+}
+
+static struct consultation *consult_on_work(const struct status *status)
+{
+	g_autoptr(GPtrArray) changes =
+		changes_in_worktree(snapshot_repo(status->files), ARGS(NULL), NULL);
+	g_autofree const char **paths = g_new0(const char *, changes ? changes->len + 1 : 1);
+
+	for (guint i = 0; changes && i < changes->len; i++)
+		paths[i] = ((const struct file_change *)changes->pdata[i])->path;
+	return consult(status->files, paths, status->next.text, NULL);
+}
+
+/* Those on the next action or the uncommitted files; failing that, a glimpse of the best. */
+static void tell_learnings(struct briefing_section *section, const struct status *status)
+{
+	g_autoptr(Consultation) best = consult(status->files, NULL, NULL, NULL);
+	g_autoptr(Consultation) matching = best && best->all->len ? consult_on_work(status) : NULL;
+
+	section->unreadable = !best;
+	if (matching && matching->learnings->len)
+		add_learnings(section, matching, LEARNING_BYTES);
+	else if (best)
+		add_learnings(section, best, LEARNING_TOPIC_BYTES);
+}
+
 static void tell_profile(struct briefing_section *section,
 			 const struct status *status G_GNUC_UNUSED)
 {
@@ -318,23 +353,24 @@ static const struct topic {
 	enum kind_id kind;   /* that a capability must read to get it */
 	unsigned pace;
 	void (*tell)(struct briefing_section *section, const struct status *status);
+	const char *const *keys; /* with no `tell`: the fields to take from the file of that kind */
 } topics[] = {
-	{ "next", PROGRAM "status", ALWAYS, 1, tell_next },
-	{ "attention", PROGRAM "status", ALWAYS, 4, tell_attention },
-	{ "plan", PROGRAM "plan show", KIND_PLAN, 4, tell_plan },
-	{ "objective", NULL, KIND_OBJECTIVE, 2, tell_objective },
-	{ "experiments", PROGRAM "log experiments", KIND_EXPERIMENTS, 3, tell_experiments },
-	{ "progress", PROGRAM "log cycles", KIND_PROGRESS, 2, tell_progress },
-	{ "decisions", PROGRAM "log decisions", KIND_DECISIONS, 2, tell_decisions },
-	{ "todo", PROGRAM "todo list", KIND_TODO, 3, tell_todo },
-	{ "profile", PROGRAM "profile", ALWAYS, 3, tell_profile },
-	{ "learnings", PROGRAM "learn consult", ALWAYS, 2, tell_learnings },
-	{ "sessions", PROGRAM "prime --budget 5000", ALWAYS, 1, tell_sessions },
-	{ "vision", NULL, KIND_VISION, 1, tell_vision },
-	{ "health", PROGRAM "log audits", KIND_HEALTH, 1, tell_health },
-	{ "docs", NULL, KIND_DOCS, 1, tell_docs },
-	{ "design", NULL, KIND_DESIGN, 1, tell_design },
-	{ "changelog", NULL, KIND_CHANGELOG, 1, tell_changelog },
+	{ "next", PROGRAM "status", ALWAYS, 1, .tell = tell_next },
+	{ "attention", PROGRAM "status", ALWAYS, 4, .tell = tell_attention },
+	{ "plan", PROGRAM "plan show", KIND_PLAN, 4, .tell = tell_plan },
+	{ "objective", NULL, KIND_OBJECTIVE, 2, .tell = tell_objective },
+	{ "experiments", PROGRAM "log experiments", KIND_EXPERIMENTS, 3, .tell = tell_experiments },
+	{ "progress", PROGRAM "log cycles", KIND_PROGRESS, 2, .tell = tell_progress },
+	{ "decisions", PROGRAM "log decisions", KIND_DECISIONS, 2, .tell = tell_decisions },
+	{ "todo", PROGRAM "todo list", KIND_TODO, 3, .tell = tell_todo },
+	{ "profile", PROGRAM "profile", ALWAYS, 3, .tell = tell_profile },
+	{ "learnings", PROGRAM "learn consult", ALWAYS, 2, .tell = tell_learnings },
+	{ "sessions", PROGRAM "prime --budget 5000", ALWAYS, 1, .tell = tell_sessions },
+	{ "vision", NULL, KIND_VISION, 1, .keys = ARGS("north_star", "direction", "principles") },
+	{ "health", PROGRAM "log audits", KIND_HEALTH, 1, .tell = tell_health },
+	{ "docs", NULL, KIND_DOCS, 1, .keys = ARGS("conventions", "coverage", "last_audit") },
+	{ "design", NULL, KIND_DESIGN, 1, .tell = tell_design },
+	{ "changelog", NULL, KIND_CHANGELOG, 1, .tell = tell_changelog },
 };
 
 struct briefing *briefing_gather(struct repo *repo, const struct capability *capability,
@@ -345,11 +381,17 @@ struct briefing *briefing_gather(struct repo *repo, const struct capability *cap
 	if (!status)
 		return NULL;
 	struct briefing *briefing = briefing_new(status->project, capability->name);
-	for (const struct topic *topic = topics; topic < topics + G_N_ELEMENTS(topics); topic++)
-		if (topic->kind == ALWAYS || capability_reads(capability, topic->kind))
-			topic->tell(briefing_add_section(briefing, topic->name, topic->command,
-							 topic->pace),
-				    status);
-	briefing->idle = status->empty && !has_learnings(status);
+	for (const struct topic *topic = topics; topic < topics + G_N_ELEMENTS(topics); topic++) {
+		if (topic->kind != ALWAYS && !capability_reads(capability, topic->kind))
+			continue;
+		struct briefing_section *section =
+			briefing_add_section(briefing, topic->name, topic->command, topic->pace);
+		if (topic->tell)
+			topic->tell(section, status);
+		else
+			add_document(section, status, topic->kind, NULL, topic->keys);
+	}
+	g_autofree char *learnings = g_build_filename(repo->top, LEARNINGS_FOLDER, NULL);
+	briefing->idle = status->empty && !g_file_test(learnings, G_FILE_TEST_IS_DIR);
 	return briefing;
 }

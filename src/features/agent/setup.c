@@ -4,10 +4,10 @@
 
 #include "base/pattern.h"
 #include "edit/transaction.h"
-#include "features/agent/settings.h"
 #include "format/json/edit.h"
 #include "format/text.h"
 
+#define TIMEOUT_SECONDS 10
 #define GUIDE_PATH "AGENTS.md"
 #define PLUGIN_MARK "git agentera agent install opencode"
 
@@ -85,6 +85,136 @@ static bool update_guide(struct snapshot *files, bool wanted, GError **err)
 	return true;
 }
 
+static bool check_shape(const struct runtime *runtime, const cJSON *settings, GError **err)
+{
+	const cJSON *hooks = json_member(settings, "hooks");
+
+	if (!cJSON_IsObject(settings))
+		return error_refuse(err, "not a JSON object");
+	if (hooks && !cJSON_IsObject(hooks))
+		return error_refuse(err, "'hooks' is not an object");
+	for (enum agent_event event = 0; event < AGENT_EVENTS; event++) {
+		const cJSON *list = json_member(hooks, runtime->events[event]);
+		if (list && !cJSON_IsArray(list))
+			return error_refuse(err, "'hooks.%s' is not a list", list->string);
+	}
+	return true;
+}
+
+static cJSON *settings_parse(const struct runtime *runtime, struct slice text, GError **err)
+{
+	g_autoptr(cJSON) settings =
+		slice_trim(text).len ? json_text_parse(text, err) : cJSON_CreateObject();
+
+	return settings && check_shape(runtime, settings, err) ? g_steal_pointer(&settings) : NULL;
+}
+
+/* The file is shared with people who lack the program, and a hook that fails can block a write. */
+static char *command_for(const struct runtime *runtime, enum agent_event event)
+{
+	g_autoptr(GString) nothing = g_string_new(NULL);
+	g_autoptr(cJSON) reply = cJSON_CreateObject();
+
+	runtime_reply(runtime, event, &(struct answer){ nothing, false }, reply);
+	g_autofree char *consent = cJSON_PrintUnformatted(reply);
+	g_autofree char *fallback =
+		reply->child ? g_strdup_printf("echo '%s'", consent) : g_strdup("true");
+	return g_strdup_printf(PACKAGE_NAME " agent hook %s %s || %s", runtime->name,
+			       agent_event_names[event], fallback);
+}
+
+static cJSON *item_for(const struct runtime *runtime, enum agent_event event)
+{
+	g_autofree char *command = command_for(runtime, event);
+	cJSON *item = cJSON_CreateObject(), *handler = item;
+
+	if (event == AGENT_PRE_WRITE || event == AGENT_POST_WRITE)
+		cJSON_AddStringToObject(item, "matcher", runtime->write_tools);
+	if (runtime->grouped) {
+		handler = cJSON_CreateObject();
+		cJSON_AddItemToArray(cJSON_AddArrayToObject(item, "hooks"), handler);
+	}
+	cJSON_AddStringToObject(handler, "type", "command");
+	cJSON_AddStringToObject(handler, runtime->command_key, command);
+	cJSON_AddNumberToObject(handler, runtime->timeout_key, TIMEOUT_SECONDS);
+	return item;
+}
+
+static void settings_add_hooks(const struct runtime *runtime, cJSON *settings)
+{
+	if (runtime->versioned && !json_member(settings, "version"))
+		cJSON_AddNumberToObject(settings, "version", 1);
+	if (!json_member(settings, "hooks"))
+		cJSON_AddObjectToObject(settings, "hooks");
+	cJSON *hooks = json_member(settings, "hooks");
+	for (enum agent_event event = 0; event < AGENT_EVENTS; event++) {
+		const char *name = runtime->events[event];
+		cJSON *list = json_member(hooks, name);
+		cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(hooks, name),
+				     item_for(runtime, event));
+	}
+}
+
+/* A command that does more than call us is the user's own. */
+static bool is_ours(const cJSON *handler)
+{
+	static struct pattern call = { .source = "^(?:\\S*/)?git[- ]agentera agent hook [\\w -]+"
+						 "(?:\\|\\| (?:true|echo '[^']*'))?$" };
+
+	return pattern_matches(&call, slice_of(json_string(handler, "command"))) ||
+	       pattern_matches(&call, slice_of(json_string(handler, "bash")));
+}
+
+/* Events, groups and handlers nest differently by runtime, so this goes by shape. */
+static size_t prune(cJSON *collection)
+{
+	size_t removed = 0;
+
+	for (cJSON *item = collection ? collection->child : NULL, *next; item; item = next) {
+		cJSON *inner = cJSON_IsArray(item) ? item : json_member(item, "hooks");
+		size_t count = is_ours(item) ? 1 : prune(inner);
+		next = item->next;
+		removed += count;
+		if (count && !cJSON_GetArraySize(inner))
+			cJSON_Delete(cJSON_DetachItemViaPointer(collection, item));
+	}
+	return removed;
+}
+
+/* Also the lists that this leaves empty. Returns how many there were. */
+static size_t settings_remove_hooks(cJSON *settings)
+{
+	cJSON *hooks = json_member(settings, "hooks");
+	size_t removed = prune(hooks);
+
+	if (removed && !hooks->child)
+		cJSON_DeleteItemFromObjectCaseSensitive(settings, "hooks");
+	return removed;
+}
+
+static bool is_current(const struct runtime *runtime, enum agent_event event, const cJSON *hooks)
+{
+	g_autoptr(cJSON) wanted = item_for(runtime, event);
+	const cJSON *list = json_member(hooks, runtime->events[event]), *item;
+
+	cJSON_ArrayForEach(item, list)
+		if (cJSON_Compare(item, wanted, true))
+			return true;
+	return false;
+}
+
+static enum agent_setup settings_state(const struct runtime *runtime, const cJSON *settings)
+{
+	g_autoptr(cJSON) copy = cJSON_Duplicate(settings, true);
+	size_t ours = settings_remove_hooks(copy), current = 0;
+
+	for (enum agent_event event = 0; event < AGENT_EVENTS; event++)
+		current += is_current(runtime, event, json_member(settings, "hooks"));
+	if (ours != current)
+		return AGENT_STALE;
+	return !ours ? AGENT_ABSENT : ours < AGENT_EVENTS ? AGENT_PARTIAL : AGENT_INSTALLED;
+}
+
 static bool update_plugin(struct snapshot *files, const struct saved *saved, bool wanted,
 			  GError **err)
 {
@@ -94,15 +224,6 @@ static bool update_plugin(struct snapshot *files, const struct saved *saved, boo
 	return true;
 }
 
-static enum agent_setup state_of_hooks(struct hook_count count)
-{
-	if (count.ours != count.current)
-		return AGENT_STALE;
-	return !count.ours                 ? AGENT_ABSENT
-	       : count.ours < AGENT_EVENTS ? AGENT_PARTIAL
-					   : AGENT_INSTALLED;
-}
-
 static bool update_settings(struct snapshot *files, const struct saved *saved,
 			    const struct runtime *runtime, bool wanted, GError **err)
 {
@@ -110,15 +231,15 @@ static bool update_settings(struct snapshot *files, const struct saved *saved,
 
 	if (!settings)
 		return false;
-	if (state_of_hooks(settings_count_hooks(runtime, settings)) ==
-	    (wanted ? AGENT_INSTALLED : AGENT_ABSENT))
+	if (settings_state(runtime, settings) == (wanted ? AGENT_INSTALLED : AGENT_ABSENT))
 		return true;
 	settings_remove_hooks(settings);
 	if (wanted)
 		settings_add_hooks(runtime, settings);
 	g_autoptr(GString) text = json_text_update(saved->text, settings);
-	store(files, saved,
-	      settings_are_bare(runtime, settings) ? slice_of(NULL) : slice_of_string(text));
+	bool bare = cJSON_GetArraySize(settings) ==
+		    (runtime->versioned && json_member(settings, "version"));
+	store(files, saved, bare ? slice_of(NULL) : slice_of_string(text));
 	return true;
 }
 
@@ -148,7 +269,7 @@ static enum agent_setup inspect_hooks(struct snapshot *files, const struct runti
 		return slice_equal(saved.text, slice_of(plugin)) ? AGENT_INSTALLED : AGENT_STALE;
 	g_autoptr(cJSON) settings = settings_parse(runtime, saved.text, err);
 	if (settings)
-		return state_of_hooks(settings_count_hooks(runtime, settings));
+		return settings_state(runtime, settings);
 	error_in_file(err, saved.path);
 	error_hint(err, "mend the file; until then %s runs no hook from it", runtime->title);
 	return AGENT_UNREADABLE;
@@ -195,18 +316,6 @@ static void remove_empty_folders(const struct repo *repo, const char *path)
 		remove_empty_folders(repo, folder);
 }
 
-static GPtrArray *save(struct transaction *transaction, GError **err)
-{
-	if (!transaction_write(transaction, err))
-		return NULL;
-	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
-		remove_empty_folders(transaction->repo, path);
-		g_ptr_array_add(paths, g_strdup(path));
-	}
-	return paths;
-}
-
 GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool install,
 			      GError **err)
 {
@@ -220,5 +329,12 @@ GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool i
 			return NULL;
 	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
 		any |= inspect_hooks(transaction->files, runtime, NULL) != AGENT_ABSENT;
-	return update_guide(transaction->files, any, err) ? save(transaction, err) : NULL;
+	if (!update_guide(transaction->files, any, err) || !transaction_write(transaction, err))
+		return NULL;
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
+		remove_empty_folders(repo, path);
+		g_ptr_array_add(paths, g_strdup(path));
+	}
+	return paths;
 }

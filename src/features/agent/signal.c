@@ -57,14 +57,9 @@ char *signal_render(const struct signal *signal)
 	return g_string_free(text, FALSE);
 }
 
-static struct position place_of(const struct reading *reading, const struct match *divider)
-{
-	return text_position_at(reading->text, divider->start);
-}
-
 #define FAULT(reading, ...)                                                                        \
 	findings_add((reading)->findings, &signal_rule, (reading)->path,                           \
-		     place_of(reading, &(reading)->divider), __VA_ARGS__)
+		     text_position_at((reading)->text, (reading)->divider.start), __VA_ARGS__)
 
 static const struct status *status_named(struct slice word)
 {

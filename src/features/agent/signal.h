@@ -22,5 +22,5 @@ struct signal {
 /* Whatever it is given; signal_check() says whether that is sound. */
 char *signal_render(const struct signal *signal);
 
-/* Judges a message that ends in a signal. Returns what it says, for --json. */
+/* Checks a message that ends in a signal. Returns what it says, for --json. */
 cJSON *signal_check(struct slice plain, const char *path, GPtrArray *findings);

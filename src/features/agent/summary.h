@@ -11,6 +11,6 @@ struct summary_context {
 	enum summary_shape shape; /* 0 to go by the text */
 };
 
-/* Judges a message that ends in a summary. Returns what it says, for --json. */
+/* Checks a message that ends in a summary. Returns what it says, for --json. */
 cJSON *summary_check(const struct summary_context *context, struct slice plain, const char *path,
 		     GPtrArray *findings, GError **err);

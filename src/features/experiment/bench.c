@@ -1,55 +1,35 @@
 #include "features/experiment/bench.h"
 
-#include <sys/stat.h>
-
-#include "base/file.h"
 #include "check/secrets.h"
 #include "features/experiment/guard.h"
-#include "features/experiment/register.h"
 #include "git/locks.h"
+#include "git/staging.h"
 #include "git/worktree.h"
 
-struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, GError **err)
-{
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
-	struct bench bench = { .repo = repo, .layout = layout_load(files, err), .notes = notes };
-
-	if (!bench.layout)
-		return NULL;
-	bench.seals_path =
-		g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/", name, ".untracked", NULL);
-	return g_memdup2(&bench, sizeof(bench));
-}
-
-void bench_free(struct bench *bench)
-{
-	layout_free(bench->layout);
-	g_free(bench->seals_path);
-	g_free(bench);
-}
-
-GPtrArray *bench_survey(const struct bench *bench, GError **err)
+GPtrArray *bench_status(const struct bench *bench, GError **err)
 {
 	return changes_in_worktree(
 		bench->repo, ARGS("--ignored=matching", "--ignore-submodules=untracked"), err);
 }
 
-/* Stands for the file's content in the list of seals. */
+/* Stands for the file's content; or, if it cannot be read or is too large, for its last change. */
 static char *seal_of(const struct bench *bench, const char *path)
 {
+	g_autofree char *file = g_build_filename(bench->repo->top, path, NULL);
 	g_autoptr(GBytes) content = NULL;
+	guint64 seal = worktree_read(bench->repo, path, &content, NULL)
+			       ? slice_hash(slice_of_bytes(content))
+			       : (guint64)file_written_at(file);
 
-	worktree_read(bench->repo, path, &content, NULL);
-	return g_strdup_printf("/%" G_GINT64_MODIFIER "x/%s", slice_hash(slice_of_bytes(content)),
-			       path);
+	return g_strdup_printf("/%" G_GINT64_MODIFIER "x/%s", seal, path);
 }
 
-bool bench_seal_guarded(const struct bench *bench, const GPtrArray *survey,
+bool bench_seal_guarded(const struct bench *bench, const GPtrArray *status,
 			const GPtrArray *guarded, GError **err)
 {
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	for_each_ptr(const struct file_change, change, survey)
+	for_each_ptr(const struct file_change, change, status)
 		if (change->staged == '?' && guard_covers(guarded, change->path)) {
 			g_autofree char *seal = seal_of(bench, change->path);
 			git_add_field(list, seal);
@@ -71,18 +51,7 @@ static bool is_repository(const struct bench *bench, const char *path)
 	return g_file_test(dot_git, G_FILE_TEST_EXISTS);
 }
 
-static void name_left_out(const struct bench *bench, const GPtrArray *paths)
-{
-	g_autofree char *list = strings_list(paths);
-
-	if (paths->len)
-		strings_add(bench->notes,
-			    "warning: untracked files are no part of a try; "
-			    "'git add' those that belong to it:%s",
-			    list);
-}
-
-GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
+GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *status,
 			     const GPtrArray *guarded, GError **err)
 {
 	g_autoptr(GPtrArray) taken = g_ptr_array_new();
@@ -91,7 +60,7 @@ GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 
 	if (!file_read(bench->seals_path, &seals, err))
 		return NULL;
-	for_each_ptr(struct file_change, change, survey) {
+	for_each_ptr(struct file_change, change, status) {
 		if (change->staged == '!' || layout_is_memory(bench->layout, change->path))
 			continue;
 		if (change->staged == '?' && !guard_covers(guarded, change->path)) {
@@ -109,30 +78,31 @@ GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
 		}
 		g_ptr_array_add(taken, change);
 	}
-	name_left_out(bench, left_out);
+	g_autofree char *list = strings_list(left_out);
+	if (left_out->len)
+		strings_add(bench->notes,
+			    "warning: untracked files are no part of a try; "
+			    "'git add' those that belong to it:%s",
+			    list);
 	return g_steal_pointer(&taken);
 }
 
 bool bench_commit(const struct bench *bench, const GPtrArray *changes, const char *message,
 		  const char *before, GError **err)
 {
-	g_autoptr(GString) paths = g_string_new(NULL);
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 	g_autofree char *said = NULL;
 
 	for_each_ptr(const struct file_change, change, changes)
 		if (change->unstaged != ' ')
-			git_add_field(paths, change->path);
+			g_ptr_array_add(paths, change->path);
 	if (!locks_await_index(bench->repo, err) ||
-	    !git_feed(bench->repo,
-		      ARGS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"), NULL,
-		      paths, err))
+	    !staging_add(bench->repo, USER_INDEX, paths, err))
 		return false;
-	g_autoptr(GPtrArray) staged = changes_of_diff(
-		bench->repo, ARGS("diff-index", "--cached", "--raw", "-z", "HEAD"), NULL, err);
+	g_autoptr(GPtrArray) staged = staging_changes(bench->repo, USER_INDEX, "HEAD", err);
 	if (!staged || !secrets_refuse(bench->repo, staged, ARGS("HEAD", before), err))
 		return false;
-	int status = git_converse(bench->repo, ARGS("commit", "--quiet", "--message", message),
-				  NULL, &said, err);
+	int status = staging_commit(bench->repo, USER_INDEX, message, &said, err);
 	repo_forget(bench->repo);
 	if (status > 0)
 		error_refuse(err, "the commit was refused%s%s", said ? "\n" : "", said ? said : "");
@@ -141,16 +111,13 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 	return !status;
 }
 
-bool bench_unstage(const struct bench *bench, const GPtrArray *survey, enum later_edits edits,
+bool bench_unstage(const struct bench *bench, const GPtrArray *status, enum later_edits edits,
 		   GError **err)
 {
 	/* An added file stays part of the next try. But `git stash` fails beside such a mark. */
-	const char *marks = edits == EDITS_STAY ? "--intent-to-add" : "--no-intent-to-add";
-
-	for_each_ptr(const struct file_change, change, survey)
+	for_each_ptr(const struct file_change, change, status)
 		if (change->staged != ' ' && !change_is_untracked(change))
-			return git_run(bench->repo, ARGS("reset", "--quiet", marks, "--", "."),
-				       err);
+			return staging_reset(bench->repo, edits == EDITS_STAY, err);
 	return true;
 }
 
@@ -169,7 +136,7 @@ static GHashTable *by_path(const GPtrArray *changes)
  * `at_risk` gets the path of each edit, and of each untracked file that is in the way.
  */
 static bool sort_paths(const struct bench *bench, const char *commit, const GPtrArray *undoing,
-		       const GPtrArray *survey, GPtrArray *intact, GPtrArray *edited,
+		       const GPtrArray *status, GPtrArray *intact, GPtrArray *edited,
 		       GPtrArray *at_risk, GError **err)
 {
 	g_autoptr(GPtrArray) later = changes_between(bench->repo, commit, "HEAD", err);
@@ -177,7 +144,7 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 	if (!later)
 		return false;
 	g_autoptr(GHashTable) committed = by_path(later);
-	g_autoptr(GHashTable) uncommitted = by_path(survey);
+	g_autoptr(GHashTable) uncommitted = by_path(status);
 	for_each_ptr(struct file_change, change, undoing) {
 		const struct file_change *since = g_hash_table_lookup(committed, change->path);
 		if (layout_is_memory(bench->layout, change->path))
@@ -186,7 +153,7 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 			char *risked =
 				g_hash_table_contains(uncommitted, change->path)
 					? g_strdup(change->path)
-					: changes_find_obstacle(bench->repo, survey, change->path);
+					: changes_find_obstacle(bench->repo, status, change->path);
 			g_ptr_array_add(risked ? edited : intact, change);
 			if (risked)
 				g_ptr_array_add(at_risk, risked);
@@ -200,48 +167,7 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 	return true;
 }
 
-#define FED_PATHS "--pathspec-from-file=-", "--pathspec-file-nul"
-
-static void add_pathspec(GString *pathspecs, const char *path)
-{
-	git_add_field(g_string_append(pathspecs, ":(literal)"), path);
-}
-
-static bool stash(const struct bench *bench, const char *commit, const GPtrArray *paths,
-		  GError **err)
-{
-	g_autofree char *message =
-		g_strconcat("--message=edits made on top of the try ", commit, NULL);
-	g_autoptr(GString) pathspecs = g_string_new(NULL);
-
-	for_each_ptr(const char, path, paths)
-		add_pathspec(pathspecs, path);
-	if (!git_feed(bench->repo, ARGS("stash", "push", "--quiet", "--all", message, FED_PATHS),
-		      NULL, pathspecs, err))
-		return false;
-	g_autofree char *list = strings_list(paths);
-	strings_add(bench->notes,
-		    "warning: the revert would overwrite what no "
-		    "commit holds; it is in 'git stash':%s",
-		    list);
-	return true;
-}
-
-/* Removals go first: git cannot in one step put a file back where a folder has taken its place. */
-static bool restore(const struct bench *bench, const char *source, const char *scope,
-		    const GPtrArray *undoing, GError **err)
-{
-	g_autoptr(GString) removals = g_string_new(NULL);
-	g_autoptr(GString) others = g_string_new(NULL);
-	const char *const *args = ARGS("restore", "--source", source, "--staged", scope, FED_PATHS);
-
-	for_each_ptr(const struct file_change, change, undoing)
-		add_pathspec(change->staged == 'D' ? removals : others, change->path);
-	return (!removals->len || git_feed(bench->repo, args, NULL, removals, err)) &&
-	       (!others->len || git_feed(bench->repo, args, NULL, others, err));
-}
-
-bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *survey,
+bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *status,
 		enum later_edits edits, bool *staged, GError **err)
 {
 	g_autofree char *parent = g_strconcat(commit, "^", NULL);
@@ -251,11 +177,21 @@ bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *
 	g_autoptr(GPtrArray) at_risk = g_ptr_array_new_with_free_func(g_free);
 	bool stashes = edits == EDITS_TO_STASH;
 
-	if (!undoing || !sort_paths(bench, commit, undoing, survey, intact, edited, at_risk, err) ||
+	if (!undoing || !sort_paths(bench, commit, undoing, status, intact, edited, at_risk, err) ||
 	    !locks_await_index(bench->repo, err))
 		return false;
 	*staged = intact->len || edited->len;
-	return (!stashes || !edited->len || stash(bench, commit, at_risk, err)) &&
-	       restore(bench, parent, "--worktree", intact, err) &&
-	       restore(bench, parent, stashes ? "--worktree" : "--no-worktree", edited, err);
+	if (stashes && edited->len) {
+		g_autofree char *message =
+			g_strconcat("edits made on top of the try ", commit, NULL);
+		g_autofree char *list = strings_list(at_risk);
+		if (!staging_stash(bench->repo, message, at_risk, err))
+			return false;
+		strings_add(bench->notes,
+			    "warning: the revert would overwrite what no commit holds; "
+			    "it is in 'git stash':%s",
+			    list);
+	}
+	return staging_restore(bench->repo, parent, intact, true, err) &&
+	       staging_restore(bench->repo, parent, edited, stashes, err);
 }

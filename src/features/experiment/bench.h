@@ -9,24 +9,20 @@
 #include "git/changes.h"
 #include "memory/layout.h"
 
-typedef struct bench {
+struct bench {
 	struct repo *repo;
 	struct layout *layout;
 	char *seals_path;
 	GPtrArray *notes; /* borrowed; lines for the user */
-} Bench;
-
-struct bench *bench_open(struct repo *repo, const char *name, GPtrArray *notes, GError **err);
-void bench_free(struct bench *bench);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_free)
+};
 
 /* All that differs from HEAD, ignored files too, as an array of struct file_change. */
-GPtrArray *bench_survey(const struct bench *bench, GError **err);
-/* Notes what the guarded files in `survey` hold that are untracked, so that an edit shows. */
-bool bench_seal_guarded(const struct bench *bench, const GPtrArray *survey,
+GPtrArray *bench_status(const struct bench *bench, GError **err);
+/* Notes what the guarded files in `status` hold that are untracked, so that an edit shows. */
+bool bench_seal_guarded(const struct bench *bench, const GPtrArray *status,
 			const GPtrArray *guarded, GError **err);
-/* Borrows the part of `survey` that a try would take, with any guarded file that changed. */
-GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *survey,
+/* Borrows the part of `status` that a try would take, with any guarded file that changed. */
+GPtrArray *bench_find_change(const struct bench *bench, const GPtrArray *status,
 			     const GPtrArray *guarded, GError **err);
 
 /* Stages `changes` and commits the index, through the hooks. `before` is HEAD before the try. */
@@ -37,8 +33,8 @@ bool bench_commit(const struct bench *bench, const GPtrArray *changes, const cha
 enum later_edits { EDITS_TO_STASH, EDITS_STAY };
 
 /* Leaves nothing staged. The files stay as they are. */
-bool bench_unstage(const struct bench *bench, const GPtrArray *survey, enum later_edits edits,
+bool bench_unstage(const struct bench *bench, const GPtrArray *status, enum later_edits edits,
 		   GError **err);
 /* Undoes `commit` in the files and in the index, which must hold nothing else. */
-bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *survey,
+bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *status,
 		enum later_edits edits, bool *staged, GError **err);

@@ -1,14 +1,8 @@
 #include "features/experiment/experiment.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include "features/experiment/branch.h"
 #include "features/experiment/guard.h"
 #include "git/operation.h"
-#include "git/save.h"
+#include "git/worktree.h"
 
 static bool is_running(struct repo *repo, const char *name)
 {
@@ -44,44 +38,43 @@ char *experiment_choose(struct repo *repo, const char *typed, GError **err)
 	return g_strdup(running ? running : names->pdata[0]);
 }
 
-/* A run can take hours, so nobody waits for it. */
-static bool take_lock(struct experiment *experiment, const char *name, GError **err)
+/* The work tree's lock also finishes a change that a kill has cut short. */
+static bool read_files(struct experiment *experiment, const char *name, GError **err)
 {
-	g_autofree char *folder =
-		g_build_filename(experiment->repo->common_dir, REGISTER_FOLDER, NULL);
-	g_autofree char *path = g_strconcat(folder, "/", name, ".flock", NULL);
+	g_autoptr(FileLock) lock = worktree_lock(experiment->repo, err);
+	g_autoptr(Snapshot) files = snapshot_of_worktree(experiment->repo);
 
-	g_mkdir_with_parents(folder, 0777);
-	experiment->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-	if (experiment->lock >= 0 && !flock(experiment->lock, LOCK_EX | LOCK_NB))
-		return true;
-	return errno == EWOULDBLOCK
-		       ? error_refuse(err, "another process is working on the experiment '%s'",
-				      name)
-		       : error_errno(err, "cannot lock '%s'", path);
+	return lock && (experiment->reg = register_read(experiment->repo, name, err)) &&
+	       (experiment->objective = objective_find(experiment->repo, name, err)) &&
+	       (experiment->bench.layout = layout_load(files, err));
 }
 
 struct experiment *experiment_open(struct repo *repo, const char *name, GPtrArray *notes,
 				   GError **err)
 {
-	g_autoptr(Experiment) experiment = g_new(struct experiment, 1);
+	g_autoptr(Experiment) experiment = g_new0(struct experiment, 1);
+	g_autofree char *path =
+		g_strconcat(repo->common_dir, "/" REGISTER_FOLDER "/", name, ".flock", NULL);
+	g_autofree char *refusal =
+		g_strdup_printf("another process is working on the experiment '%s'", name);
+	char *seals = g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/", name, ".untracked", NULL);
 
-	*experiment = (struct experiment){ .repo = repo, .notes = notes };
-	if (!take_lock(experiment, name, err) || !save_catch_up(repo, err) ||
-	    !(experiment->reg = register_read(repo, name, err)) ||
-	    !(experiment->objective = objective_find(repo, name, err)) ||
-	    !(experiment->bench = bench_open(repo, name, notes, err)))
-		return NULL;
-	return g_steal_pointer(&experiment);
+	*experiment = (struct experiment){ .repo = repo,
+					   .bench = { repo, NULL, seals, notes },
+					   .notes = notes };
+	/* A run can take hours, so nobody waits for it. */
+	experiment->lock = file_lock_within(path, 0, refusal, err);
+	return experiment->lock && read_files(experiment, name, err) ? g_steal_pointer(&experiment)
+								     : NULL;
 }
 
 void experiment_free(struct experiment *experiment)
 {
 	g_clear_pointer(&experiment->reg, register_free);
 	g_clear_pointer(&experiment->objective, objective_free);
-	g_clear_pointer(&experiment->bench, bench_free);
-	if (experiment->lock >= 0)
-		close(experiment->lock);
+	g_clear_pointer(&experiment->bench.layout, layout_free);
+	g_free(experiment->bench.seals_path);
+	g_clear_pointer(&experiment->lock, file_unlock);
 	g_free(experiment);
 }
 
@@ -110,10 +103,25 @@ static bool measure_unchanged(const struct experiment *experiment, const struct 
 			      struct verdict *verdict, GError **err)
 {
 	*verdict = experiment_measure(experiment, terms);
-	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
+	g_autoptr(GPtrArray) status = bench_status(&experiment->bench, err);
 
-	return survey && bench_seal_guarded(experiment->bench, survey, terms->guarded, err) &&
+	return status && bench_seal_guarded(&experiment->bench, status, terms->guarded, err) &&
 	       verdict_serves_as_baseline(verdict, err);
+}
+
+/* Refuses if the experiment has its branch, and that is not the one checked out here. */
+static bool refuse_elsewhere(const struct repo *repo, const char *experiment, GError **err)
+{
+	g_autoptr(Branch) branch = branch_find(repo, EXPERIMENT_BRANCHES, experiment, err);
+
+	if (!branch || !branch->exists || branch->is_here)
+		return branch;
+	error_refuse(err, "the tries of '%s' are on the branch '%s'", experiment, branch->name);
+	if (!branch->worktree)
+		return error_hint(err, "merge that branch and delete it, or switch to it");
+	g_autofree char *quoted = g_shell_quote(branch->worktree);
+	return error_hint(err, "work there, or bring them here: git agentera worktree land %s",
+			  quoted);
 }
 
 static bool may_start(const struct experiment *experiment, GError **err)
@@ -126,24 +134,24 @@ static bool may_start(const struct experiment *experiment, GError **err)
 	}
 	if (!reg->rows->len || (reg->rows->len == 1 && !experiment->objective->exists) ||
 	    (register_ending(reg) && !register_last(reg)->pending))
-		return branch_refuse_elsewhere(experiment->repo, reg->name, err);
+		return refuse_elsewhere(experiment->repo, reg->name, err);
 	error_refuse(err, "the experiment '%s' is under way", reg->name);
 	return error_hint(err, "go on with 'git agentera experiment try', or choose another name");
 }
 
 static bool is_committed(const struct experiment *experiment, GError **err)
 {
-	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
+	g_autoptr(GPtrArray) status = bench_status(&experiment->bench, err);
 
-	for (guint i = 0; survey && i < survey->len; i++) {
-		const struct file_change *change = survey->pdata[i];
+	for (guint i = 0; status && i < status->len; i++) {
+		const struct file_change *change = status->pdata[i];
 		if (change_is_untracked(change) ||
-		    layout_is_memory(experiment->bench->layout, change->path))
+		    layout_is_memory(experiment->bench.layout, change->path))
 			continue;
 		error_refuse(err, "'%s' has uncommitted changes", change->path);
 		return error_hint(err, "a run begins on a commit; 'git stash' puts them aside");
 	}
-	return survey;
+	return status;
 }
 
 bool experiment_verify(struct experiment *experiment, GError **err)
@@ -179,19 +187,6 @@ static bool target_is_ahead(const struct experiment *experiment, double target,
 	return true;
 }
 
-static void declare(struct experiment *experiment, const struct terms *terms)
-{
-	struct terms *own = &experiment->reg->terms;
-	GPtrArray *guarded = own->guarded;
-
-	*own = *terms;
-	own->command = g_strdup(terms->command);
-	own->folder = g_strdup(terms->folder);
-	own->guarded = guarded;
-	for_each_ptr(const char, path, terms->guarded)
-		g_ptr_array_add(guarded, g_strdup(path));
-}
-
 bool experiment_start(struct experiment *experiment, const struct terms *terms,
 		      const struct purpose *purpose, GError **err)
 {
@@ -205,9 +200,8 @@ bool experiment_start(struct experiment *experiment, const struct terms *terms,
 	guard_named_files(experiment->repo, terms->command, terms->folder, terms->guarded);
 	if (!measure_unchanged(experiment, terms, &verdict, err) ||
 	    !target_is_ahead(experiment, terms->target, &verdict, err) ||
-	    !register_retire(reg, err))
+	    !register_start(reg, terms, err))
 		return false;
-	declare(experiment, terms);
 	struct row *row = register_add(reg);
 	row->head = g_strndup(head, ABBREVIATED_ID);
 	row->verdict = verdict;
@@ -228,7 +222,7 @@ bool experiment_is_here(const struct experiment *experiment, GError **err)
 		last = reg->rows->pdata[last->number - 1];
 	if (experiment->objective->exists && experiment->objective->next_entry > last->entry)
 		return true;
-	if (!branch_refuse_elsewhere(experiment->repo, reg->name, err))
+	if (!refuse_elsewhere(experiment->repo, reg->name, err))
 		return false;
 	error_refuse(err, "this work tree lacks the %s of '%s'",
 		     last->number ? "latest tries" : "objective", reg->name);
@@ -258,8 +252,8 @@ bool experiment_close(struct experiment *experiment, const char *reason, const c
 	bool is_here = reg->rows->len && experiment_is_here(experiment, NULL);
 
 	/* Tries whose branch has been thrown away are no reason to keep it open. */
-	if (is_here ? !experiment_settle(experiment, err)
-		    : !branch_refuse_elsewhere(experiment->repo, reg->name, err))
+	if (is_here ? !experiment_recover(experiment, err)
+		    : !refuse_elsewhere(experiment->repo, reg->name, err))
 		return false;
 	if (!experiment->objective->exists)
 		return error_refuse(err, "there is no objective '%s'", experiment->reg->name);

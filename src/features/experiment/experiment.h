@@ -7,16 +7,21 @@
  */
 #pragma once
 
+#include "base/file.h"
 #include "features/experiment/bench.h"
 #include "features/experiment/objective.h"
+#include "git/branch.h"
+
+/* Before its name, this makes the branch on which `experiment run` makes its tries. */
+#define EXPERIMENT_BRANCHES "experiment/"
 
 typedef struct experiment {
 	struct repo *repo; /* borrowed */
 	struct register_ *reg;
 	struct objective *objective; /* as this work tree has it */
-	struct bench *bench;
+	struct bench bench;
 	GPtrArray *notes; /* borrowed; lines for the user */
-	int lock;
+	struct file_lock *lock;
 } Experiment;
 
 /*
@@ -38,7 +43,7 @@ bool experiment_start(struct experiment *experiment, const struct terms *terms,
 bool experiment_verify(struct experiment *experiment, GError **err);
 
 /* Finishes the try that a crash left pending, if there is one. */
-bool experiment_settle(struct experiment *experiment, GError **err);
+bool experiment_recover(struct experiment *experiment, GError **err);
 /* Refuses unless there is a run, and this work tree has all of its tries. */
 bool experiment_is_here(const struct experiment *experiment, GError **err);
 /* Refuses unless it can take another try. */
@@ -52,6 +57,10 @@ struct proposal {
 /* Tries the change in the work tree, and lends its row. A revert is no error. */
 const struct row *experiment_try(struct experiment *experiment, const struct proposal *proposal,
 				 GError **err);
+
+/* Runs `command` and tries what it has changed. `seconds` may be 0 for no limit. */
+const struct row *experiment_propose(struct experiment *experiment, const char *command,
+				     unsigned seconds, GError **err);
 
 bool experiment_close(struct experiment *experiment, const char *reason, const char *final_value,
 		      GError **err);

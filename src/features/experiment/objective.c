@@ -23,16 +23,6 @@ char *objective_slug(const char *typed, GError **err)
 	return NULL;
 }
 
-static char *objective_file(const struct objective *objective)
-{
-	return g_strconcat(objective->folder, "/objective.yaml", NULL);
-}
-
-static char *experiments_file(const struct objective *objective)
-{
-	return g_strconcat(objective->folder, "/experiments.yaml", NULL);
-}
-
 /* A new one goes beside those that there are. */
 static void place(struct objective *objective, const GPtrArray *paths, const char *name)
 {
@@ -62,21 +52,23 @@ struct objective *objective_find(struct repo *repo, const char *name, GError **e
 	if (!paths)
 		return NULL;
 	place(objective, paths, name);
-	g_autofree char *path = objective_file(objective);
-	g_autofree char *log_path = experiments_file(objective);
-	g_autoptr(Log) file = log_read(files, OBJECTIVES, path, err);
-	g_autoptr(Log) log = file ? log_read(files, EXPERIMENTS, log_path, err) : NULL;
+	objective->path = g_strconcat(objective->folder, "/objective.yaml", NULL);
+	objective->log_path = g_strconcat(objective->folder, "/experiments.yaml", NULL);
+	g_autoptr(Log) file = log_read(files, OBJECTIVES, objective->path, err);
+	g_autoptr(Log) log = file ? log_read(files, EXPERIMENTS, objective->log_path, err) : NULL;
 	if (!log)
 		return NULL;
 	objective->closed =
 		schema_word_is(yml_string(yml_find(file->yml->root, "header.status")), "closed");
-	objective->next_entry = next_free_number(repo, log, log_path, err);
+	objective->next_entry = next_free_number(repo, log, objective->log_path, err);
 	return objective->next_entry == NO_NUMBER ? NULL : g_steal_pointer(&objective);
 }
 
 void objective_free(struct objective *objective)
 {
 	g_free(objective->folder);
+	g_free(objective->path);
+	g_free(objective->log_path);
 	g_free(objective);
 }
 
@@ -116,14 +108,9 @@ static double difference(double value, double baseline)
 	return score_parse(g_ascii_formatd(digits, sizeof(digits), "%.12g", value - baseline));
 }
 
-static void add_text(cJSON *object, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
-static void add_text(cJSON *object, const char *key, const char *format, ...)
+G_GNUC_PRINTF(3, 4) static void add_text(cJSON *object, const char *key, const char *format, ...)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(text, format);
 	cJSON_AddStringToObject(object, key, text);
 }
 
@@ -210,9 +197,8 @@ static bool enter_last_row(struct transaction *transaction, const struct objecti
 			   struct register_ *reg, GError **err)
 {
 	struct row *row = register_last(reg);
-	g_autofree char *path = experiments_file(objective);
 	g_autoptr(cJSON) entry = row->number ? describe_try(reg, row) : describe_baseline(reg, row);
-	long number = record_add(transaction, EXPERIMENTS, path, entry, err);
+	long number = record_add(transaction, EXPERIMENTS, objective->log_path, entry, err);
 
 	if (number != NO_NUMBER)
 		row->entry = number;
@@ -223,10 +209,9 @@ bool objective_begin(struct repo *repo, const struct objective *objective, struc
 		     const struct purpose *purpose, GPtrArray *notes, GError **err)
 {
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
-	g_autofree char *path = objective_file(objective);
 
 	if (transaction && !objective->exists)
-		transaction_put(transaction, path, describe_objective(reg, purpose));
+		transaction_put(transaction, objective->path, describe_objective(reg, purpose));
 	return transaction && enter_last_row(transaction, objective, reg, err) &&
 	       save(transaction, notes, err);
 }
@@ -277,15 +262,13 @@ static bool close_header(struct transaction *transaction, const char *path, cons
 static bool close_files(struct transaction *transaction, const struct objective *objective,
 			const cJSON *evidence, GError **err)
 {
-	g_autofree char *path = objective_file(objective);
-	g_autofree char *log_path = experiments_file(objective);
-	g_autoptr(Log) log = transaction_read(transaction, EXPERIMENTS, log_path, err);
+	g_autoptr(Log) log = transaction_read(transaction, EXPERIMENTS, objective->log_path, err);
 
-	if (!log || !close_header(transaction, path, evidence, err))
+	if (!log || !close_header(transaction, objective->path, evidence, err))
 		return false;
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	yml_edit_set(edit, log->yml->root, "closure", cJSON_Duplicate(evidence, true));
-	return transaction_apply(transaction, log_path, edit, err);
+	return transaction_apply(transaction, objective->log_path, edit, err);
 }
 
 /* A try that was cut short may have got this far. */
@@ -303,10 +286,10 @@ static bool is_entered(const struct log *log, struct row *row)
 bool objective_record(struct repo *repo, const struct objective *objective, struct register_ *reg,
 		      GError **err)
 {
-	g_autofree char *path = experiments_file(objective);
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
 	g_autoptr(Log) log =
-		transaction ? transaction_read(transaction, EXPERIMENTS, path, err) : NULL;
+		transaction ? transaction_read(transaction, EXPERIMENTS, objective->log_path, err)
+			    : NULL;
 
 	if (!log || (!is_entered(log, register_last(reg)) &&
 		     !enter_last_row(transaction, objective, reg, err)))
@@ -344,16 +327,16 @@ bool objective_close(struct repo *repo, const struct objective *objective,
 		     const struct register_ *reg, const char *reason, const char *final_value,
 		     GPtrArray *notes, GError **err)
 {
-	g_autofree char *path = experiments_file(objective);
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
 	g_autoptr(Log) log =
-		transaction ? transaction_read(transaction, EXPERIMENTS, path, err) : NULL;
+		transaction ? transaction_read(transaction, EXPERIMENTS, objective->log_path, err)
+			    : NULL;
 
 	if (!log)
 		return false;
 	cJSON *value = final_value ? typed_value(final_value) : last_standing_value(log, reg);
 	if (!value) {
-		error_refuse(err, "no entry of '%s' tells the final value", path);
+		error_refuse(err, "no entry of '%s' tells the final value", objective->log_path);
 		return error_hint(err, "give it with --final-value");
 	}
 	g_autoptr(cJSON) evidence = evidence_new(value, target_of(reg), reason);

@@ -4,7 +4,8 @@
 #include "features/experiment/register.h"
 
 typedef struct objective {
-	char *folder; /* where it is, or would be made */
+	char *folder;          /* where it is, or would be made */
+	char *path, *log_path; /* its two files */
 	bool exists, closed;
 	long next_entry;
 } Objective;

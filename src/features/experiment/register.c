@@ -12,11 +12,8 @@
 static gint64 written_at(const char *folder, const char *name)
 {
 	g_autofree char *path = g_strconcat(folder, "/", name, SUFFIX, NULL);
-	struct stat status;
 
-	return stat(path, &status)
-		       ? 0
-		       : status.st_mtim.tv_sec * (gint64)1000000000 + status.st_mtim.tv_nsec;
+	return file_written_at(path);
 }
 
 static int compare_ages(const void *a, const void *b, void *folder)
@@ -44,6 +41,7 @@ static void row_free(void *data)
 {
 	struct row *row = data;
 
+	g_free(row->line);
 	g_free(row->label);
 	g_free(row->hypothesis);
 	g_free(row->parent);
@@ -97,7 +95,7 @@ static bool read_row(struct register_ *reg, struct slice line)
 	bool follows_pending = reg->rows->len && register_last(reg)->pending;
 	struct row *row = register_add(reg);
 
-	g_string_printf(reg->last, "%.*s\n", SLICE_ARGS(line));
+	row->line = g_strdup_printf("%.*s\n", SLICE_ARGS(line));
 	row->head = g_strdup(json_string(json, "head"));
 	row->entry = count_of(score_of_json(json, "entry"));
 	row->verdict = verdict_of_row(json, row->number ? "score" : "baseline_score");
@@ -108,15 +106,11 @@ static bool read_row(struct register_ *reg, struct slice line)
 		       : read_terms(&reg->terms, json) && row->head && !isnan(row->verdict.score);
 }
 
-static void empty(struct register_ *reg)
+static void terms_clear(struct terms *terms)
 {
-	g_free(reg->terms.command);
-	g_free(reg->terms.folder);
-	g_ptr_array_set_size(reg->terms.guarded, 0);
-	reg->terms = (struct terms){ .target = NAN, .guarded = reg->terms.guarded };
-	g_ptr_array_set_size(reg->rows, 0);
-	g_string_truncate(reg->history, 0);
-	g_string_truncate(reg->last, 0);
+	g_free(terms->command);
+	g_free(terms->folder);
+	g_ptr_array_unref(terms->guarded);
 }
 
 struct register_ *register_read(const struct repo *repo, const char *name, GError **err)
@@ -129,8 +123,6 @@ struct register_ *register_read(const struct repo *repo, const char *name, GErro
 		.path = g_strconcat(repo->common_dir, "/" REGISTER_FOLDER "/", name, SUFFIX, NULL),
 		.terms = { .target = NAN, .guarded = g_ptr_array_new_with_free_func(g_free) },
 		.rows = g_ptr_array_new_with_free_func(row_free),
-		.history = g_string_new(NULL),
-		.last = g_string_new(NULL),
 	};
 	if (!file_read(reg->path, &text, err))
 		return NULL;
@@ -146,11 +138,8 @@ struct register_ *register_read(const struct repo *repo, const char *name, GErro
 
 void register_free(struct register_ *reg)
 {
-	empty(reg);
-	g_ptr_array_unref(reg->terms.guarded);
+	terms_clear(&reg->terms);
 	g_ptr_array_unref(reg->rows);
-	g_string_free(reg->history, TRUE);
-	g_string_free(reg->last, TRUE);
 	g_free(reg->name);
 	g_free(reg->path);
 	g_free(reg);
@@ -164,7 +153,7 @@ bool register_exists(const struct register_ *reg, GError **err)
 	return error_hint(err, "see 'git agentera experiment start -h'");
 }
 
-bool register_retire(struct register_ *reg, GError **err)
+bool register_start(struct register_ *reg, const struct terms *terms, GError **err)
 {
 	int stem = (int)(strlen(reg->path) - strlen(SUFFIX));
 
@@ -174,8 +163,13 @@ bool register_retire(struct register_ *reg, GError **err)
 			continue;
 		if (g_rename(reg->path, path))
 			return error_errno(err, "cannot rename '%s'", reg->path);
-		empty(reg);
+		g_ptr_array_set_size(reg->rows, 0);
 	}
+	terms_clear(&reg->terms);
+	reg->terms = *terms;
+	reg->terms.command = g_strdup(terms->command);
+	reg->terms.folder = g_strdup(terms->folder);
+	g_ptr_array_ref(terms->guarded);
 	return true;
 }
 
@@ -184,26 +178,35 @@ struct row *register_add(struct register_ *reg)
 	struct row *row = g_new(struct row, 1);
 
 	*row = (struct row){ .number = reg->rows->len, .verdict = NO_VERDICT };
-	string_add(reg->history, slice_of_string(reg->last));
-	g_string_truncate(reg->last, 0);
 	g_ptr_array_add(reg->rows, row);
 	return row;
 }
 
+static bool write_rows(const struct register_ *reg, GError **err)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for_each_ptr(const struct row, row, reg->rows)
+		g_string_append(text, row->line);
+	return file_replace(reg->path, slice_of_string(text), 0, err);
+}
+
 bool register_save(struct register_ *reg, GError **err)
 {
-	g_autoptr(cJSON) json = row_to_json(reg, register_last(reg));
+	struct row *last = register_last(reg);
+	g_autoptr(cJSON) json = row_to_json(reg, last);
+	GString *line = g_string_new(NULL);
 
-	jsonl_add(g_string_truncate(reg->last, 0), json);
-	g_autofree char *text = g_strconcat(reg->history->str, reg->last->str, NULL);
-	return file_replace(reg->path, slice_of(text), 0, err);
+	jsonl_add(line, json);
+	g_free(last->line);
+	last->line = g_string_free(line, FALSE);
+	return write_rows(reg, err);
 }
 
 bool register_withdraw(struct register_ *reg, GError **err)
 {
 	g_ptr_array_set_size(reg->rows, (int)reg->rows->len - 1);
-	g_string_truncate(reg->last, 0);
-	return file_replace(reg->path, slice_of_string(reg->history), 0, err);
+	return write_rows(reg, err);
 }
 
 struct row *register_last(const struct register_ *reg)
@@ -264,6 +267,14 @@ char *terms_exit_signal(const struct terms *terms)
 const char *row_decision(const struct row *row)
 {
 	return row->pending ? "pending" : row->reason == REASON_IMPROVED ? "keep" : "revert";
+}
+
+char *row_compare_scores(const struct row *row)
+{
+	return isnan(row->verdict.score)
+		       ? g_strdup("")
+		       : g_strdup_printf(", %s against %s", score_spell(row->verdict.score).text,
+					 score_spell(row->baseline).text);
 }
 
 static void add_declaration(cJSON *json, const struct terms *terms, const struct verdict *verdict)

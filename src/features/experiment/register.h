@@ -20,6 +20,7 @@ struct terms {
 
 struct row {
 	unsigned number;
+	char *line; /* as it was read or last saved */
 	char *label, *hypothesis;
 	char *parent; /* HEAD before the try */
 	char *head;   /* the commit that is measured, abbreviated; NULL while there is none */
@@ -33,9 +34,7 @@ struct row {
 typedef struct register_ {
 	char *name, *path;
 	struct terms terms;
-	GPtrArray *rows;  /* empty if there is no such register */
-	GString *history; /* the text of all rows but the last */
-	GString *last;
+	GPtrArray *rows; /* empty if there is no such register */
 } Register;
 
 enum ending { NOT_ENDED, ENDED_AT_TARGET, ENDED_BY_REVERTS, ENDED_AT_BOUND };
@@ -50,8 +49,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Register, register_free)
 /* Refuses one that is empty. */
 bool register_exists(const struct register_ *reg, GError **err);
 
-/* Moves the file of a run that is over aside, as NAME.1.jsonl, and empties `reg`. */
-bool register_retire(struct register_ *reg, GError **err);
+/* Empties it for a new run. The file of one that is over moves aside, as NAME.1.jsonl. */
+bool register_start(struct register_ *reg, const struct terms *terms, GError **err);
 /* Lends a new last row, which register_save() writes. */
 struct row *register_add(struct register_ *reg);
 bool register_save(struct register_ *reg, GError **err);
@@ -71,4 +70,6 @@ char *terms_exit_signal(const struct terms *terms);
 
 /* "pending", "keep" or "revert". */
 const char *row_decision(const struct row *row);
+/* ", 14 against 12"; empty if it has no score. */
+char *row_compare_scores(const struct row *row);
 cJSON *row_to_json(const struct register_ *reg, const struct row *row);

@@ -38,18 +38,12 @@ static struct totals add_up(const struct register_ *reg)
 char *report_try(const struct register_ *reg, const struct row *row)
 {
 	g_autofree char *label = terminal_line(slice_of(row->label), G_MAXSIZE);
-	GString *line = g_string_new(NULL);
+	g_autofree char *scores = row_compare_scores(row);
+	const char *detail = row->verdict.detail;
 
-	g_string_printf(line, "try %u/%u: %s (%s)", row->number, reg->terms.max_tries,
-			row_decision(row), reason_names[row->reason]);
-	if (!isnan(row->verdict.score))
-		g_string_append_printf(line, ", %s against %s",
-				       score_spell(row->verdict.score).text,
-				       score_spell(row->baseline).text);
-	g_string_append_printf(line, ": %s\n", label);
-	if (row->verdict.detail)
-		g_string_append_printf(line, "  %s\n", row->verdict.detail);
-	return g_string_free(line, FALSE);
+	return g_strdup_printf("try %u/%u: %s (%s)%s: %s%s%s\n", row->number, reg->terms.max_tries,
+			       row_decision(row), reason_names[row->reason], scores, label,
+			       detail ? "\n  " : "", detail ? detail : "");
 }
 
 static enum ink ink_of(const struct row *row)
@@ -121,15 +115,10 @@ static const char *advice_for(const struct register_ *reg, const struct totals *
 }
 
 /* Never cut short: a path is there to be copied. */
-static void draw_fact(struct page *page, const char *label, const char *format, ...)
-	G_GNUC_PRINTF(3, 4);
+G_GNUC_PRINTF(3, 4)
 static void draw_fact(struct page *page, const char *label, const char *format, ...)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
+	FORMAT_INTO(text, format);
 	g_autofree char *safe = terminal_safe(slice_of(text));
 	page_add(page, INK_BOLD, "%s:", label);
 	page_pad(page, strlen("Experiment: "));

@@ -1,11 +1,8 @@
 #include "features/experiment/shell.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #define TAIL_BYTES (1 << 20)
 #define GRACE_SECONDS 2
@@ -13,12 +10,6 @@
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static volatile sig_atomic_t interruption;
-
-struct child {
-	GPid pid;
-	int output; /* -1 once it has ended */
-	GString *tail;
-};
 
 int shell_interruption(void)
 {
@@ -41,55 +32,18 @@ static void catch_signals(struct sigaction *former)
 	}
 }
 
-static void restore_signals(const struct sigaction *former)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-		sigaction(stop_signals[i], &former[i], NULL);
-}
-
-static void enter_own_group(void *unused G_GNUC_UNUSED)
-{
-	setsid();
-	signal(SIGPIPE, SIG_DFL);
-	signal(SIGXFSZ, SIG_DFL);
-}
-
-static bool spawn(const struct repo *repo, const struct shell_job *job, struct child *child,
-		  GError **err)
-{
-	g_autofree char *folder = g_build_filename(repo->top, job->folder, NULL);
-	g_auto(GStrv) env = g_get_environ();
-
-	/* Its git must find the work tree that it runs in, not the one that we were started in. */
-	for_each_ptr(const char, setting, repo->env)
-		if (!strchr(setting, '='))
-			env = g_environ_unsetenv(env, setting);
-	for (const char *const *pair = job->env; pair && *pair; pair += 2)
-		env = g_environ_setenv(env, pair[0], pair[1], TRUE);
-	return g_spawn_async_with_pipes(folder, (char **)ARGS("/bin/sh", "-c", job->command), env,
-					G_SPAWN_DO_NOT_REAP_CHILD, enter_own_group, NULL,
-					&child->pid, NULL, &child->output, NULL, err);
-}
-
 /* Waits up to `ms` for output. Says whether there was any. */
-static bool collect(struct child *child, int ms)
+static bool collect(struct process *child, int ms)
 {
-	char buffer[1 << 16];
+	bool came = process_poll(child, ms);
 
-	if (poll(&(struct pollfd){ child->output, POLLIN, 0 }, 1, ms) <= 0)
-		return false;
-	ssize_t got = read(child->output, buffer, sizeof(buffer));
-	if (got > 0)
-		g_string_append_len(child->tail, buffer, got);
-	else if (!got || errno != EINTR)
-		close(g_steal_fd(&child->output));
-	if (child->tail->len > 2 * TAIL_BYTES)
-		g_string_erase(child->tail, 0, (gssize)(child->tail->len - TAIL_BYTES));
-	return got > 0;
+	if (child->out->len > 2 * TAIL_BYTES)
+		g_string_erase(child->out, 0, (gssize)(child->out->len - TAIL_BYTES));
+	return came;
 }
 
 /* It stays unreaped, so that its id still names its group. */
-static bool has_exited(const struct child *child)
+static bool has_exited(const struct process *child)
 {
 	siginfo_t info = { 0 };
 
@@ -97,7 +51,7 @@ static bool has_exited(const struct child *child)
 }
 
 /* The end of its output is no sign: what it started may hold the pipe for longer. */
-static bool await_exit(struct child *child, unsigned seconds, bool heed_signals)
+static bool await_exit(struct process *child, unsigned seconds, bool heed_signals)
 {
 	gint64 deadline = g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC;
 
@@ -114,7 +68,7 @@ static bool await_exit(struct child *child, unsigned seconds, bool heed_signals)
 }
 
 /* Returns how it failed, or NULL. */
-static char *see_through(struct child *child, unsigned seconds)
+static char *see_through(struct process *child, unsigned seconds)
 {
 	bool in_time = await_exit(child, seconds, true);
 	int status = 0;
@@ -129,8 +83,6 @@ static char *see_through(struct child *child, unsigned seconds)
 		;
 	while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
 		;
-	if (child->output >= 0)
-		close(child->output);
 	if (!in_time)
 		return interruption ? g_strdup("was interrupted")
 				    : g_strdup_printf("ran past the limit of %u s", seconds);
@@ -149,23 +101,30 @@ static char *last_line_of(const GString *output)
 	return g_utf8_make_valid(last.ptr, (gssize)last.len);
 }
 
-struct shell_result shell_run(const struct repo *repo, const struct shell_job *job)
+char *shell_run(const struct repo *repo, const struct shell_job *job, char **last_line)
 {
 	struct sigaction former[G_N_ELEMENTS(stop_signals)];
-	g_autoptr(GString) tail = g_string_new(NULL);
-	struct child child = { .tail = tail };
+	g_autofree char *folder = g_build_filename(repo->top, job->folder, NULL);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GError) err = NULL;
 
-	catch_signals(former);
-	char *failure = spawn(repo, job, &child, &err)
-				? see_through(&child, job->seconds)
-				: g_strconcat("could not start: ", err->message, NULL);
-	restore_signals(former);
-	return (struct shell_result){ last_line_of(tail), failure };
-}
+	/* Its git must find the work tree that it runs in, not the one that we were started in. */
+	for_each_ptr(const char, setting, repo->env)
+		if (!strchr(setting, '='))
+			g_strv_builder_add(builder, setting);
+	if (job->env)
+		g_strv_builder_addv(builder, (const char **)job->env);
+	g_auto(GStrv) env = g_strv_builder_end(builder);
+	struct process_options options = { folder, (const char *const *)env, .own_session = true };
 
-void shell_result_clear(struct shell_result *result)
-{
-	g_clear_pointer(&result->last_line, g_free);
-	g_clear_pointer(&result->failure, g_free);
+	catch_signals(former);
+	g_autoptr(Process) child =
+		process_start(ARGS("/bin/sh", "-c", job->command), &options, &err);
+	char *failure =
+		child ? see_through(child, job->seconds)
+		      : g_strdup_printf("could not start in '%s': %s", folder, err->message);
+	for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+		sigaction(stop_signals[i], &former[i], NULL);
+	*last_line = child ? last_line_of(child->out) : g_strdup("");
+	return failure;
 }

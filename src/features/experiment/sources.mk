@@ -1,8 +1,6 @@
 libagentera_a_SOURCES += \
 	src/features/experiment/bench.c \
 	src/features/experiment/bench.h \
-	src/features/experiment/branch.c \
-	src/features/experiment/branch.h \
 	src/features/experiment/experiment.c \
 	src/features/experiment/experiment.h \
 	src/features/experiment/guard.c \
@@ -10,7 +8,6 @@ libagentera_a_SOURCES += \
 	src/features/experiment/objective.c \
 	src/features/experiment/objective.h \
 	src/features/experiment/propose.c \
-	src/features/experiment/propose.h \
 	src/features/experiment/register.c \
 	src/features/experiment/register.h \
 	src/features/experiment/report.c \

@@ -35,25 +35,20 @@ static char *outcome_message(const struct register_ *reg, const struct row *row,
 	g_autofree char *recording = g_strdup_printf("record try %u", row->number);
 	g_autofree char *subject = reverts ? subject_of(reg, "revert", row->label)
 					   : subject_of(reg, "chore", recording);
-	GString *message = g_string_new(subject);
+	g_autofree char *scores = row_compare_scores(row);
+	g_autofree char *citation =
+		reverts ? g_strdup_printf("This reverts commit %s.\n", row->head) : g_strdup("");
 
-	g_string_append_printf(message, "\n\nOutcome: %s", reason_names[row->reason]);
-	if (!isnan(row->verdict.score))
-		g_string_append_printf(message, ", %s against %s",
-				       score_spell(row->verdict.score).text,
-				       score_spell(row->baseline).text);
-	g_string_append(message, ".\n");
-	if (reverts)
-		g_string_append_printf(message, "This reverts commit %s.\n", row->head);
-	return g_string_free(message, FALSE);
+	return g_strdup_printf("%s\n\nOutcome: %s%s.\n%s", subject, reason_names[row->reason],
+			       scores, citation);
 }
 
-/* Borrows from `survey`. Where the project ignores its objectives there are none. */
-static GPtrArray *objective_changes(const struct objective *objective, const GPtrArray *survey)
+/* Borrows from `status`. Where the project ignores its objectives there are none. */
+static GPtrArray *objective_changes(const struct objective *objective, const GPtrArray *status)
 {
 	GPtrArray *changes = g_ptr_array_new();
 
-	for_each_ptr(struct file_change, change, survey) {
+	for_each_ptr(struct file_change, change, status) {
 		g_autofree char *folder = g_path_get_dirname(change->path);
 		if (change->staged != '!' && !strcmp(folder, objective->folder) &&
 		    layout_classify(NULL, change->path)) {
@@ -68,20 +63,20 @@ static bool commit_outcome(struct experiment *experiment, bool is_on_branch, enu
 			   GError **err)
 {
 	const struct row *row = register_last(experiment->reg);
-	const struct bench *bench = experiment->bench;
-	g_autoptr(GPtrArray) survey = bench_survey(bench, err);
+	const struct bench *bench = &experiment->bench;
+	g_autoptr(GPtrArray) status = bench_status(bench, err);
 	bool reverts = false;
 
 	/* After a crash, it may not be the evaluator that has changed a guarded file. */
-	if (!survey ||
+	if (!status ||
 	    (edits == EDITS_TO_STASH &&
-	     !bench_seal_guarded(bench, survey, experiment->reg->terms.guarded, err)) ||
-	    !bench_unstage(bench, survey, edits, err))
+	     !bench_seal_guarded(bench, status, experiment->reg->terms.guarded, err)) ||
+	    !bench_unstage(bench, status, edits, err))
 		return false;
 	if (is_on_branch && row->reason != REASON_IMPROVED &&
-	    !bench_undo(bench, row->head, survey, edits, &reverts, err))
+	    !bench_undo(bench, row->head, status, edits, &reverts, err))
 		return false;
-	g_autoptr(GPtrArray) changes = objective_changes(experiment->objective, survey);
+	g_autoptr(GPtrArray) changes = objective_changes(experiment->objective, status);
 	g_autofree char *message = outcome_message(experiment->reg, row, reverts);
 	return !(changes->len || reverts) ||
 	       bench_commit(bench, changes, message, row->parent, err);
@@ -106,35 +101,30 @@ static bool conclude(struct experiment *experiment, bool is_on_branch, enum late
 	return register_save(reg, err);
 }
 
-/* What `git log` says in `format` of the try's commit among `tips`; empty if it is not there. */
-static char *find_commit(const struct experiment *experiment, const char *tips, const char *format,
-			 GError **err)
+/* See branch_search(). */
+static char *find_commit(const struct experiment *experiment, bool any_branch, GError **err)
 {
 	const struct row *row = register_last(experiment->reg);
 	g_autofree char *trailer = trailer_of(experiment->reg, row);
-	g_autofree char *grep = g_strdup_printf("--grep=^%s$", trailer);
-	g_autofree char *before = g_strconcat("^", row->parent, NULL);
 
-	return git_read_line(experiment->repo,
-			     ARGS("log", "-1", "--no-show-signature", "--basic-regexp", grep,
-				  format, "--ignore-missing", before, tips, "--"),
-			     err);
+	return branch_search(experiment->repo, row->parent, trailer, any_branch, err);
 }
 
 /* A hook may have rewritten the message, and a rebase the id, so it goes by either. */
 static char *find_commit_here(const struct experiment *experiment, GError **err)
 {
 	const char *head = register_last(experiment->reg)->head;
+	bool is_here;
 
-	if (head &&
-	    git_run(experiment->repo, ARGS("merge-base", "--is-ancestor", head, "HEAD"), NULL))
+	/* Git may have pruned it since, which is no error. */
+	if (head && head_contains(experiment->repo, head, &is_here, NULL) && is_here)
 		return g_strdup(head);
-	return find_commit(experiment, "HEAD", "--format=%H", err);
+	return find_commit(experiment, false, err);
 }
 
 static bool is_on_no_branch(const struct experiment *experiment, GError **err)
 {
-	g_autofree char *branch = find_commit(experiment, "--branches", "--format=%S", err);
+	g_autofree char *branch = find_commit(experiment, true, err);
 
 	if (!branch || !*branch)
 		return branch;
@@ -151,7 +141,7 @@ static void write_off(struct row *row, const char *why)
 	row->reason = REASON_FAILED;
 }
 
-bool experiment_settle(struct experiment *experiment, GError **err)
+bool experiment_recover(struct experiment *experiment, GError **err)
 {
 	struct row *row = register_last(experiment->reg);
 
@@ -199,7 +189,7 @@ static bool check_commits_between(const struct experiment *experiment, GError **
 		return error_hint(err,
 				  "the commit with the best score is gone; start a new experiment");
 	for_each_ptr(const struct file_change, change, changes) {
-		if (layout_is_memory(experiment->bench->layout, change->path))
+		if (layout_is_memory(experiment->bench.layout, change->path))
 			continue;
 		if (change->staged != 'A' &&
 		    guard_covers(experiment->reg->terms.guarded, change->path))
@@ -262,7 +252,7 @@ static bool commit_change(struct experiment *experiment, const GPtrArray *change
 {
 	struct row *row = register_last(experiment->reg);
 	g_autofree char *message = change_message(experiment->reg, row);
-	bool committed = bench_commit(experiment->bench, changes, message, row->parent, err);
+	bool committed = bench_commit(&experiment->bench, changes, message, row->parent, err);
 	g_autofree char *head = experiment_head(experiment, committed ? err : NULL);
 
 	if (!committed && !g_strcmp0(head, row->parent) && register_withdraw(experiment->reg, NULL))
@@ -277,13 +267,13 @@ static bool commit_change(struct experiment *experiment, const GPtrArray *change
 static bool measure_and_conclude(struct experiment *experiment, struct row *row, GError **err)
 {
 	row->verdict = experiment_measure(experiment, &experiment->reg->terms);
-	row->reason = verdict_judge(&row->verdict, row->baseline);
+	row->reason = verdict_compare(&row->verdict, row->baseline);
 	g_autofree char *head = experiment_head(experiment, NULL);
 
 	if (head && g_str_has_prefix(head, row->head))
 		return conclude(experiment, true, EDITS_TO_STASH, err);
 	/* Someone has committed or switched branches meanwhile, as they may after a crash. */
-	return register_save(experiment->reg, err) && experiment_settle(experiment, err);
+	return register_save(experiment->reg, err) && experiment_recover(experiment, err);
 }
 
 static bool conclude_empty(struct experiment *experiment, struct row *row, GError **err)
@@ -298,9 +288,9 @@ const struct row *experiment_try(struct experiment *experiment, const struct pro
 {
 	if (!operation_refuse_any(experiment->repo, err))
 		return NULL;
-	g_autoptr(GPtrArray) survey = bench_survey(experiment->bench, err);
+	g_autoptr(GPtrArray) status = bench_status(&experiment->bench, err);
 	g_autoptr(GPtrArray) changes =
-		survey ? bench_find_change(experiment->bench, survey,
+		status ? bench_find_change(&experiment->bench, status,
 					   experiment->reg->terms.guarded, err)
 		       : NULL;
 	if (!changes || !may_try(experiment, changes, proposal->may_be_empty, err))

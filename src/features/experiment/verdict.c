@@ -98,15 +98,16 @@ static const char *fault_of(const cJSON *json)
 
 struct verdict verdict_obtain(const struct repo *repo, const struct shell_job *evaluator)
 {
-	g_auto(ShellResult) result = shell_run(repo, evaluator);
-	g_autoptr(cJSON) json = jsonl_parse(slice_of(result.last_line));
-	const char *fault = result.failure ? result.failure : fault_of(json);
+	g_autofree char *last_line = NULL;
+	g_autofree char *failure = shell_run(repo, evaluator, &last_line);
+	g_autoptr(cJSON) json = jsonl_parse(slice_of(last_line));
+	const char *fault = failure ? failure : fault_of(json);
 	struct verdict verdict = NO_VERDICT;
 
 	if (fault) {
 		const char *words = json_string(json, "error");
 		g_autofree char *quoted =
-			terminal_line(slice_of(words ? words : result.last_line), QUOTED_COLUMNS);
+			terminal_line(slice_of(words ? words : last_line), QUOTED_COLUMNS);
 		verdict.detail =
 			g_strconcat("the evaluator ", fault, *quoted ? ": " : "", quoted, NULL);
 		return verdict;
@@ -130,7 +131,7 @@ void verdict_clear(struct verdict *verdict)
 	*verdict = NO_VERDICT;
 }
 
-enum reason verdict_judge(const struct verdict *verdict, double baseline)
+enum reason verdict_compare(const struct verdict *verdict, double baseline)
 {
 	if (verdict->detail)
 		return REASON_FAILED;

@@ -38,7 +38,7 @@ struct verdict verdict_obtain(const struct repo *repo, const struct shell_job *e
 void verdict_clear(struct verdict *verdict);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 
-enum reason verdict_judge(const struct verdict *verdict, double baseline);
+enum reason verdict_compare(const struct verdict *verdict, double baseline);
 /* Refuses one that no change could be compared with. */
 bool verdict_serves_as_baseline(const struct verdict *verdict, GError **err);
 

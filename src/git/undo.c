@@ -1,12 +1,10 @@
-#include "worktree/undo.h"
+#include "git/undo.h"
 
 #include <glib/gstdio.h>
 
-#include "base/file.h"
-#include "git/changes.h"
+#include "git/branch.h"
 #include "git/operation.h"
-#include "git/side-index.h"
-#include "memory/layout.h"
+#include "git/staging.h"
 
 #define REASON "agentera: undo an interrupted landing"
 
@@ -46,22 +44,31 @@ static GPtrArray *written_by_git(struct repo *repo, const GPtrArray *paths, GErr
 /* A commit of HEAD with these files as they are now. */
 static char *rescue(struct repo *repo, const GPtrArray *paths, GError **err)
 {
-	g_autofree char *setting = side_index_setting(repo);
-	g_autoptr(GBytes) output =
-		side_index_fill(repo, "HEAD", paths, err)
-			? git_ask(repo, ARGS("write-tree"), ARGS(setting), slice_of(NULL), err)
-			: NULL;
+	g_autofree char *tree =
+		side_index_fill(repo, "HEAD", paths, err) ? side_index_tree(repo, err) : NULL;
 
 	side_index_remove(repo);
-	if (!output)
+	if (!tree)
 		return NULL;
-	g_autofree char *tree = slice_dup(slice_trim(slice_of_bytes(output)));
 	g_autofree char *commit =
 		git_read_line(repo, ARGS("commit-tree", "-p", "HEAD", "-m", REASON, tree), err);
 	if (!commit ||
 	    !git_run(repo, ARGS("update-ref", "--create-reflog", RESCUE_REF, commit), err))
 		return NULL;
 	return g_steal_pointer(&commit);
+}
+
+GPtrArray *undo_list_changed(const struct repo *repo, GError **err)
+{
+	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, ARGS("--ignore-submodules"), err);
+	GPtrArray *paths = changes ? g_ptr_array_new_with_free_func(g_free) : NULL;
+
+	for (guint i = 0; changes && i < changes->len; i++) {
+		const struct file_change *change = changes->pdata[i];
+		if (!g_str_has_suffix(change->path, "/"))
+			g_ptr_array_add(paths, g_strdup(change->path));
+	}
+	return paths;
 }
 
 /* Makes those of `paths` that git wrote as HEAD has them, in the index and the work tree. */
@@ -72,56 +79,10 @@ static bool put_back(struct repo *repo, const GPtrArray *paths, GError **err)
 	if (!written || !written->len)
 		return written;
 	g_autofree char *state = rescue(repo, written, err);
-	return state && index_stage(repo, NULL, written, err) &&
+	return state && staging_add(repo, USER_INDEX, written, err) &&
 	       git_run(repo,
 		       ARGS("read-tree", "-m", "-u", "--no-recurse-submodules", state, "HEAD"),
 		       err);
-}
-
-typedef bool suspect_fn(const char *path, void *data);
-
-static bool put_back_changes(struct repo *repo, suspect_fn *is_suspect, void *data, GError **err)
-{
-	g_autoptr(GPtrArray) changes = changes_in_worktree(repo, ARGS("--ignore-submodules"), err);
-	g_autoptr(GPtrArray) paths = g_ptr_array_new();
-
-	if (!changes)
-		return false;
-	for_each_ptr(const struct file_change, change, changes)
-		if (!g_str_has_suffix(change->path, "/") &&
-		    (!is_suspect || is_suspect(change->path, data)))
-			g_ptr_array_add(paths, change->path);
-	return put_back(repo, paths, err);
-}
-
-struct reach_of_merge {
-	GHashTable *differing, *spared;
-	const struct layout *layout;
-};
-
-/* Settling may rewrite an artifact in which the sides agree. */
-static bool merge_may_have_written(const char *path, void *data)
-{
-	const struct reach_of_merge *reach = data;
-
-	return !g_hash_table_contains(reach->spared, path) &&
-	       (g_hash_table_contains(reach->differing, path) ||
-		layout_classify(reach->layout, path));
-}
-
-static bool put_back_merged(struct repo *repo, const char *tip, GHashTable *spared, GError **err)
-{
-	g_autoptr(Snapshot) head = snapshot_of_commit(repo, "HEAD");
-	g_autoptr(Layout) layout = layout_load(head, err);
-	g_autoptr(GHashTable) differing = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) changes = layout ? changes_between(repo, "HEAD", tip, err) : NULL;
-
-	if (!changes)
-		return false;
-	for_each_ptr(const struct file_change, change, changes)
-		g_hash_table_add(differing, change->path);
-	struct reach_of_merge reach = { differing, spared, layout };
-	return put_back_changes(repo, merge_may_have_written, &reach, err);
 }
 
 /* Not one that the user concluded by hand, and not one that another ref has taken up. */
@@ -140,34 +101,31 @@ static bool is_our_merge(struct repo *repo, const struct commit *head, const cha
 /* A kill may have cut the file short. */
 static bool names(const struct repo *repo, const char *state_file, const char *commit)
 {
-	g_autofree char *path = repo_git_path(repo, state_file);
-	g_autofree char *text = file_read_trimmed(path);
+	g_autofree char *text = operation_file(repo, state_file);
 
 	return text && g_str_has_prefix(commit, text);
 }
 
-bool rewind_merge(struct repo *repo, const char *before, const char *tip, GHashTable *spared,
-		  GError **err)
+bool undo_merge_commit(struct repo *repo, const char *before, const char *tip, bool *is_ours,
+		       GError **err)
 {
 	g_autoptr(Commit) head = commit_read(repo, "HEAD", err);
+	g_auto(Operation) operation = { 0 };
 
-	if (!head)
+	if (!head || !operation_read(repo, &operation, err))
 		return false;
-	if (!names(repo, "MERGE_HEAD", tip) && !operation_refuse_any(repo, NULL))
-		return true;
-	if (strcmp(head->id.hex, before)) {
-		if (!is_our_merge(repo, head, before, tip))
-			return true;
-		if (!git_run(repo, ARGS("update-ref", "-m", REASON, "HEAD", before, head->id.hex),
-			     err))
-			return false;
-		repo_forget(repo);
-	}
-	return put_back_merged(repo, tip, spared, err) &&
-	       git_run(repo, ARGS("merge", "--quit"), err);
+	bool committed = strcmp(head->id.hex, before) != 0;
+	*is_ours = (!operation_is_under_way(&operation) || names(repo, "MERGE_HEAD", tip)) &&
+		   (!committed || is_our_merge(repo, head, before, tip));
+	return !*is_ours || !committed || head_move(repo, head->id.hex, before, REASON, err);
 }
 
-bool rewind_rebase(struct repo *repo, const char *branch, const char *tip, GError **err)
+bool undo_merge_files(struct repo *repo, const GPtrArray *paths, GError **err)
+{
+	return put_back(repo, paths, err) && git_run(repo, ARGS("merge", "--quit"), err);
+}
+
+bool undo_rebase(struct repo *repo, const char *branch, const char *tip, GError **err)
 {
 	/* Git removes this folder last, after the hook that settles. */
 	if (!repo_git_path_exists(repo, "rebase-merge") ||
@@ -177,8 +135,10 @@ bool rewind_rebase(struct repo *repo, const char *branch, const char *tip, GErro
 	if (!git_run(repo,
 		     ARGS("update-ref", "-m", REASON, "--no-deref", branch ? branch : "HEAD", tip),
 		     err) ||
-	    (branch && !git_run(repo, ARGS("symbolic-ref", "HEAD", branch), err)) ||
-	    !put_back_changes(repo, NULL, NULL, err))
+	    (branch && !git_run(repo, ARGS("symbolic-ref", "HEAD", branch), err)))
+		return false;
+	g_autoptr(GPtrArray) paths = undo_list_changed(repo, err);
+	if (!paths || !put_back(repo, paths, err))
 		return false;
 	for (const char *const *ref = ARGS("CHERRY_PICK_HEAD", "REBASE_HEAD"); *ref; ref++)
 		if (!git_run(repo, ARGS("update-ref", "--no-deref", "-d", *ref), err))
