@@ -179,8 +179,6 @@ int driver_merge(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(GBytes) base = NULL;
 	g_autoptr(GBytes) ours = NULL;
 	g_autoptr(GBytes) theirs = NULL;

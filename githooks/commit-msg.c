@@ -52,8 +52,6 @@ int hook_commit_msg(char **argv)
 	g_autoptr(Repo) repo = NULL;
 	GPtrArray *findings = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (file_read(operands[0], &message, &err) &&
 	    (message || error_fatal(&err, "there is no file '%s'", operands[0])) &&
 	    (repo = repo_open(&err)))

@@ -29,8 +29,6 @@ static int change_setup(char **argv)
 	g_autoptr(GError) err = NULL;
 	bool install = !strcmp(argv[0], "install");
 
-	if (!names)
-		return EXIT_USAGE;
 	for (char **name = names; *name; name++) {
 		const struct runtime *runtime = runtime_named(*name);
 		if (!runtime)
@@ -53,8 +51,6 @@ static int run_hook(char **argv)
 	g_autoptr(GError) err = NULL;
 	enum agent_event event = 0;
 
-	if (!operands)
-		return EXIT_USAGE;
 	const struct runtime *runtime = runtime_named(operands[0]);
 	if (!runtime)
 		return cli_usage(&syntax, "'%s' is not a runtime", operands[0]);

@@ -64,9 +64,6 @@ int cmd_checkpoint(char **argv)
 				       0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Turn) turn = repo ? turn_take(repo, &err) : NULL;
 	g_autoptr(Checkpoint) checkpoint =

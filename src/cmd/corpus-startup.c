@@ -108,8 +108,6 @@ int cmd_corpus_startup(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(GDateTime) start = time_parse(since);
 	if (since && !start)
 		return cli_usage(&syntax, "'%s' is not a date or a time in ISO 8601", since);

@@ -68,8 +68,6 @@ static int extract(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	path = path ? path : corpus_default_path();
 	g_autoptr(GPtrArray) stores = stores_find(named, &err);
 	g_auto(GStrv) folders =
@@ -142,8 +140,6 @@ static int check(char **argv)
 	g_autofree char *usual = corpus_default_path();
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(GPtrArray) findings = findings_new();
 	g_autoptr(cJSON) report = verify_file(*operands ? *operands : usual, findings, &err);
 	if (!report)

@@ -45,9 +45,6 @@ int cmd_doctor(char **argv)
 				       (const GOptionEntry[]){ OPTION_JSON(&json), { 0 } }, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	GPtrArray *attributes = repo ? diagnose_attributes(repo, &err) : NULL;
 	if (!attributes)

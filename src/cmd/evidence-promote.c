@@ -62,9 +62,6 @@ int cmd_evidence_promote(char **argv)
 	const struct syntax syntax = { "evidence promote [-y | -n] [--json] <id>", options, 1, 1 };
 	g_auto(GStrv) names = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!names)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(cJSON) report = repo ? draw_up(repo, *names, yes && !dry_run, NULL, &err) : NULL;
 	if (!report)

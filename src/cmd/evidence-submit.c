@@ -227,8 +227,6 @@ int cmd_evidence_submit(char **argv)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	const char *mistake = complete(&request, *operands);
 	return mistake ? cli_usage(&syntax, "%s", mistake) : change_run(&change, draw_up, &request);
 }

@@ -61,9 +61,6 @@ static int list(char **argv)
 	const struct syntax syntax = { "evidence list [--json]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Snapshot) files = repo ? snapshot_of_worktree(repo) : NULL;
 	g_autoptr(cJSON) all = files ? inventory(files, &err) : NULL;
@@ -148,8 +145,6 @@ static int observe(char **argv)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	int event = schema_word_index(operands[1], event_names);
 	long day = date ? day_parse(date) : day_today();
 	if (event < 0)

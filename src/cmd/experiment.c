@@ -173,8 +173,6 @@ static int start(char **argv)
 	g_autoptr(GPtrArray) guarded = g_ptr_array_new_with_free_func(g_free);
 	g_auto(Job) job = { 0 };
 
-	if (!operands)
-		return EXIT_USAGE;
 	const char *fault = fault_of_terms(command, max, seconds, target, max_reverts);
 	if (fault)
 		return cli_usage(&syntax, "%s", fault);
@@ -214,8 +212,6 @@ static int try(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Job) job = { 0 };
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (is_blank(label))
 		return cli_usage(&syntax, "a try needs a label: -m <label>");
 	struct proposal proposal = { label, is_blank(hypothesis) ? NULL : hypothesis, false };
@@ -303,8 +299,6 @@ static int run(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Job) job = { 0 };
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (is_blank(command) || seconds < 0)
 		return cli_usage(&syntax, seconds < 0 ? "--timeout cannot be negative"
 						      : "--propose is required");
@@ -329,8 +323,6 @@ static int report(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Job) job = { 0 };
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (!job_choose(&job, *operands))
 		return job_finish(&job);
 	g_autoptr(Register) reg = register_read(job.repo, job.name, &job.err);
@@ -368,8 +360,6 @@ static int close_by_hand(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Job) job = { 0 };
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (job_choose(&job, *operands) && job_enter(&job) &&
 	    experiment_close(job.experiment, is_blank(reason) ? "Closed by hand." : reason, value,
 			     &job.err))

@@ -50,9 +50,6 @@ static int run(char **argv, const char *usage, int (*job)(const struct setup *))
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = global ? NULL : repo_open(&err);
 	g_autofree char *program = cli_program_path();
 	return err ? cli_fail(err) : job(&(struct setup){ repo, program });

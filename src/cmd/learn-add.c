@@ -77,8 +77,6 @@ int cmd_learn_add(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (!*operands == !file)
 		return cli_usage(&syntax, "give either a rule or a file");
 	if (!file && (!topic || !applies_to))

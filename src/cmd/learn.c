@@ -67,8 +67,6 @@ static int verify(char **argv)
 	};
 	g_auto(GStrv) names = asked.names = cli_parse(argv, &syntax);
 
-	if (!names)
-		return EXIT_USAGE;
 	if (asked.stamp && !*names)
 		return cli_usage(&syntax, "name the learnings that you have read");
 	return change_run(&change, draw_up_verification, &asked);
@@ -135,9 +133,6 @@ static int look_up(char **argv)
 				       options, 0, ANY_NUMBER };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_auto(GStrv) paths = repo ? locate_all(repo, operands, &err) : NULL;
 	if (!paths)
@@ -190,8 +185,6 @@ static int report_outcome(char **argv)
 	};
 	g_auto(GStrv) names = cli_parse(argv, &syntax);
 
-	if (!names)
-		return EXIT_USAGE;
 	g_autofree char *word = g_steal_pointer(&names[g_strv_length(names) - 1]);
 	int outcome = schema_word_index(word, outcome_names);
 	int kind = verification ? schema_word_index(verification, verification_names) : 0;

@@ -21,8 +21,6 @@ int cmd_prime(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	const struct capability *capability = name ? capability_named(name) : capabilities;
 	if (!capability) {
 		g_autofree char *known = capability_names();

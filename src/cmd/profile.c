@@ -77,8 +77,6 @@ int cmd_profile(char **argv)
 	g_autoptr(Profile) profile = NULL;
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autofree char *path = *operands ? g_strdup(*operands) : profile_path();
 	if (profile_load(path, &profile, &err) && !profile && *operands)
 		error_refuse(&err, "there is no file '%s'", path);

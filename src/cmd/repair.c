@@ -34,8 +34,6 @@ int cmd_repair(char **argv)
 	g_auto(SettleReport) report;
 
 	settle_report_init(&report);
-	if (!commits)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Transaction) transaction = repo ? transaction_begin(repo, &err) : NULL;
 	if (!transaction || !repair(transaction->files, commits, &report, &err) ||

@@ -96,8 +96,6 @@ static int report_status(char **argv)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (!capability_named(operands[0])) {
 		g_autofree char *known = capability_names();
 		return cli_usage(&syntax, "'%s' is not one of %s", operands[0], known);
@@ -130,8 +128,6 @@ static int report_envelope(char **argv)
 				       1 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	return check_input(body ? envelope_check_body : envelope_check, *operands, as_json);
 }
 
@@ -147,8 +143,6 @@ static int report_summary(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(GBytes) text = read_input(*operands, &err);
 	if (!text)
 		return cli_fail(err);
@@ -210,8 +204,6 @@ static int report_bypass(char **argv)
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (!command || !*command || !reason)
 		return cli_usage(&syntax, "--command and --reason are both required");
 	struct bypass_request request = { { command, reason, session, NULL }, operands };

@@ -30,8 +30,6 @@ int cmd_resolve(char **argv)
 	g_auto(SettleReport) report;
 
 	settle_report_init(&report);
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	if (!repo || !resolve(repo, force, &report, conflicts, &err))
 		return cli_fail(err);

@@ -114,8 +114,6 @@ static int show_progress(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
-	if (!operands)
-		return EXIT_USAGE;
 	if (*operands)
 		return cli_usage(&syntax, "unexpected argument '%s'", *operands);
 	if (write && check)
@@ -186,9 +184,6 @@ static int show_blockers(char **argv)
 	const struct syntax syntax = { "roadmap blockers [--json]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Roadmaps) roadmaps = repo ? roadmaps_of_worktree(repo, &err) : NULL;
 	if (!roadmaps)
@@ -276,9 +271,6 @@ static int scan(char **argv)
 	const struct syntax syntax = { "roadmap scan [--json] <file>", options, 1, 1 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Roadmap) roadmap = repo ? read_roadmap(repo, *operands, &err) : NULL;
 	g_autoptr(cJSON) contract = roadmap ? contract_derive(roadmap, &err) : NULL;

@@ -49,11 +49,8 @@ static int worktree_add(char **argv)
 	g_auto(GStrv) own = g_strv_builder_end(ours);
 	g_auto(GStrv) args = g_strv_builder_end(gits);
 	g_auto(GStrv) operands = cli_parse(own, &syntax);
-	if (!operands)
-		return EXIT_USAGE;
 	if (!has_operand(args + 2))
 		return cli_usage(&syntax, "the path of the new worktree is missing");
-
 	g_autoptr(Repo) repo = repo_open(&err);
 	/* It keeps its turn to the end, so that no worktree starts from half a landing. */
 	g_autoptr(Turn) turn = repo ? turn_take(repo, &err) : NULL;
@@ -148,9 +145,6 @@ static int worktree_land(char **argv)
 	};
 	g_auto(GStrv) paths = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!paths)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	if (!repo)
 		return cli_fail(err);
@@ -223,9 +217,6 @@ static int worktree_list(char **argv)
 	const struct syntax syntax = { "worktree list [--into <path>] [--json]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
-
-	if (!operands)
-		return EXIT_USAGE;
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(GPtrArray) worktrees = repo ? worktrees_list(repo, &err) : NULL;
 	const struct worktree *target =
