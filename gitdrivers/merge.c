@@ -11,6 +11,7 @@
 #include "install/diagnose.h"
 #include "install/hooks-folder.h"
 #include "memory/layout.h"
+#include "memory/record-kind.h"
 #include "settle/merge-in-repo.h"
 
 #define EXIT_CONFLICT 1
@@ -33,7 +34,7 @@ static const struct kind *identify(struct repo *repo, const char *path, GBytes *
 {
 	const struct kind *kind = layout_classify(NULL, path);
 
-	if (kind)
+	if (kind || (kind = record_kind_of_index(repo, path)))
 		return kind;
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 	g_autoptr(Layout) layout = layout_load(files, NULL);

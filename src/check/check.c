@@ -153,7 +153,8 @@ static bool check_path(struct check *check, const char *path, GPtrArray *all, GE
 				     .wanted = check->wanted,
 				     .findings = findings };
 
-	if (file.kind && !project_freezes(file.project, file.kind) &&
+	/* A folder is for check/records.h. */
+	if (file.kind && !file.kind->folders && !project_freezes(file.project, file.kind) &&
 	    !check_artifact(check, &file, err))
 		return false;
 	if (check->wanted & BIT(SECRET) && layout_is_memory(check->project->layout, path) &&

@@ -3,11 +3,14 @@
 #include "base/pattern.h"
 #include "check/checkpoint-scope.h"
 #include "check/ratchet.h"
+#include "check/records.h"
 #include "check/stale.h"
 #include "git/lookup.h"
 #include "git/operation.h"
 #include "git/sparse.h"
 #include "history/hint.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 
 static bool has_memory_folder(const struct repo *repo)
 {
@@ -56,7 +59,7 @@ bool paths_have_rules(struct repo *repo, const GPtrArray *paths,
 	bool has_artifact = false;
 
 	for_each_ptr(const char, path, paths) {
-		if (checkers_want(checkers, path))
+		if (checkers_want(checkers, path) || record_kind_of(repo, path))
 			return true;
 		has_artifact = has_artifact || layout_classify(NULL, path) ||
 			       layout_classify(layout, path);
@@ -136,6 +139,19 @@ static bool check_staged_mentions(struct snapshot *index, GPtrArray *findings, G
 	       (!hints->len || findings_count(findings, LEVEL_ERROR) || prune_hints(repo, err));
 }
 
+static bool check_staged_records(struct snapshot *index, GPtrArray *findings, GError **err)
+{
+	struct repo *repo = snapshot_repo(index);
+	bool has_document = false;
+
+	for_each_ptr(const char, path, snapshot_staged(index))
+		has_document = has_document || record_has_ending(slice_of(path));
+	if (!has_document || !record_kinds(repo)->len)
+		return true;
+	g_autoptr(Project) now = project_of(index, err);
+	return now && check_records(now, ARGS("HEAD"), snapshot_staged(index), findings, err);
+}
+
 GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers, GError **err)
 {
 	g_auto(Operation) operation = { 0 };
@@ -147,7 +163,8 @@ GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers
 
 	/* What an operation brings is settled once it is committed. */
 	return findings && (operation_is_under_way(&operation) ||
-			    check_staged_mentions(index, findings, err))
+			    (check_staged_records(index, findings, err) &&
+			     check_staged_mentions(index, findings, err)))
 		       ? g_steal_pointer(&findings)
 		       : NULL;
 }

@@ -1,5 +1,7 @@
 #include "check/push.h"
 
+#include "check/ratchet.h"
+#include "check/records.h"
 #include "check/stale.h"
 #include "git/ancestry.h"
 #include "git/trunk.h"
@@ -47,6 +49,17 @@ static bool check_renumbered(struct project *tip, struct project *published, con
 	return ranks;
 }
 
+static bool check_pushed_records(const struct check *check, GPtrArray *findings, GError **err)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	for_each_ptr(const struct origin, origin, check->origins)
+		if (origin->commit)
+			g_strv_builder_add(builder, origin->commit);
+	g_auto(GStrv) published = g_strv_builder_end(builder);
+	return check_records(check->project, (const char *const *)published, NULL, findings, err);
+}
+
 GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err)
 {
 	g_autofree char *folder = g_strconcat(push->tip, ":" MEMORY_FOLDER, NULL);
@@ -74,6 +87,7 @@ GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err)
 	const char *const *commits = ARGS(push->tip, "--not", remotes, push->old_tip);
 	struct stale_search search = { .now = tip, .commits = commits };
 	return findings && rules_apply_levels(repo, findings, err) &&
+			       check_pushed_records(check, findings, err) &&
 			       check_stale(stale_find(&search, err), tip, findings, err)
 		       ? g_steal_pointer(&findings)
 		       : NULL;

@@ -2,9 +2,12 @@
 
 #include "base/queues.h"
 #include "check/commit.h"
+#include "check/records.h"
 #include "check/stale.h"
 #include "git/ancestry.h"
 #include "git/fork.h"
+#include "git/lookup.h"
+#include "memory/record-kind.h"
 
 /* These speak of one step, so no later version shows whether they were mended. */
 #define RULES_OF_STEPS                                                                             \
@@ -159,7 +162,12 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 	g_ptr_array_extend_and_steal(steps, result);
 	struct stale_search search = { .now = last->project,
 				       .commits = ARGS(to->id.hex, "--not", from) };
-	return check_stale(stale_find(&search, err), last->project, steps, err)
+	g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func(g_free);
+	if (from && record_kinds(repo)->len &&
+	    !lookup_differing(repo, from, to->id.hex, changed, err))
+		return NULL;
+	return check_records(last->project, ARGS(from), changed, steps, err) &&
+			       check_stale(stale_find(&search, err), last->project, steps, err)
 		       ? g_steal_pointer(&steps)
 		       : NULL;
 }

@@ -14,6 +14,8 @@ libagentera_a_SOURCES += \
 	src/check/range.h \
 	src/check/ratchet.c \
 	src/check/ratchet.h \
+	src/check/records.c \
+	src/check/records.h \
 	src/check/rules.c \
 	src/check/rules.h \
 	src/check/rules/cycles.c \

@@ -1,15 +1,20 @@
 #include "cli/settle-report.h"
 
 #include "cli/cli.h"
+#include "format/lines.h"
 
 static void tell_mentions(const struct settle_report *report, enum staleness staleness,
 			  const char *heading)
 {
+	g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
 	for_each_ptr(const struct stale_mention, mention, report->mentions) {
-		if (mention->staleness != staleness)
-			continue;
 		g_autofree char *move = move_describe(&mention->move);
-		cli_tell("%s%s:%u: %s\n", heading, mention->path, mention->where.line, move);
+		g_autofree char *line =
+			g_strdup_printf("%s:%u: %s", mention->path, mention->where.line, move);
+		if (mention->staleness != staleness || !g_hash_table_add(told, g_strdup(line)))
+			continue;
+		cli_tell("%s%s\n", heading, line);
 		heading = "";
 	}
 }
@@ -52,4 +57,22 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 		cli_tell(
 			"warning: mentions of renumbered entries cannot move in a commit that has been pushed or tagged\n"
 			"hint: run 'git agentera repair', and commit\n");
+}
+
+bool settle_write_or_show(struct transaction *transaction, bool dry_run, GError **err)
+{
+	if (!dry_run)
+		return transaction_write(transaction, err);
+	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
+		GBytes *old, *new;
+		if (!snapshot_read(transaction->before, path, &old, err) ||
+		    !snapshot_read(transaction->files, path, &new, err))
+			return false;
+		g_autofree char *diff =
+			lines_diff(path, slice_of_bytes(old), slice_of_bytes(new), err);
+		if (!diff)
+			return false;
+		cli_print("%s", diff);
+	}
+	return true;
 }

@@ -62,7 +62,7 @@ static GPtrArray *remarks_on(const struct showing *showing)
 	return remarks;
 }
 
-static void render_mentions(struct page *page, const GPtrArray *mentions)
+void mentions_render(struct page *page, const GPtrArray *mentions)
 {
 	if (mentions->len)
 		page_section(page, "mentioned in");
@@ -117,7 +117,7 @@ void showing_render(const struct showing *showing, struct page *page)
 		page_wrap(page, INK_PLAIN, 2 * MARGIN, remark);
 		page_end_line(page);
 	}
-	render_mentions(page, showing->mentions);
+	mentions_render(page, showing->mentions);
 	for_each_ptr(const struct past_entry, other, showing->namesakes)
 		if (showing->earlier)
 			render_entry(page, showing->history, other, true);
@@ -144,13 +144,11 @@ static cJSON *life_to_json(const struct showing *showing, const struct past_entr
 	return json;
 }
 
-cJSON *showing_to_json(const struct showing *showing)
+cJSON *mentions_to_json(const GPtrArray *lines)
 {
-	cJSON *json = life_to_json(showing, showing->entry);
-	cJSON *mentions = cJSON_AddArrayToObject(json, "mentions");
-	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
+	cJSON *mentions = cJSON_CreateArray();
 
-	for_each_ptr(const struct mention_line, mention_line, showing->mentions) {
+	for_each_ptr(const struct mention_line, mention_line, lines) {
 		cJSON *place = cJSON_CreateObject();
 		cJSON_AddStringToObject(place, "path", mention_line->path);
 		cJSON_AddNumberToObject(place, "line", mention_line->line);
@@ -160,6 +158,15 @@ cJSON *showing_to_json(const struct showing *showing)
 			cJSON_AddTrueToObject(place, "stale");
 		cJSON_AddItemToArray(mentions, place);
 	}
+	return mentions;
+}
+
+cJSON *showing_to_json(const struct showing *showing)
+{
+	cJSON *json = life_to_json(showing, showing->entry);
+
+	cJSON_AddItemToObject(json, "mentions", mentions_to_json(showing->mentions));
+	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
 	for_each_ptr(const struct past_entry, other, showing->namesakes)
 		cJSON_AddItemToArray(namesakes, life_to_json(showing, other));
 	cJSON_AddBoolToObject(json, "shallow", showing->history->cut);

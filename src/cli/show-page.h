@@ -15,3 +15,7 @@ struct showing {
 
 void showing_render(const struct showing *showing, struct page *page);
 cJSON *showing_to_json(const struct showing *showing);
+
+/* Of an array of struct mention_line. */
+void mentions_render(struct page *page, const GPtrArray *mentions);
+cJSON *mentions_to_json(const GPtrArray *lines);

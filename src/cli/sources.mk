@@ -13,6 +13,8 @@ git_agentera_SOURCES += \
 	src/cli/page-value.h \
 	src/cli/recall.c \
 	src/cli/recall.h \
+	src/cli/record-page.c \
+	src/cli/record-page.h \
 	src/cli/settle-report.c \
 	src/cli/settle-report.h \
 	src/cli/show-page.c \

@@ -3,9 +3,11 @@
 #include "cli/add-form.h"
 #include "cli/change.h"
 #include "cmd/commands.h"
+#include "edit/add-record.h"
 #include "edit/add.h"
 #include "edit/follow-up.h"
 #include "memory/form.h"
+#include "memory/record-kind.h"
 
 #define MOST_FIELD_OPTIONS 16
 
@@ -204,6 +206,52 @@ static int add_entry(char **argv)
 	return status;
 }
 
+struct record_request {
+	const char *name;
+	char *title;
+};
+
+static bool draw_up_record(struct change *change, void *data, GError **err)
+{
+	const struct record_request *request = data;
+	const struct kind *kind = record_kind_named(change->transaction->repo, request->name);
+	g_autoptr(Record) record = add_record(change->transaction, kind, request->title, err);
+
+	if (record)
+		g_string_append_printf(change->said, "Recorded %s in %s\n", record->name,
+				       record->path);
+	return record && change_set_result(change, record_to_json(record));
+}
+
+static int add_to_folder(char **argv)
+{
+	struct change change = { .argv = argv };
+	g_autofree char *usage = g_strdup_printf("add %s [--dry-run] [--json] <title>", argv[0]);
+	const struct syntax syntax = { usage,
+				       (const GOptionEntry[]){ OPTION_DRY_RUN(&change.dry_run),
+							       OPTION_JSON(&change.json),
+							       { 0 } },
+				       1, ANY_NUMBER };
+	g_auto(GStrv) operands = change_parse(argv, &syntax);
+	g_autofree char *words = g_strjoinv(" ", operands),
+			*title = slice_on_one_line(slice_of(words));
+
+	return *title ? change_run(&change, draw_up_record,
+				   &(struct record_request){ argv[0], title })
+		      : cli_usage(&syntax, "the title is empty");
+}
+
+/* A kind of records that has the name of a log gives way to that. */
+static bool names_records(const char *name)
+{
+	g_autoptr(Repo) repo =
+		name && *name != '-' && !(kind_named(name) && kind_named(name)->date_key)
+			? repo_open(NULL)
+			: NULL;
+
+	return repo && record_kind_named(repo, name);
+}
+
 int cmd_add(char **argv)
 {
 	static const struct command commands[] = {
@@ -213,5 +261,6 @@ int cmd_add(char **argv)
 		{ 0 },
 	};
 
-	return cli_dispatch(argv, "add ", commands);
+	return names_records(argv[1]) ? add_to_folder(argv + 1)
+				      : cli_dispatch(argv, "add ", commands);
 }

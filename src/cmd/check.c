@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "check/commit.h"
 #include "check/range.h"
+#include "check/records.h"
 #include "check/stale.h"
 #include "cli/checkers.h"
 #include "cmd/commands.h"
@@ -149,7 +150,8 @@ static GPtrArray *check_snapshot(struct repo *repo, const char *revision, const 
 	struct stale_search search = { .now = project,
 				       .commits = ARGS(commit ? commit->id.hex : "HEAD"),
 				       .is_uncommitted = !commit };
-	if (!project || !check_stale(stale_find(&search, err), project, findings, err))
+	if (!project || !check_all_records(project, findings, err) ||
+	    !check_stale(stale_find(&search, err), project, findings, err))
 		return NULL;
 	findings_sort(findings);
 	return g_steal_pointer(&findings);

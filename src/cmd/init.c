@@ -1,4 +1,5 @@
 #include "cmd/commands.h"
+#include "git/config.h"
 #include "install/diagnose.h"
 #include "install/install.h"
 
@@ -6,7 +7,8 @@ static int set_up(const struct setup *setup)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-	struct installation done = { .notes = notes };
+	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+	struct installation done = { .found = found, .notes = notes };
 
 	if (!install(setup, &done, &err))
 		return cli_fail(err);
@@ -14,9 +16,12 @@ static int set_up(const struct setup *setup)
 		  setup->repo ? "this clone" : "your clones");
 	if (!setup->repo && !done.has_hooks)
 		cli_print("Before git 2.54, the hooks need 'git agentera init' in each clone.\n");
+	for_each_ptr(const char, line, found)
+		cli_print("%s\n", line);
 	if (done.tracked_changed)
 		cli_print("Commit " TRACKED_ATTRIBUTES
-			  ", and run 'git agentera init' in each other clone.\n");
+			  "%s, and run 'git agentera init' in each other clone.\n",
+			  found->len ? " and " TRACKED_CONFIG : "");
 	if (setup->repo && done.has_hooks) {
 		repo_forget(setup->repo);
 		g_ptr_array_extend_and_steal(done.notes, diagnose_hooks(setup->repo));

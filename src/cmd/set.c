@@ -6,9 +6,9 @@
 static char **parse_entry(char **operands, struct entry_name *entry)
 {
 	g_autofree char *both = g_strjoin(" ", operands[0], operands[1], NULL);
-	int taken = entry_name_parse(operands[0], entry) ? 1
-		    : entry_name_parse(both, entry)      ? 2
-							 : 0;
+	int taken = entry_name_parse(NULL, operands[0], entry) ? 1
+		    : entry_name_parse(NULL, both, entry)      ? 2
+							       : 0;
 
 	return taken && (*entry->id || entry->kind->list_key) ? operands + taken : NULL;
 }

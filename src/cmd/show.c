@@ -1,3 +1,4 @@
+#include "cli/record-page.h"
 #include "cli/show-page.h"
 #include "cmd/commands.h"
 #include "history/mention-search.h"
@@ -88,11 +89,10 @@ static bool recall(struct project *project, const struct request *request, GPtrA
 	return histories_load(project, name->kind, request->objective, depth, histories, err);
 }
 
-static int show(const struct request *request)
+static int show(struct repo *repo, const struct request *request)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
+	g_autoptr(Project) project = project_of_worktree(repo, &err);
 	g_autoptr(GPtrArray) histories = histories_new();
 	g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
 	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
@@ -101,6 +101,9 @@ static int show(const struct request *request)
 				   .moves = moves,
 				   .earlier = request->all };
 
+	if (project && request->name.kind && request->name.kind->folders)
+		return record_show(project, request->name.kind, request->name.number,
+				   request->json);
 	if (!project || !recall(project, request, histories, &err))
 		return cli_fail(err);
 	histories_warn_if_cut(histories);
@@ -144,14 +147,16 @@ int cmd_show(char **argv)
 	};
 	const struct syntax syntax = {
 		"show [<options>] (decision | cycle | audit | experiment | task) <number>\n"
-		"show [<options>] (D<number> | EXP-<number> | ISS-<number> | <id>)",
+		"show [<options>] (D<number> | EXP-<number> | ISS-<number> | ADR-<number> | <id>)",
 		options, 1, 2
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
 	g_autofree char *name = g_strjoinv(" ", operands);
-	if (!entry_name_parse(name, &request.name))
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Repo) repo = repo_open(&err);
+	if (!entry_name_parse(repo, name, &request.name))
 		return cli_usage(&syntax, "'%s' does not name an entry", name);
 	request.objective = objective;
-	return show(&request);
+	return repo ? show(repo, &request) : cli_fail(err);
 }

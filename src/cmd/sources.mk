@@ -41,6 +41,7 @@ git_agentera_SOURCES += \
 	src/cmd/prime.c \
 	src/cmd/profile.c \
 	src/cmd/release.c \
+	src/cmd/renumber.c \
 	src/cmd/repair.c \
 	src/cmd/report.c \
 	src/cmd/resolve.c \

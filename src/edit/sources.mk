@@ -1,4 +1,6 @@
 libagentera_a_SOURCES += \
+	src/edit/add-record.c \
+	src/edit/add-record.h \
 	src/edit/add.c \
 	src/edit/add.h \
 	src/edit/changelog.c \
@@ -13,6 +15,8 @@ libagentera_a_SOURCES += \
 	src/edit/migrate.h \
 	src/edit/receipt.c \
 	src/edit/receipt.h \
+	src/edit/record-text.c \
+	src/edit/record-text.h \
 	src/edit/release-unlisted.c \
 	src/edit/release.c \
 	src/edit/release.h \

@@ -4,30 +4,41 @@
 #include "git/worktree.h"
 
 /* Git names the blobs by id, so no filter runs and no mode changes. */
-static char **arguments_to_stage(struct snapshot *files, const GPtrArray *paths, struct pack *pack,
-				 GError **err)
+static char **arguments_to_stage(const struct checkout *checkout, struct pack *pack, GError **err)
 {
+	struct snapshot *files = checkout->staged;
 	struct repo *repo = snapshot_repo(files);
 	g_autoptr(GHashTable) skipped =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GStrvBuilder) args = g_strv_builder_new();
+	g_autoptr(GStrvBuilder) args = g_strv_builder_new(), left_out = g_strv_builder_new();
 
 	if (!sparse_list(repo, "", skipped, err))
 		return NULL;
 	g_strv_builder_add_many(args, "update-index", "--add", "-q", "--unmerged", NULL);
-	for_each_ptr(const char, path, paths) {
+	for_each_ptr(const char, path, snapshot_edited(files)) {
 		GBytes *content;
 		if (!snapshot_read(files, path, &content, err))
 			return NULL;
-		g_strv_builder_add_many(args, "--cacheinfo",
-					snapshot_is_executable(files, path) ? "100755" : "100644",
-					pack_add(pack, OBJECT_BLOB, slice_of_bytes(content)).hex,
-					path, NULL);
+		g_autofree char *operand = g_strconcat("./", path, NULL);
+		if (content)
+			g_strv_builder_add_many(
+				args, "--cacheinfo",
+				snapshot_is_executable(files, path) ? "100755" : "100644",
+				pack_add(pack, OBJECT_BLOB, slice_of_bytes(content)).hex, path,
+				NULL);
+		else
+			g_strv_builder_add_many(args, "--force-remove", operand,
+						"--no-force-remove", NULL);
+		/* A record that a sparse checkout leaves out stays out under its new name. */
+		if (content && g_hash_table_size(skipped) &&
+		    !strings_contain(snapshot_edited(checkout->worktree), path) &&
+		    (g_hash_table_contains(skipped, path) ||
+		     (snapshot_read(checkout->worktree, path, &content, NULL) && !content)))
+			g_strv_builder_add(left_out, path);
 	}
+	g_auto(GStrv) hidden = g_strv_builder_end(left_out);
 	g_strv_builder_add_many(args, "--refresh", "--skip-worktree", "--", NULL);
-	for_each_ptr(const char, path, paths)
-		if (g_hash_table_contains(skipped, path))
-			g_strv_builder_add(args, path);
+	g_strv_builder_addv(args, (const char **)hidden);
 	return g_strv_builder_end(args);
 }
 
@@ -99,7 +110,7 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 					       NULL, NULL)
 				   : NULL;
 	g_autoptr(Snapshot) before = snapshot_of_disk(repo);
-	g_auto(GStrv) staging = arguments_to_stage(checkout->staged, staged, pack, err);
+	g_auto(GStrv) staging = arguments_to_stage(checkout, pack, err);
 	GBytes *remembered;
 
 	if (!staging || !pack_store(pack, err))

@@ -1,6 +1,7 @@
 #include "git/config.h"
 
 #include "git/sparse.h"
+#include "git/worktree.h"
 
 #define CACHE "config"
 
@@ -71,6 +72,17 @@ void config_prepare(struct repo *repo)
 	if (config->own)
 		config->tracked = start_tracked(repo, &config->failure);
 	g_datalist_set_data_full(&repo->caches, CACHE, config, config_free);
+}
+
+bool config_may_track(struct repo *repo, const char *word)
+{
+	g_autoptr(GBytes) text = NULL;
+
+	if (repo_is_bare(repo) || !worktree_read(repo, TRACKED_CONFIG, &text, NULL))
+		return true;
+	g_autofree char *lower =
+		g_ascii_strdown(slice_of_bytes(text).ptr, (gssize)slice_of_bytes(text).len);
+	return strstr(lower, word);
 }
 
 static void collect(struct config *config, struct process *process, bool tracked)

@@ -11,6 +11,9 @@
 /* Starts reading early. */
 void config_prepare(struct repo *repo);
 
+/* False if the tracked file lacks `word`, which takes no process to find out. */
+bool config_may_track(struct repo *repo, const char *word);
+
 /* Says whether it can be read. The getters load it too, and take a failure for "not set". */
 bool config_load(struct repo *repo, GError **err);
 

@@ -11,27 +11,65 @@ static bool is_edited_below(const struct snapshot *files, const char *path, bool
 	return false;
 }
 
+/* Git sorts a folder as if its name ended in a slash. */
+static int in_tree_order(const void *left, const void *right)
+{
+	const struct tree_entry *a = left, *b = right;
+	g_autofree char *first = g_strconcat(a->name, a->mode == MODE_TREE ? "/" : "", NULL);
+	g_autofree char *second = g_strconcat(b->name, b->mode == MODE_TREE ? "/" : "", NULL);
+
+	return strcmp(first, second);
+}
+
+/* A file may be new, but not its folder. */
+static bool add_edited(struct pack *pack, struct snapshot *files, const char *prefix,
+		       GArray *entries, GError **err)
+{
+	for_each_ptr(const char, path, snapshot_edited(files)) {
+		GBytes *content;
+		if (!g_str_has_prefix(path, prefix) || strchr(path + strlen(prefix), '/'))
+			continue;
+		if (!snapshot_read(files, path, &content, err))
+			return false;
+		if (content)
+			g_array_append_vals(
+				entries,
+				&(struct tree_entry){ .mode = snapshot_is_executable(files, path)
+								      ? 0100755
+								      : 0100644,
+						      .name = path + strlen(prefix),
+						      .id = pack_add(pack, OBJECT_BLOB,
+								     slice_of_bytes(content)) },
+				1);
+	}
+	return true;
+}
+
 static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *prefix,
 			 struct object_id *id, GError **err)
 {
 	g_autoptr(GBytes) old = NULL;
+	g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(struct tree_entry));
 	g_autoptr(GString) new = g_string_new(NULL);
 	struct tree_entry entry;
 
-	if (!object_read(snapshot_repo(files), id->hex, NULL, &old, err))
+	if (!object_read(snapshot_repo(files), id->hex, NULL, &old, err) ||
+	    !add_edited(pack, files, prefix, entries, err))
 		return false;
 	for (size_t offset = 0; tree_next(old, id, &offset, &entry);) {
 		g_autofree char *path = g_strconcat(prefix, entry.name, NULL);
 		g_autofree char *folder = g_strconcat(path, "/", NULL);
-		bool is_folder = entry.mode == MODE_TREE;
-		GBytes *content = NULL;
-		if (is_edited_below(files, path, is_folder) &&
-		    !(is_folder ? rewrite_tree(pack, files, folder, &entry.id, err)
-				: snapshot_read(files, path, &content, err)))
+		bool is_folder = entry.mode == MODE_TREE,
+		     is_edited = is_edited_below(files, path, is_folder);
+		if (is_edited && is_folder && !rewrite_tree(pack, files, folder, &entry.id, err))
 			return false;
-		if (content)
-			entry.id = pack_add(pack, OBJECT_BLOB, slice_of_bytes(content));
-		string_add(new, slice_cut(slice_of_bytes(old), new->len, entry.id_offset));
+		if (!is_edited || is_folder)
+			g_array_append_val(entries, entry);
+	}
+	g_array_sort(entries, in_tree_order);
+	for (guint i = 0; i < entries->len; i++) {
+		entry = g_array_index(entries, struct tree_entry, i);
+		g_string_append_printf(new, "%o %s%c", entry.mode, entry.name, '\0');
 		object_id_add_raw(new, &entry.id);
 	}
 	*id = pack_add(pack, OBJECT_TREE, slice_of_string(new));

@@ -23,6 +23,7 @@ struct snapshot {
 	GHashTable *items;        /* path -> struct item; "" is the root */
 	GHashTable *plain; /* on disk: the paths that a listing found to be files, and no links */
 	GPtrArray *edited, *staged, *unmerged;
+	unsigned age;
 };
 
 static void item_free(void *data)
@@ -286,7 +287,8 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 	GBytes *text_a, *text_b;
 
 	/* What fails here fails again below, unless it is only a file that we refuse. */
-	if (find_item(a, path, &in_a, NULL) && find_item(b, path, &in_b, NULL) && in_a && in_b && (compare_by_id(in_a, in_b, same) || compare_by_id(in_b, in_a, same)))
+	if (find_item(a, path, &in_a, NULL) && find_item(b, path, &in_b, NULL) && in_a && in_b &&
+	    (compare_by_id(in_a, in_b, same) || compare_by_id(in_b, in_a, same)))
 		return true;
 	if (!snapshot_read_usable(a, path, &text_a, err) ||
 	    !snapshot_read_usable(b, path, &text_b, err))
@@ -405,9 +407,17 @@ void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)
 
 	if (!old || !old->edited)
 		g_ptr_array_add(snapshot->edited, g_strdup(path));
+	snapshot->age++;
 	content = bytes_ref(content);
 	*add_item(snapshot, path) =
 		(struct item){ .content = content, .is_executable = is_executable, .edited = true };
+}
+
+bool snapshot_is_folder(const struct snapshot *snapshot, const char *path)
+{
+	const struct item *item = g_hash_table_lookup(snapshot->items, path);
+
+	return item && item->is_folder;
 }
 
 bool snapshot_is_executable(const struct snapshot *snapshot, const char *path)
@@ -415,6 +425,11 @@ bool snapshot_is_executable(const struct snapshot *snapshot, const char *path)
 	const struct item *item = g_hash_table_lookup(snapshot->items, path);
 
 	return item && item->is_executable;
+}
+
+unsigned snapshot_age(const struct snapshot *snapshot)
+{
+	return snapshot->age;
 }
 
 const GPtrArray *snapshot_edited(const struct snapshot *snapshot)
@@ -442,6 +457,7 @@ struct snapshot *snapshot_copy(const struct snapshot *original)
 	copy->with_skipped = original->with_skipped;
 	copy->is_index = original->is_index;
 	copy->parents = original->parents;
+	copy->age = original->age;
 	for (g_hash_table_iter_init(&iterator, original->items);
 	     g_hash_table_iter_next(&iterator, &path, &data);) {
 		struct item *item = add_item(copy, path);

@@ -43,11 +43,14 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
  */
 bool snapshot_add_changed(struct snapshot *before, struct snapshot *after, GHashTable *paths,
 			  GError **err);
-/* Of a file of git's that has been read. */
+/* Of a path of git's that has been read. */
+bool snapshot_is_folder(const struct snapshot *snapshot, const char *path);
 bool snapshot_is_executable(const struct snapshot *snapshot, const char *path);
 
 /* Changes a file in this snapshot alone. A NULL `content` removes it. */
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content);
+/* The number of calls of snapshot_put(), on it or on what it is a copy of. */
+unsigned snapshot_age(const struct snapshot *snapshot);
 /* The paths given to snapshot_put(), each once. */
 const GPtrArray *snapshot_edited(const struct snapshot *snapshot);
 

@@ -3,6 +3,8 @@ libagentera_a_SOURCES += \
 	src/git/ancestry.h \
 	src/git/attribute.c \
 	src/git/attribute.h \
+	src/git/blame.c \
+	src/git/blame.h \
 	src/git/branch.c \
 	src/git/branch.h \
 	src/git/caller.c \

@@ -3,6 +3,9 @@
 #include "format/yaml/emit.h"
 #include "memory/entity.h"
 #include "memory/pairing.h"
+#include "memory/record-kind.h"
+#include "memory/record-list.h"
+#include "memory/record.h"
 
 enum { BEFORE, AFTER };
 
@@ -240,6 +243,74 @@ static bool compare_many(struct comparison *comparison, const struct kind *kind,
 	return true;
 }
 
+static cJSON *fields_of_record(const struct record *record)
+{
+	cJSON *fields = JSON_OF({ "title", record->title });
+	g_autoptr(GBytes) text = record_renumber(record->text, record->number, 0);
+
+	json_add_nonempty(fields, "status", record->status);
+	json_add_slice(fields, "text", slice_of_bytes(text));
+	return fields;
+}
+
+static bool compare_record(struct comparison *comparison, const struct entry *const entry[2],
+			   GError **err)
+{
+	g_autoptr(Record) old =
+		entry[BEFORE] ? record_read(comparison->sides[BEFORE], entry[BEFORE], err) : NULL;
+	g_autoptr(Record) new = entry[AFTER] && !*err
+					? record_read(comparison->sides[AFTER], entry[AFTER], err)
+					: NULL;
+	const struct record *last = new ? new : old;
+
+	if (*err)
+		return false;
+	g_autoptr(cJSON) before = old ? fields_of_record(old) : NULL,
+			 after = new ? fields_of_record(new) : NULL;
+	bool has_moved = old && new && old->number != new->number;
+	struct difference difference = { !old        ? ENTRY_ADDED
+					 : !new      ? ENTRY_REMOVED
+					 : has_moved ? ENTRY_RENUMBERED
+						     : ENTRY_CHANGED,
+					 last->kind,
+					 g_strdup(last->kind->path),
+					 last->number,
+					 has_moved ? old->number : NO_NUMBER,
+					 NULL,
+					 g_strdup(last->title),
+					 old ? NULL : record_to_json(new),
+					 old &&new ? fields_diff(before, after)
+						   : g_ptr_array_new() };
+	g_ptr_array_add(comparison->differences, g_memdup2(&difference, sizeof(difference)));
+	return true;
+}
+
+static bool compare_records(struct comparison *comparison, const struct kind *kind, GError **err)
+{
+	const struct log *old, *new;
+
+	if (!project_log(comparison->sides[BEFORE], kind, kind->path, &old, err) ||
+	    !project_log(comparison->sides[AFTER], kind, kind->path, &new, err))
+		return false;
+	g_autoptr(Pairing) pairing = pairing_find(old, new);
+	for (const struct entry *entry = old->entries; entry < log_end(old); entry++)
+		if (!pairing_successor(pairing, entry) &&
+		    !compare_record(comparison, (const struct entry *[]){ entry, NULL }, err))
+			return false;
+	for (const struct entry *entry = new->entries; entry < log_end(new); entry++) {
+		g_autofree char *path = record_path(entry);
+		bool same;
+		if (!snapshot_same(comparison->sides[BEFORE]->files,
+				   comparison->sides[AFTER]->files, path, &same, err) ||
+		    (!same && !compare_record(comparison,
+					      (const struct entry *[]){
+						      pairing_predecessor(pairing, entry), entry },
+					      err)))
+			return false;
+	}
+	return true;
+}
+
 /* A file that is broken, but the same in both, has no bearing on what differs. */
 static bool is_untouched(struct project *old, struct project *new, const struct kind *kind)
 {
@@ -269,5 +340,8 @@ GPtrArray *diff_snapshots(struct snapshot *before, struct snapshot *after, GPtrA
 		if (row->path && !is_untouched(old, new, row))
 			compare_file(&comparison, row, NULL);
 	}
+	for_each_ptr(const struct kind, kind, record_kinds(new->repo))
+		if (!compare_records(&comparison, kind, err))
+			return NULL;
 	return g_steal_pointer(&differences);
 }

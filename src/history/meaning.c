@@ -4,8 +4,10 @@
 #include "git/changes.h"
 #include "git/grep.h"
 #include "history/merge-base.h"
+#include "memory/record-kind.h"
 #include "renumber/apply.h"
 #include "renumber/infer.h"
+#include "renumber/records.h"
 
 #define MENTIONS_ATTRIBUTE "agentera-mentions"
 
@@ -108,6 +110,15 @@ static bool add_mentioning(struct project *project, GHashTable *paths, GError **
 		if (kind->abbreviation)
 			g_string_append_printf(words, "|(^|[^a-z])%s[0-9]", kind->abbreviation);
 	}
+	for_each_ptr(const struct kind, kind, record_kinds(project->repo))
+		for (const char *const *word = kind->words; *word; word++) {
+			g_autofree char *letters =
+				g_strcanon(g_strdup(*word), G_CSET_A_2_Z G_CSET_a_2_z, '.');
+			g_string_append_printf(
+				words,
+				"|%ss?[^a-z]{0,4}([0-9]|$)|(^|[^0-9.:])0[0-9][0-9]|[0-9][-_].*\\.(md|adoc|rst)",
+				letters);
+		}
 	const GPtrArray *artifacts = project_paths(project, err);
 	g_autoptr(GPtrArray) found =
 		artifacts ? grep_files(project->repo, snapshot_commit(project->files),
@@ -115,6 +126,15 @@ static bool add_mentioning(struct project *project, GHashTable *paths, GError **
 			  : NULL;
 	if (!found)
 		return false;
+	/* A record that is not tracked yet mentions itself. */
+	for_each_ptr(const struct kind, kind, record_kinds(project->repo)) {
+		GPtrArray *records = snapshot_commit(project->files)
+					     ? g_ptr_array_new()
+					     : snapshot_list(project->files, kind->path, err);
+		if (!records)
+			return false;
+		g_ptr_array_extend_and_steal(found, records);
+	}
 	g_ptr_array_extend(found, (GPtrArray *)artifacts, (GCopyFunc)(void (*)(void))g_strdup,
 			   NULL);
 	for_each_ptr(const char, path, found)
@@ -123,26 +143,28 @@ static bool add_mentioning(struct project *project, GHashTable *paths, GError **
 }
 
 /* Only what a side wrote can mention what it added; but anything can mention the base's entries. */
-static GHashTable *paths_to_read(const struct sides *sides, GError **err)
+static bool add_paths_of_side(const struct sides *sides, const struct side_version *side,
+			      struct project *result, GHashTable *paths, GError **err)
 {
-	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	bool everywhere = sides->everywhere || !sides->base.project ||
+	g_autoptr(GHashTable) own = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	bool everywhere = !sides->base.project || !side_commit(side) ||
 			  (!sides->is_pick && renumbering_moves_anything(sides->base.numbers));
 
-	for_each_ptr(const struct side_version, side, sides->all) {
-		g_autoptr(GList) known =
-			side->meanings ? g_hash_table_get_keys(side->meanings) : NULL;
-		for (const GList *path = known; path; path = path->next)
-			g_hash_table_add(paths, g_strdup(path->data));
-		if (!sides->everywhere && !renumbering_moves_anything(side->numbers))
-			continue;
-		if (everywhere || !side_commit(side)
-			    ? !add_mentioning(side->project, paths, err)
-			    : !snapshot_add_changed(sides->base.project->files,
-						    side->project->files, paths, err))
-			return NULL;
+	if (renumbering_moves_anything(side->numbers) &&
+	    !(everywhere ? add_mentioning(side->project, own, err)
+			 : snapshot_add_changed(sides->base.project->files, side->project->files,
+						own, err)))
+		return false;
+	g_autoptr(GList) list =
+		g_list_concat(g_hash_table_get_keys(own),
+			      side->meanings ? g_hash_table_get_keys(side->meanings) : NULL);
+	for (const GList *path = list; path; path = path->next) {
+		char *followed = record_follow(side->project, result, path->data, err);
+		if (!followed)
+			return false;
+		g_hash_table_add(paths, followed);
 	}
-	return g_steal_pointer(&paths);
+	return true;
 }
 
 static bool read_text(const struct project *project, const char *path, GBytes **text, GError **err)
@@ -154,6 +176,7 @@ static bool read_text(const struct project *project, const char *path, GBytes **
 /* One file, which the result may have under another name. */
 struct inquiry {
 	const struct sides *sides;
+	struct project *result;
 	const char *path, *new_path;
 	GPtrArray *owned;   /* struct sites */
 	GPtrArray *earlier; /* struct site: all that the result's can have come from */
@@ -162,12 +185,15 @@ struct inquiry {
 static struct sites *sites_of(struct inquiry *inquiry, const struct side_version *side,
 			      GError **err)
 {
+	g_autofree char *path =
+		side->project ? record_follow(inquiry->result, side->project, inquiry->path, err)
+			      : NULL;
 	GBytes *text;
 
-	if (!read_text(side->project, inquiry->path, &text, err) ||
+	if (*err || !read_text(side->project, path, &text, err) ||
 	    (!text && !read_text(side->project, inquiry->new_path, &text, err)))
 		return NULL;
-	struct sites *sites = sites_find(text);
+	struct sites *sites = sites_find(text, inquiry->path, inquiry->result->repo);
 	for_each_ptr(struct site, site, sites->all)
 		site->numbers = side->numbers;
 	g_ptr_array_add(inquiry->owned, sites);
@@ -235,7 +261,7 @@ static bool add_meanings(struct inquiry *inquiry, struct project *result, bool r
 
 	if (!gather_earlier(inquiry, err))
 		return false;
-	if (!inquiry->sides->everywhere && !any_is_stale(inquiry->earlier, inquiry->path))
+	if (!any_is_stale(inquiry->earlier, inquiry->path))
 		return true;
 	if (!read_text(result, inquiry->path, &text, err) ||
 	    (!text &&
@@ -243,9 +269,9 @@ static bool add_meanings(struct inquiry *inquiry, struct project *result, bool r
 	       read_text(result, inquiry->new_path, &text, err))))
 		return false;
 	const char *path = inquiry->new_path ? inquiry->new_path : inquiry->path;
-	g_autoptr(Sites) sites = sites_find(text);
+	g_autoptr(Sites) sites = sites_find(text, path, result->repo);
 	sites_trace(sites, inquiry->earlier, path, rewordings);
-	return (!inquiry->sides->everywhere && !any_is_stale(sites->all, path)) ||
+	return !any_is_stale(sites->all, path) ||
 	       meanings_add(meanings, result, path, g_steal_pointer(&sites), err);
 }
 
@@ -273,24 +299,29 @@ GHashTable *meanings_find(const struct sides *sides, struct project *result, boo
 {
 	g_autoptr(GHashTable) meanings = meanings_new();
 	g_autoptr(GPtrArray) renames = g_ptr_array_new_with_free_func(unref_table);
-	g_autoptr(GHashTable) paths = paths_to_read(sides, err);
-	g_autoptr(GList) list = paths ? g_hash_table_get_keys(paths) : NULL;
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
+	for_each_ptr(const struct side_version, side, sides->all)
+		if (!add_paths_of_side(sides, side, result, paths, err))
+			return NULL;
+	g_autoptr(GList) list = g_hash_table_get_keys(paths);
 	for (const GList *path = list; path; path = path->next) {
 		g_autoptr(GPtrArray) owned =
 			g_ptr_array_new_with_free_func((GDestroyNotify)sites_free);
 		g_autoptr(GPtrArray) earlier = g_ptr_array_new();
-		if (!add_meanings(&(struct inquiry){ sides, path->data, NULL, owned, earlier },
-				  result, rewordings, renames, meanings, err))
+		if (!add_meanings(
+			    &(struct inquiry){ sides, result, path->data, NULL, owned, earlier },
+			    result, rewordings, renames, meanings, err))
 			return NULL;
 	}
-	return paths ? g_steal_pointer(&meanings) : NULL;
+	return g_steal_pointer(&meanings);
 }
 
 GBytes *meanings_carry(const struct sites *sites, GBytes *text, const char *path,
 		       struct project *project)
 {
-	g_autoptr(Sites) own = bytes_equal(text, sites->text) ? NULL : sites_find(text);
+	g_autoptr(Sites) own =
+		bytes_equal(text, sites->text) ? NULL : sites_find(text, path, project->repo);
 
 	if (own)
 		sites_trace(own, sites->all, path, true);

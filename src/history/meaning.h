@@ -20,7 +20,6 @@ typedef struct sides {
 	GPtrArray *all;           /* of struct side_version, ours first */
 	struct side_version base; /* it has no project if there is none */
 	bool is_pick;             /* the base is only theirs, and not ours too */
-	bool everywhere;          /* look also at the files that no side has changed */
 } Sides;
 
 struct sides *sides_new(void);

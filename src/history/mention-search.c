@@ -2,6 +2,7 @@
 
 #include "git/grep.h"
 #include "history/stale.h"
+#include "memory/record-kind.h"
 
 static void mention_line_free(void *data)
 {
@@ -21,16 +22,21 @@ static int by_offset(const void *left, const void *right)
 }
 
 /* In source code "D3" is seldom a decision, so there a bare letter does not count. */
-static GArray *find_offsets(const struct mention_query *query, struct slice text, bool is_artifact)
+static GArray *find_offsets(const struct mention_query *query, struct passage *passage)
 {
 	GArray *offsets = g_array_new(FALSE, FALSE, sizeof(size_t));
-	struct mention_scan scan = { .text = text };
+	struct slice text = passage->text;
+	struct mention_scan scan = { text, record_kinds(passage->project->repo),
+				     .path = passage->path };
 
 	for (const struct mention *found;
 	     query->number != NO_NUMBER && (found = mention_next(&scan));)
 		if (found->kind == query->kind && found->first <= query->number &&
 		    query->number <= found->last &&
-		    (is_artifact || !found->abbreviated || query->kind->abbreviation[1]))
+		    (found->kind->folders
+			     ? mention_certainty(passage, found, query->number) >= IS_MENTION
+			     : passage->kind || !found->abbreviated ||
+				       query->kind->abbreviation[1]))
 			g_array_append_val(offsets, found->start);
 	for (size_t at = 0; query->id && at < text.len; at++) {
 		const char *found =
@@ -67,12 +73,14 @@ static struct slice line_numbered(struct slice *rest, unsigned *at, unsigned num
 
 /* `meant` is `saved` with its stale mentions moved, which keeps every line in its place. */
 static void search_file(GPtrArray *mentions, const struct mention_query *query,
-			const struct kind *kind, const char *path, GBytes *saved, GBytes *meant)
+			struct project *project, const char *path, GBytes *saved, GBytes *meant)
 {
+	const struct kind *kind = project_kind(project, path);
 	struct text_form form;
 	g_autoptr(GBytes) plain = text_to_plain(meant, &form, NULL);
 	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
-	g_autoptr(GArray) offsets = find_offsets(query, cursor.text, kind);
+	g_auto(Passage) passage = { cursor.text, kind, path, .project = project };
+	g_autoptr(GArray) offsets = find_offsets(query, &passage);
 	g_autoptr(Log) log = offsets->len && kind ? log_parse(kind, meant, NULL) : NULL;
 	g_autoptr(GBytes) written = offsets->len ? text_to_plain(saved, &form, NULL) : NULL;
 	struct slice rest = slice_of_bytes(written);
@@ -103,7 +111,8 @@ static bool is_in_reach(const struct mention_query *query, const char *path)
 	g_autofree char *own_folder = g_path_get_dirname(query->path);
 	g_autofree char *name = g_path_get_basename(path);
 
-	if (query->id && g_str_has_prefix(name, query->id))
+	if ((query->id && g_str_has_prefix(name, query->id)) ||
+	    (query->kind->folders && !strcmp(path, query->path)))
 		return false;
 	if (query->id || query->kind->reach == REACH_PROJECT)
 		return true;
@@ -120,9 +129,11 @@ static GPtrArray *other_files(struct repo *repo, const struct mention_query *que
 		return grep_files(repo, NULL, query->id, err);
 	if (query->number == NO_NUMBER || kind->reach != REACH_PROJECT)
 		return g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *expression = g_strdup_printf(
-		"%s%s%ss?[ #]*([0-9]|$)", query->id ? query->id : "", query->id ? "|" : "",
-		kind->label ? kind->label : kind->abbreviation);
+	g_autofree char *expression =
+		kind->folders ? g_strdup_printf("(^|[^0-9])0*%ld([^0-9]|$)", query->number)
+			      : g_strdup_printf("%s%s%ss?[ #]*([0-9]|$)",
+						query->id ? query->id : "", query->id ? "|" : "",
+						kind->label ? kind->label : kind->abbreviation);
 	return grep_files(repo, NULL, expression, err);
 }
 
@@ -151,7 +162,7 @@ GPtrArray *mentions_find(struct project *worktree, const struct mention_query *q
 			continue;
 		g_autoptr(GBytes) meant =
 			sites ? meanings_carry(sites, text, path, worktree) : NULL;
-		search_file(mentions, query, kind, path, text, meant ? meant : text);
+		search_file(mentions, query, worktree, path, text, meant ? meant : text);
 	}
 	return mentions;
 }

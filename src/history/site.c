@@ -2,6 +2,8 @@
 
 #include "base/queues.h"
 #include "base/words.h"
+#include "memory/record-kind.h"
+#include "merge/record-index.h"
 #include "renumber/apply.h"
 
 /* As far as git looks for a NUL. */
@@ -55,10 +57,10 @@ static void read_lines(struct slice text, const GPtrArray *all)
 				hashes, guint64, line_of[i] - NEIGHBOURS + k + (k >= NEIGHBOURS));
 }
 
-struct sites *sites_find(GBytes *text)
+struct sites *sites_find(GBytes *text, const char *path, struct repo *repo)
 {
 	struct sites sites = { bytes_ref(text), g_ptr_array_new_with_free_func(g_free) };
-	struct mention_scan scan = { .text = slice_of_bytes(text) };
+	struct mention_scan scan = { slice_of_bytes(text), record_kinds(repo), .path = path };
 
 	if (!memchr(scan.text.ptr, '\0', MIN(scan.text.len, BINARY_SIGHT)))
 		for (const struct mention *mention; (mention = mention_next(&scan));)
@@ -260,20 +262,38 @@ static struct passage passage_of(const struct sites *sites, const char *path,
 {
 	return (struct passage){ .text = slice_of_bytes(sites->text),
 				 .kind = path ? project_kind(project, path) : NULL,
+				 .path = path,
 				 .is_message = !path,
 				 .project = project };
+}
+
+/* False if it is not stale, or no mention. */
+static bool find_staleness(struct passage *passage, const struct site *site,
+			   struct stale_mention *found)
+{
+	enum certainty certainty =
+		renumbering_affects(site->numbers, &site->mention, passage->path, &found->move)
+			? mention_certainty(passage, &site->mention, found->move.to)
+			: NO_MENTION;
+
+	found->staleness = certainty == MAY_BE_MENTION                    ? STALE_IF_MENTION
+			   : certainty == IS_MENTION && site->is_doubtful ? STALE_OR_NOT
+									  : STALE;
+	return certainty != NO_MENTION;
 }
 
 GBytes *sites_renumber(const struct sites *sites, const char *path, struct project *project)
 {
 	g_auto(Passage) passage = passage_of(sites, path, project);
 	g_autoptr(Splice) splice = splice_new(passage.text);
+	struct stale_mention found;
 
 	for_each_ptr(const struct site, site, sites->all)
-		if (site_is_stale(site, path) && !site->is_doubtful &&
-		    mention_certainty(&passage, &site->mention) == IS_MENTION)
+		if (find_staleness(&passage, site, &found) && found.staleness == STALE)
 			renumber_mention(splice, passage.text, &site->mention, site->numbers, path);
-	return splice_is_empty(splice) ? NULL : splice_apply(splice);
+	g_autoptr(GBytes) moved = splice_is_empty(splice) ? NULL : splice_apply(splice);
+	const struct kind *indexed = moved ? record_kind_of_index(project->repo, path) : NULL;
+	return indexed ? record_index_sort(indexed, sites->text, moved) : g_steal_pointer(&moved);
 }
 
 static void stale_mention_free(void *data)
@@ -298,17 +318,10 @@ void sites_list(const struct sites *sites, const char *path, struct project *pro
 
 	for_each_ptr(const struct site, site, sites->all) {
 		struct stale_mention found = { 0 };
-		enum certainty certainty =
-			renumbering_affects(site->numbers, &site->mention, path, &found.move)
-				? mention_certainty(&passage, &site->mention)
-				: NO_MENTION;
-		if (certainty == NO_MENTION)
+		if (!find_staleness(&passage, site, &found))
 			continue;
 		found.path = g_strdup(path);
 		found.where = text_position(&cursor, site->mention.start);
-		found.staleness = certainty != IS_MENTION ? STALE_IF_MENTION
-				  : site->is_doubtful     ? STALE_OR_NOT
-							  : STALE;
 		found.since = g_strdup(site->since);
 		g_ptr_array_add(list, g_memdup2(&found, sizeof(found)));
 	}

@@ -32,6 +32,11 @@ struct site {
 	bool is_traced;    /* an earlier text has it */
 	bool is_inherited; /* and with the same number */
 	bool is_doubtful;  /* it may as well mean what it says */
+
+	/* For history/writer.h. */
+	bool asks_writer;
+	bool was_shared; /* its number was that of two entries */
+	long asked;      /* the one of its numbers that has moved */
 };
 
 typedef struct sites {
@@ -39,8 +44,8 @@ typedef struct sites {
 	GPtrArray *all; /* of struct site */
 } Sites;
 
-/* A binary file has none, and nor has NULL. */
-struct sites *sites_find(GBytes *text);
+/* A binary file has none, and nor has NULL. A message has no `path`. */
+struct sites *sites_find(GBytes *text, const char *path, struct repo *repo);
 void sites_free(struct sites *sites);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sites, sites_free)
 

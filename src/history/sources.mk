@@ -23,4 +23,6 @@ libagentera_a_SOURCES += \
 	src/history/stale.c \
 	src/history/stale.h \
 	src/history/trunk-text.c \
-	src/history/trunk-text.h
+	src/history/trunk-text.h \
+	src/history/writer.c \
+	src/history/writer.h

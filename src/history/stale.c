@@ -5,7 +5,6 @@
 #include "git/operation.h"
 #include "history/copies.h"
 #include "history/hint.h"
-#include "memory/pairing.h"
 #include "renumber/infer.h"
 
 /* In the git dir: a commit whose recent history has left no stale mention in it. */
@@ -18,30 +17,51 @@ struct finder {
 	struct stale *found;
 };
 
-/* Keeps what is known of a site already: the earliest place that it went through says most. */
-static void absorb(struct stale *found, GHashTable *meanings, const char *since, bool all_doubtful,
-		   bool also_sound)
+/* How far the sides that were examined can say whose a line is. */
+enum trust { TRUST_SIDES, ASK_WRITER, DOUBT_ALL };
+
+static bool was_shared(struct project *before, const struct site *site)
 {
+	const struct kind *kind = site->mention.kind;
+	const struct log *log = NULL;
+
+	if (before && kind->path)
+		project_log(before, kind, kind->path, &log, NULL);
+	return log_count_holders(log, site->mention.first) > 1;
+}
+
+/* Keeps what is known of a site already: the earliest place that it went through says most. */
+static void absorb(const struct finder *finder, GHashTable *meanings, const char *since,
+		   enum trust trust)
+{
+	const struct move *only = finder->search->only;
 	GHashTableIter iterator;
 	void *path, *value;
+	struct move move;
 
 	for (g_hash_table_iter_init(&iterator, meanings);
 	     g_hash_table_iter_next(&iterator, &path, &value);) {
 		const struct sites *sites = value;
-		struct sites *known = g_hash_table_lookup(found->meanings, path);
+		struct sites *known = g_hash_table_lookup(finder->found->meanings, path);
 		if (!known)
-			g_hash_table_insert(found->meanings, g_strdup(path),
-					    known = sites_find(sites->text));
+			g_hash_table_insert(
+				finder->found->meanings, g_strdup(path),
+				known = sites_find(sites->text, path, finder->now->repo));
 		for (guint i = 0; i < sites->all->len; i++) {
 			const struct site *site = sites->all->pdata[i];
 			struct site *kept = known->all->pdata[i];
-			if ((kept->is_traced && !kept->is_doubtful) ||
-			    !(site_is_stale(site, path) || (also_sound && site->is_traced)))
+			if ((kept->is_traced && !kept->is_doubtful &&
+			     (!kept->asks_writer || trust != TRUST_SIDES)) ||
+			    !renumbering_affects(site->numbers, &site->mention, path, &move) ||
+			    (only && (move.kind != only->kind || move.to != only->to)))
 				continue;
 			kept->is_traced = true;
 			kept->numbers = site->numbers;
 			kept->since = since ? g_intern_string(since) : NULL;
-			kept->is_doubtful = site->is_doubtful || all_doubtful;
+			kept->is_doubtful = site->is_doubtful || trust == DOUBT_ALL;
+			kept->asks_writer = trust == ASK_WRITER;
+			kept->was_shared =
+				kept->asks_writer && was_shared(finder->search->unmended, site);
 		}
 	}
 }
@@ -62,15 +82,15 @@ static bool drop_sides(const struct finder *finder)
 
 /* Asks about the files as they are now, however much has happened since the sides met. */
 static bool examine_now(const struct finder *finder, struct sides *sides, const char *since,
-			bool all_doubtful, GError **err)
+			enum trust trust, GError **err)
 {
 	if (!sides_find_base(sides, err) || !sides_infer(sides, finder->now, err))
 		return false;
-	if (!sides->everywhere && !sides_move_anything(sides))
+	if (!sides_move_anything(sides))
 		return drop_sides(finder);
 	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, !since, err);
 	if (meanings)
-		absorb(finder->found, meanings, since, all_doubtful, sides->everywhere);
+		absorb(finder, meanings, since, trust);
 	return meanings;
 }
 
@@ -100,7 +120,8 @@ static bool examine(const struct finder *finder, struct sides *sides, struct pro
 	sides_add(later, result)->meanings = g_hash_table_ref(then);
 	g_autoptr(GHashTable) now = meanings_find(later, finder->now, false, err);
 	if (now)
-		absorb(finder->found, now, snapshot_commit(result->files), false, false);
+		absorb(finder, now, snapshot_commit(result->files),
+		       sides->all->len > 1 ? TRUST_SIDES : ASK_WRITER);
 	return now;
 }
 
@@ -117,8 +138,7 @@ static bool has_new_fault(const struct sides *sides, guint first, struct project
 		guint faults, old_faults;
 		bool same = false;
 		for (guint k = first; !same && k < sides->all->len; k++)
-			if (!snapshot_same(sides_at(sides, k)->project->files, result->files, path,
-					   &same, err))
+			if (!project_same(sides_at(sides, k)->project, result, path, &same, err))
 				return false;
 		if (!same && !project_count_faults(result, path, &faults, err))
 			return false;
@@ -140,9 +160,11 @@ static bool has_new_fault(const struct sides *sides, guint first, struct project
 static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sides, guint first,
 				  struct project *result, GError **err)
 {
-	if (!has_new_fault(sides, first, result, &sides->everywhere, err))
+	bool is_faulty;
+
+	if (!has_new_fault(sides, first, result, &is_faulty, err))
 		return false;
-	if (!sides->everywhere)
+	if (!is_faulty)
 		return examine(finder, sides, result, err);
 	const char *commit = snapshot_commit(result->files);
 	/* One commit took a number twice. What it wrote, and what was rebased with it, means its
@@ -154,7 +176,7 @@ static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sid
 		if (!end || !sides_add_commit(sides, result->repo, end, err))
 			return false;
 	}
-	return examine_now(finder, sides, commit ? commit : NULL, false, err);
+	return examine_now(finder, sides, commit, TRUST_SIDES, err);
 }
 
 static bool examine_commit(const struct finder *finder, const char *id, const char *original,
@@ -259,7 +281,7 @@ static bool examine_hint(const struct finder *finder, const struct hint *hint, G
 	       sides_add_commit(sides, repo, source.hex, err) &&
 	       (hint->type == HINT_MERGED || sides_set_pick(sides, NULL, err)) &&
 	       (hint->type != HINT_STASHED || was_applied(finder, sides, &applied, err)) &&
-	       examine_now(finder, sides, NULL, !applied, err);
+	       examine_now(finder, sides, NULL, applied ? TRUST_SIDES : DOUBT_ALL, err);
 }
 
 /* The user says that its lines are here, so ours are taken to be only those that it grew from. */
@@ -275,83 +297,49 @@ static bool examine_source(const struct finder *finder, const char *name, GError
 		examine_hint(finder, &(struct hint){ HINT_MERGED, source->id.hex, bases[0] }, err));
 }
 
+/* `before` is the one version that the present has come from. */
+static bool examine_moves(const struct finder *finder, struct project *before, GError **err)
+{
+	struct sides *sides = new_sides(finder);
+
+	if (!(sides_add(sides, before)->numbers = renumbering_of_moves(before, finder->now, err)))
+		return false;
+	if (!sides_move_anything(sides))
+		return drop_sides(finder);
+	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, true, err);
+	if (meanings)
+		absorb(finder, meanings, NULL, ASK_WRITER);
+	return meanings;
+}
+
 static bool examine_uncommitted(const struct finder *finder, GError **err)
 {
-	struct project *unmended = finder->search->unmended;
-	struct sides *sides = new_sides(finder);
+	g_autoptr(Project) head = project_at(finder->now->repo, "HEAD", err);
 	g_auto(Operation) operation = { 0 };
 
-	if (!operation_read(finder->now->repo, &operation, err) ||
-	    !sides_add_commit(sides, finder->now->repo, "HEAD", err))
+	if (!head || !operation_read(finder->now->repo, &operation, err))
 		return false;
-	for (char **head = operation.heads; *head; head++)
-		if (!sides_add_commit(sides, finder->now->repo, *head, err))
-			return false;
-	if ((operation.type == OPERATION_PICK && !sides_set_pick(sides, operation.reverted, err)) ||
-	    (unmended && !has_new_fault(sides, 0, unmended, &sides->everywhere, err)))
-		return false;
-	/* Finding the base takes a process, which the usual answer does not need. */
-	if (!sides_infer(sides, finder->now, err))
-		return false;
-	return sides->everywhere || sides_move_anything(sides)
-		       ? examine_now(finder, sides, NULL, false, err)
-		       : drop_sides(finder);
-}
-
-static bool has_title(const struct site *site, const struct entry *entry)
-{
-	g_autofree char *line = g_utf8_casefold(site->line.ptr, (gssize)site->line.len);
-	g_autofree char *title = g_utf8_casefold(
-		entry->title.ptr, (gssize)MIN(entry->title.len, strcspn(entry->title.ptr, "\n")));
-
-	return *title && strstr(line, title);
-}
-
-/* What was written while two entries had the number means the one whose title stands beside it. */
-static bool examine_shared_number(const struct finder *finder, const struct entry *moved,
-				  const struct entry *kept, const char *path, GError **err)
-{
+	if (!*operation.heads)
+		return examine_moves(finder, head, err);
 	struct sides *sides = new_sides(finder);
-	struct side_version *side = sides_add(sides, finder->now);
-	GHashTableIter iterator;
-	void *sites;
-
-	renumbering_add(side->numbers = renumbering_new(), moved->log->kind, path, kept->number,
-			moved->number);
-	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, false, err);
-	if (!meanings)
-		return false;
-	for (g_hash_table_iter_init(&iterator, meanings);
-	     g_hash_table_iter_next(&iterator, NULL, &sites);)
-		for_each_ptr(struct site, site, ((struct sites *)sites)->all) {
-			site->is_doubtful = has_title(site, moved) == has_title(site, kept);
-			if (!site->is_doubtful && has_title(site, kept))
-				site->numbers = NULL;
-		}
-	absorb(finder->found, meanings, NULL, false, false);
-	return true;
+	sides_add(sides, head);
+	for (char **other = operation.heads; *other; other++)
+		if (!sides_add_commit(sides, finder->now->repo, *other, err))
+			return false;
+	return (operation.type != OPERATION_PICK ||
+		sides_set_pick(sides, operation.reverted, err)) &&
+	       examine_now(finder, sides, NULL, TRUST_SIDES, err);
 }
 
-static bool examine_shared_numbers(const struct finder *finder, const char *path, GError **err)
+static bool ask_writers(const struct finder *finder, GError **err)
 {
-	const struct kind *kind = project_kind(finder->now, path);
-	const struct log *before, *now;
+	GHashTableIter iterator;
+	void *path, *sites;
 
-	if (!project_log(finder->search->unmended, kind, path, &before, err) ||
-	    !project_log(finder->now, kind, path, &now, err))
-		return false;
-	if (!now || !log_count_repeats(before))
-		return true;
-	g_autoptr(Pairing) pairing = pairing_find(before, now);
-	g_autoptr(GHashTable) repeated = log_repeated_numbers(before);
-	for (const struct entry *entry = before->entries; entry < log_end(before); entry++) {
-		const struct entry *moved = pairing_successor(pairing, entry),
-				   *kept = log_find(now, entry->number);
-		if (moved && kept && moved != kept &&
-		    g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number)) &&
-		    !examine_shared_number(finder, moved, kept, path, err))
+	for (g_hash_table_iter_init(&iterator, finder->found->meanings);
+	     g_hash_table_iter_next(&iterator, &path, &sites);)
+		if (!writers_decide(finder->found->writers, sites, path, err))
 			return false;
-	}
 	return true;
 }
 
@@ -359,9 +347,8 @@ static bool examine_all(const struct finder *finder, GError **err)
 {
 	const struct stale_search *search = finder->search;
 	g_autoptr(GPtrArray) hints = hints_read(finder->now->repo);
-	const GPtrArray *paths = project_numbered_paths(finder->now, err);
 
-	if (!paths || (search->commits && !examine_history(finder, err)))
+	if (search->commits && !examine_history(finder, err))
 		return false;
 	for (char **source = search->sources; source && *source; source++)
 		if (!examine_source(finder, *source, err))
@@ -369,12 +356,9 @@ static bool examine_all(const struct finder *finder, GError **err)
 	for_each_ptr(const struct hint, hint, hints)
 		if (!examine_hint(finder, hint, err))
 			return false;
-	if (search->is_uncommitted && !examine_uncommitted(finder, err))
-		return false;
-	for (guint i = 0; search->unmended && i < paths->len; i++)
-		if (!examine_shared_numbers(finder, paths->pdata[i], err))
-			return false;
-	return true;
+	return (!search->unmended || examine_moves(finder, search->unmended, err)) &&
+	       (!search->is_uncommitted || examine_uncommitted(finder, err)) &&
+	       ask_writers(finder, err);
 }
 
 struct stale *stale_find(const struct stale_search *search, GError **err)
@@ -382,7 +366,8 @@ struct stale *stale_find(const struct stale_search *search, GError **err)
 	g_autoptr(Stale) found = g_new(struct stale, 1);
 
 	*found = (struct stale){ meanings_new(),
-				 g_ptr_array_new_with_free_func((GDestroyNotify)sides_free) };
+				 g_ptr_array_new_with_free_func((GDestroyNotify)sides_free),
+				 writers_new(search->now) };
 	return examine_all(&(struct finder){ search, search->now, found }, err)
 		       ? g_steal_pointer(&found)
 		       : NULL;
@@ -392,6 +377,7 @@ void stale_free(struct stale *stale)
 {
 	g_hash_table_unref(stale->meanings);
 	g_ptr_array_unref(stale->sides);
+	writers_free(stale->writers);
 	g_free(stale);
 }
 

@@ -8,11 +8,13 @@
  *  - what the hints name (history/hint.h);
  *  - the files as they are now, and HEAD.
  *
- * A line counts if it was stale there, and is still the same now.
+ * A line counts if it was stale there, and is still the same now. Where there was only one side,
+ * history/writer.h has the last word.
  */
 #pragma once
 
 #include "history/meaning.h"
+#include "history/writer.h"
 
 struct stale_search {
 	struct project *now;
@@ -21,12 +23,14 @@ struct stale_search {
 	bool is_uncommitted;      /* `now` is the work tree or the index */
 	bool only_new;            /* of what the hints lead to, HEAD's lines are left out */
 	struct project *unmended; /* if given, what `now` was before its logs were mended */
+	const struct move *only;  /* if given, what has not moved to its new number is left out */
 	char **sources;           /* more commits that were merged or picked; may be NULL */
 };
 
 typedef struct stale {
-	GHashTable *meanings; /* of `now`; see meanings_find() */
-	GPtrArray *sides;     /* which they point into */
+	GHashTable *meanings;    /* of `now`; see meanings_find() */
+	GPtrArray *sides;        /* which they point into */
+	struct writers *writers; /* likewise */
 } Stale;
 
 struct stale *stale_find(const struct stale_search *search, GError **err);

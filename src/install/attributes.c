@@ -1,6 +1,7 @@
 #include "install/attributes.h"
 
 #include "git/worktree.h"
+#include "memory/record-kind.h"
 
 #define HATCH3R ".hatch3r"
 #define ROADMAPS "agents/roadmaps"
@@ -57,6 +58,20 @@ static GPtrArray *all_lines(const struct layout *layout)
 	return lines;
 }
 
+/* The tracked file names only the index that a folder has, or else the one that it would have. */
+static void add_indexes(struct repo *repo, enum attributes_file file, GPtrArray *lines)
+{
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		for (const char *const *name = record_index_names; *name; name++) {
+			g_autofree char *path = g_build_filename(kind->path, *name, NULL);
+			g_autofree char *real = g_build_filename(repo->top, path, NULL),
+					*pattern = pattern_for(path);
+			if (file == ATTRIBUTES_UNTRACKED || name == record_index_names ||
+			    g_file_test(real, G_FILE_TEST_EXISTS))
+				add_line(lines, pattern, kind);
+		}
+}
+
 static struct layout *current_layout(struct repo *repo, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
@@ -83,6 +98,8 @@ char *attributes_for(struct repo *repo, enum attributes_file file, GError **err)
 				 !worktree_read(repo, TRACKED_ATTRIBUTES, &present, err))))
 		return NULL;
 	g_autoptr(GPtrArray) lines = all_lines(layout);
+	if (repo)
+		add_indexes(repo, file, lines);
 	GString *text = g_string_new(NULL);
 	for_each_ptr(const char, line, lines) {
 		g_autofree char *bare = g_strchomp(g_strdup(line));

@@ -5,6 +5,7 @@
 #include "git/worktree.h"
 #include "install/hooks.h"
 #include "install/lefthook.h"
+#include "install/record-folders.h"
 #include "install/relay.h"
 
 #define DIFF "diff." DRIVER_NAME
@@ -155,7 +156,9 @@ bool install(const struct setup *setup, struct installation *done, GError **err)
 	struct repo *repo = setup->repo;
 	bool bare = repo && repo_is_bare(repo);
 
-	if (repo && !bare && !note_surprises(repo, done->notes, err))
+	if (repo && !bare &&
+	    (!record_folders_declare(repo, done->found, err) ||
+	     !note_surprises(repo, done->notes, err)))
 		return false;
 	g_autofree char *lines = attributes_for(repo, ATTRIBUTES_UNTRACKED, err);
 	g_autofree char *untracked = lines ? untracked_attributes(setup, err) : NULL;

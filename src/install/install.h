@@ -10,6 +10,8 @@
 struct installation {
 	bool has_hooks;
 	bool tracked_changed; /* .gitattributes needs a commit */
+	GPtrArray *found;     /* the caller's; it gets a line for each folder of records that is
+				 declared */
 	GPtrArray *notes; /* the caller's; it gets what the user may not expect, a sentence each */
 };
 

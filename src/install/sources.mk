@@ -13,6 +13,8 @@ libagentera_a_SOURCES += \
 	src/install/install.h \
 	src/install/lefthook.c \
 	src/install/lefthook.h \
+	src/install/record-folders.c \
+	src/install/record-folders.h \
 	src/install/relay.c \
 	src/install/relay.h \
 	src/install/stamp.c \

@@ -9,5 +9,6 @@ struct entry_name {
 	char id[ENTITY_ID_LENGTH + 1]; /* empty if it has a number */
 };
 
-/* "decision 31", "D31", "cycle #4", "EXP-3", "decision efsaacjmqq", "efsaacjmqq". */
-bool entry_name_parse(const char *text, struct entry_name *name);
+/* "decision 31", "D31", "cycle #4", "EXP-3", "decision efsaacjmqq", "efsaacjmqq".
+ * With a `repo`, which may be NULL, also its records: "ADR-0012". */
+bool entry_name_parse(struct repo *repo, const char *text, struct entry_name *name);

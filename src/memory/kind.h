@@ -25,15 +25,16 @@ enum kind_id {
 
 enum kind_format {
 	FORMAT_YAML,
-	FORMAT_ITEMS, /* Markdown whose list items are entries */
-	FORMAT_PROSE, /* Markdown that merges by lines */
+	FORMAT_ITEMS,  /* Markdown whose list items are entries */
+	FORMAT_PROSE,  /* Markdown that merges by lines */
+	FORMAT_FOLDER, /* a file for each entry; see memory/record-kind.h */
 };
 
 /* Where a mention such as "Task 3" means one of its entries. */
 enum reach { REACH_PROJECT, REACH_FOLDER, REACH_FILE };
 
 struct kind {
-	enum kind_id id;
+	enum kind_id id; /* KIND_COUNT for one that a project declares */
 	enum kind_format format;
 	const char *name;         /* "decisions": in settings and on the command line */
 	const char *mapping_name; /* "DECISIONS.md": in the mapping of docs.yaml */
@@ -58,6 +59,9 @@ struct kind {
 	bool compacts;
 	bool archive_abbreviates;     /* "EXP-3: text", not "Experiment 3 (date): text" */
 	const char *const *kept_keys; /* what an archive item keeps beside its summary */
+
+	/* Of records. The first folder is `path`, and stands for their log. */
+	const char *const *folders, *const *words;
 };
 
 extern const struct kind kinds[KIND_COUNT];

@@ -1,6 +1,7 @@
 #include "memory/log.h"
 
 #include "base/pattern.h"
+#include "memory/record.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
 
@@ -113,6 +114,27 @@ static void read_items(struct log *log)
 	log->full_count = log->count;
 }
 
+static void read_listing(struct log *log, GBytes *listing)
+{
+	g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(struct entry));
+	struct record_name name;
+
+	log->text = slice_of_bytes(log->listing = bytes_ref(listing));
+	for (struct slice rest = log->text, line; slice_next_line(&rest, &line);)
+		if (record_name_parse(slice_cut(line, 0, line.len - 1), &name))
+			g_array_append_vals(
+				entries,
+				&(struct entry){ .log = log,
+						 .number = slice_number(name.digits),
+						 .offset = (size_t)(line.ptr - log->text.ptr),
+						 .digits = { name.digits },
+						 .title = name.slug,
+						 .date = slice_of("") },
+				1);
+	log->entries = g_array_steal(entries, &log->count);
+	log->full_count = log->count;
+}
+
 static void find_bounds(struct log *log)
 {
 	long lowest = G_MAXLONG;
@@ -135,7 +157,9 @@ struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
 	g_autoptr(Log) log = g_new0(struct log, 1);
 
 	log->kind = kind;
-	if (kind->format == FORMAT_YAML && (log->yml = yml_parse(saved, err))) {
+	if (kind->format == FORMAT_FOLDER) {
+		read_listing(log, saved);
+	} else if (kind->format == FORMAT_YAML && (log->yml = yml_parse(saved, err))) {
 		log->text = log->yml->text;
 		log->form = log->yml->form;
 		read_yaml_entries(log);
@@ -228,6 +252,7 @@ void log_free(struct log *log)
 		return;
 	g_clear_pointer(&log->yml, yml_free);
 	g_clear_pointer(&log->md, md_free);
+	g_bytes_unref(log->listing);
 	g_free(log->entries);
 	g_free(log);
 }
@@ -289,6 +314,15 @@ GHashTable *log_repeated_numbers(const struct log *log)
 		    !g_hash_table_add(seen, GINT_TO_POINTER(entry->number)))
 			g_hash_table_add(repeated, GINT_TO_POINTER(entry->number));
 	return repeated;
+}
+
+guint log_count_holders(const struct log *log, long number)
+{
+	guint count = 0;
+
+	for (size_t i = 0; log && i < log->count; i++)
+		count += log->entries[i].number == number;
+	return count;
 }
 
 guint log_count_repeats(const struct log *log)

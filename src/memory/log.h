@@ -1,6 +1,7 @@
 /*
  * An artifact, parsed and seen as its entries: the numbered ones of a YAML log or a plan, or
- * the list items of a Markdown file. Other artifacts have a document and no entries.
+ * the list items of a Markdown file, or the files of a folder of records. Other artifacts have a
+ * document and no entries.
  */
 #pragma once
 
@@ -29,6 +30,7 @@ typedef struct log {
 	const struct kind *kind;
 	struct yml_doc *yml;
 	struct md_doc *md;
+	GBytes *listing;   /* of a folder; see memory/record.h */
 	struct slice text; /* the plain form */
 	struct text_form form;
 	const struct yml_node *list, *archive; /* NULL unless they are sequences */
@@ -62,6 +64,8 @@ const struct entry *log_by_age(const struct log *log, size_t step);
 long log_next_number(const struct log *log);
 /* The set of those that stand more than once, as GINT_TO_POINTER(). */
 GHashTable *log_repeated_numbers(const struct log *log);
+/* How many entries have the number; 0 for NULL. */
+guint log_count_holders(const struct log *log, long number);
 /* The size of that set; 0 for NULL. */
 guint log_count_repeats(const struct log *log);
 /* With the keys that a mapping has twice. */

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "format/text.h"
+#include "memory/record-mention.h"
 
 /* Spaces, or one line break as YAML or Markdown wraps it, or one escaped in double quotes. */
 #define GAP                                                                                        \
@@ -92,7 +93,7 @@ static void take_number(struct mention_scan *scan, struct slice digits)
 	found->first = found->last = slice_number(digits);
 	found->start = found->last_start = offset_in(scan->text, digits);
 	found->end = found->first_end = found->start + digits.len;
-	if (pattern_find(&range, scan->text, found->end, &match)) {
+	if (found->form != BY_FILE_NAME && pattern_find(&range, scan->text, found->end, &match)) {
 		long last = slice_number(match.group[1]);
 		bool worded = g_ascii_isspace(scan->text.ptr[found->end]) &&
 			      g_ascii_isspace(match.group[1].ptr[-1]);
@@ -164,49 +165,59 @@ static struct slice last_name(struct slice text)
 }
 
 /* The pattern is slow to make and to run, so it is tried only where a name precedes a number. */
-static bool find_opening(struct slice text, size_t from, struct match *match)
+static bool open_mention(struct mention_scan *scan, size_t from, size_t start, size_t end)
 {
 	static struct pattern opening;
+	struct slice text = scan->text, name = last_name(slice_cut(text, from, start));
+	struct match match;
 
-	for (size_t end = from; end < text.len; from = end) {
-		while (end < text.len && !g_ascii_isdigit(text.ptr[end]))
+	if (name.ptr && !opening.source)
+		opening.source = opening_source();
+	if (!name.ptr ||
+	    !pattern_find(&opening, slice_cut(text, 0, MIN(end + NUMBER_LOOKAHEAD, text.len)),
+			  offset_in(text, name), &match) ||
+	    match.end != end || !starts_word(text, match.start) ||
+	    runs_into_next_item(text, &match) || is_part_of_name(text, &match))
+		return false;
+	scan->current =
+		(struct mention){ .kind = kind_cited(match.group[match.group[3].ptr ? 3 : 1]),
+				  .opening = match.start,
+				  .abbreviated = match.group[3].ptr };
+	scan->plural = match.group[2].len;
+	return true;
+}
+
+static bool find_mention(struct mention_scan *scan)
+{
+	struct slice text = scan->text;
+	bool has_records = scan->records && scan->records->len;
+
+	for (size_t from = scan->offset, start, end; from < text.len; from = end) {
+		for (start = from; start < text.len && !g_ascii_isdigit(text.ptr[start]);)
+			start++;
+		for (end = start; end < text.len && g_ascii_isdigit(text.ptr[end]);)
 			end++;
-		struct slice name = end < text.len ? last_name(slice_cut(text, from, end))
-						   : (struct slice){ 0 };
-		while (end < text.len && g_ascii_isdigit(text.ptr[end]))
-			end++;
-		if (!name.ptr)
-			continue;
-		if (!opening.source)
-			opening.source = opening_source();
-		if (pattern_find(&opening,
-				 slice_cut(text, 0, MIN(end + NUMBER_LOOKAHEAD, text.len)),
-				 offset_in(text, name), match) &&
-		    match->end == end)
+		if (start < end && ((has_records && record_mention_at(scan, start, end)) ||
+				    open_mention(scan, from, start, end))) {
+			take_number(scan, slice_cut(text, start, end));
 			return true;
+		}
 	}
 	return false;
 }
 
 const struct mention *mention_next(struct mention_scan *scan)
 {
-	struct match match;
+	struct mention *found = &scan->current;
+	bool may_go_on = found->kind && found->form != BY_FILE_NAME && found->form != BY_LABEL;
 
-	if (scan->current.kind && continue_list(scan))
-		return &scan->current;
-	scan->current.kind = NULL;
-	while (find_opening(scan->text, scan->offset, &match)) {
-		scan->offset = match.end;
-		if (!starts_word(scan->text, match.start) ||
-		    runs_into_next_item(scan->text, &match) || is_part_of_name(scan->text, &match))
-			continue;
-		scan->current.opening = match.start;
-		scan->current.abbreviated = match.group[3].ptr;
-		scan->current.kind = kind_cited(match.group[scan->current.abbreviated ? 3 : 1]);
-		scan->plural = match.group[2].len;
-		take_number(scan, match.group[4]);
-		return &scan->current;
+	found->slug = slice_of("");
+	if (!(may_go_on && continue_list(scan)) && !find_mention(scan)) {
+		found->kind = NULL;
+		scan->offset = scan->text.len;
+		return NULL;
 	}
-	scan->offset = scan->text.len;
-	return NULL;
+	if (found->kind->folders && !found->slug.len)
+		found->slug = record_slug_beside(scan->text, found->start, found->first);
+	return found;
 }

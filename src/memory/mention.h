@@ -9,6 +9,9 @@
 /* A longer range is not a list of entries. */
 #define MENTION_RANGE_LIMIT 10000
 
+/* Those after the first are for records; see memory/record-mention.h. */
+enum mention_form { BY_WORD, BY_FILE_NAME, BY_LABEL, BY_NUMBER };
+
 /* One number, or one range, of a mention. */
 struct mention {
 	const struct kind *kind;
@@ -17,10 +20,14 @@ struct mention {
 	size_t start, end;            /* from the first digit to the last */
 	size_t first_end, last_start; /* what lies between joins the ends of a range */
 	bool abbreviated;
+	enum mention_form form;
+	struct slice slug; /* of a record whose file name stands with it; or empty */
 };
 
 struct mention_scan {
 	struct slice text;
+	const GPtrArray *records; /* the kinds of records to look for too; may be NULL */
+	const char *path;         /* of the text, which chooses among those; may be NULL */
 	/* The rest starts as zero. */
 	struct mention current;
 	size_t offset;

@@ -231,6 +231,9 @@ struct pairing *pairing_find(const struct log *before, const struct log *after)
 				     g_new0(const struct entry *, after->count + 1) };
 	pair_by_print(pairing, PRINT_EXACT, true);
 	pair_by_print(pairing, PRINT_EXACT, false);
+	/* A record has nothing but its slug to be known by. */
+	if (before->kind->format == FORMAT_FOLDER)
+		return pairing;
 	pair_by_print(pairing, PRINT_SHAPE, true);
 	pair_by_print(pairing, PRINT_SHAPE, false);
 	pair_by_print(pairing, PRINT_HEADLINE, false);

@@ -1,6 +1,8 @@
 #include "memory/project.h"
 
 #include "memory/entity.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 
 struct project *project_of(struct snapshot *files, GError **err)
 {
@@ -12,6 +14,8 @@ struct project *project_of(struct snapshot *files, GError **err)
 			.repo = snapshot_repo(files),
 			.files = snapshot_share(files),
 			.layout = layout,
+			.listings = g_hash_table_new_full(NULL, NULL, NULL,
+							  (GDestroyNotify)g_bytes_unref),
 			.logs = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref,
 						      (GDestroyNotify)log_free),
 		};
@@ -43,6 +47,7 @@ static void project_clear(void *data)
 
 	g_clear_pointer(&project->cited, g_hash_table_unref);
 	g_hash_table_unref(project->logs);
+	g_hash_table_unref(project->listings);
 	g_clear_pointer(&project->paths, g_ptr_array_unref);
 	g_clear_pointer(&project->numbered_paths, g_ptr_array_unref);
 	layout_free(project->layout);
@@ -53,6 +58,17 @@ void project_free(struct project *project)
 {
 	if (project)
 		g_rc_box_release_full(project, project_clear);
+}
+
+const struct kind *project_kind(const struct project *project, const char *path)
+{
+	const struct kind *kind = layout_classify(project->layout, path);
+
+	if (!kind)
+		for_each_ptr(const struct kind, declared, record_kinds(project->repo))
+			if (!strcmp(declared->path, path))
+				return declared;
+	return kind;
 }
 
 bool project_has_entities(struct project *project)
@@ -87,20 +103,71 @@ const GPtrArray *project_numbered_paths(struct project *project, GError **err)
 			return NULL;
 		g_ptr_array_extend_and_steal(paths, more);
 	}
-	if (!project->numbered_paths)
-		project->numbered_paths = g_steal_pointer(&paths);
-	return project->numbered_paths;
+	if (project->numbered_paths)
+		return project->numbered_paths;
+	for_each_ptr(const struct kind, kind, record_kinds(project->repo))
+		g_ptr_array_add(paths, g_strdup(kind->path));
+	return project->numbered_paths = g_steal_pointer(&paths);
+}
+
+static bool read_listing(struct project *project, const struct kind *kind, GBytes **text,
+			 GError **err)
+{
+	if (project->listed_at != snapshot_age(project->files))
+		g_hash_table_remove_all(project->listings);
+	project->listed_at = snapshot_age(project->files);
+	if (!(*text = g_hash_table_lookup(project->listings, kind)) &&
+	    (*text = record_listing(project->files, kind, err)))
+		g_hash_table_insert(project->listings, (void *)kind, *text);
+	return *text;
+}
+
+static bool read_text(struct project *project, const struct kind *kind, const char *path,
+		      GBytes **text, GError **err)
+{
+	if (kind && kind->format == FORMAT_FOLDER)
+		return read_listing(project, kind, text, err);
+	return snapshot_read_usable(project->files, path, text, err);
+}
+
+/* Two commits whose folders have one id need no listing. */
+static bool have_same_trees(struct project *a, struct project *b, const struct kind *kind)
+{
+	bool same = snapshot_commit(a->files) && snapshot_commit(b->files) &&
+		    !snapshot_age(a->files) && !snapshot_age(b->files);
+
+	for (const char *const *folder = kind->folders; same && *folder; folder++)
+		same = snapshot_same(a->files, b->files, *folder, &same, NULL) && same &&
+		       snapshot_is_folder(a->files, *folder) ==
+			       snapshot_is_folder(b->files, *folder);
+	return same;
+}
+
+bool project_same(struct project *a, struct project *b, const char *path, bool *same, GError **err)
+{
+	const struct kind *kind = project_kind(b, path);
+	GBytes *in_a, *in_b;
+
+	if (!kind || kind->format != FORMAT_FOLDER)
+		return snapshot_same(a->files, b->files, path, same, err);
+	if ((*same = have_same_trees(a, b, kind)))
+		return true;
+	if (!read_listing(a, kind, &in_a, err) || !read_listing(b, kind, &in_b, err))
+		return false;
+	*same = bytes_equal(in_a, in_b);
+	return true;
 }
 
 bool project_log(struct project *project, const struct kind *kind, const char *path,
 		 const struct log **log, GError **err)
 {
-	const char *mapped = kind->path ? layout_path(project->layout, kind->id, NULL) : NULL;
+	const char *mapped =
+		kind->path && !kind->folders ? layout_path(project->layout, kind->id, NULL) : NULL;
 	GBytes *text;
 
 	*log = NULL;
-	if (!snapshot_read_usable(project->files, path, &text, err) ||
-	    (!text && mapped && !snapshot_read_usable(project->files, mapped, &text, err)))
+	if (!read_text(project, kind, path, &text, err) ||
+	    (!text && mapped && !read_text(project, kind, mapped, &text, err)))
 		return false;
 	if (text && !g_hash_table_contains(project->logs, text))
 		g_hash_table_insert(project->logs, g_bytes_ref(text),
@@ -115,7 +182,7 @@ bool project_count_faults(struct project *project, const char *path, guint *coun
 	const struct log *log = NULL;
 	GBytes *text;
 
-	if (!snapshot_read_usable(project->files, path, &text, err) ||
+	if (!read_text(project, kind, path, &text, err) ||
 	    (kind && !project_log(project, kind, path, &log, err)))
 		return false;
 	*count = log ? log_count_faults(log) : kind && text ? G_MAXUINT : 0;

@@ -9,9 +9,11 @@ typedef struct project {
 	struct snapshot *files; /* it may be edited; the logs follow */
 	struct layout *layout;
 	GPtrArray *paths, *numbered_paths; /* once they have been asked for */
-	GHashTable *logs;   /* those that it has lent, by the address of their text */
+	GHashTable *logs;  /* those that it has lent, by the address of their text */
 	GHashTable *cited; /* for memory/spelling.c */
 	bool knows_mode, has_entities;
+	GHashTable *listings; /* of records, by kind, as they were at the snapshot_age() below */
+	unsigned listed_at;
 } Project;
 
 /* Shares `files`. */
@@ -24,11 +26,11 @@ struct project *project_share(struct project *project);
 void project_free(struct project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
-/* NULL for a file that is no artifact. */
-static inline const struct kind *project_kind(const struct project *project, const char *path)
-{
-	return layout_classify(project->layout, path);
-}
+/* NULL for a path that is no artifact, and stands for no log of records. */
+const struct kind *project_kind(const struct project *project, const char *path);
+
+/* As snapshot_same(); but two logs of records are the same if their files have the same names. */
+bool project_same(struct project *a, struct project *b, const char *path, bool *same, GError **err);
 
 /* See entity_mode(). It is read once. */
 bool project_has_entities(struct project *project);
@@ -37,6 +39,7 @@ bool project_freezes(struct project *project, const struct kind *kind);
 
 /* Lends those of all artifacts, as layout_list() gave them the first time. */
 const GPtrArray *project_paths(struct project *project, GError **err);
+/* Those of the numbered logs, with one folder for each kind of records. */
 const GPtrArray *project_numbered_paths(struct project *project, GError **err);
 
 /*

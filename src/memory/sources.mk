@@ -37,6 +37,14 @@ libagentera_a_SOURCES += \
 	src/memory/plan.h \
 	src/memory/project.c \
 	src/memory/project.h \
+	src/memory/record-kind.c \
+	src/memory/record-kind.h \
+	src/memory/record-list.c \
+	src/memory/record-list.h \
+	src/memory/record-mention.c \
+	src/memory/record-mention.h \
+	src/memory/record.c \
+	src/memory/record.h \
 	src/memory/schema.c \
 	src/memory/schema.h \
 	src/memory/spelling.c \

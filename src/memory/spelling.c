@@ -1,9 +1,13 @@
 #include "memory/spelling.h"
 
 #include "base/pattern.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 
 /* No pattern here needs to see more of a line, and a generated one can be megabytes long. */
 #define SIGHT 200
+/* Below it, a bold number or a table's first cell is too common to be worth listing. */
+#define RARE_NUMBER 100
 
 void passage_release(struct passage *passage)
 {
@@ -124,7 +128,8 @@ static void note_cited(struct slice text, GHashTable *cited)
 
 	for (const struct mention *mention; (mention = mention_next(&scan));)
 		if (is_ordinary_word(text, mention) && !is_code(&passage, mention))
-			g_hash_table_add(cited, GSIZE_TO_POINTER(mention->last * KIND_COUNT + mention->kind->id));
+			g_hash_table_add(cited, GSIZE_TO_POINTER(mention->last * KIND_COUNT +
+								 mention->kind->id));
 }
 
 /* The entries that are cited by an ordinary word, each as number * KIND_COUNT + kind. */
@@ -162,10 +167,62 @@ static bool cites_another(struct passage *passage, const struct mention *mention
 	return false;
 }
 
-enum certainty mention_certainty(struct passage *passage, const struct mention *mention)
+static const struct entry *record_named(const struct passage *passage,
+					const struct mention *mention, long number)
+{
+	const struct kind *kind = mention->kind;
+	g_autofree char *spelled = slice_dup(mention->slug),
+			*slug = g_uri_unescape_string(spelled, NULL);
+	const struct log *log = NULL;
+
+	/* A folder that cannot be read has failed whoever asks, before this. */
+	if (*spelled && passage->project)
+		project_log(passage->project, kind, kind->path, &log, NULL);
+	return log ? record_find(log, slice_of(slug ? slug : spelled), number) : NULL;
+}
+
+/* A number alone counts after the folder's name, or in the folder. */
+static bool is_placed_as_record(const struct passage *passage, const struct mention *mention)
+{
+	const struct kind *kind = mention->kind;
+	const char *slash = strrchr(kind->path, '/');
+	g_autofree char *folder = g_strconcat(slash ? slash + 1 : kind->path, "/", NULL);
+
+	return slice_ends_with(text_before(passage->text, mention), folder) ||
+	       (passage->project && record_kind_of(passage->project->repo, passage->path) == kind);
+}
+
+static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
+				       long number)
+{
+	const struct entry *named = record_named(passage, mention, number);
+	bool is_in_index =
+		passage->project && record_kind_of_index(passage->project->repo, passage->path);
+
+	if (named && named->number != number)
+		return NO_MENTION;
+	if (named && (mention->form == BY_FILE_NAME || !is_fenced(passage, mention->start)))
+		return IS_NAMED;
+	if (mention->form == BY_LABEL)
+		return is_in_index                     ? IS_MENTION
+		       : mention->first >= RARE_NUMBER ? MAY_BE_MENTION
+						       : NO_MENTION;
+	/* "0012-add-column.md" is another folder's file; "ADR-0012-old-title.md" may be retitled.
+	 */
+	if (mention->opening == mention->start &&
+	    (mention->slug.len || !is_placed_as_record(passage, mention)))
+		return mention->slug.len && !is_placed_as_record(passage, mention) ? NO_MENTION
+										   : MAY_BE_MENTION;
+	return is_code(passage, mention) ? MAY_BE_MENTION : IS_MENTION;
+}
+
+enum certainty mention_certainty(struct passage *passage, const struct mention *mention,
+				 long number)
 {
 	const struct kind *kind = passage->kind;
 
+	if (mention->kind->folders)
+		return record_certainty(passage, mention, number);
 	if (is_code(passage, mention))
 		return NO_MENTION;
 	if (!is_ordinary_word(passage->text, mention))

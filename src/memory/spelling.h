@@ -9,11 +9,17 @@
 #include "memory/mention.h"
 #include "memory/project.h"
 
-enum certainty { NO_MENTION, MAY_BE_MENTION, IS_MENTION };
+enum certainty {
+	NO_MENTION,
+	MAY_BE_MENTION,
+	IS_MENTION,
+	IS_NAMED, /* with a record's file name, which leaves no doubt which one is meant */
+};
 
 typedef struct passage {
 	struct slice text;
 	const struct kind *kind; /* of the artifact that it is in; or NULL */
+	const char *path;        /* may be NULL */
 	bool is_message;         /* of a commit, which is read as an artifact is */
 	struct project *project; /* if NULL, the text alone shows how entries are cited */
 	/* The rest starts as zero. */
@@ -24,4 +30,6 @@ typedef struct passage {
 void passage_release(struct passage *passage);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Passage, passage_release)
 
-enum certainty mention_certainty(struct passage *passage, const struct mention *mention);
+/* Whether it is one of the entry that has `number` in the passage's project. */
+enum certainty mention_certainty(struct passage *passage, const struct mention *mention,
+				 long number);

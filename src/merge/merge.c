@@ -8,10 +8,11 @@
 #include "merge/log-merge.h"
 #include "merge/md-merge.h"
 #include "merge/prose.h"
+#include "merge/record-index.h"
 #include "merge/yml-merge.h"
 #include "renumber/apply.h"
 
-/* Each side is read against ours, and translated against the base as it was. */
+/* Each side is read against ours, and renumbered against the base as it was. */
 static const enum side base_last[] = { OURS, THEIRS, BASE };
 
 typedef struct versions_read {
@@ -202,6 +203,9 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 						     : slice_to_bytes(text[chosen]);
 	} else if (request->kind->format == FORMAT_PROSE) {
 		merge_by_lines(request, result, err);
+	} else if (request->kind->format == FORMAT_FOLDER) {
+		if (!(result->text = record_index_merge(request, &result->conflicts)))
+			merge_by_lines(request, result, err);
 	} else if (!merge_by_structure(request, result)) {
 		/* If the sides were sound and our result was not, lines will not do better. */
 		bool doubtful = !result->unreadable;

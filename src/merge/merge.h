@@ -36,8 +36,8 @@ bool merge_forbid_compaction(struct limits *limits, void *data);
 enum on_conflict { CONFLICT_MARK, CONFLICT_KEEP_OURS, CONFLICT_KEEP_BASE };
 
 struct merge_request {
-	const struct kind *kind;
-	GBytes *text[SIDES]; /* NULL reads as empty */
+	const struct kind *kind; /* one of records stands for their index */
+	GBytes *text[SIDES];     /* NULL reads as empty */
 	struct merge_context context;
 	struct markers markers;
 	enum on_conflict on_conflict;

@@ -27,6 +27,8 @@ libagentera_a_SOURCES += \
 	src/merge/outline.h \
 	src/merge/prose.c \
 	src/merge/prose.h \
+	src/merge/record-index.c \
+	src/merge/record-index.h \
 	src/merge/sections.c \
 	src/merge/sections.h \
 	src/merge/yml-comments.c \

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "memory/fingerprint.h"
+#include "memory/record-kind.h"
 
 /* Leading zeros say how wide a number is to be. */
 static void add_number(GString *out, struct slice old_digits, long number)
@@ -50,8 +51,11 @@ void renumber_mention(struct splice *splice, struct slice text, const struct men
 
 static void renumber_mentions(struct splice *splice, struct slice text, const struct rewriting *how)
 {
-	g_auto(Passage) passage = { .text = text, .kind = how->kind, .project = how->project };
-	struct mention_scan scan = { .text = text };
+	g_auto(Passage) passage = {
+		.text = text, .kind = how->kind, .path = how->path, .project = how->project
+	};
+	struct mention_scan scan = { text, how->project ? record_kinds(how->project->repo) : NULL,
+				     .path = how->path };
 	g_autoptr(GHashTable) old_lines = NULL;
 	size_t line_end = 0;
 	bool line_is_old = false;
@@ -59,7 +63,7 @@ static void renumber_mentions(struct splice *splice, struct slice text, const st
 	for (const struct mention *mention; (mention = mention_next(&scan));) {
 		if (mention->kind == how->except ||
 		    !renumbering_affects(how->renumbering, mention, how->path, NULL) ||
-		    mention_certainty(&passage, mention) != IS_MENTION)
+		    mention_certainty(&passage, mention, mention->first) < IS_MENTION)
 			continue;
 		if (!old_lines)
 			old_lines = text_line_set(how->base);

@@ -18,6 +18,7 @@ struct contest {
 	GHashTable *holders;  /* number -> the first claimant that got it; NULL if it is retired */
 	GHashTable *base_repeats;          /* numbers that the base has twice */
 	struct claimant *first_new[SIDES]; /* of a side that has dropped some */
+	GHashTable *carried;               /* see struct assignment */
 	long top;
 };
 
@@ -77,7 +78,9 @@ static bool is_free_for(const struct contest *contest, const struct claimant *cl
 	for (enum side side = OURS; holder && !is_mending(contest) && side < SIDES; side++)
 		if (holder->held[side] == number && claimant->held[side] == number)
 			return true;
-	return !g_hash_table_contains(contest->holders, GINT_TO_POINTER(number));
+	return !g_hash_table_contains(contest->holders, GINT_TO_POINTER(number)) ||
+	       (contest->carried &&
+		g_hash_table_contains(contest->carried, GINT_TO_POINTER(number)));
 }
 
 /* The number that one side gave it in place of the base's `number`, or NO_NUMBER. */
@@ -233,7 +236,8 @@ static void hear_ranks(struct contest *contest, const struct ranks *ranks, guint
 		const struct log *log = ranks->versions->pdata[i];
 		/* What follows a repeated number may follow its move too, unless it is published.
 		 */
-		if (is_mending(contest) && i >= ranks->published && log_count_repeats(log))
+		if (is_mending(contest) && i >= ranks->published &&
+		    log_count_repeats(log) >= MAX(1, log_count_repeats(contest->log[OURS])))
 			continue;
 		g_autoptr(GArray) claims = claims_of_version(contest, log, i < restoring);
 		hear(contest, claims, true);
@@ -293,7 +297,8 @@ void assign_numbers(struct assignment *assignment)
 	g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) base_repeats = log_repeated_numbers(log[log[BASE] ? BASE : OURS]);
 	struct contest contest = { log,     claimants,    dropped, of_entry,
-				   holders, base_repeats, { 0 },   0 };
+				   holders, base_repeats, { 0 },   assignment->carried,
+				   0 };
 
 	for (guint i = 0; i < assignment->claimants->len; i++) {
 		struct claimant *claimant =

@@ -1,7 +1,7 @@
 /*
  * Who keeps a number. Entries claim theirs in order of rank: where they already stand
  * (renumber/rank.h), then ours, then theirs. One that loses takes the next above all that are in
- *use or retired, and the later entries of its side follow it, so that they keep their order:
+ * use or retired, and the later entries of its side follow it, so that they keep their order:
  *
  *	base 1 2 3     ours 4a     theirs 4b 5c     gives     4a 5b 6c
  */
@@ -28,7 +28,8 @@ struct assignment {
 	 */
 	const struct ranks *(*ranks)(long contested, void *data);
 	void *data;
-	guint restoring; /* so many of the ranks give a number back that no side has kept */
+	GHashTable *carried; /* numbers that may go on standing twice; may be NULL */
+	guint restoring;     /* so many of the ranks give a number back that no side has kept */
 
 	struct renumbering *renumbering[SIDES]; /* each that is given gets its side's moves */
 	GArray *moves;                          /* gets those that no side had made before */

@@ -14,7 +14,7 @@ static const struct entry *find_again(const struct pairing *pairing, const struc
 }
 
 static void compare_logs(struct renumbering *renumbering, const char *path, const struct log *from,
-			 const struct log *to, const struct log *base)
+			 const struct log *to, const struct log *base, bool only_moves)
 {
 	g_autoptr(Pairing) pairing = pairing_find(from, to);
 	g_autoptr(GHashTable) repeated = log_repeated_numbers(from);
@@ -25,8 +25,9 @@ static void compare_logs(struct renumbering *renumbering, const char *path, cons
 
 	for (const struct entry *entry = from->entries; entry < log_end(from); entry++) {
 		const struct entry *now = find_again(pairing, entry);
-		if (!now || (old && pairing_successor(old, entry) &&
-			     g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number))))
+		if (!now || (only_moves && now->number == entry->number) ||
+		    (old && pairing_successor(old, entry) &&
+		     g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number))))
 			continue;
 		renumbering_add(renumbering, from->kind, path, entry->number, now->number);
 		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {
@@ -53,8 +54,8 @@ static bool is_cited_everywhere(const struct project *project, const struct kind
 	return count == 1;
 }
 
-struct renumbering *renumbering_infer(struct project *from, struct project *to,
-				      struct project *base, GError **err)
+static struct renumbering *infer(struct project *from, struct project *to, struct project *base,
+				 bool only_moves, GError **err)
 {
 	g_autoptr(Renumbering) renumbering = renumbering_new();
 	const GPtrArray *paths = project_numbered_paths(to, err);
@@ -64,7 +65,7 @@ struct renumbering *renumbering_infer(struct project *from, struct project *to,
 		const struct kind *kind = project_kind(to, path);
 		const struct log *old, *new, *common = NULL;
 		bool same;
-		if (!snapshot_same(from->files, to->files, path, &same, err))
+		if (!project_same(from, to, path, &same, err))
 			return NULL;
 		if (same)
 			continue;
@@ -74,9 +75,20 @@ struct renumbering *renumbering_infer(struct project *from, struct project *to,
 			return NULL;
 		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
 			compare_logs(renumbering, is_cited_everywhere(to, kind, base) ? NULL : path,
-				     old, new, common);
+				     old, new, common, only_moves);
 	}
 	return paths ? g_steal_pointer(&renumbering) : NULL;
+}
+
+struct renumbering *renumbering_infer(struct project *from, struct project *to,
+				      struct project *base, GError **err)
+{
+	return infer(from, to, base, false, err);
+}
+
+struct renumbering *renumbering_of_moves(struct project *from, struct project *to, GError **err)
+{
+	return infer(from, to, NULL, true, err);
 }
 
 GArray *moves_between(const struct log *before, const struct log *after)

@@ -15,5 +15,8 @@
 struct renumbering *renumbering_infer(struct project *from, struct project *to,
 				      struct project *base, GError **err);
 
+/* With no base; and a number that two entries had goes the way of the one that has moved. */
+struct renumbering *renumbering_of_moves(struct project *from, struct project *to, GError **err);
+
 /* The entries of `before` that `after` has under another number, as struct move. */
 GArray *moves_between(const struct log *before, const struct log *after);

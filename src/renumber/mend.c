@@ -62,14 +62,13 @@ static const struct ranks *given_ranks(long contested G_GNUC_UNUSED, void *ranks
 	return ranks;
 }
 
-static struct log *renumbered(const struct log *log, const struct ranks *ranks, GArray *moves,
-			      GError **err)
+long *log_mended_numbers(const struct log *log, const struct ranks *ranks, GHashTable *carried,
+			 GArray *moves)
 {
 	g_autoptr(GArray) claimants = g_array_new(FALSE, FALSE, sizeof(struct claimant));
 	g_autoptr(GArray) breaches =
 		ranks->published ? published_moves(ranks, ranks->versions->pdata[0], log) : NULL;
-	g_autoptr(Renumbering) renumbering = renumbering_new();
-	g_autofree long *numbers = g_new(long, log->count + 1);
+	long *numbers = g_new(long, log->count + 1);
 
 	for (size_t step = 0; step < log->count; step++)
 		g_array_append_vals(claimants,
@@ -79,18 +78,13 @@ static struct log *renumbered(const struct log *log, const struct ranks *ranks, 
 					     .ranks = given_ranks,
 					     .data = (void *)ranks,
 					     .restoring = breaches && breaches->len,
-					     .renumbering[OURS] = renumbering,
+					     .carried = carried,
 					     .moves = moves });
 	for (guint i = 0; i < claimants->len; i++) {
 		const struct claimant *claimant = &g_array_index(claimants, struct claimant, i);
 		numbers[claimant->in[OURS] - log->entries] = claimant->number;
 	}
-	g_autoptr(GBytes) text =
-		renumber_text(log->text, &(struct rewriting){ .renumbering = renumbering,
-							      .except = log->kind,
-							      .log = log,
-							      .own_numbers = numbers });
-	return text ? log_parse(log->kind, text, err) : log_share(log);
+	return numbers;
 }
 
 static int in_log_order(const void *left, const void *right)
@@ -134,11 +128,28 @@ static struct log *put_in_order(const struct log *log, GError **err)
 	return text ? log_parse(log->kind, text, err) : log_share(log);
 }
 
+GBytes *log_with_numbers(const struct log *log, const long *numbers, GError **err)
+{
+	g_autoptr(Renumbering) renumbering = renumbering_new();
+
+	for (size_t i = 0; i < log->count; i++)
+		if (numbers[i] != NO_NUMBER)
+			renumbering_add(renumbering, log->kind, NULL, log->entries[i].number,
+					numbers[i]);
+	g_autoptr(GBytes) text =
+		renumber_text(log->text, &(struct rewriting){ .renumbering = renumbering,
+							      .except = log->kind,
+							      .log = log,
+							      .own_numbers = numbers });
+	g_autoptr(Log) numbered = text ? log_parse(log->kind, text, err) : log_share(log);
+	g_autoptr(Log) ordered = numbered ? put_in_order(numbered, err) : NULL;
+	return ordered ? text_restore(ordered->text, log->form) : NULL;
+}
+
 GBytes *log_mend(const struct log *log, const struct ranks *ranks, GArray *moves, GError **err)
 {
 	g_autoptr(Log) single = without_copies(log, err);
-	g_autoptr(Log) numbered = single ? renumbered(single, ranks, moves, err) : NULL;
-	g_autoptr(Log) ordered = numbered ? put_in_order(numbered, err) : NULL;
+	g_autofree long *numbers = single ? log_mended_numbers(single, ranks, NULL, moves) : NULL;
 
-	return ordered ? text_restore(ordered->text, log->form) : NULL;
+	return single ? log_with_numbers(single, numbers, err) : NULL;
 }

@@ -4,7 +4,9 @@
 #include "git/operation.h"
 #include "git/trunk.h"
 #include "git/versions.h"
+#include "git/worktree-list.h"
 #include "memory/fingerprint.h"
+#include "memory/record.h"
 #include "renumber/infer.h"
 
 /* History interleaves branches, so one version that is short of a number is not yet its birth. */
@@ -30,14 +32,26 @@ void ranks_free(struct ranks *ranks)
 	g_free(ranks);
 }
 
+static bool read_records(const struct rank_query *query, const char *commit, GBytes **listing,
+			 GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(query->repo, commit);
+
+	return (*listing = record_listing(files, query->kind, err));
+}
+
 bool ranks_add(struct ranks *ranks, const struct rank_query *query, const char *commit,
 	       GError **err)
 {
 	g_autoptr(GBytes) text = NULL;
 
-	if (commit && !object_read_at(query->repo, commit, query->path, &text, err))
+	if (commit &&
+	    !(query->kind->folders ? read_records(query, commit, &text, err)
+				   : object_read_at(query->repo, commit, query->path, &text, err)))
 		return false;
-	g_autoptr(Log) log = text ? log_parse_once(query->repo, query->kind, text, NULL) : NULL;
+	g_autoptr(Log) log = slice_of_bytes(text).len
+				     ? log_parse_once(query->repo, query->kind, text, NULL)
+				     : NULL;
 	if (log && !g_ptr_array_find(ranks->versions, log, NULL))
 		g_ptr_array_add(ranks->versions, g_steal_pointer(&log));
 	return true;
@@ -156,7 +170,7 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 	g_autoptr(GError) failure = NULL;
 
 	/* Each plan counts its tasks from 1. */
-	if (!query->kind->compacts)
+	if (query->kind->reach == REACH_FILE)
 		return true;
 	if (!read_tips(ranks, query, builder, seen, err))
 		return false;
@@ -166,7 +180,12 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 		versions_open(query->repo, (const char *const *)revisions, query->path, &failure);
 	for (size_t depth = 0, short_ones = 0;
 	     history && depth < SEARCH_DEPTH && short_ones < SHORT_VERSIONS; depth++) {
-		g_autoptr(GBytes) text = versions_next(history, NULL, &failure);
+		struct object_id commit;
+		g_autoptr(GBytes) text = versions_next(history, &commit, &failure);
+		if (text && query->kind->folders) {
+			g_bytes_unref(text);
+			read_records(query, commit.hex, &text, &failure);
+		}
 		g_autoptr(Log) log =
 			text ? log_parse_once(query->repo, query->kind, text, NULL) : NULL;
 		if (!text)
@@ -182,12 +201,38 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 	return !failure || error_fatal(err, "%s", failure->message);
 }
 
+/* An entry that clashes moves unseen, but a file that is renamed breaks links. So look further. */
+static bool add_unmerged_records(struct ranks *ranks, const struct rank_query *query, GError **err)
+{
+	g_autoptr(GPtrArray) tips =
+		ancestry_list(query->repo, ARGS("--no-walk", "--branches", "--remotes"), err);
+	g_autoptr(GPtrArray) worktrees = tips ? worktrees_list(query->repo, err) : NULL;
+
+	for (guint i = 0; worktrees && i < tips->len; i++)
+		if (!ranks_add(ranks, query, tips->pdata[i], err))
+			return false;
+	for (guint i = 0; worktrees && i < worktrees->len; i++) {
+		g_autoptr(Repo) other = NULL;
+		if (!worktree_open(worktrees->pdata[i], &other, err))
+			return false;
+		g_autoptr(Snapshot) disk = other ? snapshot_of_disk(other) : NULL;
+		g_autoptr(GBytes) listing = disk ? record_listing(disk, query->kind, err) : NULL;
+		if (disk && !listing)
+			return false;
+		g_ptr_array_add(ranks->versions, log_parse(query->kind, listing, NULL));
+	}
+	for_each_ptr(const struct log, log, ranks->versions)
+		ranks->highest = MAX(ranks->highest, log->highest);
+	return worktrees;
+}
+
 long next_free_number(struct repo *repo, const struct log *log, const char *path, GError **err)
 {
 	struct rank_query query = { .repo = repo, .kind = log->kind, .path = path };
 	g_autoptr(Ranks) ranks = ranks_new();
 
-	if (!ranks_add_retired(ranks, &query, log_next_number(log), NULL, err))
+	if (!ranks_add_retired(ranks, &query, log_next_number(log), NULL, err) ||
+	    (log->kind->folders && !add_unmerged_records(ranks, &query, err)))
 		return NO_NUMBER;
 	long next = MAX(log_next_number(log), ranks->highest + 1);
 	for_each_ptr(const struct entry, entry, ranks->retired)

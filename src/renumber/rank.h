@@ -36,7 +36,8 @@ bool ranks_add(struct ranks *ranks, const struct rank_query *query, const char *
 bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long lowest,
 		       const char *known, GError **err);
 
-/* The next above all that `log` has, or that a trunk ever had. NO_NUMBER if git fails. */
+/* The next above all that `log` has, or that a trunk ever had; for a record, also that any branch
+ * or worktree has. NO_NUMBER if git fails. */
 long next_free_number(struct repo *repo, const struct log *log, const char *path, GError **err);
 
 /*

@@ -10,4 +10,6 @@ libagentera_a_SOURCES += \
 	src/renumber/mend.c \
 	src/renumber/mend.h \
 	src/renumber/rank.c \
-	src/renumber/rank.h
+	src/renumber/rank.h \
+	src/renumber/records.c \
+	src/renumber/records.h

@@ -106,7 +106,7 @@ static bool renumber_message(const struct settling *settling, const struct commi
 	g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)sites_free);
 	g_autoptr(GPtrArray) earlier = g_ptr_array_new();
 	g_autoptr(GBytes) text = slice_to_bytes(commit->message);
-	g_autoptr(Sites) sites = sites_find(text);
+	g_autoptr(Sites) sites = sites_find(text, NULL, settling->result->repo);
 
 	for (guint i = commit->parents->len; sites->all->len && i < settling->sides->all->len;
 	     i++) {
@@ -115,7 +115,7 @@ static bool renumber_message(const struct settling *settling, const struct commi
 		if (!source)
 			return false;
 		g_autoptr(GBytes) said = slice_to_bytes(source->message);
-		struct sites *own = sites_find(said);
+		struct sites *own = sites_find(said, NULL, side->project->repo);
 		g_ptr_array_add(owned, own);
 		for_each_ptr(struct site, site, own->all) {
 			site->numbers = side->numbers;
@@ -312,7 +312,7 @@ static bool renumber_squash_message(const struct settling *settling, GError **er
 
 	if (!file_read(path, &text, err))
 		return false;
-	g_autoptr(Sites) sites = sites_find(text);
+	g_autoptr(Sites) sites = sites_find(text, NULL, settling->result->repo);
 	for_each_ptr(struct site, site, sites->all)
 		site->numbers = sides_at(settling->sides, 1)->numbers;
 	g_autoptr(GBytes) moved = sites_renumber(sites, NULL, settling->result);

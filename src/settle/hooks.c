@@ -1,6 +1,7 @@
 #include "settle/hooks.h"
 
 #include "git/caller.h"
+#include "git/trunk.h"
 #include "settle/commits.h"
 #include "settle/pending.h"
 
@@ -123,6 +124,7 @@ bool settle_after_merge(struct repo *repo, struct settle_report *report, GError 
 	struct object_id head;
 
 	objects_prepare(repo);
+	trunk_prepare(repo);
 	if (!operation_read(repo, &operation, err))
 		return false;
 	if (operation.type == OPERATION_SQUASH) {

@@ -3,11 +3,12 @@
 #include "memory/pairing.h"
 #include "renumber/infer.h"
 #include "renumber/mend.h"
+#include "renumber/records.h"
+#include "settle/record-copies.h"
 
-static bool apply(struct project *project, const char *path, const struct log *log,
-		  const struct ranks *ranks, GArray *moves, GError **err)
+static bool put_log(struct project *project, const char *path, GBytes *taken, GError **err)
 {
-	g_autoptr(GBytes) mended = log_mend(log, ranks, moves, err);
+	g_autoptr(GBytes) mended = taken;
 	GBytes *text;
 
 	if (!mended)
@@ -17,6 +18,27 @@ static bool apply(struct project *project, const char *path, const struct log *l
 	if (!bytes_equal(text, mended))
 		snapshot_put(project->files, path, mended);
 	return true;
+}
+
+bool numbers_apply(struct project *project, const char *path, const struct log *log,
+		   const long *numbers, GError **err)
+{
+	if (!log->kind->folders)
+		return put_log(project, path, log_with_numbers(log, numbers, err), err);
+	for (size_t i = log->count; i--;)
+		if (numbers[i] != log->entries[i].number &&
+		    !record_move(project, &log->entries[i], numbers[i], err))
+			return false;
+	return true;
+}
+
+static bool apply(struct project *project, const char *path, const struct log *log,
+		  const struct ranks *ranks, GHashTable *carried, GArray *moves, GError **err)
+{
+	if (!log->kind->folders)
+		return put_log(project, path, log_mend(log, ranks, moves, err), err);
+	g_autofree long *numbers = log_mended_numbers(log, ranks, carried, moves);
+	return numbers_apply(project, path, log, numbers, err);
 }
 
 /* The lowest number of an entry that `other` lacks; or G_MAXLONG. */
@@ -47,13 +69,15 @@ bool numbers_mend(struct project *project, const char *path, const char *const *
 		  GArray *moves, GError **err)
 {
 	struct rank_query query = { project->repo, project_kind(project, path), path, NULL, NULL };
+	const struct log *log;
 	GBytes *text;
 
-	if (!snapshot_read(project->files, path, &text, err) || !text)
-		return !*err;
-	g_autoptr(Log) log = log_parse_once(project->repo, query.kind, text, err);
+	if (!project_log(project, query.kind, path, &log, err))
+		return false;
+	/* Parsing it again gives the reason. */
 	if (!log)
-		return error_in_file(err, path);
+		return snapshot_read(project->files, path, &text, err) &&
+		       (!text || log_parse(query.kind, text, err) || error_in_file(err, path));
 	g_autoptr(Ranks) ranks = ranks_load(&query, err);
 	if (!ranks)
 		return false;
@@ -64,7 +88,7 @@ bool numbers_mend(struct project *project, const char *path, const char *const *
 		if (!ranks_add(ranks, &query, *commits, err))
 			return false;
 	return ranks_add_retired(ranks, &query, lowest, NULL, err) &&
-	       apply(project, path, log, ranks, moves, err);
+	       apply(project, path, log, ranks, NULL, moves, err);
 }
 
 /* What a log of the result has that may call for mending. */
@@ -75,15 +99,27 @@ struct suspicion {
 	long lowest_new[2]; /* that came from the one side, and from the other */
 };
 
-static bool suspect(struct project *result, const struct sides *sides,
-		    const struct rank_query *query, struct suspicion *found, GError **err)
+/* Git's commits know nothing of the records that settling has renamed. */
+static struct project *side_for(const struct settling *settling, guint index,
+				const struct kind *kind)
 {
+	return kind->folders && index < G_N_ELEMENTS(settling->settled) && settling->settled[index]
+		       ? settling->settled[index]
+		       : sides_at(settling->sides, index)->project;
+}
+
+static bool suspect(const struct settling *settling, const struct rank_query *query,
+		    struct suspicion *found, GError **err)
+{
+	const struct sides *sides = settling->sides;
+	struct project *result = settling->result;
+
 	*found = (struct suspicion){ .lowest_new = { G_MAXLONG, G_MAXLONG } };
 	for (guint i = 0; i < sides->all->len; i++) {
-		struct project *side = sides_at(sides, i)->project;
+		struct project *side = side_for(settling, i, query->kind);
 		const struct log *theirs;
 		bool same;
-		if (!snapshot_same(side->files, result->files, query->path, &same, err) ||
+		if (!project_same(side, result, query->path, &same, err) ||
 		    (!same && !project_log(result, query->kind, query->path, &found->log, err)))
 			return false;
 		/* A pick that leaves ours as it is has brought nothing. */
@@ -104,18 +140,67 @@ static bool suspect(struct project *result, const struct sides *sides,
 	return true;
 }
 
-static bool settle_log(struct project *result, const struct sides *sides,
-		       const struct rank_query *query, GArray *moves, GError **err)
+/* Of the numbers that records share, those that they shared on some side too. */
+static GHashTable *find_carried(const struct settling *settling, const struct log *log,
+				GError **err)
 {
+	g_autoptr(GHashTable) carried = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
+	g_autoptr(GList) numbers = log->kind->folders ? g_hash_table_get_keys(repeated) : NULL;
+	const struct log *old;
+
+	for (const GList *number = numbers; number; number = number->next)
+		for (guint i = 0; i < settling->sides->all->len; i++) {
+			if (!project_log(side_for(settling, i, log->kind), log->kind,
+					 log->kind->path, &old, err))
+				return NULL;
+			if (log_count_holders(old, GPOINTER_TO_INT(number->data)) >=
+			    log_count_holders(log, GPOINTER_TO_INT(number->data)))
+				g_hash_table_add(carried, number->data);
+		}
+	return g_steal_pointer(&carried);
+}
+
+/* What the commit below has been given, a record keeps against all but the published. */
+static bool rank_sides(const struct settling *settling, const struct rank_query *query,
+		       struct ranks *ranks, GError **err)
+{
+	const struct log *settled = NULL;
+
+	if (query->kind->folders && settling->settled[0] &&
+	    !project_log(settling->settled[0], query->kind, query->path, &settled, err))
+		return false;
+	if (settled)
+		g_ptr_array_insert(ranks->versions, (int)ranks->published, log_share(settled));
+	for_each_ptr(const struct side_version, side, settling->sides->all)
+		if (!ranks_add(ranks, query, side_commit(side), err))
+			return false;
+	return true;
+}
+
+static bool settle_log(const struct settling *settling, const struct rank_query *query,
+		       GArray *moves, GError **err)
+{
+	const struct sides *sides = settling->sides;
 	struct suspicion found;
 
-	if (!suspect(result, sides, query, &found, err))
+	if (!suspect(settling, query, &found, err))
 		return false;
-	guint repeats = log_count_repeats(found.log);
-	if (!found.log || (repeats && repeats <= found.old_repeats))
+	if (query->kind->folders && log_count_repeats(found.log) &&
+	    (!record_copies_join(settling->result, found.log, side_for(settling, 0, query->kind),
+				 side_for(settling, 1, query->kind), err) ||
+	     !suspect(settling, query, &found, err)))
+		return false;
+	g_autoptr(GHashTable) carried = found.log ? find_carried(settling, found.log, err) : NULL;
+	if (!carried)
+		return !found.log;
+	guint repeats = log_count_repeats(found.log) - g_hash_table_size(carried);
+	if (!query->kind->folders && repeats && repeats <= found.old_repeats)
 		return true;
 	g_autoptr(Ranks) ranks = repeats || found.has_moves ? ranks_load(query, err) : ranks_new();
-	for (guint i = 0; ranks && i < G_N_ELEMENTS(found.lowest_new); i++)
+	/* A driver that has moved entries has looked at the retired numbers too. */
+	for (guint i = 0;
+	     ranks && (repeats || !found.has_moves) && i < G_N_ELEMENTS(found.lowest_new); i++)
 		if (found.lowest_new[i] < G_MAXLONG &&
 		    !ranks_add_retired(ranks, query, found.lowest_new[i],
 				       side_commit(sides_at(sides, i)), err))
@@ -128,22 +213,22 @@ static bool settle_log(struct project *result, const struct sides *sides,
 	bool is_needed = repeats || (breaches && breaches->len);
 	for_each_ptr(const struct entry, retired, ranks->retired)
 		is_needed |= log_find(found.log, retired->number) != NULL;
-	for (guint i = 0; is_needed && i < sides->all->len; i++)
-		if (!ranks_add(ranks, query, side_commit(sides_at(sides, i)), err))
-			return false;
-	return !is_needed || apply(result, query->path, found.log, ranks, moves, err);
+	return !is_needed ||
+	       (rank_sides(settling, query, ranks, err) &&
+		apply(settling->result, query->path, found.log, ranks, carried, moves, err));
 }
 
-bool numbers_settle(struct project *result, const struct sides *sides, const char *target,
-		    GArray *moves, GError **err)
+bool numbers_settle(const struct settling *settling, GArray *moves, GError **err)
 {
+	struct project *result = settling->result;
 	const GPtrArray *paths = project_numbered_paths(result, err);
 
-	for (guint i = 0; paths && sides->all->len > 1 && i < paths->len; i++) {
+	for (guint i = 0; paths && settling->sides->all->len > 1 && i < paths->len; i++) {
 		struct rank_query query = { result->repo, project_kind(result, paths->pdata[i]),
-					    paths->pdata[i], side_commit(sides_at(sides, 0)),
-					    target };
-		if (!settle_log(result, sides, &query, moves, err))
+					    paths->pdata[i],
+					    side_commit(sides_at(settling->sides, 0)),
+					    settling->target };
+		if (!settle_log(settling, &query, moves, err))
 			return false;
 	}
 	return paths;

@@ -2,7 +2,6 @@
 
 #include "git/ancestry.h"
 #include "git/operation.h"
-#include "history/stale.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
 
@@ -14,31 +13,34 @@ static bool has_faults(struct repo *repo, const char *commit, const char *path, 
 	return project && project_count_faults(project, path, count, err);
 }
 
-/* `*found` is the newest commit whose log has more faults than any parent's; NULL if HEAD's has
- * none. */
-static bool find_faulty_commit(struct repo *repo, const char *path, struct commit **found,
-			       GError **err)
+/* The commits whose log has more faults than any parent's, since it last had none. Oldest first. */
+static GPtrArray *find_faulty_commits(struct repo *repo, const char *path, GError **err)
 {
+	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
-	guint faults, old_faults;
+	guint faults, old_faults, left;
 
-	if (!has_faults(repo, "HEAD", path, &faults, err) || !faults)
-		return !*err;
+	if (!has_faults(repo, "HEAD", path, &left, err))
+		return NULL;
 	g_ptr_array_add(paths, (char *)path);
-	g_autoptr(GPtrArray) ids = ancestry_changing(repo, ARGS("HEAD"), paths, err);
-	for (guint i = ids ? ids->len : 0; !*found && i--;) {
+	g_autoptr(GPtrArray) ids =
+		left ? ancestry_changing(repo, ARGS("HEAD"), paths, err) : g_ptr_array_new();
+	for (guint i = ids ? ids->len : 0; left && i--;) {
 		g_autoptr(Commit) commit = commit_read(repo, ids->pdata[i], err);
+		guint most = 0;
 		if (!commit || !has_faults(repo, commit->id.hex, path, &faults, err))
-			return false;
-		for (size_t k = 0; faults && commit_parent(commit, k); k++) {
+			return NULL;
+		for (size_t k = 0; most < faults && commit_parent(commit, k); k++) {
 			if (!has_faults(repo, commit_parent(commit, k), path, &old_faults, err))
-				return false;
-			faults = old_faults < faults ? faults : 0;
+				return NULL;
+			most = MAX(most, old_faults);
 		}
-		if (faults)
-			*found = g_steal_pointer(&commit);
+		if (most < faults) {
+			g_ptr_array_insert(found, 0, g_steal_pointer(&commit));
+			left = most;
+		}
 	}
-	return ids;
+	return ids ? g_steal_pointer(&found) : NULL;
 }
 
 static struct merge_result *merge_parents(struct project *worktree, const struct commit *merge,
@@ -120,11 +122,11 @@ static bool repair_log(struct project *worktree, const char *path,
 		       GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autoptr(Commit) faulty = NULL;
+	g_autoptr(GPtrArray) all = find_faulty_commits(worktree->repo, path, err);
+	const struct commit *faulty = all && all->len ? all->pdata[all->len - 1] : NULL;
 	bool fused, was_fused = false;
 
-	if (!find_faulty_commit(worktree->repo, path, &faulty, err) ||
-	    !is_fused(worktree, path, &fused, err))
+	if (!all || !is_fused(worktree, path, &fused, err))
 		return false;
 	g_autoptr(Project) then = fused && faulty && faulty->parents->len == 2
 					  ? project_at(worktree->repo, faulty->id.hex, err)
@@ -132,16 +134,16 @@ static bool repair_log(struct project *worktree, const char *path,
 	if (*err || (then && !is_fused(then, path, &was_fused, err)) ||
 	    (was_fused && !redo_merge(worktree, faulty, path, report, err)))
 		return false;
-	for (size_t i = 0; faulty && commit_parent(faulty, i); i++)
-		g_strv_builder_add(builder, commit_parent(faulty, i));
+	for_each_ptr(const struct commit, commit, all)
+		for (size_t i = 0; commit_parent(commit, i); i++)
+			g_strv_builder_add(builder, commit_parent(commit, i));
 	g_strv_builder_add(builder, "HEAD");
 	g_strv_builder_addv(builder, (const char **)operation->heads);
 	g_auto(GStrv) commits = g_strv_builder_end(builder);
 	return numbers_mend(worktree, path, (const char *const *)commits, report->moves, err);
 }
 
-static bool move_mentions(const struct stale_search *search, struct settle_report *report,
-			  GError **err)
+bool repair_mentions(const struct stale_search *search, struct settle_report *report, GError **err)
 {
 	g_autoptr(Stale) stale = stale_find(search, err);
 
@@ -176,12 +178,12 @@ static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
 		if (!repair_log(worktree, path, &operation, report, err))
 			return false;
 	}
-	return move_mentions(&(struct stale_search){ .now = worktree,
-						     .commits = only ? NULL : ARGS("HEAD"),
-						     .is_uncommitted = true,
-						     .unmended = unmended,
-						     .sources = sources },
-			     report, err);
+	return repair_mentions(&(struct stale_search){ .now = worktree,
+						       .commits = only ? NULL : ARGS("HEAD"),
+						       .is_uncommitted = true,
+						       .unmended = unmended,
+						       .sources = sources },
+			       report, err);
 }
 
 bool repair(struct snapshot *worktree, char **sources, struct settle_report *report, GError **err)

@@ -1,6 +1,7 @@
 /* Mends in the work tree what no hook could settle. It edits the snapshot, not the disk. */
 #pragma once
 
+#include "history/stale.h"
 #include "settle/report.h"
 
 /*
@@ -12,3 +13,6 @@ bool repair(struct snapshot *worktree, char **sources, struct settle_report *rep
 /* The same for the logs among `paths`, and with no regard to what has been committed. */
 bool repair_uncommitted(struct snapshot *worktree, const GPtrArray *paths,
 			struct settle_report *report, GError **err);
+
+/* Its last step: moves what the search finds, in the search's project. */
+bool repair_mentions(const struct stale_search *search, struct settle_report *report, GError **err);

@@ -20,9 +20,13 @@ void settle_report_release(struct settle_report *report)
 	g_ptr_array_unref(report->redone);
 }
 
-void settle_report_changes(struct settle_report *report, const struct snapshot *files)
+void settle_report_changes(struct settle_report *report, struct snapshot *files)
 {
+	GBytes *text;
+
+	/* A record is told of by its new name. */
 	for_each_ptr(const char, path, snapshot_edited(files))
-		if (!strings_contain(report->changed, path))
+		if (snapshot_read(files, path, &text, NULL) && text &&
+		    !strings_contain(report->changed, path))
 			g_ptr_array_add(report->changed, g_strdup(path));
 }

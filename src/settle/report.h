@@ -19,4 +19,4 @@ void settle_report_release(struct settle_report *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SettleReport, settle_report_release)
 
 /* Notes the edited files of `files`, each once. */
-void settle_report_changes(struct settle_report *report, const struct snapshot *files);
+void settle_report_changes(struct settle_report *report, struct snapshot *files);

@@ -10,6 +10,10 @@ libagentera_a_SOURCES += \
 	src/settle/pending.c \
 	src/settle/pending.h \
 	src/settle/rebase.c \
+	src/settle/record-copies.c \
+	src/settle/record-copies.h \
+	src/settle/renumber.c \
+	src/settle/renumber.h \
 	src/settle/repair.c \
 	src/settle/repair.h \
 	src/settle/report.c \

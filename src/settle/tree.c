@@ -2,6 +2,7 @@
 
 #include "memory/fingerprint.h"
 #include "renumber/infer.h"
+#include "renumber/records.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
 
@@ -10,6 +11,7 @@ void settling_release(struct settling *settling)
 	g_clear_pointer(&settling->meanings, g_hash_table_unref);
 	g_clear_pointer(&settling->sides, sides_free);
 	project_free(settling->unsettled);
+	project_free(settling->renamed);
 	project_free(settling->result);
 }
 
@@ -244,7 +246,7 @@ static bool move_mentions(struct settling *settling, GHashTable *done, GError **
 	GHashTableIter iterator;
 	void *path, *sites;
 
-	if (!(settling->meanings = meanings_find(settling->sides, settling->unsettled, true, err)))
+	if (!(settling->meanings = meanings_find(settling->sides, settling->renamed, true, err)))
 		return false;
 	for (g_hash_table_iter_init(&iterator, settling->meanings);
 	     g_hash_table_iter_next(&iterator, &path, &sites);)
@@ -256,19 +258,37 @@ static bool move_mentions(struct settling *settling, GHashTable *done, GError **
 	return meanings_apply(rest, settling->result, err);
 }
 
+static struct project *copy_of(const struct project *project, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_copy(project->files);
+
+	return project_of(files, err);
+}
+
+/* The records that settling has renamed in a parent still have their old names in git's result. */
+static bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(settling->settled); i++)
+		if (settling->settled[i] &&
+		    !records_carry(sides_at(settling->sides, i)->project, settling->settled[i],
+				   settling->result, err))
+			return false;
+	return numbers_settle(settling, moves, err) &&
+	       records_carry(settling->unsettled, settling->result, settling->renamed, err);
+}
+
 bool settle_tree(struct settling *settling, struct settle_report *report, GError **err)
 {
-	g_autoptr(Snapshot) files = snapshot_copy(settling->unsettled->files);
 	g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
 	size_t before, after;
 
-	if (!(settling->result = project_of(files, err)) ||
-	    !numbers_settle(settling->result, settling->sides, settling->target, report->moves,
-			    err) ||
-	    !infer(settling, err))
+	if (!(settling->result = copy_of(settling->unsettled, err)) ||
+	    !(settling->renamed = copy_of(settling->unsettled, err)) ||
+	    !settle_numbers(settling, report->moves, err) || !infer(settling, err))
 		return false;
 	g_autoptr(GPtrArray) mended = g_ptr_array_new();
-	g_ptr_array_extend(mended, (GPtrArray *)snapshot_edited(files), NULL, NULL);
+	g_ptr_array_extend(mended, (GPtrArray *)snapshot_edited(settling->result->files), NULL,
+			   NULL);
 	if (!sides_move_anything(settling->sides) && !mended->len && !settling->settled[0] &&
 	    !settling->settled[1] && !settling->by_lines && settling->type != OPERATION_SQUASH)
 		return true;

@@ -26,8 +26,9 @@ typedef struct settling {
 	bool by_lines; /* git had no driver, so even a clean file may be wrong */
 
 	/* What settle_tree() gives. */
-	struct project *result; /* a copy of git's, with the edits */
-	GHashTable *meanings;   /* of git's; NULL if nothing has moved */
+	struct project *result;  /* a copy of git's, with the edits */
+	struct project *renamed; /* git's, with only its records renamed */
+	GHashTable *meanings;    /* of that; NULL if nothing has moved */
 } Settling;
 
 void settling_release(struct settling *settling);

@@ -7,6 +7,7 @@
 #include "git/worktree.h"
 #include "history/hint.h"
 #include "renumber/infer.h"
+#include "renumber/records.h"
 
 /* Makes in one file of `files` the edits that settling has made in git's result. */
 static bool carry_file(const struct settling *settling, struct snapshot *files, const char *path,
@@ -17,11 +18,13 @@ static bool carry_file(const struct settling *settling, struct snapshot *files, 
 	g_autoptr(GBytes) carried = NULL;
 	GBytes *text[SIDES];
 
-	if (!snapshot_read(settling->unsettled->files, path, &text[BASE], err) ||
+	if (!snapshot_read(settling->renamed->files, path, &text[BASE], err) ||
 	    !snapshot_read(files, path, &text[OURS], err) ||
 	    !snapshot_read(settling->result->files, path, &text[THEIRS], err))
 		return false;
-	if (!text[OURS])
+	if (text[OURS] && !text[THEIRS] && bytes_equal(text[OURS], text[BASE]))
+		snapshot_put(files, path, NULL);
+	if (!text[OURS] || !text[THEIRS])
 		return true;
 	if (bytes_equal(text[OURS], text[BASE]))
 		carried = g_bytes_ref(text[THEIRS]);
@@ -32,6 +35,13 @@ static bool carry_file(const struct settling *settling, struct snapshot *files, 
 	if (carried && !bytes_equal(carried, text[OURS]))
 		snapshot_put(files, path, carried);
 	return true;
+}
+
+static bool rename_records(const struct settling *settling, struct snapshot *files, GError **err)
+{
+	g_autoptr(Project) target = project_of(files, err);
+
+	return target && records_carry(settling->unsettled, settling->result, target, err);
 }
 
 static bool carry(const struct settling *settling, struct snapshot *files, GError **err)
@@ -57,11 +67,11 @@ static bool read_from_disk(const struct settling *settling, struct snapshot *dis
 
 	if (!snapshot_read_usable(disk, path, &text, err) || !text)
 		return !*err;
-	if (!snapshot_read(settling->unsettled->files, path, &committed, err) ||
+	if (!snapshot_read(settling->renamed->files, path, &committed, err) ||
 	    bytes_equal(text, committed))
 		return !*err;
-	g_autoptr(Sites) sites = sites_find(text);
-	g_autoptr(Sites) unmoved = known ? NULL : sites_find(committed);
+	g_autoptr(Sites) sites = sites_find(text, path, snapshot_repo(disk));
+	g_autoptr(Sites) unmoved = known ? NULL : sites_find(committed, path, snapshot_repo(disk));
 	for_each_ptr(struct site, site, sites->all) {
 		site->numbers = numbers;
 		site->is_doubtful = is_doubtful;
@@ -182,7 +192,10 @@ bool write_out(const struct write_out *job, struct pack *pack, struct settle_rep
 		settling->meanings = meanings_new();
 	const struct trunk *trunk = trunk_of(repo, err);
 	g_autoptr(FileLock) lock = trunk ? worktree_lock(repo, err) : NULL;
-	if (!lock || (job->index && !carry(settling, job->index, err)) ||
+	if (!lock ||
+	    (job->index &&
+	     (!rename_records(settling, job->index, err) || !carry(settling, job->index, err))) ||
+	    !rename_records(settling, disk, err) ||
 	    (job->before_any_edit && !add_uncommitted(settling, disk, err)) ||
 	    !add_hidden(job, disk, err) || !carry(settling, disk, err) ||
 	    !note_stashes(job, report, err))

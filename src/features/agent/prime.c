@@ -373,6 +373,22 @@ static const struct topic {
 	{ "changelog", NULL, KIND_CHANGELOG, 1, .tell = tell_changelog },
 };
 
+static void tell_records(struct briefing *briefing, const struct record_folder *folder)
+{
+	g_autofree char *command = g_strconcat(PROGRAM "log ", folder->kind->name, NULL);
+	struct briefing_section *section =
+		briefing_add_section(briefing, folder->kind->name, command, 2);
+
+	for_each_ptr(const struct record, record, folder->newest) {
+		g_autofree char *title = terminal_line(slice_of(record->title), TITLE_COLUMNS);
+		if (*record->status)
+			section_add(section, "%s (%s): %s", record->name, record->status, title);
+		else
+			section_add(section, "%s: %s", record->name, title);
+	}
+	section->beyond = folder->count - folder->newest->len;
+}
+
 struct briefing *briefing_gather(struct repo *repo, const struct capability *capability,
 				 GError **err)
 {
@@ -391,6 +407,8 @@ struct briefing *briefing_gather(struct repo *repo, const struct capability *cap
 		else
 			add_document(section, status, topic->kind, NULL, topic->keys);
 	}
+	for_each_ptr(const struct record_folder, folder, status->records)
+		tell_records(briefing, folder);
 	g_autofree char *learnings = g_build_filename(repo->top, LEARNINGS_FOLDER, NULL);
 	briefing->idle = status->empty && !g_file_test(learnings, G_FILE_TEST_IS_DIR);
 	return briefing;

@@ -142,6 +142,22 @@ static cJSON *attention_json(const struct status *status)
 	return json;
 }
 
+static cJSON *records_json(const struct status *status)
+{
+	cJSON *json = cJSON_CreateArray();
+
+	for_each_ptr(const struct record_folder, folder, status->records) {
+		cJSON *item =
+			JSON_OF({ "kind", folder->kind->name }, { "folder", folder->kind->path });
+		cJSON *newest = cJSON_AddArrayToObject(item, "newest");
+		json_add_count(item, "count", folder->count);
+		for_each_ptr(const struct record, record, folder->newest)
+			cJSON_AddItemToArray(newest, record_to_json(record));
+		cJSON_AddItemToArray(json, item);
+	}
+	return json;
+}
+
 static cJSON *next_json(const struct status *status)
 {
 	cJSON *json = cJSON_CreateObject();
@@ -174,6 +190,7 @@ cJSON *status_to_json(const struct status *status, GError **err)
 	cJSON_AddItemToObject(json, "roadmaps", roadmaps_json(status));
 	cJSON_AddItemToObject(json, "cycle", cycle_json(status));
 	cJSON_AddItemToObject(json, "decisions", decisions_json(status, next));
+	cJSON_AddItemToObject(json, "records", records_json(status));
 	cJSON_AddItemToObject(json, "objective", objective_json(status));
 	cJSON_AddItemToObject(json, "findings", findings_to_json(status->findings));
 	cJSON_AddItemToObject(json, "stale_mentions", findings_to_json(status->stale_mentions));

@@ -13,3 +13,5 @@ void status_gather_notices(struct status *status);
 void status_choose_next(struct status *status);
 
 void notice_free(void *notice);
+
+bool status_load_records(struct status *status, GError **err);

@@ -214,6 +214,20 @@ static void decisions_row(const struct status *status, struct page *page)
 	page_end_line(page);
 }
 
+static void record_rows(const struct status *status, struct page *page)
+{
+	for_each_ptr(const struct record_folder, folder, status->records) {
+		if (!open_row(page, folder->kind->name, true, folder->count))
+			continue;
+		const struct record *newest = folder->newest->pdata[0];
+		add_fact(page, INK_PLAIN, "%u record%s", folder->count, plural(folder->count));
+		add_fact(page, INK_PLAIN, "%s: %s", newest->name, newest->title);
+		if (*newest->status)
+			add_fact(page, INK_DIM, "%s", newest->status);
+		page_end_line(page);
+	}
+}
+
 static void objective_row(const struct status *status, struct page *page)
 {
 	const struct active_objective *objective = &status->objective;
@@ -276,8 +290,8 @@ static void attention(const struct status *status, struct page *page)
 void status_render(const struct status *status, struct page *page)
 {
 	static void (*const rows[])(const struct status *, struct page *) = {
-		health_row, todo_row,      plan_row,      roadmap_row,
-		cycle_row,  decisions_row, objective_row,
+		health_row, todo_row,      plan_row,    roadmap_row,
+		cycle_row,  decisions_row, record_rows, objective_row,
 	};
 
 	page_section(page, status->project);

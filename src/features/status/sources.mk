@@ -5,6 +5,7 @@ libagentera_a_SOURCES += \
 	src/features/status/next.c \
 	src/features/status/notices.c \
 	src/features/status/parts.h \
+	src/features/status/records.c \
 	src/features/status/render.c \
 	src/features/status/render.h \
 	src/features/status/stale.c \

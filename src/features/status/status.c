@@ -225,6 +225,8 @@ struct status *status_load(struct repo *repo, GError **err)
 	status->empty = is_empty(status);
 	status_find_health(status);
 	check_files(status, paths);
+	if (!status_load_records(status, err))
+		return NULL;
 	find_stale_mentions(status);
 	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err) ||
 	    !status_foresee_moves(status, err))
@@ -251,6 +253,7 @@ void status_free(struct status *status)
 	g_ptr_array_unref(status->reviews);
 	g_ptr_array_unref(status->faults);
 	g_clear_pointer(&status->findings, g_ptr_array_unref);
+	g_clear_pointer(&status->records, g_ptr_array_unref);
 	g_clear_pointer(&status->roadmaps, roadmaps_free);
 	g_clear_pointer(&status->plan, plan_free);
 	g_clear_pointer(&status->decisions, stored_log_free);

@@ -6,6 +6,7 @@
 #include "features/roadmap/progress.h"
 #include "memory/plan.h"
 #include "memory/project.h"
+#include "memory/record-list.h"
 #include "memory/stored-log.h"
 #include "merge/forecast.h"
 
@@ -45,6 +46,14 @@ struct active_objective {
 	size_t experiments, kept;
 };
 
+#define RECORDS_TOLD 10
+
+struct record_folder {
+	const struct kind *kind;
+	guint count;
+	GPtrArray *newest; /* of struct record; at most RECORDS_TOLD */
+};
+
 typedef struct status {
 	struct project *worktree;
 	struct repo *repo; /* this and the next two are the work tree's */
@@ -70,6 +79,7 @@ typedef struct status {
 	GPtrArray *reviews;             /* the decisions that await one, newest first */
 	struct active_objective objective;
 	struct roadmaps *roadmaps;
+	GPtrArray *records; /* of struct record_folder */
 
 	GPtrArray *findings;            /* of the rules that a file shows by itself */
 	GPtrArray *stale_mentions;      /* the findings of the rule mention-stale */

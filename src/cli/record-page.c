@@ -1,0 +1,141 @@
+#include "cli/record-page.h"
+
+#include "base/day.h"
+#include "cli/cli.h"
+#include "cli/show-page.h"
+#include "git/ancestry.h"
+#include "history/mention-search.h"
+#include "memory/record-list.h"
+#include "memory/record.h"
+
+#define MARGIN 2
+
+static void render_line(struct page *page, const struct record *record)
+{
+	page_add(page, INK_YELLOW, "%s", record->name);
+	if (*record->date)
+		page_add(page, INK_DIM, " · %s", record->date);
+	if (*record->status)
+		page_add(page, INK_CYAN, " · %s", record->status);
+	page_add(page, INK_DIM, " · ");
+	page_add(page, INK_PLAIN, "%s", record->title);
+	page_end_line(page);
+}
+
+static bool add_removed(struct repo *repo, const struct kind *kind, long number, GPtrArray *records,
+			GError **err)
+{
+	g_autoptr(GPtrArray) deletions = ancestry_deletions(repo, kind->folders, err);
+	struct record_name name;
+
+	for (guint i = 0; deletions && !records->len && i < deletions->len; i++) {
+		const struct deletion *deletion = deletions->pdata[i];
+		g_autofree char *parent = g_strconcat(deletion->commit.hex, "^", NULL);
+		g_autoptr(GBytes) text = NULL;
+		if (!record_name_parse(slice_of(deletion->path), &name) ||
+		    slice_number(name.digits) != number)
+			continue;
+		if (!object_read_at(repo, parent, deletion->path, &text, err))
+			return false;
+		g_ptr_array_add(records, record_new(kind, deletion->path, text));
+	}
+	return deletions;
+}
+
+static GPtrArray *find_records(struct project *project, const struct kind *kind, long number,
+			       bool *is_removed, GError **err)
+{
+	g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)record_free);
+	g_autofree char *name = kind_cite(kind, number);
+	const struct log *log;
+
+	if (!project_log(project, kind, kind->path, &log, err))
+		return NULL;
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		struct record *record =
+			entry->number == number ? record_read(project, entry, err) : NULL;
+		if (*err)
+			return NULL;
+		if (record)
+			g_ptr_array_add(records, record);
+	}
+	if ((*is_removed = !records->len) &&
+	    !add_removed(project->repo, kind, number, records, err))
+		return NULL;
+	return records->len || error_refuse(err, "there is no %s", name) ? g_steal_pointer(&records)
+									 : NULL;
+}
+
+static void print_as_json(const GPtrArray *records, bool is_removed, const GPtrArray *mentions)
+{
+	const struct record *first = records->pdata[0];
+	g_autoptr(cJSON) json = record_to_json(first);
+	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
+
+	cJSON_AddBoolToObject(json, "removed", is_removed);
+	json_add_slice(json, "text", slice_of_bytes(first->text));
+	cJSON_AddItemToObject(json, "mentions", mentions_to_json(mentions));
+	for (guint i = 1; i < records->len; i++)
+		cJSON_AddItemToArray(namesakes, record_to_json(records->pdata[i]));
+	cli_print_json(json);
+}
+
+int record_show(struct project *project, const struct kind *kind, long number, bool json)
+{
+	g_autoptr(GError) err = NULL;
+	bool is_removed;
+	g_autoptr(GPtrArray) records = find_records(project, kind, number, &is_removed, &err);
+	struct mention_query query = { kind,
+				       records ? ((struct record *)records->pdata[0])->path : NULL,
+				       .number = number };
+	g_autoptr(GPtrArray) mentions = records ? mentions_find(project, &query, &err) : NULL;
+	g_autoptr(Page) page = page_new_unbounded();
+
+	if (!mentions)
+		return cli_fail(err);
+	if (json) {
+		print_as_json(records, is_removed, mentions);
+		return 0;
+	}
+	for_each_ptr(const struct record, record, records) {
+		g_autofree char *text = slice_dup(slice_trim(slice_of_bytes(record->text)));
+		render_line(page, record);
+		page_add(page, INK_DIM, "%s%s", record->path, is_removed ? " · removed" : "");
+		page_end_line(page);
+		page_end_line(page);
+		page_wrap(page, INK_PLAIN, MARGIN, text);
+		page_end_line(page);
+	}
+	mentions_render(page, mentions);
+	cli_print_page(page, project->repo);
+	return 0;
+}
+
+int records_list(struct project *project, const struct kind *kind, struct pattern *grep, long since,
+		 guint most, bool json)
+{
+	g_autoptr(GError) err = NULL;
+	g_autoptr(GPtrArray) records = records_read(project, kind, G_MAXUINT, NULL, &err);
+	g_autoptr(cJSON) list = cJSON_CreateArray();
+	g_autoptr(Page) page = page_new_unbounded();
+	guint count = 0;
+
+	if (!records)
+		return cli_fail(err);
+	for_each_ptr(const struct record, record, records) {
+		g_autofree char *text = g_utf8_make_valid(slice_of_bytes(record->text).ptr,
+							  (gssize)slice_of_bytes(record->text).len);
+		if ((grep->source && !pattern_matches(grep, slice_of(text))) ||
+		    (since != NO_DAY && day_of(slice_of(record->date)) < since) || count++ >= most)
+			continue;
+		cJSON_AddItemToArray(list, record_to_json(record));
+		render_line(page, record);
+	}
+	if (json)
+		cli_print_json(list);
+	else
+		cli_print_page(page, project->repo);
+	if (count > most)
+		cli_tell("note: %u more are left out by -n\n", count - most);
+	return 0;
+}

@@ -1,0 +1,210 @@
+#include "history/writer.h"
+
+#include "base/queues.h"
+#include "git/blame.h"
+#include "memory/pairing.h"
+#include "memory/record.h"
+#include "renumber/records.h"
+
+struct writers {
+	struct project *now;
+	GHashTable *projects; /* by commit */
+	GPtrArray *numbers;   /* the renumberings that sites point to */
+};
+
+struct writers *writers_new(struct project *now)
+{
+	struct writers writers = { now,
+				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							 (GDestroyNotify)project_free),
+				   g_ptr_array_new_with_free_func(
+					   (GDestroyNotify)renumbering_free) };
+
+	return g_memdup2(&writers, sizeof(writers));
+}
+
+void writers_free(struct writers *writers)
+{
+	g_hash_table_unref(writers->projects);
+	g_ptr_array_unref(writers->numbers);
+	g_free(writers);
+}
+
+static struct project *project_for(struct writers *writers, const char *commit, const char *suffix,
+				   GError **err)
+{
+	g_autofree char *name = g_strconcat(commit, suffix, NULL);
+	struct project *project = g_hash_table_lookup(writers->projects, name);
+
+	if (!project && (project = project_at(writers->now->repo, name, err)))
+		g_hash_table_insert(writers->projects, g_steal_pointer(&name), project);
+	return project;
+}
+
+/* One site, and the version that wrote it. */
+struct question {
+	struct site *site;
+	const char *path;
+	struct project *then, *parent;
+	struct pairing *back,
+		*onward; /* from the log as it was then: to the parent's, and to today's */
+};
+
+static bool has_title(const struct site *site, const struct entry *entry)
+{
+	g_autofree char *line = g_utf8_casefold(site->line.ptr, (gssize)site->line.len);
+	g_autofree char *whole = slice_dup(entry->title),
+			*title = g_utf8_casefold(whole, (gssize)strcspn(whole, "\n"));
+
+	return *title && strstr(g_strdelimit(line, "-_", ' '), g_strdelimit(title, "-_", ' '));
+}
+
+/* How much speaks for `entry`, of several that had the number. */
+static bool weigh(const struct question *question, const struct entry *entry, int *weight,
+		  GError **err)
+{
+	const struct entry *today = pairing_successor(question->onward, entry);
+	bool is_record = entry->log->kind->format == FORMAT_FOLDER, same = true;
+	g_autofree char *file = is_record ? record_path(entry) : NULL;
+	g_autofree char *file_today = is_record && today ? record_path(today) : NULL;
+
+	if (file &&
+	    !snapshot_same(question->then->files, question->parent->files, file, &same, err))
+		return false;
+	*weight = 8 * has_title(question->site, entry) +
+		  4 * !g_strcmp0(file_today, question->path) +
+		  2 * !pairing_successor(question->back, entry) + !same;
+	return true;
+}
+
+/* `*meant` is NULL if no entry had the number, or nothing tells two apart. */
+static bool find_meant(const struct question *question, const struct entry **meant, GError **err)
+{
+	const struct log *log = question->onward->before;
+	int best = -1, weight;
+
+	*meant = NULL;
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		if (entry->number != question->site->asked)
+			continue;
+		if (!weigh(question, entry, &weight, err))
+			return false;
+		if (weight >= best)
+			*meant = weight > best ? entry : NULL;
+		best = MAX(best, weight);
+	}
+	return true;
+}
+
+static bool decide(struct writers *writers, struct site *site, const char *path, const char *commit,
+		   GError **err)
+{
+	const struct kind *kind = site->mention.kind;
+	struct question question = { site, path, .then = project_for(writers, commit, "", err) };
+	const struct log *then, *before, *now;
+	const struct entry *meant;
+
+	if (!question.then || !(question.parent = project_for(writers, commit, "^", err)) ||
+	    !project_log(question.then, kind, kind->path, &then, err) ||
+	    !project_log(question.parent, kind, kind->path, &before, err) ||
+	    !project_log(writers->now, kind, kind->path, &now, err))
+		return false;
+	/* It was written of nothing that we can see. */
+	site->is_doubtful = true;
+	if (!then || !now)
+		return true;
+	g_autoptr(Pairing) back = question.back = pairing_find(then, before ? before : then);
+	g_autoptr(Pairing) onward = question.onward = pairing_find(then, now);
+	if (!find_meant(&question, &meant, err))
+		return false;
+	const struct entry *today = meant ? pairing_successor(onward, meant) : NULL;
+	if (!today)
+		return true;
+	site->is_doubtful = false;
+	if (today->number == renumbering_apply(site->numbers, kind, path, site->asked))
+		return true;
+	struct renumbering *numbers = renumbering_new();
+	g_ptr_array_add(writers->numbers, numbers);
+	renumbering_add(numbers, kind, NULL, site->asked, today->number);
+	site->numbers = numbers;
+	return true;
+}
+
+/* A line that is not committed yet means the one entry that has its number; of two, either. */
+static bool decide_uncommitted(struct writers *writers, struct site *site, const char *path,
+			       GError **err)
+{
+	const struct kind *kind = site->mention.kind;
+	const struct log *now;
+
+	if (!project_log(writers->now, kind, kind->path, &now, err))
+		return false;
+	const struct entry *kept = now && site->was_shared ? log_find(now, site->asked) : NULL;
+	const struct entry *moved =
+		kept ? log_find(now, renumbering_apply(site->numbers, kind, path, site->asked))
+		     : NULL;
+	g_autofree char *own = moved && kind->format == FORMAT_FOLDER ? record_path(moved) : NULL;
+	site->is_doubtful =
+		moved && g_strcmp0(own, path) && has_title(site, moved) == has_title(site, kept);
+	if (moved && !site->is_doubtful && has_title(site, kept))
+		site->numbers = NULL;
+	return true;
+}
+
+/* For each site, the line of `committed` that has it; 0 if none has. Other numbers in it may
+ * differ. */
+static GArray *find_lines(const GPtrArray *asking, const struct sites *committed)
+{
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint));
+	g_autoptr(GHashTable) by_key = queues_new();
+	struct text_cursor cursor = { .text = slice_of_bytes(committed->text) };
+
+	for_each_ptr(const struct site, site, committed->all)
+		queues_add(by_key, hash_combine(site->key, (guint64)site->mention.first), site);
+	for_each_ptr(const struct site, site, asking) {
+		const struct site *same =
+			queues_take(by_key, hash_combine(site->key, (guint64)site->mention.first));
+		guint line = same ? text_position(&cursor, same->mention.start).line : 0;
+		g_array_append_val(lines, line);
+	}
+	return lines;
+}
+
+static bool decide_all(struct writers *writers, const GPtrArray *asking, const char *path,
+		       GError **err)
+{
+	const char *commit = snapshot_commit(writers->now->files);
+	struct project *last = project_for(writers, commit ? commit : "HEAD", "", err);
+	g_autofree char *known_as = last ? record_follow(writers->now, last, path, err) : NULL;
+	GBytes *text;
+
+	if (!known_as || !snapshot_read_usable(last->files, known_as, &text, err))
+		return false;
+	g_autoptr(Sites) committed = sites_find(text, path, last->repo);
+	g_autoptr(GArray) lines = find_lines(asking, committed);
+	g_autoptr(GHashTable) commits =
+		blame_lines(last->repo, snapshot_commit(last->files), known_as, lines, err);
+	for (guint i = 0; commits && i < asking->len; i++) {
+		const char *writer = g_hash_table_lookup(
+			commits, GUINT_TO_POINTER(g_array_index(lines, guint, i)));
+		if (writer ? !decide(writers, asking->pdata[i], path, writer, err)
+			   : !decide_uncommitted(writers, asking->pdata[i], path, err))
+			return false;
+	}
+	return commits;
+}
+
+bool writers_decide(struct writers *writers, struct sites *sites, const char *path, GError **err)
+{
+	g_autoptr(GPtrArray) asking = g_ptr_array_new();
+	struct move move;
+
+	for_each_ptr(struct site, site, sites->all)
+		/* Each objective has its own experiments, and no one log to ask. */
+		if (site->asks_writer && site->mention.kind->path &&
+		    renumbering_affects(site->numbers, &site->mention, path, &move)) {
+			site->asked = move.from;
+			g_ptr_array_add(asking, site);
+		}
+	return !asking->len || decide_all(writers, asking, path, err);
+}

@@ -1,0 +1,18 @@
+/*
+ * Where no sides met, as when an entry is renumbered by hand or two had one number, they cannot say
+ * whose a line is. The commit that wrote it can. The line means the entry that had its number
+ * there; if two had it, the one that this commit brought or edited, or whose title stands in the
+ * line.
+ */
+#pragma once
+
+#include "history/site.h"
+
+typedef struct writers Writers;
+
+/* Borrows `now`. The sites that it decides point into it. */
+struct writers *writers_new(struct project *now);
+void writers_free(struct writers *writers);
+
+/* Decides each of `sites`, which are those of `path` now, that asks for its writer. */
+bool writers_decide(struct writers *writers, struct sites *sites, const char *path, GError **err);

@@ -1,0 +1,120 @@
+#include "memory/record-kind.h"
+
+#include "git/config.h"
+#include "git/worktree.h"
+#include "memory/record.h"
+
+#define CACHE "record kinds"
+#define SECTION "agentera."
+#define FOLDER_KEY ".folder"
+
+const char *const record_index_names[] = { "README.md", "readme.md", "index.md", "INDEX.md", NULL };
+
+/* The top of the work tree, or a place outside it, is no folder of records. */
+static char **folders_of(const GPtrArray *values)
+{
+	g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+
+	for_each_ptr(const char, value, values) {
+		g_autofree char *tidy = g_canonicalize_filename(value, "/");
+		if (tidy[1] && worktree_path_is_inside(value))
+			g_strv_builder_add(folders, tidy + 1);
+	}
+	return g_strv_builder_end(folders);
+}
+
+static char **words_of_kind(const GPtrArray *values, const char *name)
+{
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+	g_autofree char *capitals = g_ascii_strup(name, -1);
+
+	for_each_ptr(const char, value, values)
+		g_strv_builder_add(words, value);
+	if (!values->len)
+		g_strv_builder_add(words, capitals);
+	return g_strv_builder_end(words);
+}
+
+/* Moves and logs point to their kind, and may outlive what a repo has read. */
+static const struct kind *keep(const char *name, char **folders, char **words)
+{
+	static GSList *kept;
+
+	kept = g_slist_prepend(
+		kept, g_memdup2(&(struct kind){ .id = KIND_COUNT,
+						.format = FORMAT_FOLDER,
+						.name = g_intern_string(name),
+						.path = folders[0],
+						.folders = (const char *const *)folders,
+						.words = (const char *const *)words,
+						.abbreviation = g_strconcat(words[0], "-", NULL),
+						.first_number = 1 },
+				sizeof(struct kind)));
+	return kept->data;
+}
+
+const GPtrArray *record_kinds(struct repo *repo)
+{
+	GPtrArray *declared = g_datalist_get_data(&repo->caches, CACHE);
+
+	if (declared)
+		return declared;
+	g_datalist_set_data_full(&repo->caches, CACHE, declared = g_ptr_array_new(),
+				 (GDestroyNotify)g_ptr_array_unref);
+	g_autoptr(GPtrArray) keys = config_may_track(repo, FOLDER_KEY + 1)
+					    ? config_keys(repo, SECTION)
+					    : g_ptr_array_new();
+	for_each_ptr(const char, key, keys) {
+		if (!g_str_has_suffix(key, FOLDER_KEY) || strlen(key) <= strlen(SECTION FOLDER_KEY))
+			continue;
+		g_autofree char *name =
+			g_strndup(key + strlen(SECTION), strlen(key) - strlen(SECTION FOLDER_KEY));
+		g_autofree char *word_key = g_strconcat(SECTION, name, ".word", NULL);
+		g_auto(GStrv) folders = folders_of(config_get_all(repo, key));
+		if (folders[0])
+			g_ptr_array_add(
+				declared,
+				(void *)keep(name, g_steal_pointer(&folders),
+					     words_of_kind(config_get_all(repo, word_key), name)));
+	}
+	return declared;
+}
+
+const struct kind *record_kind_of(struct repo *repo, const char *path)
+{
+	/* A commit of source must not pay for reading the settings. */
+	if (!path || !record_has_ending(slice_of(path)))
+		return NULL;
+	g_autofree char *folder = g_path_get_dirname(path);
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		if (g_strv_contains(kind->folders, folder))
+			return kind;
+	return NULL;
+}
+
+const struct kind *record_kind_of_index(struct repo *repo, const char *path)
+{
+	const char *slash = path ? strrchr(path, '/') : NULL;
+
+	return slash && g_strv_contains(record_index_names, slash + 1) ? record_kind_of(repo, path)
+								       : NULL;
+}
+
+static bool is_called(const char *name, const char *word)
+{
+	size_t len = strlen(word);
+
+	return !g_ascii_strncasecmp(name, word, len) && (!name[len] || !strcmp(name + len, "s"));
+}
+
+const struct kind *record_kind_named(struct repo *repo, const char *name)
+{
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		if (is_called(name, kind->name))
+			return kind;
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		for (const char *const *word = kind->words; *word; word++)
+			if (is_called(name, *word))
+				return kind;
+	return NULL;
+}

@@ -1,0 +1,25 @@
+/*
+ * Records are the entries of a log that is a folder, with one numbered file for each: ADRs, or
+ * the tasks of Backlog.md. A project declares each kind of them in .agentera/config:
+ *
+ *	[agentera "adr"]
+ *		folder = docs/adr
+ *		word = ADR
+ */
+#pragma once
+
+#include "git/repo.h"
+#include "memory/kind.h"
+
+/* Lends those of the project, as struct kind. They last as long as the process. */
+const GPtrArray *record_kinds(struct repo *repo);
+
+/* The kind that has `path` directly in one of its folders; or NULL. */
+const struct kind *record_kind_of(struct repo *repo, const char *path);
+/* The kind whose index is at `path`; or NULL. */
+const struct kind *record_kind_of_index(struct repo *repo, const char *path);
+/* By its name or one of its words, in any letter case, also in the plural; or NULL. */
+const struct kind *record_kind_named(struct repo *repo, const char *name);
+
+/* What a folder's index may be called. It ends with NULL. */
+extern const char *const record_index_names[];

@@ -1,0 +1,150 @@
+#include "memory/record.h"
+
+#include "base/pattern.h"
+#include "format/markdown/frontmatter.h"
+#include "format/splice.h"
+
+/* What stands before the number in "# 12. Title", "# [ADR-012]" and "title: 'ADR 12: Title'". */
+#define BEFORE_NUMBER "[\"'*\\[ ]*(?:[[:alpha:]]+[-_: #]*){0,3}?"
+#define HEADING "(?m)^(?:\\xef\\xbb\\xbf)?(?:(?:#{1,2}|=) +|(?=[^\\n]+\\n===+\\r?$))"
+
+bool record_has_ending(struct slice path)
+{
+	static struct pattern ending = { .source = RECORD_ENDING "\\z" };
+
+	return pattern_matches(&ending, path);
+}
+
+bool record_name_parse(struct slice path, struct record_name *name)
+{
+	static struct pattern parts = {
+		.source = "(?:\\A|/)([[:alpha:]]*[-_]?)(?!\\d{4}-\\d\\d-\\d\\d)(\\d{1,5})"
+			  "(?|([-_ ]+)([^/\\n]+)|()())(" RECORD_ENDING ")\\z"
+	};
+	struct match match;
+
+	if (!pattern_find(&parts, path, 0, &match))
+		return false;
+	*name = (struct record_name){ match.group[1], match.group[2], match.group[3],
+				      match.group[4], match.group[5] };
+	return true;
+}
+
+struct listed {
+	long number;
+	char *path;
+};
+
+static int by_number(const void *left, const void *right)
+{
+	const struct listed *a = left, *b = right;
+
+	return a->number < b->number ? -1 : a->number > b->number;
+}
+
+GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(struct listed));
+	struct record_name name;
+
+	for (const char *const *folder = kind->folders; *folder; folder++) {
+		GPtrArray *below = snapshot_list(files, *folder, err);
+		if (!below)
+			return NULL;
+		for_each_ptr(char, path, below)
+			if (!strchr(path + strlen(*folder) + 1, '/') && !strchr(path, '\n') &&
+			    record_name_parse(slice_of(path + strlen(*folder)), &name))
+				g_array_append_vals(
+					records,
+					&(struct listed){ slice_number(name.digits), path }, 1);
+		g_ptr_array_extend_and_steal(paths, below);
+	}
+	g_array_sort(records, by_number);
+	GString *listing = g_string_new(NULL);
+	for (guint i = 0; i < records->len; i++)
+		g_string_append_c(
+			g_string_append(listing, g_array_index(records, struct listed, i).path),
+			'\n');
+	return g_string_free_to_bytes(listing);
+}
+
+char *record_path(const struct entry *entry)
+{
+	const char *path = entry->log->text.ptr + entry->offset;
+
+	return g_strndup(path, strcspn(path, "\n"));
+}
+
+const struct entry *record_find(const struct log *log, struct slice slug, long number)
+{
+	const struct entry *found = NULL;
+
+	for (const struct entry *entry = log->entries; slug.len && entry < log_end(log); entry++)
+		if (slice_equal(entry->title, slug) && (!found || entry->number == number))
+			found = entry;
+	return found;
+}
+
+static void replace_if_own(struct splice *splice, struct slice text, struct slice digits, long from,
+			   long to)
+{
+	g_autofree char *spelled =
+		g_strdup_printf("%0*ld", *digits.ptr == '0' ? (int)digits.len : 0, to);
+	size_t start = (size_t)(digits.ptr - text.ptr);
+
+	if (slice_number(digits) == from)
+		splice_replace(splice, start, start + digits.len, slice_of(spelled));
+}
+
+GBytes *record_renumber(GBytes *saved, long from, long to)
+{
+	static struct pattern
+		heading = { .source = HEADING },
+		numbered = { .source = "\\G" BEFORE_NUMBER
+				       "(\\d{1,5})(?=[]*]*(?:[.:)]? |\\r?\\n|\\z))" },
+		field = {
+			.source =
+				"(?mi)^(?:id|number|adr|(?:adr|decision)[-_](?:id|number)|title|slug|"
+				"nav_order|sidebar_position): *" BEFORE_NUMBER
+				"(\\d{1,5})\\b(?!\\.\\d)"
+		};
+	struct slice text = slice_of_bytes(saved), header = frontmatter_header_text(text);
+	g_autoptr(Splice) splice = splice_new(text);
+	struct match match = { 0 };
+
+	while (pattern_find(&field, header, match.end, &match))
+		replace_if_own(splice, text, match.group[1], from, to);
+	if (pattern_find(&heading, text, header.len, &match) &&
+	    pattern_find(&numbered, text, match.end, &match))
+		replace_if_own(splice, text, match.group[1], from, to);
+	return splice_apply(splice);
+}
+
+static struct slice first_group(struct pattern *pattern, struct slice text, size_t from)
+{
+	struct match match;
+
+	return pattern_find(pattern, text, from, &match) ? slice_trim(match.group[1])
+							 : slice_of("");
+}
+
+/* In front matter, as "Status: Accepted" or "* **Status**: Accepted", or below a heading. */
+#define FIELD(name) "(?mi)^(?:[-*] +)?\\**(?:" name ")(?:\\**:\\**[ \\t]*)|^#+ +(?:" name ")\\s+"
+
+struct record_summary record_summarise(struct slice text)
+{
+	static struct pattern
+		titled = { .source = "(?m)^title: *[\"']?(?![>|])(.+?)[\"']?\\r?$" },
+		heading = { .source = HEADING
+			    "(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]| -| \\xe2\\x80[\\x93\\x94])? +)?(.+)" },
+		status = { .source = "(?:" FIELD("status") ")[\"']?([^\\n\"']+)" },
+		date = { .source =
+				 "(?:" FIELD("date|created_date") ")[\"']?(\\d{4}-\\d\\d-\\d\\d)" };
+	struct slice header = frontmatter_header_text(text),
+		     title = first_group(&titled, header, 0);
+
+	return (struct record_summary){ title.len ? title : first_group(&heading, text, header.len),
+					first_group(&status, text, 0),
+					first_group(&date, text, 0) };
+}

@@ -1,0 +1,36 @@
+/*
+ * One record: its file's name, and its text. The log of a folder is the list of those names, so
+ * that pairing, ranking and renumbering serve records as they serve the entries of a file. A record
+ * is known by its slug, which is its entry's title.
+ */
+#pragma once
+
+#include "git/snapshot.h"
+#include "memory/log.h"
+
+#define RECORD_ENDING "\\.(?:mdx?|markdown|adoc|rst)"
+
+/* The parts of "task-12 - Cache-pages.md". */
+struct record_name {
+	struct slice prefix, digits, separator, slug, ending;
+};
+
+bool record_has_ending(struct slice path);
+/* Of the last part of `path`. A date, as in "2026-03-01-notes.md", is no number. */
+bool record_name_parse(struct slice path, struct record_name *name);
+
+/* The text of the kind's log: the path of each record on a line, in order of number. */
+GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err);
+char *record_path(const struct entry *entry);
+/* The record with that slug, the one that has `number` if several do; or NULL. */
+const struct entry *record_find(const struct log *log, struct slice slug, long number);
+
+/* With its own number changed in its heading and front matter, at the same width. */
+GBytes *record_renumber(GBytes *text, long from, long to);
+
+/* What a record says of itself. Each is empty if it does not say. */
+struct record_summary {
+	struct slice title, status, date;
+};
+
+struct record_summary record_summarise(struct slice text);

@@ -1,0 +1,14 @@
+/* Applying new numbers to records: a file is renamed, and its heading and front matter follow. */
+#pragma once
+
+#include "memory/project.h"
+
+/* Gives the record of `entry`, which `project` has, that number. It overwrites no file. */
+bool record_move(struct project *project, const struct entry *entry, long number, GError **err);
+
+/* Makes in `target` the moves that lead from `before` to `after`, where it has those files. */
+bool records_carry(struct project *before, struct project *after, struct project *target,
+		   GError **err);
+
+/* The path in `to` of the file that `from` has at `path`. It differs only for a record. */
+char *record_follow(struct project *from, struct project *to, const char *path, GError **err);

@@ -1,0 +1,196 @@
+#!/bin/sh
+test_description='folders of numbered files: ADRs and tasks'
+. "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
+
+ADR=docs/adr
+
+# record NUMBER SLUG: as adr-tools writes it, with a row in the index.
+record () {
+	name=$(printf %04d "$1")-$2.md && mkdir -p $ADR &&
+	printf '# %s. About %s\n\nDate: 2026-03-01\n\n## Status\n\nAccepted\n\n## Context\n\nWe need %s.\nAnd %s soon.\n' \
+		"$1" "$2" "$2" "$2" >"$ADR/$name" &&
+	{ test -f $ADR/README.md || printf '| ADR | Title | Status |\n|---|---|---|\n' >$ADR/README.md; } &&
+	printf '| [%04d](%s) | About %s | Accepted |\n' "$1" "$name" "$2" >>$ADR/README.md
+}
+
+adr_project () {
+	fresh_repo && record 1 one && record 2 two && record 3 three && echo source >main.c && save &&
+	git agentera init >../told && save
+}
+
+# Main and topic each add ADR 4. Topic cites its own in a later commit.
+adr_clash () {
+	adr_project && on topic "record 4 theirs" && on topic "echo '/* ADR-0004 */' >theirs.c" &&
+	record 4 ours && echo '/* ADR-0004 */' >ours.c && save
+}
+
+names () {
+	(cd $ADR && echo 0*) | sed 's/\.md//g; s/0001-one 0002-two 0003-three *//'
+}
+
+rows () {
+	sed -n 's/^| \[\([0-9]*\)\](\1-\([a-z]*\).md).*/\1-\2/p' $ADR/README.md | sed 1,3d | xargs
+}
+
+moved () {
+	is_clean && same "$(names)" "0004-ours 0005-theirs" && same "$(rows)" "$(names)" &&
+	same "$(head -n 1 $ADR/0005-theirs.md)" "# 5. About theirs" &&
+	same "$(cat ours.c theirs.c | xargs)" "/* ADR-0004 */ /* ADR-0005 */" && git agentera check && git fsck
+}
+
+test_expect_success 'init finds the folders that hold records, and no others' '
+	fresh_repo && mkdir -p doc/why .decisions backlog/tasks db/migrations tests/fixtures/adr docs/guide &&
+	echo doc/why >.adr-dir && echo "# 1. A" | tee doc/why/0001-a.md .decisions/ADR-001-a.md tests/fixtures/adr/0001-a.md \
+		"backlog/tasks/task-1 - A.md" "backlog/tasks/task-1.1 - B.md" db/migrations/0001_a.md docs/guide/01-a.md &&
+	git agentera init >../out && same "$(grep -c "^Found records" ../out)" 3 &&
+	same "$(git config -f .agentera/config --get-regexp "folder$" | cut -d" " -f2 | xargs)" \
+		"doc/why .decisions backlog/tasks backlog/completed backlog/archive/tasks" &&
+	git config -f .agentera/config --remove-section agentera.task && cp .agentera/config ../expect &&
+	git agentera init && test_cmp ../expect .agentera/config
+'
+
+test_expect_success 'a merge, a squash and a range of picks settle a clash' '
+	adr_clash && start=$(git rev-parse HEAD) && git merge topic && moved &&
+	git reset -q --hard $start && git merge --squash topic && git commit -m squashed && moved &&
+	git reset -q --hard $start && git cherry-pick ..topic && moved
+'
+
+test_expect_success 'in a rebase, each commit has the new numbers, and later records follow' '
+	adr_clash && on topic "record 5 later && echo \"Amends [4. Theirs](0004-theirs.md), ADR 4.\" >>$ADR/0005-later.md" &&
+	on topic "echo More. >>$ADR/0004-theirs.md" && git rebase main topic && is_clean &&
+	same "$(names)" "0004-ours 0005-theirs 0006-later" && same "$(rows)" "$(names)" &&
+	grep -F "Amends [5. Theirs](0005-theirs.md), ADR 5." $ADR/0006-later.md && grep More $ADR/0005-theirs.md &&
+	same "$(git log --format= --name-only main.. -- $ADR | sort -u | xargs -n 1 basename | xargs)" \
+		"0005-theirs.md 0006-later.md README.md"
+'
+
+test_expect_success 'in a pull the published record stays, and the index is put in order' '
+	adr_project && git clone -q . ../clone && record 4 first && record 5 second && save && cd ../clone &&
+	git agentera init && record 4 mine && save && echo "Unsaved." >>$ADR/0004-mine.md && git pull &&
+	same "$(names)" "0004-first 0005-second 0006-mine" && same "$(rows)" "$(names)" &&
+	same "$(git status --porcelain)" " M $ADR/0006-mine.md" && grep Unsaved $ADR/0006-mine.md
+'
+
+test_expect_success 'every spelling moves, and other numbers stay' '
+	cat >"$HOME/written" <<-\EOF &&
+		ADR-000@, adr @, ADR #@, ADRs 2 and @, ADR 0002/000@, [000@](docs/adr/000@-theirs.md)
+		/* as in ADR
+		 * 000@, and in docs/adr/000@ */
+		https://example.com/blob/main/docs/adr/000@-theirs.md
+		Port 4, v0.4, #4, ADR-0040, 0004_add_column.sql, db/0004-other.md, ADR 3
+	EOF
+	adr_clash && on topic "tr @ 4 <\"\$HOME/written\" >notes" && git merge topic && moved &&
+	tr @ 5 <"$HOME/written" >../expect && test_cmp ../expect notes
+'
+
+test_expect_success 'a task of Backlog.md, with its front matter and an encoded link' '
+	task () { mkdir -p "backlog/$1" && printf -- "---\nid: TASK-$2\ntitle: $3\nstatus: To Do\n---\n" >"backlog/$1/task-$2 - $3.md"; } &&
+	fresh_repo && task tasks 1 First && save && git agentera init && save &&
+	on topic "task tasks 2 Theirs && echo \"[task-2](backlog/tasks/task-2%20-%20Theirs.md)\" >notes.md" &&
+	task completed 2 Ours && save && git merge topic && is_clean &&
+	grep -x "id: TASK-3" "backlog/tasks/task-3 - Theirs.md" && grep -Fx "[task-3](backlog/tasks/task-3%20-%20Theirs.md)" notes.md &&
+	git agentera add task "Fix: the \"cache\"" && git agentera log task --json >../out &&
+	same "$(jq -r ".[0] | .path, .status" ../out | xargs)" "backlog/tasks/task-4 - fix-the-cache.md To Do"
+'
+
+test_expect_success 'a record that one side renumbered and the other edited stays one' '
+	adr_clash && git merge topic && on topic "echo Edited. >>$ADR/0004-theirs.md" && git merge topic && moved &&
+	grep Edited $ADR/0005-theirs.md
+'
+
+test_expect_success 'and so it does after a squash, which leaves git no common version' '
+	adr_clash && git merge --squash topic && save && on topic "echo Edited. >>$ADR/0004-theirs.md" &&
+	{ git merge topic || { git checkout --ours theirs.c && git commit -am merged; }; } && moved &&
+	grep Edited $ADR/0005-theirs.md
+'
+
+test_expect_success 'two edits of one row conflict, and a row that one side removed goes' '
+	adr_project && on topic "edit $ADR/README.md /one/d && edit $ADR/README.md /two/s/Accepted/Rejected/" &&
+	edit $ADR/README.md /two/s/Accepted/Superseded/ && save && test_expect_code 1 git merge topic &&
+	! grep one $ADR/README.md && same "$(sed -n "/^<<<</,/^>>>>/p" $ADR/README.md | grep -c "^|")" 2
+'
+
+test_expect_success 'old duplicates are carried, and block nothing' '
+	fresh_repo && record 1 one && record 2 two && record 3 three && record 3 twin && save && git agentera init && save &&
+	on topic "record 4 theirs" && record 4 ours && git add -A && git commit -m ours && git merge topic &&
+	same "$(names)" "0003-twin 0004-ours 0005-theirs" && git agentera check >../out && grep "warning.*number-repeated" ../out
+'
+
+test_expect_success 'a number that is taken twice is refused in a commit, and in a push' '
+	adr_project && git clone -q --bare . ../origin && git remote add origin ../origin && git fetch -q &&
+	record 3 again && git add -A && test_must_fail git commit -m again 2>../err &&
+	grep "^$ADR/0003-again.md.*number-repeated" ../err && save && test_must_fail git push origin main &&
+	git agentera repair && save && same "$(names)" 0004-again && git push origin main
+'
+
+test_expect_success 'a new link to a record that is not there draws a warning' '
+	adr_project && echo "[a]($ADR/0002-two.md) [b]($ADR/0009-nine.md)" >notes.md && git add -A &&
+	git commit -m linked 2>../err && same "$(grep -c "\[reference\]" ../err)" 1 && grep 0009-nine ../err &&
+	echo more >>notes.md && git commit -am more 2>../err && test_must_be_empty ../err
+'
+
+test_expect_success 'check finds a clash that a forge has merged, and repair mends it' '
+	adr_clash && git clone -q . ../forge && cd ../forge && echo "README.md merge=union" >.git/info/attributes &&
+	git merge --squash origin/topic && save && git agentera init &&
+	test_expect_code 1 git agentera check HEAD^..HEAD && test_expect_code 1 git agentera check &&
+	git agentera repair && git add -A && git commit -m mended && moved
+'
+
+test_expect_success 'a record that is renamed by hand leaves stale mentions' '
+	adr_project && echo "ADR-0003" >notes && save && git mv $ADR/0003-three.md $ADR/0004-three.md &&
+	test_must_fail git commit -m moved 2>../err && grep "^notes:1:.*mention-stale" ../err &&
+	git agentera repair && same "$(cat notes)" ADR-0004
+'
+
+test_expect_success 'renumber moves one record with its mentions, but not a line that is older' '
+	adr_project && echo "Some other ADR 4" >older && save && record 4 four && echo "ADR 4" >newer && save &&
+	git agentera renumber --dry-run $ADR/0004-four.md 9 >../out && is_clean && grep "^+ADR 9" ../out &&
+	(cd docs && git agentera renumber adr/0004-four.md 9 2>../../err) && same "$(names) $(rows)" "0009-four 0009-four" &&
+	same "$(cat older newer | xargs)" "Some other ADR 4 ADR 9" && grep "^older:1:" ../err &&
+	test_expect_code 1 git agentera renumber ADR-9 2 2>../err && grep "is taken" ../err
+'
+
+test_expect_success 'of two with one number, a mention goes with the one that its commit had' '
+	adr_clash && git clone -q . ../forge && cd ../forge && echo "README.md merge=union" >.git/info/attributes &&
+	git merge origin/topic && git agentera init && test_expect_code 1 git agentera renumber ADR-4 &&
+	git agentera renumber $ADR/0004-theirs.md && save && moved
+'
+
+test_expect_success 'renumber takes an entry of a log, and a published one only by force' '
+	project && echo "/* Decision 2 */" >>main.c && save && git clone -q . ../clone && cd ../clone &&
+	test_expect_code 1 git agentera renumber D2 2>../err && grep published ../err && is_clean &&
+	git agentera renumber --force D2 && same "$(numbers $DECISIONS)" "1 3 4" && grep "Decision 4" main.c
+'
+
+test_expect_success 'add takes a number that no branch or worktree has, and the shape of the newest' '
+	adr_project && on topic "record 4 theirs" && git worktree add -q ../side && (cd ../side && record 5 unsaved) &&
+	git agentera add adr --json "Use 3 | 4 [caches]" >../out && same "$(jq .number ../out)" 6 &&
+	printf "# 6. Use 3 | 4 [caches]\n\nDate: %s\n\n## Status\n\nProposed\n\n## Context\n" "$(date +%F)" >../expect &&
+	test_cmp ../expect "$(jq -r .path ../out)" &&
+	same "$(tail -n 1 $ADR/README.md)" "| [0006](0006-use-3-4-caches.md) | Use 3 \\| 4 \\[caches\\] | Proposed |"
+'
+
+test_expect_success 'add fills in a template, and gives no number of a removed record' '
+	adr_project && git rm -q $ADR/0003-three.md &&
+	printf -- "---\nstatus: \"{proposed}\"\ndate: {YYYY-MM-DD}\n---\n# ADR-NNNN: {title}\n\n## Why\n\n{Say why.}\n" >$ADR/adr-template.md &&
+	save && git agentera add adr Cache pages &&
+	printf -- "---\nstatus: Proposed\ndate: \047%s\047\n---\n# ADR-0004: Cache pages\n\n## Why\n\n{Say why.}\n" "$(date +%F)" >../expect &&
+	test_cmp ../expect $ADR/0004-cache-pages.md && git agentera show ADR-3 | grep "We need three"
+'
+
+test_expect_success 'show, log, diff, status and prime know records and their status' '
+	adr_project && echo "/* ADR-0002 */" >>main.c && save && edit $ADR/0003-three.md s/Accepted/Superseded/ &&
+	git agentera show --json ADR-2 >../out &&
+	same "$(jq -r ".title, .status, .mentions[].path" ../out | xargs)" "About two Accepted $ADR/README.md main.c" &&
+	git agentera log adr | head -n 1 | grep "ADR-3.*Superseded.*About three" &&
+	git agentera diff --json >../out && grep "\"Superseded\"" ../out &&
+	git agentera status | grep "3 records.*ADR-3.*Superseded" && git agentera prime | grep -F "ADR-3 (Superseded): About three"
+'
+
+test_expect_success 'in a sparse checkout that leaves the folder out' '
+	adr_clash && git sparse-checkout set elsewhere && git merge topic && is_clean && ! test -e $ADR/0005-theirs.md &&
+	git sparse-checkout disable && moved
+'
+
+test_done
