@@ -1,6 +1,8 @@
 """Draws a random history of a small team from a seed, and holds it to the promises.
 
-usage: histories.py <seed> <steps> [<way>...]
+usage: histories.py (log | folder) <seed> <steps> [<way>...]
+
+The team keeps its decisions in a YAML log, or as a folder of ADRs.
 
 Every mention carries a label of its own, as in "Decision 4 [m17]", and the model knows which entry
 each label means. No two people edit one line, so git never has cause to stop.
@@ -15,7 +17,10 @@ from pathlib import Path
 
 DECISIONS = ".agentera/decisions.yaml"
 PROGRESS = ".agentera/progress.yaml"
-MENTION = re.compile(r"Decision (\d+) \[(m\d+)\]")
+FOLDER = "docs/adr"
+IN_FOLDER = sys.argv[1] == "folder"
+WORD = "ADR" if IN_FOLDER else "Decision"
+MENTION = re.compile(WORD + r" (\d+) \[(m\d+)\]")
 ENTRY = re.compile(r"- number: (\d+)\n(?:  .*\n)*?  choice: Adopt (\w+)\n")
 NO_HOOKS = ["-c", "core.hooksPath=/dev/null"] + [
     word
@@ -76,22 +81,47 @@ class Clone:
         return (self.path / name).read_text()
 
     def write(self, name, text):
-        (self.path / name).parent.mkdir(exist_ok=True)
+        (self.path / name).parent.mkdir(exist_ok=True, parents=True)
         (self.path / name).write_text(text)
 
     def commit(self, message="work"):
         self.git("add", "-A")
         self.git("commit", "-q", "--no-verify", "-m", message)
 
+    def add_decision(self, number, topic, context):
+        if IN_FOLDER:
+            self.write(
+                f"{FOLDER}/{number:04}-{topic}.md",
+                f"# {number}. {topic}\n\n{context}\n",
+            )
+        else:
+            old = self.read(DECISIONS) if number > 1 else "decisions:\n"
+            self.write(DECISIONS, old + decision(number, topic, context))
+
+    def records(self):
+        return sorted(f"{FOLDER}/{file.name}" for file in self.path.glob(FOLDER + "/*"))
+
+    def entries(self):
+        """(number, topic) for each; a record's heading must agree with its name."""
+        if not IN_FOLDER:
+            return ENTRY.findall(self.read(DECISIONS))
+        found = [tuple(Path(name).stem.split("-")) for name in self.records()]
+        for name, (number, topic) in zip(self.records(), found):
+            assert self.read(name).startswith(f"# {int(number)}. {topic}\n"), name
+        return found
+
+    def has_repeats(self):
+        return len({number for number, _ in self.entries()}) < len(self.entries())
+
     def numbers(self):
-        found = ENTRY.findall(self.read(DECISIONS))
+        found = self.entries()
         numbers = {topic: int(number) for number, topic in found}
         assert len(numbers) == len(set(numbers.values())) == len(found), found
         return numbers
 
     def mentions(self):
         """(path, number, label) for each one in the work tree."""
-        names = [DECISIONS, PROGRESS, "TODO.md"]
+        names = [*(self.records() or [DECISIONS]), PROGRESS, "TODO.md"]
         names += [f"src/{file.name}" for file in self.path.glob("src/*")]
         return [
             (name, int(number), label)
@@ -108,13 +138,13 @@ class Team:
         self.meant = {}  # label -> topic
         self.published = {}  # topic -> number
         self.topics = {"first"}
-        first = Clone(f"{seed}/first")
+        first = Clone(f"{WORD}{seed}/first")
         first.path.mkdir(parents=True)
         first.git("init", "-q")
-        first.git("agentera", "init")
         limits = '[agentera "{}"]\nfull = 1000\n'
         first.write(".agentera/config", "".join(map(limits.format, LOGS)))
-        first.write(DECISIONS, "decisions:\n" + decision(1, "first", "None."))
+        first.add_decision(1, "first", "None.")
+        first.git("agentera", "init")
         first.write(PROGRESS, "cycles:\n" + cycle(1, "first", "Nothing."))
         first.write("TODO.md", "# TODO\n\n## Normal\n\n- [ ] Begin\n")
         first.commit()
@@ -138,7 +168,7 @@ class Team:
         recent = sorted(numbers, key=numbers.get)[-1 if newest else -3 :]
         label = self.name("m")
         self.meant[label] = self.random.choice(recent)
-        return f"Decision {numbers[self.meant[label]]} [{label}]"
+        return f"{WORD} {numbers[self.meant[label]]} [{label}]"
 
     # What people write. None of these commits.
 
@@ -146,8 +176,7 @@ class Team:
         topic = self.name("topic")
         self.topics.add(topic)
         context = context or f"It follows {self.mention(clone)}."
-        entry = decision(max(clone.numbers().values()) + 1, topic, context)
-        clone.write(DECISIONS, clone.read(DECISIONS) + entry)
+        clone.add_decision(max(clone.numbers().values()) + 1, topic, context)
 
     def build(self, clone):
         old = clone.read(PROGRESS).removeprefix("cycles:\n")
@@ -205,6 +234,10 @@ class Team:
 
     def catch(self, clone):
         """Where no hook could settle, `check` names each line and `repair` mends it."""
+        if clone.has_repeats():
+            assert "[number-repeated]" in clone.git("agentera", "check", ok=False)
+            clone.git("agentera", "repair")
+            assert not self.wrong(clone), self.wrong(clone)
         wrong = self.wrong(clone)
         if wrong:
             said = clone.git("agentera", "check", ok=False)
@@ -257,7 +290,10 @@ class Team:
         branch = self.fork(clone)
         editor = f"perl -pi -e 's/^pick/edit/ if $. == {self.random.randint(1, 2)}'"
         clone.git("rebase", "-i", "main", branch, GIT_SEQUENCE_EDITOR=editor)
-        self.write_some(clone)
+        if clone.has_repeats():
+            clone.write(f"src/{self.name('file')}.c", "int plain;\n")
+        else:
+            self.write_some(clone)
         clone.git("add", "-A")
         clone.git("commit", "--no-edit", *self.random.choice([["--amend"], ["-mx"]]))
         clone.git("rebase", "--continue")
@@ -320,10 +356,12 @@ class Team:
         topic = max(clone.numbers().items(), key=lambda pair: pair[1])[0]
         self.comment(clone)
         clone.commit()
-        if clone.run("pull", ok=None).returncode:
-            clone.git("checkout", "--theirs", DECISIONS)
-            entry = decision(max(clone.numbers().values()) + 1, topic, "None.")
-            clone.write(DECISIONS, clone.read(DECISIONS) + entry)
+        if clone.run("pull", ok=None).returncode or clone.has_repeats():
+            if IN_FOLDER:
+                clone.git("rm", "-q", f"{FOLDER}/*-{topic}.md")
+            else:
+                clone.git("checkout", "--theirs", DECISIONS)
+            clone.add_decision(max(clone.numbers().values()) + 1, topic, "None.")
             clone.commit()
         self.publish(clone)
 
@@ -355,4 +393,4 @@ WAYS = (
 )
 
 if __name__ == "__main__":
-    Team(int(sys.argv[1]), sys.argv[3:] or WAYS).play(int(sys.argv[2]))
+    Team(int(sys.argv[2]), sys.argv[4:] or WAYS).play(int(sys.argv[3]))

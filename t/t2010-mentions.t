@@ -6,7 +6,7 @@ test_description='what counts as a mention, and where it moves'
 # brings FILE: topic, whose Decision 4 becomes 5, writes stdin there; @ stands for a 4 that must
 # move. What the merge says is left in ../err.
 brings () {
-	cat >"$HOME/written" && clash &&
+	cat >"$HOME/written" && clash 3 &&
 	on topic "mkdir -p $(dirname "$1") && tr @ 4 <\"\$HOME/written\" >>$1" &&
 	git merge topic 2>../err && followed &&
 	tr @ 5 <"$HOME/written" >../expect && tail -n "$(wc -l <../expect)" "$1" >../actual &&

@@ -19,7 +19,7 @@ caught () {
 
 # A clone with no driver, in the middle of merging topic.
 without_the_tool () {
-	clash && git clone -q . ../mate && cd ../mate && test_expect_code 1 git merge origin/topic
+	clash 3 && git clone -q . ../mate && cd ../mate && test_expect_code 1 git merge origin/topic
 }
 
 back_with_the_tool () {

@@ -72,6 +72,12 @@ test_expect_success 'in a pull the published record stays, and the index is put 
 	same "$(git status --porcelain)" " M $ADR/0006-mine.md" && grep Unsaved $ADR/0006-mine.md
 '
 
+test_expect_success 'a mention that is typed while the two still clash is listed, and left' '
+	adr_clash && git merge --no-commit topic && echo "ADR 4" >typed && git add typed &&
+	git commit -m merged 2>../err && moved && same "$(sed "1,/history cannot tell/d" ../err | grep :1:)" "typed:1: ADR-4 → ADR-5" &&
+	same "$(cat typed)" "ADR 4"
+'
+
 test_expect_success 'every spelling moves, and other numbers stay' '
 	cat >"$HOME/written" <<-\EOF &&
 		ADR-000@, adr @, ADR #@, ADRs 2 and @, ADR 0002/000@, [000@](docs/adr/000@-theirs.md)

@@ -35,8 +35,7 @@ struct site {
 
 	/* For history/writer.h. */
 	bool asks_writer;
-	bool was_shared; /* its number was that of two entries */
-	long asked;      /* the one of its numbers that has moved */
+	long asked; /* the one of its numbers that has moved */
 };
 
 typedef struct sites {

@@ -20,16 +20,6 @@ struct finder {
 /* How far the sides that were examined can say whose a line is. */
 enum trust { TRUST_SIDES, ASK_WRITER, DOUBT_ALL };
 
-static bool was_shared(struct project *before, const struct site *site)
-{
-	const struct kind *kind = site->mention.kind;
-	const struct log *log = NULL;
-
-	if (before && kind->path)
-		project_log(before, kind, kind->path, &log, NULL);
-	return log_count_holders(log, site->mention.first) > 1;
-}
-
 /* Keeps what is known of a site already: the earliest place that it went through says most. */
 static void absorb(const struct finder *finder, GHashTable *meanings, const char *since,
 		   enum trust trust)
@@ -60,8 +50,6 @@ static void absorb(const struct finder *finder, GHashTable *meanings, const char
 			kept->since = since ? g_intern_string(since) : NULL;
 			kept->is_doubtful = site->is_doubtful || trust == DOUBT_ALL;
 			kept->asks_writer = trust == ASK_WRITER;
-			kept->was_shared =
-				kept->asks_writer && was_shared(finder->search->unmended, site);
 		}
 	}
 }
@@ -367,7 +355,7 @@ struct stale *stale_find(const struct stale_search *search, GError **err)
 
 	*found = (struct stale){ meanings_new(),
 				 g_ptr_array_new_with_free_func((GDestroyNotify)sides_free),
-				 writers_new(search->now) };
+				 writers_new(search->now, search->unmended) };
 	return examine_all(&(struct finder){ search, search->now, found }, err)
 		       ? g_steal_pointer(&found)
 		       : NULL;

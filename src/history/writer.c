@@ -7,14 +7,14 @@
 #include "renumber/records.h"
 
 struct writers {
-	struct project *now;
+	struct project *now, *uncommitted;
 	GHashTable *projects; /* by commit */
 	GPtrArray *numbers;   /* the renumberings that sites point to */
 };
 
-struct writers *writers_new(struct project *now)
+struct writers *writers_new(struct project *now, struct project *uncommitted)
 {
-	struct writers writers = { now,
+	struct writers writers = { now, uncommitted,
 				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							 (GDestroyNotify)project_free),
 				   g_ptr_array_new_with_free_func(
@@ -96,15 +96,21 @@ static bool find_meant(const struct question *question, const struct entry **mea
 	return true;
 }
 
+/* `commit` is NULL for a line that is not committed yet. */
 static bool decide(struct writers *writers, struct site *site, const char *path, const char *commit,
 		   GError **err)
 {
 	const struct kind *kind = site->mention.kind;
-	struct question question = { site, path, .then = project_for(writers, commit, "", err) };
+	struct question question = { site, path,
+				     .then = commit ? project_for(writers, commit, "", err)
+						    : writers->uncommitted };
 	const struct log *then, *before, *now;
 	const struct entry *meant;
 
-	if (!question.then || !(question.parent = project_for(writers, commit, "^", err)) ||
+	if (!question.then)
+		return !commit;
+	if (!(question.parent =
+		      project_for(writers, commit ? commit : "HEAD", commit ? "^" : "", err)) ||
 	    !project_log(question.then, kind, kind->path, &then, err) ||
 	    !project_log(question.parent, kind, kind->path, &before, err) ||
 	    !project_log(writers->now, kind, kind->path, &now, err))
@@ -127,27 +133,6 @@ static bool decide(struct writers *writers, struct site *site, const char *path,
 	g_ptr_array_add(writers->numbers, numbers);
 	renumbering_add(numbers, kind, NULL, site->asked, today->number);
 	site->numbers = numbers;
-	return true;
-}
-
-/* A line that is not committed yet means the one entry that has its number; of two, either. */
-static bool decide_uncommitted(struct writers *writers, struct site *site, const char *path,
-			       GError **err)
-{
-	const struct kind *kind = site->mention.kind;
-	const struct log *now;
-
-	if (!project_log(writers->now, kind, kind->path, &now, err))
-		return false;
-	const struct entry *kept = now && site->was_shared ? log_find(now, site->asked) : NULL;
-	const struct entry *moved =
-		kept ? log_find(now, renumbering_apply(site->numbers, kind, path, site->asked))
-		     : NULL;
-	g_autofree char *own = moved && kind->format == FORMAT_FOLDER ? record_path(moved) : NULL;
-	site->is_doubtful =
-		moved && g_strcmp0(own, path) && has_title(site, moved) == has_title(site, kept);
-	if (moved && !site->is_doubtful && has_title(site, kept))
-		site->numbers = NULL;
 	return true;
 }
 
@@ -187,8 +172,7 @@ static bool decide_all(struct writers *writers, const GPtrArray *asking, const c
 	for (guint i = 0; commits && i < asking->len; i++) {
 		const char *writer = g_hash_table_lookup(
 			commits, GUINT_TO_POINTER(g_array_index(lines, guint, i)));
-		if (writer ? !decide(writers, asking->pdata[i], path, writer, err)
-			   : !decide_uncommitted(writers, asking->pdata[i], path, err))
+		if (!decide(writers, asking->pdata[i], path, writer, err))
 			return false;
 	}
 	return commits;

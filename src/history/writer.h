@@ -10,8 +10,11 @@
 
 typedef struct writers Writers;
 
-/* Borrows `now`. The sites that it decides point into it. */
-struct writers *writers_new(struct project *now);
+/*
+ * Borrows both. `uncommitted`, which may be NULL, is the version that wrote what no commit has.
+ * The sites that it decides point into it.
+ */
+struct writers *writers_new(struct project *now, struct project *uncommitted);
 void writers_free(struct writers *writers);
 
 /* Decides each of `sites`, which are those of `path` now, that asks for its writer. */

@@ -27,7 +27,7 @@ static GArray *find_fences(struct slice text)
 		    (slice_trim(match.group[2]).len || match.group[1].len < opening.len ||
 		     *match.group[1].ptr != *opening.ptr))
 			continue;
-		opening = opening.len ? (struct slice){ 0 } : match.group[1];
+		opening = opening.len ? slice_of("") : match.group[1];
 		g_array_append_val(fences, match.start);
 	}
 	return g_array_set_size(fences, fences->len & ~1U);

@@ -48,16 +48,18 @@ static const struct pending *note_for(const GPtrArray *notes, const struct commi
 static bool add_noted(struct repo *repo, const GPtrArray *notes, const char *tip, GPtrArray *steps,
 		      bool must_stay, GError **err)
 {
-	for (const struct pending *pending; tip; tip = pending ? pending->parent : NULL) {
+	while (tip) {
 		g_autoptr(Commit) commit = commit_read(repo, tip, err);
 		if (!commit)
 			return false;
-		if (!(pending = note_for(notes, commit)))
+		const struct pending *pending = note_for(notes, commit);
+		if (!pending)
 			break;
 		struct step *step = steps_insert(steps, 0, commit->id.hex, pending->type);
 		g_ptr_array_add(step->sources, g_strdup(pending->source));
 		step->reverted = g_strdup(pending->reverted);
 		step->must_stay = must_stay;
+		tip = pending->parent;
 	}
 	return true;
 }

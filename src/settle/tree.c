@@ -258,6 +258,40 @@ static bool move_mentions(struct settling *settling, GHashTable *done, GError **
 	return meanings_apply(rest, settling->result, err);
 }
 
+static bool has_place(const GPtrArray *mentions, const struct stale_mention *other)
+{
+	for_each_ptr(const struct stale_mention, mention, mentions)
+		if (!strcmp(mention->path, other->path) && mention->where.line == other->where.line)
+			return true;
+	return false;
+}
+
+/* Records clash until they are settled, so "ADR 4", typed while git had stopped, may mean either.
+ */
+static bool list_typed(struct settling *settling, struct settle_report *report, GError **err)
+{
+	g_autoptr(Sides) sides = sides_new();
+
+	sides->is_pick = true;
+	sides->base.project = project_share(sides_at(settling->sides, 0)->project);
+	sides_add(sides, sides->base.project);
+	if (!(sides_add(sides, settling->unsettled)->numbers =
+		      renumbering_of_moves(settling->unsettled, settling->renamed, err)))
+		return false;
+	g_autoptr(GHashTable) meanings = meanings_find(sides, settling->renamed, false, err);
+	if (!meanings)
+		return false;
+	g_autoptr(GPtrArray) known = meanings_list(settling->meanings, settling->result);
+	g_autoptr(GPtrArray) all = meanings_list(meanings, settling->result);
+	for (guint i = all->len; i--;) {
+		struct stale_mention *mention = all->pdata[i];
+		mention->staleness = STALE_OR_NOT;
+		if (!has_place(known, mention))
+			g_ptr_array_add(report->mentions, g_ptr_array_steal_index(all, i));
+	}
+	return true;
+}
+
 static struct project *copy_of(const struct project *project, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_copy(project->files);
@@ -300,5 +334,7 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 		return false;
 	return (before == after ||
 		(infer(settling, err) && settle_artifacts(settling, mended, done, err))) &&
-	       move_mentions(settling, done, err);
+	       move_mentions(settling, done, err) &&
+	       (!snapshot_edited(settling->renamed->files)->len ||
+		list_typed(settling, report, err));
 }
