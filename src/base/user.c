@@ -14,3 +14,10 @@ char *user_data_folder(const char *variable)
 	return g_build_filename(g_get_user_data_dir(), "agentera", NULL);
 #endif
 }
+
+char *user_profile_folder(void)
+{
+	const char *named = g_getenv("AGENTERA_PROFILE_DIR");
+
+	return named && *named ? g_strdup(named) : user_data_folder("PROFILERA_PROFILE_DIR");
+}

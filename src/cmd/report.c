@@ -135,7 +135,7 @@ static int report_summary(char **argv)
 {
 	gboolean nine = FALSE, as_json = FALSE;
 	const GOptionEntry options[] = {
-		OPTION_FLAG(0, "nine", &nine, "refuse the older form of five fields"),
+		OPTION_FLAG(0, "nine", &nine, "refuse any form but that of nine sections"),
 		OPTION_JSON(&as_json),
 		{ 0 },
 	};

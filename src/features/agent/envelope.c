@@ -6,7 +6,7 @@
 enum { BODY_ITEMS = 40, BODY_CHARACTERS = 12000 };
 
 static const struct rule envelope_rule = { "envelope", LEVEL_ERROR, NULL,
-					   "'git help agentera-report' gives the keys" };
+					   "'man git-agentera-report' gives the keys" };
 
 /* clang-format off */
 static const struct status {

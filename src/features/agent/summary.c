@@ -10,11 +10,12 @@
 #define FIVE SUMMARY_FIVE
 #define NINE SUMMARY_NINE
 #define BOTH (FIVE | NINE)
+#define RECAP SUMMARY_RECAP
 
 #define COST_TOLERANCE_PERCENT 25
 
 static const struct rule summary_rule = { "iteration-summary", LEVEL_ERROR, NULL,
-					  "'git help agentera-report' gives the form" };
+					  "'man git-agentera-report' gives the form" };
 
 /* The nine sections come first, in their order. Before the heading, the text is all PREAMBLE. */
 /* clang-format off */
@@ -43,8 +44,8 @@ static struct label {
 	{ "Verification Commands", NINE, LABEL("Verification Commands") },
 	{ "Open Questions / Blockers", BOTH, LABEL("Open Questions ?/ ?Blockers") },
 	{ "Learnings Captured", NINE, LABEL("Learnings Captured") },
-	{ "Status", BOTH, LABEL("Status") },
-	{ "Outcome", BOTH, LABEL("Outcome") },
+	{ "Status", BOTH | RECAP, LABEL("Status") },
+	{ "Outcome", BOTH | RECAP, LABEL("Outcome") },
 	{ "Done", BOTH, LABEL("Done") },
 	{ "Not Done / Deferred / Unverified", BOTH,
 	  LABEL("Not Done(?: ?/ ?Deferred ?/ ?Unverified)?") },
@@ -70,7 +71,7 @@ static struct demand {
 	const char *what;
 	struct pattern trigger;
 } demands[] = {
-	{ STATUS, BOTH, { .source = "^\\W*(?:SUCCESS|PARTIAL|FAILED|BLOCKED)\\b(?! *\\|)" },
+	{ STATUS, BOTH | RECAP, { .source = "^\\W*(?:SUCCESS|PARTIAL|FAILED|BLOCKED)\\b(?! *\\|)" },
 	  "be one of SUCCESS, PARTIAL, FAILED and BLOCKED", { 0 } },
 	{ CONFIDENCE, FIVE, { .source = "(?i)^\\W*(?:high|medium|low)[*_` ]*(?:—|–|-)\\W*\\w" },
 	  "be high, medium or low, then a dash and its basis", { 0 } },
@@ -158,6 +159,20 @@ static void cut_parts(struct reading *reading)
 		if (open)
 			open->len = (size_t)(rest.ptr - open->ptr);
 	}
+}
+
+/* "**SUCCESS** — what came of it", with neither a label nor a part above it. */
+static bool cut_recap(struct reading *reading)
+{
+	static struct pattern recap = { .source =
+						"\\A.*\\n\\s*\\*\\*([A-Z]+)\\*\\* *(?:—|–|-)(.*)" };
+	struct match found;
+
+	if (!pattern_find(&recap, reading->block, 0, &found))
+		return false;
+	reading->parts[STATUS] = found.group[1];
+	reading->parts[OUTCOME] = found.group[2];
+	return true;
 }
 
 static enum summary_shape guess_shape(const struct reading *reading)
@@ -257,6 +272,9 @@ static void check_outcome(struct reading *reading, cJSON *said)
 		return;
 	json_add_slice(said, "status", status.group[0]);
 	json_add_slice(said, "outcome", slice_trim(reading->parts[OUTCOME]));
+	if (reading->shape == RECAP && !reading->parts[NOT_DONE].ptr &&
+	    !slice_starts_with(status.group[0], "SUCCESS"))
+		FAULT(reading, STATUS, "a recap that is no SUCCESS needs a line 'Not done:'");
 	if (reading->parts[FAILURE_POINT].ptr && slice_starts_with(status.group[0], "SUCCESS"))
 		FAULT(reading, FAILURE_POINT, "a SUCCESS has no '%s'", labels[FAILURE_POINT].name);
 }
@@ -326,8 +344,13 @@ cJSON *summary_check(const struct summary_context *context, struct slice plain, 
 		return g_steal_pointer(&said);
 	}
 	cut_parts(&reading);
-	reading.shape = context->shape ? context->shape : guess_shape(&reading);
-	cJSON_AddStringToObject(said, "shape", reading.shape == NINE ? "nine" : "five");
+	reading.shape = context->shape        ? context->shape
+			: cut_recap(&reading) ? RECAP
+					      : guess_shape(&reading);
+	cJSON_AddStringToObject(said, "shape",
+				reading.shape == NINE   ? "nine"
+				: reading.shape == FIVE ? "five"
+							: "recap");
 	check_labels(&reading);
 	check_demands(&reading);
 	check_cost(&reading);

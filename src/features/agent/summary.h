@@ -1,10 +1,11 @@
-/* hatch3r's iteration summary: nine sections, or the five fields that came before them. */
+/* hatch3r's iteration summary: a recap of a few lines, or the nine sections or five fields before
+ * it. */
 #pragma once
 
 #include "base/finding.h"
 #include "git/repo.h"
 
-enum summary_shape { SUMMARY_FIVE = 1 << 0, SUMMARY_NINE = 1 << 1 };
+enum summary_shape { SUMMARY_FIVE = 1 << 0, SUMMARY_NINE = 1 << 1, SUMMARY_RECAP = 1 << 2 };
 
 struct summary_context {
 	struct repo *repo;        /* that holds the bypass log and the learnings; may be NULL */

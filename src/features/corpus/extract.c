@@ -19,7 +19,7 @@ struct conversation {
 
 char *corpus_default_path(void)
 {
-	g_autofree char *folder = user_data_folder(PROFILE_FOLDER_VARIABLE);
+	g_autofree char *folder = user_profile_folder();
 
 	return g_build_filename(folder, "intermediate", "corpus.json", NULL);
 }

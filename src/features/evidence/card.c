@@ -37,8 +37,11 @@ enum card_class card_class_of(const char *path)
 		return CARD_CONVENTION;
 	if (path_is_below(path, LESSONS_FOLDER))
 		return CARD_LESSON;
+	/* A type has a folder of files, or one file of its own name. */
+	const char *inner = path + strlen(EVIDENCE_FOLDER "/");
+	g_autofree char *stem = g_strndup(inner, (size_t)(strrchr(inner, '.') - inner));
 	for (const char *const *type = entry_types; yaml && *type; type++)
-		if (path_is_below(path + strlen(EVIDENCE_FOLDER "/"), *type))
+		if (path_is_below(stem, *type))
 			return CARD_ENTRIES;
 	return NO_CARD;
 }

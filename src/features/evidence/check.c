@@ -22,7 +22,7 @@ static const struct rule evidence_rules[] = {
 	[GATE_PRIVATE] = { "evidence-private", LEVEL_WARNING, "evidence holds no private details",
 			   "say it of the subject, without the detail" },
 	[SCHEMA] = { "evidence-schema", LEVEL_ERROR, "a card has the fields of its class",
-		     "see CARDS in 'git help agentera-evidence'" },
+		     "see CARDS in 'man git-agentera-evidence'" },
 	[CONSENSUS] = { "evidence-consensus", LEVEL_ERROR,
 			"an approved convention has the consensus of the code",
 			"move it to quarantine/, or flag it with 'git agentera evidence decay'" },

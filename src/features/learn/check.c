@@ -83,7 +83,6 @@ static const struct {
 	{ "source", "'source' is no longer a field" },
 	{ "author", "'author' is no longer a field" },
 	{ "superseded_by", "'superseded_by' is now 'supersedes' in the newer learning" },
-	{ "deprecated", "'deprecated' is now 'supersedes' in the newer learning" },
 };
 
 static void check_header(const struct learning *learning, GPtrArray *findings)

@@ -39,7 +39,8 @@ struct consultation *consult(struct snapshot *files, const char *const *paths, c
 	struct consultation *found = g_new(struct consultation, 1);
 	*found = (struct consultation){ g_ptr_array_new(), 0, g_ptr_array_new(), all };
 	for_each_ptr(struct learning, learning, all)
-		if (!g_hash_table_contains(superseded, learning) && matches(learning, paths, words))
+		if (!g_hash_table_contains(superseded, learning) &&
+		    !learning_has_lapsed(learning) && matches(learning, paths, words))
 			g_ptr_array_add(learning_admit(learning) ? found->learnings
 								 : found->excluded,
 					learning);

@@ -170,6 +170,15 @@ int learnings_by_rank(const void *a, const void *b)
 	return strverscmp(second->id, first->id);
 }
 
+bool learning_has_lapsed(const struct learning *learning)
+{
+	long last_day = day_parse(yml_string(yml_get(learning->header, "expires")));
+
+	return schema_word_among(yml_string(yml_get(learning->header, "deprecated")),
+				 ARGS("true", "yes")) ||
+	       (last_day != NO_DAY && last_day < day_today());
+}
+
 static bool leads_to(GHashTable *successors, const struct learning *from, const struct learning *to)
 {
 	while (from && from != to)

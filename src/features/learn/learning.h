@@ -55,6 +55,9 @@ bool learning_admit(struct learning *learning);
 /* For g_ptr_array_sort() after learning_admit(): the most confident first, then the newest. */
 int learnings_by_rank(const void *a, const void *b);
 
+/* Whether its header says `deprecated: true`, or that it `expires` on a day that is past. */
+bool learning_has_lapsed(const struct learning *learning);
+
 /* Maps each of `learnings` that another supersedes to that other. No chain is a circle. */
 GHashTable *learnings_superseded(const GPtrArray *learnings);
 

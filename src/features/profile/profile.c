@@ -21,11 +21,12 @@ struct section {
 	struct profile *profile;
 	const struct md_block *heading;
 	struct slice body;
+	struct slice header; /* of the file, above its first section */
 };
 
 char *profile_path(void)
 {
-	g_autofree char *folder = user_data_folder(PROFILE_FOLDER_VARIABLE);
+	g_autofree char *folder = user_profile_folder();
 
 	return g_build_filename(folder, "PROFILE.md", NULL);
 }
@@ -108,6 +109,15 @@ static const struct permanence *permanence_of(const struct section *section, con
 	return permanences;
 }
 
+/* The header may give its own, as in "stable λ=0.002". */
+static double decay_of(const struct section *section, const struct permanence *permanence)
+{
+	static struct pattern rate = { .source = "(\\w++):? *(?:λ|lambda|k) *= *(\\d*\\.?\\d+)" };
+	const char *given = lookup(section->profile, &rate, section->header, permanence->name);
+
+	return given ? g_ascii_strtod(given, NULL) : permanence->daily_decay;
+}
+
 static void decay(const struct section *section, struct habit *habit, struct slice tags)
 {
 	struct profile *profile = section->profile;
@@ -117,8 +127,8 @@ static void decay(const struct section *section, struct habit *habit, struct sli
 
 	if (days < 0)
 		doubt(section, "has no valid date, so it does not fade");
-	int faded =
-		(int)lround(habit->stated * exp(-permanence->daily_decay * (double)MAX(days, 0)));
+	int faded = (int)lround(habit->stated *
+				exp(-decay_of(section, permanence) * (double)MAX(days, 0)));
 	habit->permanence = permanence->name;
 	habit->effective = MAX(faded, MIN(habit->stated, DECAY_FLOOR));
 	habit->weight = habit->effective >= CONSTRAINT_FROM   ? HABIT_CONSTRAINT
@@ -179,9 +189,12 @@ static void read_blocks(struct profile *profile, const struct md_doc *doc)
 {
 	static struct pattern owner = { .source = "(?i)^decision profile:(.*)" };
 	const struct md_block *end = doc->blocks + doc->count;
+	struct slice header = doc->text;
 	struct match found;
 
 	for (const struct md_block *block = doc->blocks; block < end; block++) {
+		if (block->level > 1)
+			header.len = MIN(header.len, block->start);
 		if (block->level == 1 && pattern_find(&owner, block->content, 0, &found))
 			profile->name = keep(profile, found.group[1]);
 		if (block->level != 3 || !block->content.len)
@@ -189,8 +202,8 @@ static void read_blocks(struct profile *profile, const struct md_doc *doc)
 		const struct md_block *last = block;
 		while (last + 1 < end && (last[1].kind != MD_HEADING || last[1].level > 3))
 			last++;
-		read_section(&(struct section){ profile, block,
-						slice_cut(doc->text, block->end, last->end) });
+		read_section(&(struct section){
+			profile, block, slice_cut(doc->text, block->end, last->end), header });
 	}
 	g_ptr_array_sort(profile->habits, strongest_first);
 }

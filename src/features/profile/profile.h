@@ -35,7 +35,7 @@ typedef struct profile {
 	GStringChunk *strings;
 } Profile;
 
-/* In $PROFILERA_PROFILE_DIR, else in the user's data folder. */
+/* In user_profile_folder(). */
 char *profile_path(void);
 
 /* As of today. Having none is no error: `*profile` is then NULL. */

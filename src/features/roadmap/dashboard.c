@@ -118,6 +118,12 @@ static GBytes *render(const struct roadmaps *roadmaps, GBytes *old, GError **err
 		error_hint(err, "move it out of the way; the dashboard would replace it");
 		return NULL;
 	}
+	if (slice_trim(slice_of_bytes(plain)).len &&
+	    !slice_contains(slice_of_bytes(plain), NOTICE)) {
+		error_refuse(err, "%s is kept by another tool", DASHBOARD_PATH);
+		error_hint(err, "run that tool; or remove the file, to have ours instead");
+		return NULL;
+	}
 	if (roadmaps->unreadable->len) {
 		error_refuse(err, "%s", (const char *)roadmaps->unreadable->pdata[0]);
 		return NULL;

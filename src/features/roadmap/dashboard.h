@@ -7,7 +7,7 @@
 
 /*
  * Brings it up to date, under the caller's lock; or without `write`, refuses one that is not.
- * Also refuses if a roadmap is unreadable, or if the file there is not a generated one.
+ * Also refuses if a roadmap is unreadable, or if the file there is not one that we made.
  */
 bool dashboard_keep(struct repo *repo, const struct roadmaps *roadmaps, bool write, GError **err);
 
