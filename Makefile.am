@@ -15,7 +15,7 @@ $(AGENT_BYTES): %.inc: %
 
 src/features/agent/setup.$(OBJEXT): $(AGENT_BYTES)
 
-EXTRA_DIST = t/histories.py LICENSE README.md CHANGELOG.md $(AGENT_TEXTS)
+EXTRA_DIST = t/histories.py t/writers.py LICENSE README.md CHANGELOG.md $(AGENT_TEXTS)
 CLEANFILES = $(AGENT_BYTES)
 
 include src/sources.mk

@@ -152,7 +152,7 @@ test_expect_success 'entities are checked, and the logs beside them are not' '
 
 test_expect_success 'the dependencies of task entities' '
 	plan | sed "s/^/  /" | entity plan/plan pppppppppp &&
-	task="  {name: Step, status: superseded, plan: pppppppppp, depends_on:" &&
+	task="  {name: Step, status: blocked, plan: pppppppppp, depends_on:" &&
 	echo "$task [bbbbbbbbbb]}" | entity plan/plan_task aaaaaaaaaa &&
 	echo "$task [aaaaaaaaaa, cccccccccc]}" | entity plan/plan_task bbbbbbbbbb &&
 	finds dependency-cycle dependency-cycle dependency-missing

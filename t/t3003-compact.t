@@ -33,7 +33,7 @@ test_expect_success 'the diff is the entry that moved, and a second run has none
 test_expect_success 'limits are set for each artifact, and an artifact can be named' '
 	plain_project 6 && limits decisions 2 3 && limits progress 1 1 &&
 	git agentera compact decisions &&
-	same "$(numbers $DECISIONS) / $(archived $DECISIONS)" "5 6 / 4 3 2" &&
+	same "$(numbers $DECISIONS) / $(archived $DECISIONS)" "5 6 / 2 3 4" &&
 	git diff --quiet $PROGRESS &&
 	(cd .agentera && git agentera compact progress.yaml) &&
 	same "$(numbers $PROGRESS) / $(archived $PROGRESS)" "6 / 5" &&
@@ -48,10 +48,11 @@ test_expect_success 'bad names and limits are refused' '
 
 test_expect_success 'what awaits review, and an item with no number, is never dropped' '
 	plain_project 4 && limits decisions 1 1 &&
-	edit $DECISIONS "13a\  satisfaction: {state: open}" &&
+	edit $DECISIONS "13a\  satisfaction: {state: open}
+		25a\  satisfaction: {state: user_confirmed_satisfied}" &&
 	printf "%s\n" "archive:" "- an old note" >>$DECISIONS && save &&
 	git agentera compact &&
-	same "$(archived $DECISIONS)" "3 1" && grep "an old note" $DECISIONS
+	same "$(archived $DECISIONS)" "1 3" && grep "an old note" $DECISIONS
 '
 
 test_expect_success 'text that the trunk does not hold stays' '
@@ -65,7 +66,7 @@ test_expect_success 'text that the trunk does not hold stays' '
 
 test_expect_success 'so does an edit to an archive item' '
 	plain_project && limits decisions 1 40 && git agentera compact && save &&
-	echo "  feeds_into: a fresh note" >>$DECISIONS && limits decisions 1 0 &&
+	edit $DECISIONS "/^  number: 1$/a\  feeds_into: a fresh note" && limits decisions 1 0 &&
 	git agentera compact && same "$(archived $DECISIONS)" 1
 '
 
@@ -89,7 +90,7 @@ test_expect_success 'the frozen logs of an entity project are left alone' '
 '
 
 test_expect_success 'TODO.md: several Resolved sections, prose and indentation' '
-	plain_project && limits todo 1 4 && cat >TODO.md <<-EOF && save &&
+	plain_project && limits todo 1 5 && cat >TODO.md <<-EOF && save &&
 	## Resolved
 
 	Newest first.

@@ -21,7 +21,7 @@ test_expect_success 'commands, subcommands and options come from -h' '
 '
 
 test_expect_success 'so do the words that a usage spells out' '
-	same "$(offers set d)" decision &&
+	same "$(offers set de)" decision &&
 	same "$(offers todo move ISS-1 "")" "annoying critical degraded normal"
 '
 

@@ -72,8 +72,8 @@ test_expect_success 'health is the worst grade of the highest audit, with its tr
 
 test_expect_success 'decisions that await review are named' '
 	echo "  satisfaction: {state: open}" >>$DECISIONS &&
-	git agentera status | grep "1 awaits review: D3" &&
-	same "$(git agentera status -s)" "health B ⮉ · todo →2 · 1 to review · 2 need attention"
+	git agentera status | grep "3 await review: D3" &&
+	same "$(git agentera status -s)" "health B ⮉ · todo →2 · 3 to review · 2 need attention"
 '
 
 test_expect_success 'the open objective is shown, and a closed one is not' '

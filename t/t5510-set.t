@@ -79,7 +79,7 @@ test_expect_success 'among entities, satisfaction has a file of its own' '
 	save &&
 	git agentera set abcdefghij satisfaction=confirmed &&
 	git agentera set decision abcdefghij "satisfaction={state: open}" confidence=firm &&
-	same "$(changed)" "-confidence: provisional|+confidence: firm" &&
+	same "$(changed)" "" && grep "confidence: firm" .agentera/entities/decisions/decision_revision/* &&
 	same "$(sed 1,3d .agentera/entities/decisions/decision_satisfaction/* | tr -d " \n")" \
 		decision:abcdefghijstate:open &&
 	test_expect_code 1 git agentera set D1 confidence=firm

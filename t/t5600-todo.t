@@ -49,7 +49,7 @@ test_expect_success 'resolving compacts the Resolved section' '
 	{ echo && seq -f "- [x] Done %g" 50; } >>TODO.md &&
 	save &&
 	git agentera todo resolve 1 &&
-	same "$(grep -c "^- .x" TODO.md) $(tail -n 1 TODO.md)" "50 - [x] Done 49" &&
+	same "$(grep -c "^- .x" TODO.md) $(tail -n 1 TODO.md)" "40 - [x] Done 39" &&
 	! grep "~~" TODO.md
 '
 

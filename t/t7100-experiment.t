@@ -127,7 +127,7 @@ test_expect_success 'close records the evidence in both files' '
 	grep "status: closed" $OBJECTIVE &&
 	for file in $OBJECTIVE $EXPERIMENTS
 	do
-		grep "final_value: 77" $file && grep "reason: Small enough" $file || return 1
+		grep "final_value: .77.$" $file && grep "reason: Small enough" $file || return 1
 	done &&
 	git commit -q -a -m "close" &&
 	git agentera experiment report | grep "closed by hand" &&
@@ -162,7 +162,7 @@ test_expect_success 'a clone without the register can close the objective, but n
 	program 70 &&
 	test_expect_code 1 git agentera experiment try -m elsewhere size &&
 	git agentera experiment close size &&
-	grep "final_value: 80" $OBJECTIVE &&
+	grep "final_value: .80.$" $OBJECTIVE &&
 	git agentera check
 '
 

@@ -77,7 +77,7 @@ test_expect_success 'after a crash the same command goes on' '
 test_expect_success 'an objective whose tries were thrown away can be closed' '
 	git worktree remove ../project-size && git branch -q -D experiment/size &&
 	git agentera experiment close &&
-	grep "final_value: 100" $OBJECTIVE
+	grep "final_value: .100.$" $OBJECTIVE
 '
 
 test_expect_success 'an evaluator that the worktree lacks costs no try' '

@@ -43,8 +43,8 @@ static bool is_migrated_record(struct check *check, const struct checked_file *f
 	const struct origin *first = check->origins->len ? check->origins->pdata[0] : NULL;
 	GBytes *flat;
 
-	return kind != ENTITY_KINDS && first && !entity_mode(first->files) &&
-	       project_has_entities(file->project) &&
+	return kind != ENTITY_KINDS && kinds[entity_kinds[kind].kind].path && first &&
+	       !entity_mode(first->files) && project_has_entities(file->project) &&
 	       snapshot_read(first->files, file->project->layout->paths[entity_kinds[kind].kind],
 			     &flat, NULL) &&
 	       flat;

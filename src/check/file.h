@@ -76,6 +76,8 @@ bool excuse_retired_gaps(struct checked_file *file, GError **err);
 /* The parts of those that an entity's record needs too. `entry` may be NULL. */
 void check_record(struct checked_file *file, enum entity_kind_id kind,
 		  const struct yml_node *record);
+/* The fields of a decision that a revision replaces. */
+void check_changes(struct checked_file *file, const struct yml_node *changes);
 void check_verified(struct checked_file *file, const struct entry *entry,
 		    const struct yml_node *cycle);
 void check_entity_dependencies(struct checked_file *file, const struct yml_node *record);

@@ -20,6 +20,8 @@ enum rule_id {
 	RULE_DEPENDENCY_CYCLE,
 	RULE_CLOSURE,
 	RULE_ENTITY_ID,
+	RULE_ENTITY_RIVAL,
+	RULE_TASK_STATE,
 	RULE_MAPPING,
 	/* From here on they need git, or only warn. */
 	RULE_NUMBER_REUSED,

@@ -89,10 +89,27 @@ static const struct field_option audit_options[] = {
 	{ "date", "date", .help = "default: today" },
 	{ 0 },
 };
+
+static const struct field_option experiment_options[] = {
+	{ "label", "text", .help = "a few words that name it" },
+	{ "hypothesis", "text", .help = "what was expected" },
+	{ "method", "text", .help = "how it was measured" },
+	{ "change", "text", .help = "what was changed" },
+	{ "value", "text", "what was measured", .path = "metric.primary_value" },
+	{ "delta", "text", "how far that is from the baseline", .path = "metric.delta_vs_baseline" },
+	{ "status", "word", .help = "baseline, kept or discarded" },
+	{ "conclusion", "text", .help = "what it has shown" },
+	{ "regression", "text", .help = "whether the tests still pass (optional, like the rest)" },
+	{ "next", "text", .help = "what to try next" },
+	{ "date", "time", .help = "default: now" },
+	{ 0 },
+};
 /* clang-format on */
 
 const struct field_option *add_options_of(const struct kind *kind)
 {
+	if (kind->id == KIND_EXPERIMENTS)
+		return experiment_options;
 	return kind->id == KIND_DECISIONS  ? decision_options
 	       : kind->id == KIND_PROGRESS ? cycle_options
 					   : audit_options;

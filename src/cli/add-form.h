@@ -13,7 +13,7 @@ struct field_option {
 	const char *usual; /* unless a file gives the entry */
 };
 
-/* Of a decision, a cycle or an audit. */
+/* Of a decision, a cycle, an audit or an experiment. */
 const struct field_option *add_options_of(const struct kind *kind);
 
 /* `typed` is NULL, or the values that the option was given. */

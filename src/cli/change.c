@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "edit/receipt.h"
+#include "memory/form.h"
 
 static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *receipts,
 		 const char *key, GError **err)
@@ -88,4 +89,15 @@ char **change_parse(char **argv, const struct syntax *syntax)
 		if (!g_utf8_validate(*word, -1, NULL))
 			exit(cli_end(cli_usage(syntax, "'%s' is not valid UTF-8", *word)));
 	return cli_parse(argv, syntax);
+}
+
+cJSON *change_read_fields(const char *file, GError **err)
+{
+	if (!file)
+		return cJSON_CreateObject();
+	g_autoptr(GBytes) text = cli_read_file(file, err);
+	cJSON *fields = text ? form_parse(text, err) : NULL;
+	if (text && !fields)
+		error_in_file(err, strcmp(file, "-") ? file : "<stdin>");
+	return fields;
 }

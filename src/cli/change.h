@@ -34,3 +34,5 @@ void change_say_item(struct change *change, const char *verb, const cJSON *item)
 
 /* Like cli_parse(), for arguments that are to be stored: they must be UTF-8. */
 char **change_parse(char **argv, const struct syntax *syntax);
+/* The fields in a file of YAML or JSON, "-" being the standard input. For NULL, none. */
+cJSON *change_read_fields(const char *file, GError **err);

@@ -1,5 +1,8 @@
 #include "cli/recall.h"
 
+#include "memory/entity.h"
+#include "memory/objective.h"
+
 static bool recall_file(struct project *project, const struct kind *kind, const char *path,
 			long depth, GPtrArray *histories, GError **err)
 {
@@ -21,14 +24,21 @@ bool histories_load(struct project *project, const struct kind *kind, const char
 	if (kind->path)
 		return recall_file(project, kind, NULL, depth, histories, err);
 	g_autoptr(GPtrArray) paths = history_paths(project, kind, depth, err);
-	if (!paths)
+	g_autoptr(GPtrArray) objectives = paths ? objectives_list(project, err) : NULL;
+	if (!objectives)
 		return false;
+	for_each_ptr(const char, path, objectives)
+		if (entity_kind_at(path) == ENTITY_OBJECTIVE)
+			g_ptr_array_add(paths, g_strdup(path));
 	for_each_ptr(const char, path, paths) {
-		g_autofree char *name = objective_of_path(path);
+		g_autofree char *name = objective_name(path);
 		if (objective && strcmp(name, objective))
 			continue;
 		found = true;
-		if (!recall_file(project, kind, path, depth, histories, err))
+		/* Entities are never compacted, so the present has them all. */
+		if (!recall_file(project, kind, path,
+				 entity_kind_at(path) == ENTITY_OBJECTIVE ? HISTORY_PRESENT : depth,
+				 histories, err))
 			return false;
 	}
 	return found || !objective || error_refuse(err, "there is no objective '%s'", objective);
@@ -53,7 +63,7 @@ bool histories_warn_if_cut(const GPtrArray *histories)
 
 char *history_objective(const struct history *history)
 {
-	return history->kind->reach == REACH_FOLDER ? objective_of_path(history->path) : NULL;
+	return history->kind->reach == REACH_FOLDER ? objective_name(history->path) : NULL;
 }
 
 cJSON *past_entry_to_json(const struct history *history, const struct past_entry *entry)

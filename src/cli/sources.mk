@@ -17,5 +17,7 @@ git_agentera_SOURCES += \
 	src/cli/record-page.h \
 	src/cli/settle-report.c \
 	src/cli/settle-report.h \
+	src/cli/show-document.c \
+	src/cli/show-document.h \
 	src/cli/show-page.c \
 	src/cli/show-page.h

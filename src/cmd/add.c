@@ -13,7 +13,7 @@
 
 typedef struct request {
 	const struct kind *kind;
-	char *file, *changelog;
+	char *file, *changelog, *objective;
 	gboolean edit, no_changelog, todo;
 	char **typed[MOST_FIELD_OPTIONS];
 	cJSON *fields;
@@ -26,6 +26,7 @@ static void request_clear(struct request *request)
 		g_strfreev(request->typed[i]);
 	g_free(request->file);
 	g_free(request->changelog);
+	g_free(request->objective);
 	g_free(request->saved);
 	cJSON_Delete(request->fields);
 }
@@ -44,6 +45,8 @@ static GArray *list_options(struct request *request, struct change *change)
 		OPTION_FLAG(0, "todo", &request->todo,
 			    "file the findings that it lists in TODO.md"),
 	};
+	const GOptionEntry for_experiments = OPTION_TEXT(0, "objective", &request->objective,
+							 "name", "default: the only open one");
 	const GOptionEntry for_all[] = {
 		OPTION_TEXT('F', "file", &request->file, "file",
 			    "read YAML or JSON; - for the standard input"),
@@ -60,6 +63,8 @@ static GArray *list_options(struct request *request, struct change *change)
 		g_array_append_vals(options, for_cycles, G_N_ELEMENTS(for_cycles));
 	if (request->kind->id == KIND_HEALTH)
 		g_array_append_vals(options, for_audits, G_N_ELEMENTS(for_audits));
+	if (request->kind->id == KIND_EXPERIMENTS)
+		g_array_append_val(options, for_experiments);
 	return g_array_append_vals(options, for_all, G_N_ELEMENTS(for_all));
 }
 
@@ -90,12 +95,12 @@ static bool apply_options(struct request *request, GError **err)
 
 static bool gather_from_file(struct request *request, GError **err)
 {
-	g_autoptr(GBytes) text = cli_read_file(request->file, err);
+	g_autoptr(GBytes) text = request->edit ? cli_read_file(request->file, err) : NULL;
 
-	if (text && request->edit)
+	if (text)
 		request->fields = add_read_from_editor(slice_of_bytes(text), &request->saved, err);
-	else if (text && !(request->fields = form_parse(text, err)))
-		error_in_file(err, strcmp(request->file, "-") ? request->file : "<stdin>");
+	else if (!request->edit)
+		request->fields = change_read_fields(request->file, err);
 	return request->fields && apply_options(request, err);
 }
 
@@ -124,8 +129,14 @@ static bool gather(struct request *request, GError **err)
 static bool record(struct change *change, const struct request *request, GError **err)
 {
 	const struct kind *kind = request->kind;
+	g_autofree char *path = NULL;
 
-	if (entity_mode(change->transaction->files)) {
+	if (kind->id == KIND_EXPERIMENTS &&
+	    !(path = record_place_experiment(change->transaction, request->objective,
+					     request->fields, err)))
+		return false;
+	if (path ? entity_kind_at(path) == ENTITY_OBJECTIVE
+		 : entity_mode(change->transaction->files)) {
 		g_autofree char *id =
 			record_add_entity(change->transaction, kind, request->fields, err);
 		if (!id)
@@ -135,10 +146,10 @@ static bool record(struct change *change, const struct request *request, GError 
 		g_string_printf(change->said, "Added %s %s\n", kind->label, id);
 		return true;
 	}
-	long number = record_add(change->transaction, kind, NULL, request->fields, err);
+	long number = record_add(change->transaction, kind, path, request->fields, err);
 	cJSON_AddNumberToObject(change->result, "number", (double)number);
 	g_string_printf(change->said, "Added %s %ld to %s\n", kind->label, number,
-			change->transaction->project->layout->paths[kind->id]);
+			path ? path : change->transaction->project->layout->paths[kind->id]);
 	return number != NO_NUMBER;
 }
 
@@ -258,6 +269,7 @@ int cmd_add(char **argv)
 		{ "decision", add_entry, "record what was chosen, and why" },
 		{ "cycle", add_entry, "record a piece of work, and how it was verified" },
 		{ "audit", add_entry, "record the project's health" },
+		{ "experiment", add_entry, "record an experiment that was run by hand" },
 		{ 0 },
 	};
 

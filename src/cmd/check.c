@@ -7,7 +7,7 @@
 #include "cmd/commands.h"
 
 struct request {
-	gboolean staged, rules, json, ignore_mended;
+	gboolean staged, draft, rules, json, ignore_mended;
 	char *format;
 	const char *revision; /* NULL for the work tree or the index */
 	char **typed;         /* paths */
@@ -157,6 +157,27 @@ static GPtrArray *check_snapshot(struct repo *repo, const char *revision, const 
 	return g_steal_pointer(&findings);
 }
 
+/* The standard input in the place of a file, as the commit hook would judge it. */
+static GPtrArray *check_draft(struct repo *repo, const GPtrArray *named, GError **err)
+{
+	const char *path = named->pdata[0];
+	g_autoptr(GBytes) text = cli_read_file("-", err);
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+
+	if (!text)
+		return NULL;
+	snapshot_put(files, path, text);
+	g_autoptr(Check) check = check_new(files, RULES_ALL, all_checkers, err);
+	if (!check)
+		return NULL;
+	if (!project_kind(check->project, path) && !checkers_want(all_checkers, path)) {
+		error_refuse(err, "there is no artifact to check at '%s'", path);
+		return NULL;
+	}
+	check_add_parent(check, "HEAD");
+	return check_run(check, named, err);
+}
+
 /* An id of zeros, which a forge gives for a new branch, stands for the start of history. */
 static GPtrArray *check_range(struct repo *repo, const struct request *request, GError **err)
 {
@@ -184,6 +205,8 @@ static GPtrArray *find(struct repo *repo, const struct request *request, GError 
 
 	if (!named)
 		return NULL;
+	if (request->draft)
+		return check_draft(repo, named, err);
 	GPtrArray *findings = request->staged ? check_staged(repo, all_checkers, err)
 			      : is_range(request->revision)
 				      ? check_range(repo, request, err)
@@ -209,6 +232,8 @@ static const char *find_mistake(const struct request *request)
 		return "the format is text, json or github";
 	if (request->staged && request->revision)
 		return "--staged takes no revision; put '--' before a path that is gone";
+	if (request->draft && (request->staged || g_strv_length(request->typed) != 1))
+		return "--stdin takes one path, and nothing else to check";
 	if (request->ignore_mended && !is_range(request->revision))
 		return "--ignore-mended needs a range";
 	if (request->rules && (request->staged || request->revision || *request->typed))
@@ -223,6 +248,8 @@ int cmd_check(char **argv)
 	const GOptionEntry options[] = {
 		OPTION_FLAG(0, "staged", &request.staged,
 			    "check the index as the commit hook would"),
+		OPTION_FLAG(0, "stdin", &request.draft,
+			    "check the standard input as the next text of a file"),
 		OPTION_FLAG(0, "ignore-mended", &request.ignore_mended,
 			    "in a range, pass over faults that a later commit mends"),
 		OPTION_TEXT(0, "format", &format, "format",
@@ -233,6 +260,7 @@ int cmd_check(char **argv)
 	};
 	const struct syntax syntax = {
 		"check [<options>] [--staged | <revision> | <from>..<to>] [--] [<path>...]\n"
+		"check [<options>] --stdin <path>\n"
 		"check --rules [--json]",
 		options, 0, ANY_NUMBER
 	};
@@ -240,7 +268,8 @@ int cmd_check(char **argv)
 
 	request.format = format;
 	request.json |= !g_strcmp0(format, "json");
-	request.revision = starts_with_revision(argv, operands) ? operands[0] : NULL;
+	request.revision =
+		!request.draft && starts_with_revision(argv, operands) ? operands[0] : NULL;
 	request.typed = operands + !!request.revision;
 	if (find_mistake(&request))
 		return cli_usage(&syntax, "%s", find_mistake(&request));

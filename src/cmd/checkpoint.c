@@ -52,22 +52,33 @@ static cJSON *checkpoint_to_json(const struct checkpoint *checkpoint)
 
 int cmd_checkpoint(char **argv)
 {
-	g_autofree char *skill = NULL;
+	g_autofree char *skill = NULL, *only = NULL;
 	gboolean dry_run = FALSE, json = FALSE;
 	const GOptionEntry options[] = {
 		OPTION_SKILL(&skill),
+		OPTION_TEXT(0, "only", &only, "capability",
+			    "take only the artifacts that it writes"),
 		OPTION_FLAG('n', "dry-run", &dry_run, "only list what would be committed"),
 		OPTION_JSON(&json),
 		{ 0 },
 	};
-	const struct syntax syntax = { "checkpoint [--skill <name>] [--dry-run] [--json]", options,
-				       0, 0 };
+	const struct syntax syntax = {
+		"checkpoint [--skill <name>] [--only <capability>] [--dry-run] [--json]", options,
+		0, 0
+	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
+	const struct capability *capability = only ? capability_named(only) : NULL;
+
+	if (only && !capability) {
+		g_autofree char *names = capability_names();
+		return cli_usage(&syntax, "'%s' is none of %s", only, names);
+	}
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Turn) turn = repo ? turn_take(repo, &err) : NULL;
 	g_autoptr(Checkpoint) checkpoint =
-		turn ? checkpoint_make(turn, skill, dry_run, &err) : NULL;
+		turn ? checkpoint_make_for(turn, capability, skill ? skill : only, dry_run, &err)
+		     : NULL;
 	if (!checkpoint)
 		return cli_fail(err);
 	print_checkpoint(checkpoint, json);

@@ -1,6 +1,7 @@
 #include "cli/change.h"
 #include "cmd/commands.h"
 #include "history/trunk-text.h"
+#include "memory/conform.h"
 
 static bool add_kind(struct transaction *transaction, enum kind_id id, GPtrArray *paths,
 		     GError **err)
@@ -118,7 +119,8 @@ static bool draw_up(struct change *change, void *names, GError **err)
 	/* One broken log does not hold up the others. */
 	for (guint i = 0; paths && i < paths->len; i++) {
 		g_autoptr(GError) failure = NULL;
-		if (!compact_log(change, paths->pdata[i], files, &failure))
+		if (!compact_log(change, paths->pdata[i], files, &failure) ||
+		    !conform_file(change->transaction->project, paths->pdata[i], &failure))
 			change->status = cli_fail(failure);
 	}
 	return paths;

@@ -1,7 +1,9 @@
 #include "base/terminal.h"
 #include "cli/change.h"
 #include "cmd/commands.h"
-#include "edit/task.h"
+#include "edit/planning.h"
+#include "edit/verdict.h"
+#include "memory/form.h"
 
 struct request {
 	const char *key, *reason;
@@ -33,6 +35,10 @@ static void say_next(GString *out, const struct plan *plan)
 {
 	const struct task *next = plan_next(plan);
 
+	if (!plan->count && !plan->closed) {
+		g_string_append(out, "No tasks yet; add one with 'git agentera plan add'\n");
+		return;
+	}
 	g_string_append_printf(out, "%zu of %zu done", plan_done(plan), plan->count);
 	if (next)
 		g_string_append_printf(out, " · next: Task %s, %s\n", next->key, next->name);
@@ -50,7 +56,9 @@ static void say_task(GString *out, const struct task *task)
 	g_autofree char *name = terminal_line(slice_of(task->name), G_MAXINT);
 
 	g_string_append_printf(out, "%s %-11s  Task %s: %s", task_state_glyphs[task->state],
-			       task_state_names[task->state], task->key, name);
+			       task_is_superseded(task) ? "superseded"
+							: task_state_names[task->state],
+			       task->key, name);
 	if (task->state == TASK_BLOCKED && reason)
 		g_string_append_printf(out, " (%s)", reason);
 	else if (need)
@@ -87,7 +95,8 @@ static void describe_plan(const struct plan *plan, GString *said, cJSON *json)
 		cJSON_AddItemToArray(tasks, task_to_json(task));
 		say_task(said, task);
 	}
-	g_string_append_c(said, '\n');
+	if (plan->count)
+		g_string_append_c(said, '\n');
 	say_next(said, plan);
 }
 
@@ -192,6 +201,219 @@ static int block(char **argv)
 	return step(argv, TASK_BLOCKED, "plan block [-f] [-m <reason>] [<task>]");
 }
 
+/* A plan or a task as it is typed: a file, with the options laid over it. */
+typedef struct draft {
+	char *file;
+	cJSON *fields;
+	gboolean force;
+} Draft;
+
+static void draft_clear(struct draft *draft)
+{
+	g_free(draft->file);
+	cJSON_Delete(draft->fields);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+#define OPTION_FILE(target)                                                                        \
+	OPTION_TEXT('F', "file", target, "file", "read YAML or JSON; - for the standard input")
+
+static bool draft_text(struct draft *draft, const char *const *keys, const char *text, GError **err)
+{
+	return !text || form_put(draft->fields, keys, cJSON_CreateString(text), err);
+}
+
+static bool draft_list(struct draft *draft, const char *const *keys, char **texts, GError **err)
+{
+	return !texts || form_put(draft->fields, keys,
+				  cJSON_CreateStringArray((const char *const *)texts,
+							  (int)g_strv_length(texts)),
+				  err);
+}
+
+static int run_draft(struct change *change, change_fn *draw_up, struct draft *draft)
+{
+	g_autofree char *input = json_print(draft->fields);
+
+	change->input = slice_of(input);
+	return change_run(change, draw_up, draft);
+}
+
+static bool draw_up_plan(struct change *change, void *data, GError **err)
+{
+	const struct draft *draft = data;
+	g_autoptr(Plan) plan = plan_create(change->transaction, draft->fields, draft->force, err)
+				       ? task_load_plan(change->transaction, err)
+				       : NULL;
+
+	if (plan)
+		describe_plan(plan, change->said, change->result);
+	return plan;
+}
+
+static int new_plan(char **argv)
+{
+	g_autofree char *what = NULL, *why = NULL, *constraints = NULL;
+	g_auto(Draft) draft = { 0 };
+	struct change change = { .argv = argv };
+	const GOptionEntry options[] = {
+		OPTION_TEXT(0, "what", &what, "text", "what is to be done"),
+		OPTION_TEXT(0, "why", &why, "text", "what it is for"),
+		OPTION_TEXT(0, "constraints", &constraints, "text", "what has to hold (optional)"),
+		OPTION_FILE(&draft.file),
+		OPTION_FLAG('f', "force", &draft.force,
+			    "archive the current plan even if tasks are left"),
+		OPTION_JSON(&change.json),
+		{ 0 },
+	};
+	const struct syntax syntax = { "plan new [-f] <title> --what <text> --why <text>\n"
+				       "plan new [-f] -F <file> [<title>]",
+				       options, 0, 1 };
+	g_auto(GStrv) operands = change_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!draft.file && !(*operands && what && why))
+		return cli_usage(&syntax, "give a title, --what and --why, or else -F");
+	if (!(draft.fields = change_read_fields(draft.file, &err)))
+		return cli_fail(err);
+	g_autoptr(cJSON) title = cJSON_DetachItemFromObjectCaseSensitive(draft.fields, "title");
+	if (!draft_text(&draft, ARGS("header", "title"),
+			*operands ? *operands : cJSON_GetStringValue(title), &err) ||
+	    !draft_text(&draft, ARGS("what"), what, &err) ||
+	    !draft_text(&draft, ARGS("why"), why, &err) ||
+	    !draft_text(&draft, ARGS("constraints"), constraints, &err))
+		return cli_fail(err);
+	return run_draft(&change, draw_up_plan, &draft);
+}
+
+/* Tells of a task as it is after the change. */
+static bool report_task(struct change *change, const char *key, GError **err)
+{
+	g_autoptr(Plan) plan = task_load_plan(change->transaction, err);
+	const struct task *task = plan ? plan_find(plan, key) : NULL;
+
+	if (!plan)
+		return false;
+	cJSON_AddItemToObject(change->result, "task",
+			      task ? task_to_json(task) : cJSON_CreateNull());
+	add_next(change->result, plan);
+	if (task)
+		say_task(change->said, task);
+	say_next(change->said, plan);
+	return true;
+}
+
+static bool draw_up_task(struct change *change, void *data, GError **err)
+{
+	g_autofree char *key =
+		plan_add_task(change->transaction, ((struct draft *)data)->fields, err);
+
+	return key && report_task(change, key, err);
+}
+
+static int add(char **argv)
+{
+	g_auto(GStrv) acceptance = NULL, needs = NULL;
+	g_auto(Draft) draft = { 0 };
+	struct change change = { .argv = argv };
+	const GOptionEntry options[] = {
+		OPTION_LIST(0, "acceptance", &acceptance, "text",
+			    "how to tell that it is done; can be repeated"),
+		OPTION_LIST(0, "depends-on", &needs, "task",
+			    "one that comes first; can be repeated"),
+		OPTION_FILE(&draft.file),
+		OPTION_JSON(&change.json),
+		{ 0 },
+	};
+	const struct syntax syntax = { "plan add [<options>] <name>\nplan add -F <file> [<name>]",
+				       options, 0, 1 };
+	g_auto(GStrv) operands = change_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+
+	if (!draft.file && !*operands)
+		return cli_usage(&syntax, "give the task a name, or use -F");
+	if (!(draft.fields = change_read_fields(draft.file, &err)) ||
+	    !draft_text(&draft, ARGS("name"), *operands, &err) ||
+	    !draft_list(&draft, ARGS("acceptance"), acceptance, &err) ||
+	    !draft_list(&draft, ARGS("depends_on"), needs, &err))
+		return cli_fail(err);
+	return run_draft(&change, draw_up_task, &draft);
+}
+
+struct judgement {
+	const char *key, *reason;
+	char **heirs; /* NULL for an evaluation */
+	bool passes;
+};
+
+static bool draw_up_judgement(struct change *change, void *data, GError **err)
+{
+	const struct judgement *judgement = data;
+	g_autoptr(Plan) plan = task_load_plan(change->transaction, err);
+	const struct task *task =
+		plan ? task_choose(plan, judgement->key, TASK_COMPLETE, err) : NULL;
+
+	if (!task)
+		return false;
+	if (judgement->heirs)
+		return task_supersede(change->transaction, plan, task, judgement->heirs,
+				      judgement->reason, err) &&
+		       report_task(change, task->key, err);
+	g_string_append_printf(change->said, "Task %s has %s\n", task->key,
+			       judgement->passes ? "passed" : "failed");
+	return task_evaluate(change->transaction, plan, task, judgement->passes, judgement->reason,
+			     err) &&
+	       report_task(change, task->key, err);
+}
+
+static bool has_words(const char *text)
+{
+	return slice_trim(slice_of(text)).len;
+}
+
+static int evaluate(char **argv)
+{
+	g_autofree char *evidence = NULL;
+	struct change change = { .argv = argv };
+	const GOptionEntry options[] = {
+		OPTION_TEXT('m', "evidence", &evidence, "text",
+			    "what was seen; a failure needs it"),
+		OPTION_JSON(&change.json),
+		{ 0 },
+	};
+	const struct syntax syntax = { "plan evaluate (pass | fail) [-m <evidence>] [<task>]",
+				       options, 1, 2 };
+	g_auto(GStrv) operands = change_parse(argv, &syntax);
+	struct judgement judgement = { operands[1], evidence, NULL, !strcmp(*operands, "pass") };
+
+	if (!judgement.passes && strcmp(*operands, "fail"))
+		return cli_usage(&syntax, "the verdict is pass or fail");
+	if (!judgement.passes && !has_words(evidence))
+		return cli_usage(&syntax, "say with -m what has failed");
+	return change_run(&change, draw_up_judgement, &judgement);
+}
+
+static int supersede(char **argv)
+{
+	g_autofree char *reason = NULL;
+	g_auto(GStrv) heirs = NULL;
+	struct change change = { .argv = argv };
+	const GOptionEntry options[] = {
+		OPTION_LIST(0, "by", &heirs, "task", "one that takes its place; can be repeated"),
+		OPTION_TEXT('m', "reason", &reason, "text", "why it is given up"),
+		OPTION_JSON(&change.json),
+		{ 0 },
+	};
+	const struct syntax syntax = { "plan supersede <task> --by <task> -m <reason>", options, 1,
+				       1 };
+	g_auto(GStrv) operands = change_parse(argv, &syntax);
+
+	if (!heirs || !has_words(reason))
+		return cli_usage(&syntax, "give both --by and -m");
+	return change_run(&change, draw_up_judgement,
+			  &(struct judgement){ *operands, reason, heirs, false });
+}
+
 static bool draw_up_archive(struct change *change, void *force, GError **err)
 {
 	g_autoptr(Plan) plan = task_load_plan(change->transaction, err);
@@ -229,9 +451,13 @@ int cmd_plan(char **argv)
 {
 	static const struct command commands[] = {
 		{ "show", show, "list the tasks, or show one with its acceptance" },
+		{ "new", new_plan, "make a plan" },
+		{ "add", add, "add a task to it" },
 		{ "start", start, "take up a task; by default the next that is ready" },
 		{ "done", done, "complete a task; by default the one in progress" },
 		{ "block", block, "mark a task as blocked; by default the one in progress" },
+		{ "evaluate", evaluate, "record that a task has passed or failed its acceptance" },
+		{ "supersede", supersede, "give a task up for others" },
 		{ "archive", archive, "put a finished plan away" },
 		{ 0 },
 	};

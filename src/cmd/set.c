@@ -1,6 +1,7 @@
 #include "edit/set.h"
 #include "cli/change.h"
 #include "cmd/commands.h"
+#include "memory/schema.h"
 
 /* Its name takes one operand or two. Returns those that follow, or NULL. */
 static char **parse_entry(char **operands, struct entry_name *entry)
@@ -8,8 +9,14 @@ static char **parse_entry(char **operands, struct entry_name *entry)
 	g_autofree char *both = g_strjoin(" ", operands[0], operands[1], NULL);
 	int taken = entry_name_parse(NULL, operands[0], entry) ? 1
 		    : entry_name_parse(NULL, both, entry)      ? 2
-							       : 0;
+							 : 0;
+	const struct kind *document = taken ? NULL : kind_named(operands[0]);
 
+	if (document && document->schema && document->schema->top &&
+	    !kind_is_cited_as(document, slice_of(operands[0]))) {
+		*entry = (struct entry_name){ .kind = document, .number = NO_NUMBER };
+		return operands + 1;
+	}
 	return taken && (*entry->id || entry->kind->list_key) ? operands + taken : NULL;
 }
 
@@ -30,13 +37,14 @@ int cmd_set(char **argv)
 		OPTION_LIST(0, "unset", &unset, "field", "remove a field"),
 		OPTION_FLAG(0, "yaml", &request.as_yaml, "read the values as YAML, not as text"),
 		OPTION_FLAG('f', "force", &request.force, "add a field that is not a usual one"),
-		OPTION_TEXT(0, "objective", &objective, "name", "whose experiment is meant"),
+		OPTION_TEXT(0, "objective", &objective, "name", "which objective is meant"),
 		OPTION_JSON(&change.json),
 		{ 0 },
 	};
 	const struct syntax syntax = {
 		"set (decision | cycle | audit | task | experiment) <number> <field>=<value>...\n"
 		"set (D<number> | <id>) <field>=<value>...\n"
+		"set (plan | vision | docs | objective) <field>=<value>...\n"
 		"set D<number> satisfaction=(open | provisionally_satisfied | confirmed)",
 		options, 1, ANY_NUMBER
 	};

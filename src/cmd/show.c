@@ -1,4 +1,5 @@
 #include "cli/record-page.h"
+#include "cli/show-document.h"
 #include "cli/show-page.h"
 #include "cmd/commands.h"
 #include "history/mention-search.h"
@@ -147,12 +148,15 @@ int cmd_show(char **argv)
 	};
 	const struct syntax syntax = {
 		"show [<options>] (decision | cycle | audit | experiment | task) <number>\n"
+		"show [<options>] (vision | docs | objective)\n"
 		"show [<options>] (D<number> | EXP-<number> | ISS-<number> | ADR-<number> | <id>)",
 		options, 1, 2
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
 	g_autofree char *name = g_strjoinv(" ", operands);
+	if (document_kind_named(name))
+		return show_document(document_kind_named(name), objective, request.json);
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
 	if (!entry_name_parse(repo, name, &request.name))

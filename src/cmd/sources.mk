@@ -37,6 +37,7 @@ git_agentera_SOURCES += \
 	src/cmd/log.c \
 	src/cmd/main.c \
 	src/cmd/migrate.c \
+	src/cmd/new.c \
 	src/cmd/plan.c \
 	src/cmd/prime.c \
 	src/cmd/profile.c \
@@ -46,6 +47,7 @@ git_agentera_SOURCES += \
 	src/cmd/report.c \
 	src/cmd/resolve.c \
 	src/cmd/roadmap.c \
+	src/cmd/schema.c \
 	src/cmd/set.c \
 	src/cmd/show.c \
 	src/cmd/status.c \

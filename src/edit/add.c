@@ -2,7 +2,11 @@
 
 #include "base/day.h"
 #include "git/trunk.h"
+#include "memory/conform.h"
 #include "memory/form.h"
+#include "memory/objective.h"
+#include "memory/revision.h"
+#include "memory/stored-log.h"
 #include "memory/v1/read.h"
 #include "renumber/rank.h"
 
@@ -22,8 +26,7 @@ cJSON *record_complete(const struct kind *kind, const cJSON *fields)
 	return entry;
 }
 
-/* A log begun beside its Markdown would use the same numbers again, and block the migration. */
-static bool may_begin(struct transaction *transaction, const char *path, GError **err)
+bool record_may_begin(struct transaction *transaction, const char *path, GError **err)
 {
 	g_autoptr(GPtrArray) sources = v1_find_sources(transaction->files, err);
 
@@ -44,7 +47,7 @@ long record_add(struct transaction *transaction, const struct kind *kind, const 
 	g_autoptr(Log) log = path ? transaction_read(transaction, kind, path, err)
 				  : transaction_read_kind(transaction, kind->id, &path, err);
 
-	if (!log || (!log->text.len && !may_begin(transaction, path, err)))
+	if (!log || (!log->text.len && !record_may_begin(transaction, path, err)))
 		return NO_NUMBER;
 	long number = next_free_number(transaction->repo, log, path, err);
 	if (number == NO_NUMBER)
@@ -61,15 +64,34 @@ long record_add(struct transaction *transaction, const struct kind *kind, const 
 		       : NO_NUMBER;
 }
 
+/*
+ * A decision has one satisfaction, and each of its states one revision. Their ids follow from that,
+ * so that two branches that each write one write the same file, which then merges or conflicts.
+ */
+static char *draw_id(enum entity_kind_id kind, const cJSON *record)
+{
+	bool is_sole = kind == ENTITY_SATISFACTION || kind == ENTITY_REVISION;
+	g_autofree char *seed =
+		is_sole ? g_strconcat(json_string(record, entity_kinds[kind].owner_key),
+				      json_string(record, REVISION_BASE), NULL)
+			: g_uuid_string_random();
+	g_autofree char *hex = g_compute_checksum_for_string(G_CHECKSUM_SHA256, seed, -1);
+	char *id = g_malloc0(ENTITY_ID_LENGTH + 1);
+
+	for (size_t i = 0; i < ENTITY_ID_LENGTH; i++)
+		id[i] = (char)('a' + (g_ascii_xdigit_value(hex[2 * i]) * 16 +
+				      g_ascii_xdigit_value(hex[2 * i + 1])) %
+					     26);
+	return id;
+}
+
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
 			   const cJSON *record)
 {
 	g_autoptr(cJSON) root = cJSON_CreateObject();
 	GString *text = g_string_new(NULL);
-	char *id = g_malloc0(ENTITY_ID_LENGTH + 1);
+	char *id = draw_id(kind, record);
 
-	for (size_t i = 0; i < ENTITY_ID_LENGTH; i++)
-		id[i] = (char)g_random_int_range('a', 'z' + 1);
 	cJSON_AddStringToObject(root, "id", id);
 	cJSON_AddStringToObject(root, "artifact", kinds[entity_kinds[kind].kind].name);
 	cJSON_AddItemToObject(root, "record", cJSON_Duplicate(record, true));
@@ -79,7 +101,8 @@ char *record_create_entity(struct transaction *transaction, enum entity_kind_id 
 	return id;
 }
 
-bool record_put_in_order(struct transaction *transaction, enum entity_kind_id kind, cJSON *record,
+/* Gives `record` the place after all others of a kind whose tie_key is a count. */
+static bool put_in_order(struct transaction *transaction, enum entity_kind_id kind, cJSON *record,
 			 GError **err)
 {
 	const char *key = entity_kinds[kind].tie_key;
@@ -112,11 +135,13 @@ char *record_add_entity(struct transaction *transaction, const struct kind *kind
 	g_autoptr(cJSON) record = record_complete(kind, fields);
 	g_autoptr(cJSON) satisfaction = NULL;
 
-	if (entity_kind == ENTITY_CYCLE &&
-	    !record_put_in_order(transaction, entity_kind, record, err))
+	if (entity_kind == ENTITY_CYCLE && !put_in_order(transaction, entity_kind, record, err))
 		return NULL;
 	if (entity_kind == ENTITY_AUDIT)
 		put_moment(record, entity_kinds[entity_kind].tie_key);
+	/* One record in a wrong form makes agentera refuse all of its kind. */
+	if (!conform_folder(transaction->project, entity_kinds[entity_kind].folder, err))
+		return NULL;
 	if (entity_kind == ENTITY_DECISION && cJSON_IsObject(json_member(record, "satisfaction")))
 		satisfaction = cJSON_DetachItemFromObjectCaseSensitive(record, "satisfaction");
 	char *id = record_create_entity(transaction, entity_kind, record);
@@ -126,4 +151,39 @@ char *record_add_entity(struct transaction *transaction, const struct kind *kind
 		g_free(record_create_entity(transaction, ENTITY_SATISFACTION, satisfaction));
 	}
 	return id;
+}
+
+/* Among entities an objective has one baseline, and it comes first. */
+static bool fits_baseline(struct transaction *transaction, const char *id, const cJSON *fields,
+			  GError **err)
+{
+	g_autoptr(GPtrArray) others =
+		entity_list_owned(transaction->files, ENTITY_EXPERIMENT, id, NULL, err);
+
+	return others &&
+	       (schema_word_is(json_string(fields, "status"), "baseline") == !others->len ||
+		error_refuse(err, "the first experiment, and no other, has the status baseline"));
+}
+
+char *record_place_experiment(struct transaction *transaction, const char *objective, cJSON *fields,
+			      GError **err)
+{
+	g_autofree char *path = objective_choose(transaction->project, objective, err);
+	g_autoptr(StoredLog) file = path ? stored_log_load(transaction->project,
+							   &kinds[KIND_OBJECTIVE], path, NULL, err)
+					 : NULL;
+
+	if (!file)
+		return NULL;
+	g_autofree char *name = objective_name(path);
+	if (objective_is_closed(file->log)) {
+		error_refuse(err, "the objective '%s' is closed", name);
+		return NULL;
+	}
+	if (file->form == STORED_ENTITIES &&
+	    (!fits_baseline(transaction, name, fields, err) ||
+	     !form_put(fields, ARGS(entity_kinds[ENTITY_EXPERIMENT].owner_key),
+		       cJSON_CreateString(name), err)))
+		return NULL;
+	return objective_log_path(path);
 }

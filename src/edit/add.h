@@ -19,9 +19,16 @@ char *record_add_entity(struct transaction *transaction, const struct kind *kind
 /* Puts a new file of that kind in the transaction, with `record` as it is. Returns its id. */
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
 			   const cJSON *record);
-/* Gives `record` the place after all others of a kind whose tie_key is a count. */
-bool record_put_in_order(struct transaction *transaction, enum entity_kind_id kind, cJSON *record,
-			 GError **err);
+
+/*
+ * The path that objective_log_path() gives for the objective with that name, which may be NULL.
+ * If that is an entity, `fields` get its id. Refuses one that is closed.
+ */
+char *record_place_experiment(struct transaction *transaction, const char *objective, cJSON *fields,
+			      GError **err);
+
+/* A file begun beside its v1 Markdown would use the same numbers again, and block the migration. */
+bool record_may_begin(struct transaction *transaction, const char *path, GError **err);
 
 /* `fields` as they are stored: dated, in the usual order, and with enum values spelt plainly. */
 cJSON *record_complete(const struct kind *kind, const cJSON *fields);

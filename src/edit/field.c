@@ -1,7 +1,9 @@
 #include "edit/field.h"
 
 #include "edit/add.h"
+#include "edit/revise.h"
 #include "memory/form.h"
+#include "memory/revision.h"
 
 #define SATISFACTION "satisfaction"
 
@@ -53,16 +55,13 @@ static const struct yml_node *find(struct transaction *transaction, struct addre
 static bool find_satisfaction(struct transaction *transaction, const char *decision, char **path,
 			      GError **err)
 {
-	g_autoptr(GPtrArray) all = entity_list(transaction->files, ENTITY_SATISFACTION, NULL, err);
+	g_autofree char *id = entity_id_at(decision);
+	g_autoptr(GPtrArray) all =
+		entity_list_owned(transaction->files, ENTITY_SATISFACTION, id, NULL, err);
 
-	for (guint i = 0; all && !*path && i < all->len; i++) {
-		const struct entity *entity = all->pdata[i];
-		g_autofree char *owner =
-			entity_owner(entity) ? entity_path(ENTITY_DECISION, entity_owner(entity))
-					     : NULL;
-		if (!g_strcmp0(owner, decision))
-			*path = g_strdup(entity->path);
-	}
+	/* Of rivals, readers take the last. */
+	if (all && all->len)
+		*path = g_strdup(((const struct entity *)all->pdata[all->len - 1])->path);
 	return all;
 }
 
@@ -70,12 +69,17 @@ cJSON *field_read_entry(struct transaction *transaction, struct address address,
 {
 	g_autoptr(Log) log = NULL;
 	const struct yml_node *node = find(transaction, address, NULL, &log, err);
+	g_autoptr(cJSON) entry = node ? yml_to_json(node) : NULL;
 	g_autofree char *path = NULL;
 
-	if (!node || (entity_kind_at(address.path) == ENTITY_DECISION &&
-		      !find_satisfaction(transaction, address.path, &path, err)))
+	if (!node || entity_kind_at(address.path) != ENTITY_DECISION)
+		return g_steal_pointer(&entry);
+	g_autofree char *id = entity_id_at(address.path);
+	g_autoptr(GPtrArray) revisions =
+		entity_list(transaction->files, ENTITY_REVISION, NULL, err);
+	if (!revisions || !find_satisfaction(transaction, address.path, &path, err))
 		return NULL;
-	cJSON *entry = yml_to_json(node);
+	g_ptr_array_unref(revisions_apply(entry, id, revisions));
 	cJSON *satisfaction =
 		path ? field_read_entry(transaction,
 					(struct address){ address.kind, path, NO_NUMBER }, NULL)
@@ -85,7 +89,7 @@ cJSON *field_read_entry(struct transaction *transaction, struct address address,
 			satisfaction, entity_kinds[ENTITY_SATISFACTION].owner_key);
 		form_put(entry, ARGS(SATISFACTION), satisfaction, NULL);
 	}
-	return entry;
+	return g_steal_pointer(&entry);
 }
 
 /* The member that `key` names, if its bytes are this collection's own. */
@@ -177,8 +181,7 @@ static bool set_satisfaction(struct transaction *transaction, struct address dec
 		return error_refuse(err, "'" SATISFACTION "' must be a mapping");
 	if (!path) {
 		g_autoptr(cJSON) record = cJSON_CreateObject();
-		g_autofree char *name = g_path_get_basename(decision.path);
-		name[strcspn(name, ".")] = '\0';
+		g_autofree char *name = entity_id_at(decision.path);
 		cJSON_AddStringToObject(record, entity_kinds[ENTITY_SATISFACTION].owner_key, name);
 		g_autofree char *id =
 			record_create_entity(transaction, ENTITY_SATISFACTION, record);
@@ -202,6 +205,9 @@ bool field_set(struct transaction *transaction, struct address address, const ch
 	}
 	if (entity_kind_at(address.path) == ENTITY_DECISION && !strcmp(*keys, SATISFACTION))
 		return set_satisfaction(transaction, address, keys + 1, value, err);
+	if (entity_kind_at(address.path) == ENTITY_DECISION &&
+	    !transaction_creates(transaction, address.path))
+		return revise_decision(transaction, address.path, node, keys, value, err);
 	if (node->kind == YML_SCALAR)
 		return set_in_bare_line(transaction, address.path, node, keys, value, err);
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);

@@ -63,6 +63,18 @@ static void update_links(struct splice *splice, const struct md_doc *doc, struct
 	}
 }
 
+/* Such as the "Added" of a new changelog, when all its lines went under "Fixed". */
+static void drop_empty_groups(struct splice *splice, const struct md_doc *doc,
+			      const struct md_block *unreleased)
+{
+	for (const struct md_block *block = unreleased + 1;
+	     block + 1 < doc->blocks + doc->count &&
+	     !(block->level && block->level <= unreleased->level);
+	     block++)
+		if (block->level && block[1].level == block->level)
+			splice_replace(splice, block->start, block[1].start, slice_of(""));
+}
+
 static GBytes *promoted(const struct md_doc *doc, const char *version, const char *date)
 {
 	const struct md_block *unreleased = changelog_heading(doc, false);
@@ -82,6 +94,7 @@ static GBytes *promoted(const struct md_doc *doc, const char *version, const cha
 		splice_replace(splice, unreleased->start, unreleased->end, slice_of(heading));
 	else
 		splice_replace(splice, unreleased->end, unreleased->end, slice_of(below));
+	drop_empty_groups(splice, doc, unreleased);
 	update_links(splice, doc, form.group[PREFIX], version);
 	g_autoptr(GBytes) plain = splice_apply(splice);
 	return text_restore(slice_of_bytes(plain), doc->form);

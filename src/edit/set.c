@@ -2,9 +2,11 @@
 
 #include "base/day.h"
 #include "edit/field.h"
+#include "edit/task.h"
 #include "git/config.h"
 #include "memory/entity.h"
 #include "memory/form.h"
+#include "memory/objective.h"
 #include "memory/stored-log.h"
 
 #define STATE "satisfaction.state"
@@ -22,10 +24,15 @@ struct setter {
 static char *find_entity(struct transaction *transaction, const struct kind **kind, const char *id,
 			 GError **err)
 {
-	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {
-		if (!entity_replaces(row) || (*kind && *kind != row))
+	const enum entity_kind_id settable[] = { ENTITY_DECISION,  ENTITY_CYCLE, ENTITY_AUDIT,
+						 ENTITY_TASK,      ENTITY_PLAN,  ENTITY_OBJECTIVE,
+						 ENTITY_EXPERIMENT };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(settable); i++) {
+		const struct kind *row = &kinds[entity_kinds[settable[i]].kind];
+		if (*kind && *kind != row)
 			continue;
-		g_autofree char *path = entity_path(entity_kind_for(row), id);
+		g_autofree char *path = entity_path(settable[i], id);
 		GBytes *text;
 		if (!snapshot_read(transaction->files, path, &text, err))
 			return NULL;
@@ -74,6 +81,35 @@ static char *find_log(struct transaction *transaction, const struct kind *kind,
 	return g_strdup(layout_path(transaction->project->layout, kind->id, err));
 }
 
+static char *find_document(struct transaction *transaction, const struct kind *kind,
+			   const char *objective, GError **err)
+{
+	if (kind->id == KIND_OBJECTIVE)
+		return objective_choose(transaction->project, objective, err);
+	if (kind->id == KIND_PLAN) {
+		g_autoptr(Plan) plan = task_load_plan(transaction, err);
+		return plan ? g_strdup(plan->path) : NULL;
+	}
+	const char *path = layout_path(transaction->project->layout, kind->id, err);
+	GBytes *text;
+	if (!path || !snapshot_read(transaction->files, path, &text, err))
+		return NULL;
+	if (text)
+		return g_strdup(path);
+	error_refuse(err, "there is no '%s'", path);
+	error_hint(err, "'git agentera new %s' starts it", kind->name);
+	return NULL;
+}
+
+static const struct field *fields_at(struct address address)
+{
+	enum entity_kind_id entity = entity_kind_at(address.path);
+
+	return entity != ENTITY_KINDS        ? entity_fields(entity)
+	       : address.number == NO_NUMBER ? address.kind->schema->top
+					     : address.kind->schema->entry;
+}
+
 static const cJSON *value_at(const cJSON *value, const char *const *keys)
 {
 	for (; *keys; keys++)
@@ -103,8 +139,14 @@ static bool set_typed(struct setter *setter, const char *path, const char *typed
 	if (!strcmp(*keys, "number"))
 		return error_refuse(err, "an entry's number cannot be set");
 
-	const struct field *field = form_field(setter->address.kind->schema->entry, keys);
+	const struct field *field = form_field(fields_at(setter->address), keys);
 	const cJSON *old = value_at(entry, keys);
+	/* "title" is short for "header.title". */
+	if (!field && !old && !keys[1] &&
+	    form_field(fields_at(setter->address), ARGS("header", path))) {
+		g_autofree char *whole = g_strconcat("header.", path, NULL);
+		return set_typed(setter, whole, typed, err);
+	}
 	bool is_grade = keys[1] && !strcmp(*keys, "grades");
 	if (!field && !old && !is_grade && !setter->force) {
 		error_refuse(err, "%s has no field '%s'", setter->name, path);
@@ -148,8 +190,14 @@ cJSON *set_fields(struct transaction *transaction, const struct set_request *req
 	const struct entry_name *entry = &request->entry;
 	const struct kind *kind = entry->kind;
 	g_autofree char *path = *entry->id ? find_entity(transaction, &kind, entry->id, err)
-					   : find_log(transaction, kind, request->objective, err);
-	g_autofree char *name = path ? stored_log_cite_as(kind, entry->number, entry->id) : NULL;
+				: entry->number == NO_NUMBER
+					? find_document(transaction, kind, request->objective, err)
+					: find_log(transaction, kind, request->objective, err);
+	g_autofree char *name =
+		!path ? NULL
+		: fields_at((struct address){ kind, path, entry->number }) == kind->schema->top
+			? g_strdup(kind->name)
+			: stored_log_cite_as(kind, entry->number, entry->id);
 	struct setter setter = {
 		transaction, { kind, path, entry->number }, name, request->force, request->as_yaml,
 		said

@@ -13,6 +13,8 @@ libagentera_a_SOURCES += \
 	src/edit/free-path.h \
 	src/edit/migrate.c \
 	src/edit/migrate.h \
+	src/edit/planning.c \
+	src/edit/planning.h \
 	src/edit/receipt.c \
 	src/edit/receipt.h \
 	src/edit/record-text.c \
@@ -20,11 +22,17 @@ libagentera_a_SOURCES += \
 	src/edit/release-unlisted.c \
 	src/edit/release.c \
 	src/edit/release.h \
+	src/edit/revise.c \
+	src/edit/revise.h \
 	src/edit/set.c \
 	src/edit/set.h \
 	src/edit/task.c \
 	src/edit/task.h \
+	src/edit/template.c \
+	src/edit/template.h \
 	src/edit/todo.c \
 	src/edit/todo.h \
 	src/edit/transaction.c \
-	src/edit/transaction.h
+	src/edit/transaction.h \
+	src/edit/verdict.c \
+	src/edit/verdict.h

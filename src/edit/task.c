@@ -12,8 +12,10 @@ struct plan *task_load_plan(struct transaction *transaction, GError **err)
 {
 	struct plan *plan;
 
-	if (plan_load(transaction->project, &plan, err) && !plan)
+	if (plan_load(transaction->project, &plan, err) && !plan) {
 		error_refuse(err, "there is no current plan");
+		error_hint(err, "'git agentera plan new' makes one");
+	}
 	return plan;
 }
 
@@ -62,6 +64,8 @@ bool task_may_become(const struct task *task, enum task_state to, GError **err)
 	if (task_is_done(task))
 		return error_refuse(err, "Task %s is %s already", task->key,
 				    task_state_names[task->state]);
+	if (to != TASK_BLOCKED && task_failures(task) >= TASK_FAILURE_LIMIT)
+		return error_refuse(err, "Task %s has failed twice; supersede it", task->key);
 	if (to != TASK_BLOCKED && need)
 		return error_refuse(err, "Task %s depends on Task %s, which is %s", task->key,
 				    need->key, task_state_names[need->state]);
@@ -71,11 +75,22 @@ bool task_may_become(const struct task *task, enum task_state to, GError **err)
 	return true;
 }
 
-static bool set_status(struct transaction *transaction, const struct plan *plan, const char *status,
-		       GError **err)
+bool task_set_plan_status(struct transaction *transaction, const struct plan *plan,
+			  const char *status, GError **err)
 {
 	return field_set(transaction, (struct address){ PLAN, plan->path, NO_NUMBER },
 			 ARGS("header", "status"), cJSON_CreateString(status), err);
+}
+
+static bool replaces_another(const struct plan *plan, const struct task *task)
+{
+	for (size_t i = 0; i < plan->count; i++) {
+		const struct yml_node *keys = yml_get(plan->tasks[i].node, SUPERSEDED_BY);
+		for (size_t j = 0; j < yml_count(keys); j++)
+			if (!g_strcmp0(yml_string(yml_at(keys, j)), task->key))
+				return true;
+	}
+	return false;
 }
 
 bool task_set_state(struct transaction *transaction, const struct plan *plan,
@@ -84,17 +99,34 @@ bool task_set_state(struct transaction *transaction, const struct plan *plan,
 	struct address address = { PLAN, task->path, task->number };
 	bool finished = plan_done(plan) - task_is_done(task) + (to >= TASK_COMPLETE) == plan->count;
 
+	/* plan.yaml has no status for a superseded task; its list of successors tells. */
+	const char *status = to != TASK_SKIPPED ? task_state_names[to]
+			     : plan->id         ? "superseded"
+						: "complete";
+
 	if (!plan->id && task->number == NO_NUMBER)
 		return error_refuse(err, "the task '%s' has no number", task->name);
-	if (!field_set(transaction, address, ARGS("status"),
-		       cJSON_CreateString(task_state_names[to]), err))
+	if (!field_set(transaction, address, ARGS("status"), cJSON_CreateString(status), err))
 		return false;
+	for (const char *const *key = ARGS(SUPERSEDED_BY, SUPERSEDED_REASON);
+	     *key && to != TASK_SKIPPED; key++)
+		if (yml_get(task->node, *key) &&
+		    !field_set(transaction, address, ARGS(*key), NULL, err))
+			return false;
+	if (plan->id && to != TASK_COMPLETE && replaces_another(plan, task))
+		return error_refuse(err, "Task %s supersedes another, so it must stay complete",
+				    task->key);
+	/* Among entities a plan with a skipped task can be archived, but is never complete. */
+	for (const struct task *other = plan->tasks; plan->id && other < plan->tasks + plan->count;
+	     other++)
+		finished &=
+			other == task || other->state != TASK_SKIPPED || task_is_superseded(other);
 	if ((reason || to != TASK_BLOCKED) &&
 	    !field_set(transaction, address, ARGS(BLOCKED_REASON),
 		       reason ? cJSON_CreateString(reason) : NULL, err))
 		return false;
 	return finished == plan->closed || !yml_get(plan->node, "header") ||
-	       set_status(transaction, plan, finished ? "complete" : "active", err);
+	       task_set_plan_status(transaction, plan, finished ? "complete" : "active", err);
 }
 
 static char *slug_of(const char *title)
@@ -113,7 +145,9 @@ static char *slug_of(const char *title)
 char *task_archive_plan(struct transaction *transaction, const struct plan *plan, GError **err)
 {
 	if (plan->id)
-		return set_status(transaction, plan, "archived", err) ? g_strdup(plan->path) : NULL;
+		return task_set_plan_status(transaction, plan, "archived", err)
+			       ? g_strdup(plan->path)
+			       : NULL;
 
 	struct day_text today = day_format(day_today());
 	g_autofree char *slug = slug_of(plan->title);

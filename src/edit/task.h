@@ -19,9 +19,14 @@ const struct task *task_choose(const struct plan *plan, const char *key, enum ta
 /* Refuses to start or finish a task before those that it needs, and to reopen one. */
 bool task_may_become(const struct task *task, enum task_state to, GError **err);
 
-/* `reason`, which may be NULL, says why it is blocked. The plan's own status follows its tasks. */
+/* `reason`, which may be NULL, says why it is blocked. The plan's own status follows its tasks.
+ * TASK_SKIPPED is for edit/verdict.h. */
 bool task_set_state(struct transaction *transaction, const struct plan *plan,
 		    const struct task *task, enum task_state to, const char *reason, GError **err);
+
+/* For an entity, "active" is saved as "open". */
+bool task_set_plan_status(struct transaction *transaction, const struct plan *plan,
+			  const char *status, GError **err);
 
 /* Returns where the plan is now. */
 char *task_archive_plan(struct transaction *transaction, const struct plan *plan, GError **err);

@@ -1,5 +1,6 @@
 #include "edit/todo.h"
 
+#include "base/day.h"
 #include "base/pattern.h"
 #include "edit/add.h"
 #include "memory/item-edit.h"
@@ -90,24 +91,34 @@ static cJSON *read_back(struct transaction *transaction, const char *path,
 static cJSON *put_item(struct transaction *transaction, const char *path, enum todo_section section,
 		       const char *content, bool is_plain, GError **err)
 {
+	bool on_top = section == TODO_RESOLVED && !project_has_entities(transaction->project);
+
 	for (int tries = 0; tries < 3; tries++) {
 		g_autoptr(Log) log = transaction_read(transaction, TODO, path, err);
 		if (!log)
 			return NULL;
 		const struct md_block *heading;
 		bool found = find_list(log, section, is_plain, &heading);
-		transaction_put(
-			transaction, path,
-			found ? item_insert(log->md, heading, content, section == TODO_RESOLVED)
-			      : with_heading(log->md, section, is_plain));
+		transaction_put(transaction, path,
+				found ? item_insert(log->md, heading, content, on_top)
+				      : with_heading(log->md, section, is_plain));
 		if (found)
 			break;
 	}
 	return read_back(transaction, path, section, content, err);
 }
 
-static char *create_entity(struct transaction *transaction, enum todo_section severity,
-			   const char *text, GError **err)
+/* An entity's `order` is the place of its row in its section, from 1. */
+static size_t next_place(const struct log *log, enum todo_section section)
+{
+	size_t counts[TODO_SECTIONS] = { 0 };
+
+	todo_count(log, counts);
+	return counts[section] + 1;
+}
+
+static char *create_entity(struct transaction *transaction, const struct log *log,
+			   enum todo_section severity, const char *text)
 {
 	g_autoptr(cJSON) record = cJSON_CreateObject();
 
@@ -119,9 +130,8 @@ static char *create_entity(struct transaction *transaction, enum todo_section se
 	cJSON_AddStringToObject(reconciliation, "schema_version", "agentera.todoReconciliation.v1");
 	cJSON_AddTrueToObject(mirror, "present");
 	cJSON_AddItemToObject(reconciliation, "public", mirror);
-	return record_put_in_order(transaction, ENTITY_TODO, record, err)
-		       ? record_create_entity(transaction, ENTITY_TODO, record)
-		       : NULL;
+	cJSON_AddNumberToObject(mirror, "order", (double)next_place(log, severity));
+	return record_create_entity(transaction, ENTITY_TODO, record);
 }
 
 /* A file that has items and no numbers may have dropped some, which must not be used again. */
@@ -145,9 +155,7 @@ cJSON *todo_add(struct transaction *transaction, enum todo_section severity, con
 	if (!log || (!*words && !error_refuse(err, "an item needs some text")))
 		return NULL;
 	if (project_has_entities(transaction->project)) {
-		g_autofree char *id = create_entity(transaction, severity, body, err);
-		if (!id)
-			return NULL;
+		g_autofree char *id = create_entity(transaction, log, severity, body);
 		named = g_strdup_printf("[id:%s] %s", id, body);
 	} else if (takes_numbers(log)) {
 		long number = next_free_number(transaction->repo, log, path, err);
@@ -260,7 +268,7 @@ static char *reopened_content(const struct entry *entry)
 }
 
 static bool mirror_in_entity(struct transaction *transaction, const struct entry *item,
-			     enum todo_section to, GError **err)
+			     enum todo_section to, const char *note, GError **err)
 {
 	g_autofree char *id = slice_dup(item_parse(item->block).tag);
 	g_autofree char *path = entity_is_id(id) ? entity_path(ENTITY_TODO, id) : NULL;
@@ -276,6 +284,8 @@ static bool mirror_in_entity(struct transaction *transaction, const struct entry
 	g_autoptr(Entity) entity = text ? entity_parse(transaction->repo, path, text, err) : NULL;
 	if (!entity)
 		return !text;
+	if (to == TODO_RESOLVED && g_utf8_strlen(note, -1) > ENTITY_REASON_LIMIT)
+		return error_refuse(err, "the note is over %d characters", ENTITY_REASON_LIMIT);
 	g_autoptr(YmlEdit) edit = yml_edit_new(entity->doc);
 	const struct yml_node *mirror = yml_find(entity->record, "reconciliation.public");
 	for (size_t i = 0; i < G_N_ELEMENTS(changes) && changes[i][1]; i++) {
@@ -285,11 +295,26 @@ static bool mirror_in_entity(struct transaction *transaction, const struct entry
 			yml_edit_set(edit, mirror, changes[i][0],
 				     cJSON_CreateString(changes[i][1]));
 	}
+	if (yml_get(mirror, "order") && todo_state(item) != to)
+		yml_edit_set(edit, mirror, "order",
+			     cJSON_CreateNumber((double)next_place(item->log, to)));
+	if ((to == TODO_RESOLVED) != (todo_state(item) == TODO_RESOLVED))
+		yml_edit_set(edit, entity->record, "lifecycle",
+			     JSON_OF({ "operation", to == TODO_RESOLVED ? "resolve" : "reopen" },
+				     { "reason", to == TODO_RESOLVED ? note : "reopened" },
+				     { "date", day_format(day_today()).text }));
 	return transaction_apply(transaction, path, edit, err);
 }
 
-static char *content_for(const struct entry *item, enum todo_section to, const char *note)
+static char *content_for(const struct entry *item, enum todo_section to, const char *note,
+			 bool has_entities)
 {
+	struct item parts = item_parse(item->block);
+
+	/* The row's text is its entity's description, so the note goes to the entity. */
+	if (to == TODO_RESOLVED && has_entities && todo_is_entity_row(&parts))
+		return g_strdup_printf("[x] %.*s%.*s", SLICE_ARGS(parts.core),
+				       SLICE_ARGS(parts.note));
 	if (to == TODO_RESOLVED && todo_state(item) != TODO_RESOLVED)
 		return resolved_content(item, note);
 	if (to != TODO_RESOLVED && todo_state(item) == TODO_RESOLVED)
@@ -312,10 +337,11 @@ cJSON *todo_move(struct transaction *transaction, const char *which, enum todo_s
 		error_refuse(err, "'%s' is %s already", text, todo_section_names[to]);
 		return NULL;
 	}
-	g_autofree char *content = content_for(item, to, note);
+	g_autofree char *content =
+		content_for(item, to, note, project_has_entities(transaction->project));
 	transaction_put(transaction, path, item_remove(log->md, item->block));
 	g_autoptr(cJSON) moved = put_item(transaction, path, to, content, log->is_plain, err);
-	if (!moved || !mirror_in_entity(transaction, item, to, err) ||
+	if (!moved || !mirror_in_entity(transaction, item, to, note, err) ||
 	    (to == TODO_RESOLVED && !project_has_entities(transaction->project) &&
 	     !transaction_compact(transaction, TODO, path, err)))
 		return NULL;

@@ -6,6 +6,7 @@
 #include "git/save.h"
 #include "git/sparse.h"
 #include "history/trunk-text.h"
+#include "memory/conform.h"
 #include "memory/stored-log.h"
 
 struct transaction *transaction_begin(struct repo *repo, GError **err)
@@ -70,6 +71,13 @@ struct log *transaction_read_kind(struct transaction *transaction, enum kind_id 
 {
 	*path = layout_path(transaction->project->layout, id, err);
 	return *path ? transaction_read(transaction, &kinds[id], *path, err) : NULL;
+}
+
+bool transaction_creates(struct transaction *transaction, const char *path)
+{
+	GBytes *text;
+
+	return snapshot_read(transaction->before, path, &text, NULL) && !text;
 }
 
 bool transaction_put(struct transaction *transaction, const char *path, GBytes *text)
@@ -148,6 +156,11 @@ static bool refuse_errors(const GPtrArray *findings, GError **err)
 
 bool transaction_save(struct transaction *transaction, GError **err)
 {
+	const GPtrArray *edited = snapshot_edited(transaction->files);
+
+	for (guint i = 0; i < edited->len; i++)
+		if (!conform_file(transaction->project, edited->pdata[i], err))
+			return false;
 	g_autoptr(Check) check = check_new(transaction->files, RULES_EDIT, no_checkers, err);
 
 	if (!check)

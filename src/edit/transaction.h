@@ -34,6 +34,8 @@ struct log *transaction_read_kind(struct transaction *transaction, enum kind_id 
 /* The same for a reader, who needs no lock. */
 struct log *transaction_parse(struct snapshot *files, const struct kind *kind, const char *path,
 			      GError **err);
+/* Whether the work tree has no such file yet. */
+bool transaction_creates(struct transaction *transaction, const char *path);
 /* Ends an edit of that file, and puts the result in the transaction. */
 bool transaction_apply(struct transaction *transaction, const char *path, struct yml_edit *edit,
 		       GError **err);

@@ -37,7 +37,9 @@ static struct difference *add(struct comparison *comparison, enum happening what
 	const struct kind *kind = stored_log->log->kind;
 	const char *id = entry ? stored_log_id(stored_log, entry) : NULL;
 	enum entity_kind_id entity_kind =
-		entry && entry->archived ? ENTITY_CYCLE_SUMMARY : entity_kind_for(kind);
+		entry && entry->archived ? (kind->id == KIND_DECISIONS ? ENTITY_DECISION_SUMMARY
+								       : ENTITY_CYCLE_SUMMARY)
+					 : entity_kind_for(kind);
 	struct difference difference = {
 		.what = what,
 		.kind = kind,

@@ -137,7 +137,7 @@ struct history *history_of_entity(struct project *project, const char *id, GErro
 			break;
 	}
 	const struct kind *holder = kind < ENTITY_KINDS ? &kinds[entity_kinds[kind].kind] : NULL;
-	if (holder && (!holder->date_key || kind == ENTITY_SATISFACTION))
+	if (holder && (!holder->date_key || entity_kinds[kind].owner_key))
 		return history_of_record(project->files, kind, id, err);
 	/* One that was deleted may have been of any kind. */
 	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++) {

@@ -2,20 +2,26 @@
 
 #define A(name) (1u << KIND_##name)
 #define WORK (A(PLAN) | A(PROGRESS) | A(TODO) | A(DECISIONS) | A(HEALTH))
+#define PLANS (A(PLAN) | A(ARCHIVE))
+#define CYCLE (PLANS | A(PROGRESS) | A(TODO) | A(CHANGELOG))
 
 const struct capability capabilities[] = {
-	{ "status", "hej", "⌂", WORK | A(OBJECTIVE) },
-	{ "vision", "visionera", "⛥", A(VISION) | A(PROGRESS) | A(DECISIONS) | A(DESIGN) },
-	{ "discuss", "resonera", "❈", A(DECISIONS) | A(VISION) | A(TODO) },
-	{ "research", "inspirera", "⬚", A(VISION) | A(TODO) },
-	{ "plan", "planera", "≡", WORK | A(VISION) },
-	{ "build", "realisera", "⧉", WORK | A(VISION) | A(CHANGELOG) | A(DESIGN) },
-	{ "optimize", "optimera", "⎘", A(OBJECTIVE) | A(EXPERIMENTS) | A(DECISIONS) },
-	{ "audit", "inspektera", "⛶", WORK | A(VISION) },
-	{ "document", "dokumentera", "▤", A(DOCS) | A(VISION) | A(PROGRESS) | A(CHANGELOG) },
-	{ "profile", "profilera", "♾", A(DECISIONS) },
-	{ "design", "visualisera", "◰", A(DESIGN) | A(VISION) },
-	{ "orchestrate", "orkestrera", "⎈", WORK | A(VISION) },
+	{ "status", "hej", "⌂", WORK | A(OBJECTIVE), 0 },
+	{ "vision", "visionera", "⛥", A(VISION) | A(PROGRESS) | A(DECISIONS) | A(DESIGN),
+	  A(VISION) },
+	{ "discuss", "resonera", "❈", A(DECISIONS) | A(VISION) | A(TODO), A(DECISIONS) },
+	{ "research", "inspirera", "⬚", A(VISION) | A(TODO), A(VISION) | A(TODO) },
+	{ "plan", "planera", "≡", WORK | A(VISION), PLANS },
+	{ "build", "realisera", "⧉", WORK | A(VISION) | A(CHANGELOG) | A(DESIGN),
+	  CYCLE | A(VISION) },
+	{ "optimize", "optimera", "⎘", A(OBJECTIVE) | A(EXPERIMENTS) | A(DECISIONS),
+	  A(OBJECTIVE) | A(EXPERIMENTS) },
+	{ "audit", "inspektera", "⛶", WORK | A(VISION), A(HEALTH) | A(TODO) },
+	{ "document", "dokumentera", "▤", A(DOCS) | A(VISION) | A(PROGRESS) | A(CHANGELOG),
+	  A(DOCS) },
+	{ "profile", "profilera", "♾", A(DECISIONS), 0 },
+	{ "design", "visualisera", "◰", A(DESIGN) | A(VISION), A(DESIGN) },
+	{ "orchestrate", "orkestrera", "⎈", WORK | A(VISION), CYCLE },
 	{ 0 },
 };
 

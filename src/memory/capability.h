@@ -6,7 +6,7 @@
 struct capability {
 	const char *name, *older_name; /* "build", "realisera" */
 	const char *glyph;
-	unsigned reads; /* a bit for each enum kind_id */
+	unsigned reads, writes; /* a bit for each enum kind_id */
 };
 
 /* Ends with a NULL name. The first is the one that a session starts with. */

@@ -2,6 +2,7 @@
 
 #include "format/yaml/edit.h"
 #include "format/yaml/lines.h"
+#include "memory/todo.h"
 
 static int newest_first(const void *left, const void *right)
 {
@@ -15,12 +16,15 @@ static int newest_first(const void *left, const void *right)
 static GPtrArray *counted_entries(const struct log *log)
 {
 	GPtrArray *entries = g_ptr_array_new();
+	bool backwards = log->md && todo_resolves_downwards(log);
 
-	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+	for (size_t i = 0; i < log->count; i++) {
+		const struct entry *entry = &log->entries[backwards ? log->count - 1 - i : i];
 		if (entry->block ? todo_section_of(entry->block) == TODO_RESOLVED &&
 					   item_parse(entry->block).mark != ' '
-				 : entry->number != NO_NUMBER)
+				 : entry->number != NO_NUMBER || entry->archived)
 			g_ptr_array_add(entries, (void *)entry);
+	}
 	if (log->yml)
 		g_ptr_array_sort(entries, newest_first);
 	return entries;
@@ -33,11 +37,15 @@ static bool is_full(const struct entry *entry)
 		       : !entry->archived;
 }
 
-/* Without the highest number, the next entry would take it again. */
+/*
+ * Without the highest number, the next entry would take it again. An archive line with no number
+ * could not be asked for from history.
+ */
 static bool may_be_dropped(const struct entry *entry)
 {
 	return !entry_awaits_review(entry) &&
-	       (entry->number == NO_NUMBER || entry->number < entry->log->highest);
+	       (entry->number == NO_NUMBER ? !entry->archived
+					   : entry->number < entry->log->highest);
 }
 
 bool compaction_may(const struct compaction *how, const struct entry *entry, enum fate fate)
@@ -52,22 +60,23 @@ enum fate *compact_plan(const struct log *log, const struct compaction *how)
 	if (!log->kind->compacts)
 		return fates;
 	g_autoptr(GPtrArray) entries = counted_entries(log);
+	g_autoptr(GPtrArray) lines = g_ptr_array_new();
 	size_t full = 0, archived = 0;
-	for_each_ptr(const struct entry, entry, entries) {
-		/* A resolved item on one line is as short as it gets, and can fill either place. */
-		bool surplus =
-			entry->block && full + archived >= how->limits.full + how->limits.archived;
-		if (!surplus && is_full(entry) &&
+	for_each_ptr(struct entry, entry, entries) {
+		if (is_full(entry) &&
 		    (full < how->limits.full || !compaction_may(how, entry, FATE_ARCHIVED))) {
 			full++;
 			continue;
 		}
-		surplus |= !entry->block && archived >= how->limits.archived;
-		archived++;
-		if (surplus && may_be_dropped(entry) && compaction_may(how, entry, FATE_DROPPED))
+		g_ptr_array_add(lines, entry);
+		/* The lines that must stay take their places first. */
+		archived += !may_be_dropped(entry);
+	}
+	for_each_ptr(const struct entry, entry, lines) {
+		bool surplus = may_be_dropped(entry) && archived++ >= how->limits.archived;
+		if (surplus && compaction_may(how, entry, FATE_DROPPED))
 			fates[entry - log->entries] = FATE_DROPPED;
-		else if (is_full(entry) &&
-			 (!entry->block || compaction_may(how, entry, FATE_ARCHIVED)))
+		else if (is_full(entry))
 			fates[entry - log->entries] = FATE_ARCHIVED;
 	}
 	return fates;
@@ -134,7 +143,7 @@ bool archive_is_newest_first(const struct log *log)
 			rises += (entry->number > previous) - (entry->number < previous);
 		previous = entry->number;
 	}
-	return rises <= 0;
+	return rises ? rises < 0 : !log_archive_keeps(log, "number");
 }
 
 /* The comments that head an entry go where it goes; those above the first may be the list's. */

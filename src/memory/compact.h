@@ -33,5 +33,8 @@ GBytes *compact_apply(const struct log *log, const enum fate *fates, GError **er
 /* The archive item that a full YAML entry becomes. */
 cJSON *compact_archive_item(const struct entry *entry);
 
-/* Which way a log's archive runs; newest first if it is too short to tell. */
+/*
+ * Which way a log's archive runs. One that is too short to tell is newest first, unless its items
+ * keep a `number`, which agentera wants to ascend.
+ */
 bool archive_is_newest_first(const struct log *log);

@@ -11,6 +11,10 @@ const struct entity_kind entity_kinds[ENTITY_KINDS] = {
 		.date_key = "date" },
 	[ENTITY_SATISFACTION] = { ENTITY_FOLDER "/decisions/decision_satisfaction", KIND_DECISIONS,
 		.owner_key = "decision", .owner = ENTITY_DECISION },
+	[ENTITY_REVISION] = { ENTITY_FOLDER "/decisions/decision_revision", KIND_DECISIONS,
+		.date_key = "date", .owner_key = "decision", .owner = ENTITY_DECISION },
+	[ENTITY_DECISION_SUMMARY] = { ENTITY_FOLDER "/decisions/decision_summary", KIND_DECISIONS,
+		.date_key = "date" },
 	[ENTITY_CYCLE] = { ENTITY_FOLDER "/progress/progress_cycle", KIND_PROGRESS,
 		.date_key = "timestamp", .tie_key = "publication_order" },
 	[ENTITY_CYCLE_SUMMARY] = { ENTITY_FOLDER "/progress/progress_summary", KIND_PROGRESS,
@@ -25,6 +29,10 @@ const struct entity_kind entity_kinds[ENTITY_KINDS] = {
 		.date_key = "last_updated" },
 	[ENTITY_TODO] = { ENTITY_FOLDER "/todo/todo_item", KIND_TODO,
 		.tie_key = "reconciliation.public.order" },
+	[ENTITY_OBJECTIVE] = { ENTITY_FOLDER "/objective/objective", KIND_OBJECTIVE,
+		.date_key = "header.created" },
+	[ENTITY_EXPERIMENT] = { ENTITY_FOLDER "/experiments/experiment", KIND_EXPERIMENTS,
+		.date_key = "date", .owner_key = "objective", .owner = ENTITY_OBJECTIVE },
 };
 /* clang-format on */
 
@@ -53,7 +61,7 @@ enum entity_kind_id entity_kind_for(const struct kind *kind)
 
 bool entity_replaces(const struct kind *kind)
 {
-	return kind->list_key && entity_kind_for(kind) != ENTITY_KINDS;
+	return kind->list_key && kind->path && entity_kind_for(kind) != ENTITY_KINDS;
 }
 
 enum entity_kind_id entity_kind_at(const char *path)
@@ -77,6 +85,14 @@ char *entity_path(enum entity_kind_id kind, const char *id)
 	return g_strconcat(entity_kinds[kind].folder, "/", id, SUFFIX, NULL);
 }
 
+char *entity_id_at(const char *path)
+{
+	char *id = g_path_get_basename(path);
+
+	id[strcspn(id, ".")] = '\0';
+	return id;
+}
+
 static const struct field *fields_under(const struct field *fields, const char *key)
 {
 	while (strcmp(fields->key, key))
@@ -94,7 +110,10 @@ const struct field *entity_fields(enum entity_kind_id kind)
 	case ENTITY_DOCUMENT:
 		return fields_under(schema->top, "index");
 	case ENTITY_PLAN:
+	case ENTITY_OBJECTIVE:
 		return schema->top;
+	case ENTITY_REVISION:
+	case ENTITY_DECISION_SUMMARY:
 	case ENTITY_CYCLE_SUMMARY:
 		return NULL;
 	default:
@@ -108,8 +127,7 @@ struct entity *entity_parse(struct repo *repo, const char *path, GBytes *saved, 
 
 	entity->kind = entity_kind_at(path);
 	entity->path = g_strdup(path);
-	entity->id = g_path_get_basename(path);
-	entity->id[strcspn(entity->id, ".")] = '\0';
+	entity->id = entity_id_at(path);
 	entity->log = log_parse_once(repo, &kinds[KIND_ENTITY], saved, err);
 	entity->doc = entity->log ? entity->log->yml : NULL;
 	entity->record = entity->doc ? yml_get(entity->doc->root, "record") : NULL;
@@ -184,4 +202,15 @@ GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtr
 const char *entity_owner(const struct entity *entity)
 {
 	return yml_string(yml_get(entity->record, entity_kinds[entity->kind].owner_key));
+}
+
+GPtrArray *entity_list_owned(struct snapshot *snapshot, enum entity_kind_id kind, const char *owner,
+			     GPtrArray *faults, GError **err)
+{
+	GPtrArray *entities = entity_list(snapshot, kind, faults, err);
+
+	for (guint i = entities ? entities->len : 0; i--;)
+		if (g_strcmp0(entity_owner(entities->pdata[i]), owner))
+			g_ptr_array_remove_index(entities, i);
+	return entities;
 }

@@ -10,10 +10,14 @@
 #define ENTITY_MARKER MEMORY_FOLDER "/state-mode.yaml"
 #define ENTITY_FOLDER MEMORY_FOLDER "/entities"
 #define ENTITY_ID_LENGTH 10
+/* The most characters that agentera takes for why a task was superseded or an item resolved. */
+#define ENTITY_REASON_LIMIT 500
 
 enum entity_kind_id {
 	ENTITY_DECISION,
 	ENTITY_SATISFACTION,
+	ENTITY_REVISION,
+	ENTITY_DECISION_SUMMARY,
 	ENTITY_CYCLE,
 	ENTITY_CYCLE_SUMMARY,
 	ENTITY_AUDIT,
@@ -21,6 +25,8 @@ enum entity_kind_id {
 	ENTITY_TASK,
 	ENTITY_DOCUMENT,
 	ENTITY_TODO,
+	ENTITY_OBJECTIVE,
+	ENTITY_EXPERIMENT,
 	ENTITY_KINDS,
 };
 
@@ -37,7 +43,8 @@ extern const struct entity_kind entity_kinds[ENTITY_KINDS];
 
 /* Whether the marker says so. One that does not parse still counts if it names the mode. */
 bool entity_mode(struct snapshot *snapshot);
-/* Whether the layout replaces the artifact's flat file. TODO.md and docs.yaml stay live. */
+/* Whether the layout replaces the artifact's flat file. TODO.md, docs.yaml and the
+ * folders of objectives stay live. */
 bool entity_replaces(const struct kind *kind);
 
 /* The kind that holds an artifact's full entries, or the kind of a file; else ENTITY_KINDS. */
@@ -47,6 +54,7 @@ enum entity_kind_id entity_kind_at(const char *path);
 /* Ten lower-case letters. */
 bool entity_is_id(const char *text);
 char *entity_path(enum entity_kind_id kind, const char *id);
+char *entity_id_at(const char *path);
 
 /*
  * The fields of `record` (memory/schema.h), or NULL if nothing is known of them. They are those
@@ -78,3 +86,6 @@ GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtr
 
 /* The id of the record that it belongs to, or NULL. */
 const char *entity_owner(const struct entity *entity);
+/* As entity_list(), of those that belong to the record with that id. */
+GPtrArray *entity_list_owned(struct snapshot *snapshot, enum entity_kind_id kind, const char *owner,
+			     GPtrArray *faults, GError **err);

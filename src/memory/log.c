@@ -141,6 +141,8 @@ static void find_bounds(struct log *log)
 	bool has_archived = false;
 
 	log->highest = NO_NUMBER;
+	for (size_t i = 0; log_archive_keeps(log, "satisfaction") && i < log->count; i++)
+		log->is_reviewed |= yml_count(yml_get(log->entries[i].node, "satisfaction")) > 0;
 	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
 		if (entry->number == NO_NUMBER)
 			continue;
@@ -284,7 +286,9 @@ bool entry_awaits_review(const struct entry *entry)
 {
 	const char *state = yml_string(yml_find(entry->node, "satisfaction.state"));
 
-	return state && !schema_word_is(state, "user_confirmed_satisfied");
+	if (!state)
+		return entry->log->is_reviewed && (!entry->archived || entry->number != NO_NUMBER);
+	return !schema_word_is(state, "user_confirmed_satisfied");
 }
 
 bool log_archive_keeps(const struct log *log, const char *key)

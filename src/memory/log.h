@@ -36,9 +36,10 @@ typedef struct log {
 	const struct yml_node *list, *archive; /* NULL unless they are sequences */
 	struct entry *entries;                 /* as they stand, the full ones first */
 	size_t count, full_count;
-	long highest;  /* NO_NUMBER if no entry has one */
-	long floor;    /* compaction has dropped what is missing below this number */
-	bool is_plain; /* see todo_is_plain() */
+	long highest;     /* NO_NUMBER if no entry has one */
+	long floor;       /* compaction has dropped what is missing below this number */
+	bool is_plain;    /* see todo_is_plain() */
+	bool is_reviewed; /* some decision of it has a satisfaction */
 	unsigned borrowers;
 } Log;
 
@@ -71,7 +72,7 @@ guint log_count_repeats(const struct log *log);
 /* With the keys that a mapping has twice. */
 guint log_count_faults(const struct log *log);
 
-/* A decision whose satisfaction is open or provisional. */
+/* A decision whose satisfaction is open or provisional, or absent where others have one. */
 bool entry_awaits_review(const struct entry *entry);
 
 /* Whether an archive item would keep the field. */

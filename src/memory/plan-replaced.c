@@ -18,7 +18,8 @@ static bool keeps_most_tasks(const struct log *before, const struct log *after)
 	for (const struct entry *task = before->entries; task < log_end(before); task++)
 		kept += g_hash_table_contains(names,
 					      GSIZE_TO_POINTER(entry_print(task, PRINT_HEADLINE)));
-	return 2 * kept >= MIN(before->count, after->count);
+	/* A new plan starts with no tasks. */
+	return (after->count || !before->count) && 2 * kept >= MIN(before->count, after->count);
 }
 
 /* Any one of these signs can be an edit. */

@@ -60,6 +60,10 @@ static void add_task(struct plan *plan, long number, char *key, const char *path
 	const char *name = yml_string(yml_get(node, "name"));
 	enum task_state state = state_named(yml_string(yml_get(node, "status")));
 
+	/* plan.yaml has no status for it, so there a superseded task says complete. */
+	if (state == TASK_COMPLETE && yml_count(yml_get(node, SUPERSEDED_BY)))
+		state = TASK_SKIPPED;
+
 	plan->tasks[plan->count++] = (struct task){ number, key,  name ? name : "",  state,
 						    path,   node, g_ptr_array_new(), false };
 	plan->counts[state]++;
@@ -100,7 +104,7 @@ static void link_tasks(struct plan *plan)
 		add_needs(task, yml_get(task->node, "depends_on"), by_key);
 		for (guint i = 0, direct = task->needs->len; i < direct; i++) {
 			const struct task *need = task->needs->pdata[i];
-			add_needs(task, yml_get(need->node, "superseded_by"), by_key);
+			add_needs(task, yml_get(need->node, SUPERSEDED_BY), by_key);
 		}
 		g_ptr_array_remove(task->needs, task);
 	}
@@ -243,6 +247,16 @@ const struct task *plan_next(const struct plan *plan)
 bool task_is_done(const struct task *task)
 {
 	return task->state == TASK_COMPLETE || task->state == TASK_SKIPPED;
+}
+
+bool task_is_superseded(const struct task *task)
+{
+	return task->state == TASK_SKIPPED && yml_count(yml_get(task->node, SUPERSEDED_BY));
+}
+
+long task_failures(const struct task *task)
+{
+	return MAX(yml_number(yml_find(task->node, "evaluation.failure_count")), 0);
 }
 
 const struct task *task_waits_for(const struct task *task)

@@ -3,6 +3,11 @@
 
 #include "memory/project.h"
 
+#define SUPERSEDED_BY "superseded_by"
+#define SUPERSEDED_REASON "superseded_reason"
+/* After that many failed evaluations a task is blocked for good. */
+#define TASK_FAILURE_LIMIT 2
+
 enum task_state {
 	TASK_PENDING, /* also a status that we do not know */
 	TASK_IN_PROGRESS,
@@ -63,5 +68,8 @@ const struct task *plan_next(const struct plan *plan);
 const char *task_key(const char *text);
 
 bool task_is_done(const struct task *task);
+bool task_is_superseded(const struct task *task);
+/* How many of its evaluations have failed. */
+long task_failures(const struct task *task);
 /* The first task that it needs and that is not done; or NULL. */
 const struct task *task_waits_for(const struct task *task);

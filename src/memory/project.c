@@ -46,6 +46,7 @@ static void project_clear(void *data)
 	struct project *project = data;
 
 	g_clear_pointer(&project->cited, g_hash_table_unref);
+	g_clear_pointer(&project->owned, g_hash_table_unref);
 	g_hash_table_unref(project->logs);
 	g_hash_table_unref(project->listings);
 	g_clear_pointer(&project->paths, g_ptr_array_unref);

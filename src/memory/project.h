@@ -11,6 +11,7 @@ typedef struct project {
 	GPtrArray *paths, *numbered_paths; /* once they have been asked for */
 	GHashTable *logs;  /* those that it has lent, by the address of their text */
 	GHashTable *cited; /* for memory/spelling.c */
+	GHashTable *owned; /* for check/rules/entities.c */
 	bool knows_mode, has_entities;
 	GHashTable *listings; /* of records, by kind, as they were at the snapshot_age() below */
 	unsigned listed_at;

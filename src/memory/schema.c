@@ -86,11 +86,15 @@ const struct schema plan_schema = {
 	.top = FIELDS(
 		MAP_OF("header", REQUIRED,
 			ENUM("level", REQUIRED, "light", "full"), DATE("created", REQUIRED),
-			ENUM("status", REQUIRED, "active", "complete"), TEXT("title", REQUIRED)),
-		TEXT("what", REQUIRED), TEXT("why", REQUIRED), ANY("scope", OPTIONAL)),
+			ENUM("status", REQUIRED, "active", "complete"), ANY("reviewed", OPTIONAL),
+			ANY("critic_issues", OPTIONAL), ANY("revised", OPTIONAL), TEXT("title", REQUIRED)),
+		TEXT("what", REQUIRED), TEXT("why", REQUIRED), ANY("constraints", OPTIONAL),
+		ANY("scope", OPTIONAL), ANY("design", OPTIONAL), ANY("overall_acceptance", OPTIONAL),
+		ANY("surprises", OPTIONAL), ANY("previous_plan_archived", OPTIONAL)),
 	.entry = FIELDS(
 		NUMBER("number", REQUIRED), TEXT("name", REQUIRED), LIST("depends_on", OPTIONAL),
-		ENUM("status", REQUIRED, "pending", "in_progress", "complete", "blocked", "skipped"),
+		FIELD("status", ENUM, REQUIRED, .tolerated = "skipped",
+			.values = ARGS("pending", "in_progress", "complete", "blocked")),
 		LIST("acceptance", OPTIONAL)),
 	.entry_words = 100, .file_words = 2500,
 };
@@ -116,7 +120,8 @@ const struct schema docs_schema = {
 			TEXT("document", REQUIRED), TEXT("path", REQUIRED),
 			ANY("last_updated", REQUIRED),
 			ENUM("status", REQUIRED, "current", "stale", "missing", "intent", "generated")),
-		MAP("coverage", REQUIRED)),
+		MAP("coverage", REQUIRED),
+		ANY("verification_entrypoint", OPTIONAL), ANY("verification_budget", OPTIONAL)),
 	.file_words = 2000,
 };
 

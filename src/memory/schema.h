@@ -19,6 +19,7 @@ struct field {
 	enum field_type type;
 	bool required;
 	const char *const *values;   /* of an enum */
+	const char *tolerated;       /* a further one, which agentera refuses and we do not offer */
 	const struct field *fields;  /* of a map, or of each item of a list */
 	const char *needed_in_state; /* it is required if the `state` beside it is this */
 	bool is_percent, holds_grades;

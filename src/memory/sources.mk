@@ -5,6 +5,8 @@ libagentera_a_SOURCES += \
 	src/memory/changelog.h \
 	src/memory/compact.c \
 	src/memory/compact.h \
+	src/memory/conform.c \
+	src/memory/conform.h \
 	src/memory/entity.c \
 	src/memory/entity.h \
 	src/memory/entry-name.c \
@@ -29,6 +31,10 @@ libagentera_a_SOURCES += \
 	src/memory/log.h \
 	src/memory/mention.c \
 	src/memory/mention.h \
+	src/memory/objective.c \
+	src/memory/objective.h \
+	src/memory/order.c \
+	src/memory/order.h \
 	src/memory/pairing.c \
 	src/memory/pairing.h \
 	src/memory/plan-replaced.c \
@@ -45,6 +51,8 @@ libagentera_a_SOURCES += \
 	src/memory/record-mention.h \
 	src/memory/record.c \
 	src/memory/record.h \
+	src/memory/revision.c \
+	src/memory/revision.h \
 	src/memory/schema.c \
 	src/memory/schema.h \
 	src/memory/spelling.c \

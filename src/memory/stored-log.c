@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "format/yaml/emit.h"
 #include "memory/entity.h"
+#include "memory/revision.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
@@ -23,11 +24,15 @@ struct gathering {
 	struct snapshot *snapshot;
 	GPtrArray *faults, *entities;
 	GHashTable *records; /* id -> its JSON */
+	char *objective;     /* the id of the one whose experiments are wanted, or NULL */
 };
 
 static bool gather(struct gathering *from, enum entity_kind_id kind, cJSON *list, GError **err)
 {
-	g_autoptr(GPtrArray) entities = entity_list(from->snapshot, kind, from->faults, err);
+	g_autoptr(GPtrArray) entities =
+		from->objective ? entity_list_owned(from->snapshot, kind, from->objective,
+						    from->faults, err)
+				: entity_list(from->snapshot, kind, from->faults, err);
 
 	if (!entities)
 		return false;
@@ -38,6 +43,19 @@ static bool gather(struct gathering *from, enum entity_kind_id kind, cJSON *list
 		g_hash_table_insert(from->records, entity->id, record);
 	}
 	g_ptr_array_extend_and_steal(from->entities, g_steal_pointer(&entities));
+	return true;
+}
+
+static bool revise(struct gathering *from, GError **err)
+{
+	g_autoptr(GPtrArray) revisions =
+		entity_list(from->snapshot, ENTITY_REVISION, from->faults, err);
+
+	if (!revisions)
+		return false;
+	for_each_ptr(const struct entity, decision, from->entities)
+		g_ptr_array_unref(revisions_apply(g_hash_table_lookup(from->records, decision->id),
+						  decision->id, revisions));
 	return true;
 }
 
@@ -69,18 +87,33 @@ static bool read_entities(struct stored_log *stored_log, struct snapshot *snapsh
 	g_autoptr(cJSON) root = cJSON_CreateObject();
 	cJSON *list = cJSON_AddArrayToObject(root, kind->list_key);
 	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);
+	g_autofree char *objective =
+		kind->id == KIND_EXPERIMENTS ? entity_id_at(stored_log->path) : NULL;
 	struct gathering from = { snapshot, faults,
 				  g_ptr_array_new_with_free_func((GDestroyNotify)entity_free),
-				  records };
+				  records, objective };
 
 	stored_log->form = STORED_ENTITIES;
 	stored_log->entities = from.entities;
 	if (!gather(&from, entity_kind_for(kind), list, err) ||
-	    (kind->id == KIND_DECISIONS && !attach_satisfaction(&from, err)) ||
+	    (kind->id == KIND_DECISIONS &&
+	     (!revise(&from, err) || !gather(&from, ENTITY_DECISION_SUMMARY, archive, err) ||
+	      !attach_satisfaction(&from, err))) ||
 	    (kind->id == KIND_PROGRESS && !gather(&from, ENTITY_CYCLE_SUMMARY, archive, err)))
 		return false;
 	stored_log->log = log_of_json(kind, root);
 	return true;
+}
+
+static bool read_objective(struct stored_log *stored_log, struct snapshot *snapshot, GError **err)
+{
+	g_autoptr(Log) file = log_read(snapshot, &kinds[KIND_ENTITY], stored_log->path, err);
+	const struct yml_node *node = file ? yml_get(file->yml->root, "record") : NULL;
+	g_autoptr(cJSON) record = node ? yml_to_json(node) : cJSON_CreateObject();
+
+	stored_log->form = STORED_ENTITIES;
+	stored_log->log = log_of_json(&kinds[KIND_OBJECTIVE], record);
+	return file;
 }
 
 /* Finding the v1 files means parsing the mapping again, so look for a sign of them first. */
@@ -136,7 +169,10 @@ struct stored_log *stored_log_load(struct project *project, const struct kind *k
 	stored_log->path = g_strdup(path ? path : layout_path(project->layout, kind->id, err));
 	if (!stored_log->path)
 		return NULL;
-	if (project_freezes(project, kind)
+	bool of_entity = entity_kind_at(stored_log->path) == ENTITY_OBJECTIVE;
+	if (of_entity && kind->id == KIND_OBJECTIVE
+		    ? !read_objective(stored_log, project->files, err)
+	    : of_entity || project_freezes(project, kind)
 		    ? !read_entities(stored_log, project->files, kind, faults, err)
 		    : !read_file(stored_log, project->files, kind, err))
 		return NULL;

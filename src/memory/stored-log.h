@@ -20,7 +20,8 @@ typedef struct stored_log {
 } StoredLog;
 
 /*
- * `path` is NULL for the project's one file of that kind. An error names the file. `faults` is
+ * `path` is NULL for the project's one file of that kind. That of an objective's entity stands for
+ * both the objective and its experiments. An error names the file. `faults` is
  * as for entity_list().
  */
 struct stored_log *stored_log_load(struct project *project, const struct kind *kind,

@@ -1,11 +1,15 @@
 #include "memory/todo.h"
 
 #include "base/pattern.h"
+#include "memory/entity.h"
 
 bool todo_is_placeholder(const struct md_block *block)
 {
 	static struct pattern none = {
-		.source = "(?i)^[_*(]*(?:none|nothing)(?: yet)?[_*).]*\\s*\\z"
+		.source =
+			"(?i)^(?:\\[\\w+\\] )?[_*(]*(?:none|nothing|n/a|no (?:(?:open|known|current|"
+			"outstanding|critical|degraded|normal|annoying|resolved) )*(?:items?|issues?|tasks))"
+			"(?: (?:yet|open|currently|right now|at present|at this time))?[_*).]*\\s*\\z"
 	};
 
 	return pattern_matches(&none, block->content);
@@ -41,10 +45,44 @@ bool todo_is_plain(const struct md_doc *doc)
 	return bare > 0;
 }
 
+bool todo_is_entity_row(const struct item *item)
+{
+	return item->tag.len == ENTITY_ID_LENGTH;
+}
+
+bool todo_resolves_downwards(const struct log *todo)
+{
+	for (size_t i = todo->count; i--;)
+		if (todo_section_of(todo->entries[i].block) == TODO_RESOLVED) {
+			struct item last = item_parse(todo->entries[i].block);
+			return todo_is_entity_row(&last) && !last.is_struck;
+		}
+	return false;
+}
+
+/* For an entity's row only "##" names a severity, which holds until the next that does, or Notes.
+ */
+static enum todo_section place_of_row(const struct entry *row)
+{
+	for (const struct md_block *block = row->block; block;) {
+		if (block->level != 2) {
+			block = block->parent;
+			continue;
+		}
+		if (todo_place_of(block) != TODO_UNKNOWN)
+			return todo_place_of(block);
+		if (block == row->log->md->blocks || slice_equal(block->content, slice_of("Notes")))
+			break;
+		block--;
+	}
+	return todo_place_of(row->block);
+}
+
 enum todo_section todo_state(const struct entry *item)
 {
-	enum todo_section section = todo_place_of(item->block);
 	struct item parts = item_parse(item->block);
+	enum todo_section section =
+		todo_is_entity_row(&parts) ? place_of_row(item) : todo_place_of(item->block);
 
 	if (parts.mark == 'x' || parts.mark == '-' || (parts.is_struck && !parts.mark))
 		return TODO_RESOLVED;

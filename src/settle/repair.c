@@ -2,6 +2,7 @@
 
 #include "git/ancestry.h"
 #include "git/operation.h"
+#include "memory/conform.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
 
@@ -178,12 +179,14 @@ static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
 		if (!repair_log(worktree, path, &operation, report, err))
 			return false;
 	}
+	if (!only && !conform_folder(worktree, "", err))
+		return false;
 	return repair_mentions(&(struct stale_search){ .now = worktree,
-						       .commits = only ? NULL : ARGS("HEAD"),
-						       .is_uncommitted = true,
-						       .unmended = unmended,
-						       .sources = sources },
-			       report, err);
+						     .commits = only ? NULL : ARGS("HEAD"),
+						     .is_uncommitted = true,
+						     .unmended = unmended,
+						     .sources = sources },
+			     report, err);
 }
 
 bool repair(struct snapshot *worktree, char **sources, struct settle_report *report, GError **err)

@@ -9,6 +9,7 @@
 #include "git/locks.h"
 #include "git/operation.h"
 #include "git/staging.h"
+#include "memory/entity.h"
 #include "worktree/checkpoint-repair.h"
 
 #define STEP "checkpoint"
@@ -172,7 +173,32 @@ static bool retry(struct turn *turn, const GPtrArray *paths, struct checkpoint *
 	return tried && give_up(checkpoint->refusal, checkpoint->said, err);
 }
 
+static bool keep_written_by(struct repo *repo, const struct capability *capability,
+			    GPtrArray *paths, GError **err)
+{
+	g_autoptr(Project) project = project_of_worktree(repo, err);
+
+	for (guint i = project ? paths->len : 0; i--;) {
+		enum entity_kind_id entity = entity_kind_at(paths->pdata[i]);
+		const struct kind *kind = entity != ENTITY_KINDS
+						  ? &kinds[entity_kinds[entity].kind]
+						  : project_kind(project, paths->pdata[i]);
+		/* An objective's folder also holds its harness. */
+		if (!kind && g_str_has_prefix(paths->pdata[i], MEMORY_FOLDER "/optim"))
+			kind = &kinds[KIND_OBJECTIVE];
+		if (!kind || !(capability->writes & 1u << kind->id))
+			g_ptr_array_remove_index(paths, i);
+	}
+	return project;
+}
+
 struct checkpoint *checkpoint_make(struct turn *turn, const char *skill, bool dry, GError **err)
+{
+	return checkpoint_make_for(turn, NULL, skill, dry, err);
+}
+
+struct checkpoint *checkpoint_make_for(struct turn *turn, const struct capability *only,
+				       const char *skill, bool dry, GError **err)
 {
 	g_autoptr(Checkpoint) checkpoint = g_new(struct checkpoint, 1);
 
@@ -184,7 +210,8 @@ struct checkpoint *checkpoint_make(struct turn *turn, const char *skill, bool dr
 	    !operation_refuse_any(turn->repo, err))
 		return NULL;
 	g_autoptr(GPtrArray) paths = checkpoint_pending(turn->repo, checkpoint->left_out, err);
-	if (!paths || (paths->len && !attempt(turn, paths, dry, checkpoint, err)))
+	if (!paths || (only && !keep_written_by(turn->repo, only, paths, err)) ||
+	    (paths->len && !attempt(turn, paths, dry, checkpoint, err)))
 		return NULL;
 	if (!dry && was_refused(checkpoint) && !retry(turn, paths, checkpoint, err))
 		return NULL;

@@ -3,6 +3,7 @@
 
 #include "check/checkpoint-scope.h"
 #include "git/turn.h"
+#include "memory/capability.h"
 
 typedef struct checkpoint {
 	char *subject;
@@ -20,5 +21,8 @@ typedef struct checkpoint {
  * It calls repo_forget(), and needs worktree_lock() to be free. A `dry` one commits nothing.
  */
 struct checkpoint *checkpoint_make(struct turn *turn, const char *skill, bool dry, GError **err);
+/* The same, of only the artifacts that a capability writes; of all for NULL. */
+struct checkpoint *checkpoint_make_for(struct turn *turn, const struct capability *only,
+				       const char *skill, bool dry, GError **err);
 void checkpoint_free(struct checkpoint *checkpoint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checkpoint, checkpoint_free)

@@ -1,6 +1,10 @@
 /* One file of the entity layout. */
 #include "check/file.h"
+#include "format/yaml/emit.h"
 #include "memory/entity.h"
+#include "memory/plan.h"
+#include "memory/revision.h"
+#include "memory/schema.h"
 
 static void check_id(struct checked_file *file, const struct yml_node *root)
 {
@@ -28,6 +32,80 @@ static void check_owner(struct checked_file *file, const struct entity_kind *kin
 			     "give the id of a file in %s", entity_kinds[kind->owner].folder);
 }
 
+/* The satisfactions or revisions of one decision. All are read once, and not once for each file. */
+static const GPtrArray *owned_by(struct project *project, enum entity_kind_id kind, const char *id)
+{
+	const char *folder = entity_kinds[kind].folder;
+
+	if (!project->owned)
+		project->owned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						       (GDestroyNotify)g_ptr_array_unref);
+	if (!g_hash_table_contains(project->owned, folder)) {
+		g_autoptr(GPtrArray) faults =
+			g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+		GPtrArray *all = entity_list(project->files, kind, faults, NULL);
+		if (!all)
+			return NULL;
+		g_hash_table_insert(project->owned, g_strdup(folder), all);
+		for_each_ptr(struct entity, entity, all) {
+			g_autofree char *key = g_strconcat(folder, "/", entity_owner(entity), NULL);
+			if (!g_hash_table_contains(project->owned, key))
+				g_hash_table_insert(project->owned, g_strdup(key),
+						    g_ptr_array_new());
+			g_ptr_array_add(g_hash_table_lookup(project->owned, key), entity);
+		}
+	}
+	g_autofree char *key = g_strconcat(folder, "/", id, NULL);
+	return g_hash_table_lookup(project->owned, key);
+}
+
+static void check_satisfaction(struct checked_file *file, const struct yml_node *record)
+{
+	const char *id = yml_string(yml_get(record, "decision"));
+	const GPtrArray *all = id ? owned_by(file->project, ENTITY_SATISFACTION, id) : NULL;
+
+	if (all && all->len > 1)
+		checked_file_flag(file, RULE_ENTITY_RIVAL, NULL, record->start,
+				  "Decision %s has %u satisfactions", id, all->len);
+}
+
+static void check_revision(struct checked_file *file, const struct yml_node *record)
+{
+	const char *id = yml_string(yml_get(record, "decision"));
+	g_autofree char *path = id && entity_is_id(id) ? entity_path(ENTITY_DECISION, id) : NULL;
+	const struct log *log = path ? neighbour_log(file, file->kind, path) : NULL;
+	const struct yml_node *base = log ? yml_get(log->yml->root, "record") : NULL;
+	const GPtrArray *all =
+		yml_is(base, YML_MAPPING) ? owned_by(file->project, ENTITY_REVISION, id) : NULL;
+
+	if (!all)
+		return;
+	check_changes(file, yml_get(record, "changes"));
+	g_autoptr(cJSON) decision = yml_to_json(base);
+	g_autoptr(GPtrArray) chain = revisions_apply(decision, id, all);
+	for_each_ptr(const struct entity, revision, chain)
+		if (!strcmp(revision->path, file->path))
+			return;
+	checked_file_flag(file, RULE_ENTITY_RIVAL, NULL, record->start,
+			  "the revision is not in the chain of Decision %s, so it has no effect",
+			  id);
+}
+
+static void check_task(struct checked_file *file, const struct yml_node *task)
+{
+	const char *status = yml_string(yml_get(task, "status"));
+	bool is_superseded = schema_word_is(status, "superseded");
+
+	if (yml_number(yml_find(task, "evaluation.failure_count")) >= TASK_FAILURE_LIMIT &&
+	    !is_superseded && !schema_word_is(status, "blocked"))
+		checked_file_flag(file, RULE_TASK_STATE, NULL, task->start,
+				  "the task has failed twice, so it is blocked or superseded");
+	if (is_superseded != (yml_count(yml_get(task, SUPERSEDED_BY)) > 0))
+		checked_file_flag(file, RULE_TASK_STATE, NULL, task->start,
+				  "the status superseded and a list '" SUPERSEDED_BY
+				  "' go together");
+}
+
 void check_entity(struct checked_file *file)
 {
 	enum entity_kind_id kind = entity_kind_at(file->path);
@@ -46,6 +124,12 @@ void check_entity(struct checked_file *file)
 		check_owner(file, &entity_kinds[kind], record);
 	if (kind == ENTITY_CYCLE)
 		check_verified(file, NULL, record);
-	if (kind == ENTITY_TASK)
+	if (kind == ENTITY_SATISFACTION)
+		check_satisfaction(file, record);
+	if (kind == ENTITY_REVISION)
+		check_revision(file, record);
+	if (kind == ENTITY_TASK) {
 		check_entity_dependencies(file, record);
+		check_task(file, record);
+	}
 }

@@ -2,7 +2,7 @@
 #include "base/day.h"
 #include "base/pattern.h"
 #include "check/file.h"
-#include "memory/schema.h"
+#include "memory/form.h"
 
 struct walk {
 	struct checked_file *file;
@@ -68,13 +68,17 @@ static bool is_date(const char *text)
 	return pattern_matches(&date, slice_of(text)) && day_of(slice_of(text)) != NO_DAY;
 }
 
-/* Among entities, plans and tasks have more statuses. */
+/* Among entities, plans, tasks and objectives have more statuses. */
 static void check_enum(struct walk *walk, const struct field *field, const struct yml_node *node)
 {
 	if (is_record(walk) && walk->kind->id == KIND_PLAN && !strcmp(field->key, "status") &&
 	    schema_word_among(yml_string(node), ARGS("open", "archived", "superseded")))
 		return;
-	if (schema_word_among(yml_string(node), field->values))
+	if (is_record(walk) && walk->kind->id == KIND_OBJECTIVE && !strcmp(field->key, "status") &&
+	    schema_word_is(yml_string(node), "active"))
+		return;
+	if (schema_word_among(yml_string(node), field->values) ||
+	    (field->tolerated && schema_word_is(yml_string(node), field->tolerated)))
 		return;
 	g_autofree char *values = g_strjoinv(", ", (char **)field->values);
 	g_autofree char *expected = g_strconcat("one of ", values, NULL);
@@ -176,13 +180,22 @@ static void check_choice(struct walk *walk, const struct yml_node *options)
 		     chosen);
 }
 
+static bool has_strange_key(const struct yml_node *root, const struct field *fields)
+{
+	for (size_t i = 0; yml_key_at(root, i); i++)
+		if (!form_field(fields, ARGS(slice_of(yml_string(yml_key_at(root, i))).ptr)))
+			return true;
+	return false;
+}
+
 static void check_lists(struct walk *walk, const struct yml_node *root)
 {
 	const struct kind *kind = walk->kind;
 	/* Without its list, a file that has other keys has most likely misspelt it. */
 	const struct field list = { .key = kind->list_key,
 				    .type = FIELD_LIST,
-				    .required = root->count && !yml_get(root, kind->list_key) &&
+				    .required = has_strange_key(root, kind->schema->top) &&
+						!yml_get(root, kind->list_key) &&
 						!yml_get(root, ARCHIVE_KEY) };
 	const struct field archive = { .key = ARCHIVE_KEY, .type = FIELD_LIST };
 
@@ -199,6 +212,17 @@ void check_record(struct checked_file *file, enum entity_kind_id kind,
 
 	check_map(&walk, entity_fields(kind), record);
 	check_choice(&walk, yml_get(record, walk.kind->exclusive_key));
+}
+
+void check_changes(struct checked_file *file, const struct yml_node *changes)
+{
+	g_autoptr(GString) trail = g_string_new(NULL);
+	struct walk walk = { file, &kinds[KIND_DECISIONS], NULL, trail };
+
+	for (const struct field *field = entity_fields(ENTITY_DECISION); field->key; field++)
+		if (yml_get(changes, field->key))
+			check_field(&walk, field, changes);
+	check_choice(&walk, yml_get(changes, walk.kind->exclusive_key));
 }
 
 void check_fields(struct checked_file *file)

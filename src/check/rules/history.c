@@ -63,8 +63,12 @@ static bool forget_compacted(struct checked_file *file, GPtrArray *gone, GError 
 	long oldest_kept = reach_of(now, limits.full + limits.archived);
 	/* Other tools count every item of the archive, and rank them by date. */
 	bool archive_is_full = now->count - now->full_count >= limits.archived;
+	/* Old lines that must stay take the places of newer ones. */
+	if (archive_is_full)
+		oldest_kept = MAX(oldest_kept, now->floor);
 	for_each_ptr(struct entry, entry, gone)
-		if (entry_awaits_review(entry) ||
+		/* Other versions drop a decision that has no satisfaction. */
+		if ((entry_awaits_review(entry) && yml_get(entry->node, "satisfaction")) ||
 		    (entry->number >= oldest_kept && !(entry->archived && archive_is_full)))
 			gone->pdata[kept++] = entry;
 	g_ptr_array_set_size(gone, (int)kept);

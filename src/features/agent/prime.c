@@ -7,6 +7,7 @@
 #include "features/status/status.h"
 #include "format/yaml/emit.h"
 #include "git/changes.h"
+#include "memory/objective.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
@@ -78,7 +79,7 @@ static void add_log(struct briefing_section *section, const struct stored_log *s
 	}
 }
 
-/* No command prints a whole document, so the rest is to be read where it lies. */
+/* The rest of a document is to be read where it lies. */
 static void refer_to_file(struct briefing_section *section, const struct status *status,
 			  const char *path, bool unmigrated)
 {
@@ -170,8 +171,11 @@ static void tell_plan(struct briefing_section *section, const struct status *sta
 	section->unreadable = status->plan_unreadable;
 	if (!plan)
 		return;
-	section_add(section, "%s: %zu of %zu tasks done", plan->title, plan_done(plan),
-		    plan->count);
+	if (plan->count)
+		section_add(section, "%s: %zu of %zu tasks done", plan->title, plan_done(plan),
+			    plan->count);
+	else
+		section_add(section, "%s: no tasks yet", plan->title);
 	if (plan_is_finished(plan))
 		return;
 	const struct task *next = plan_next(plan);
@@ -190,15 +194,9 @@ static void tell_plan(struct briefing_section *section, const struct status *sta
 static char *objective_file(const struct status *status, enum kind_id id)
 {
 	const char *name = status->objective.name;
-	g_autoptr(GPtrArray) paths =
-		name ? layout_list_kind(status->layout, id, status->files, NULL) : NULL;
+	g_autofree char *path = name ? objective_choose(status->worktree, name, NULL) : NULL;
 
-	for (guint i = 0; paths && i < paths->len; i++) {
-		g_autofree char *objective = objective_of_path(paths->pdata[i]);
-		if (!strcmp(objective, name))
-			return g_ptr_array_steal_index(paths, i);
-	}
-	return NULL;
+	return path && id == KIND_EXPERIMENTS ? objective_log_path(path) : g_steal_pointer(&path);
 }
 
 static void tell_objective(struct briefing_section *section, const struct status *status)
@@ -229,6 +227,16 @@ static void tell_experiments(struct briefing_section *section, const struct stat
 static void tell_progress(struct briefing_section *section, const struct status *status)
 {
 	add_log(section, status->cycles, "type", ARGS("next", "discovered"));
+}
+
+/* Whoever reads cycles may write or judge one. A broken docs.yaml is told under attention. */
+static void tell_verification(struct briefing_section *section, const struct status *status)
+{
+	add_document(section, status, KIND_DOCS, NULL,
+		     ARGS("verification_entrypoint", "verification_budget",
+			  "conventions.verification_entrypoint",
+			  "conventions.verification_budget"));
+	section->unreadable = false;
 }
 
 static void tell_decisions(struct briefing_section *section, const struct status *status)
@@ -361,6 +369,7 @@ static const struct topic {
 	{ "objective", NULL, KIND_OBJECTIVE, 2, .tell = tell_objective },
 	{ "experiments", PROGRAM "log experiments", KIND_EXPERIMENTS, 3, .tell = tell_experiments },
 	{ "progress", PROGRAM "log cycles", KIND_PROGRESS, 2, .tell = tell_progress },
+	{ "verification", NULL, KIND_PROGRESS, 2, .tell = tell_verification },
 	{ "decisions", PROGRAM "log decisions", KIND_DECISIONS, 2, .tell = tell_decisions },
 	{ "todo", PROGRAM "todo list", KIND_TODO, 3, .tell = tell_todo },
 	{ "profile", PROGRAM "profile", ALWAYS, 3, .tell = tell_profile },

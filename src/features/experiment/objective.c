@@ -1,65 +1,32 @@
 #include "features/experiment/objective.h"
 
 #include "base/day.h"
-#include "base/words.h"
 #include "edit/add.h"
 #include "memory/schema.h"
 #include "memory/stored-log.h"
 #include "renumber/rank.h"
 
-#define USUAL_HOME MEMORY_FOLDER "/optimera"
-
 #define OBJECTIVES (&kinds[KIND_OBJECTIVE])
 #define EXPERIMENTS (&kinds[KIND_EXPERIMENTS])
 
-char *objective_slug(const char *typed, GError **err)
-{
-	g_autofree char *slug = words_slug(typed, "");
-
-	if (*slug)
-		return g_steal_pointer(&slug);
-	error_refuse(err, "'%s' cannot name an experiment", typed);
-	error_hint(err, "use a few words of Latin letters or digits, such as bundle-size");
-	return NULL;
-}
-
-/* A new one goes beside those that there are. */
-static void place(struct objective *objective, const GPtrArray *paths, const char *name)
-{
-	g_autofree char *home = NULL;
-
-	for_each_ptr(const char, path, paths) {
-		g_autofree char *folder = g_path_get_dirname(path);
-		g_autofree char *slug = objective_slug(strrchr(folder, '/'), NULL);
-		if (!g_strcmp0(slug, name)) {
-			*objective = (struct objective){ g_steal_pointer(&folder), .exists = true };
-			return;
-		}
-		g_free(home);
-		home = g_path_get_dirname(folder);
-	}
-	objective->folder = g_build_filename(home ? home : USUAL_HOME, name, NULL);
-}
-
 struct objective *objective_find(struct repo *repo, const char *name, GError **err)
 {
-	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
-	g_autoptr(Layout) layout = layout_load(files, err);
-	g_autoptr(GPtrArray) paths =
-		layout ? layout_list_kind(layout, KIND_OBJECTIVE, files, err) : NULL;
+	g_autoptr(Project) project = project_of_worktree(repo, err);
 	g_autoptr(Objective) objective = g_new0(struct objective, 1);
+	GBytes *text;
 
-	if (!paths)
+	if (!project || !(objective->path = objective_place(project, name, err)) ||
+	    !snapshot_read(project->files, objective->path, &text, err))
 		return NULL;
-	place(objective, paths, name);
-	objective->path = g_strconcat(objective->folder, "/objective.yaml", NULL);
+	struct snapshot *files = project->files;
+	objective->exists = text;
+	objective->folder = g_path_get_dirname(objective->path);
 	objective->log_path = g_strconcat(objective->folder, "/experiments.yaml", NULL);
 	g_autoptr(Log) file = log_read(files, OBJECTIVES, objective->path, err);
 	g_autoptr(Log) log = file ? log_read(files, EXPERIMENTS, objective->log_path, err) : NULL;
 	if (!log)
 		return NULL;
-	objective->closed =
-		schema_word_is(yml_string(yml_find(file->yml->root, "header.status")), "closed");
+	objective->closed = objective_is_closed(file);
 	objective->next_entry = next_free_number(repo, log, objective->log_path, err);
 	return objective->next_entry == NO_NUMBER ? NULL : g_steal_pointer(&objective);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "features/experiment/register.h"
+#include "memory/objective.h"
 
 typedef struct objective {
 	char *folder;          /* where it is, or would be made */
@@ -9,9 +10,6 @@ typedef struct objective {
 	bool exists, closed;
 	long next_entry;
 } Objective;
-
-/* The name of an objective's folder and register. Refuses one without a letter or digit. */
-char *objective_slug(const char *typed, GError **err);
 
 struct objective *objective_find(struct repo *repo, const char *name, GError **err);
 void objective_free(struct objective *objective);

@@ -90,8 +90,9 @@ static bool unblock(struct status *status)
 				status, "unblock", "plan",
 				g_strdup_printf("Unblock Task %s: %s", task->key, task->name),
 				g_strdup("git agentera plan show"));
-	return propose(status, "plan", "plan", g_strdup("Give the plan a task that can start"),
-		       g_strdup("git agentera plan show"));
+	return propose(
+		status, "plan", "plan", g_strdup("Give the plan a task that can start"),
+		g_strdup(plan->count ? "git agentera plan show" : "git agentera plan add -h"));
 }
 
 static bool archive_plan(struct status *status)

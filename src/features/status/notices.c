@@ -1,7 +1,7 @@
 /* What needs attention. Each kind is told once, in a line, however many cases it has. */
 
 #include "base/pattern.h"
-#include "check/rules.h"
+#include "check/check.h"
 #include "features/evidence/intake.h"
 #include "features/evidence/upkeep.h"
 #include "features/learn/learning.h"
@@ -87,16 +87,24 @@ static void broken_files(struct status *status)
 		notify(status, TODO_CRITICAL, "broken", NULL, "%s", message);
 }
 
-static void findings(struct status *status)
+static size_t count_faults(const GPtrArray *findings)
 {
-	const struct finding *first = NULL;
 	size_t count = 0;
 
-	for_each_ptr(const struct finding, finding, status->findings) {
+	for_each_ptr(const struct finding, finding, findings)
 		count += !breaks_file(finding);
+	return count;
+}
+
+/* Names the first of the gravest. */
+static void name_fault(struct status *status, const GPtrArray *findings)
+{
+	const struct finding *first = NULL;
+	size_t count = count_faults(findings);
+
+	for_each_ptr(const struct finding, finding, findings)
 		if (!breaks_file(finding) && (!first || finding->level > first->level))
 			first = finding;
-	}
 	if (!first)
 		return;
 	g_autofree char *advice =
@@ -104,6 +112,41 @@ static void findings(struct status *status)
 			  : g_strdup(finding_advice(first));
 	notify_finding(status, first->level == LEVEL_ERROR ? TODO_DEGRADED : TODO_ANNOYING,
 		       "finding", advice, first);
+}
+
+/* Those that HEAD does not have. If that cannot be told, all. */
+static GPtrArray *find_new_faults(struct status *status)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+
+	for_each_ptr(const struct finding, finding, status->findings)
+		if (strings_contain(status->uncommitted, finding->path) &&
+		    !strings_contain(paths, finding->path))
+			g_ptr_array_add(paths, finding->path);
+	if (!paths->len)
+		return findings_new();
+	g_autoptr(Check) check = check_new(status->files, RULES_QUICK, no_checkers, NULL);
+	if (check)
+		check_add_parent(check, "HEAD");
+	g_autoptr(GError) failure = NULL;
+	GPtrArray *found = check ? check_run(check, paths, &failure) : NULL;
+	return found ? found : g_ptr_array_ref(status->findings);
+}
+
+/* A few committed faults may yet be mended. More are a backlog, which is only counted. */
+static void findings(struct status *status)
+{
+	g_autoptr(GPtrArray) new = find_new_faults(status);
+	size_t all = count_faults(status->findings), old = all - MIN(count_faults(new), all);
+
+	if (old == all && old <= NAMED_AT_MOST) {
+		name_fault(status, status->findings);
+		return;
+	}
+	name_fault(status, new);
+	if (old)
+		notify(status, TODO_ANNOYING, "backlog", "git agentera check",
+		       "%zu older fault%s in committed files", old, plural(old));
 }
 
 static void stale_mentions(struct status *status)

@@ -116,8 +116,11 @@ static void todo_row(const struct status *status, struct page *page)
 /* It is full only when all is done, and empty only when nothing is. */
 static void add_bar(struct page *page, size_t done, size_t begun, size_t total)
 {
-	size_t full = total ? done * BAR_WIDTH / total : 0;
-
+	if (!total) {
+		page_add(page, INK_DIM, "no tasks yet");
+		return;
+	}
+	size_t full = done * BAR_WIDTH / total;
 	if (done && !full)
 		full = 1;
 	size_t half = begun ? CLAMP(begun * BAR_WIDTH / total, 1, BAR_WIDTH - full) : 0;
@@ -333,7 +336,7 @@ void status_render_short(const struct status *status, struct page *page)
 		if (status->todo_counts[section])
 			page_add(page, severity_inks[section], " %s%zu", severity_glyphs[section],
 				 status->todo_counts[section]);
-	if (status->plan) {
+	if (status->plan && status->plan->count) {
 		separate(page);
 		page_add(page, INK_PLAIN, "plan %zu/%zu", plan_done(status->plan),
 			 status->plan->count);

@@ -5,6 +5,7 @@
 #include "features/status/parts.h"
 #include "git/config.h"
 #include "git/operation.h"
+#include "memory/objective.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
@@ -62,17 +63,19 @@ static void name_project(struct status *status)
 }
 
 /* Of several that are open, the one with the latest experiment. */
-static void find_objective(struct status *status, const GPtrArray *paths)
+static void find_objective(struct status *status)
 {
+	g_autoptr(GPtrArray) paths = objectives_list(status->worktree, NULL);
 	long latest = NO_DAY;
 
-	for_each_ptr(const char, path, paths) {
-		if (project_kind(status->worktree, path) != &kinds[KIND_OBJECTIVE])
+	for (guint n = 0; paths && n < paths->len; n++) {
+		const char *path = paths->pdata[n];
+		g_autoptr(StoredLog) file =
+			stored_log_load(status->worktree, &kinds[KIND_OBJECTIVE], path, NULL, NULL);
+		const struct yml_node *root = file ? file->log->yml->root : NULL;
+		if (!root || objective_is_closed(file->log))
 			continue;
-		const struct yml_node *root = read_document(status, KIND_OBJECTIVE, path);
-		if (!root || schema_word_is(yml_string(yml_find(root, "header.status")), "closed"))
-			continue;
-		g_autofree char *log_path = path_beside(path, &kinds[KIND_EXPERIMENTS]);
+		g_autofree char *log_path = objective_log_path(path);
 		g_autoptr(StoredLog) runs = load_log(status, KIND_EXPERIMENTS, log_path);
 		const struct entry *last =
 			runs && runs->newest->len ? runs->newest->pdata[0] : NULL;
@@ -83,7 +86,7 @@ static void find_objective(struct status *status, const GPtrArray *paths)
 		const char *title = yml_string(yml_find(root, "header.title"));
 		g_free(status->objective.name);
 		g_free(status->objective.title);
-		status->objective = (struct active_objective){ objective_of_path(path),
+		status->objective = (struct active_objective){ objective_name(path),
 							       g_strdup(title ? title : ""), 0, 0 };
 		for (guint i = 0; last && i < runs->newest->len; i++) {
 			const struct entry *run = runs->newest->pdata[i];
@@ -220,7 +223,7 @@ struct status *status_load(struct repo *repo, GError **err)
 	name_project(status);
 	load_logs(status);
 	status_prepare_moves(status);
-	find_objective(status, paths);
+	find_objective(status);
 	find_unmigrated(status);
 	status->empty = is_empty(status);
 	status_find_health(status);
