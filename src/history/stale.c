@@ -20,14 +20,21 @@ struct finder {
 /* How far the sides that were examined can say whose a line is. */
 enum trust { TRUST_SIDES, ASK_WRITER, DOUBT_ALL };
 
+static bool is_wanted(const struct finder *finder, const struct site *site, const char *path)
+{
+	const struct move *only = finder->search->only;
+	struct move move;
+
+	return renumbering_affects(site->numbers, &site->mention, path, &move) &&
+	       (!only || (move.kind == only->kind && move.to == only->to));
+}
+
 /* Keeps what is known of a site already: the earliest place that it went through says most. */
 static void absorb(const struct finder *finder, GHashTable *meanings, const char *since,
 		   enum trust trust)
 {
-	const struct move *only = finder->search->only;
 	GHashTableIter iterator;
 	void *path, *value;
-	struct move move;
 
 	for (g_hash_table_iter_init(&iterator, meanings);
 	     g_hash_table_iter_next(&iterator, &path, &value);) {
@@ -42,8 +49,7 @@ static void absorb(const struct finder *finder, GHashTable *meanings, const char
 			struct site *kept = known->all->pdata[i];
 			if ((kept->is_traced && !kept->is_doubtful &&
 			     (!kept->asks_writer || trust != TRUST_SIDES)) ||
-			    !renumbering_affects(site->numbers, &site->mention, path, &move) ||
-			    (only && (move.kind != only->kind || move.to != only->to)))
+			    !is_wanted(finder, site, path))
 				continue;
 			kept->is_traced = true;
 			kept->numbers = site->numbers;
@@ -319,15 +325,20 @@ static bool examine_uncommitted(const struct finder *finder, GError **err)
 	       examine_now(finder, sides, NULL, TRUST_SIDES, err);
 }
 
+/* The writer may show that a line means another entry, whose move is not the one asked for. */
 static bool ask_writers(const struct finder *finder, GError **err)
 {
 	GHashTableIter iterator;
 	void *path, *sites;
 
 	for (g_hash_table_iter_init(&iterator, finder->found->meanings);
-	     g_hash_table_iter_next(&iterator, &path, &sites);)
+	     g_hash_table_iter_next(&iterator, &path, &sites);) {
 		if (!writers_decide(finder->found->writers, sites, path, err))
 			return false;
+		for_each_ptr(struct site, site, ((struct sites *)sites)->all)
+			if (!is_wanted(finder, site, path))
+				site->numbers = NULL;
+	}
 	return true;
 }
 
