@@ -3,8 +3,7 @@
  * on what it leaves. It writes our file once, last.
  */
 #include "base/file.h"
-#include "features/learn/index.h"
-#include "features/roadmap/dashboard.h"
+#include "cli/generated.h"
 #include "git/operation.h"
 #include "gitdrivers/drivers.h"
 #include "history/hint.h"
@@ -150,14 +149,10 @@ static GBytes *merge_texts(struct repo *repo, GBytes *const text[SIDES], char **
 			   bool ancestor, bool *conflicted, GError **err)
 {
 	const char *path = operands[ARG_PATH];
+	GBytes *generated = generated_merge(path, text);
 
-	if (!strcmp(path, LEARNINGS_INDEX))
-		return learning_index_merge(text);
-	if (!strcmp(path, DASHBOARD_PATH) && dashboard_is_generated(text[OURS]) &&
-	    dashboard_is_generated(text[THEIRS])) {
-		cli_tell("hint: 'git agentera roadmap --write' brings %s up to date\n", path);
-		return g_bytes_ref(text[OURS]);
-	}
+	if (generated)
+		return generated;
 	struct merge_request request = { identify(repo, path, text[OURS]),
 					 { text[BASE], text[OURS], text[THEIRS] },
 					 .markers = markers_from(operands) };

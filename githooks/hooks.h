@@ -12,5 +12,6 @@ int hook_post_merge(char **argv);
 int hook_post_rewrite(char **argv);
 int hook_post_checkout(char **argv);
 int hook_pre_push(char **argv);
+int hook_pre_receive(char **argv);
 /* Any of our hook files calls it, when lefthook has installed its own since the last time. */
 int hook_lefthook(char **argv);

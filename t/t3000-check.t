@@ -93,9 +93,9 @@ test_expect_success 'a range blames the commit, at the place in its last one' '
 	git agentera check HEAD~1..HEAD
 '
 
-test_expect_success 'a mended fault counts, unless that is waived' '
+test_expect_success 'a mended fault does not count' '
 	git checkout -q HEAD~1 && edit $DECISIONS "38s/3/4/" && save mended &&
-	test_expect_code 1 git agentera check HEAD~2..HEAD &&
+	git agentera check HEAD~2..HEAD &&
 	git agentera check --ignore-mended HEAD~2..HEAD
 '
 
@@ -108,6 +108,13 @@ test_expect_success 'a shallow clone is told so' '
 	git clone -q --depth 1 -b main "file://$PWD" ../shallow &&
 	test_expect_code 1 git -C ../shallow agentera check 0000000..HEAD 2>../err &&
 	grep unshallow ../err
+'
+
+test_expect_success 'an entry that was put back is not missed, but a deleted token stays in history' '
+	plain_project && git tag start && edit $DECISIONS "14,25d" && save && git agentera check start.. | grep entry-removed &&
+	git checkout -q start -- . && save && git agentera check start.. &&
+	add_decision leak "$(token)" && save && edit $DECISIONS "s/ghp_.*/None./" && save &&
+	test_expect_code 1 git agentera check start.. && git agentera check --ignore-mended start..
 '
 
 test_expect_success 'a merge that keeps one side has lost the entries of the other' '
@@ -125,13 +132,13 @@ test_expect_success 'a merge may bring in the revert of an entry' '
 	git agentera check HEAD~2..HEAD
 '
 
-test_expect_success 'in a range, compaction is due only of what the trunk held then' '
+test_expect_success 'in a range, compaction that is due only warns' '
 	plain_project 10 && git tag start &&
 	add_cycle eleventh && save &&
-	test_expect_code 1 git agentera check start..HEAD >../out && grep compaction-due ../out &&
+	git agentera check start..HEAD >../out && grep "warning.*compaction-due" ../out &&
 	git reset -q --hard start && git switch -q -c side && add_cycle eleventh && save &&
 	git switch -q main && git merge -q --no-ff side &&
-	test_expect_code 1 git agentera check start..HEAD &&
+	git agentera check start..HEAD &&
 	plain_project 1 && git tag start && git switch -q -c side &&
 	for n in $(seq 11); do add_cycle "new$n" && git agentera compact && save || return; done &&
 	git agentera check start..side &&

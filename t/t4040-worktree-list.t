@@ -15,7 +15,7 @@ test_expect_success 'with no other worktree it says so' '
 test_expect_success 'it lists the entries to land, and other changes to the memory' '
 	dispatch one && git worktree add -q ../idle && (cd ../one && edit CHANGELOG.md s/parser/lexer/) &&
 	lists <<-\EOF
-	idle [idle]: 0 commits to land
+	idle [idle]: nothing to land
 	one [one]: 1 commit to land, 1 uncommitted file
 	  Decision 4: Adopt one
 	  Cycle 4: Built one
@@ -26,7 +26,7 @@ test_expect_success 'it lists the entries to land, and other changes to the memo
 test_expect_success 'it says which numbers will move, and who is behind' '
 	git -C ../one checkout -q CHANGELOG.md && add_decision saved && save && add_decision unsaved &&
 	lists <<-\EOF
-	idle [idle]: 0 commits to land
+	idle [idle]: nothing to land
 	  its memory is behind main: 2 new entries, 1 changed file
 	one [one]: 1 commit to land
 	  Decision 4 → 6: Adopt one
@@ -46,10 +46,10 @@ test_expect_success 'landing does what it foretold, and leaves nothing to land' 
 	git agentera worktree land --keep ../one 2>../err && grep "Decision 4 → 6" ../err &&
 	git worktree remove ../idle &&
 	lists <<-\EOF &&
-	one [one]: 0 commits to land
+	one [one]: nothing to land
 	  its memory is behind main: 2 new entries, 2 changed files
 	EOF
-	git -C ../one merge -q main && echo "one [one]: 0 commits to land" | lists
+	git -C ../one merge -q main && echo "one [one]: nothing to land" | lists
 '
 
 test_expect_success 'a broken file or a missing folder hides nothing else' '

@@ -3,13 +3,14 @@
 #include "base/queues.h"
 #include "check/commit.h"
 #include "check/records.h"
+#include "check/request.h"
 #include "check/stale.h"
 #include "git/ancestry.h"
 #include "git/fork.h"
 #include "git/lookup.h"
 #include "memory/record-kind.h"
 
-/* These speak of one step, so no later version shows whether they were mended. */
+/* These speak of one step, so the result alone does not show them. */
 #define RULES_OF_STEPS                                                                             \
 	(RULES_OF_HISTORY | RULE_BIT(RULE_CHECKPOINT) | RULE_BIT(RULE_CHANGELOG_LINE))
 
@@ -37,12 +38,36 @@ static GHashTable *find_horizons(const GPtrArray *commits, const char *tip)
 	return horizons;
 }
 
-static bool has_compaction_due(const GPtrArray *findings, const char *path)
+static bool is_among(const struct finding *finding, rule_set set)
 {
-	for_each_ptr(const struct finding, finding, findings)
-		if (finding->rule == &rules[RULE_COMPACTION_DUE] && !strcmp(finding->path, path))
-			return true;
+	for (enum rule_id id = 0; id < RULE_COUNT; id++)
+		if (finding->rule == &rules[id])
+			return RULE_BIT(id) & set;
 	return false;
+}
+
+/* An entry that the commit lost or moved is back, if `to` passes in the commit's place. */
+static bool forget_restored(struct repo *repo, const struct commit *commit, const char *to,
+			    const char *horizon, GPtrArray *findings, GError **err)
+{
+	for_each_ptr(struct finding, finding, findings) {
+		if (!is_among(finding, RULES_OF_HISTORY))
+			continue;
+		g_autoptr(Snapshot) files = snapshot_of_commit(repo, to);
+		g_autoptr(Check) check = check_new(files, RULES_OF_HISTORY, no_checkers, err);
+		g_autoptr(GPtrArray) paths = g_ptr_array_new();
+		if (!check || !check_add_commit(check, commit, err))
+			return false;
+		check->horizon = horizon;
+		g_ptr_array_add(paths, finding->path);
+		g_autoptr(GPtrArray) standing = check_run(check, paths, err);
+		if (!standing)
+			return false;
+		if (!standing->len)
+			finding->level = LEVEL_OFF;
+	}
+	findings_prune(findings);
+	return true;
 }
 
 /* What each commit brings in. */
@@ -60,20 +85,11 @@ static GPtrArray *check_each(struct repo *repo, const char *from, const char *to
 		const char *horizon = g_hash_table_lookup(horizons, commit->id.hex);
 		g_autoptr(GPtrArray) findings =
 			check_existing_commit(repo, commit, horizon, checkers, err);
-		g_autoptr(GPtrArray) as_branch = NULL;
-		if (!findings)
+		if (!findings || (strcmp(commit->id.hex, to) &&
+				  !forget_restored(repo, commit, to, horizon, findings, err)))
 			return NULL;
-		for_each_ptr(struct finding, finding, findings) {
+		for_each_ptr(struct finding, finding, findings)
 			finding->commit = g_strdup(commit->id.hex);
-			if (!from || finding->rule != &rules[RULE_COMPACTION_DUE])
-				continue;
-			/* A rebased branch looks like the trunk, but could not compact itself. */
-			if (!as_branch && !(as_branch = check_existing_commit(repo, commit, from,
-									      no_checkers, err)))
-				return NULL;
-			if (!has_compaction_due(as_branch, finding->path))
-				finding->level = LEVEL_WARNING;
-		}
 		g_ptr_array_extend_and_steal(all, g_steal_pointer(&findings));
 	}
 	return g_steal_pointer(&all);
@@ -119,17 +135,12 @@ static void credit(GPtrArray *steps, GPtrArray *result, bool worded_alike)
 	}
 }
 
-static bool is_of_step(const struct finding *finding)
-{
-	for (enum rule_id id = 0; id < RULE_COUNT; id++)
-		if (finding->rule == &rules[id])
-			return RULE_BIT(id) & RULES_OF_STEPS;
-	return false;
-}
-
+/* A token that a later commit deletes is still in the history. */
 static bool is_dispensable(const struct finding *step, void *range)
 {
-	return !step->commit || (((const struct range *)range)->ignore_mended && !is_of_step(step));
+	rule_set lasting = ((const struct range *)range)->ignore_mended ? 0 : RULE_BIT(RULE_SECRET);
+
+	return !step->commit || !is_among(step, RULES_OF_STEPS | lasting);
 }
 
 /* What no single commit brought in only counts as an error; a merge shifts gaps and phases. */
@@ -150,11 +161,15 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 	g_autoptr(Snapshot) files = snapshot_of_commit(repo, to->id.hex);
 	g_autoptr(GPtrArray) steps = check_each(repo, from, to->id.hex, checkers, err);
 	g_autoptr(Check) last =
-		steps ? check_new(files, RULES_EDIT & ~RULES_OF_STEPS, checkers, err) : NULL;
+		steps ? check_new(files, RULES_ALL & ~RULES_OF_STEPS, checkers, err) : NULL;
 	GPtrArray *result = last ? check_result(last, from, err) : NULL;
 
 	if (!result)
 		return NULL;
+	/* A teammate without the tool cannot know of it, and a branch may not do it all. */
+	for_each_ptr(struct finding, finding, result)
+		if (finding->rule == &rules[RULE_COMPACTION_DUE])
+			finding->level = LEVEL_WARNING;
 	credit(steps, result, true);
 	credit(steps, result, false);
 	findings_remove_if(steps, is_dispensable, (void *)range);
@@ -167,7 +182,8 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 	    !lookup_differing(repo, from, to->id.hex, changed, err))
 		return NULL;
 	return check_records(last->project, ARGS(from), changed, steps, err) &&
-			       check_stale(stale_find(&search, err), last->project, steps, err)
+			       check_stale(stale_find(&search, err), last->project, steps, err) &&
+ check_request(last->project, from, steps, err)
 		       ? g_steal_pointer(&steps)
 		       : NULL;
 }

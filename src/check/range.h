@@ -6,12 +6,12 @@
 struct range {
 	const char *from; /* NULL for all of history */
 	const char *to;
-	bool ignore_mended; /* leave out the faults that a later commit has mended */
+	bool ignore_mended; /* leave out even a secret that a later commit has deleted */
 };
 
 /*
- * What each commit brings in, then what their result does. A fault that still stands is
- * reported once, at its place in `to`, with the commit that brought it.
+ * What the commits bring in, all told. A fault that still stands is reported once, at its place
+ * in `to`, with the commit that brought it.
  */
 GPtrArray *range_check(struct repo *repo, const struct range *range,
 		       const struct checker *const *checkers, GError **err);

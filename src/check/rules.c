@@ -81,6 +81,10 @@ const struct rule rules[RULE_COUNT] = {
 		"'man agentera-rules' lists the fields of docs.yaml"),
 	WARNING(CHANGELOG_LINE, "changelog-line", "a feat or fix commit with a cycle has a changelog line",
 		"add a line under [Unreleased], and amend the commit"),
+	WARNING(CHANGELOG_LATE, "changelog-late", "no line is merged into a release that was made without it",
+		"run 'git agentera repair', which moves it to the open version"),
+	WARNING(NUMBER_TAKEN, "number-taken", "the trunk has not since taken a number that a branch gives out",
+		"merge the trunk into the branch, or run 'git agentera catch-up' on it"),
 };
 /* clang-format on */
 

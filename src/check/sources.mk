@@ -14,8 +14,12 @@ libagentera_a_SOURCES += \
 	src/check/range.h \
 	src/check/ratchet.c \
 	src/check/ratchet.h \
+	src/check/receive.c \
+	src/check/receive.h \
 	src/check/records.c \
 	src/check/records.h \
+	src/check/request.c \
+	src/check/request.h \
 	src/check/rules.c \
 	src/check/rules.h \
 	src/check/rules/cycles.c \

@@ -9,6 +9,8 @@ git_agentera_SOURCES += \
 	src/cli/cli.h \
 	src/cli/diff-page.c \
 	src/cli/diff-page.h \
+	src/cli/generated.c \
+	src/cli/generated.h \
 	src/cli/page-value.c \
 	src/cli/page-value.h \
 	src/cli/recall.c \

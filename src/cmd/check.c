@@ -251,7 +251,7 @@ int cmd_check(char **argv)
 		OPTION_FLAG(0, "stdin", &request.draft,
 			    "check the standard input as the next text of a file"),
 		OPTION_FLAG(0, "ignore-mended", &request.ignore_mended,
-			    "in a range, pass over faults that a later commit mends"),
+			    "in a range, pass over a secret that a later commit deletes"),
 		OPTION_TEXT(0, "format", &format, "format",
 			    "text, json, or github for annotations"),
 		OPTION_JSON(&request.json),

@@ -2,6 +2,8 @@
 #include "cli/diff-page.h"
 #include "cmd/commands.h"
 #include "git/worktree-list.h"
+#include "history/merge-base.h"
+#include "merge/forecast.h"
 
 /* Without a name it is HEAD, which may be unborn. */
 static struct snapshot *open_commit(struct repo *repo, const char *name, GError **err)
@@ -44,6 +46,42 @@ static GPtrArray *compare(struct repo *repo, char **operands, bool staged, GPtrA
 	return after ? diff_snapshots(before, after, faults, err) : NULL;
 }
 
+/* Of "A...B": the entries of B that merging it into A would move, as struct move. */
+static GArray *foresee(struct repo *repo, const char *range, GError **err)
+{
+	g_auto(GStrv) ends = g_strsplit(range, "...", 2);
+	const char *left = *ends[0] ? ends[0] : "HEAD", *right = *ends[1] ? ends[1] : "HEAD";
+	g_autoptr(Project) base = merge_base_project(repo, left, right, err);
+	g_autoptr(Project) settled = base ? project_at(repo, left, err) : NULL;
+	g_autoptr(Project) incoming = settled ? project_at(repo, right, err) : NULL;
+	g_autoptr(GArray) added = incoming ? forecast_project(base, settled, incoming, err) : NULL;
+	GArray *moves = added ? g_array_new(FALSE, FALSE, sizeof(struct move)) : NULL;
+
+	for (guint i = 0; added && i < added->len; i++) {
+		struct move move = new_entry_move(&g_array_index(added, struct new_entry, i));
+		if (move.from != move.to)
+			g_array_append_val(moves, move);
+	}
+	return moves;
+}
+
+static void add_moves(cJSON *result, const GArray *moves)
+{
+	cJSON *rows = moves ? cJSON_AddArrayToObject(result, "moves") : NULL;
+
+	for (guint i = 0; moves && i < moves->len; i++)
+		cJSON_AddItemToArray(rows, move_to_json(&g_array_index(moves, struct move, i)));
+}
+
+static void render_moves(struct page *page, const GArray *moves)
+{
+	for (guint i = 0; moves && i < moves->len; i++) {
+		g_autofree char *move = move_describe(&g_array_index(moves, struct move, i));
+		page_add(page, INK_PLAIN, "Will move in a merge: %s", move);
+		page_end_line(page);
+	}
+}
+
 int cmd_diff(char **argv)
 {
 	gboolean staged = FALSE, json = FALSE;
@@ -64,16 +102,21 @@ int cmd_diff(char **argv)
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(GPtrArray) differences =
 		repo ? compare(repo, operands, staged, faults, &err) : NULL;
-	if (!differences)
+	bool is_request = operands[0] && !operands[1] && strstr(operands[0], "...");
+	g_autoptr(GArray) moves =
+		differences && is_request ? foresee(repo, operands[0], &err) : NULL;
+	if (err)
 		return cli_fail(err);
 	for_each_ptr(const GError, fault, faults)
 		cli_tell("error: cannot compare %s\n", fault->message);
 	if (json) {
 		g_autoptr(cJSON) result = differences_to_json(differences);
+		add_moves(result, moves);
 		cli_print_json(result);
 	} else {
 		g_autoptr(Page) page = page_new_unbounded();
 		differences_render(differences, page);
+		render_moves(page, moves);
 		cli_print_page(page, repo);
 	}
 	return faults->len ? EXIT_REFUSED : 0;

@@ -6,6 +6,7 @@ static const struct command hooks[] = {
 	{ "pre-merge-commit", hook_pre_merge_commit, NULL },
 	{ "commit-msg", hook_commit_msg, NULL },
 	{ "pre-push", hook_pre_push, NULL },
+	{ "pre-receive", hook_pre_receive, NULL },
 	{ "post-checkout", hook_post_checkout, NULL },
 	{ "prepare-commit-msg", hook_prepare_commit_msg, NULL },
 	{ "post-commit", hook_post_commit, NULL },

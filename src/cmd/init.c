@@ -14,6 +14,8 @@ static int set_up(const struct setup *setup)
 		return cli_fail(err);
 	cli_print("Installed the merge driver%s for %s.\n", done.has_hooks ? " and the hooks" : "",
 		  setup->repo ? "this clone" : "your clones");
+	if (setup->repo && repo_is_bare(setup->repo))
+		cli_print("Installed the pre-receive hook, which checks each push.\n");
 	if (!setup->repo && !done.has_hooks)
 		cli_print("Before git 2.54, the hooks need 'git agentera init' in each clone.\n");
 	for_each_ptr(const char, line, found)

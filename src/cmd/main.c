@@ -7,7 +7,7 @@ static int print_version(char **argv G_GNUC_UNUSED)
 }
 
 static const struct command commands[] = {
-#define COMMAND(name, summary) { #name, cmd_##name, summary },
+#define COMMAND_AS(word, name, summary) { word, cmd_##name, summary },
 #define HEADING(text) { NULL, NULL, text },
 #include "cmd/commands.def"
 	{ "--version", print_version, NULL },

@@ -4,11 +4,13 @@
 #include "edit/planning.h"
 #include "edit/verdict.h"
 #include "memory/form.h"
+#include "worktree/siblings.h"
 
 struct request {
 	const char *key, *reason;
 	enum task_state to;
 	gboolean force;
+	const GPtrArray *siblings;
 };
 
 static cJSON *task_to_json(const struct task *task)
@@ -18,6 +20,7 @@ static cJSON *task_to_json(const struct task *task)
 
 	if (task->number == NO_NUMBER)
 		cJSON_AddStringToObject(json, "id", task->key);
+	json_add_optional(json, "worktree", task->holder);
 	return json;
 }
 
@@ -61,6 +64,8 @@ static void say_task(GString *out, const struct task *task)
 			       task->key, name);
 	if (task->state == TASK_BLOCKED && reason)
 		g_string_append_printf(out, " (%s)", reason);
+	else if (task->holder)
+		g_string_append_printf(out, " (taken up in %s)", task->holder);
 	else if (need)
 		g_string_append_printf(out, " (waits for Task %s)", need->key);
 	g_string_append_c(out, '\n');
@@ -111,8 +116,11 @@ static int show(char **argv)
 	g_autoptr(Repo) repo = repo_open(&err);
 	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
 	g_autoptr(Plan) plan = NULL;
-	if (!project || !plan_load(project, &plan, &err))
+	g_autoptr(GPtrArray) siblings = project ? siblings_load(repo, &err) : NULL;
+	if (!siblings || !plan_load(project, &plan, &err))
 		return cli_fail(err);
+	if (plan)
+		siblings_mark_tasks(siblings, plan);
 	g_autoptr(GString) said = g_string_new(NULL);
 	g_autoptr(cJSON) result = cJSON_CreateObject();
 	if (plan && operands[0]) {
@@ -132,10 +140,19 @@ static int show(char **argv)
 	return operands[0] && !plan ? EXIT_REFUSED : 0;
 }
 
+static struct plan *load(struct change *change, const struct request *request, GError **err)
+{
+	struct plan *plan = task_load_plan(change->transaction, err);
+
+	if (plan)
+		siblings_mark_tasks(request->siblings, plan);
+	return plan;
+}
+
 static bool draw_up_step(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
-	g_autoptr(Plan) before = task_load_plan(change->transaction, err);
+	g_autoptr(Plan) before = load(change, request, err);
 	const struct task *task =
 		before ? task_choose(before, request->key, request->to, err) : NULL;
 
@@ -145,7 +162,7 @@ static bool draw_up_step(struct change *change, void *data, GError **err)
 		return error_hint(err, "use --force if you mean it");
 	if (!task_set_state(change->transaction, before, task, request->to, request->reason, err))
 		return false;
-	g_autoptr(Plan) after = task_load_plan(change->transaction, err);
+	g_autoptr(Plan) after = load(change, request, err);
 	if (!after)
 		return false;
 	/* Among entities, an older plan that is still open becomes current when this one ends. */
@@ -174,13 +191,20 @@ static int step(char **argv, enum task_state to, const char *usage)
 	const GOptionEntry options[] = {
 		OPTION_TEXT('m', "reason", &reason, "text", "what it is waiting for"),
 		OPTION_FLAG('f', "force", &request.force,
-			    "even if it is done, or waits for another task"),
+			    "even if it is done, waits, or is another worktree's"),
 		OPTION_JSON(&change.json),
 		{ 0 },
 	};
 	const struct syntax syntax = { usage, to == TASK_BLOCKED ? options : options + 1, 0, 1 };
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
+	g_autoptr(GError) err = NULL;
+	g_autoptr(Repo) repo = repo_open(&err);
+	g_autoptr(FileLock) lock = repo ? siblings_lock(repo, &err) : NULL;
+	g_autoptr(GPtrArray) siblings = lock ? siblings_load(repo, &err) : NULL;
 
+	if (!siblings)
+		return cli_fail(err);
+	request.siblings = siblings;
 	request.key = operands[0];
 	request.reason = reason;
 	return change_run(&change, draw_up_step, &request);

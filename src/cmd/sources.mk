@@ -8,9 +8,11 @@ git_agentera_SOURCES += \
 	githooks/pre-commit.c \
 	githooks/pre-merge-commit.c \
 	githooks/pre-push.c \
+	githooks/pre-receive.c \
 	githooks/settling.c \
 	src/cmd/add.c \
 	src/cmd/agent.c \
+	src/cmd/catch-up.c \
 	src/cmd/check.c \
 	src/cmd/checkpoint.c \
 	src/cmd/checkpoint.h \

@@ -190,8 +190,13 @@ static void print_comparison(const cJSON *json, const char *target)
 	int entries = cJSON_GetArraySize(json_member(lacks, "entries"));
 	int files = cJSON_GetArraySize(json_member(lacks, "files"));
 
-	cli_print("%s [%s]: %d commit%s to land", json_string(json, "path"),
-		  branch ? branch : "detached", commits, plural(commits));
+	cli_print("%s [%s]: ", json_string(json, "path"), branch ? branch : "detached");
+	if (cJSON_IsTrue(json_member(json, "squashed")))
+		cli_print("squashed in, ");
+	if (!commits && !uncommitted)
+		cli_print("nothing to land");
+	else
+		cli_print("%d commit%s to land", commits, plural(commits));
 	if (uncommitted)
 		cli_print(", %d uncommitted file%s", uncommitted, plural(uncommitted));
 	cli_print("%s%s\n", cJSON_IsTrue(json_member(json, "locked")) ? ", locked" : "",

@@ -1,5 +1,6 @@
 #include "edit/changelog.h"
 
+#include "history/late-lines.h"
 #include "memory/item-edit.h"
 #include "memory/schema.h"
 
@@ -46,24 +47,28 @@ static GBytes *step(const struct md_doc *doc, const char *group, const char *lin
 	if (!unreleased)
 		return with_unreleased(doc);
 	const struct md_block *next = heading_next(doc, unreleased);
-	int rank = rank_of(slice_of(group));
+	int rank = group ? rank_of(slice_of(group)) : -1;
 	for (const struct md_block *block = next ? next : doc->blocks + doc->count;
 	     --block > unreleased;) {
 		int found = block->level ? rank_of(block->content) : -1;
-		own = found == rank ? block : own;
-		later = found > rank ? block : later;
+		bool is_own =
+			rank >= 0 ? found == rank
+				  : block->level && slice_equal(block->content, slice_of(group));
+		own = group && is_own ? block : own;
+		later = rank >= 0 && found > rank ? block : later;
 		if ((*done = block->kind == MD_ITEM && slice_equal(block->content, slice_of(line))))
 			return text_restore(doc->text, doc->form);
 	}
+	own = group ? own : unreleased;
 	*done = own;
 	return own ? item_insert(doc, own, line, false)
 		   : heading_insert(doc, later ? later : next, unreleased->level + 1, group);
 }
 
-bool changelog_add(struct transaction *transaction, const char *path, const char *group,
-		   const char *text, GError **err)
+/* With no `group` it goes right under the version. */
+static bool add_line(struct transaction *transaction, const char *path, const char *group,
+		     const char *line, GError **err)
 {
-	g_autofree char *line = item_words(text);
 	bool done = false;
 
 	/* The title, Unreleased, the group, and the line itself. */
@@ -75,4 +80,48 @@ bool changelog_add(struct transaction *transaction, const char *path, const char
 		transaction_put(transaction, path, step(log->md, group, line, &done));
 	}
 	return done || error_refuse(err, "'%s' ends inside a code block or a comment", path);
+}
+
+bool changelog_add(struct transaction *transaction, const char *path, const char *group,
+		   const char *text, GError **err)
+{
+	g_autofree char *line = item_words(text);
+
+	return add_line(transaction, path, group, line, err);
+}
+
+static bool remove_block(struct transaction *transaction, const char *path, size_t index,
+			 GError **err)
+{
+	g_autoptr(Log) log = transaction_read(transaction, &kinds[KIND_CHANGELOG], path, err);
+
+	return log &&
+	       transaction_put(transaction, path, item_remove(log->md, log->md->blocks + index));
+}
+
+bool changelog_move_late(struct transaction *transaction, GPtrArray *moved, GError **err)
+{
+	g_autoptr(GPtrArray) lines = late_lines_find(transaction->project, "HEAD", NULL, err);
+	const char *path;
+
+	for (guint i = 0; lines && i < lines->len; i++) {
+		const struct late_line *line = lines->pdata[i];
+		g_autoptr(Log) log = transaction_read_kind(transaction, KIND_CHANGELOG, &path, err);
+		if (!log)
+			return false;
+		const struct md_block *item = late_line_in(log->md, line);
+		if (!item)
+			continue;
+		size_t index = (size_t)(item - log->md->blocks);
+		/* A heading that it brought goes with it. */
+		bool is_alone = line->group && item->parent == item - 1 &&
+				(index + 1 == log->md->count || item[1].parent != item->parent ||
+				 item[1].kind == MD_LINK);
+		if (!remove_block(transaction, path, index, err) ||
+		    (is_alone && !remove_block(transaction, path, index - 1, err)) ||
+		    !add_line(transaction, path, line->group, line->text, err))
+			return false;
+		g_ptr_array_add(moved, log_summarise(slice_of(line->text)));
+	}
+	return lines;
 }

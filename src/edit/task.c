@@ -66,6 +66,8 @@ bool task_may_become(const struct task *task, enum task_state to, GError **err)
 				    task_state_names[task->state]);
 	if (to != TASK_BLOCKED && task_failures(task) >= TASK_FAILURE_LIMIT)
 		return error_refuse(err, "Task %s has failed twice; supersede it", task->key);
+	if (to == TASK_IN_PROGRESS && task->holder)
+		return error_refuse(err, "the worktree '%s' has Task %s", task->holder, task->key);
 	if (to != TASK_BLOCKED && need)
 		return error_refuse(err, "Task %s depends on Task %s, which is %s", task->key,
 				    need->key, task_state_names[need->state]);

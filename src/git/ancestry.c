@@ -2,6 +2,8 @@
 
 #include "base/day.h"
 
+#define BASES_CACHE "merge bases"
+
 /* `*past` says whether HEAD~`distance` is from before `day`, or is beyond the root. */
 static bool probe(struct repo *repo, unsigned distance, long day, bool *past, struct object_id *id,
 		  GError **err)
@@ -96,6 +98,12 @@ GPtrArray *ancestry_commits(struct repo *repo, const char *const *args, GError *
 char **ancestry_merge_bases(const struct repo *repo, const char *one, const char *other,
 			    GError **err)
 {
+	g_autofree char *pair = g_strconcat(one, "...", other, NULL);
+	GHashTable *known = g_datalist_get_data((GData **)&repo->caches, BASES_CACHE);
+	char **bases = known ? g_hash_table_lookup(known, pair) : NULL;
+
+	if (bases)
+		return g_strdupv(bases);
 	g_autoptr(Process) git =
 		git_start(repo, ARGS("merge-base", "--all", one, other), NULL, err);
 
@@ -105,6 +113,32 @@ char **ancestry_merge_bases(const struct repo *repo, const char *one, const char
 	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&git), slice_of(NULL), err);
 	g_autofree char *lines = slice_dup(slice_trim(slice_of_bytes(output)));
 	return output ? g_strsplit(lines, "\n", -1) : NULL;
+}
+
+/* For "A...B", rev-parse prints B, A, and each of their merge bases after a caret. */
+bool ancestry_learn_merge_bases(struct repo *repo, const GPtrArray *ids, GError **err)
+{
+	g_autoptr(GPtrArray) args = g_ptr_array_new_with_free_func(g_free);
+
+	strings_add(args, "rev-parse");
+	for (guint i = 0; i + 1 < ids->len; i += 2)
+		strings_add(args, "%s...%s", (char *)ids->pdata[i], (char *)ids->pdata[i + 1]);
+	g_ptr_array_add(args, NULL);
+	g_autoptr(GBytes) output = git_read(repo, (const char *const *)args->pdata, err);
+	GHashTable *known =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+	struct slice rest = slice_of_bytes(output), line;
+	for (guint i = 1; args->pdata[i] && slice_next_line(&rest, &line); i++) {
+		g_autoptr(GStrvBuilder) bases = g_strv_builder_new();
+		slice_next_line(&rest, &line);
+		while (slice_starts_with(rest, "^") && slice_next_line(&rest, &line))
+			g_strv_builder_add(bases,
+					   object_id_of(slice_cut(line, 1, line.len - 1)).hex);
+		g_hash_table_insert(known, g_strdup(args->pdata[i]), g_strv_builder_end(bases));
+	}
+	g_datalist_set_data_full(&repo->caches, BASES_CACHE, known,
+				 (GDestroyNotify)g_hash_table_unref);
+	return output;
 }
 
 static void revision_free(void *data)

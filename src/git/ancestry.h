@@ -21,6 +21,8 @@ GPtrArray *ancestry_changing(const struct repo *repo, const char *const *args,
 /* None if the histories are unrelated. */
 char **ancestry_merge_bases(const struct repo *repo, const char *one, const char *other,
 			    GError **err);
+/* Asks one process about many pairs of ids, given in turn, so that the above needs none. */
+bool ancestry_learn_merge_bases(struct repo *repo, const GPtrArray *ids, GError **err);
 
 struct revision {
 	struct object_id commit;

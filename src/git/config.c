@@ -1,5 +1,6 @@
 #include "git/config.h"
 
+#include "git/object.h"
 #include "git/sparse.h"
 #include "git/worktree.h"
 
@@ -43,11 +44,20 @@ static void add_value(GHashTable *table, const char *key, const char *value)
 }
 
 /* NULL if the project has no such file. */
-static struct process *start_tracked(const struct repo *repo, GError **err)
+static struct process *start_tracked(struct repo *repo, GError **err)
 {
 	g_autofree char *file = g_build_filename(repo->top, TRACKED_CONFIG, NULL);
 	g_autoptr(GBytes) skipped = NULL;
+	struct object_id id;
 
+	/* The trunk's, so that a push cannot waive the rules for itself. */
+	if (repo_is_bare(repo))
+		return object_resolve(repo, "HEAD:" TRACKED_CONFIG, &id, err) && *id.hex
+			       ? git_start(repo,
+					   ARGS("config", "-z", "--list", "--no-includes", "--blob",
+						id.hex),
+					   NULL, err)
+			       : NULL;
 	if (g_file_test(file, G_FILE_TEST_IS_REGULAR))
 		return git_start(repo, ARGS("config", "-z", "--list", "-f", TRACKED_CONFIG), NULL,
 				 err);

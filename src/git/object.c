@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #define CACHE "objects"
+#define NAMES_CACHE "object names"
 #define RECENT_CACHE "recent objects"
 #define RECENT_BYTES (512 << 10)
 
@@ -43,6 +44,21 @@ static bool reader_died(struct repo *repo, GError **err)
 	return rest ? error_fatal(err, "git cat-file ended early") : false;
 }
 
+void objects_remember_names(struct repo *repo)
+{
+	g_datalist_set_data_full(&repo->caches, NAMES_CACHE,
+				 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+				 (GDestroyNotify)g_hash_table_unref);
+}
+
+/* The id, which is empty if it named nothing; or NULL. */
+static const char *recall_name(struct repo *repo, const char *name)
+{
+	GHashTable *names = g_datalist_get_data(&repo->caches, NAMES_CACHE);
+
+	return names ? g_hash_table_lookup(names, name) : NULL;
+}
+
 /* Sends one request and reads the line "ID TYPE SIZE", or "NAME missing". */
 static bool ask(struct repo *repo, const char *verb, const char *name, struct object_id *id,
 		size_t *size, GError **err)
@@ -62,14 +78,20 @@ static bool ask(struct repo *repo, const char *verb, const char *name, struct ob
 		*id = object_id_of((struct slice){ answer, strcspn(answer, " ") });
 		*size = g_ascii_strtoull(last + 1, NULL, 10);
 	}
+	GHashTable *names = g_datalist_get_data(&repo->caches, NAMES_CACHE);
+	if (names && !g_hash_table_contains(names, name))
+		g_hash_table_insert(names, g_strdup(name), g_strdup(id->hex));
 	return true;
 }
 
 bool object_resolve(struct repo *repo, const char *name, struct object_id *id, GError **err)
 {
+	const char *known = recall_name(repo, name);
 	size_t size;
 
-	return ask(repo, "info", name, id, &size, err);
+	if (known)
+		*id = object_id_of(slice_of(known));
+	return known || ask(repo, "info", name, id, &size, err);
 }
 
 static void recent_free(void *data)
@@ -125,7 +147,8 @@ static bool fetch(struct repo *repo, const char *name, struct object_id *id, GBy
 bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
 		 GError **err)
 {
-	struct object_id found = object_id_of(slice_of(name));
+	const char *known = recall_name(repo, name);
+	struct object_id found = object_id_of(slice_of(name = known ? known : name));
 
 	*content = bytes_ref(g_hash_table_lookup(recent_of(repo)->contents, name));
 	if (!*content && !fetch(repo, name, &found, content, err))

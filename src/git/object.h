@@ -14,6 +14,8 @@ struct object_id object_id_of(struct slice hex);
 
 /* Starts the reader early, so that it comes up while the caller does something else. */
 void objects_prepare(struct repo *repo);
+/* Until repo_forget(), git is asked about each name once. For as long as no ref moves. */
+void objects_remember_names(struct repo *repo);
 
 /*
  * `name` is whatever git takes: an id, "HEAD^", "main:TODO.md", ":2:TODO.md". One that names

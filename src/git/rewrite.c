@@ -1,6 +1,9 @@
 #include "git/rewrite.h"
 
+#include "git/lookup.h"
 #include "git/sign.h"
+
+#define HEADERS_CACHE "commit headers"
 
 static bool is_edited_below(const struct snapshot *files, const char *path, bool is_folder)
 {
@@ -122,4 +125,44 @@ bool commit_rewrite(struct pack *pack, const struct commit *commit, struct snaps
 	}
 	*copy = pack_add(pack, OBJECT_COMMIT, slice_of_string(text));
 	return true;
+}
+
+static const char *own_headers(struct repo *repo, GError **err)
+{
+	char *headers = g_datalist_get_data(&repo->caches, HEADERS_CACHE);
+
+	if (headers)
+		return headers;
+	g_autofree char *author = lookup_variable(repo, "GIT_AUTHOR_IDENT", err);
+	g_autofree char *committer =
+		author ? lookup_variable(repo, "GIT_COMMITTER_IDENT", err) : NULL;
+	g_autofree char *signs = committer
+					 ? git_read_line(repo,
+							 ARGS("config", "--type=bool",
+							      "--default=false", "commit.gpgSign"),
+							 err)
+					 : NULL;
+	if (!signs)
+		return NULL;
+	headers = g_strdup_printf("author %s\ncommitter %s\n%s", author, committer,
+				  strcmp(signs, "true") ? "" : "gpgsig\n");
+	g_datalist_set_data_full(&repo->caches, HEADERS_CACHE, headers, g_free);
+	return headers;
+}
+
+bool commit_create(struct pack *pack, const struct object_id *tree, const char *const *parents,
+		   const char *message, struct snapshot *files, struct object_id *id, GError **err)
+{
+	const char *headers = own_headers(snapshot_repo(files), err);
+	g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(struct object_id));
+
+	for (; *parents; parents++) {
+		struct object_id parent = object_id_of(slice_of(*parents));
+		g_array_append_val(ids, parent);
+	}
+	struct commit commit = { .tree = *tree,
+				 .parents = ids,
+				 .headers = slice_of(headers),
+				 .message = slice_of(message) };
+	return headers && commit_rewrite(pack, &commit, files, id, err);
 }

@@ -10,3 +10,7 @@
  */
 bool commit_rewrite(struct pack *pack, const struct commit *commit, struct snapshot *files,
 		    struct object_id *copy, GError **err);
+
+/* The same for a new commit of the user's, signed if commit.gpgSign says so. */
+bool commit_create(struct pack *pack, const struct object_id *tree, const char *const *parents,
+		   const char *message, struct snapshot *files, struct object_id *id, GError **err);

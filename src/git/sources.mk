@@ -19,6 +19,8 @@ libagentera_a_SOURCES += \
 	src/git/fork.h \
 	src/git/gitconfig.c \
 	src/git/gitconfig.h \
+	src/git/graph.c \
+	src/git/graph.h \
 	src/git/grep.c \
 	src/git/grep.h \
 	src/git/journal.c \
@@ -35,6 +37,10 @@ libagentera_a_SOURCES += \
 	src/git/operation.h \
 	src/git/pack.c \
 	src/git/pack.h \
+	src/git/plain-merge.c \
+	src/git/plain-merge.h \
+	src/git/refs.c \
+	src/git/refs.h \
 	src/git/repo.c \
 	src/git/repo.h \
 	src/git/rewrite.c \

@@ -166,3 +166,15 @@ const struct trunk *trunk_of(struct repo *repo, GError **err)
 	error_fatal(err, "%s", search->failure->message);
 	return NULL;
 }
+
+const struct trunk *trunk_from_outside(struct repo *repo, GError **err)
+{
+	struct trunk *trunk = (struct trunk *)trunk_of(repo, err);
+
+	if (trunk) {
+		g_clear_pointer(&trunk->current, g_free);
+		g_clear_pointer(&trunk->upstream, g_free);
+		trunk->checked_out = trunk->rebasing = false;
+	}
+	return trunk;
+}

@@ -18,6 +18,8 @@ void trunk_prepare(struct repo *repo);
 
 /* Those of agentera.trunk; else a remote's HEAD, else main or master, else the current branch. */
 const struct trunk *trunk_of(struct repo *repo, GError **err);
+/* The same, but from now on as if no branch were checked out: for work on other branches. */
+const struct trunk *trunk_from_outside(struct repo *repo, GError **err);
 
 /* Whether "refs/heads/main" or "main" is one of them. */
 bool trunk_has(const struct trunk *trunk, const char *branch);

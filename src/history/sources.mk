@@ -5,6 +5,8 @@ libagentera_a_SOURCES += \
 	src/history/diff.h \
 	src/history/hint.c \
 	src/history/hint.h \
+	src/history/late-lines.c \
+	src/history/late-lines.h \
 	src/history/meaning.c \
 	src/history/meaning.h \
 	src/history/mention-search.c \

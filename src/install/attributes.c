@@ -17,6 +17,16 @@ static const char *const generated_files[] = {
 /* Few projects ever get these. */
 static const char *const rare_folders[] = { HATCH3R, ROADMAPS, MEMORY_FOLDER "/optimera" };
 
+bool attributes_ask_for_union(const char *path)
+{
+	g_autofree char *line = g_strconcat("/", path, " merge=union\n", NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(generated_files); i++)
+		if (!strcmp(generated_files[i], line))
+			return true;
+	return false;
+}
+
 static char *pattern_for(const char *path)
 {
 	g_autoptr(GString) pattern = g_string_new("/");

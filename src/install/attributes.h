@@ -19,3 +19,6 @@ char *attributes_for(struct repo *repo, enum attributes_file file, GError **err)
  * unless it is NULL, gets a sentence for each that has another merge attribute.
  */
 GPtrArray *attributes_find_uncovered(struct repo *repo, GPtrArray *overridden, GError **err);
+
+/* Whether our lines give the path "merge=union". */
+bool attributes_ask_for_union(const char *path);

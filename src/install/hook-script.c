@@ -57,6 +57,8 @@ const struct hook our_hooks[] = {
 	{ 0 },
 };
 
+const struct hook server_hook = { .name = "pre-receive", .reads_input = true, .vetoes = true };
+
 char *setup_locator(const struct setup *setup)
 {
 	g_autofree char *quoted = g_shell_quote(setup->program);
@@ -86,8 +88,8 @@ static char *steps_of(const struct hook *hook, const char *separator)
 		"; install it and run 'git agentera init'%s\"; exit %d; }%s"
 		"exec \"$agentera\" hook %s",
 		hook->vetoes ? "error" : "warning", hook->name,
-		hook->vetoes ? ", or use --no-verify" : "", hook->vetoes, separator,
-		hook->job ? hook->job : hook->name);
+		hook->vetoes && hook != &server_hook ? ", or use --no-verify" : "", hook->vetoes,
+		separator, hook->job ? hook->job : hook->name);
 	return g_string_free(shell, FALSE);
 }
 
@@ -159,7 +161,10 @@ static void add_calls(GString *script, const struct hook *hook)
 
 static char *script_for(const struct setup *setup, const char *name, enum hook_home home)
 {
-	const struct hook *hook = hook_named(name);
+	const struct hook *hook =
+		setup->repo && repo_is_bare(setup->repo) && !strcmp(name, server_hook.name)
+			? &server_hook
+			: hook_named(name);
 	GString *script = g_string_new(MARK);
 
 	add_places(script, name, home);

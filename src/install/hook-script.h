@@ -36,6 +36,8 @@ struct hook {
 
 /* Ends with a NULL name. */
 extern const struct hook our_hooks[];
+/* A bare repository has this one instead. */
+extern const struct hook server_hook;
 /* NULL if it is not one of ours. */
 const struct hook *hook_named(const char *name);
 

@@ -7,6 +7,7 @@
 #include "install/lefthook.h"
 #include "install/record-folders.h"
 #include "install/relay.h"
+#include "install/server.h"
 
 #define DIFF "diff." DRIVER_NAME
 
@@ -167,8 +168,10 @@ bool install(const struct setup *setup, struct installation *done, GError **err)
 	    !block_write(untracked, lines, BLOCK_AT_END, NULL, err))
 		return false;
 	done->has_hooks = repo ? !bare : git_has_config_hooks();
-	return bare || ((!repo || install_in_work_tree(repo, done, err)) &&
-			remove_old_relays(setup, done->notes, err) && hooks_install(setup, err));
+	if (bare)
+		return server_hook_install(setup, done->notes, err);
+	return (!repo || install_in_work_tree(repo, done, err)) &&
+	       remove_old_relays(setup, done->notes, err) && hooks_install(setup, err);
 }
 
 bool uninstall(const struct setup *setup, GError **err)
@@ -177,6 +180,8 @@ bool uninstall(const struct setup *setup, GError **err)
 	g_autofree char *excludes = setup->repo ? excludes_of(setup->repo) : NULL;
 	bool found = false;
 
+	if (setup->repo && repo_is_bare(setup->repo) && !server_hook_uninstall(setup->repo, err))
+		return false;
 	return untracked && old_relay_remove(setup, &found, err) && hooks_uninstall(setup, err) &&
 	       block_write(untracked, NULL, BLOCK_IN_PLACE, NULL, err) &&
 	       (!excludes || block_write(excludes, NULL, BLOCK_IN_PLACE, NULL, err)) &&

@@ -17,5 +17,7 @@ libagentera_a_SOURCES += \
 	src/install/record-folders.h \
 	src/install/relay.c \
 	src/install/relay.h \
+	src/install/server.c \
+	src/install/server.h \
 	src/install/stamp.c \
 	src/install/stamp.h

@@ -65,7 +65,7 @@ static void add_task(struct plan *plan, long number, char *key, const char *path
 		state = TASK_SKIPPED;
 
 	plan->tasks[plan->count++] = (struct task){ number, key,  name ? name : "",  state,
-						    path,   node, g_ptr_array_new(), false };
+						    path,   node, g_ptr_array_new(), false, NULL };
 	plan->counts[state]++;
 }
 
@@ -232,7 +232,8 @@ bool plan_is_finished(const struct plan *plan)
 static const struct task *first_ready(const struct plan *plan, enum task_state state)
 {
 	for (const struct task *task = plan->tasks; task < plan->tasks + plan->count; task++)
-		if (task->state == state && !task->needs_unknown && !task_waits_for(task))
+		if (task->state == state && !task->holder && !task->needs_unknown &&
+		    !task_waits_for(task))
 			return task;
 	return NULL;
 }

@@ -29,6 +29,7 @@ struct task {
 	const struct yml_node *node;
 	GPtrArray *needs;   /* the tasks that it depends on, or that supersede those */
 	bool needs_unknown; /* it also depends on one that does not exist */
+	const char *holder; /* another worktree that has taken it up; see worktree/siblings.h */
 };
 
 typedef struct plan {

@@ -12,9 +12,47 @@ GArray *forecast_new_entries(struct log *base, struct log *settled, struct log *
 	matches_assign(matches, &context, NULL, NULL);
 	for (size_t i = 0; i < incoming->count; i++) {
 		const struct entry_match *match = matches->of[THEIRS][i];
-		struct new_entry new_entry = { match->in[THEIRS], match->number };
+		struct new_entry new_entry = { match->in[THEIRS], match->number, NULL };
 		if (!match->in[BASE] && !match->in[OURS])
 			g_array_append_val(new_entries, new_entry);
 	}
 	return new_entries;
+}
+
+GArray *forecast_project(struct project *base, struct project *settled, struct project *incoming,
+			 GError **err)
+{
+	const GPtrArray *paths = project_numbered_paths(incoming, err);
+	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
+
+	for (guint i = 0; paths && i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		const struct kind *kind = project_kind(incoming, path);
+		const struct log *old, *ours, *theirs;
+		if (!project_log(base, kind, path, &old, err) ||
+		    !project_log(settled, kind, path, &ours, err) ||
+		    !project_log(incoming, kind, path, &theirs, err))
+			return NULL;
+		if (!theirs || theirs == old)
+			continue;
+		g_autoptr(Log) none = log_parse(kind, NULL, err);
+		if (!none)
+			return NULL;
+		g_autoptr(GArray) added = forecast_new_entries(old ? (struct log *)old : none,
+							       ours ? (struct log *)ours : none,
+							       (struct log *)theirs);
+		for (guint k = 0; k < added->len; k++)
+			g_array_index(added, struct new_entry, k).path = path;
+		g_array_append_vals(all, added->data, added->len);
+	}
+	return paths ? g_steal_pointer(&all) : NULL;
+}
+
+cJSON *move_to_json(const struct move *move)
+{
+	cJSON *json = JSON_OF({ "artifact", move->kind->name });
+
+	json_add_number(json, "from", move->from);
+	json_add_number(json, "to", move->to);
+	return json;
 }

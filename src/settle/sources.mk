@@ -1,4 +1,6 @@
 libagentera_a_SOURCES += \
+	src/settle/catch-up.c \
+	src/settle/catch-up.h \
 	src/settle/commits.c \
 	src/settle/commits.h \
 	src/settle/hooks.c \
@@ -18,6 +20,8 @@ libagentera_a_SOURCES += \
 	src/settle/repair.h \
 	src/settle/report.c \
 	src/settle/report.h \
+	src/settle/request.c \
+	src/settle/request.h \
 	src/settle/resolve.c \
 	src/settle/resolve.h \
 	src/settle/tree.c \

@@ -2,9 +2,14 @@
 
 #include "git/ancestry.h"
 #include "git/changes.h"
+#include "git/lookup.h"
 #include "memory/layout.h"
 #include "memory/stored-log.h"
 #include "merge/forecast.h"
+#include "settle/request.h"
+
+/* Commits of the target that are tried as the squash of a branch, beside the newest. */
+#define SQUASH_CANDIDATES 50
 
 /* A worktree as it is on disk, or its last commit if the folder has gone. */
 typedef struct view {
@@ -116,6 +121,37 @@ static void add_lists(cJSON *json, const char *key, struct lead *lead)
 	lead->files = cJSON_AddArrayToObject(object, "files");
 }
 
+/* Whether some commit of the target has all that the branch brings; later ones may edit it. */
+static bool was_squashed(struct repo *repo, const char *base, const char *branch, const char *home,
+			 bool *squashed, GError **err)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) merges = plain_merges_new();
+
+	if (!lookup_differing(repo, base, branch, paths, err) || !paths->len)
+		return !*err;
+	/* A squash changes them all, so a few will do. */
+	g_ptr_array_set_size(paths, (int)MIN(paths->len, 8));
+	g_autoptr(GPtrArray) ids = ancestry_changing(repo, ARGS(home, "--not", branch), paths, err);
+	if (!ids || !ids->len)
+		return ids;
+	for (guint i = 0; i < ids->len; i++)
+		if (i < SQUASH_CANDIDATES || i + 1 == ids->len)
+			plain_merges_add(merges, branch, ids->pdata[i]);
+	if (!plain_merges_make(repo, merges, err))
+		return false;
+	for_each_ptr(const struct plain_merge, plain, merges) {
+		g_auto(RequestMerge) merge = { 0 };
+		g_auto(SettleReport) report;
+		settle_report_init(&report);
+		if (!*squashed && *plain->tree.hex &&
+		    (!request_merge(repo, plain, &merge, &report, err) ||
+		     !request_is_landed(&merge, squashed, err)))
+			return false;
+	}
+	return true;
+}
+
 static cJSON *compare(struct repo *repo, const struct view *home, const struct worktree *worktree)
 {
 	g_auto(View) side = { 0 };
@@ -142,6 +178,15 @@ static cJSON *compare(struct repo *repo, const struct view *home, const struct w
 	add_lists(json, "lacks", &behind);
 	if (!commits || !fill_lead(ahead, faults, &err) || !fill_lead(behind, faults, &err))
 		strings_add(faults, "%s", err->message);
+	bool squashed = false;
+	if (!faults->len && commits && commits->len && !ahead.entries->child &&
+	    !was_squashed(repo, base, side.head, home->head, &squashed, &err))
+		strings_add(faults, "%s", err->message);
+	cJSON_AddBoolToObject(json, "squashed", squashed);
+	if (squashed)
+		cJSON_SetNumberValue(json_member(json, "commits"), 0);
+	while (squashed && !side.uncommitted->len && ahead.files->child)
+		cJSON_DeleteItemFromArray(ahead.files, 0);
 	cJSON_AddBoolToObject(json, "behind", behind.files->child != NULL);
 	json_add_strings(json, "faults", faults);
 	return json;

@@ -13,4 +13,6 @@ libagentera_a_SOURCES += \
 	src/worktree/land-record.c \
 	src/worktree/land-steps.h \
 	src/worktree/land.c \
-	src/worktree/land.h
+	src/worktree/land.h \
+	src/worktree/siblings.c \
+	src/worktree/siblings.h

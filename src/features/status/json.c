@@ -117,11 +117,22 @@ static cJSON *moves_json(const struct status *status)
 	cJSON *json = cJSON_CreateArray();
 
 	for (guint i = 0; i < status->moves->len; i++) {
-		const struct new_entry *move = &g_array_index(status->moves, struct new_entry, i);
-		cJSON *item = cJSON_CreateObject();
-		json_add_text(item, "artifact", move->entry->log->kind->name);
-		json_add_number(item, "from", move->entry->number);
-		json_add_number(item, "to", move->number);
+		struct move move =
+			new_entry_move(&g_array_index(status->moves, struct new_entry, i));
+		cJSON_AddItemToArray(json, move_to_json(&move));
+	}
+	return json;
+}
+
+static cJSON *flights_json(const struct status *status)
+{
+	cJSON *json = cJSON_CreateArray();
+
+	for_each_ptr(const struct flight, flight, status->flights) {
+		cJSON *item = JSON_OF({ "worktree", flight->worktree });
+		json_add_strings(item, "tasks", flight->tasks);
+		json_add_strings(item, "entries", flight->entries);
+		json_add_strings(item, "clashes", flight->clashes);
 		cJSON_AddItemToArray(json, item);
 	}
 	return json;
@@ -197,6 +208,7 @@ cJSON *status_to_json(const struct status *status, GError **err)
 	json_add_strings(json, "uncommitted", status->uncommitted);
 	json_add_strings(json, "stale", status->stale);
 	cJSON_AddItemToObject(json, "moves", moves_json(status));
+	cJSON_AddItemToObject(json, "in_flight", flights_json(status));
 	cJSON_AddItemToObject(json, "attention", attention_json(status));
 	cJSON_AddItemToObject(json, "next", next_json(status));
 	return json;

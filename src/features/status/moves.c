@@ -3,6 +3,7 @@
 #include "features/status/parts.h"
 #include "git/config.h"
 #include "git/fork.h"
+#include "git/refs.h"
 #include "git/trunk.h"
 
 /* In a merge or a rebase the driver has the say, and HEAD is about to move. */
@@ -37,20 +38,14 @@ static void foresee(struct status *status, struct snapshot *coming, struct snaps
 	}
 }
 
-bool status_foresee_moves(struct status *status, GError **err)
+static bool foresee_from(struct status *status, const char *ref, GError **err)
 {
 	struct stored_log *const logs[] = { status->decisions, status->cycles, status->audits,
 					    status->todo };
-	/* A setting that cannot be read has a notice already. */
-	const struct trunk *trunk = may_pull(status) ? trunk_of(status->repo, NULL) : NULL;
 	struct object_id fork;
 
-	if (!trunk || !trunk->current || (!trunk->upstream && !trunk->published->len))
-		return true;
-	/* A branch without an upstream will go to the trunk. */
-	const char *ref = trunk->upstream ? trunk->upstream : trunk->published->pdata[0];
-	const char *name = strchr(ref + strlen("refs/"), '/');
-	status->moves_against = g_strdup(name ? name + 1 : ref);
+	g_free(status->moves_against);
+	status->moves_against = g_strdup(ref_short_name(ref));
 	if (!fork_find(status->repo, "HEAD", ARGS(ref), &fork, err))
 		return false;
 	g_autoptr(Snapshot) coming = snapshot_of_commit(status->repo, ref);
@@ -61,4 +56,19 @@ bool status_foresee_moves(struct status *status, GError **err)
 	if (status->plan && status->plan->log)
 		foresee(status, coming, base, status->plan->log, status->plan->path);
 	return true;
+}
+
+bool status_foresee_moves(struct status *status, GError **err)
+{
+	/* A setting that cannot be read has a notice already. */
+	const struct trunk *trunk = may_pull(status) ? trunk_of(status->repo, NULL) : NULL;
+
+	if (!trunk || !trunk->current)
+		return true;
+	if (trunk->upstream && !foresee_from(status, trunk->upstream, err))
+		return false;
+	/* A branch will go to the trunk, whatever it follows. */
+	const char *home = trunk->published->len ? trunk->published->pdata[0] : NULL;
+	return status->moves->len || !home || !g_strcmp0(home, trunk->upstream) ||
+	       (trunk->upstream && trunk->checked_out) || foresee_from(status, home, err);
 }

@@ -90,9 +90,14 @@ static bool unblock(struct status *status)
 				status, "unblock", "plan",
 				g_strdup_printf("Unblock Task %s: %s", task->key, task->name),
 				g_strdup("git agentera plan show"));
-	return propose(
-		status, "plan", "plan", g_strdup("Give the plan a task that can start"),
-		g_strdup(plan->count ? "git agentera plan show" : "git agentera plan add -h"));
+	for (const struct task *task = plan->tasks; task < plan->tasks + plan->count; task++)
+		if (task->holder)
+			return propose(status, "land", "build",
+				       g_strdup_printf("Land %s once Task %s is done", task->holder,
+						       task->key),
+				       g_strdup("git agentera worktree list"));
+	return propose(status, "plan", "plan", g_strdup("Give the plan a task that can start"),
+ g_strdup(plan->count ? "git agentera plan show" : "git agentera plan add -h"));
 }
 
 static bool archive_plan(struct status *status)

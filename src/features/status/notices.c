@@ -321,6 +321,26 @@ static void moves(struct status *status)
 		       status->moves_against, names);
 }
 
+static void add_part(GString *text, const char *label, const GPtrArray *names)
+{
+	g_autofree char *list = name_some(names);
+
+	if (names->len)
+		g_string_append_printf(text, "%s%s %s", text->len ? "; " : "", label, list);
+}
+
+static void in_flight(struct status *status)
+{
+	for_each_ptr(const struct flight, flight, status->flights) {
+		g_autoptr(GString) text = g_string_new(NULL);
+		add_part(text, "has", flight->tasks);
+		add_part(text, "adds", flight->entries);
+		add_part(text, "will clash in", flight->clashes);
+		notify(status, TODO_NORMAL, "in-flight", NULL, "worktree %s %s", flight->worktree,
+		       text->str);
+	}
+}
+
 static void uncommitted(struct status *status)
 {
 	g_autofree char *names = name_some(status->uncommitted);
@@ -363,7 +383,7 @@ void status_gather_notices(struct status *status)
 	static void (*const sources[])(struct status *) = {
 		broken_files,          findings, stale_mentions, set_up,    health,
 		partial_verifications, plan,     roadmaps,       knowledge, moves,
-		uncommitted,           stale,    profile,
+		uncommitted,           stale,    profile,        in_flight,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)

@@ -9,6 +9,7 @@ void status_find_health(struct status *status);
 bool status_find_uncommitted(struct status *status, const GPtrArray *paths, GError **err);
 bool status_find_stale(struct status *status, GError **err);
 bool status_foresee_moves(struct status *status, GError **err);
+bool status_find_flights(struct status *status, GError **err);
 void status_gather_notices(struct status *status);
 void status_choose_next(struct status *status);
 

@@ -1,5 +1,6 @@
 libagentera_a_SOURCES += \
 	src/features/status/health.c \
+	src/features/status/in-flight.c \
 	src/features/status/json.c \
 	src/features/status/moves.c \
 	src/features/status/next.c \

@@ -232,7 +232,7 @@ struct status *status_load(struct repo *repo, GError **err)
 		return NULL;
 	find_stale_mentions(status);
 	if (!status_find_uncommitted(status, paths, err) || !status_find_stale(status, err) ||
-	    !status_foresee_moves(status, err))
+	    !status_foresee_moves(status, err) || !status_find_flights(status, err))
 		return NULL;
 	status_gather_notices(status);
 	status_choose_next(status);
@@ -248,6 +248,8 @@ void status_free(struct status *status)
 	g_free(status->project);
 	g_free(status->moves_against);
 	g_array_unref(status->moves);
+	g_clear_pointer(&status->flights, g_ptr_array_unref);
+	g_clear_pointer(&status->siblings, g_ptr_array_unref);
 	g_ptr_array_unref(status->notices);
 	g_ptr_array_unref(status->stale);
 	g_ptr_array_unref(status->stale_mentions);

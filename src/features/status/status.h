@@ -54,6 +54,13 @@ struct record_folder {
 	GPtrArray *newest; /* of struct record; at most RECORDS_TOLD */
 };
 
+/* What another worktree has that this one lacks, in words such as "Task 2" and "Decision 4". */
+struct flight {
+	const char *worktree;
+	GPtrArray *tasks, *entries;
+	GPtrArray *clashes; /* those of the entries that cannot all keep their number */
+};
+
 typedef struct status {
 	struct project *worktree;
 	struct repo *repo; /* this and the next two are the work tree's */
@@ -80,6 +87,7 @@ typedef struct status {
 	struct active_objective objective;
 	struct roadmaps *roadmaps;
 	GPtrArray *records; /* of struct record_folder */
+	GPtrArray *siblings, *flights; /* of struct sibling, and of struct flight */
 
 	GPtrArray *findings;            /* of the rules that a file shows by itself */
 	GPtrArray *stale_mentions;      /* the findings of the rule mention-stale */
