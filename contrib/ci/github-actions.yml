@@ -1,42 +1,53 @@
-# Copy this to .github/workflows/agentera.yml, and set the repository variable
-# GIT_AGENTERA_URL to the address from which git-agentera can be cloned.
+# Copy this to .github/workflows/agentera.yml. Replace OWNER with whoever hosts git-agentera,
+# COMMIT with the full id of the version to use, and main with your trunk. See agentera-forges(7).
 name: agentera
 
 on:
   push:
+    branches: [main]
   pull_request:
 
-permissions:
-  contents: read
+permissions: {}
 
 jobs:
   check:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-
-      - name: Install git-agentera
+          ref: ${{ github.event.pull_request.head.sha || github.sha }}
+      - uses: OWNER/git-agentera/contrib/ci@COMMIT
+      - if: github.event_name == 'pull_request'
+        run: agentera-job check-request "$GITHUB_BASE_REF"
+      - if: github.event_name == 'push'
         env:
-          GIT_AGENTERA_URL: ${{ vars.GIT_AGENTERA_URL }}
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y autoconf automake pkg-config libglib2.0-dev libyaml-dev \
-            libcjson-dev libpcre2-dev libcmark-dev libgit2-dev libsqlite3-dev
-          git clone --depth 1 "${GIT_AGENTERA_URL:?set this variable}" "$RUNNER_TEMP/git-agentera"
-          cd "$RUNNER_TEMP/git-agentera"
-          autoreconf -i
-          ./configure
-          make -j"$(nproc)"
-          sudo make install-exec
+          BEFORE: ${{ github.event.before }}
+        run: agentera-job check-push "$GITHUB_REF_NAME" "$BEFORE"
 
-      # For a pull request, HEAD is the merge that the button would make.
-      - name: Check the new commits
+  catch-up:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-24.04
+    concurrency: agentera-${{ github.ref }}
+    permissions:
+      contents: write
+      pull-requests: read
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          token: ${{ secrets.AGENTERA_TOKEN || github.token }}
+      - uses: OWNER/git-agentera/contrib/ci@COMMIT
+      - name: Catch up the open requests
+        shell: bash
         env:
-          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
-          TRUNK: ${{ github.event.repository.default_branch }}
+          GH_TOKEN: ${{ github.token }}
         run: |
-          # A new branch has no base, and a forced push may have left it behind.
-          git cat-file -e "$BASE^{commit}" 2>/dev/null || BASE=origin/$TRUNK
-          git -c agentera.trunk="$TRUNK" agentera check --format=github "$BASE..HEAD"
+          gh pr list --base "$GITHUB_REF_NAME" --limit 1000 --json headRefName,isCrossRepository \
+            --jq '.[] | select(.isCrossRepository | not) | .headRefName' |
+            agentera-job catch-up "$GITHUB_REF_NAME"
+      - name: Offer what repair would mend
+        if: ${{ !cancelled() }}
+        run: agentera-job offer "$GITHUB_REF_NAME"
