@@ -122,7 +122,6 @@ test_expect_success 'no number stands twice, and no mention is stale' '
 	git agentera check && git agentera check start..main && git agentera repair && is_clean
 '
 
-test_done # Delete this line once records are renumbered.
 test_expect_success 'the same holds of the ADRs' '
 	grep docs/adr .agentera/config && same "$(git ls-files docs/adr | wc -l)" 12 &&
 	for n in $(seq 10); do

@@ -194,6 +194,12 @@ test_expect_success 'show, log, diff, status and prime know records and their st
 	git agentera status | grep "3 records.*ADR-3.*Superseded" && git agentera prime | grep -F "ADR-3 (Superseded): About three"
 '
 
+test_expect_success 'a request is told what will move, and is caught up' '
+	adr_clash && git agentera diff main...topic | grep "Will move in a merge: ADR-4 → ADR-5" &&
+	git agentera check main..topic | grep "^$ADR/0004-theirs.md.*number-taken" &&
+	git agentera catch-up topic && git merge --ff-only topic && moved
+'
+
 test_expect_success 'in a sparse checkout that leaves the folder out' '
 	adr_clash && git sparse-checkout set elsewhere && git merge topic && is_clean && ! test -e $ADR/0005-theirs.md &&
 	git sparse-checkout disable && moved

@@ -2,6 +2,7 @@
 
 #include "history/late-lines.h"
 #include "history/merge-base.h"
+#include "memory/record.h"
 #include "merge/forecast.h"
 
 static bool find_taken(struct project *tip, const char *from, GPtrArray *findings, GError **err)
@@ -22,8 +23,9 @@ static bool find_taken(struct project *tip, const char *from, GPtrArray *finding
 		    new->entry->number > theirs->highest)
 			continue;
 		g_autofree char *cite = kind_cite(log->kind, new->entry->number);
-		findings_add(findings, &rules[RULE_NUMBER_TAKEN], new->path,
-			     text_position_at(log->text, new->entry->offset),
+		g_autofree char *record = log->kind->folders ? record_path(new->entry) : NULL;
+		findings_add(findings, &rules[RULE_NUMBER_TAKEN], record ? record : new->path,
+			     text_position_at(log->text, record ? 0 : new->entry->offset),
 			     "the trunk has since taken this number: %s → %ld", cite, new->number);
 	}
 	return added;

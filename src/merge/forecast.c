@@ -1,10 +1,40 @@
 #include "merge/forecast.h"
 
+#include "memory/pairing.h"
 #include "merge/match.h"
+
+/* Records are not merged, so pairing them is all the matching that they need. */
+static GArray *forecast_records(const struct log *base, const struct log *settled,
+				const struct log *incoming)
+{
+	g_autoptr(Pairing) old = pairing_find(base, incoming),
+			   known = pairing_find(settled, incoming);
+	g_autoptr(GArray) claimants = g_array_new(FALSE, FALSE, sizeof(struct claimant));
+	GArray *new_entries = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
+
+	for (const struct entry *entry = settled->entries; entry < log_end(settled); entry++)
+		g_array_append_vals(claimants, &(struct claimant){ .in[OURS] = entry }, 1);
+	for (const struct entry *entry = incoming->entries; entry < log_end(incoming); entry++)
+		if (!pairing_predecessor(old, entry) && !pairing_predecessor(known, entry))
+			g_array_append_vals(claimants, &(struct claimant){ .in[THEIRS] = entry },
+					    1);
+	assign_numbers(
+		&(struct assignment){ .log = { base, settled, incoming }, .claimants = claimants });
+	for (guint i = settled->count; i < claimants->len; i++) {
+		const struct claimant *claimant = &g_array_index(claimants, struct claimant, i);
+		g_array_append_vals(
+			new_entries,
+			&(struct new_entry){ claimant->in[THEIRS], claimant->number, NULL }, 1);
+	}
+	return new_entries;
+}
 
 GArray *forecast_new_entries(struct log *base, struct log *settled, struct log *incoming)
 {
 	const struct merge_context context = MERGE_ALONE;
+
+	if (incoming->kind->folders)
+		return forecast_records(base, settled, incoming);
 	g_autoptr(Matches) matches =
 		matches_find((struct log *[]){ base, settled, incoming }, &context);
 	GArray *new_entries = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
@@ -29,6 +59,11 @@ GArray *forecast_project(struct project *base, struct project *settled, struct p
 		const char *path = paths->pdata[i];
 		const struct kind *kind = project_kind(incoming, path);
 		const struct log *old, *ours, *theirs;
+		bool same;
+		if (!project_same(base, incoming, path, &same, err))
+			return NULL;
+		if (same)
+			continue;
 		if (!project_log(base, kind, path, &old, err) ||
 		    !project_log(settled, kind, path, &ours, err) ||
 		    !project_log(incoming, kind, path, &theirs, err))

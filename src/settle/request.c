@@ -4,6 +4,7 @@
 #include "git/trunk.h"
 #include "install/attributes.h"
 #include "memory/fingerprint.h"
+#include "memory/record-kind.h"
 #include "settle/merge-in-repo.h"
 
 void request_merge_release(struct request_merge *merge)
@@ -34,7 +35,9 @@ static bool merge_artifact(struct request_merge *merge, const struct plain_merge
 			   const char *path, GArray *moves, GError **err)
 {
 	struct project *project = merge->settling.unsettled;
-	struct merge_request request = { .kind = project_kind(project, path) };
+	const struct kind *kind = project_kind(project, path);
+	struct merge_request request = { .kind = kind ? kind
+						      : record_kind_of_index(project->repo, path) };
 	struct merge_commits commits = { .ours = plain->ours.hex,
 					 .theirs = plain->theirs.hex,
 					 .target = plain->theirs.hex,
@@ -145,6 +148,10 @@ bool request_merge(struct repo *repo, const struct plain_merge *plain, struct re
 	const GPtrArray *paths = project_paths(settling->unsettled, err);
 	for (guint i = 0; paths && i < paths->len; i++)
 		if (!merge_artifact(merge, plain, paths->pdata[i], report->moves, err))
+			return false;
+	for_each_ptr(const char, path, plain->conflicts)
+		if (!paths || (record_kind_of_index(repo, path) &&
+			       !merge_artifact(merge, plain, path, report->moves, err)))
 			return false;
 	return paths && merge_others(merge, plain, err) && settle_tree(settling, report, err) &&
 	       gather_edits(merge, plain, err);
