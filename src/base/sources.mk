@@ -7,6 +7,8 @@ libagentera_a_SOURCES += \
 	src/base/file.h \
 	src/base/finding.c \
 	src/base/finding.h \
+	src/base/json-pack.c \
+	src/base/json-pack.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/page.c \

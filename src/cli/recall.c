@@ -75,6 +75,6 @@ cJSON *past_entry_to_json(const struct history *history, const struct past_entry
 	cJSON_AddStringToObject(json, "tier", tier_names[entry->tier]);
 	json_add_optional(json, "id", entry->id);
 	json_add_optional(json, "objective", objective);
-	json_add_copy(json, "entry", entry->fields);
+	json_add_copy(json, "entry", past_entry_fields(entry));
 	return json;
 }

@@ -91,7 +91,7 @@ static void render_entry(struct page *page, const struct history *history,
 						 tier_names[entry->tier]);
 
 	page_section(page, label);
-	render_fields(page, entry->fields);
+	render_fields(page, past_entry_fields(entry));
 	for_each_ptr(const struct wording, wording, entry->wordings) {
 		if (!earlier || wording == entry->text)
 			continue;
@@ -101,7 +101,7 @@ static void render_entry(struct page *page, const struct history *history,
 		page_add(page, INK_YELLOW, "── as in %s", origin);
 		page_end_line(page);
 		page_end_line(page);
-		page_value(page, INK_PLAIN, MARGIN, wording->fields);
+		page_value(page, INK_PLAIN, MARGIN, wording_fields(wording));
 	}
 }
 
@@ -138,7 +138,7 @@ static cJSON *life_to_json(const struct showing *showing, const struct past_entr
 	for_each_ptr(const struct wording, wording, entry->wordings) {
 		cJSON *version = cJSON_CreateObject();
 		json_add_nonempty(version, "commit", wording->commit.hex);
-		json_add_copy(version, "entry", wording->fields);
+		json_add_copy(version, "entry", wording_fields(wording));
 		cJSON_AddItemToArray(versions, version);
 	}
 	return json;

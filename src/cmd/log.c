@@ -48,7 +48,8 @@ static GArray *select_rows(const GPtrArray *histories, struct filter *filter)
 			row.entry = entry;
 			row.day = day == NO_DAY ? row.day : MIN(row.day, day);
 			if (day >= filter->since &&
-			    (!filter->grep.source || matches(&filter->grep, entry->fields)))
+			    (!filter->grep.source ||
+			     matches(&filter->grep, past_entry_fields(entry))))
 				g_array_append_val(rows, row);
 		}
 	}
@@ -84,9 +85,9 @@ static void render(const GArray *rows, struct page *page)
 		if (row->entry->tier != TIER_ACTIVE)
 			page_add(page, INK_DIM, "(%s) ", tier_names[row->entry->tier]);
 		if (row->history->kind->id == KIND_TODO &&
-		    json_string(row->entry->fields, "section"))
+		    json_string(past_entry_fields(row->entry), "section"))
 			page_add(page, INK_CYAN,
-				 "%s: ", json_string(row->entry->fields, "section"));
+				 "%s: ", json_string(past_entry_fields(row->entry), "section"));
 		page_add(page, INK_PLAIN, "%s", row->entry->text->title);
 		page_end_line(page);
 	}

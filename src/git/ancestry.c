@@ -1,6 +1,10 @@
 #include "git/ancestry.h"
 
 #include "base/day.h"
+#include "git/cache.h"
+
+/* Reading this many commits one by one takes about as long as starting a walk. */
+#define CATCH_UP_LIMIT 100
 
 #define BASES_CACHE "merge bases"
 
@@ -149,12 +153,14 @@ static void revision_free(void *data)
 	g_free(revision);
 }
 
-/* "TIME COMMIT PARENT...", where the parents have been read already. */
+/* "BLOB TIME COMMIT PARENT...", where the parents have been read already. */
 static struct revision *read_revision(struct slice line, GHashTable *by_commit)
 {
 	struct revision *revision = g_new0(struct revision, 1);
 	struct slice word = { 0 };
 
+	slice_next_word(&line, &word);
+	revision->blob = object_id_of(slice_cut(word, strlen("="), word.len));
 	revision->time = g_ascii_strtoll(line.ptr, NULL, 10);
 	revision->parents = g_ptr_array_new();
 	slice_next_word(&line, &word);
@@ -170,28 +176,112 @@ static struct revision *read_revision(struct slice line, GHashTable *by_commit)
 	return revision;
 }
 
-GPtrArray *ancestry_revisions(struct repo *repo, const char *tip, const char *path, GError **err)
+/* Adds a line for read_revision() for each commit, oldest first. */
+static bool list_revisions(struct repo *repo, const char *range, const char *path, GString *lines,
+			   GError **err)
 {
 	/* By default git leaves out a side whose changes a merge discarded. */
-	g_autoptr(GBytes) listing =
-		git_read(repo,
-			 ARGS("--literal-pathspecs", "rev-list", "--ignore-missing",
-			      "--full-history", "--simplify-merges", "--date-order", "--reverse",
-			      "--parents", "--timestamp", tip, "--", path),
-			 err);
+	g_autoptr(GBytes) listing = git_read(
+		repo,
+		ARGS("--literal-pathspecs", "rev-list", "--full-history", "--simplify-merges",
+		     "--date-order", "--reverse", "--parents", "--timestamp", range, "--", path),
+		err);
+
+	for (struct slice rest = slice_of_bytes(listing), line; slice_next_line(&rest, &line);) {
+		struct slice words = line, commit = { 0 };
+		struct object_id blob;
+		slice_next_word(&words, &commit);
+		slice_next_word(&words, &commit);
+		if (!object_find_at(repo, object_id_of(commit).hex, path, &blob, err))
+			return false;
+		g_string_append_printf(lines, "=%s %.*s", blob.hex, SLICE_ARGS(line));
+	}
+	return listing;
+}
+
+/* The commit of the last of those lines. */
+static struct slice last_revision(const GString *lines)
+{
+	const char *end = lines->len ? memrchr(lines->str, '\n', lines->len - 1) : NULL;
+	struct slice rest = slice_of(end ? end : lines->str), word = slice_of("");
+
+	for (int i = 0; i < 3; i++)
+		slice_next_word(&rest, &word);
+	return word;
+}
+
+/* Adds the lines of the plain commits that lead from `known` to `tip`, if that is all there is. */
+static bool catch_up(struct repo *repo, const char *known, const char *tip, const char *path,
+		     GString *lines, bool *reached, GError **err)
+{
+	g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
+	struct object_id before, blob;
+
+	for (const char *id = tip; !(*reached = !strcmp(id, known));) {
+		struct commit *commit = commit_read(repo, id, err);
+		if (!commit)
+			return false;
+		g_ptr_array_insert(commits, 0, commit);
+		if (commit->parents->len != 1 || commits->len > CATCH_UP_LIMIT)
+			return true;
+		id = commit_parent(commit, 0);
+	}
+	if (!object_find_at(repo, known, path, &before, err))
+		return false;
+	for_each_ptr(const struct commit, commit, commits) {
+		struct object_id parent = object_id_of(last_revision(lines));
+		if (!object_find_at(repo, commit->id.hex, path, &blob, err))
+			return false;
+		if (strcmp(blob.hex, before.hex))
+			g_string_append_printf(lines, "=%s %" G_GINT64_FORMAT " %s %s\n", blob.hex,
+					       commit_time(commit, "committer"), commit->id.hex,
+					       parent.hex);
+		before = blob;
+	}
+	return true;
+}
+
+static struct slice revision_lines(struct repo *repo, const char *horizon, const char *tip,
+				   const char *path, GError **err)
+{
+	struct cache *cache = cache_of_history(repo, "revisions");
+	g_autofree char *range = g_strconcat(horizon, *horizon ? ".." : "", tip, NULL);
+	g_autofree char *key = g_strconcat(range, ":", path, NULL);
+	g_autofree char *latest_key = g_strconcat("latest:", path, NULL);
+	struct slice found = cache_get(cache, key);
+	bool reached = false;
+
+	if (found.ptr)
+		return found;
+	/* A commit's object shows parents that a shallow clone hides from a walk. */
+	const char *latest =
+		*horizon || ancestry_is_cut(repo) ? NULL : cache_get(cache, latest_key).ptr;
+	g_autofree char *known_key = latest ? g_strconcat(latest, ":", path, NULL) : NULL;
+	const char *known = latest ? cache_get(cache, known_key).ptr : NULL;
+	g_autoptr(GString) lines = g_string_new(known);
+	if ((known && !catch_up(repo, latest, tip, path, lines, &reached, err)) ||
+	    (!reached && !list_revisions(repo, range, path, g_string_truncate(lines, 0), err)))
+		return found;
+	if (!*horizon)
+		cache_put(cache, latest_key, slice_of(tip));
+	return cache_put(cache, key, slice_of_string(lines));
+}
+
+GPtrArray *ancestry_revisions(struct repo *repo, const char *horizon, const char *tip,
+			      const char *path, GError **err)
+{
 	g_autoptr(GPtrArray) oldest_first = g_ptr_array_new_with_free_func(revision_free);
 	g_autoptr(GHashTable) by_commit = g_hash_table_new(g_str_hash, g_str_equal);
-	struct slice rest = slice_of_bytes(listing);
+	struct object_id id;
 
-	if (!listing)
+	if (!object_resolve(repo, tip, &id, err))
 		return NULL;
-	for (struct slice line; slice_next_line(&rest, &line);) {
-		struct revision *revision = read_revision(line, by_commit);
-		g_autofree char *name = g_strconcat(revision->commit.hex, ":", path, NULL);
-		g_ptr_array_add(oldest_first, revision);
-		if (!object_resolve(repo, name, &revision->blob, err))
-			return NULL;
-	}
+	struct slice rest =
+		*id.hex ? revision_lines(repo, horizon, id.hex, path, err) : slice_of("");
+	if (!rest.ptr)
+		return NULL;
+	for (struct slice line; slice_next_line(&rest, &line);)
+		g_ptr_array_add(oldest_first, read_revision(line, by_commit));
 	GPtrArray *revisions = g_ptr_array_new_with_free_func(revision_free);
 	while (oldest_first->len)
 		g_ptr_array_add(revisions,
@@ -210,17 +300,19 @@ static void deletion_free(void *data)
 GPtrArray *ancestry_deletions(struct repo *repo, const char *const *pathspecs, GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	struct object_id commit = { "" };
+	struct object_id commit = { "" }, head;
 
+	if (!object_resolve(repo, "HEAD", &head, err))
+		return NULL;
 	g_strv_builder_add_many(builder, "-c", "log.follow=false", "log", "--ignore-missing",
 				"--no-show-signature", "--full-history", "-z", "-M",
-				"--diff-filter=D", "--name-only", "--format=/%H", "HEAD", "--",
+				"--diff-filter=D", "--name-only", "--format=/%H", head.hex, "--",
 				NULL);
 	g_strv_builder_addv(builder, (const char **)pathspecs);
 	g_auto(GStrv) args = g_strv_builder_end(builder);
-	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)args, err);
-	struct slice rest = slice_of_bytes(listing);
-	if (!listing)
+	struct slice rest =
+		*head.hex ? cache_git_read(repo, (const char *const *)args, err) : slice_of("");
+	if (!rest.ptr)
 		return NULL;
 	GPtrArray *deletions = g_ptr_array_new_with_free_func(deletion_free);
 	/* No path begins with a slash. The first of each commit follows a newline. */

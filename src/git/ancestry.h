@@ -31,8 +31,12 @@ struct revision {
 	GPtrArray *parents; /* those that come just before it, on every line of descent */
 };
 
-/* The commits behind `tip` that changed `path`, or merged changes to it. Children come first. */
-GPtrArray *ancestry_revisions(struct repo *repo, const char *tip, const char *path, GError **err);
+/*
+ * The commits behind `tip` that changed `path`, or merged changes to it. Children come first.
+ * `horizon` is empty, or the id of a commit whose ancestors are left out.
+ */
+GPtrArray *ancestry_revisions(struct repo *repo, const char *horizon, const char *tip,
+			      const char *path, GError **err);
 
 struct deletion {
 	struct object_id commit;

@@ -1,9 +1,12 @@
 #include "git/object.h"
 
+#include <sys/stat.h>
+
 #include "base/file.h"
 
 #define CACHE "objects"
 #define NAMES_CACHE "object names"
+#define FAILURE "failed object"
 #define RECENT_CACHE "recent objects"
 #define RECENT_BYTES (512 << 10)
 
@@ -36,8 +39,15 @@ void objects_prepare(struct repo *repo)
 	reader_of(repo, NULL);
 }
 
+bool objects_are_sound(struct repo *repo, GError **err)
+{
+	return !g_datalist_get_data(&repo->caches, FAILURE) ||
+	       error_fatal(err, "git cannot read an object of the history");
+}
+
 static bool reader_died(struct repo *repo, GError **err)
 {
+	g_datalist_set_data(&repo->caches, FAILURE, FAILURE);
 	g_autoptr(GBytes) rest =
 		git_finish(g_datalist_remove_no_notify(&repo->caches, CACHE), slice_of(NULL), err);
 
@@ -249,5 +259,24 @@ bool tree_next(GBytes *content, const struct object_id *tree, size_t *offset,
 		entry->id.hex[i] =
 			"0123456789abcdef"[(guchar)rest.ptr[i / 2] >> (i % 2 ? 0 : 4) & 15];
 	*offset = entry->id_offset + id_size;
+	return true;
+}
+
+bool object_find_at(struct repo *repo, const char *commit, const char *path, struct object_id *id,
+		    GError **err)
+{
+	const char *slash = strrchr(path, '/');
+	g_autofree char *folder =
+		g_strdup_printf("%s:%.*s", commit, slash ? (int)(slash - path) : 0, path);
+	g_autoptr(GBytes) content = NULL;
+	struct object_id tree;
+	struct tree_entry entry;
+
+	*id = (struct object_id){ "" };
+	if (!object_read(repo, folder, &tree, &content, err))
+		return false;
+	for (size_t offset = 0; !*id->hex && content && tree_next(content, &tree, &offset, &entry);)
+		if (S_ISREG(entry.mode) && !strcmp(entry.name, slash ? slash + 1 : path))
+			*id = entry.id;
 	return true;
 }

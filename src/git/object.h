@@ -29,6 +29,14 @@ bool object_read(struct repo *repo, const char *name, struct object_id *id, GByt
 bool object_read_at(struct repo *repo, const char *commit, const char *path, GBytes **content,
 		    GError **err);
 
+/* The id of that file, or an empty one. It reads trees alone, so a partial clone fetches nothing.
+ */
+bool object_find_at(struct repo *repo, const char *commit, const char *path, struct object_id *id,
+		    GError **err);
+
+/* Fails if git has died of a read. Ask it before caching what was found with errors passed over. */
+bool objects_are_sound(struct repo *repo, GError **err);
+
 typedef struct commit {
 	struct object_id id, tree;
 	GArray *parents; /* of struct object_id */

@@ -7,6 +7,8 @@ libagentera_a_SOURCES += \
 	src/git/blame.h \
 	src/git/branch.c \
 	src/git/branch.h \
+	src/git/cache.c \
+	src/git/cache.h \
 	src/git/caller.c \
 	src/git/caller.h \
 	src/git/changes.c \
@@ -39,6 +41,8 @@ libagentera_a_SOURCES += \
 	src/git/pack.h \
 	src/git/plain-merge.c \
 	src/git/plain-merge.h \
+	src/git/promisor.c \
+	src/git/promisor.h \
 	src/git/refs.c \
 	src/git/refs.h \
 	src/git/repo.c \

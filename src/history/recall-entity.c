@@ -8,7 +8,7 @@
 
 static struct wording *wording_of_record(const struct entity *entity)
 {
-	struct wording wording = { .fields = yml_to_json(entity->record),
+	struct wording wording = { .unpacked = yml_to_json(entity->record),
 				   .title = g_strdup(""),
 				   .date = g_strdup(""),
 				   .number = NO_NUMBER,
@@ -75,7 +75,7 @@ bool history_deepen(struct repo *repo, const struct history *history, struct pas
 	enum entity_kind_id kind = entity_kind_for(history->kind);
 	g_autofree char *path =
 		kind < ENTITY_KINDS ? entity_path(kind, entry->id) : g_strdup(history->path);
-	g_autoptr(GPtrArray) revisions = ancestry_revisions(repo, "HEAD", path, err);
+	g_autoptr(GPtrArray) revisions = ancestry_revisions(repo, "", "HEAD", path, err);
 	if (!revisions)
 		return false;
 	for_each_ptr(const struct revision, revision, revisions) {
@@ -87,9 +87,9 @@ bool history_deepen(struct repo *repo, const struct history *history, struct pas
 			continue;
 		/* The present one has its satisfaction too, which is another file's. */
 		struct wording *later = entry->wordings->pdata[place - 1];
-		g_autoptr(cJSON) own = cJSON_Duplicate(later->fields, true);
+		g_autoptr(cJSON) own = cJSON_Duplicate(wording_fields(later), true);
 		cJSON_DeleteItemFromObjectCaseSensitive(own, "satisfaction");
-		if (fields_equal(own, wording->fields))
+		if (fields_equal(own, wording_fields(wording)))
 			wording_free(wording);
 		else
 			g_ptr_array_insert(entry->wordings, place++, later = wording);

@@ -1,4 +1,5 @@
 /* From the wordings that were seen to the entries that they are wordings of. */
+#include "base/json-pack.h"
 #include "history/recall-walk.h"
 #include "memory/fields.h"
 
@@ -6,7 +7,7 @@ static void past_entry_free(void *data)
 {
 	struct past_entry *entry = data;
 
-	cJSON_Delete(entry->fields);
+	cJSON_Delete(entry->edited);
 	g_array_unref(entry->former_numbers);
 	g_clear_pointer(&entry->wordings, g_ptr_array_unref);
 	g_free(entry);
@@ -49,12 +50,38 @@ static void take_archive_edits(const struct kind *kind, struct past_entry *entry
 	for_each_ptr(const struct wording, wording, entry->wordings)
 		first = wording->archived ? wording : first;
 	for (const char *const *key = kind->kept_keys; latest->archived && key && *key; key++) {
-		const cJSON *value = json_member(latest->fields, *key);
-		bool edited = !fields_equal(value, json_member(first->fields, *key));
-		bool is_title = fields_equal(value, json_member(latest->fields, *titles));
+		const cJSON *value = json_member(wording_fields(latest), *key);
+		bool edited = !fields_equal(value, json_member(wording_fields(first), *key));
+		bool is_title = fields_equal(value, json_member(wording_fields(latest), *titles));
 		if (value && (!is_title || (edited && !strcmp(*key, *titles))))
-			json_put_copy(entry->fields, *key, value);
+			json_put_copy(entry->edited, *key, value);
 	}
+}
+
+cJSON *past_entry_fields(const struct past_entry *entry)
+{
+	struct past_entry *own = (struct past_entry *)entry;
+	struct slice packed = entry->text->packed;
+
+	if (entry->edited)
+		return entry->edited;
+	own->edited =
+		packed.ptr ? json_unpack(&packed) : cJSON_Duplicate(entry->text->unpacked, true);
+	take_archive_edits(entry->history->kind, own);
+	if (entry->number != NO_NUMBER && entry->number != entry->text->number)
+		json_put_copy(own->edited, "number",
+			      json_member(wording_fields(entry->wordings->pdata[0]), "number"));
+	return entry->edited;
+}
+
+char *past_entry_cite(const struct past_entry *entry)
+{
+	return stored_log_cite_as(entry->history->kind, entry->number, entry->id);
+}
+
+const struct wording *past_entry_birth(const struct past_entry *entry)
+{
+	return entry->wordings->pdata[entry->wordings->len - 1];
 }
 
 static bool has_had(const struct past_entry *entry, long number)
@@ -65,12 +92,12 @@ static bool has_had(const struct past_entry *entry, long number)
 	return false;
 }
 
-static void conclude(const struct kind *kind, struct past_entry *entry)
+static void conclude(struct past_entry *entry)
 {
 	g_ptr_array_sort(entry->wordings, latest_first);
 	const struct wording *latest = entry->wordings->pdata[0];
 
-	cJSON_Delete(entry->fields);
+	g_clear_pointer(&entry->edited, cJSON_Delete);
 	g_array_set_size(entry->former_numbers, 0);
 	entry->tier = !latest->present   ? TIER_DROPPED
 		      : latest->archived ? TIER_ARCHIVED
@@ -78,10 +105,6 @@ static void conclude(const struct kind *kind, struct past_entry *entry)
 	entry->number = latest->number;
 	entry->id = latest->id;
 	entry->text = last_full_text(entry->wordings);
-	entry->fields = cJSON_Duplicate(entry->text->fields, true);
-	take_archive_edits(kind, entry);
-	if (entry->number != NO_NUMBER)
-		json_put_copy(entry->fields, "number", json_member(latest->fields, "number"));
 	for_each_ptr(const struct wording, wording, entry->wordings)
 		if (wording->number != NO_NUMBER && wording->number != entry->number &&
 		    !has_had(entry, wording->number))
@@ -96,6 +119,7 @@ static struct past_entry *past_entry_for(struct history *history, GHashTable *by
 	if (entry)
 		return entry;
 	entry = g_new0(struct past_entry, 1);
+	entry->history = history;
 	entry->former_numbers = g_array_new(FALSE, FALSE, sizeof(long));
 	entry->wordings = g_ptr_array_new_with_free_func(wording_free);
 	g_hash_table_insert(by_root, wording_root(wording), entry);
@@ -123,7 +147,7 @@ static int newest_first(const void *left, const void *right)
 
 static char *opening_of(const struct wording *wording, const char *key)
 {
-	return log_summarise(slice_of(json_string(wording->fields, key)));
+	return log_summarise(slice_of(json_string(wording_fields(wording), key)));
 }
 
 static bool is_return_of(const struct kind *kind, const struct past_entry *newer,
@@ -158,7 +182,7 @@ static void join_returns(struct history *history)
 		}
 		g_ptr_array_extend_and_steal(newer->wordings, g_steal_pointer(&older->wordings));
 		past_entry_free(older);
-		conclude(history->kind, newer);
+		conclude(newer);
 	}
 	entries->len = kept;
 }
@@ -175,7 +199,7 @@ void history_gather(struct history *history, const struct stored_log *present, G
 		g_ptr_array_add(past_entry_for(history, by_root, wording)->wordings, wording);
 	g_ptr_array_set_free_func(wordings, NULL);
 	for_each_ptr(struct past_entry, entry, history->entries)
-		conclude(history->kind, entry);
+		conclude(entry);
 	if (!history->kind->title_keys)
 		return;
 	g_ptr_array_sort(history->entries, newest_first);

@@ -35,7 +35,8 @@ static long number_today(const struct history *history, const struct entry *then
 
 	for_each_ptr(const struct past_entry, bearer, bearers)
 		for_each_ptr(const struct wording, wording, bearer->wordings)
-			if (bearer->number != NO_NUMBER && fields_equal(wording->fields, fields))
+			if (bearer->number != NO_NUMBER &&
+			    fields_equal(wording_fields(wording), fields))
 				return bearer->number;
 	return then->number;
 }
@@ -93,7 +94,7 @@ bool history_renumber_text(struct project *project, const struct history *histor
 	if (!recalled || !*entry->text->commit.hex)
 		return true;
 	g_autoptr(Project) then = project_at(project->repo, entry->text->commit.hex, err);
-	collect_mentions(entry->text->fields, mentions);
+	collect_mentions(wording_fields(entry->text), mentions);
 	for (const struct kind *kind = kinds; then && kind < kinds + KIND_COUNT; kind++)
 		if (kind->compacts && is_mentioned(mentions, kind, NO_NUMBER) &&
 		    !find_moves(project, then, history, kind, mentions, moves, err))
@@ -103,8 +104,8 @@ bool history_renumber_text(struct project *project, const struct history *histor
 		renumbering_add(renumbering, move->kind, NULL, move->from, move->to);
 	}
 	/* What was edited in the archive since has today's numbers already. */
-	cJSON_ArrayForEach(field, entry->fields)
-		if (fields_equal(field, json_member(entry->text->fields, field->string)))
+	cJSON_ArrayForEach(field, past_entry_fields(entry))
+		if (fields_equal(field, json_member(wording_fields(entry->text), field->string)))
 			renumber_value(field, &how);
 	return then;
 }

@@ -4,9 +4,11 @@
  */
 #include "history/recall-walk.h"
 
+#include "base/json-pack.h"
 #include "git/ancestry.h"
+#include "git/cache.h"
 #include "git/changes.h"
-#include "memory/pairing.h"
+#include "history/recall-version.h"
 #include "memory/v1/read.h"
 
 /* A log falls back when entries are reverted or a merge is undone, but hardly by more than this. */
@@ -19,42 +21,13 @@ struct trace {
 	GPtrArray *wordings;
 	GHashTable *by_print; /* of its content and number -> struct wording */
 	GHashTable *walked;   /* "COMMIT:PATH" */
+	GPtrArray *revisions; /* the arrays that the wordings point into */
 	size_t depth;
 };
 
-/* Counted, and freed as soon as the versions before it have been paired with it. */
-struct version {
-	struct log *log;
-	struct object_id blob;
-	struct wording **wordings; /* by index in `log` */
-};
-
-static void version_clear(void *data)
-{
-	struct version *version = data;
-
-	log_free(version->log);
-	g_free(version->wordings);
-}
-
-static void version_release(void *version)
-{
-	g_rc_box_release_full(version, version_clear);
-}
-
-/* Takes over `log`. */
-static struct version *version_new(struct log *log)
-{
-	struct version *version = g_rc_box_new0(struct version);
-
-	version->log = log;
-	version->wordings = g_new0(struct wording *, log->count + 1);
-	return version;
-}
-
 struct wording *wording_new(const struct entry *entry, const char *id)
 {
-	struct wording wording = { .fields = entry_to_json(entry),
+	struct wording wording = { .unpacked = entry_to_json(entry),
 				   .title = entry_headline(entry),
 				   .date = slice_dup(entry->date),
 				   .number = entry->number,
@@ -64,11 +37,20 @@ struct wording *wording_new(const struct entry *entry, const char *id)
 	return g_memdup2(&wording, sizeof(wording));
 }
 
+const cJSON *wording_fields(const struct wording *wording)
+{
+	struct slice rest = wording->packed;
+
+	if (!wording->unpacked)
+		((struct wording *)wording)->unpacked = json_unpack(&rest);
+	return wording->unpacked;
+}
+
 void wording_free(void *data)
 {
 	struct wording *wording = data;
 
-	cJSON_Delete(wording->fields);
+	cJSON_Delete(wording->unpacked);
 	g_free(wording->title);
 	g_free(wording->date);
 	g_free(wording->id);
@@ -94,57 +76,45 @@ static void unite(struct wording *older, struct wording *newer)
 		b->same_as = a;
 }
 
-static void *print_of(const struct entry *entry)
+static struct wording *wording_at(struct trace *trace, struct version *version, size_t index,
+				  guint64 print, GError **err)
 {
-	return GSIZE_TO_POINTER(
-		hash_combine(entry_print(entry, PRINT_EXACT), (guint64)entry->number));
-}
+	struct wording *wording = g_hash_table_lookup(trace->by_print, GSIZE_TO_POINTER(print));
 
-static struct wording *wording_of(struct trace *trace, const struct entry *entry)
-{
-	struct wording *wording = g_hash_table_lookup(trace->by_print, print_of(entry));
-
-	if (!wording) {
-		g_ptr_array_add(trace->wordings, wording = wording_new(entry, NULL));
-		g_hash_table_insert(trace->by_print, print_of(entry), wording);
+	if (!wording && (wording = version_wording(version, index, err))) {
+		g_ptr_array_add(trace->wordings, wording);
+		g_hash_table_insert(trace->by_print, GSIZE_TO_POINTER(print), wording);
 	}
 	return wording;
 }
 
-/* An entity was copied from its entry, and without a number mere likeness proves nothing. */
-static const struct entry *successor_of(const struct pairing *pairing, const struct entry *entry)
+static bool link_to(struct trace *trace, struct version *version, struct version *child,
+		    GError **err)
 {
-	const struct entry *next = pairing_successor(pairing, entry);
-	bool lost_number =
-		next && next->node && next->number == NO_NUMBER && entry->number != NO_NUMBER;
+	struct slice links;
+	struct link link;
+	size_t index = 0;
 
-	return lost_number && !same_headline(next, entry) ? NULL : next;
-}
-
-static void link_to(struct trace *trace, struct version *version, const struct version *child)
-{
-	g_autoptr(Pairing) pairing = pairing_find(version->log, child->log);
-
-	for (size_t i = 0; i < version->log->count; i++) {
-		const struct entry *entry = &version->log->entries[i],
-				   *next = successor_of(pairing, entry);
-		struct wording *later = next ? child->wordings[next - child->log->entries] : NULL;
-		struct wording **own = &version->wordings[i];
-		if (!*own)
-			*own = next && print_of(next) == print_of(entry) ? later
-									 : wording_of(trace, entry);
-		if (later)
-			unite(*own, later);
-		(*own)->final |= !next || next->archived;
+	if (!version_links(version, child, &links, err))
+		return false;
+	for (size_t at = 0; at < links.len; at += sizeof(link)) {
+		memcpy(&link, links.ptr + at, sizeof(link));
+		for (guint32 i = 0; i < link.count; i++, index++) {
+			struct wording *later =
+				link.next < 0 ? NULL : child->wordings[link.next + i];
+			struct wording **own = &version->wordings[index];
+			if (!*own)
+				*own = link.print
+					       ? wording_at(trace, version, index, link.print, err)
+					       : later;
+			if (!*own)
+				return false;
+			if (later && later != *own)
+				unite(*own, later);
+			(*own)->final |= !later || later->archived;
+		}
 	}
-}
-
-static struct log *parse(const struct kind *kind, const char *path, GBytes *text)
-{
-	if (kind->format != FORMAT_YAML || !g_str_has_suffix(path, ".md"))
-		return log_parse(kind, text, NULL);
-	g_autoptr(cJSON) document = v1_read(kind, text, NULL, NULL);
-	return document ? log_of_json(kind, document) : NULL;
+	return true;
 }
 
 /* `*version` stays NULL if the commit has no such file, or one that does not parse. */
@@ -152,23 +122,16 @@ static bool read_version(struct trace *trace, const struct revision *revision, c
 			 const GPtrArray *children, struct version **version, GError **err)
 {
 	struct version *only = children->len == 1 ? children->pdata[0] : NULL;
-	g_autoptr(GError) failure = NULL;
-	g_autoptr(GBytes) text = NULL;
 
-	if (!*revision->blob.hex)
-		return true;
 	if (only && !strcmp(only->blob.hex, revision->blob.hex))
 		return (*version = g_rc_box_acquire(only));
-	if (!object_read(trace->repo, revision->blob.hex, NULL, &text, &failure))
-		return g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
-		       error_fatal(err, "%s", failure->message);
-	struct log *log = parse(trace->kind, path, text);
-	if (!log)
-		return true;
-	*version = version_new(log);
-	(*version)->blob = revision->blob;
-	for_each_ptr(const struct version, child, children)
-		link_to(trace, *version, child);
+	if (!version_read(trace->repo, trace->kind, path, &revision->blob, version, err))
+		return false;
+	for_each_ptr(struct version, child, children)
+		if (*version && !link_to(trace, *version, child, err)) {
+			g_clear_pointer(version, version_release);
+			return false;
+		}
 	return true;
 }
 
@@ -223,26 +186,39 @@ static char *former_path(struct trace *trace, const char *commit, const char *pa
 	return holds(files, trace->kind->path) ? g_strdup(trace->kind->path) : NULL;
 }
 
+/* Lends the path that the log had before the commit that made its file; empty if it had none. */
+static const char *path_before(struct trace *trace, const char *birth, const char *parent,
+			       const char *path, GError **err)
+{
+	struct cache *cache = versions_cache(trace->repo, trace->kind);
+	g_autofree char *key = g_strconcat("before ", birth, ":", path, NULL);
+	const char *known = cache_get(cache, key).ptr;
+
+	if (known)
+		return known;
+	g_autofree char *former = former_path(trace, parent, path);
+	g_autoptr(GHashTable) renames =
+		former ? NULL : changes_renames(trace->repo, birth, parent, err);
+	/* A read that failed has looked like a file that is not there. */
+	if ((!former && !renames) || !objects_are_sound(trace->repo, err))
+		return NULL;
+	return cache_put(cache, key, slice_of(former ? former : g_hash_table_lookup(renames, path)))
+		.ptr;
+}
+
 /* Goes on from the commit that made the file, in whatever file came before it. */
 static bool walk_before(struct trace *trace, const struct revision *birth, const char *path,
 			GPtrArray *after, GError **err)
 {
 	g_autofree char *name = g_strconcat(birth->commit.hex, "^", NULL);
-	g_autofree char *former = NULL;
 	struct object_id parent;
 
 	if (!object_resolve(trace->repo, name, &parent, err))
 		return false;
 	if (!*parent.hex)
 		return true;
-	former = former_path(trace, parent.hex, path);
-	g_autoptr(GHashTable) renames =
-		former ? NULL : changes_renames(trace->repo, birth->commit.hex, parent.hex, err);
-	if (!former && !renames)
-		return false;
-	if (!former)
-		former = g_strdup(g_hash_table_lookup(renames, path));
-	return !former || walk(trace, parent.hex, former, after, err);
+	const char *former = path_before(trace, birth->commit.hex, parent.hex, path, err);
+	return former && (!*former || walk(trace, parent.hex, former, after, err));
 }
 
 /* `after` holds the versions that follow the one at `tip`. */
@@ -254,11 +230,11 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 
 	if (!g_hash_table_add(trace->walked, g_strconcat(tip, ":", path, NULL)))
 		return true;
-	g_autofree char *range =
-		g_strconcat(trace->horizon, *trace->horizon ? ".." : "", tip, NULL);
-	g_autoptr(GPtrArray) revisions = ancestry_revisions(trace->repo, range, path, err);
+	GPtrArray *revisions = ancestry_revisions(trace->repo, trace->horizon, tip, path, err);
 	if (!revisions)
 		return false;
+	g_ptr_array_add(trace->revisions, revisions);
+	versions_prefetch(trace->repo, trace->kind, path, revisions);
 	for_each_ptr(struct revision, revision, revisions) {
 		GPtrArray *children = g_hash_table_lookup(waiting, revision);
 		g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(version_release);
@@ -270,9 +246,8 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 		if (version)
 			g_ptr_array_add(children = own, version);
 		trace->depth += version != NULL;
-		for (size_t i = 0; version && i < version->log->count; i++) {
-			version->wordings[i]->commit = revision->commit;
-			version->wordings[i]->time = revision->time;
+		for (size_t i = 0; version && i < version->count; i++) {
+			version->wordings[i]->origin = revision;
 			version->wordings[i]->depth = trace->depth;
 		}
 		hand_down(waiting, revision, children);
@@ -287,10 +262,12 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 static bool walk_from(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
 		      GError **err)
 {
-	g_autoptr(Snapshot) files = snapshot_of_commit(trace->repo, tip);
-	g_autofree char *former = holds(files, path) ? NULL : former_path(trace, tip, path);
-	g_autofree char *folder = g_path_get_dirname(path);
+	struct object_id blob;
 
+	if (!object_find_at(trace->repo, tip, path, &blob, err))
+		return false;
+	g_autofree char *former = *blob.hex ? NULL : former_path(trace, tip, path);
+	g_autofree char *folder = g_path_get_dirname(path);
 	if (!walk(trace, tip, path, after, err))
 		return false;
 	if (!former && !trace->depth && trace->kind->format == FORMAT_YAML)
@@ -302,15 +279,17 @@ bool history_find_horizon(struct repo *repo, struct history *history, long sough
 {
 	for (unsigned distance = 2 * SETBACK; sought > SETBACK + 1; distance *= 2) {
 		g_autofree char *name = g_strdup_printf("HEAD~%u", distance);
-		struct object_id commit;
-		if (!object_resolve(repo, name, &commit, err))
+		struct object_id commit, blob;
+		struct version *version;
+		if (!object_resolve(repo, name, &commit, err) ||
+		    !object_find_at(repo, name, history->path, &blob, err) ||
+		    !version_read(repo, history->kind, history->path, &blob, &version, err))
 			return false;
-		g_autoptr(Snapshot) files = snapshot_of_commit(repo, commit.hex);
-		g_autoptr(Log) log =
-			*commit.hex ? log_read(files, history->kind, history->path, NULL) : NULL;
-		if (!log || log->highest == NO_NUMBER)
+		long highest = version ? version->highest : NO_NUMBER;
+		g_clear_pointer(&version, version_release);
+		if (highest == NO_NUMBER)
 			break;
-		if (log->highest < sought - SETBACK) {
+		if (highest < sought - SETBACK) {
 			history->horizon = commit;
 			break;
 		}
@@ -324,17 +303,26 @@ bool history_trace(struct repo *repo, const struct history *history, const struc
 	g_autoptr(GHashTable) by_print = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) walked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(version_release);
-	struct trace trace = { repo,     history->kind, history->horizon.hex,
-			       wordings, by_print,      walked,
-			       0 };
-	struct version *first = version_new(log_share(present));
+	g_autoptr(GPtrArray) revisions =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	struct trace trace = {
+		repo, history->kind, history->horizon.hex, wordings, by_print, walked, revisions, 0
+	};
+	struct version *first = version_of_present(repo, present);
 	struct object_id merged;
 
 	g_ptr_array_add(after, first);
 	for (size_t i = 0; i < present->count; i++)
-		g_hash_table_insert(by_print, print_of(&present->entries[i]),
+		g_hash_table_insert(by_print, GSIZE_TO_POINTER(wording_print(&present->entries[i])),
 				    first->wordings[i] = wordings->pdata[i]);
-	return walk_from(&trace, "HEAD", history->path, after, err) &&
-	       object_resolve(repo, "MERGE_HEAD", &merged, err) &&
-	       (!*merged.hex || walk_from(&trace, merged.hex, history->path, after, err));
+	if (!walk_from(&trace, "HEAD", history->path, after, err) ||
+	    !object_resolve(repo, "MERGE_HEAD", &merged, err) ||
+	    (*merged.hex && !walk_from(&trace, merged.hex, history->path, after, err)))
+		return false;
+	for_each_ptr(struct wording, wording, wordings)
+		if (wording->origin) {
+			wording->commit = wording->origin->commit;
+			wording->time = wording->origin->time;
+		}
+	return true;
 }

@@ -13,7 +13,6 @@ extern const char *const tier_names[];
 
 /* One state that an entry has been in. */
 struct wording {
-	cJSON *fields;
 	char *title, *date;
 	long number;
 	bool archived;
@@ -22,22 +21,36 @@ struct wording {
 	char *id;                /* of an entity; else NULL */
 
 	/* The rest is for the walk. */
+	struct slice packed; /* its fields as the cache has them, if it came from there */
+	cJSON *unpacked;
+	const struct revision *origin;
 	struct wording *same_as; /* leads to the one that stands for its entry */
 	size_t depth;            /* how many commits were visited before its own */
 	bool present;            /* the work tree has it */
 	bool final;              /* on some line of descent, no full text follows it */
 };
 
+/* Lends them. Most are never asked for, so they are unpacked only now. */
+const cJSON *wording_fields(const struct wording *wording);
+
 struct past_entry {
+	const struct history *history;
 	enum tier tier;
 	long number;    /* its last; NO_NUMBER if it has none now */
 	const char *id; /* of an entity; else NULL */
 	/* The last in full; an archive line only if nothing more was ever written. */
 	const struct wording *text;
-	cJSON *fields; /* those of `text`, with the number and what the archive has changed */
+	cJSON *edited;          /* for past_entry_fields() */
 	GArray *former_numbers; /* of long, the latest first */
 	GPtrArray *wordings;    /* the latest first */
 };
+
+/* Lends those of its `text`, with the number and what the archive has changed. */
+cJSON *past_entry_fields(const struct past_entry *entry);
+/* "Decision 12", "Decision efsaacjmqq"; empty if it has neither number nor id. */
+char *past_entry_cite(const struct past_entry *entry);
+/* Its first wording, whose commit recorded it. */
+const struct wording *past_entry_birth(const struct past_entry *entry);
 
 typedef struct history {
 	const struct kind *kind;
@@ -81,7 +94,7 @@ bool history_deepen(struct repo *repo, const struct history *history, struct pas
 		    GError **err);
 
 /*
- * Text from history mentions entries by the numbers of its day. This gives `entry->fields` today's,
+ * Text from history mentions entries by the numbers of its day. This gives its fields today's,
  * and adds a struct move to `moves` for each entry that they had to follow.
  */
 bool history_renumber_text(struct project *project, const struct history *history,

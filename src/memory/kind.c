@@ -13,7 +13,8 @@ const struct kind kinds[KIND_COUNT] = {
 		.label = "Decision", .abbreviation = "D", .list_key = "decisions",
 		.title_keys = ARGS("choice", "question"), .date_key = "date",
 		.exclusive_key = "alternatives", .first_number = 1, .compacts = true,
-		.kept_keys = ARGS("number", "date", "choice", "outcome", "feeds_into", "satisfaction"),
+		.kept_keys = ARGS("number", "date", "choice", "outcome", "feeds_into", "satisfaction",
+			"supersedes", "superseded_by"),
 	}, {
 		.id = KIND_PROGRESS, .name = "progress", .mapping_name = "PROGRESS.md",
 		.path = MEMORY_FOLDER "/progress.yaml", .schema = &progress_schema,

@@ -1,0 +1,25 @@
+/*
+ * What takes long to work out, kept in the git dir for the next command.
+ *
+ * A key names everything that its value follows from, by content: commits and blobs by their ids,
+ * files of the work tree by a hash, never by a ref or a time. So a value can be missing, but not
+ * out of date, and nothing has to be invalidated. A table that is torn, or that another build of
+ * the program wrote, reads as empty; one that cannot be written is not.
+ */
+#pragma once
+
+#include "git/repo.h"
+
+#define CACHE_FOLDER "agentera/cache"
+
+/* Lends the table of that name. What was added to it is written by repo_forget(). */
+struct cache *cache_of(struct repo *repo, const char *name);
+/* The same, for values that depend on ancestry, which a shallow fetch or `git replace` changes. */
+struct cache *cache_of_history(struct repo *repo, const char *name);
+
+/* Both lend the value, with a NUL after it, for as long as the table. A miss has a NULL `ptr`. */
+struct slice cache_get(struct cache *cache, const char *key);
+struct slice cache_put(struct cache *cache, const char *key, struct slice value);
+
+/* Lends what git_read() gives, for a command that names its commits by id. NULL `ptr` on error. */
+struct slice cache_git_read(struct repo *repo, const char *const *args, GError **err);
