@@ -40,6 +40,15 @@ void add_choose_by_choice(cJSON *fields)
 		add_chosen(fields, json_string(fields, "choice"));
 }
 
+static bool add_superseded(cJSON *fields, const char *typed)
+{
+	cJSON *list = json_member(fields, "supersedes");
+
+	return (!list || cJSON_IsArray(list)) &&
+	       cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(fields, "supersedes"),
+				    cJSON_CreateString(typed));
+}
+
 static bool add_grade(cJSON *fields, const char *typed)
 {
 	g_auto(GStrv) parts = g_strsplit(typed, "=", 2);
@@ -58,6 +67,7 @@ static const struct field_option decision_options[] = {
 	{ "reasoning", "text", .help = "why it won" },
 	{ "confidence", "word", .help = "firm, provisional or exploratory" },
 	{ "feeds-into", "text", "what it affects (optional)", .path = "feeds_into" },
+	{ "supersedes", "decision", "an earlier one that it replaces; can be repeated", .add = add_superseded },
 	{ "satisfaction", "state", "open, to have it reviewed (optional)", .path = "satisfaction.state" },
 	{ "date", "date", .help = "default: today" },
 	{ 0 },

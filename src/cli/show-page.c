@@ -3,10 +3,10 @@
 #include "base/day.h"
 #include "cli/page-value.h"
 #include "history/mention-search.h"
+#include "memory/supersede.h"
 #include "renumber/map.h"
 
 #define MARGIN 2
-#define ABBREVIATED 7
 
 static void render_fields(struct page *page, const cJSON *fields)
 {
@@ -24,6 +24,11 @@ static char *origin_of(const struct wording *wording)
 			       *date.text ? date.text : "no date");
 }
 
+static struct day_text day_written(const struct commit *commit)
+{
+	return day_format(day_at(commit_time(commit, "author")));
+}
+
 static GPtrArray *remarks_on(const struct showing *showing)
 {
 	const struct past_entry *entry = showing->entry;
@@ -31,14 +36,19 @@ static GPtrArray *remarks_on(const struct showing *showing)
 	g_autofree char *origin = origin_of(entry->text);
 	GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
 
+	/* In a shallow clone, the first commit seems to have brought all that it has. */
+	if (showing->recorded)
+		strings_add(remarks, "recorded %sin commit %.*s of %s by %.*s",
+			    showing->history->cut ? "no later than " : "", ABBREVIATED,
+			    showing->recorded->id.hex, day_written(showing->recorded).text,
+			    SLICE_ARGS(commit_person(showing->recorded, "author")));
 	if (entry->text->archived)
 		g_ptr_array_add(remarks,
 				g_strdup("no commit here holds more of it than this archive line"));
 	else if (entry->tier != TIER_ACTIVE && *entry->text->commit.hex)
 		g_ptr_array_add(remarks, g_strconcat("read back from ", origin, NULL));
-	for (guint i = 0; i < showing->moves->len; i++) {
-		g_autofree char *move =
-			move_describe(&g_array_index(showing->moves, struct move, i));
+	for (guint i = 0; entry->moves && i < entry->moves->len; i++) {
+		g_autofree char *move = move_describe(&g_array_index(entry->moves, struct move, i));
 		g_ptr_array_add(remarks, g_strconcat("its text has followed ", move, NULL));
 	}
 	for (guint i = 0; i < entry->former_numbers->len; i++) {
@@ -83,6 +93,7 @@ static void render_entry(struct page *page, const struct history *history,
 {
 	g_autofree char *cite = stored_log_cite_as(history->kind, entry->number, entry->id);
 	g_autofree char *objective = history_objective(history);
+	g_autofree char *superseded = successors_describe(entry->successors);
 	g_autofree char *label = g_strdup_printf("%s · %s%s%s",
 						 *cite       ? cite
 						 : entry->id ? entry->id
@@ -91,6 +102,11 @@ static void render_entry(struct page *page, const struct history *history,
 						 tier_names[entry->tier]);
 
 	page_section(page, label);
+	if (superseded) {
+		page_wrap(page, INK_RED, MARGIN, superseded);
+		page_end_line(page);
+		page_end_line(page);
+	}
 	render_fields(page, past_entry_fields(entry));
 	for_each_ptr(const struct wording, wording, entry->wordings) {
 		if (!earlier || wording == entry->text)
@@ -125,7 +141,7 @@ void showing_render(const struct showing *showing, struct page *page)
 
 static cJSON *life_to_json(const struct showing *showing, const struct past_entry *entry)
 {
-	cJSON *json = past_entry_to_json(showing->history, entry);
+	cJSON *json = past_entry_to_json(entry);
 	cJSON *numbers = cJSON_AddArrayToObject(json, "former_numbers");
 
 	for (guint i = 0; i < entry->former_numbers->len; i++)
@@ -142,6 +158,15 @@ static cJSON *life_to_json(const struct showing *showing, const struct past_entr
 		cJSON_AddItemToArray(versions, version);
 	}
 	return json;
+}
+
+static cJSON *recording_to_json(const struct commit *commit)
+{
+	if (!commit)
+		return cJSON_CreateNull();
+	g_autofree char *author = slice_dup(commit_person(commit, "author"));
+	struct day_text date = day_written(commit);
+	return JSON_OF({ "commit", commit->id.hex }, { "author", author }, { "date", date.text });
 }
 
 cJSON *mentions_to_json(const GPtrArray *lines)
@@ -165,6 +190,7 @@ cJSON *showing_to_json(const struct showing *showing)
 {
 	cJSON *json = life_to_json(showing, showing->entry);
 
+	cJSON_AddItemToObject(json, "recorded", recording_to_json(showing->recorded));
 	cJSON_AddItemToObject(json, "mentions", mentions_to_json(showing->mentions));
 	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
 	for_each_ptr(const struct past_entry, other, showing->namesakes)

@@ -6,9 +6,9 @@
 struct showing {
 	const struct history *history;
 	struct past_entry *entry;
-	long asked;           /* the number, or NO_NUMBER */
-	GPtrArray *namesakes; /* the other entries that have had it */
-	GArray *moves;        /* of struct move: what the mentions in its text have followed */
+	long asked;                    /* the number, or NO_NUMBER */
+	GPtrArray *namesakes;          /* the other entries that have had it */
+	const struct commit *recorded; /* that brought it in; or NULL */
 	GPtrArray *mentions;
 	bool earlier; /* its earlier wordings are wanted too */
 };

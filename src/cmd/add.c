@@ -6,8 +6,10 @@
 #include "edit/add-record.h"
 #include "edit/add.h"
 #include "edit/follow-up.h"
+#include "edit/supersede.h"
 #include "memory/form.h"
 #include "memory/record-kind.h"
+#include "memory/supersede.h"
 
 #define MOST_FIELD_OPTIONS 16
 
@@ -180,12 +182,26 @@ static bool file_findings(struct change *change, const struct request *request, 
 	return true;
 }
 
+static bool spell_superseded(struct change *change, const struct request *request, GError **err)
+{
+	const cJSON *given = json_member(request->fields, SUPERSEDES_KEY);
+
+	if (!given || cJSON_IsNull(given) || request->kind->id != KIND_DECISIONS)
+		return true;
+	g_autoptr(cJSON) spelt =
+		supersede_spell(change->transaction, request->kind, NULL, given, err);
+	if (spelt)
+		json_put_copy(request->fields, SUPERSEDES_KEY, spelt);
+	return spelt;
+}
+
 static bool draw_up(struct change *change, void *data, GError **err)
 {
 	const struct request *request = data;
 	bool lists = request->kind->id == KIND_PROGRESS && !request->no_changelog;
 
-	return record(change, request, err) && (!lists || write_changelog(change, request, err)) &&
+	return spell_superseded(change, request, err) && record(change, request, err) &&
+	       (!lists || write_changelog(change, request, err)) &&
 	       (!request->todo || file_findings(change, request, err));
 }
 

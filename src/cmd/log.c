@@ -2,7 +2,7 @@
 #include "base/pattern.h"
 #include "cli/recall.h"
 #include "cmd/commands.h"
-#include "memory/fields.h"
+#include "history/search.h"
 
 struct filter {
 	struct pattern grep; /* without a source if there is none */
@@ -11,22 +11,16 @@ struct filter {
 };
 
 struct row {
-	const struct history *history;
 	const struct past_entry *entry;
 	long day; /* its own, or that of the entry above it if that is earlier */
 };
 
-static bool matches(struct pattern *pattern, const cJSON *value)
+static bool passes(const struct past_entry *entry, long day, struct filter *filter)
 {
-	const cJSON *member;
-
-	cJSON_ArrayForEach(member, value)
-		if (matches(pattern, member))
-			return true;
-	if (value->child || cJSON_IsNull(value))
+	if (day < filter->since)
 		return false;
-	g_autofree char *text = field_text(value);
-	return pattern_matches(pattern, slice_of(g_strdelimit(text, "\n", ' ')));
+	g_autoptr(Hit) hit = filter->grep.source ? search_entry(entry, &filter->grep) : NULL;
+	return hit || !filter->grep.source;
 }
 
 static int latest_day_first(const void *left, const void *right)
@@ -42,68 +36,59 @@ static GArray *select_rows(const GPtrArray *histories, struct filter *filter)
 	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct row));
 
 	for_each_ptr(const struct history, history, histories) {
-		struct row row = { history, NULL, G_MAXLONG };
+		struct row row = { NULL, G_MAXLONG };
 		for_each_ptr(const struct past_entry, entry, history->entries) {
 			long day = day_of(slice_of(entry->text->date));
 			row.entry = entry;
 			row.day = day == NO_DAY ? row.day : MIN(row.day, day);
-			if (day >= filter->since &&
-			    (!filter->grep.source ||
-			     matches(&filter->grep, past_entry_fields(entry))))
+			if (passes(entry, day, filter))
 				g_array_append_val(rows, row);
 		}
 	}
 	g_array_sort(rows, latest_day_first);
-	return g_array_set_size(rows, MIN(rows->len, filter->most));
-}
-
-static char *cite(const struct row *row)
-{
-	return stored_log_cite_as(row->history->kind, row->entry->number, row->entry->id);
+	return rows;
 }
 
 static void render(const GArray *rows, struct page *page)
 {
 	size_t widest = 0;
 
+	for (guint i = 0; i < rows->len; i++)
+		widest = MAX(widest,
+			     past_entry_name_width(g_array_index(rows, struct row, i).entry));
 	for (guint i = 0; i < rows->len; i++) {
-		g_autofree char *name = cite(&g_array_index(rows, struct row, i));
-		widest = MAX(widest, strlen(name));
-	}
-	for (guint i = 0; i < rows->len; i++) {
-		const struct row *row = &g_array_index(rows, struct row, i);
-		g_autofree char *name = cite(row);
-		g_autofree char *objective = history_objective(row->history);
-		page_add(page, INK_YELLOW, "%s", name);
-		page_pad(page, widest ? widest + 2 : 0);
-		size_t column = page->column;
-		page_add(page, INK_DIM, "%s", row->entry->text->date);
-		page_pad(page,
-			 column + (row->history->kind->date_key ? strlen("YYYY-MM-DD  ") : 0));
-		if (objective)
-			page_add(page, INK_CYAN, "%s: ", objective);
-		if (row->entry->tier != TIER_ACTIVE)
-			page_add(page, INK_DIM, "(%s) ", tier_names[row->entry->tier]);
-		if (row->history->kind->id == KIND_TODO &&
-		    json_string(past_entry_fields(row->entry), "section"))
-			page_add(page, INK_CYAN,
-				 "%s: ", json_string(past_entry_fields(row->entry), "section"));
-		page_add(page, INK_PLAIN, "%s", row->entry->text->title);
+		past_entry_render(page, g_array_index(rows, struct row, i).entry, widest,
+				  G_MAXSIZE);
 		page_end_line(page);
 	}
 }
 
-static void print_json(const GArray *rows, bool cut)
+static void print_json(const GArray *rows, size_t omitted, bool compacted, bool cut)
 {
 	g_autoptr(cJSON) json = cJSON_CreateObject();
 	cJSON *entries = cJSON_AddArrayToObject(json, "entries");
 
-	for (guint i = 0; i < rows->len; i++) {
-		const struct row *row = &g_array_index(rows, struct row, i);
-		cJSON_AddItemToArray(entries, past_entry_to_json(row->history, row->entry));
-	}
+	for (guint i = 0; i < rows->len; i++)
+		cJSON_AddItemToArray(entries,
+				     past_entry_to_json(g_array_index(rows, struct row, i).entry));
+	json_add_count(json, "omitted", omitted);
+	cJSON_AddBoolToObject(json, "compacted", compacted);
 	cJSON_AddBoolToObject(json, "shallow", cut);
 	cli_print_json(json);
+}
+
+/* Whether the file shows that it is not all: by an archive line, or by a gap in its numbers. */
+static bool is_compacted(const struct history *history)
+{
+	long highest = NO_NUMBER, numbered = 0;
+
+	for_each_ptr(const struct past_entry, entry, history->entries) {
+		if (entry->tier == TIER_ARCHIVED)
+			return true;
+		highest = MAX(highest, entry->number);
+		numbered += entry->number != NO_NUMBER;
+	}
+	return highest - history->kind->first_number >= numbered;
 }
 
 /* Git's own parser of dates takes any text at all, and gives today for what it cannot read. */
@@ -137,27 +122,32 @@ static int run(const struct request *request, struct filter *filter)
 {
 	g_autoptr(GError) err = NULL;
 	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Project) project = repo ? project_of_worktree(repo, &err) : NULL;
+	g_autoptr(Project) project = repo ? recall_open(repo, &err) : NULL;
 	g_autoptr(GPtrArray) histories = histories_new();
+	bool all = request->all || filter->grep.source || filter->since != NO_DAY;
+	bool compacted = false;
 
 	if (!project)
 		return cli_fail(err);
 	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
 		if ((request->kind ? row == request->kind : row->date_key != NULL) &&
-		    !histories_load(project, row, request->objective,
-				    request->all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
+		    !histories_add(project, row, request->objective,
+				   all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
 			return cli_fail(err);
-	bool cut = histories_warn_if_cut(histories);
+	bool cut = histories_warn(histories);
 	g_autoptr(GArray) rows = select_rows(histories, filter);
+	size_t omitted = rows->len - MIN(rows->len, filter->most);
+	g_array_set_size(rows, rows->len - (guint)omitted);
+	for_each_ptr(const struct history, history, histories)
+		compacted |= !all && is_compacted(history);
 	if (request->json) {
-		print_json(rows, cut);
+		print_json(rows, omitted, compacted, cut);
 		return 0;
 	}
-	if (!rows->len && filter->grep.source && !request->all)
-		cli_tell("hint: --all also searches the text that compaction has taken away\n");
 	g_autoptr(Page) page = page_new_unbounded();
 	render(rows, page);
-	cli_print_page(page, repo);
+	recall_print(page, repo, omitted,
+		     compacted ? "--all adds what compaction has taken out" : NULL);
 	return 0;
 }
 
@@ -195,7 +185,7 @@ int cmd_log(char **argv)
 		return cli_usage(&syntax, "only experiments have an objective");
 	if (most < 0)
 		return cli_usage(&syntax, "-n takes a count, not %d", most);
-	g_autofree char *source = grep ? g_strconcat("(*UTF)(?i)", grep, NULL) : NULL;
+	g_autofree char *source = grep ? g_strconcat(ANY_CASE, grep, NULL) : NULL;
 	struct filter filter = { { .source = source },
 				 since ? parse_since(since) : NO_DAY,
 				 (guint)most };

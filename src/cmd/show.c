@@ -4,7 +4,6 @@
 #include "cmd/commands.h"
 #include "history/mention-search.h"
 #include "memory/entry-name.h"
-#include "renumber/map.h"
 
 struct request {
 	struct entry_name name;
@@ -77,29 +76,19 @@ static bool recall(struct project *project, const struct request *request, GPtrA
 {
 	const struct entry_name *name = &request->name;
 
-	if (*name->id) {
-		struct history *history = history_of_entity(project, name->id, err);
-		if (history)
-			g_ptr_array_add(histories, history);
-		return history;
-	}
-	/* Each plan counts its tasks from 1, so only the present one can be meant. */
-	long depth = !name->kind->compacts ? HISTORY_PRESENT
-		     : request->all        ? HISTORY_ALL
-					   : name->number;
-	return histories_load(project, name->kind, request->objective, depth, histories, err);
+	return *name->id ? histories_add_entity(project, name->id, histories, err)
+			 : histories_add(project, name->kind, request->objective,
+					 request->all ? HISTORY_ALL : name->number, histories, err);
 }
 
 static int show(struct repo *repo, const struct request *request)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(Project) project = project_of_worktree(repo, &err);
+	g_autoptr(Project) project = recall_open(repo, &err);
 	g_autoptr(GPtrArray) histories = histories_new();
 	g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
-	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
 	struct showing showing = { .asked = request->name.number,
 				   .namesakes = namesakes,
-				   .moves = moves,
 				   .earlier = request->all };
 
 	if (project && request->name.kind && request->name.kind->folders)
@@ -107,20 +96,21 @@ static int show(struct repo *repo, const struct request *request)
 				   request->json);
 	if (!project || !recall(project, request, histories, &err))
 		return cli_fail(err);
-	histories_warn_if_cut(histories);
+	histories_warn(histories);
 	if (!choose(request, histories, &showing, &err) ||
-	    (request->all && !history_deepen(repo, showing.history, showing.entry, &err)) ||
-	    !history_renumber_text(project, showing.history, showing.entry, moves, &err))
+	    !history_renumber_text(project, showing.entry, &err) ||
+	    !history_deepen(repo, showing.history, showing.entry, &err))
 		return cli_fail(err);
 
 	struct past_entry *entry = showing.entry;
-	/* Entities have lost their numbers, but the text that speaks of them has not. */
-	bool unnumbered = entry->number == NO_NUMBER && entry->former_numbers->len;
+	const char *birth = past_entry_birth(entry)->commit.hex;
+	g_autoptr(Commit) recorded = *birth ? commit_read(repo, birth, &err) : NULL;
+	if (!(showing.recorded = recorded) && *birth)
+		return cli_fail(err);
 	g_auto(GStrv) commits = history_commits_moving(showing.history, entry);
 	struct mention_query query = { showing.history->kind, showing.history->path,
-				       unnumbered ? g_array_index(entry->former_numbers, long, 0)
-						  : entry->number,
-				       entry->id, (const char *const *)commits };
+				       past_entry_number(entry), entry->id,
+				       (const char *const *)commits };
 	g_autoptr(GPtrArray) mentions = mentions_find(project, &query, &err);
 	if (!(showing.mentions = mentions))
 		return cli_fail(err);

@@ -31,6 +31,7 @@ git_agentera_SOURCES += \
 	src/cmd/evidence.c \
 	src/cmd/evidence.h \
 	src/cmd/experiment.c \
+	src/cmd/grep.c \
 	src/cmd/hook.c \
 	src/cmd/init.c \
 	src/cmd/learn-add.c \
@@ -54,4 +55,5 @@ git_agentera_SOURCES += \
 	src/cmd/show.c \
 	src/cmd/status.c \
 	src/cmd/todo.c \
+	src/cmd/why.c \
 	src/cmd/worktree.c

@@ -2,7 +2,9 @@
 
 #include "base/day.h"
 #include "edit/field.h"
+#include "edit/supersede.h"
 #include "edit/task.h"
+#include "memory/supersede.h"
 #include "git/config.h"
 #include "memory/entity.h"
 #include "memory/form.h"
@@ -148,13 +150,20 @@ static bool set_typed(struct setter *setter, const char *path, const char *typed
 		return set_typed(setter, whole, typed, err);
 	}
 	bool is_grade = keys[1] && !strcmp(*keys, "grades");
-	if (!field && !old && !is_grade && !setter->force) {
+	bool is_link = !keys[1] && setter->address.kind->id == KIND_DECISIONS &&
+		       g_strv_contains(ARGS(SUPERSEDES_KEY, SUPERSEDED_KEY), *keys);
+	if (!field && !old && !is_grade && !is_link && !setter->force) {
 		error_refuse(err, "%s has no field '%s'", setter->name, path);
 		return typed && error_hint(err, "to add a field of your own, use --force");
 	}
 	cJSON *value = !typed            ? NULL
 		       : setter->as_yaml ? form_parse_value(slice_of(typed), err)
 					 : form_value(field, typed);
+	if (value && is_link) {
+		g_autoptr(cJSON) given = value;
+		value = supersede_spell(setter->transaction, setter->address.kind, setter->name,
+					given, err);
+	}
 	if (typed && !value)
 		return error_in_file(err, path);
 

@@ -26,6 +26,8 @@ libagentera_a_SOURCES += \
 	src/edit/revise.h \
 	src/edit/set.c \
 	src/edit/set.h \
+	src/edit/supersede.c \
+	src/edit/supersede.h \
 	src/edit/task.c \
 	src/edit/task.h \
 	src/edit/template.c \

@@ -8,6 +8,7 @@
  */
 #define SPARE_BYTES (4 << 20)
 #define ANCESTRY "ancestry"
+#define REPLACEMENTS "replacements"
 
 struct item {
 	struct slice value;
@@ -107,6 +108,15 @@ static void cache_close(void *data)
 	g_free(cache);
 }
 
+void cache_prepare_history(struct repo *repo)
+{
+	if (!g_datalist_get_data(&repo->caches, REPLACEMENTS))
+		g_datalist_set_data_full(
+			&repo->caches, REPLACEMENTS,
+			git_start(repo, ARGS("replace", "--format=medium"), NULL, NULL),
+			(GDestroyNotify)process_free);
+}
+
 /* All that gives a commit other parents than it has. NULL if git cannot say. */
 static const char *ancestry_changes(struct repo *repo)
 {
@@ -118,9 +128,12 @@ static const char *ancestry_changes(struct repo *repo)
 	g_autofree char *grafts_path = g_build_filename(repo->common_dir, "info/grafts", NULL);
 	g_autofree char *shallow = file_read_trimmed(shallow_path);
 	g_autofree char *grafts = file_read_trimmed(grafts_path);
-	g_autofree char *replaced = git_read_line(repo, ARGS("replace", "--format=medium"), NULL);
-	if (!replaced)
+	cache_prepare_history(repo);
+	g_autoptr(GBytes) listing = git_finish(
+		g_datalist_remove_no_notify(&repo->caches, REPLACEMENTS), slice_of(NULL), NULL);
+	if (!listing)
 		return NULL;
+	g_autofree char *replaced = slice_dup(slice_of_bytes(listing));
 	known = g_strjoin("/", replaced, shallow ? shallow : "", grafts ? grafts : "",
 			  g_getenv("GIT_NO_REPLACE_OBJECTS"), NULL);
 	g_datalist_set_data_full(&repo->caches, ANCESTRY, known, g_free);

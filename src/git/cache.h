@@ -16,6 +16,8 @@
 struct cache *cache_of(struct repo *repo, const char *name);
 /* The same, for values that depend on ancestry, which a shallow fetch or `git replace` changes. */
 struct cache *cache_of_history(struct repo *repo, const char *name);
+/* Starts early the process that this needs. */
+void cache_prepare_history(struct repo *repo);
 
 /* Both lend the value, with a NUL after it, for as long as the table. A miss has a NULL `ptr`. */
 struct slice cache_get(struct cache *cache, const char *key);

@@ -27,6 +27,8 @@ libagentera_a_SOURCES += \
 	src/git/grep.h \
 	src/git/journal.c \
 	src/git/journal.h \
+	src/git/lineage.c \
+	src/git/lineage.h \
 	src/git/locks.c \
 	src/git/locks.h \
 	src/git/lookup.c \

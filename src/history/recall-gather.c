@@ -9,6 +9,8 @@ static void past_entry_free(void *data)
 
 	cJSON_Delete(entry->edited);
 	g_array_unref(entry->former_numbers);
+	g_clear_pointer(&entry->moves, g_array_unref);
+	g_clear_pointer(&entry->successors, g_ptr_array_unref);
 	g_clear_pointer(&entry->wordings, g_ptr_array_unref);
 	g_free(entry);
 }
@@ -79,9 +81,22 @@ char *past_entry_cite(const struct past_entry *entry)
 	return stored_log_cite_as(entry->history->kind, entry->number, entry->id);
 }
 
+long past_entry_number(const struct past_entry *entry)
+{
+	return entry->number == NO_NUMBER && entry->former_numbers->len
+		       ? g_array_index(entry->former_numbers, long, 0)
+		       : entry->number;
+}
+
 const struct wording *past_entry_birth(const struct past_entry *entry)
 {
-	return entry->wordings->pdata[entry->wordings->len - 1];
+	const struct wording *first = entry->wordings->pdata[0];
+
+	/* What the work tree alone holds stands first, and has no commit. */
+	for_each_ptr(const struct wording, wording, entry->wordings)
+		if (*wording->commit.hex && wording->depth >= first->depth)
+			first = wording;
+	return first;
 }
 
 static bool has_had(const struct past_entry *entry, long number)

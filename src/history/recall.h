@@ -43,12 +43,16 @@ struct past_entry {
 	cJSON *edited;          /* for past_entry_fields() */
 	GArray *former_numbers; /* of long, the latest first */
 	GPtrArray *wordings;    /* the latest first */
+	GArray *moves;          /* of struct move, once history_renumber_text() has run */
+	GPtrArray *successors;  /* as in memory/supersede.h; NULL unless it is superseded */
 };
 
 /* Lends those of its `text`, with the number and what the archive has changed. */
 cJSON *past_entry_fields(const struct past_entry *entry);
 /* "Decision 12", "Decision efsaacjmqq"; empty if it has neither number nor id. */
 char *past_entry_cite(const struct past_entry *entry);
+/* Its number; or the one that an entity had, since the text that speaks of it has not lost that. */
+long past_entry_number(const struct past_entry *entry);
 /* Its first wording, whose commit recorded it. */
 const struct wording *past_entry_birth(const struct past_entry *entry);
 
@@ -95,7 +99,22 @@ bool history_deepen(struct repo *repo, const struct history *history, struct pas
 
 /*
  * Text from history mentions entries by the numbers of its day. This gives its fields today's,
- * and adds a struct move to `moves` for each entry that they had to follow.
+ * and lists in `moves` the entries that they had to follow.
  */
-bool history_renumber_text(struct project *project, const struct history *history,
-			   struct past_entry *entry, GArray *moves, GError **err);
+bool history_renumber_text(struct project *project, struct past_entry *entry, GError **err);
+/* Sets `*entry` to the one that had the number in `commit`, if the log there shows which. */
+bool history_bearer_at(struct project *project, const struct history *history, long number,
+		       const char *commit, const struct past_entry **entry, GError **err);
+
+/* The kinds with numbered entries that the project has, or may have had. */
+GPtrArray *history_kinds(struct project *project, GError **err);
+GPtrArray *histories_new(void);
+/*
+ * Adds the history of each file of that kind, with the superseded entries marked. Experiments have
+ * a file for each objective; `objective` picks one, unless it is NULL.
+ */
+bool histories_add(struct project *project, const struct kind *kind, const char *objective,
+		   long depth, GPtrArray *histories, GError **err);
+/* The same for history_of_entity(). */
+bool histories_add_entity(struct project *project, const char *id, GPtrArray *histories,
+			  GError **err);

@@ -13,6 +13,7 @@ libagentera_a_SOURCES += \
 	src/history/mention-search.h \
 	src/history/merge-base.c \
 	src/history/merge-base.h \
+	src/history/recall-all.c \
 	src/history/recall-entity.c \
 	src/history/recall-gather.c \
 	src/history/recall-mentions.c \
@@ -22,11 +23,15 @@ libagentera_a_SOURCES += \
 	src/history/recall-walk.h \
 	src/history/recall.c \
 	src/history/recall.h \
+	src/history/search.c \
+	src/history/search.h \
 	src/history/site.c \
 	src/history/site.h \
 	src/history/stale.c \
 	src/history/stale.h \
 	src/history/trunk-text.c \
 	src/history/trunk-text.h \
+	src/history/why.c \
+	src/history/why.h \
 	src/history/writer.c \
 	src/history/writer.h

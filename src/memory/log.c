@@ -267,6 +267,17 @@ const struct entry *log_find(const struct log *log, long number)
 	return NULL;
 }
 
+const struct entry *log_entry_at(const struct log *log, size_t offset)
+{
+	for (size_t i = 0; log && i < log->count; i++) {
+		const struct entry *entry = &log->entries[i];
+		if (offset >= entry->offset &&
+		    offset < (entry->node ? entry->node->end : entry->block->end))
+			return entry;
+	}
+	return NULL;
+}
+
 const struct entry *log_by_age(const struct log *log, size_t step)
 {
 	size_t archived = log->count - log->full_count;

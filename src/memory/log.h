@@ -60,6 +60,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
 
 /* The first with that number, by a linear search; or NULL. */
 const struct entry *log_find(const struct log *log, long number);
+/* The one whose text holds the byte at `offset`; or NULL, as for a NULL `log`. */
+const struct entry *log_entry_at(const struct log *log, size_t offset);
 /* From the oldest entry, at step 0, to the newest. */
 const struct entry *log_by_age(const struct log *log, size_t step);
 long log_next_number(const struct log *log);

@@ -28,7 +28,7 @@ const struct schema decisions_schema = {
 			TEXT("description", OPTIONAL)),
 		TEXT("choice", REQUIRED), TEXT("reasoning", REQUIRED),
 		ENUM("confidence", REQUIRED, "firm", "provisional", "exploratory"),
-		ANY("feeds_into", OPTIONAL),
+		ANY("feeds_into", OPTIONAL), ANY("supersedes", OPTIONAL),
 		MAP_OF("satisfaction", OPTIONAL,
 			ENUM("state", REQUIRED,
 				"open", "provisionally_satisfied", "user_confirmed_satisfied"),

@@ -59,6 +59,8 @@ libagentera_a_SOURCES += \
 	src/memory/spelling.h \
 	src/memory/stored-log.c \
 	src/memory/stored-log.h \
+	src/memory/supersede.c \
+	src/memory/supersede.h \
 	src/memory/todo.c \
 	src/memory/todo.h \
 	src/memory/v1/fields.c \

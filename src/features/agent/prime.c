@@ -8,6 +8,7 @@
 #include "format/yaml/emit.h"
 #include "git/changes.h"
 #include "memory/objective.h"
+#include "memory/supersede.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
@@ -67,13 +68,19 @@ static void add_entry(struct briefing_section *section, const struct stored_log 
 static void add_log(struct briefing_section *section, const struct stored_log *stored_log,
 		    const char *note_key, const char *const *details)
 {
+	g_autoptr(GHashTable) successors = stored_log ? successors_in(stored_log) : NULL;
+
 	section->unreadable |= !stored_log;
 	for (guint i = 0; stored_log && i < stored_log->newest->len; i++) {
 		const struct entry *entry = stored_log->newest->pdata[i];
 		g_autofree char *name = stored_log_cite(stored_log, entry);
+		g_autofree char *superseded =
+			successors_describe(g_hash_table_lookup(successors, name));
 		add_entry(section, stored_log, entry,
-			  entry_awaits_review(entry) ? "awaits review"
-						     : yml_string(yml_get(entry->node, note_key)));
+			  superseded ? superseded
+			  : entry_awaits_review(entry)
+				  ? "awaits review"
+				  : yml_string(yml_get(entry->node, note_key)));
 		if (!i)
 			add_fields(section, name, entry->node, details);
 	}
