@@ -25,8 +25,7 @@ test_expect_success 'newest first, and the dropped ones with --all' '
 
 test_expect_success '--grep searches every field, in any case' '
 	same "$(listed decisions --grep "TOPIC[45]")" "5ac 4ac" &&
-	same "$(listed decisions --all --grep überall)" 1dr &&
-	git agentera log --grep überall 2>../err && grep "^hint: --all" ../err &&
+	same "$(listed decisions --grep überall)" 1dr &&
 	test_expect_code 1 git agentera log --grep "("
 '
 
@@ -37,6 +36,14 @@ test_expect_success '--since and -n' '
 	test_expect_code 129 git agentera log --since someday &&
 	test_expect_code 129 git agentera log -n -1 &&
 	test_expect_code 129 git agentera log vision
+'
+
+test_expect_success 'a filter reads all history, and any other listing says what it lacks' '
+	same "$(listed decisions --since 2026-01-01)" "5ac 4ac 3ar 2ar 1dr" &&
+	git agentera log decisions -n 1 2>../err &&
+	grep "^hint: -n leaves out 3 more" ../err && grep "^hint: --all" ../err &&
+	same "$(asked "[.omitted, .compacted]" log decisions -n 1)" "[3,true]" &&
+	git agentera log --all 2>../err && same "$(cat ../err)" ""
 '
 
 test_expect_success 'without a kind the logs are put together by date' '

@@ -142,6 +142,21 @@ guint64 slice_hash(struct slice text)
 	return hash_combine(hash_combine(hash, word), 0);
 }
 
+/* Four sums, so that the processor need not wait for each multiplication. */
+guint64 slice_hash_long(struct slice text)
+{
+	guint64 a = 0, b = 0, c = 0, d = text.len, words[4];
+
+	for (; text.len >= sizeof(words); text = slice_cut(text, sizeof(words), text.len)) {
+		memcpy(words, text.ptr, sizeof(words));
+		a = hash_combine(a, words[0]);
+		b = hash_combine(b, words[1]);
+		c = hash_combine(c, words[2]);
+		d = hash_combine(d, words[3]);
+	}
+	return hash_combine(hash_combine(hash_combine(a, b), hash_combine(c, d)), slice_hash(text));
+}
+
 void strings_add(GPtrArray *strings, const char *format, ...)
 {
 	FORMAT_INTO(string, format);

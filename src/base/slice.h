@@ -79,6 +79,8 @@ GBytes *bytes_ref(GBytes *bytes);
 
 /* Fingerprints stand in for the content, so they are 64 bits wide, which GLib's are not. */
 guint64 slice_hash(struct slice text);
+/* Another hash, four times as fast for a whole file. */
+guint64 slice_hash_long(struct slice text);
 guint64 hash_combine(guint64 first, guint64 second);
 
 /* For a count of things: "" or "s". */

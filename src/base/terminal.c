@@ -9,12 +9,26 @@ bool terminal_obeys(gunichar c)
 	       (c >= 0x2066 && c <= 0x2069);
 }
 
+/* The printable ASCII that `text` begins with, which needs no table of Unicode. */
+static size_t count_plain(const char *text)
+{
+	size_t count = 0;
+
+	while (text[count] >= ' ' && text[count] <= '~')
+		count++;
+	return count;
+}
+
 char *terminal_safe(struct slice text)
 {
 	g_autofree char *valid = g_utf8_make_valid(text.len ? text.ptr : "", (gssize)text.len);
 	GString *safe = g_string_sized_new(text.len);
 
 	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+		size_t plain = count_plain(at);
+		g_string_append_len(safe, at, (gssize)plain);
+		if (!*(at += plain))
+			break;
 		gunichar c = g_utf8_get_char(at);
 		if (c != '\r' || at[1] != '\n')
 			g_string_append_unichar(safe, terminal_obeys(c) ? 0xfffd : c);
@@ -31,11 +45,12 @@ static size_t character_width(const char *at)
 
 size_t terminal_width(const char *text)
 {
-	size_t width = 0;
-
-	for (; *text; text = g_utf8_next_char(text))
-		width += character_width(text);
-	return width;
+	for (size_t width = 0;; text = g_utf8_next_char(text)) {
+		size_t plain = count_plain(text);
+		if (!*(text += plain))
+			return width + plain;
+		width += plain + character_width(text);
+	}
 }
 
 char *terminal_line(struct slice text, size_t columns)
@@ -43,7 +58,7 @@ char *terminal_line(struct slice text, size_t columns)
 	g_autofree char *joined = slice_on_one_line(text);
 	g_autofree char *line = terminal_safe(slice_of(joined));
 
-	if (terminal_width(line) <= columns)
+	if (2 * strlen(line) <= columns || terminal_width(line) <= columns)
 		return g_steal_pointer(&line);
 	char *cut = line;
 	for (size_t width = 1; (width += character_width(cut)) <= columns;)

@@ -11,6 +11,7 @@ struct project *recall_open(struct repo *repo, GError **err)
 {
 	objects_prepare(repo);
 	cache_prepare_history(repo);
+	cache_allow_files(repo);
 	return project_of_worktree(repo, err);
 }
 

@@ -23,6 +23,8 @@ libagentera_a_SOURCES += \
 	src/format/yaml/emit.h \
 	src/format/yaml/lines.c \
 	src/format/yaml/lines.h \
+	src/format/yaml/pack.c \
+	src/format/yaml/pack.h \
 	src/format/yaml/parse.c \
 	src/format/yaml/splice.c \
 	src/format/yaml/splice.h \

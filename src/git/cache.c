@@ -4,13 +4,16 @@
 
 #include "base/file.h"
 
-/* How much a table may hold that its last writer had no use for: other branches, other questions.
- */
-#define SPARE_BYTES (4 << 20)
+/* Less than FILE_SIZE_LIMIT, with room for what is in use. */
+#define LASTING_BYTES (32 << 20)
+/* Each command reads all of a table, and this takes about half a millisecond. */
+#define PASSING_BYTES (1 << 20)
+#define READS_ONLY "reads only"
 #define ANCESTRY "ancestry"
 #define REPLACEMENTS "replacements"
 
 struct item {
+	const char *key;
 	struct slice value;
 	bool is_used;
 };
@@ -20,7 +23,9 @@ struct cache {
 	guint64 seed; /* of the checksum: what all its values depend on */
 	GBytes *file;
 	GStringChunk *added;
-	GHashTable *items; /* key -> struct item */
+	GPtrArray *items; /* of struct item; those that were used longest ago stand last */
+	GHashTable *by_key;
+	size_t spare; /* bytes that it may keep of what its last writer did not use */
 	bool has_grown;
 };
 
@@ -31,6 +36,12 @@ static void add_field(GString *out, struct slice field)
 	g_string_append_len(out, (const char *)&len, sizeof(len));
 	string_add(out, field);
 	g_string_append_c(out, '\0');
+}
+
+static void add_item(GString *out, const struct item *item)
+{
+	add_field(out, slice_of(item->key));
+	add_field(out, item->value);
 }
 
 static bool next_field(struct slice *rest, struct slice *field)
@@ -49,12 +60,19 @@ static bool next_field(struct slice *rest, struct slice *field)
 
 static guint64 checksum_of(const struct cache *cache, struct slice file)
 {
-	return hash_combine(cache->seed, slice_hash(slice_cut(file, sizeof(guint64), file.len)));
+	return hash_combine(cache->seed,
+			    slice_hash_long(slice_cut(file, sizeof(guint64), file.len)));
 }
 
-static void insert(struct cache *cache, const char *key, struct item item)
+static void insert(struct cache *cache, struct item item)
 {
-	g_hash_table_insert(cache->items, (char *)key, g_memdup2(&item, sizeof(item)));
+	struct item *known = g_hash_table_lookup(cache->by_key, item.key);
+
+	if (!known) {
+		g_ptr_array_add(cache->items, known = g_new(struct item, 1));
+		g_hash_table_insert(cache->by_key, (char *)item.key, known);
+	}
+	*known = item;
 }
 
 static void load(struct cache *cache)
@@ -70,25 +88,21 @@ static void load(struct cache *cache)
 		return;
 	rest = slice_cut(rest, sizeof(checksum), rest.len);
 	while (next_field(&rest, &key) && next_field(&rest, &value))
-		insert(cache, key.ptr, (struct item){ value, false });
+		insert(cache, (struct item){ key.ptr, value, false });
 }
 
 /* Of two commands that save at once, the later one's table stands, and is as right as the other. */
 static void save(const struct cache *cache)
 {
 	g_autoptr(GString) file = g_string_set_size(g_string_new(NULL), sizeof(guint64));
-	g_autoptr(GString) spare = g_string_new(NULL);
-	GHashTableIter iterator;
-	void *key, *data;
 
-	for (g_hash_table_iter_init(&iterator, cache->items);
-	     g_hash_table_iter_next(&iterator, &key, &data);) {
-		const struct item *item = data;
-		add_field(item->is_used ? file : spare, slice_of(key));
-		add_field(item->is_used ? file : spare, item->value);
-	}
-	if (spare->len <= SPARE_BYTES)
-		string_add(file, slice_of_string(spare));
+	for_each_ptr(const struct item, item, cache->items)
+		if (item->is_used)
+			add_item(file, item);
+	size_t limit = file->len + cache->spare;
+	for_each_ptr(const struct item, item, cache->items)
+		if (!item->is_used && file->len + item->value.len <= limit)
+			add_item(file, item);
 	guint64 checksum = checksum_of(cache, slice_of_string(file));
 	memcpy(file->str, &checksum, sizeof(checksum));
 	if (file->len <= FILE_SIZE_LIMIT)
@@ -101,7 +115,8 @@ static void cache_close(void *data)
 
 	if (cache->has_grown && cache->path)
 		save(cache);
-	g_hash_table_unref(cache->items);
+	g_hash_table_unref(cache->by_key);
+	g_ptr_array_unref(cache->items);
 	g_string_chunk_free(cache->added);
 	g_bytes_unref(cache->file);
 	g_free(cache->path);
@@ -141,7 +156,8 @@ static const char *ancestry_changes(struct repo *repo)
 }
 
 /* With no `basis`, the table is for this command alone. */
-static struct cache *open_table(struct repo *repo, const char *name, const char *basis)
+static struct cache *open_table(struct repo *repo, const char *name, const char *basis,
+				size_t spare)
 {
 	g_autofree char *file = g_build_filename(CACHE_FOLDER, name, NULL);
 	struct cache *cache = g_datalist_get_data(&repo->caches, file);
@@ -150,7 +166,9 @@ static struct cache *open_table(struct repo *repo, const char *name, const char 
 		return cache;
 	cache = g_new0(struct cache, 1);
 	cache->added = g_string_chunk_new(4096);
-	cache->items = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	cache->items = g_ptr_array_new_with_free_func(g_free);
+	cache->by_key = g_hash_table_new(g_str_hash, g_str_equal);
+	cache->spare = spare;
 	g_datalist_set_data_full(&repo->caches, file, cache, cache_close);
 	if (!basis)
 		return cache;
@@ -164,17 +182,38 @@ static struct cache *open_table(struct repo *repo, const char *name, const char 
 
 struct cache *cache_of(struct repo *repo, const char *name)
 {
-	return open_table(repo, name, "");
+	return open_table(repo, name, "", PASSING_BYTES);
+}
+
+struct cache *cache_of_blobs(struct repo *repo, const char *name)
+{
+	return open_table(repo, name, "", LASTING_BYTES);
 }
 
 struct cache *cache_of_history(struct repo *repo, const char *name)
 {
-	return open_table(repo, name, ancestry_changes(repo));
+	return open_table(repo, name, ancestry_changes(repo), PASSING_BYTES);
+}
+
+void cache_allow_files(struct repo *repo)
+{
+	g_datalist_set_data(&repo->caches, READS_ONLY, READS_ONLY);
+}
+
+struct cache *cache_of_files(struct repo *repo)
+{
+	return g_datalist_get_data(&repo->caches, READS_ONLY) ? cache_of(repo, "files") : NULL;
+}
+
+char *cache_key_of(const char *question, struct slice content)
+{
+	return g_strdup_printf("%s %zu %" G_GINT64_MODIFIER "x", question, content.len,
+			       slice_hash_long(content));
 }
 
 struct slice cache_get(struct cache *cache, const char *key)
 {
-	struct item *item = g_hash_table_lookup(cache->items, key);
+	struct item *item = g_hash_table_lookup(cache->by_key, key);
 
 	if (!item)
 		return (struct slice){ 0 };
@@ -186,7 +225,7 @@ struct slice cache_put(struct cache *cache, const char *key, struct slice value)
 {
 	value.ptr = g_string_chunk_insert_len(cache->added, value.ptr ? value.ptr : "",
 					      (gssize)value.len);
-	insert(cache, g_string_chunk_insert(cache->added, key), (struct item){ value, true });
+	insert(cache, (struct item){ g_string_chunk_insert(cache->added, key), value, true });
 	cache->has_grown = true;
 	return value;
 }

@@ -14,10 +14,22 @@
 
 /* Lends the table of that name. What was added to it is written by repo_forget(). */
 struct cache *cache_of(struct repo *repo, const char *name);
+/* The same, with room for what is known of each version that a file has ever had. */
+struct cache *cache_of_blobs(struct repo *repo, const char *name);
 /* The same, for values that depend on ancestry, which a shallow fetch or `git replace` changes. */
 struct cache *cache_of_history(struct repo *repo, const char *name);
 /* Starts early the process that this needs. */
 void cache_prepare_history(struct repo *repo);
+
+/*
+ * The table for what a file's content gives, such as its tree. It is NULL until a command that only
+ * reads has allowed it: what is written or checked never rests on a hash.
+ */
+struct cache *cache_of_files(struct repo *repo);
+void cache_allow_files(struct repo *repo);
+
+/* A key for the answer to `question` about some content. */
+char *cache_key_of(const char *question, struct slice content);
 
 /* Both lend the value, with a NUL after it, for as long as the table. A miss has a NULL `ptr`. */
 struct slice cache_get(struct cache *cache, const char *key);

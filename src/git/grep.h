@@ -9,3 +9,9 @@
  */
 GPtrArray *grep_files(const struct repo *repo, const char *commit, const char *expression,
 		      GError **err);
+
+/*
+ * Those of the work tree, and some that do not match, sorted. It asks git for the files that have
+ * changed since the last search, which is much less work than reading them all.
+ */
+GPtrArray *grep_candidates(struct repo *repo, const char *expression, GError **err);

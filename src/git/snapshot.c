@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "git/cache.h"
 #include "git/changes.h"
 #include "git/pack.h"
 #include "git/sparse.h"
@@ -255,16 +256,31 @@ bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content
 	return true;
 }
 
+/* SHA-1 would be half of what `status` does. */
+static struct object_id id_of_content(struct repo *repo, GBytes *content,
+				      const struct object_id *like)
+{
+	struct cache *cache = cache_of_files(repo);
+	g_autofree char *key = cache ? cache_key_of("id", slice_of_bytes(content)) : NULL;
+	struct slice known = cache ? cache_get(cache, key) : (struct slice){ 0 };
+
+	if (known.len == strlen(like->hex))
+		return object_id_of(known);
+	struct object_id id = object_id_for(OBJECT_BLOB, slice_of_bytes(content), like);
+	if (cache)
+		cache_put(cache, key, slice_of(id.hex));
+	return id;
+}
+
 /* Returns whether ids can tell. Hashing what is at hand is cheaper than asking git for the other.
  */
-static bool compare_by_id(const struct item *named, const struct item *other, bool *same)
+static bool compare_by_id(struct repo *repo, const struct item *named, const struct item *other,
+			  bool *same)
 {
 	if (!*named->id.hex || (!*other->id.hex && (named->content || !other->content)))
 		return false;
 	struct object_id id =
-		*other->id.hex
-			? other->id
-			: object_id_for(OBJECT_BLOB, slice_of_bytes(other->content), &named->id);
+		*other->id.hex ? other->id : id_of_content(repo, other->content, &named->id);
 	*same = !strcmp(id.hex, named->id.hex);
 	return true;
 }
@@ -288,7 +304,7 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 
 	/* What fails here fails again below, unless it is only a file that we refuse. */
 	if (find_item(a, path, &in_a, NULL) && find_item(b, path, &in_b, NULL) && in_a && in_b &&
-	    (compare_by_id(in_a, in_b, same) || compare_by_id(in_b, in_a, same)))
+	    (compare_by_id(a->repo, in_a, in_b, same) || compare_by_id(a->repo, in_b, in_a, same)))
 		return true;
 	if (!snapshot_read_usable(a, path, &text_a, err) ||
 	    !snapshot_read_usable(b, path, &text_b, err))

@@ -1,5 +1,6 @@
 #include "history/mention-search.h"
 
+#include "git/cache.h"
 #include "git/grep.h"
 #include "history/stale.h"
 #include "memory/record-kind.h"
@@ -60,6 +61,31 @@ static struct slice line_numbered(struct slice *rest, unsigned *at, unsigned num
 	return slice_trim(line);
 }
 
+/* A sieve. Most files are old plans that never change, and scanning them would be most of `show`.
+ */
+static bool may_mention(struct repo *repo, const struct mention_query *query, struct slice text)
+{
+	struct cache *cache = cache_of(repo, "mentions");
+	g_autofree char *key = cache_key_of(query->kind->name, text);
+	const char *ranges = cache_get(cache, key).ptr;
+
+	if (!ranges) {
+		g_autoptr(GString) found = g_string_new(NULL);
+		struct mention_scan scan = { .text = text };
+		for (const struct mention *mention; (mention = mention_next(&scan));)
+			if (mention->kind == query->kind)
+				g_string_append_printf(found, " %ld %ld", mention->first,
+						       mention->last);
+		ranges = cache_put(cache, key, slice_of_string(found)).ptr;
+	}
+	for (char *rest = (char *)ranges; *rest;) {
+		long first = strtol(rest, &rest, 10), last = strtol(rest, &rest, 10);
+		if (first <= query->number && query->number <= last)
+			return true;
+	}
+	return query->id && slice_contains(text, query->id);
+}
+
 /* `meant` is `saved` with its stale mentions moved, which keeps every line in its place. */
 static void search_file(GPtrArray *mentions, const struct mention_query *query,
 			struct project *project, const char *path, GBytes *saved, GBytes *meant)
@@ -70,7 +96,7 @@ static void search_file(GPtrArray *mentions, const struct mention_query *query,
 	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
 	g_auto(Passage) passage = { cursor.text, kind, path, .project = project };
 	g_autoptr(GArray) offsets = find_offsets(query, &passage);
-	g_autoptr(Log) log = offsets->len && kind ? log_parse(kind, meant, NULL) : NULL;
+	g_autoptr(Log) log = offsets->len && kind && kind_is_numbered(kind) ? log_parse_once(project->repo, kind, meant, NULL) : NULL;
 	g_autoptr(GBytes) written = offsets->len ? text_to_plain(saved, &form, NULL) : NULL;
 	struct slice rest = slice_of_bytes(written);
 	unsigned last_line = 0;
@@ -94,6 +120,11 @@ static void search_file(GPtrArray *mentions, const struct mention_query *query,
 	}
 }
 
+static bool is_binary(struct slice text)
+{
+	return memchr(text.ptr, '\0', text.len);
+}
+
 static bool is_in_reach(const struct mention_query *query, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
@@ -115,7 +146,7 @@ static GPtrArray *other_files(struct repo *repo, const struct mention_query *que
 	const struct kind *kind = query->kind;
 
 	if (query->number == NO_NUMBER && query->id)
-		return grep_files(repo, NULL, query->id, err);
+		return grep_candidates(repo, query->id, err);
 	if (query->number == NO_NUMBER || kind->reach != REACH_PROJECT)
 		return g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *expression =
@@ -123,7 +154,7 @@ static GPtrArray *other_files(struct repo *repo, const struct mention_query *que
 			      : g_strdup_printf("%s%s%ss?[ #]*([0-9]|$)",
 						query->id ? query->id : "", query->id ? "|" : "",
 						kind->label ? kind->label : kind->abbreviation);
-	return grep_files(repo, NULL, expression, err);
+	return grep_candidates(repo, expression, err);
 }
 
 GPtrArray *mentions_find(struct project *worktree, const struct mention_query *query, GError **err)
@@ -147,11 +178,14 @@ GPtrArray *mentions_find(struct project *worktree, const struct mention_query *q
 		if (kind && (kind->foreign || project_freezes(worktree, kind)))
 			continue;
 		if (!g_hash_table_add(seen, path) || !is_in_reach(query, path) ||
-		    !snapshot_read(worktree->files, path, &text, NULL) || !text)
+		    !snapshot_read(worktree->files, path, &text, NULL) || !text ||
+		    (!kind && is_binary(slice_of_bytes(text))))
 			continue;
 		g_autoptr(GBytes) meant =
 			sites ? meanings_carry(sites, text, path, worktree) : NULL;
-		search_file(mentions, query, worktree, path, text, meant ? meant : text);
+		if (query->kind->folders || may_mention(worktree->repo, query, slice_of_bytes(meant ? meant : text)))
+			search_file(mentions, query, worktree, path, text,
+				    meant ? meant : text);
 	}
 	return mentions;
 }

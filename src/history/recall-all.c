@@ -1,5 +1,7 @@
 /* The histories of a project together. */
 #include "history/recall.h"
+#include "memory/entity.h"
+#include "memory/objective.h"
 #include "memory/supersede.h"
 #include "renumber/map.h"
 
@@ -91,14 +93,19 @@ bool histories_add(struct project *project, const struct kind *kind, const char 
 	if (kind->path)
 		return add_file(project, kind, NULL, depth, histories, err);
 	g_autoptr(GPtrArray) paths = history_paths(project, kind, depth, err);
-	if (!paths)
+	g_autoptr(GPtrArray) objectives = paths ? objectives_list(project, err) : NULL;
+	if (!objectives)
 		return false;
+	for_each_ptr(const char, path, objectives)
+		if (entity_kind_at(path) == ENTITY_OBJECTIVE)
+			g_ptr_array_add(paths, g_strdup(path));
 	for_each_ptr(const char, path, paths) {
-		g_autofree char *name = objective_of_path(path);
+		g_autofree char *name = objective_name(path);
 		if (objective && strcmp(name, objective))
 			continue;
 		found = true;
-		if (!add_file(project, kind, path, depth, histories, err))
+		/* Entities are never compacted, so the present has them all. */
+		if (!add_file(project, kind, path, entity_kind_at(path) == ENTITY_OBJECTIVE ? HISTORY_PRESENT : depth, histories, err))
 			return false;
 	}
 	return found || !objective || error_refuse(err, "there is no objective '%s'", objective);

@@ -8,9 +8,9 @@
 #include "memory/pairing.h"
 #include "memory/v1/read.h"
 
-struct cache *versions_cache(struct repo *repo, const struct kind *kind)
+static struct cache *versions_cache(struct repo *repo, const struct kind *kind)
 {
-	return cache_of_history(repo, kind->name);
+	return cache_of_blobs(repo, kind->name);
 }
 
 static void version_clear(void *data)
@@ -40,7 +40,7 @@ guint64 wording_print(const struct entry *entry)
 struct version *version_of_present(struct repo *repo, const struct log *log)
 {
 	struct version version = { repo, log->kind, .log = log_share(log), .count = log->count };
-	guint64 hash = slice_hash(log->text);
+	guint64 hash = slice_hash_long(log->text);
 
 	/* Entities have no text. */
 	for (size_t i = 0; !log->text.len && i < log->count; i++)

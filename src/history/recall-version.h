@@ -18,8 +18,6 @@ struct version {
 	struct wording **wordings; /* by index in `log` */
 };
 
-struct cache *versions_cache(struct repo *repo, const struct kind *kind);
-
 /* `*version` is NULL if the blob does not parse, or if `blob` is empty. */
 bool version_read(struct repo *repo, const struct kind *kind, const char *path,
 		  const struct object_id *blob, struct version **version, GError **err);

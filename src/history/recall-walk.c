@@ -186,24 +186,30 @@ static char *former_path(struct trace *trace, const char *commit, const char *pa
 	return holds(files, trace->kind->path) ? g_strdup(trace->kind->path) : NULL;
 }
 
-/* Lends the path that the log had before the commit that made its file; empty if it had none. */
-static const char *path_before(struct trace *trace, const char *birth, const char *parent,
+/*
+ * Lends former_path() in `commit`; or else, if `child` is given, what that renamed to `path`.
+ * Empty if there is neither.
+ */
+static const char *path_before(struct trace *trace, const char *commit, const char *child,
 			       const char *path, GError **err)
 {
-	struct cache *cache = versions_cache(trace->repo, trace->kind);
-	g_autofree char *key = g_strconcat("before ", birth, ":", path, NULL);
+	struct cache *cache = cache_of_history(trace->repo, "revisions");
+	g_autofree char *key =
+		g_strjoin(" ", "before", trace->kind->name, path, commit, child, NULL);
 	const char *known = cache_get(cache, key).ptr;
 
 	if (known)
 		return known;
-	g_autofree char *former = former_path(trace, parent, path);
-	g_autoptr(GHashTable) renames =
-		former ? NULL : changes_renames(trace->repo, birth, parent, err);
+	g_autofree char *former = former_path(trace, commit, path);
+	if (!former && child) {
+		g_autoptr(GHashTable) renames = changes_renames(trace->repo, child, commit, err);
+		if (!renames)
+			return NULL;
+		former = g_strdup(g_hash_table_lookup(renames, path));
+	}
 	/* A read that failed has looked like a file that is not there. */
-	if ((!former && !renames) || !objects_are_sound(trace->repo, err))
-		return NULL;
-	return cache_put(cache, key, slice_of(former ? former : g_hash_table_lookup(renames, path)))
-		.ptr;
+	return objects_are_sound(trace->repo, err) ? cache_put(cache, key, slice_of(former)).ptr
+						   : NULL;
 }
 
 /* Goes on from the commit that made the file, in whatever file came before it. */
@@ -217,7 +223,7 @@ static bool walk_before(struct trace *trace, const struct revision *birth, const
 		return false;
 	if (!*parent.hex)
 		return true;
-	const char *former = path_before(trace, birth->commit.hex, parent.hex, path, err);
+	const char *former = path_before(trace, parent.hex, birth->commit.hex, path, err);
 	return former && (!*former || walk(trace, parent.hex, former, after, err));
 }
 
@@ -262,17 +268,19 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 static bool walk_from(struct trace *trace, const char *tip, const char *path, GPtrArray *after,
 		      GError **err)
 {
-	struct object_id blob;
-
-	if (!object_find_at(trace->repo, tip, path, &blob, err))
-		return false;
-	g_autofree char *former = *blob.hex ? NULL : former_path(trace, tip, path);
 	g_autofree char *folder = g_path_get_dirname(path);
-	if (!walk(trace, tip, path, after, err))
+	g_autofree char *markdown = g_build_filename(folder, trace->kind->mapping_name, NULL);
+	struct object_id commit, blob;
+
+	if (!object_resolve(trace->repo, tip, &commit, err) ||
+	    !object_find_at(trace->repo, tip, path, &blob, err))
 		return false;
-	if (!former && !trace->depth && trace->kind->format == FORMAT_YAML)
-		former = g_build_filename(folder, trace->kind->mapping_name, NULL);
-	return !former || walk(trace, tip, former, after, err);
+	const char *former = *blob.hex ? "" : path_before(trace, commit.hex, NULL, path, err);
+	if (!former || !walk(trace, tip, path, after, err))
+		return false;
+	if (!*former && !trace->depth && trace->kind->format == FORMAT_YAML)
+		former = markdown;
+	return !*former || walk(trace, tip, former, after, err);
 }
 
 bool history_find_horizon(struct repo *repo, struct history *history, long sought, GError **err)

@@ -1,14 +1,12 @@
 #include "history/stale.h"
 
-#include "base/file.h"
 #include "git/ancestry.h"
+#include "git/cache.h"
 #include "git/operation.h"
 #include "history/copies.h"
 #include "history/hint.h"
 #include "renumber/infer.h"
 
-/* In the git dir: a commit whose recent history has left no stale mention in it. */
-#define SOUND "agentera/sound"
 #define RECENT "HEAD~50"
 
 struct finder {
@@ -205,9 +203,16 @@ static bool examine_history(const struct finder *finder, GError **err)
 	for (guint i = 0; i < copies->len; i += 2)
 		if (!examine_commit(finder, copies->pdata[i], copies->pdata[i + 1], err))
 			return false;
-	for_each_ptr(const char, id, commits)
+	for_each_ptr(const char, id, commits) {
+		struct cache *harmless = finder->search->harmless;
+		guint before = finder->found->sides->len;
+		if (harmless && cache_get(harmless, id).ptr)
+			continue;
 		if (!examine_commit(finder, id, NULL, err))
 			return false;
+		if (harmless && finder->found->sides->len == before)
+			cache_put(harmless, id, slice_of(""));
+	}
 	return true;
 }
 
@@ -380,12 +385,22 @@ void stale_free(struct stale *stale)
 	g_free(stale);
 }
 
-/* Whether the commits since `sound` have left HEAD with none. */
+/* What the oldest commit of a shallow clone did is not known until its parents are fetched. */
+static struct cache *stale_cache(struct repo *repo)
+{
+	return ancestry_is_cut(repo) ? cache_of_history(repo, "stale-shallow")
+				     : cache_of(repo, "stale");
+}
+
+/* Whether the commits have left HEAD with none. */
 static bool is_sound(struct repo *repo, const char *const *commits, bool *sound, GError **err)
 {
 	g_autoptr(Project) head = project_at(repo, "HEAD", err);
 	g_autoptr(Stale) found =
-		head ? stale_find(&(struct stale_search){ .now = head, .commits = commits }, err)
+		head ? stale_find(&(struct stale_search){ .now = head,
+							  .commits = commits,
+							  .harmless = stale_cache(repo) },
+				  err)
 		     : NULL;
 	g_autoptr(GPtrArray) list = found ? meanings_list(found->meanings, head) : NULL;
 
@@ -398,22 +413,21 @@ static bool is_sound(struct repo *repo, const char *const *commits, bool *sound,
 struct stale *stale_find_recent(struct project *worktree, GError **err)
 {
 	struct repo *repo = worktree->repo;
-	g_autofree char *known = operation_file(repo, SOUND);
-	g_autofree char *path = repo_git_path(repo, SOUND);
-	const char *const *commits =
-		ARGS("HEAD", "--not", RECENT, known && g_ascii_isxdigit(*known) ? known : NULL);
+	struct cache *cache = stale_cache(repo);
+	const char *const *commits = ARGS("HEAD", "--not", RECENT);
 	struct object_id head;
 
 	if (!object_resolve(repo, "HEAD", &head, err))
 		return NULL;
-	bool sound = !*head.hex || !g_strcmp0(known, head.hex);
-	if (!sound && !is_sound(repo, commits, &sound, err))
+	g_autofree char *key = g_strconcat("sound ", head.hex, NULL);
+	bool known = !*head.hex || cache_get(cache, key).ptr, sound = known;
+	if (!known && !is_sound(repo, commits, &sound, err))
 		return NULL;
-	/* Where it cannot be written, the work is done again. */
-	if (sound && *head.hex && g_strcmp0(known, head.hex))
-		file_replace(path, slice_of(head.hex), FILE_SCRATCH, NULL);
+	if (sound && !known)
+		cache_put(cache, key, slice_of(""));
 	return stale_find(&(struct stale_search){ .now = worktree,
 						  .commits = sound ? NULL : commits,
-						  .is_uncommitted = true },
+						  .is_uncommitted = true,
+						  .harmless = cache },
 			  err);
 }

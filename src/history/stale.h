@@ -25,6 +25,7 @@ struct stale_search {
 	struct project *unmended; /* if given, what `now` was before its logs were mended */
 	const struct move *only;  /* if given, what has not moved to its new number is left out */
 	char **sources;           /* more commits that were merged or picked; may be NULL */
+	struct cache *harmless;   /* the commits that are known to leave none; may be NULL */
 };
 
 typedef struct stale {

@@ -2,6 +2,8 @@
 
 #include "base/pattern.h"
 #include "memory/record.h"
+#include "format/yaml/pack.h"
+#include "git/cache.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
 
@@ -154,14 +156,30 @@ static void find_bounds(struct log *log)
 	log->floor = has_archived && lowest < G_MAXLONG ? lowest : 0;
 }
 
-struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
+static struct yml_doc *read_yaml(struct cache *trees, GBytes *saved, GError **err)
+{
+	if (!trees || !saved)
+		return yml_parse(saved, err);
+	g_autofree char *key = cache_key_of("tree", slice_of_bytes(saved));
+	struct slice known = cache_get(trees, key);
+	if (known.ptr)
+		return yml_unpack(saved, known, err);
+	struct yml_doc *doc = yml_parse(saved, err);
+	g_autoptr(GString) packed = doc ? yml_pack(doc) : NULL;
+	if (packed)
+		cache_put(trees, key, slice_of_string(packed));
+	return doc;
+}
+
+/* `trees` may be NULL. */
+static struct log *parse(struct cache *trees, const struct kind *kind, GBytes *saved, GError **err)
 {
 	g_autoptr(Log) log = g_new0(struct log, 1);
 
 	log->kind = kind;
 	if (kind->format == FORMAT_FOLDER) {
 		read_listing(log, saved);
-	} else if (kind->format == FORMAT_YAML && (log->yml = yml_parse(saved, err))) {
+	} else if (kind->format == FORMAT_YAML && (log->yml = read_yaml(trees, saved, err))) {
 		log->text = log->yml->text;
 		log->form = log->yml->form;
 		read_yaml_entries(log);
@@ -176,38 +194,43 @@ struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
 	return g_steal_pointer(&log);
 }
 
+struct log *log_parse(const struct kind *kind, GBytes *saved, GError **err)
+{
+	return parse(NULL, kind, saved, err);
+}
+
 #define CACHE "logs"
 /* Of text. A tree takes some ten times that, and a walk through history must not keep all. */
 #define CACHE_BYTES (4 << 20)
 
-struct cache {
+struct recent_logs {
 	GHashTable *logs; /* by their text */
 	size_t bytes;
 };
 
 static guint hash_text(const void *text)
 {
-	return (guint)slice_hash(slice_of_bytes((GBytes *)text));
+	return (guint)slice_hash_long(slice_of_bytes((GBytes *)text));
 }
 
 static void cache_free(void *cache)
 {
-	g_hash_table_unref(((struct cache *)cache)->logs);
+	g_hash_table_unref(((struct recent_logs *)cache)->logs);
 	g_free(cache);
 }
 
 struct log *log_parse_once(struct repo *repo, const struct kind *kind, GBytes *saved, GError **err)
 {
-	struct cache *cache = repo ? g_datalist_get_data(&repo->caches, CACHE) : NULL;
+	struct recent_logs *cache = repo ? g_datalist_get_data(&repo->caches, CACHE) : NULL;
 	const struct log *known = cache && saved ? g_hash_table_lookup(cache->logs, saved) : NULL;
 
 	if (known && known->kind == kind)
 		return log_share(known);
-	struct log *log = log_parse(kind, saved, err);
+	struct log *log = parse(repo ? cache_of_files(repo) : NULL, kind, saved, err);
 	if (!log || !saved || !repo)
 		return log;
 	if (!cache || cache->bytes > CACHE_BYTES) {
-		cache = g_new0(struct cache, 1);
+		cache = g_new0(struct recent_logs, 1);
 		cache->logs = g_hash_table_new_full(hash_text, g_bytes_equal,
 						    (GDestroyNotify)g_bytes_unref,
 						    (GDestroyNotify)log_free);

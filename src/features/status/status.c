@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "check/stale.h"
 #include "features/status/parts.h"
+#include "git/cache.h"
 #include "git/config.h"
 #include "git/operation.h"
 #include "memory/objective.h"
@@ -210,6 +211,7 @@ struct status *status_load(struct repo *repo, GError **err)
 	/* These two come up while the files are parsed, and usually no other process follows. */
 	objects_prepare(repo);
 	config_prepare(repo);
+	cache_allow_files(repo);
 
 	g_autoptr(Status) status = status_new(repo);
 	const GPtrArray *paths;

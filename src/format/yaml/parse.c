@@ -14,6 +14,16 @@ static struct yml_doc *doc_new(void)
 	return doc;
 }
 
+struct yml_doc *yml_doc_new(GBytes *saved, GError **err)
+{
+	g_autoptr(YmlDoc) doc = doc_new();
+
+	if (!(doc->plain = text_to_plain(saved, &doc->form, err)))
+		return NULL;
+	doc->text = slice_of_bytes(doc->plain);
+	return g_steal_pointer(&doc);
+}
+
 void yml_free(struct yml_doc *doc)
 {
 	g_bytes_unref(doc->plain);
@@ -343,13 +353,13 @@ static bool read_stream(struct parser *parser)
 
 struct yml_doc *yml_parse(GBytes *saved, GError **err)
 {
-	g_autoptr(YmlDoc) doc = doc_new();
+	g_autoptr(YmlDoc) doc = yml_doc_new(saved, err);
 	g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
 	struct parser parser = { .doc = doc, .anchors = anchors, .err = err };
 
-	if (!(doc->plain = text_to_plain(saved, &doc->form, err)))
+	if (!doc)
 		return NULL;
-	struct slice text = doc->text = slice_of_bytes(doc->plain);
+	struct slice text = doc->text;
 	/* libyaml would skip a second BOM without counting it. */
 	parser.bytes = slice_starts_with(text, BOM) ? strlen(BOM) : 0;
 

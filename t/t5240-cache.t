@@ -1,0 +1,101 @@
+#!/bin/sh
+test_description='the cache changes no answer'
+. "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-read.sh"
+
+CACHE=.git/agentera/cache
+
+answers () {
+	for command in status prime "show D1 --all" "show D4" "log --all" "grep topic" "why main.c" "why main.c:1"; do
+		# shellcheck disable=SC2086
+		git agentera $command --json 2>&1
+		echo "$command: $?"
+	done
+}
+
+# The cache that earlier states have left gives the answers that none gives, and is then put back.
+cache_agrees () {
+	answers >../stale && answers >../warm &&
+	mv $CACHE ../kept && answers >../cold && rm -r $CACHE && mv ../kept $CACHE &&
+	diff ../cold ../stale && diff ../cold ../warm
+}
+
+# started COMMAND...: the git commands that it runs.
+started () {
+	rm -f "$HOME/trace" && GIT_TRACE="$HOME/trace" git agentera "$@" >/dev/null &&
+	sed -n "s/.*built-in: git //p" "$HOME/trace"
+}
+
+test_expect_success 'across commits and compaction' '
+	project && keep_few && cache_agrees &&
+	for n in 4 5 6; do
+		add_decision "topic$n" && echo "Decision $n" >>main.c && save "Decision $n" || return
+	done &&
+	cache_agrees && compacted && cache_agrees && grep "\"dropped\"" ../cold >/dev/null
+'
+
+test_expect_success 'a new commit starts no walk' '
+	add_cycle more && save && ! started log --all | grep "^rev-list" && cache_agrees
+'
+
+test_expect_success 'across amend, reset, rebase, merge and gc' '
+	edit $DECISIONS s/topic6/amended/ && git commit -q --no-verify -a --amend -m "Decision 2" &&
+	cache_agrees &&
+	git branch old && git reset -q --hard HEAD~4 && cache_agrees &&
+	add_decision rebased && echo "Decision 5" >other.c && save && git branch side &&
+	git rebase -q old && cache_agrees &&
+	git switch -q side && add_cycle side && save && git merge -q old && cache_agrees &&
+	git branch -q -D main old && git reflog expire --expire=now --all && git gc -q --prune=now &&
+	cache_agrees
+'
+
+test_expect_success 'across an edit that keeps size and time' '
+	echo "Decision 7" >kept.c && save && answers >../before &&
+	cp -p $DECISIONS ../time && edit $DECISIONS s/rebased/topic_x/ && touch -r ../time $DECISIONS &&
+	cp -p kept.c ../time && edit kept.c s/7/4/ && touch -r ../time kept.c &&
+	cache_agrees && grep topic_x ../cold >/dev/null && grep kept.c ../cold >/dev/null
+'
+
+test_expect_success 'across files that come and go' '
+	git checkout -q . && echo "Decision 4" >new.c && git add new.c && rm -r $CACHE && cache_agrees &&
+	git rm -q --cached new.c main.c && cache_agrees && git reset -q --hard && cache_agrees
+'
+
+test_expect_success 'across a replaced commit, and a clone that is deepened' '
+	git replace --graft HEAD && cache_agrees && git replace -d HEAD && cache_agrees &&
+	git clone -q --depth 2 "file://$PWD" ../shallow && (
+		cd ../shallow && cache_agrees && git fetch -q --deepen 2 && cache_agrees &&
+		git fetch -q --unshallow && cache_agrees
+	)
+'
+
+test_expect_success 'torn, garbled, unwritable, or written by two at once' '
+	answers >../right &&
+	for table in "$CACHE"/*; do
+		head -c $(($(wc -c <"$table") / 2)) "$table" >../half && cp ../half "$table" || return
+	done &&
+	answers | diff ../right - &&
+	for table in "$CACHE"/*; do
+		tr o 0 <"$table" >../garbled && cp ../garbled "$table" || return
+	done &&
+	answers | diff ../right - &&
+	rm -r $CACHE && : >$CACHE && answers | diff ../right - && rm $CACHE &&
+	{ answers >../one & answers >../two; } && wait &&
+	diff ../right ../one && diff ../right ../two && answers | diff ../right -
+'
+
+test_expect_success 'anchors and aliases come back from it' '
+	project && edit $DECISIONS "4s/question: /&\&q /; 16s/question: .*/question: *q/" &&
+	same "$(asked .entry.question show D2)" "How should we handle topic1?" && cache_agrees
+'
+
+test_expect_success 'a partial clone fetches the versions of a log together' '
+	project && for n in $(seq 4 15); do add_decision "topic$n" && save || return; done &&
+	git config uploadpack.allowFilter true && git config uploadpack.allowAnySHA1InWant true &&
+	git agentera log decisions --all --json >../whole &&
+	git clone -q --filter=blob:none "file://$PWD" ../partial && cd ../partial &&
+	same "$(started show D1 | grep -c "^fetch")" 1 &&
+	git agentera log decisions --all --json | diff ../whole -
+'
+
+test_done
