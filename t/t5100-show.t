@@ -130,7 +130,7 @@ test_expect_success 'it reads no further back than it must' '
 	rm -f .git/objects/$(git rev-parse "$(git rev-list --max-parents=0 HEAD)^{tree}" | sed "s|..|&/|") &&
 	same "$(asked "[.tier, .entry.question, .namesakes[].entry.choice]" show D30)" \
 		"[\"archived\",\"How should we handle sharding?\",\"Adopt caching\"]" &&
-	test_expect_code 128 git agentera show D30 --all
+	rm -r .git/agentera/cache && test_expect_code 128 git agentera show D30 --all
 '
 
 test_expect_success 'an edit on one branch outlives archiving on the other' '

@@ -61,7 +61,7 @@ cJSON *supersede_spell(struct transaction *transaction, const struct kind *kind,
 		for (char **part = parts; *part; part++) {
 			struct entry_name name;
 			g_autofree char *cite =
-				entry_name_parse(g_strstrip(*part), &name) && name.kind
+				entry_name_parse(NULL, g_strstrip(*part), &name) && name.kind
 					? stored_log_cite_as(name.kind, name.number, name.id)
 					: NULL;
 			if (!add_checked(spelt, transaction->project, kind, own,

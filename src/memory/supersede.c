@@ -33,7 +33,7 @@ static void add_names(GPtrArray *names, const struct kind *kind, const cJSON *va
 		add_name(names, kind_cite(kind, slice_number(match.group[1])));
 	for (struct match match = { 0 }; pattern_find(&id, scan.text, match.end, &match);) {
 		g_autofree char *words = slice_dup(match.group[1]);
-		if (entry_name_parse(words, &name))
+		if (entry_name_parse(NULL, words, &name))
 			add_name(names, stored_log_cite_as(name.kind ? name.kind : kind, NO_NUMBER,
 							   name.id));
 	}
