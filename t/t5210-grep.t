@@ -24,6 +24,13 @@ test_expect_success 'every artifact is searched, and a wrapped phrase is found' 
 	same "$(found "one socket")" .agentera/vision.yaml:2
 '
 
+test_expect_success 'so is what stands in an entry and is none of its fields' '
+	edit $DECISIONS "/^  question: .*topic5/i\\  # Ask legal." &&
+	edit TODO.md "s/the manifest/&\\n  - nested/" &&
+	same "$(found "ask legal|ISS-2" | sed "s/:[0-9]*//g")" "$DECISIONS, TODO.md" &&
+	same "$(asked ".matches | length" grep nested)" 1
+'
+
 test_expect_success '-F, -w and the exit status' '
 	same "$(found -F "[fix]")" "todo 2" &&
 	same "$(found -w manifest)" "todo 1" &&

@@ -37,6 +37,12 @@ test_expect_success 'set, from either end' '
 	same "$(marked)" "3 by Decision 4, 1 by Decision 2" && git checkout -q .
 '
 
+test_expect_success 'a superseded decision awaits no review' '
+	git agentera set D3 satisfaction=open && git agentera status | grep -i "review" &&
+	git agentera set D4 supersedes=D3 && ! git agentera status | grep -i "review" &&
+	git checkout -q .
+'
+
 test_expect_success 'what is no other decision is refused' '
 	for wrong in D9 "cycle 1" something ""; do
 		test_expect_code 1 decide x --supersedes "$wrong" || return

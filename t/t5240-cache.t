@@ -84,6 +84,11 @@ test_expect_success 'torn, garbled, unwritable, or written by two at once' '
 	diff ../right ../one && diff ../right ../two && answers | diff ../right -
 '
 
+test_expect_success 'it is saved although the reader leaves early' '
+	project && add_decision "$(seq -s " " 30000)" && save &&
+	git agentera log --all | true && ! started log --all | grep "^rev-list"
+'
+
 test_expect_success 'anchors and aliases come back from it' '
 	project && edit $DECISIONS "4s/question: /&\&q /; 16s/question: .*/question: *q/" &&
 	same "$(asked .entry.question show D2)" "How should we handle topic1?" && cache_agrees

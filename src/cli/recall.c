@@ -15,8 +15,9 @@ struct project *recall_open(struct repo *repo, GError **err)
 	return project_of_worktree(repo, err);
 }
 
-bool histories_warn(const GPtrArray *histories)
+bool recall_finish(struct repo *repo, const GPtrArray *histories)
 {
+	cache_save(repo);
 	for_each_ptr(const struct history, history, histories)
 		for_each_ptr(const GError, fault, history->faults)
 			cli_tell("warning: %s\n", fault->message);

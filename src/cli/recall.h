@@ -12,8 +12,9 @@
 
 /* The work tree, with the processes started that reading history will need. */
 struct project *recall_open(struct repo *repo, GError **err);
-/* Warns of what is broken or cut short, and returns whether any is cut. */
-bool histories_warn(const GPtrArray *histories);
+/* Before printing: saves the cache, and warns of what is broken or cut. Returns whether any is cut.
+ */
+bool recall_finish(struct repo *repo, const GPtrArray *histories);
 /* The objective that a file of experiments belongs to; NULL for any other history. */
 char *history_objective(const struct history *history);
 

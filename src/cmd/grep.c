@@ -57,8 +57,8 @@ static int search(struct pattern *pattern, bool json)
 	for_each_ptr(const struct kind, kind, logs)
 		if (!histories_add(project, kind, NULL, HISTORY_ALL, histories, &err))
 			return cli_fail(err);
-	bool cut = histories_warn(histories);
 	g_autoptr(GPtrArray) hits = search_memory(project, histories, pattern, &err);
+	bool cut = recall_finish(repo, histories);
 	if (!hits)
 		return cli_fail(err);
 	if (json) {

@@ -134,7 +134,7 @@ static int run(const struct request *request, struct filter *filter)
 		    !histories_add(project, row, request->objective,
 				   all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
 			return cli_fail(err);
-	bool cut = histories_warn(histories);
+	bool cut = recall_finish(repo, histories);
 	g_autoptr(GArray) rows = select_rows(histories, filter);
 	size_t omitted = rows->len - MIN(rows->len, filter->most);
 	g_array_set_size(rows, rows->len - (guint)omitted);

@@ -2,6 +2,7 @@
 #include "cli/show-document.h"
 #include "cli/show-page.h"
 #include "cmd/commands.h"
+#include "git/cache.h"
 #include "history/mention-search.h"
 #include "memory/entry-name.h"
 
@@ -96,7 +97,7 @@ static int show(struct repo *repo, const struct request *request)
 				   request->json);
 	if (!project || !recall(project, request, histories, &err))
 		return cli_fail(err);
-	histories_warn(histories);
+	recall_finish(repo, histories);
 	if (!choose(request, histories, &showing, &err) ||
 	    !history_renumber_text(project, showing.entry, &err) ||
 	    !history_deepen(repo, showing.history, showing.entry, &err))
@@ -114,6 +115,7 @@ static int show(struct repo *repo, const struct request *request)
 	g_autoptr(GPtrArray) mentions = mentions_find(project, &query, &err);
 	if (!(showing.mentions = mentions))
 		return cli_fail(err);
+	cache_save(repo);
 	if (request->json) {
 		g_autoptr(cJSON) json = showing_to_json(&showing);
 		cli_print_json(json);

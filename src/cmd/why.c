@@ -107,7 +107,7 @@ int cmd_why(char **argv)
 	if (!reasons)
 		return cli_fail(err);
 
-	bool cut = histories_warn(histories);
+	bool cut = recall_finish(repo, histories);
 	size_t omitted = reasons->len - MIN(reasons->len, (guint)most);
 	g_ptr_array_set_size(reasons, (int)(reasons->len - omitted));
 	if (json) {

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-/* Less than FILE_SIZE_LIMIT, with room for what is in use. */
+/* Ten times what the wordings of a project of 650 cycles take. */
 #define LASTING_BYTES (32 << 20)
 /* Each command reads all of a table, and this takes about half a millisecond. */
 #define PASSING_BYTES (1 << 20)
@@ -77,9 +77,14 @@ static void insert(struct cache *cache, struct item item)
 
 static void load(struct cache *cache)
 {
+	/* As git does with its index: a table is only ever replaced, and copying it is most of the
+	 * cost. */
+	g_autoptr(GMappedFile) mapped = g_file_test(cache->path, G_FILE_TEST_IS_REGULAR)
+						? g_mapped_file_new(cache->path, FALSE, NULL)
+						: NULL;
 	guint64 checksum;
 
-	file_read(cache->path, &cache->file, NULL);
+	cache->file = mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 	struct slice rest = slice_of_bytes(cache->file), key, value;
 	if (rest.len < sizeof(checksum))
 		return;
@@ -92,10 +97,12 @@ static void load(struct cache *cache)
 }
 
 /* Of two commands that save at once, the later one's table stands, and is as right as the other. */
-static void save(const struct cache *cache)
+static void save(struct cache *cache)
 {
+	if (!cache->has_grown || !cache->path)
+		return;
+	cache->has_grown = false;
 	g_autoptr(GString) file = g_string_set_size(g_string_new(NULL), sizeof(guint64));
-
 	for_each_ptr(const struct item, item, cache->items)
 		if (item->is_used)
 			add_item(file, item);
@@ -105,16 +112,25 @@ static void save(const struct cache *cache)
 			add_item(file, item);
 	guint64 checksum = checksum_of(cache, slice_of_string(file));
 	memcpy(file->str, &checksum, sizeof(checksum));
-	if (file->len <= FILE_SIZE_LIMIT)
-		file_replace(cache->path, slice_of_string(file), FILE_SCRATCH, NULL);
+	file_replace(cache->path, slice_of_string(file), FILE_SCRATCH, NULL);
+}
+
+static void save_if_table(GQuark name, void *data, G_GNUC_UNUSED void *unused)
+{
+	if (g_str_has_prefix(g_quark_to_string(name), CACHE_FOLDER))
+		save(data);
+}
+
+void cache_save(struct repo *repo)
+{
+	g_datalist_foreach(&repo->caches, save_if_table, NULL);
 }
 
 static void cache_close(void *data)
 {
 	struct cache *cache = data;
 
-	if (cache->has_grown && cache->path)
-		save(cache);
+	save(cache);
 	g_hash_table_unref(cache->by_key);
 	g_ptr_array_unref(cache->items);
 	g_string_chunk_free(cache->added);
@@ -219,6 +235,17 @@ struct slice cache_get(struct cache *cache, const char *key)
 		return (struct slice){ 0 };
 	item->is_used = true;
 	return item->value;
+}
+
+GBytes *cache_share(struct cache *cache, const char *key)
+{
+	struct slice value = cache_get(cache, key), file = slice_of_bytes(cache->file);
+	size_t offset = (size_t)((guintptr)value.ptr - (guintptr)file.ptr);
+
+	if (!value.ptr)
+		return NULL;
+	return offset < file.len ? g_bytes_new_from_bytes(cache->file, offset, value.len)
+				 : slice_to_bytes(value);
 }
 
 struct slice cache_put(struct cache *cache, const char *key, struct slice value)

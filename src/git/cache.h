@@ -28,12 +28,17 @@ void cache_prepare_history(struct repo *repo);
 struct cache *cache_of_files(struct repo *repo);
 void cache_allow_files(struct repo *repo);
 
+/* Writes the tables now: a pager that is quit, or `head`, ends us before repo_forget(). */
+void cache_save(struct repo *repo);
+
 /* A key for the answer to `question` about some content. */
 char *cache_key_of(const char *question, struct slice content);
 
 /* Both lend the value, with a NUL after it, for as long as the table. A miss has a NULL `ptr`. */
 struct slice cache_get(struct cache *cache, const char *key);
 struct slice cache_put(struct cache *cache, const char *key, struct slice value);
+/* For a value that must outlive the table. NULL for a miss. */
+GBytes *cache_share(struct cache *cache, const char *key);
 
 /* Lends what git_read() gives, for a command that names its commits by id. NULL `ptr` on error. */
 struct slice cache_git_read(struct repo *repo, const char *const *args, GError **err);

@@ -8,3 +8,6 @@
  * does nothing. A failure is left for the reading of the blob to report.
  */
 void promisor_fetch(struct repo *repo, const GPtrArray *blobs);
+/* The same for what the commits and their parents have at `paths`, and at the path `also`. */
+void promisor_fetch_around(struct repo *repo, const GPtrArray *commits, const GPtrArray *paths,
+			   const char *also);

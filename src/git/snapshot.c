@@ -1,5 +1,7 @@
 #include "git/snapshot.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "git/cache.h"
@@ -365,25 +367,40 @@ static bool load_merged(struct snapshot *snapshot, const char *folder, GError **
 	return true;
 }
 
+/* Most file systems say it in the listing, which saves a call for each file. */
+static mode_t type_of(DIR *listing, const struct dirent *entry)
+{
+	struct stat status;
+
+	if (entry->d_type != DT_UNKNOWN)
+		return DTTOIF(entry->d_type);
+	return fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW)
+		       ? 0
+		       : status.st_mode;
+}
+
 static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable *paths)
 {
 	g_autofree char *real = g_build_filename(snapshot->repo->top, folder, NULL);
-	g_autoptr(GDir) listing = g_dir_open(real, 0, NULL);
+	DIR *listing = opendir(real);
 	g_autofree char *inside = listing ? worktree_locate(snapshot->repo, folder, NULL) : NULL;
 
-	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *path = g_build_filename(folder, name, NULL);
-		g_autofree char *child = g_build_filename(real, name, NULL);
-		struct stat status;
-		if (!g_ascii_strcasecmp(name, ".git") || lstat(child, &status))
+	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+		const char *name = entry->d_name;
+		if (!strcmp(name, ".") || !strcmp(name, "..") || !g_ascii_strcasecmp(name, ".git"))
 			continue;
-		if (inside && S_ISREG(status.st_mode))
+		mode_t type = type_of(listing, entry);
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *link = S_ISLNK(type) ? g_build_filename(real, name, NULL) : NULL;
+		if (inside && S_ISREG(type))
 			g_hash_table_add(snapshot->plain, g_strdup(path));
-		if (S_ISDIR(status.st_mode))
+		if (S_ISDIR(type))
 			list_disk(snapshot, path, paths);
-		else if (S_ISREG(status.st_mode) || g_file_test(child, G_FILE_TEST_IS_REGULAR))
+		else if (S_ISREG(type) || (link && g_file_test(link, G_FILE_TEST_IS_REGULAR)))
 			g_hash_table_add(paths, g_steal_pointer(&path));
 	}
+	if (listing)
+		closedir(listing);
 }
 
 GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err)

@@ -51,6 +51,14 @@ static GArray *find_offsets(const struct mention_query *query, struct passage *p
 	return offsets;
 }
 
+static const struct entry *entry_at(const struct log *log, size_t offset)
+{
+	for (size_t i = 0; log && i < log->count; i++)
+		if (entry_holds(&log->entries[i], offset))
+			return &log->entries[i];
+	return NULL;
+}
+
 /* Steps `rest` forward from line `*at` to line `number`. */
 static struct slice line_numbered(struct slice *rest, unsigned *at, unsigned number)
 {
@@ -103,7 +111,7 @@ static void search_file(GPtrArray *mentions, const struct mention_query *query,
 
 	for (guint i = 0; i < offsets->len; i++) {
 		size_t offset = g_array_index(offsets, size_t, i);
-		const struct entry *entry = log_entry_at(log, offset);
+		const struct entry *entry = entry_at(log, offset);
 		bool numbered = entry && entry->number != NO_NUMBER;
 		unsigned line = text_position(&cursor, offset).line;
 		if (line == last_line ||

@@ -31,6 +31,8 @@ static bool may_supersede(const struct wording *wording)
 {
 	struct slice packed = wording->packed;
 
+	if (wording->entry)
+		return entry_may_supersede(wording->entry);
 	return !packed.ptr ||
 	       memmem(packed.ptr, packed.len, SUPERSEDE_STEM, strlen(SUPERSEDE_STEM));
 }

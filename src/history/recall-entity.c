@@ -32,7 +32,12 @@ static struct wording *read_entity(struct repo *repo, const struct kind *kind, c
 	cJSON_AddItemToArray(cJSON_AddArrayToObject(document, kind->list_key),
 			     yml_to_json(entity->record));
 	g_autoptr(Log) log = log_of_json(kind, document);
-	return log ? wording_new(log->entries, entity->id) : NULL;
+	struct wording *wording = log ? wording_new(log->entries, entity->id) : NULL;
+	if (wording) {
+		wording_fields(wording);
+		wording->entry = NULL;
+	}
+	return wording;
 }
 
 bool history_trace_deleted(struct repo *repo, const struct kind *kind, GPtrArray *wordings,

@@ -1,5 +1,4 @@
 /* From the wordings that were seen to the entries that they are wordings of. */
-#include "base/json-pack.h"
 #include "history/recall-walk.h"
 #include "memory/fields.h"
 
@@ -63,12 +62,10 @@ static void take_archive_edits(const struct kind *kind, struct past_entry *entry
 cJSON *past_entry_fields(const struct past_entry *entry)
 {
 	struct past_entry *own = (struct past_entry *)entry;
-	struct slice packed = entry->text->packed;
 
 	if (entry->edited)
 		return entry->edited;
-	own->edited =
-		packed.ptr ? json_unpack(&packed) : cJSON_Duplicate(entry->text->unpacked, true);
+	own->edited = wording_copy_fields(entry->text);
 	take_archive_edits(entry->history->kind, own);
 	if (entry->number != NO_NUMBER && entry->number != entry->text->number)
 		json_put_copy(own->edited, "number",
@@ -235,6 +232,7 @@ struct history *history_new(const struct kind *kind, const char *path)
 void history_free(struct history *history)
 {
 	g_ptr_array_unref(history->entries);
+	log_free(history->present);
 	g_ptr_array_unref(history->faults);
 	g_free(history->path);
 	g_free(history);

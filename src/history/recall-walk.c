@@ -27,7 +27,7 @@ struct trace {
 
 struct wording *wording_new(const struct entry *entry, const char *id)
 {
-	struct wording wording = { .unpacked = entry_to_json(entry),
+	struct wording wording = { .entry = entry,
 				   .title = entry_headline(entry),
 				   .date = slice_dup(entry->date),
 				   .number = entry->number,
@@ -37,12 +37,19 @@ struct wording *wording_new(const struct entry *entry, const char *id)
 	return g_memdup2(&wording, sizeof(wording));
 }
 
-const cJSON *wording_fields(const struct wording *wording)
+cJSON *wording_copy_fields(const struct wording *wording)
 {
 	struct slice rest = wording->packed;
 
+	return wording->unpacked ? cJSON_Duplicate(wording->unpacked, true)
+	       : wording->entry  ? entry_to_json(wording->entry)
+				 : json_unpack(&rest);
+}
+
+const cJSON *wording_fields(const struct wording *wording)
+{
 	if (!wording->unpacked)
-		((struct wording *)wording)->unpacked = json_unpack(&rest);
+		((struct wording *)wording)->unpacked = wording_copy_fields(wording);
 	return wording->unpacked;
 }
 

@@ -3,7 +3,9 @@
 
 #include "history/recall.h"
 
+/* It borrows `entry` until its fields have been asked for. */
 struct wording *wording_new(const struct entry *entry, const char *id);
+cJSON *wording_copy_fields(const struct wording *wording);
 void wording_free(void *wording);
 /* The same for all wordings of one entry. It is the present one, if there is one. */
 struct wording *wording_root(struct wording *wording);

@@ -38,6 +38,7 @@ struct history *history_load(struct project *project, const struct kind *kind, c
 
 	if (!present || !history_find_horizon(repo, history, depth, err))
 		return NULL;
+	history->present = log_share(present->log);
 	for (const struct entry *entry = present->log->entries; entry < log_end(present->log);
 	     entry++) {
 		struct wording *wording = wording_new(entry, stored_log_id(present, entry));

@@ -21,7 +21,8 @@ struct wording {
 	char *id;                /* of an entity; else NULL */
 
 	/* The rest is for the walk. */
-	struct slice packed; /* its fields as the cache has them, if it came from there */
+	struct slice packed;       /* its fields as the cache has them, if it came from there */
+	const struct entry *entry; /* or else where the work tree has them */
 	cJSON *unpacked;
 	const struct revision *origin;
 	struct wording *same_as; /* leads to the one that stands for its entry */
@@ -59,6 +60,7 @@ const struct wording *past_entry_birth(const struct past_entry *entry);
 typedef struct history {
 	const struct kind *kind;
 	char *path;
+	struct log *present;      /* which its present wordings borrow from */
 	GPtrArray *entries;       /* of struct past_entry, newest first */
 	GPtrArray *faults;        /* a GError for each file of the work tree that cannot be read */
 	struct object_id horizon; /* what is behind this commit was not read; empty if all was */

@@ -108,6 +108,24 @@ static unsigned next_paragraph(struct slice *rest, GString *paragraph)
 	return lines;
 }
 
+/* An entry's fields lack some of its text: a comment in YAML, or the "ISS-4" of an item.
+ */
+static bool is_told_by_entry(const struct log *log, size_t offset, bool is_comment,
+			     struct pattern *pattern)
+{
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		if (!entry_holds(entry, offset))
+			continue;
+		if (entry->node && !is_comment)
+			return true;
+		g_autoptr(cJSON) fields = entry_to_json(entry);
+		g_autoptr(Hit) hit = search_value(fields, pattern);
+		if (hit)
+			return true;
+	}
+	return false;
+}
+
 static bool search_file(struct project *project, const char *path, struct pattern *pattern,
 			GPtrArray *hits, GError **err)
 {
@@ -125,7 +143,9 @@ static bool search_file(struct project *project, const char *path, struct patter
 			paragraph->len ? search_text(slice_of_string(paragraph), pattern) : NULL;
 		struct slice read =
 			hit ? slice_trim(slice_cut(text, 0, text.len - rest.len)) : text;
-		if (!hit || log_entry_at(log, (size_t)(read.ptr - text.ptr) + read.len - 1))
+		if (!hit ||
+		    (log && is_told_by_entry(log, (size_t)(read.ptr - text.ptr) + read.len - 1,
+					     *paragraph->str == '#', pattern)))
 			continue;
 		hit->path = g_strdup(path);
 		hit->line = line;

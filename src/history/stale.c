@@ -3,6 +3,7 @@
 #include "git/ancestry.h"
 #include "git/cache.h"
 #include "git/operation.h"
+#include "git/promisor.h"
 #include "history/copies.h"
 #include "history/hint.h"
 #include "renumber/infer.h"
@@ -200,6 +201,7 @@ static bool examine_history(const struct finder *finder, GError **err)
 
 	if (!commits)
 		return false;
+	promisor_fetch_around(repo, commits, paths, kinds[KIND_DOCS].path);
 	for (guint i = 0; i < copies->len; i += 2)
 		if (!examine_commit(finder, copies->pdata[i], copies->pdata[i + 1], err))
 			return false;

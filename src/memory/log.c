@@ -161,8 +161,8 @@ static struct yml_doc *read_yaml(struct cache *trees, GBytes *saved, GError **er
 	if (!trees || !saved)
 		return yml_parse(saved, err);
 	g_autofree char *key = cache_key_of("tree", slice_of_bytes(saved));
-	struct slice known = cache_get(trees, key);
-	if (known.ptr)
+	g_autoptr(GBytes) known = cache_share(trees, key);
+	if (known)
 		return yml_unpack(saved, known, err);
 	struct yml_doc *doc = yml_parse(saved, err);
 	g_autoptr(GString) packed = doc ? yml_pack(doc) : NULL;
@@ -287,17 +287,6 @@ const struct entry *log_find(const struct log *log, long number)
 	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
 		if (entry->number == number)
 			return entry;
-	return NULL;
-}
-
-const struct entry *log_entry_at(const struct log *log, size_t offset)
-{
-	for (size_t i = 0; log && i < log->count; i++) {
-		const struct entry *entry = &log->entries[i];
-		if (offset >= entry->offset &&
-		    offset < (entry->node ? entry->node->end : entry->block->end))
-			return entry;
-	}
 	return NULL;
 }
 

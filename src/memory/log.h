@@ -60,8 +60,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
 
 /* The first with that number, by a linear search; or NULL. */
 const struct entry *log_find(const struct log *log, long number);
-/* The one whose text holds the byte at `offset`; or NULL, as for a NULL `log`. */
-const struct entry *log_entry_at(const struct log *log, size_t offset);
 /* From the oldest entry, at step 0, to the newest. */
 const struct entry *log_by_age(const struct log *log, size_t step);
 long log_next_number(const struct log *log);
@@ -73,6 +71,13 @@ guint log_count_holders(const struct log *log, long number);
 guint log_count_repeats(const struct log *log);
 /* With the keys that a mapping has twice. */
 guint log_count_faults(const struct log *log);
+
+/* Whether the byte at `offset` of its log's text is its own, or that of an item nested in it. */
+static inline bool entry_holds(const struct entry *entry, size_t offset)
+{
+	return offset >= entry->offset &&
+	       offset < (entry->node ? entry->node->end : entry->block->end);
+}
 
 /* A decision whose satisfaction is open or provisional, or absent where others have one. */
 bool entry_awaits_review(const struct entry *entry);

@@ -85,13 +85,18 @@ void successors_note(GHashTable *successors, const struct kind *kind, const char
 	}
 }
 
+bool entry_may_supersede(const struct entry *entry)
+{
+	return yml_get(entry->node, SUPERSEDES_KEY) || yml_get(entry->node, SUPERSEDED_KEY) ||
+	       yml_get(entry->node, "status");
+}
+
 GHashTable *successors_in(const struct stored_log *stored_log)
 {
 	GHashTable *successors = successors_new();
 
 	for_each_ptr(const struct entry, entry, stored_log->newest) {
-		if (!yml_get(entry->node, SUPERSEDES_KEY) &&
-		    !yml_get(entry->node, SUPERSEDED_KEY) && !yml_get(entry->node, "status"))
+		if (!entry_may_supersede(entry))
 			continue;
 		g_autofree char *name = stored_log_cite(stored_log, entry);
 		g_autoptr(cJSON) fields = entry_to_json(entry);

@@ -20,6 +20,8 @@ GHashTable *successors_new(void);
 /* Adds what the entry called `name` says. */
 void successors_note(GHashTable *successors, const struct kind *kind, const char *name,
 		     const cJSON *fields);
+/* Whether it has one of the three fields. */
+bool entry_may_supersede(const struct entry *entry);
 /* Of the entries that stand in the log. */
 GHashTable *successors_in(const struct stored_log *stored_log);
 

@@ -8,6 +8,7 @@
 #include "git/operation.h"
 #include "memory/objective.h"
 #include "memory/schema.h"
+#include "memory/supersede.h"
 #include "memory/todo.h"
 #include "memory/v1/read.h"
 
@@ -20,6 +21,20 @@ static struct stored_log *load_log(struct status *status, enum kind_id id, const
 	if (!stored_log)
 		g_ptr_array_add(status->faults, fault);
 	return stored_log;
+}
+
+/* One that has been superseded no longer holds, so there is nothing to review. */
+static void find_reviews(struct status *status)
+{
+	g_autoptr(GHashTable) successors = successors_in(status->decisions);
+
+	for_each_ptr(struct entry, decision, status->decisions->newest) {
+		g_autofree char *name = entry_awaits_review(decision)
+						? stored_log_cite(status->decisions, decision)
+						: NULL;
+		if (name && !g_hash_table_contains(successors, name))
+			g_ptr_array_add(status->reviews, decision);
+	}
 }
 
 static void load_logs(struct status *status)
@@ -39,9 +54,7 @@ static void load_logs(struct status *status)
 	if (status->cycles && status->cycles->newest->len)
 		status->last_cycle = status->cycles->newest->pdata[0];
 	if (status->decisions)
-		for_each_ptr(struct entry, decision, status->decisions->newest)
-			if (entry_awaits_review(decision))
-				g_ptr_array_add(status->reviews, decision);
+		find_reviews(status);
 }
 
 /* NULL if it is absent or broken, which the rules tell of. */

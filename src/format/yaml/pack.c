@@ -103,17 +103,18 @@ static void *own(struct yml_doc *doc, void *block)
 	return block;
 }
 
-struct yml_doc *yml_unpack(GBytes *saved, struct slice packed, GError **err)
+struct yml_doc *yml_unpack(GBytes *saved, GBytes *packed, GError **err)
 {
 	struct yml_doc *doc = yml_doc_new(saved, err);
+	struct slice rest = slice_of_bytes(packed);
 	guint32 nodes;
 
-	memcpy(&nodes, packed.ptr, sizeof(nodes));
+	memcpy(&nodes, rest.ptr, sizeof(nodes));
 	if (!doc || !nodes)
 		return doc;
-	packed = slice_cut(packed, sizeof(nodes), packed.len);
-	packed.ptr = own(doc, g_memdup2(packed.ptr, packed.len));
-	struct unpacker from = { doc, packed, own(doc, g_new(struct yml_node, nodes)),
+	doc->packed = g_bytes_ref(packed);
+	struct unpacker from = { doc, slice_cut(rest, sizeof(nodes), rest.len),
+				 own(doc, g_new(struct yml_node, nodes)),
 				 own(doc, g_new(struct yml_node *, nodes)) };
 	doc->root = unpack_node(&from, NULL, 0);
 	return doc;

@@ -1,4 +1,4 @@
-/* A parsed document as bytes for the cache, from which it is made ten times faster than from text.
+/* A parsed document as bytes for the cache, from which it is made much faster than from text.
  */
 #pragma once
 
@@ -7,4 +7,4 @@
 /* NULL for one that has a repeated key, which is rare and so not worth a form. */
 GString *yml_pack(const struct yml_doc *doc);
 /* `packed` is what this build's yml_pack() made of the document that `saved` spells. */
-struct yml_doc *yml_unpack(GBytes *saved, struct slice packed, GError **err);
+struct yml_doc *yml_unpack(GBytes *saved, GBytes *packed, GError **err);

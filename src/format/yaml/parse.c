@@ -27,6 +27,7 @@ struct yml_doc *yml_doc_new(GBytes *saved, GError **err)
 void yml_free(struct yml_doc *doc)
 {
 	g_bytes_unref(doc->plain);
+	g_bytes_unref(doc->packed);
 	g_ptr_array_unref(doc->links);
 	g_ptr_array_unref(doc->repeated_keys);
 	g_ptr_array_unref(doc->memory);

@@ -48,6 +48,7 @@ typedef struct yml_doc {
 	GPtrArray *links;            /* nodes that have an anchor or are an alias, in order */
 	GPtrArray *repeated_keys;    /* each key that its mapping already had */
 	GPtrArray *memory;           /* the blocks that hold its nodes and their text */
+	GBytes *packed;              /* holds their text instead, after yml_unpack() */
 	size_t room;                 /* left in the last */
 } YmlDoc;
 
