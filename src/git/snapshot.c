@@ -385,6 +385,7 @@ static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable 
 	DIR *listing = opendir(real);
 	g_autofree char *inside = listing ? worktree_locate(snapshot->repo, folder, NULL) : NULL;
 
+	/* cppcheck-suppress readdirCalled ; each call has a listing of its own */
 	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
 		const char *name = entry->d_name;
 		if (!strcmp(name, ".") || !strcmp(name, "..") || !g_ascii_strcasecmp(name, ".git"))
