@@ -97,7 +97,7 @@ test_expect_success 'a task of Backlog.md, with its front matter and an encoded 
 	task completed 2 Ours && save && git merge topic && is_clean &&
 	grep -x "id: TASK-3" "backlog/tasks/task-3 - Theirs.md" && grep -Fx "[task-3](backlog/tasks/task-3%20-%20Theirs.md)" notes.md &&
 	git agentera add task "Fix: the \"cache\"" && git agentera log task --json >../out &&
-	same "$(jq -r ".[0] | .path, .status" ../out | xargs)" "backlog/tasks/task-4 - fix-the-cache.md To Do"
+	same "$(jq -r ".entries[0].entry | .path, .status" ../out | xargs)" "backlog/tasks/task-4 - fix-the-cache.md To Do"
 '
 
 test_expect_success 'a record that one side renumbered and the other edited stays one' '
@@ -189,9 +189,16 @@ test_expect_success 'show, log, diff, status and prime know records and their st
 	adr_project && echo "/* ADR-0002 */" >>main.c && save && edit $ADR/0003-three.md s/Accepted/Superseded/ &&
 	git agentera show --json ADR-2 >../out &&
 	same "$(jq -r ".title, .status, .mentions[].path" ../out | xargs)" "About two Accepted $ADR/README.md main.c" &&
-	git agentera log adr | head -n 1 | grep "ADR-3.*Superseded.*About three" &&
+	git agentera log adr | head -n 1 | grep "ADR-3.*(superseded) About three" &&
 	git agentera diff --json >../out && grep "\"Superseded\"" ../out &&
 	git agentera status | grep "3 records.*ADR-3.*Superseded" && git agentera prime | grep -F "ADR-3 (Superseded): About three"
+'
+
+test_expect_success 'grep and why find records, and say which has superseded one' '
+	adr_project && record 4 four && echo int >four.c && save && echo "/* ADR-0002 */" >>main.c &&
+	edit $ADR/0002-two.md "s/^Accepted/Superseded by [4. Four](0004-four.md)/" && save &&
+	git agentera grep "need two" >../out && same "$(wc -l <../out)" 1 && grep "ADR-2.*superseded by ADR-4" ../out &&
+	git agentera why main.c | head -n 1 | grep "ADR-2.*superseded by ADR-4" && git agentera why four.c | grep ADR-4
 '
 
 test_expect_success 'a request is told what will move, and is caught up' '

@@ -71,7 +71,9 @@ void past_entry_render(struct page *page, const struct past_entry *entry, size_t
 			? NULL
 			: terminal_line(slice_of(entry->text->title), title_columns);
 	const char *section =
-		kind->id == KIND_TODO ? json_string(past_entry_fields(entry), "section") : NULL;
+		kind->id == KIND_TODO          ? json_string(past_entry_fields(entry), "section")
+		: kind->folders && !superseded ? json_string(past_entry_fields(entry), "status")
+					       : NULL;
 
 	page_add(page, INK_YELLOW, "%s", name);
 	page_pad(page, widest ? widest + 2 : 0);

@@ -1,6 +1,5 @@
 #include "cli/record-page.h"
 
-#include "base/day.h"
 #include "cli/cli.h"
 #include "cli/show-page.h"
 #include "git/ancestry.h"
@@ -108,34 +107,5 @@ int record_show(struct project *project, const struct kind *kind, long number, b
 	}
 	mentions_render(page, mentions);
 	cli_print_page(page, project->repo);
-	return 0;
-}
-
-int records_list(struct project *project, const struct kind *kind, struct pattern *grep, long since,
-		 guint most, bool json)
-{
-	g_autoptr(GError) err = NULL;
-	g_autoptr(GPtrArray) records = records_read(project, kind, G_MAXUINT, NULL, &err);
-	g_autoptr(cJSON) list = cJSON_CreateArray();
-	g_autoptr(Page) page = page_new_unbounded();
-	guint count = 0;
-
-	if (!records)
-		return cli_fail(err);
-	for_each_ptr(const struct record, record, records) {
-		g_autofree char *text = g_utf8_make_valid(slice_of_bytes(record->text).ptr,
-							  (gssize)slice_of_bytes(record->text).len);
-		if ((grep->source && !pattern_matches(grep, slice_of(text))) ||
-		    (since != NO_DAY && day_of(slice_of(record->date)) < since) || count++ >= most)
-			continue;
-		cJSON_AddItemToArray(list, record_to_json(record));
-		render_line(page, record);
-	}
-	if (json)
-		cli_print_json(list);
-	else
-		cli_print_page(page, project->repo);
-	if (count > most)
-		cli_tell("note: %u more are left out by -n\n", count - most);
 	return 0;
 }

@@ -3,6 +3,7 @@
 #include "cli/recall.h"
 #include "cmd/commands.h"
 #include "history/search.h"
+#include "memory/record-kind.h"
 
 struct filter {
 	struct pattern grep; /* without a source if there is none */
@@ -88,7 +89,7 @@ static bool is_compacted(const struct history *history)
 		highest = MAX(highest, entry->number);
 		numbered += entry->number != NO_NUMBER;
 	}
-	return highest - history->kind->first_number >= numbered;
+	return history->kind->compacts && highest - history->kind->first_number >= numbered;
 }
 
 /* Git's own parser of dates takes any text at all, and gives today for what it cannot read. */
@@ -118,18 +119,18 @@ struct request {
 	gboolean all, json;
 };
 
-static int run(const struct request *request, struct filter *filter)
+static int run(struct repo *repo, const struct request *request, struct filter *filter)
 {
 	g_autoptr(GError) err = NULL;
-	g_autoptr(Repo) repo = repo_open(&err);
-	g_autoptr(Project) project = repo ? recall_open(repo, &err) : NULL;
+	g_autoptr(Project) project = recall_open(repo, &err);
+	g_autoptr(GPtrArray) logs = project ? history_kinds(project, &err) : NULL;
 	g_autoptr(GPtrArray) histories = histories_new();
 	bool all = request->all || filter->grep.source || filter->since != NO_DAY;
 	bool compacted = false;
 
-	if (!project)
+	if (!logs)
 		return cli_fail(err);
-	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)
+	for_each_ptr(const struct kind, row, logs)
 		if ((request->kind ? row == request->kind : row->date_key != NULL) &&
 		    !histories_add(project, row, request->objective,
 				   all ? HISTORY_ALL : HISTORY_PRESENT, histories, &err))
@@ -170,16 +171,21 @@ int cmd_log(char **argv)
 		{ 0 }
 	};
 	const struct syntax syntax = {
-		"log [decisions | cycles | audits | experiments | todo] [<options>]", options, 0, 1
+		"log [decisions | cycles | audits | experiments | todo | <records>] [<options>]",
+		options, 0, 1
 	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 
+	g_autoptr(Repo) repo = repo_open(&err);
+	const struct kind *declared = repo && *operands ? record_kind_named(repo, *operands) : NULL;
+
 	request.objective = objective;
-	request.kind = *operands   ? kind_named(*operands)
+	request.kind = declared    ? declared
+		       : *operands ? kind_named(*operands)
 		       : objective ? &kinds[KIND_EXPERIMENTS]
 				   : NULL;
-	if (*operands && !(request.kind && request.kind->compacts))
+	if (*operands && !declared && !(request.kind && request.kind->compacts))
 		return cli_usage(&syntax, "there is no log of '%s'", *operands);
 	if (objective && request.kind->path)
 		return cli_usage(&syntax, "only experiments have an objective");
@@ -194,9 +200,9 @@ int cmd_log(char **argv)
 	if (since && request.kind && !request.kind->date_key)
 		return cli_usage(&syntax, "the items of %s have no dates",
 				 request.kind->mapping_name);
-	if (grep && !pattern_compile(&filter.grep, &err))
+	if (!repo || (grep && !pattern_compile(&filter.grep, &err)))
 		return cli_fail(err);
-	int status = run(&request, &filter);
+	int status = run(repo, &request, &filter);
 	pattern_clear(&filter.grep);
 	return status;
 }

@@ -75,7 +75,8 @@ static bool mark_superseded(struct project *project, const struct history *histo
 static bool add_file(struct project *project, const struct kind *kind, const char *path, long depth,
 		     GPtrArray *histories, GError **err)
 {
-	struct history *history = history_load(project, kind, path, depth, err);
+	struct history *history = kind->folders ? history_of_records(project, kind, err)
+						: history_load(project, kind, path, depth, err);
 
 	if (history)
 		g_ptr_array_add(histories, history);
@@ -107,7 +108,9 @@ bool histories_add(struct project *project, const struct kind *kind, const char 
 			continue;
 		found = true;
 		/* Entities are never compacted, so the present has them all. */
-		if (!add_file(project, kind, path, entity_kind_at(path) == ENTITY_OBJECTIVE ? HISTORY_PRESENT : depth, histories, err))
+		if (!add_file(project, kind, path,
+			      entity_kind_at(path) == ENTITY_OBJECTIVE ? HISTORY_PRESENT : depth,
+			      histories, err))
 			return false;
 	}
 	return found || !objective || error_refuse(err, "there is no objective '%s'", objective);

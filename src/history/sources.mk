@@ -17,6 +17,7 @@ libagentera_a_SOURCES += \
 	src/history/recall-entity.c \
 	src/history/recall-gather.c \
 	src/history/recall-mentions.c \
+	src/history/recall-records.c \
 	src/history/recall-version.c \
 	src/history/recall-version.h \
 	src/history/recall-walk.c \

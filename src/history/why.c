@@ -4,6 +4,8 @@
 #include "git/worktree.h"
 #include "history/stale.h"
 #include "memory/entity.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 
 /* A commit of up to this many files is about one thing: a source, its header, a test and the logs.
  */
@@ -90,7 +92,7 @@ static bool find_bearer(struct inquiry *inquiry, const struct history *history, 
 	g_autoptr(GPtrArray) bearers = history_find(history, number);
 
 	*entry = bearers->len ? bearers->pdata[0] : NULL;
-	return !touch || bearers->len < 2 ||
+	return !touch || bearers->len < 2 || history->kind->folders ||
 	       history_bearer_at(inquiry->project, history, number, touch->commit.hex, entry, err);
 }
 
@@ -138,14 +140,17 @@ static bool read_mentions(struct inquiry *inquiry, struct slice text, const stru
 			  struct clue clue, GError **err)
 {
 	/* So "see D4" counts in source code, and a variable D4 does not. */
-	g_auto(Passage) passage = { .text = text, .is_message = true };
-	struct mention_scan scan = { .text = text };
+	g_auto(Passage) passage = { .text = text, .path = clue.path, .is_message = true };
+	struct mention_scan scan = { text, record_kinds(inquiry->project->repo),
+				     .path = clue.path };
 	struct text_cursor cursor = { .text = text };
 	const struct past_entry *entry;
 	const struct history *history;
 
 	for (const struct mention *mention; (mention = mention_next(&scan));) {
-		if (mention_certainty(&passage, mention) < (touch ? MAY_BE_MENTION : IS_MENTION) ||
+		passage.project = mention->kind->folders ? inquiry->project : NULL;
+		if (mention_certainty(&passage, mention, mention->first) <
+			    (touch ? MAY_BE_MENTION : IS_MENTION) ||
 		    !place_clue(inquiry, &cursor, mention->start, &clue))
 			continue;
 		if (!history_of_kind(inquiry, mention->kind, &history, err))
@@ -196,7 +201,9 @@ static bool read_files(struct inquiry *inquiry, bool *found, GError **err)
 		struct slice text = slice_of_bytes(saved);
 		if (!saved || memchr(text.ptr, '\0', text.len))
 			continue;
-		if (!stale && mention_next(&(struct mention_scan){ .text = text }) &&
+		if (!stale &&
+		    mention_next(&(struct mention_scan){
+			    .text = text, .records = record_kinds(project->repo) }) &&
 		    !(stale = stale_find_recent(project, err)))
 			return false;
 		const struct sites *sites =
@@ -210,13 +217,35 @@ static bool read_files(struct inquiry *inquiry, bool *found, GError **err)
 	return paths;
 }
 
-/* The history of a log tells who recorded its entries. An entity is recorded by adding its file. */
+/* It may have had another number then. */
+static const struct past_entry *record_at(const struct inquiry *inquiry, const char *path)
+{
+	const struct history *history =
+		g_hash_table_lookup(inquiry->by_kind, record_kind_of(inquiry->project->repo, path));
+	struct record_name then, now;
+
+	for (guint i = 0; history && i < history->entries->len; i++) {
+		const struct past_entry *entry = history->entries->pdata[i];
+		if (record_name_parse(slice_of(path), &then) &&
+		    record_name_parse(slice_of(json_string(wording_fields(entry->text), "path")),
+				      &now) &&
+		    slice_equal(then.slug.len ? then.slug : then.digits,
+				now.slug.len ? now.slug : now.digits))
+			return entry;
+	}
+	return NULL;
+}
+
+/* A log's history tells who recorded its entries. An entity or a record is recorded as a file. */
 static GPtrArray *recorded_by(const struct inquiry *inquiry, const struct touch *touch)
 {
 	GPtrArray *born = g_hash_table_lookup(inquiry->by_birth, touch->commit.hex);
 	GPtrArray *entries = born ? g_ptr_array_copy(born, NULL, NULL) : g_ptr_array_new();
 
 	for_each_ptr(const char, path, touch->added) {
+		const struct past_entry *record = record_at(inquiry, path);
+		if (record)
+			g_ptr_array_add(entries, (void *)record);
 		if (!g_str_has_prefix(path, ENTITY_FOLDER "/"))
 			continue;
 		const char *name = strrchr(path, '/') + 1;
@@ -310,7 +339,8 @@ GPtrArray *reasons_find(struct project *worktree, const struct why_query *query,
 		return NULL;
 	/* The items of TODO.md are read only if one is cited. */
 	for_each_ptr(const struct kind, kind, logs)
-		if (kind->label && !history_of_kind(&inquiry, kind, &history, err))
+		if ((kind->label || kind->folders) &&
+		    !history_of_kind(&inquiry, kind, &history, err))
 			return NULL;
 	if (!read_files(&inquiry, &found, err))
 		return NULL;

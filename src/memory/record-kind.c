@@ -48,6 +48,7 @@ static const struct kind *keep(const char *name, char **folders, char **words)
 						.folders = (const char *const *)folders,
 						.words = (const char *const *)words,
 						.abbreviation = g_strconcat(words[0], "-", NULL),
+						.date_key = "date",
 						.first_number = 1 },
 				sizeof(struct kind)));
 	return kept->data;
