@@ -38,8 +38,8 @@ test_expect_success 'set, from either end' '
 '
 
 test_expect_success 'a superseded decision awaits no review' '
-	git agentera set D3 satisfaction=open && git agentera status | grep -i "review" &&
-	git agentera set D4 supersedes=D3 && ! git agentera status | grep -i "review" &&
+	git agentera set D3 satisfaction=open && git agentera status | grep "review: .*D3" &&
+	git agentera set D4 supersedes=D3 && ! git agentera status | grep "review: .*D3" &&
 	git checkout -q .
 '
 
