@@ -24,7 +24,7 @@ static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *r
 	if (change->dry_run)
 		return true;
 	return (!key || receipts_write(change->transaction, receipts, err)) &&
-	       (change->unjudged ? transaction_write : transaction_save)(change->transaction, err);
+	       (change->unchecked ? transaction_write : transaction_save)(change->transaction, err);
 }
 
 int change_run(struct change *change, change_fn *draw_up, void *data)

@@ -6,7 +6,7 @@
 
 struct change {
 	gboolean json, dry_run; /* from the options */
-	bool unjudged;          /* the commit hook's rules do not stop it */
+	bool unchecked;         /* the commit hook's rules do not stop it */
 
 	/* For a command that a retry must not repeat (edit/receipt.h): what it was given. */
 	char **argv;

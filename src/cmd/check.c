@@ -157,7 +157,7 @@ static GPtrArray *check_snapshot(struct repo *repo, const char *revision, const 
 	return g_steal_pointer(&findings);
 }
 
-/* The standard input in the place of a file, as the commit hook would judge it. */
+/* The standard input in the place of a file, as the commit hook would check it. */
 static GPtrArray *check_draft(struct repo *repo, const GPtrArray *named, GError **err)
 {
 	const char *path = named->pdata[0];

@@ -128,7 +128,7 @@ static bool draw_up(struct change *change, void *names, GError **err)
 
 int cmd_compact(char **argv)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	const GOptionEntry options[] = { OPTION_DRY_RUN(&change.dry_run),
 					 OPTION_JSON(&change.json),
 					 { 0 } };

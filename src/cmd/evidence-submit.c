@@ -192,7 +192,7 @@ static bool draw_up(struct change *change, void *request, GError **err)
 int cmd_evidence_submit(char **argv)
 {
 	g_auto(Request) request = { 0 };
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	char **text = request.text;
 	const GOptionEntry options[] = {
 		OPTION_TEXT(0, "class", &text[CLASS], "A|B|C",

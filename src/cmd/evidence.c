@@ -92,7 +92,7 @@ static bool draw_up_rejection(struct change *change, void *names, GError **err)
 
 static int reject(char **argv)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	const GOptionEntry options[] = { OPTION_JSON(&change.json), { 0 } };
 	const struct syntax syntax = { "evidence reject [--json] <id>...", options, 1, ANY_NUMBER };
 	g_auto(GStrv) names = cli_parse(argv, &syntax);
@@ -132,7 +132,7 @@ static bool draw_up_observation(struct change *change, void *data, GError **err)
 static int observe(char **argv)
 {
 	g_autofree char *context = NULL, *date = NULL;
-	struct change change = { .unjudged = true, .argv = argv };
+	struct change change = { .unchecked = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('m', "context", &context, "text", "the task or the place"),
 		OPTION_TEXT(0, "date", &date, "YYYY-MM-DD", "when, if not today"),
@@ -187,7 +187,7 @@ static bool draw_up_refresh(struct change *change, void *unused G_GNUC_UNUSED, G
 
 static int run_pass(char **argv, const char *usage, change_fn *draw_up)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	const GOptionEntry options[] = { OPTION_DRY_RUN(&change.dry_run),
 					 OPTION_JSON(&change.json),
 					 { 0 } };

@@ -58,7 +58,7 @@ int cmd_learn_add(char **argv)
 	g_autofree char *topic = NULL, *confidence = NULL, *slug = NULL, *file = NULL;
 	g_autofree char *why = NULL, *how = NULL;
 	g_auto(GStrv) applies_to = NULL, supersedes = NULL;
-	struct change change = { .unjudged = true, .argv = argv };
+	struct change change = { .unchecked = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT('t', "topic", &topic, "topic", "what it is about"),
 		OPTION_LIST('a', "applies-to", &applies_to, "glob", "its files, from the top"),

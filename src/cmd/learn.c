@@ -53,7 +53,7 @@ static bool draw_up_verification(struct change *change, void *asked, GError **er
 
 static int verify(char **argv)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	struct verification asked = { 0 };
 	const GOptionEntry options[] = {
 		OPTION_FLAG(0, "stamp", &asked.stamp,
@@ -96,7 +96,7 @@ static bool draw_up_index(struct change *change, void *unused G_GNUC_UNUSED, GEr
 
 static int rebuild_index(char **argv)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	const GOptionEntry options[] = { OPTION_JSON(&change.json), { 0 } };
 	const struct syntax syntax = { "learn index [--json]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
@@ -170,7 +170,7 @@ static bool draw_up_outcome(struct change *change, void *data, GError **err)
 static int report_outcome(char **argv)
 {
 	g_autofree char *verification = NULL, *agent = NULL, *session = NULL;
-	struct change change = { .unjudged = true, .argv = argv };
+	struct change change = { .unchecked = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT(0, "verification", &verification, "kind",
 			    "test-pass, review-clean, test-fail, fixer-revert or none"),
@@ -216,7 +216,7 @@ static bool draw_up_consolidation(struct change *change, void *unused G_GNUC_UNU
 
 static int tidy(char **argv)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	const GOptionEntry options[] = { OPTION_DRY_RUN(&change.dry_run),
 					 OPTION_JSON(&change.json),
 					 { 0 } };

@@ -48,7 +48,7 @@ static bool draw_up(struct change *change, void *unused G_GNUC_UNUSED, GError **
 
 int cmd_migrate(char **argv)
 {
-	struct change change = { .unjudged = true };
+	struct change change = { .unchecked = true };
 	const GOptionEntry options[] = {
 		OPTION_FLAG('n', "dry-run", &change.dry_run, "say what would be written"),
 		OPTION_JSON(&change.json),

@@ -190,7 +190,7 @@ static bool draw_up_bypass(struct change *change, void *data, GError **err)
 static int report_bypass(char **argv)
 {
 	g_autofree char *command = NULL, *reason = NULL, *session = NULL;
-	struct change change = { .unjudged = true, .argv = argv };
+	struct change change = { .unchecked = true, .argv = argv };
 	const GOptionEntry options[] = {
 		OPTION_TEXT(0, "command", &command, "name", "the command whose pass was accepted"),
 		OPTION_TEXT(0, "reason", &reason, "text", "the user's own words"),

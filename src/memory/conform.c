@@ -9,7 +9,7 @@
 #include "memory/schema.h"
 #include "memory/todo.h"
 
-/* Only the items with a `number` key are judged, so an archive of bare lines may run either way. */
+/* Only the items with a `number` key count, so an archive of bare lines may run either way. */
 static bool archive_ascends(const struct log *log)
 {
 	long previous = NO_NUMBER;

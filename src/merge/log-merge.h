@@ -3,6 +3,6 @@
 
 #include "merge/match.h"
 
-/* The strands carry their final numbers in their text. Gives plain text. */
+/* The matches carry their final numbers in their text. Gives plain text. */
 GBytes *log_merge(const struct matches *matches, const struct merge_request *request,
 		  unsigned *conflicts);

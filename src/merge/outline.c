@@ -1,5 +1,5 @@
 /*
- * Items come matched as strands, and headings as sections. Other blocks are matched here by their
+ * Items come matched already, and headings as sections. Other blocks are matched here by their
  * text. What is left over may be a copy of what the other side added, or a rewriting of the block
  * whose place it has. Then each piece goes to the section that a side moved it to, or stays.
  */
