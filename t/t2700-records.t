@@ -111,6 +111,29 @@ test_expect_success 'and so it does after a squash, which leaves git no common v
 	grep Edited $ADR/0005-theirs.md
 '
 
+test_expect_success 'of several folders, a mention means the nearest, and is listed if none is' '
+	test_when_finished ADR=docs/adr &&
+	fresh_repo && for ADR in a/adr b/adr; do record 1 "${ADR%/*}" || return; done && save && git agentera init && save &&
+	on topic "record 2 theirs && echo ADR-0002 | tee a/notes b/notes >notes" && record 2 ours && save &&
+	git merge topic 2>../err && same "$(cat a/notes b/notes notes | xargs)" "ADR-0002 ADR-0003 ADR-0002" &&
+	grep -A1 "may mention" ../err | grep "^notes:1:"
+'
+
+test_expect_success 'git am refuses a patch that takes a number twice' '
+	adr_project && on topic "echo \"# 4. Theirs\" >$ADR/0004-theirs.md" && git format-patch -1 --stdout topic >../patch &&
+	record 4 ours && save && test_must_fail git am ../patch 2>../err && grep number-repeated ../err &&
+	git agentera repair && git add -A && git am --continue && same "$(names)" "0004-ours 0005-theirs"
+'
+
+test_expect_success 'a file with a BOM, CRLF and its number in its title, and an index without links' '
+	text () { printf "\357\273\277---\r\nid: $1\r\ntitle: \"ADR-$1: $2\"\r\n---\r\n# ADR-$1: $2\r\n"; } &&
+	madr () { text "$@" >".decisions/ADR-$1-$2.md" && printf -- "- ADR-$1: $2\r\n" >>.decisions/index.md; } &&
+	fresh_repo && mkdir .decisions && madr 009 first && save && git agentera init && save &&
+	on topic "madr 010 theirs" && madr 010 ours && save && git merge topic &&
+	text 011 theirs >../expect && test_cmp ../expect .decisions/ADR-011-theirs.md &&
+	git agentera add adr next && same "$(tr -d "\r" <.decisions/index.md | tail -n 2 | xargs)" "- ADR-011: theirs - ADR-012: next"
+'
+
 test_expect_success 'two edits of one row conflict, and a row that one side removed goes' '
 	adr_project && on topic "edit $ADR/README.md /one/d && edit $ADR/README.md /two/s/Accepted/Rejected/" &&
 	edit $ADR/README.md /two/s/Accepted/Superseded/ && save && test_expect_code 1 git merge topic &&

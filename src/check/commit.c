@@ -161,12 +161,14 @@ GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers
 		index ? check_staged_files(index, operation.type == OPERATION_MERGE, checkers, err)
 		      : NULL;
 
-	/* What an operation brings is settled once it is committed. */
-	return findings && (operation_is_under_way(&operation) ||
-			    (check_staged_records(index, findings, err) &&
-			     check_staged_mentions(index, findings, err)))
-		       ? g_steal_pointer(&findings)
-		       : NULL;
+	/* What an operation brings is settled once it is committed; but for a patch. */
+	bool is_settled = operation_is_under_way(&operation);
+	if (!findings ||
+	    ((!is_settled || operation.sequence == SEQUENCE_AM) &&
+	     !check_staged_records(index, findings, err)) ||
+	    (!is_settled && !check_staged_mentions(index, findings, err)))
+		return NULL;
+	return g_steal_pointer(&findings);
 }
 
 /* Takes from `paths` those that `parent` has as the merge does. */

@@ -20,6 +20,7 @@ struct mention {
 	size_t start, end;            /* from the first digit to the last */
 	size_t first_end, last_start; /* what lies between joins the ends of a range */
 	bool abbreviated;
+	bool has_rivals; /* other folders of records are cited by its word, and are as near */
 	enum mention_form form;
 	struct slice slug; /* of a record whose file name stands with it; or empty */
 };

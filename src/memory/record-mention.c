@@ -79,15 +79,20 @@ static const struct kind *nearest_kind(struct mention_scan *scan, struct slice w
 				       struct slice before)
 {
 	const struct kind *best = NULL;
+	size_t nearest = 0;
 	bool plural = false;
 
 	for_each_ptr(const struct kind, kind, scan->records) {
 		if (word.len ? !has_word(kind, word, &plural)
 			     : has_word(kind, slice_of(kinds[KIND_PLAN].label), &plural))
 			continue;
-		if (!best ||
-		    nearness(kind, scan->path, before) > nearness(best, scan->path, before))
+		size_t near = nearness(kind, scan->path, before);
+		if (!best || near >= nearest)
+			scan->current.has_rivals = best && near == nearest;
+		if (!best || near > nearest) {
 			best = kind;
+			nearest = near;
+		}
 		scan->plural = plural;
 	}
 	return best;

@@ -6,6 +6,8 @@
 
 /* What stands before the number in "# 12. Title", "# [ADR-012]" and "title: 'ADR 12: Title'". */
 #define BEFORE_NUMBER "[\"'*\\[ ]*(?:[[:alpha:]]+[-_: #]*){0,3}?"
+#define NUMBERING                                                                                  \
+	"(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]| -| \\xe2\\x80[\\x93\\x94]) +|[[:alpha:]]+-\\d+ +)?"
 #define HEADING "(?m)^(?:\\xef\\xbb\\xbf)?(?:(?:#{1,2}|=) +|(?=[^\\n]+\\n===+\\r?$))"
 
 bool record_has_ending(struct slice path)
@@ -134,13 +136,14 @@ static struct slice first_group(struct pattern *pattern, struct slice text, size
 
 struct record_summary record_summarise(struct slice text)
 {
-	static struct pattern
-		titled = { .source = "(?m)^title: *[\"']?(?![>|])(.+?)[\"']?\\r?$" },
-		heading = { .source = HEADING
-			    "(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]| -| \\xe2\\x80[\\x93\\x94])? +)?(.+)" },
-		status = { .source = "(?:" FIELD("status") ")[\"']?([^\\n\"']+)" },
-		date = { .source =
-				 "(?:" FIELD("date|created_date") ")[\"']?(\\d{4}-\\d\\d-\\d\\d)" };
+	static struct pattern titled = { .source = "(?m)^title: *[\"']?(?![>|])" NUMBERING
+						   "(.+?)[\"']?\\r?$" },
+			      heading = { .source = HEADING NUMBERING "(.+)" },
+			      status = { .source = "(?:" FIELD("status") ")[\"']?([^\\n\"']+)" },
+			      date = {
+				      .source = "(?:" FIELD(
+					      "date|created_date") ")[\"']?(\\d{4}-\\d\\d-\\d\\d)"
+			      };
 	struct slice header = frontmatter_header_text(text),
 		     title = first_group(&titled, header, 0);
 

@@ -213,7 +213,7 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	    (mention->slug.len || !is_placed_as_record(passage, mention)))
 		return mention->slug.len && !is_placed_as_record(passage, mention) ? NO_MENTION
 										   : MAY_BE_MENTION;
-	return is_code(passage, mention) ? MAY_BE_MENTION : IS_MENTION;
+	return mention->has_rivals || is_code(passage, mention) ? MAY_BE_MENTION : IS_MENTION;
 }
 
 enum certainty mention_certainty(struct passage *passage, const struct mention *mention,

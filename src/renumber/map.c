@@ -128,18 +128,31 @@ long renumbering_apply(const struct renumbering *renumbering, const struct kind 
 	return number;
 }
 
-bool renumbering_affects(const struct renumbering *renumbering, const struct mention *mention,
-			 const char *path, struct move *move)
+static bool moves_as(const struct renumbering *renumbering, const struct kind *kind,
+		     const struct mention *mention, const char *path, struct move *move)
 {
-	if (mention->last - mention->first > MENTION_RANGE_LIMIT)
-		return false;
 	for (long from = mention->first; from <= mention->last; from++) {
-		long to = renumbering_apply(renumbering, mention->kind, path, from);
+		long to = renumbering_apply(renumbering, kind, path, from);
 		if (to != from && move)
-			*move = (struct move){ mention->kind, from, to };
+			*move = (struct move){ kind, from, to };
 		if (to != from)
 			return true;
 	}
+	return false;
+}
+
+bool renumbering_affects(const struct renumbering *renumbering, const struct mention *mention,
+			 const char *path, struct move *move)
+{
+	if (!renumbering || mention->last - mention->first > MENTION_RANGE_LIMIT)
+		return false;
+	if (moves_as(renumbering, mention->kind, mention, path, move))
+		return true;
+	for_each_ptr(const struct table, table, renumbering->tables)
+		if (mention->has_rivals &&
+		    !g_strcmp0(table->kind->abbreviation, mention->kind->abbreviation) &&
+		    moves_as(renumbering, table->kind, mention, path, move))
+			return true;
 	return false;
 }
 
