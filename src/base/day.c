@@ -11,11 +11,12 @@
 
 GDateTime *time_parse(const char *text)
 {
+	if (!text)
+		return NULL;
 	g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
 	g_autofree char *whole =
-		g_strconcat(text, slice_of(text).len == DATE_LENGTH ? "T00:00:00" : "", NULL);
-
-	return text ? g_date_time_new_from_iso8601(whole, utc) : NULL;
+		g_strconcat(text, strlen(text) == DATE_LENGTH ? "T00:00:00" : "", NULL);
+	return g_date_time_new_from_iso8601(whole, utc);
 }
 
 long day_of(struct slice text)

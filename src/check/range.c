@@ -183,7 +183,7 @@ GPtrArray *range_check(struct repo *repo, const struct range *range,
 		return NULL;
 	return check_records(last->project, ARGS(from), changed, steps, err) &&
 			       check_stale(stale_find(&search, err), last->project, steps, err) &&
- check_request(last->project, from, steps, err)
+			       check_request(last->project, from, steps, err)
 		       ? g_steal_pointer(&steps)
 		       : NULL;
 }

@@ -9,7 +9,7 @@ static char **parse_entry(char **operands, struct entry_name *entry)
 	g_autofree char *both = g_strjoin(" ", operands[0], operands[1], NULL);
 	int taken = entry_name_parse(NULL, operands[0], entry) ? 1
 		    : entry_name_parse(NULL, both, entry)      ? 2
-							 : 0;
+							       : 0;
 	const struct kind *document = taken ? NULL : kind_named(operands[0]);
 
 	if (document && document->schema && document->schema->top &&

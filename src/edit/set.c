@@ -4,12 +4,12 @@
 #include "edit/field.h"
 #include "edit/supersede.h"
 #include "edit/task.h"
-#include "memory/supersede.h"
 #include "git/config.h"
 #include "memory/entity.h"
 #include "memory/form.h"
 #include "memory/objective.h"
 #include "memory/stored-log.h"
+#include "memory/supersede.h"
 
 #define STATE "satisfaction.state"
 #define CONFIRMED "user_confirmed_satisfied"

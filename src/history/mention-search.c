@@ -104,7 +104,9 @@ static void search_file(GPtrArray *mentions, const struct mention_query *query,
 	struct text_cursor cursor = { .text = slice_of_bytes(plain) };
 	g_auto(Passage) passage = { cursor.text, kind, path, .project = project };
 	g_autoptr(GArray) offsets = find_offsets(query, &passage);
-	g_autoptr(Log) log = offsets->len && kind && kind_is_numbered(kind) ? log_parse_once(project->repo, kind, meant, NULL) : NULL;
+	g_autoptr(Log) log = offsets->len && kind && kind_is_numbered(kind)
+				     ? log_parse_once(project->repo, kind, meant, NULL)
+				     : NULL;
 	g_autoptr(GBytes) written = offsets->len ? text_to_plain(saved, &form, NULL) : NULL;
 	struct slice rest = slice_of_bytes(written);
 	unsigned last_line = 0;
@@ -191,9 +193,9 @@ GPtrArray *mentions_find(struct project *worktree, const struct mention_query *q
 			continue;
 		g_autoptr(GBytes) meant =
 			sites ? meanings_carry(sites, text, path, worktree) : NULL;
-		if (query->kind->folders || may_mention(worktree->repo, query, slice_of_bytes(meant ? meant : text)))
-			search_file(mentions, query, worktree, path, text,
-				    meant ? meant : text);
+		if (query->kind->folders ||
+		    may_mention(worktree->repo, query, slice_of_bytes(meant ? meant : text)))
+			search_file(mentions, query, worktree, path, text, meant ? meant : text);
 	}
 	return mentions;
 }

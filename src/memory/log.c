@@ -1,9 +1,9 @@
 #include "memory/log.h"
 
 #include "base/pattern.h"
-#include "memory/record.h"
 #include "format/yaml/pack.h"
 #include "git/cache.h"
+#include "memory/record.h"
 #include "memory/schema.h"
 #include "memory/todo.h"
 

@@ -64,8 +64,9 @@ static void add_task(struct plan *plan, long number, char *key, const char *path
 	if (state == TASK_COMPLETE && yml_count(yml_get(node, SUPERSEDED_BY)))
 		state = TASK_SKIPPED;
 
-	plan->tasks[plan->count++] = (struct task){ number, key,  name ? name : "",  state,
-						    path,   node, g_ptr_array_new(), false, NULL };
+	plan->tasks[plan->count++] =
+		(struct task){ number, key, name ? name : "", state, path, node, g_ptr_array_new(),
+			       false,  NULL };
 	plan->counts[state]++;
 }
 

@@ -133,31 +133,32 @@ static void note_cited(struct slice text, GHashTable *cited)
 }
 
 /* The entries that are cited by an ordinary word, each as number * KIND_COUNT + kind. */
-static GHashTable *cited_entries(struct passage *passage)
+static GHashTable *find_cited(const struct passage *passage)
 {
 	struct project *project = passage->project;
-	GHashTable **cited = project ? &project->cited : &passage->cited;
+	GHashTable *cited = g_hash_table_new(NULL, NULL);
 	GBytes *text;
 
-	if (*cited)
-		return *cited;
-	note_cited(passage->text, *cited = g_hash_table_new(NULL, NULL));
+	note_cited(passage->text, cited);
 	/* What cannot be read shows nothing, and the mention is listed instead of moved. */
 	const GPtrArray *paths = project ? project_paths(project, NULL) : NULL;
 	for (guint i = 0; paths && i < paths->len; i++)
 		if (!project_kind(project, paths->pdata[i])->foreign &&
 		    snapshot_read(project->files, paths->pdata[i], &text, NULL))
-			note_cited(slice_of_bytes(text), *cited);
-	return *cited;
+			note_cited(slice_of_bytes(text), cited);
+	return cited;
 }
 
 /* An older one, or one of the next few. A "D65" in a project of five decisions is a name. */
 static bool cites_another(struct passage *passage, const struct mention *mention)
 {
+	GHashTable **cited = passage->project ? &passage->project->cited : &passage->cited;
 	GHashTableIter iterator;
 	void *key;
 
-	for (g_hash_table_iter_init(&iterator, cited_entries(passage));
+	if (!*cited)
+		*cited = find_cited(passage);
+	for (g_hash_table_iter_init(&iterator, *cited);
 	     g_hash_table_iter_next(&iterator, &key, NULL);) {
 		long number = (long)(GPOINTER_TO_SIZE(key) / KIND_COUNT);
 		if (GPOINTER_TO_SIZE(key) % KIND_COUNT == mention->kind->id && number &&

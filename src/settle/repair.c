@@ -182,11 +182,11 @@ static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
 	if (!only && !conform_folder(worktree, "", err))
 		return false;
 	return repair_mentions(&(struct stale_search){ .now = worktree,
-						     .commits = only ? NULL : ARGS("HEAD"),
-						     .is_uncommitted = true,
-						     .unmended = unmended,
-						     .sources = sources },
-			     report, err);
+						       .commits = only ? NULL : ARGS("HEAD"),
+						       .is_uncommitted = true,
+						       .unmended = unmended,
+						       .sources = sources },
+			       report, err);
 }
 
 bool repair(struct snapshot *worktree, char **sources, struct settle_report *report, GError **err)

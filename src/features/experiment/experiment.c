@@ -57,11 +57,14 @@ struct experiment *experiment_open(struct repo *repo, const char *name, GPtrArra
 		g_strconcat(repo->common_dir, "/" REGISTER_FOLDER "/", name, ".flock", NULL);
 	g_autofree char *refusal =
 		g_strdup_printf("another process is working on the experiment '%s'", name);
-	char *seals = g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/", name, ".untracked", NULL);
 
-	*experiment = (struct experiment){ .repo = repo,
-					   .bench = { repo, NULL, seals, notes },
-					   .notes = notes };
+	*experiment =
+		(struct experiment){ .repo = repo,
+				     .bench = { repo, NULL,
+						g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/",
+							    name, ".untracked", NULL),
+						notes },
+				     .notes = notes };
 	/* A run can take hours, so nobody waits for it. */
 	experiment->lock = file_lock_within(path, 0, refusal, err);
 	return experiment->lock && read_files(experiment, name, err) ? g_steal_pointer(&experiment)

@@ -96,8 +96,9 @@ static bool unblock(struct status *status)
 				       g_strdup_printf("Land %s once Task %s is done", task->holder,
 						       task->key),
 				       g_strdup("git agentera worktree list"));
-	return propose(status, "plan", "plan", g_strdup("Give the plan a task that can start"),
- g_strdup(plan->count ? "git agentera plan show" : "git agentera plan add -h"));
+	return propose(
+		status, "plan", "plan", g_strdup("Give the plan a task that can start"),
+		g_strdup(plan->count ? "git agentera plan show" : "git agentera plan add -h"));
 }
 
 static bool archive_plan(struct status *status)

@@ -86,7 +86,7 @@ typedef struct status {
 	GPtrArray *reviews;             /* the decisions that await one, newest first */
 	struct active_objective objective;
 	struct roadmaps *roadmaps;
-	GPtrArray *records; /* of struct record_folder */
+	GPtrArray *records;            /* of struct record_folder */
 	GPtrArray *siblings, *flights; /* of struct sibling, and of struct flight */
 
 	GPtrArray *findings;            /* of the rules that a file shows by itself */
