@@ -174,6 +174,7 @@ struct file_lock *file_lock_within(const char *path, gint64 patience, const char
 	if (!file_make_parent(path, err))
 		return NULL;
 	g_autoptr(FileLock) lock = g_new0(struct file_lock, 1);
+	lock->folder_fd = -1;
 	lock->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	while (lock->fd < 0 || flock(lock->fd, refusal ? LOCK_EX | LOCK_NB : LOCK_EX)) {
 		if (errno != EWOULDBLOCK) {
@@ -196,10 +197,38 @@ struct file_lock *file_lock(const char *path, GError **err)
 	return file_lock_within(path, 0, NULL, err);
 }
 
+bool file_is_barred(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	int fd = g_mkdir_with_parents(folder, 0777)
+			 ? -1
+			 : open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+
+	if (fd >= 0)
+		close(fd);
+	return fd < 0 && (errno == EROFS || errno == EACCES || errno == EPERM);
+}
+
+struct file_lock *file_lock_folder(struct file_lock *lock, const char *folder, GError **err)
+{
+	if (!lock) {
+		lock = g_new0(struct file_lock, 1);
+		lock->fd = -1;
+	}
+	lock->folder_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if ((lock->folder_fd >= 0 && !flock(lock->folder_fd, LOCK_EX)) || lock->fd >= 0)
+		return lock;
+	error_errno(err, "cannot lock '%s'", folder);
+	file_unlock(lock);
+	return NULL;
+}
+
 void file_unlock(struct file_lock *lock)
 {
 	if (lock->marked)
 		lock->marked = ftruncate(lock->fd, 0) != 0;
+	if (lock->folder_fd >= 0)
+		close(lock->folder_fd);
 	if (lock->fd >= 0)
 		close(lock->fd);
 	g_free(lock);

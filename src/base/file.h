@@ -49,7 +49,7 @@ bool file_remove(const char *path, GError **err);
 
 /* The kernel holds the lock, so a killed process leaves none behind. */
 typedef struct file_lock {
-	int fd;
+	int fd, folder_fd;
 	bool marked;
 	bool abandoned; /* the holder before this one died holding it */
 } FileLock;
@@ -59,5 +59,12 @@ struct file_lock *file_lock(const char *path, GError **err);
 /* Waits for `patience` microseconds at most, and then refuses in those words. */
 struct file_lock *file_lock_within(const char *path, gint64 patience, const char *refusal,
 				   GError **err);
+/* Whether a read-only mount or permissions keep us from writing it. If not, it is created. */
+bool file_is_barred(const char *path);
+/*
+ * Also waits for a lock on `folder`, which takes no right to write. It takes over `lock`, which may
+ * be NULL; only then is it an error that the file system cannot lock a folder, as NFS cannot.
+ */
+struct file_lock *file_lock_folder(struct file_lock *lock, const char *folder, GError **err);
 void file_unlock(struct file_lock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileLock, file_unlock)

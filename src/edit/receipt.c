@@ -58,6 +58,9 @@ bool receipts_write(struct transaction *transaction, const cJSON *receipts, GErr
 	g_autofree char *path = repo_git_path(transaction->repo, RECEIPTS);
 	g_autofree char *text = json_print(receipts);
 
+	/* A receipt only spares a repeat, which is no reason to refuse a write in a sandbox. */
+	if (git_dir_is_read_only(transaction->repo))
+		return true;
 	return receipts->child ? file_replace(path, slice_of(text), FILE_PRIVATE, err)
 			       : file_remove(path, err);
 }

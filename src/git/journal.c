@@ -4,14 +4,14 @@
 
 bool journal_write(const struct repo *repo, const char *name, struct slice content, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, name);
+	g_autofree char *path = g_canonicalize_filename(name, repo->git_dir);
 
 	return file_replace(path, content, FILE_PRIVATE, err);
 }
 
 bool journal_read(const struct repo *repo, const char *name, GBytes **content, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, name);
+	g_autofree char *path = g_canonicalize_filename(name, repo->git_dir);
 	bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
 	g_autoptr(GMappedFile) file = exists ? g_mapped_file_new(path, FALSE, err) : NULL;
 
@@ -21,7 +21,7 @@ bool journal_read(const struct repo *repo, const char *name, GBytes **content, G
 
 bool journal_clear(const struct repo *repo, const char *name, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, name);
+	g_autofree char *path = g_canonicalize_filename(name, repo->git_dir);
 
 	return file_remove(path, err);
 }

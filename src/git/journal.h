@@ -1,6 +1,7 @@
 /*
  * What a command is about to do, kept in a file of the git dir until it is done, so that the next
- * one can finish or undo it after a kill or a power cut. `name` is relative to the git dir.
+ * one can finish or undo it after a kill or a power cut. `name` is relative to the git dir, or
+ * absolute.
  */
 #pragma once
 

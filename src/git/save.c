@@ -1,5 +1,7 @@
 #include "git/save.h"
 
+#include <sys/stat.h>
+
 #include "git/journal.h"
 #include "git/worktree.h"
 
@@ -64,6 +66,19 @@ static bool is_on_disk(const struct repo *repo, GVariant *steps, size_t index, s
 	return worktree_read(repo, path, &found, NULL) && bytes_equal(found, content);
 }
 
+/*
+ * The journal lies in the work tree if the git dir is read-only. Its name has the git dir's inode,
+ * so that one which was committed is not replayed in a clone.
+ */
+static char *spare_journal(const struct repo *repo)
+{
+	struct stat status;
+
+	return g_strdup_printf("%s/" FILE_TEMPORARY_PREFIX "unsaved-%llu", repo->top,
+			       stat(repo->git_dir, &status) ? 0
+							    : (unsigned long long)status.st_ino);
+}
+
 bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 {
 	const struct repo *repo = snapshot_repo(after);
@@ -76,7 +91,9 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 		return !count || put(repo, steps, 0, NEW, err);
 
 	g_autoptr(GBytes) packed = g_variant_get_data_as_bytes(steps);
-	if (!journal_write(repo, JOURNAL, slice_of_bytes(packed), err))
+	g_autofree char *journal =
+		git_dir_is_read_only(repo) ? spare_journal(repo) : g_strdup(JOURNAL);
+	if (!journal_write(repo, journal, slice_of_bytes(packed), err))
 		return false;
 	while (done < count && put(repo, steps, done, NEW, err))
 		done++;
@@ -85,15 +102,15 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 			return error_hint(err,
 					  "some files are written; the next command that writes "
 					  "will finish the change");
-	journal_clear(repo, JOURNAL, NULL);
+	journal_clear(repo, journal, NULL);
 	return done == count;
 }
 
-bool save_resume(const struct repo *repo, GError **err)
+static bool resume(const struct repo *repo, const char *journal, GError **err)
 {
 	g_autoptr(GBytes) packed = NULL;
 
-	if (!journal_read(repo, JOURNAL, &packed, err))
+	if (!journal_read(repo, journal, &packed, err))
 		return false;
 	if (!packed)
 		return true;
@@ -108,8 +125,15 @@ bool save_resume(const struct repo *repo, GError **err)
 		if (!put(repo, steps, i, NEW, err))
 			return error_hint(err,
 					  "that was to finish an interrupted change; "
-					  "to give it up, remove '%s/" JOURNAL "'",
-					  repo->git_dir);
+					  "to give it up, remove '%s'",
+					  journal);
 	}
-	return journal_clear(repo, JOURNAL, err);
+	return journal_clear(repo, journal, err);
+}
+
+bool save_resume(const struct repo *repo, GError **err)
+{
+	g_autofree char *usual = repo_git_path(repo, JOURNAL), *spare = spare_journal(repo);
+
+	return resume(repo, usual, err) && resume(repo, spare, err);
 }

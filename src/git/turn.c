@@ -66,6 +66,14 @@ struct turn *turn_take(struct repo *repo, GError **err)
 
 	if (!refuse_reentry(repo, err))
 		return NULL;
+	if (git_dir_is_read_only(repo)) {
+		error_refuse(err,
+			     "this commits, and so needs to write to '%s', which is read-only here",
+			     repo->common_dir);
+		error_hint(err, "what you have recorded is safe in the work tree; "
+				"run this outside the sandbox, or ask the user to");
+		return NULL;
+	}
 	g_autoptr(Turn) turn = g_new(struct turn, 1);
 	*turn = (struct turn){ .repo = repo, .lock = file_lock(path, err) };
 	if (!turn->lock || !await_orphans(turn, err) || !read_journal(turn, err))

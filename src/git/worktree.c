@@ -5,6 +5,8 @@
 #include "git/save.h"
 #include "git/sparse.h"
 
+#define LOCK_PATH "agentera/files.flock"
+
 GPtrArray *worktree_find_tracked(const struct repo *repo, const GPtrArray *pathspecs, GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -132,10 +134,27 @@ bool worktree_clear_temporaries(const struct repo *repo, GError **err)
 	return paths;
 }
 
+bool git_dir_is_read_only(const struct repo *repo)
+{
+	g_autofree char *path = repo_git_path(repo, LOCK_PATH);
+
+	return file_is_barred(path);
+}
+
+/* Everyone locks the git dir too, since that is all that a writer in a sandbox can lock. */
+static struct file_lock *take_lock(const struct repo *repo, GError **err)
+{
+	g_autofree char *path = repo_git_path(repo, LOCK_PATH);
+	struct file_lock *lock = NULL;
+
+	if (!file_is_barred(path) && !(lock = file_lock(path, err)))
+		return NULL;
+	return file_lock_folder(lock, repo->git_dir, err);
+}
+
 struct file_lock *worktree_lock(const struct repo *repo, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, "agentera/files.flock");
-	g_autoptr(FileLock) lock = file_lock(path, err);
+	g_autoptr(FileLock) lock = take_lock(repo, err);
 
 	/* What stays is only litter, and no reason to refuse a write. */
 	if (lock && lock->abandoned)

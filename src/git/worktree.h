@@ -37,3 +37,6 @@ bool worktree_clear_temporaries(const struct repo *repo, GError **err);
  * holder was killed, it clears the temporary files and finishes its change (git/save.h).
  */
 struct file_lock *worktree_lock(const struct repo *repo, GError **err);
+
+/* As in Codex's sandbox. Files can be locked and written there, but not committed. */
+bool git_dir_is_read_only(const struct repo *repo);
