@@ -110,6 +110,14 @@ test_expect_success 'ignored memory is carried over, and overwrites nothing' '
 	grep "Carried over .agentera/session.yaml.from-one" ../out && ! test -e one.o
 '
 
+test_expect_success 'the lock of a Claude Code session holds only while it runs' '
+	project && dispatch one &&
+	git worktree lock --reason "claude session one (pid $$ start 1)" ../one && refuses one "is locked" &&
+	git worktree unlock ../one &&
+	git worktree lock --reason "claude session one (pid 999999999 start 1)" ../one &&
+	git agentera worktree land ../one && has_landed one && ! test -e ../one
+'
+
 test_expect_success 'a locked worktree, or one that holds another, lands only with --keep' '
 	project && dispatch one && git worktree lock ../one && refuses one "is locked" &&
 	git worktree unlock ../one && echo inner >>.git/info/exclude &&

@@ -5,17 +5,17 @@ test_description='git agentera agent install and uninstall'
 ALL="claude codex cursor copilot opencode"
 SETTINGS=.claude/settings.json
 
-test_expect_success 'each runtime gets its four hooks, in its own shape' '
+test_expect_success 'each runtime gets its hooks, in its own shape' '
 	plain_project 1 && mkdir sub &&
 	git -C sub agentera agent install $ALL 2>../err &&
 	grep "^hint: .*/hooks" ../err &&
 	shape="[.version, (.hooks | keys_unsorted | join(\" \")), (.hooks[][0].matcher // empty)] | .[:3]" &&
 	jq -c "$shape" $SETTINGS .codex/hooks.json .cursor/hooks.json .github/hooks/*.json >../actual &&
 	cat >../expected <<-\EOF &&
-	[null,"SessionStart PreToolUse PostToolUse Stop","Write|Edit|MultiEdit"]
-	[null,"SessionStart PreToolUse PostToolUse Stop","apply_patch"]
+	[null,"SessionStart PreToolUse PostToolUse Stop SubagentStart","Write|Edit|MultiEdit"]
+	[null,"SessionStart PreToolUse PostToolUse Stop SubagentStart","apply_patch"]
 	[1,"sessionStart preToolUse postToolUse stop","Write"]
-	[1,"sessionStart preToolUse postToolUse agentStop","create|edit|str_replace|str_replace_editor|apply_patch"]
+	[1,"sessionStart preToolUse postToolUse agentStop subagentStart","create|edit|str_replace|str_replace_editor|apply_patch"]
 	EOF
 	test_cmp ../expected ../actual &&
 	test_cmp "$AGENTERA_SOURCE/src/features/agent/opencode-plugin.js" .opencode/plugins/git-agentera.js &&
@@ -65,7 +65,7 @@ test_expect_success 'what the user has keeps its bytes, there and back' '
 	git agentera agent install claude &&
 	grep "^    \"big\": 12345678901234567890," $SETTINGS &&
 	grep "^        \"Stop\": \[.$" $SETTINGS &&
-	same "$(jq -c "[.hooks.PreToolUse[].matcher]" $SETTINGS)" "[\"Bash\",\"Write|Edit|MultiEdit\"]" &&
+	same "$(jq -c "[.hooks.PreToolUse[].matcher]" $SETTINGS)" "[\"Bash\",\"Write|Edit|MultiEdit\",\"Agent|Task|EnterWorktree\"]" &&
 	test -L AGENTS.md && grep "^## Project memory.$" CLAUDE.md &&
 	git agentera agent uninstall claude &&
 	git diff --exit-code
@@ -113,6 +113,42 @@ test_expect_success 'a link out of the work tree is not followed' '
 	mkdir ../elsewhere && ln -s ../elsewhere .cursor &&
 	test_expect_code 1 git agentera agent install cursor &&
 	rmdir ../elsewhere
+'
+
+test_expect_success 'each runtime gets the skill, which goes with the last one that reads it' '
+	plain_project 1 && skill=skills/git-agentera/SKILL.md &&
+	git agentera agent install claude codex copilot &&
+	test_cmp .claude/$skill .agents/$skill && grep "^name: git-agentera$" .agents/$skill &&
+	sed -n "/git-agentera:begin/,\$p" .agents/$skill | test_cmp AGENTS.md - &&
+	git agentera agent uninstall claude codex && test -f .agents/$skill && ! test -e .claude &&
+	echo mine >.agents/$skill && git agentera agent uninstall copilot && grep mine .agents/$skill
+'
+
+test_expect_success 'CLAUDE.md gets the section too, unless it imports AGENTS.md' '
+	project 1 && git agentera agent install claude && ! test -e CLAUDE.md &&
+	echo "Be brief." >CLAUDE.md && diagnosed "CLAUDE.md is missing" &&
+	grep "^## Project memory" CLAUDE.md &&
+	echo @AGENTS.md >>CLAUDE.md && git agentera agent install claude &&
+	! grep "Project memory" CLAUDE.md && git agentera doctor
+'
+
+test_expect_success 'Claude Code branches from HEAD, unless the user has chosen' '
+	same "$(jq -r .worktree.baseRef $SETTINGS)" head &&
+	for base in fresh head; do
+		echo "{\"worktree\": {\"baseRef\": \"$base\"}}" >$SETTINGS &&
+		git agentera agent install claude && git agentera agent uninstall claude &&
+		same "$(jq -r .worktree.baseRef $SETTINGS)" $base || return
+	done
+'
+
+test_expect_success 'doctor knows hooks that Codex has not been told to trust' '
+	project 1 && git agentera agent install codex &&
+	export CODEX_HOME="$PWD/../codex" && git agentera doctor && mkdir ../codex &&
+	for hook in session_start:0 pre_tool_use:0 post_tool_use:0 stop:0 subagent_start:0 post_tool_use:1; do
+		test_expect_code 1 git agentera doctor >../out && grep "not been told to trust" ../out &&
+		echo "[hooks.state.\"$(pwd -P)/.codex/hooks.json:$hook:0\"]" >>../codex/config.toml || return
+	done &&
+	git agentera doctor
 '
 
 test_done

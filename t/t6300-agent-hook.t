@@ -216,4 +216,40 @@ test_expect_success 'where there is no memory or no repository, there is nothing
 	test_expect_code 129 git agentera agent hook claude lunch
 '
 
+test_expect_success 'a denial names its rule, and no command that would find nothing to mend' '
+	plain_project 3 && replace "- number: 3" "- number: 2" &&
+	denied "agentera.rule.entry-renumbered warn" && ! grep repair "$OUT"
+'
+
+test_expect_success 'a subagent is briefed, and leaves no bookmark' '
+	call claude subagent-start && grep "\"SubagentStart\"" "$OUT" && advised "Decision 3" &&
+	echo "{\"sessionId\": \"s2\", \"parentAgentId\": \"s1\"}" | git agentera agent hook copilot stop &&
+	! test -e .git/agentera/session.yaml
+'
+
+test_expect_success 'a fault that the shell brings in is told once' '
+	call claude post-shell Bash && silent &&
+	edit $DECISIONS s/provisional/sure/ &&
+	call claude post-shell Bash && advised "[field-enum]" &&
+	call claude post-shell Bash && silent && git checkout -q .
+'
+
+test_expect_success 'the memory is committed before Claude Code makes a worktree, and only then' '
+	add_cycle more && echo code >new.c && head=$(git rev-parse HEAD) &&
+	call claude pre-worktree Agent "{prompt: \"Look.\"}" && silent &&
+	git config agentera.agent.checkpoint false &&
+	call claude pre-worktree EnterWorktree {} && silent &&
+	git config --unset agentera.agent.checkpoint && same "$(git rev-parse HEAD)" $head &&
+	call claude pre-worktree Agent "{isolation: \"worktree\"}" && advised "committed the memory" &&
+	same "$(git status --porcelain)" "?? new.c"
+'
+
+test_expect_success 'the briefing in a worktree has what only the main one knows' '
+	git worktree add -q ../side && git -C ../side agentera prime >../out && ! grep -i "main worktree" ../out &&
+	git agentera todo add --type feat "Read the late file" &&
+	git -C ../side agentera prime >../out && grep "behind the main" ../out &&
+	grep "^- Its todo: .*Read the late file" ../out && ! grep "Its decisions" ../out &&
+	git agentera prime >../out && ! grep -i "main worktree" ../out
+'
+
 test_done

@@ -63,6 +63,21 @@ test_expect_success 'findings after a write join the output of the tool' '
 	"
 '
 
+test_expect_success 'there is one system message, the shell is checked, and a subagent leaves no bookmark' '
+	drive "
+		const prompt = { system: [\"Be brief.\"] }, output = { output: \"\" };
+		await hooks[\"experimental.chat.system.transform\"]({ sessionID }, prompt);
+		assert.equal(prompt.system.length, 1);
+		assert.match(prompt.system[0], /^Be brief.*briefing/s);
+		await hooks[\"tool.execute.after\"]({ tool: \"bash\", sessionID, args: {} }, output);
+		assert.match(output.output, /field-enum/);
+		const info = { id: \"child\", parentID: sessionID };
+		await hooks.event({ event: { type: \"session.created\", properties: { info } } });
+		await hooks.event({ event: { type: \"session.idle\", properties: { sessionID: info.id } } });
+	" &&
+	! grep child .git/agentera/session.yaml
+'
+
 test_expect_success 'without the program, nothing is blocked' '
 	drive "
 		process.env.PATH = \"/nowhere\";

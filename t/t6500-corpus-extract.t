@@ -274,4 +274,23 @@ test_expect_success 'a store without a runtime is refused' '
 	grep "is not a runtime" "$HOME/err"
 '
 
+test_expect_success 'a summary of Codex is no turn, and a fork of OpenCode repeats none' '
+	fresh_home && codex_store &&
+	put .codex/sessions/2026/06/01/rollout-2026-06-01T10-00-00-c1.jsonl <<-\EOF &&
+	{"type":"response_item","payload":{"role":"assistant","content":"So far."},"metadata":{"compaction_output":true}}
+	EOF
+	extract && same "$(of conversation_turn .data.content)" "$ASKED|$PROPOSED|$CORRECTED" &&
+	fresh_home && opencode_tables $OPENCODE && sql $OPENCODE <<-EOF &&
+	ALTER TABLE session ADD time_created;
+	INSERT INTO session (id, directory, time_created) VALUES ("a", "$APP", 10), ("b", "$APP", 30);
+	INSERT INTO message (id, session_id, time_created) VALUES ("m1", "a", 20), ("m2", "b", 20), ("m3", "b", 40);
+	UPDATE message SET data = "{""role"":""user""}";
+	INSERT INTO part (id, message_id, data)
+		SELECT id, id, "{""type"":""text"",""text"":""" || id || """}" FROM message;
+	EOF
+	extract && same "$(of conversation_turn .data.content)" "m1|m3" &&
+	echo "DELETE FROM message WHERE id = \"m1\";" | sql $OPENCODE &&
+	extract && same "$(of conversation_turn .data.content)" "m2|m3"
+'
+
 test_done

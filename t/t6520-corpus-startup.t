@@ -171,4 +171,17 @@ test_expect_success 'a record from the future does not move the watermark' '
 	shows "[.total_records, .benchmark_watermark_at]" "[1,$AT]"
 '
 
+test_expect_success 'the commands of Codex are found in its code mode' '
+	fresh_home && cat >code <<-\EOF &&
+	text(await tools.exec_command({"cmd": "git agentera \"status\""}));
+	await tools.exec_command({ cmd: `cat .agentera/plan.yaml` });
+	EOF
+	jq -cRs --arg cwd "$APP" "{type: \"session_meta\", payload: {id: \"c\", cwd: \$cwd}},
+		{type: \"response_item\", payload: {role: \"user\", content: \"Go on.\"}},
+		{type: \"response_item\", payload: {type: \"custom_tool_call\", name: \"exec\", input: .}} |
+		.timestamp = \"$(date -u +%FT%T.001Z)\"" code | put .codex/sessions/rollout.jsonl &&
+	startup && shows .cli_state_command_counts {status:1} &&
+	shows .redundant_raw_artifact_access_counts {PLAN.md:1}
+'
+
 test_done

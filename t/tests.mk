@@ -14,7 +14,7 @@ EXTRA_PROGRAMS = t/perf/scan-lines
 CLEANFILES += $(EXTRA_PROGRAMS)
 
 SHELL_TESTS = $(wildcard $(srcdir)/t/*.t)
-EXTRA_DIST += $(SHELL_TESTS) t/fuzz t/perf/run \
+EXTRA_DIST += $(SHELL_TESTS) t/fuzz t/perf/run t/runtimes/run t/runtimes/drivers.py t/runtimes/model.py \
 	$(wildcard $(srcdir)/t/*.sh $(srcdir)/t/perf/*.awk $(srcdir)/t/perf/*.bench)
 
 check-local: $(bin_PROGRAMS) $(check_PROGRAMS)

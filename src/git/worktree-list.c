@@ -1,6 +1,10 @@
 #include "git/worktree-list.h"
 
+#include <errno.h>
+#include <signal.h>
+
 #include "base/file.h"
+#include "base/pattern.h"
 #include "git/ancestry.h"
 
 static void worktree_free(void *data)
@@ -18,6 +22,17 @@ static const char *value_of(const char *field, const char *label)
 	size_t len = strlen(label);
 
 	return !strncmp(field, label, len) && field[len] == ' ' ? field + len + 1 : NULL;
+}
+
+static bool is_stale_lock(const char *field)
+{
+	static struct pattern claude = {
+		.source = "^locked claude \\w+ .*\\(pid ([1-9]\\d{0,8})[ )]"
+	};
+	struct match match;
+
+	return pattern_find(&claude, slice_of(field), 0, &match) &&
+	       kill(atoi(match.group[1].ptr), 0) && errno == ESRCH;
 }
 
 GPtrArray *worktrees_list(const struct repo *repo, GError **err)
@@ -47,6 +62,7 @@ GPtrArray *worktrees_list(const struct repo *repo, GError **err)
 			last->branch = g_strdup(value);
 		} else if (last && g_str_has_prefix(field, "locked")) {
 			last->locked = true;
+			last->lock_is_stale = is_stale_lock(field);
 		}
 		bare |= !strcmp(field, "bare");
 	}
@@ -112,6 +128,9 @@ bool worktree_open(const struct worktree *worktree, struct repo **repo, GError *
 /* Else a setting could hide untracked files from git, which would then delete them. */
 bool worktree_remove(const struct repo *repo, const struct worktree *worktree, GError **err)
 {
+	if (worktree->lock_is_stale &&
+	    !git_run(repo, ARGS("worktree", "unlock", worktree->path), err))
+		return false;
 	return git_run(
 		repo,
 		ARGS("-c", "status.showUntrackedFiles=all", "worktree", "remove", worktree->path),

@@ -10,6 +10,7 @@ struct worktree {
 	char *branch;          /* a full ref; NULL if HEAD is detached */
 	struct object_id head; /* empty before the first commit */
 	bool is_main, locked;
+	bool lock_is_stale; /* Claude Code took it, and that process has ended */
 };
 
 /* An array of struct worktree, the main one first. A bare repository is left out. */

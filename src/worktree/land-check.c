@@ -61,7 +61,7 @@ static bool check_removal(const struct land_job *job, GError **err)
 	if (source->is_main)
 		error_refuse(err, "'%s' is the main worktree, which cannot be removed",
 			     source->path);
-	else if (source->locked)
+	else if (source->locked && !source->lock_is_stale)
 		error_refuse(err, "'%s' is locked", source->path);
 	else if (nested)
 		error_refuse(err, "'%s' holds the worktree '%s'", source->path, nested->path);

@@ -8,6 +8,7 @@
 #include "features/agent/reminder.h"
 #include "features/agent/setup.h"
 #include "git/config.h"
+#include "worktree/checkpoint.h"
 
 /* Claude Code and Codex set aside what is longer than about 10,000 bytes. */
 #define BRIEFING_BYTES 8000
@@ -148,6 +149,18 @@ static bool is_advice(const struct finding *finding, void *unused G_GNUC_UNUSED)
 	return finding->level < LEVEL_ERROR;
 }
 
+/* What `repair` would mend is not on disk. */
+static void advise_rewriting(GPtrArray *findings)
+{
+	for_each_ptr(struct finding, finding, findings) {
+		if (!slice_contains(slice_of(finding_advice(finding)), "agentera repair"))
+			continue;
+		g_free(finding->hint);
+		finding->hint = g_strdup(
+			"correct that and write again, or let 'git agentera add' number the entry");
+	}
+}
+
 static void tell(GPtrArray *findings, enum agent_event event, struct answer *answer)
 {
 	for_each_ptr(struct finding, finding, findings)
@@ -156,6 +169,8 @@ static void tell(GPtrArray *findings, enum agent_event event, struct answer *ans
 	bool faulty = findings_count(findings, LEVEL_ERROR);
 	if (faulty)
 		findings_remove_if(findings, is_advice, NULL);
+	if (faulty && event == AGENT_PRE_WRITE)
+		advise_rewriting(findings);
 	guint hidden = findings->len - MIN(findings->len, FINDINGS_SHOWN);
 	g_ptr_array_set_size(findings, (int)(findings->len - hidden));
 	g_autofree char *lines = findings_format(findings, LEVEL_WARNING);
@@ -168,19 +183,26 @@ static void tell(GPtrArray *findings, enum agent_event event, struct answer *ans
 			       lines);
 	if (hidden)
 		g_string_append_printf(answer->text, "and %u more\n", hidden);
-	if (answer->denies)
-		g_string_append(answer->text,
-				"hint: if the user wants it all the same, they can run "
-				"'git config agentera.rule.<id> warn'\n");
+	if (faulty && answer->denies)
+		g_string_append_printf(answer->text,
+				       "hint: if the user wants it all the same, they can run "
+				       "'git config agentera.rule.%s warn'\n",
+				       ((struct finding *)findings->pdata[0])->rule->id);
+}
+
+static const char *subagent_of(const struct payload *payload)
+{
+	const char *id = json_string(payload->json, "agent_id");
+
+	return id ? id : "";
 }
 
 /* An agent that is refused will write again, and can be reminded then. */
 static bool remind(const struct hook_call *call, struct visit *visit, struct answer *answer,
 		   GError **err)
 {
-	const char *subagent = json_string(call->payload->json, "agent_id");
 	bool afterwards = call->event == AGENT_POST_WRITE;
-	struct audience listener = { call->payload->session, subagent ? subagent : "",
+	struct audience listener = { call->payload->session, subagent_of(call->payload),
 				     afterwards == call->runtime->advises_afterwards };
 
 	if (answer->denies || (afterwards && !listener.hears))
@@ -211,6 +233,58 @@ static bool check_writes(const struct hook_call *call, struct answer *answer, GE
 	return true;
 }
 
+/* A command may have written anywhere. The same faults are told once, not after every command. */
+static bool check_shell(const struct hook_call *call, struct visit *visit, struct answer *answer,
+			GError **err)
+{
+	struct audience listener = { call->payload->session, subagent_of(call->payload), true };
+	g_autoptr(GPtrArray) changes = changes_in_worktree(visit->repo, ARGS(NULL), err);
+
+	if (!changes)
+		return false;
+	for_each_ptr(const struct file_change, change, changes)
+		if (is_ours(call, visit, change->path))
+			g_ptr_array_add(visit->checked, change->path);
+	g_autoptr(GPtrArray) findings =
+		visit->checked->len ? run_ratchet(call, visit, err) : findings_new();
+	if (!findings || !findings_count(findings, LEVEL_ERROR))
+		return findings;
+	tell(findings, call->event, answer);
+	if (!reminders_is_new(visit->repo, &listener, slice_of_string(answer->text)))
+		g_string_truncate(answer->text, 0);
+	return true;
+}
+
+static bool makes_worktree(const struct payload *payload)
+{
+	return json_member_is(payload->arguments, "isolation", "worktree") ||
+	       (json_member_is(payload->json, "tool_name", "EnterWorktree") &&
+		!json_member(payload->arguments, "path"));
+}
+
+/* A failure does not stop the worktree, whose briefing has what it lacks. */
+static void checkpoint_first(struct repo *repo, struct answer *answer)
+{
+	const char *wanted = config_get(repo, "agentera.agent.checkpoint");
+	g_autoptr(GError) err = NULL;
+
+	if (wanted && g_strv_contains(ARGS("false", "no", "off", "0"), wanted))
+		return;
+	g_autoptr(Turn) turn = turn_take(repo, &err);
+	g_autoptr(Checkpoint) made = turn ? checkpoint_make(turn, NULL, false, &err) : NULL;
+	if (!made)
+		g_string_append_printf(
+			answer->text,
+			"git agentera: the worktree starts without the uncommitted memory, "
+			"since the checkpoint failed: %s\n",
+			err->message);
+	else if (*made->commit.hex)
+		g_string_append_printf(
+			answer->text,
+			"git agentera: committed the memory as %.7s, so that the worktree has it\n",
+			made->commit.hex);
+}
+
 static bool brief(struct repo *repo, struct answer *answer, GError **err)
 {
 	g_autoptr(Briefing) briefing = briefing_gather(repo, capabilities, err);
@@ -222,19 +296,40 @@ static bool brief(struct repo *repo, struct answer *answer, GError **err)
 	return briefing;
 }
 
-static bool start_or_stop(const struct runtime *named, const struct hook_call *call,
-			  struct answer *answer, GError **err)
+/* A runtime that runs another's hooks beside its own would hear everything twice. */
+static bool has_own_hooks(struct repo *repo, const struct runtime *runtime)
+{
+	enum agent_setup state = agent_setup_inspect(repo, runtime, NULL);
+
+	return state != AGENT_ABSENT && state != AGENT_UNREADABLE;
+}
+
+/* The events that name no file. */
+static bool answer_in_folder(const struct runtime *named, const struct hook_call *call,
+			     struct answer *answer, GError **err)
 {
 	g_autoptr(Repo) repo = find_repo(call->payload->folder);
 
-	/* A runtime that runs another's hooks beside its own would be briefed twice. */
-	if (!repo || (call->runtime != named &&
-		      agent_setup_inspect(repo, call->runtime, NULL) == AGENT_INSTALLED))
+	if (!repo || (call->runtime != named && has_own_hooks(repo, call->runtime)))
 		return true;
-	if (call->event == AGENT_STOP)
-		return bookmark_leave(repo, call->runtime, call->payload, err);
-	reminders_forget(repo, call->payload->session);
-	return brief(repo, answer, err);
+	switch (call->event) {
+	case AGENT_STOP:
+		/* Subagents would push the sessions' own bookmarks out. */
+		return json_string(call->payload->json, "parentAgentId") ||
+		       bookmark_leave(repo, call->runtime, call->payload, err);
+	case AGENT_POST_SHELL:
+		return check_shell(call, visit_for(call->visits, g_steal_pointer(&repo)), answer,
+				   err);
+	case AGENT_PRE_WORKTREE:
+		if (makes_worktree(call->payload))
+			checkpoint_first(repo, answer);
+		return true;
+	case AGENT_START:
+		reminders_forget(repo, call->payload->session);
+		return brief(repo, answer, err);
+	default:
+		return brief(repo, answer, err);
+	}
 }
 
 cJSON *agent_hook(const struct runtime *named, enum agent_event event, struct slice input,
@@ -248,10 +343,10 @@ cJSON *agent_hook(const struct runtime *named, enum agent_event event, struct sl
 	struct answer answer = { text, false };
 	cJSON *reply = cJSON_CreateObject();
 
-	if (event == AGENT_START || event == AGENT_STOP)
-		start_or_stop(named, &call, &answer, err);
-	else
+	if (event == AGENT_PRE_WRITE || event == AGENT_POST_WRITE)
 		check_writes(&call, &answer, err);
+	else
+		answer_in_folder(named, &call, &answer, err);
 	runtime_reply(named, event, &answer, reply);
 	/* Who called is a guess, so the reply suits both. */
 	if (caller != named)

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 10_000;
 
 /**
  * A program that is missing, slow or broken has no objection.
- * @param {"start" | "pre-write" | "post-write" | "stop"} event
+ * @param {"start" | "pre-write" | "post-write" | "post-shell" | "stop"} event
  * @param {object} payload
  * @returns {Promise<Answer>}
  */
@@ -36,6 +36,8 @@ export const GitAgentera = async ({ directory: cwd }) => {
    * @type {Map<string, Promise<Answer>>}
    */
   const briefings = new Map();
+  /** The sessions of subagents, which leave no bookmark. @type {Set<string>} */
+  const children = new Set();
 
   return {
     /** @type {(input: { sessionID?: string }, output: { system: string[] }) => Promise<void>} */
@@ -44,7 +46,10 @@ export const GitAgentera = async ({ directory: cwd }) => {
       const briefing = briefings.get(sessionID) ?? ask("start", { cwd, sessionID });
       briefings.set(sessionID, briefing);
       const { context } = await briefing;
-      if (context) output.system.push(context);
+      if (!context) return;
+      // Some backends refuse a second system message.
+      const last = output.system.pop();
+      output.system.push(last ? `${last}\n\n${context}` : context);
     },
 
     /** @type {(input: Call, output: { args: unknown }) => Promise<void>} */
@@ -56,15 +61,18 @@ export const GitAgentera = async ({ directory: cwd }) => {
 
     /** @type {(input: Call, output: { output: string }) => Promise<void>} */
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
-      if (!WRITE_TOOLS.has(tool)) return;
-      const { context } = await ask("post-write", { cwd, sessionID, tool, args });
+      if (tool !== "bash" && !WRITE_TOOLS.has(tool)) return;
+      const event = tool === "bash" ? "post-shell" : "post-write";
+      const { context } = await ask(event, { cwd, sessionID, tool, args });
       if (context) output.output += `\n\n${context}`;
     },
 
-    /** @type {(input: { event: { type: string, properties: { sessionID: string } } }) => Promise<void>} */
+    /** @type {(input: { event: { type: string, properties: { sessionID: string, info?: { id: string, parentID?: string } } } }) => Promise<void>} */
     event: async ({ event: { type, properties } }) => {
-      if (type === "session.compacted") briefings.delete(properties.sessionID);
-      if (type === "session.idle") await ask("stop", { cwd, sessionID: properties.sessionID });
+      const { sessionID, info } = properties ?? {};
+      if (type.startsWith("session.") && info?.parentID) children.add(info.id);
+      if (type === "session.compacted") briefings.delete(sessionID);
+      if (type === "session.idle" && !children.has(sessionID)) await ask("stop", { cwd, sessionID });
     },
   };
 };

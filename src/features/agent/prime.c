@@ -1,6 +1,7 @@
 #include "features/agent/prime.h"
 
 #include "base/terminal.h"
+#include "features/agent/behind.h"
 #include "features/agent/bookmark.h"
 #include "features/learn/consult.h"
 #include "features/profile/profile.h"
@@ -427,5 +428,6 @@ struct briefing *briefing_gather(struct repo *repo, const struct capability *cap
 		tell_records(briefing, folder);
 	g_autofree char *learnings = g_build_filename(repo->top, LEARNINGS_FOLDER, NULL);
 	briefing->idle = status->empty && !g_file_test(learnings, G_FILE_TEST_IS_DIR);
+	briefing_add_behind(briefing, repo);
 	return briefing;
 }

@@ -28,6 +28,25 @@ static void save_given(const struct repo *repo, const GString *given)
 		     NULL);
 }
 
+static char *line_for(const struct audience *listener, struct slice text)
+{
+	return g_strdup_printf(
+		HASH " " HASH "\n", slice_hash(slice_of(listener->session)),
+		hash_combine(slice_hash(slice_of(listener->subagent)), slice_hash(text)));
+}
+
+bool reminders_is_new(const struct repo *repo, const struct audience *listener, struct slice text)
+{
+	g_autoptr(GString) given = load_given(repo);
+	g_autofree char *line = line_for(listener, text);
+
+	if (strstr(given->str, line))
+		return false;
+	if (*listener->session)
+		save_given(repo, g_string_append(given, line));
+	return true;
+}
+
 /* Takes out those that the listener has had, and returns their ids. */
 static GString *take_known(GPtrArray *learnings, const struct audience *listener, GString *given)
 {
@@ -35,10 +54,7 @@ static GString *take_known(GPtrArray *learnings, const struct audience *listener
 
 	for (guint i = 0; *listener->session && i < learnings->len;) {
 		const struct learning *learning = learnings->pdata[i];
-		g_autofree char *line =
-			g_strdup_printf(HASH " " HASH "\n", slice_hash(slice_of(listener->session)),
-					hash_combine(slice_hash(slice_of(listener->subagent)),
-						     slice_hash(learning->file->body)));
+		g_autofree char *line = line_for(listener, learning->file->body);
 		if (strstr(given->str, line)) {
 			g_string_append_printf(known, "%s%s", known->len ? ", " : "", learning->id);
 			g_ptr_array_remove_index(learnings, i);

@@ -12,5 +12,8 @@ struct audience {
 bool reminders_add(struct snapshot *files, const char *const *paths,
 		   const struct audience *listener, GString *out, GError **err);
 
+/* Whether the listener has yet to be told `text`. It counts as told from now on. */
+bool reminders_is_new(const struct repo *repo, const struct audience *listener, struct slice text);
+
 /* For a session whose context has been cleared or compacted. */
 void reminders_forget(const struct repo *repo, const char *session);

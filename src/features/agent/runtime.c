@@ -1,10 +1,15 @@
 #include "features/agent/runtime.h"
 
-const char *const agent_event_names[AGENT_EVENTS] = { "start", "pre-write", "post-write", "stop" };
+const char *const agent_event_names[AGENT_EVENTS] = { "start",       "pre-write",      "post-write",
+						      "stop",        "subagent-start", "post-shell",
+						      "pre-worktree" };
 
 /* clang-format off */
+#define SHARED_SKILL ".agents/skills/git-agentera/SKILL.md"
+#define CLAUDE_EVENTS \
+	"SessionStart", "PreToolUse", "PostToolUse", "Stop", "SubagentStart", "PostToolUse"
 #define CLAUDE_CONTRACT \
-	.events = { "SessionStart", "PreToolUse", "PostToolUse", "Stop" }, \
+	.shell_tools = "Bash", \
 	.command_key = "command", .timeout_key = "timeout", .grouped = true, \
 	.wrapper_key = "hookSpecificOutput", .context_key = "additionalContext", \
 	.decision_key = "permissionDecision", .reason_keys = { "permissionDecisionReason" }
@@ -12,16 +17,20 @@ const char *const agent_event_names[AGENT_EVENTS] = { "start", "pre-write", "pos
 const struct runtime runtimes[] = {
 	{
 		.name = "claude", .title = "Claude Code", .config_path = ".claude/settings.json",
+		.skill_path = ".claude/skills/git-agentera/SKILL.md",
+		.next_step = "start Claude Code in the top folder; in another, it runs no hook",
+		.events = { CLAUDE_EVENTS, "PreToolUse" },
 		.write_tools = "Write|Edit|MultiEdit", CLAUDE_CONTRACT,
 	}, {
 		.name = "codex", .title = "Codex", .config_path = ".codex/hooks.json",
 		.next_step = "trust this project in Codex, and approve the hooks under /hooks",
+		.skill_path = SHARED_SKILL, .events = { CLAUDE_EVENTS },
 		.write_tools = "apply_patch", CLAUDE_CONTRACT,
 	}, {
 		.name = "cursor", .title = "Cursor", .config_path = ".cursor/hooks.json",
 		.next_step = "Cursor runs them once the workspace is trusted",
-		.events = { "sessionStart", "preToolUse", "postToolUse", "stop" },
-		.write_tools = "Write",
+		.events = { "sessionStart", "preToolUse", "postToolUse", "stop", NULL, "postToolUse" },
+		.write_tools = "Write", .shell_tools = "Shell", .skill_path = SHARED_SKILL,
 		.command_key = "command", .timeout_key = "timeout", .versioned = true,
 		.borrows_from = "claude", .telltale = "cursor_version",
 		.context_key = "additional_context", .decision_key = "permission",
@@ -31,15 +40,17 @@ const struct runtime runtimes[] = {
 		.name = "copilot", .title = "Copilot CLI",
 		.config_path = ".github/hooks/git-agentera.json",
 		.next_step = "Copilot CLI runs them once the folder is trusted",
-		.events = { "sessionStart", "preToolUse", "postToolUse", "agentStop" },
+		.events = { "sessionStart", "preToolUse", "postToolUse", "agentStop",
+			    "subagentStart", "postToolUse" },
+		.shell_tools = "bash", .skill_path = SHARED_SKILL,
 		.write_tools = "create|edit|str_replace|str_replace_editor|apply_patch",
 		.command_key = "bash", .timeout_key = "timeoutSec", .versioned = true,
 		.borrows_from = "claude", .telltale = "timestamp",
 		.context_key = "additionalContext", .decision_key = "permissionDecision",
-		.reason_keys = { "permissionDecisionReason" }, .advises_afterwards = true,
+		.reason_keys = { "permissionDecisionReason" },
 	}, {
 		.name = "opencode", .title = "OpenCode",
-		.config_path = ".opencode/plugins/git-agentera.js",
+		.config_path = ".opencode/plugins/git-agentera.js", .skill_path = SHARED_SKILL,
 		.next_step = "OpenCode loads the plugin when it next starts",
 		.context_key = "context", .decision_key = "decision", .reason_keys = { "reason" },
 		.advises_afterwards = true,

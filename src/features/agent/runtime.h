@@ -3,7 +3,16 @@
 
 #include "base/json.h"
 
-enum agent_event { AGENT_START, AGENT_PRE_WRITE, AGENT_POST_WRITE, AGENT_STOP, AGENT_EVENTS };
+enum agent_event {
+	AGENT_START,
+	AGENT_PRE_WRITE,
+	AGENT_POST_WRITE,
+	AGENT_STOP,
+	AGENT_SUBAGENT_START,
+	AGENT_POST_SHELL,
+	AGENT_PRE_WORKTREE,
+	AGENT_EVENTS,
+};
 
 extern const char *const agent_event_names[AGENT_EVENTS];
 
@@ -11,11 +20,12 @@ struct runtime {
 	const char *name;        /* "claude", on the command line */
 	const char *title;       /* "Claude Code" */
 	const char *config_path; /* in the work tree */
-	const char *next_step;   /* what the user must do before the hooks run, or NULL */
+	const char *skill_path;
+	const char *next_step; /* what the user must do before the hooks run, or NULL */
 
 	/* Its settings. One with no `command_key` has none, and loads a plugin instead. */
-	const char *events[AGENT_EVENTS];
-	const char *write_tools;
+	const char *events[AGENT_EVENTS]; /* NULL for one that it lacks */
+	const char *write_tools, *shell_tools;
 	const char *command_key, *timeout_key;
 	bool versioned; /* the file says "version": 1 */
 	bool grouped;   /* a matcher heads a list of handlers */
@@ -25,7 +35,7 @@ struct runtime {
 
 	/* Its answers. */
 	const char *wrapper_key, *context_key, *decision_key, *reason_keys[2];
-	bool needs_consent;      /* it takes silence before a write for a refusal */
+	bool needs_consent;      /* with `failClosed`, it takes silence for a refusal */
 	bool advises_afterwards; /* text that comes with consent does not reach the model */
 };
 

@@ -8,6 +8,9 @@
 #include "format/text.h"
 
 #define TIMEOUT_SECONDS 10
+/* A checkpoint waits for the project's own commit hooks. */
+#define CHECKPOINT_SECONDS 120
+#define WORKTREE_TOOLS "Agent|Task|EnterWorktree"
 #define GUIDE_PATH "AGENTS.md"
 #define PLUGIN_MARK "git agentera agent install opencode"
 
@@ -20,6 +23,14 @@ static const char guide[] = {
 #include "src/features/agent/guide.md.inc"
 	0
 };
+
+static const char skill_head[] =
+	"---\n"
+	"name: git-agentera\n"
+	"description: Read and record this project's memory with `git agentera`. Use it to look up "
+	"or record a decision, an ADR, progress, the plan, a TODO item or a changelog line, and "
+	"before editing any file under .agentera.\n"
+	"---\n\n";
 
 /* A file as it is, in its plain form. */
 typedef struct saved {
@@ -67,11 +78,11 @@ static bool find_guide(struct slice text, struct match *found)
 	return pattern_find(&section, text, 0, found);
 }
 
-static bool update_guide(struct snapshot *files, bool wanted, GError **err)
+static bool update_guide(struct snapshot *files, const char *path, bool wanted, GError **err)
 {
 	g_auto(Saved) saved = { 0 };
 
-	if (!load(files, GUIDE_PATH, &saved, err))
+	if (!load(files, path, &saved, err))
 		return false;
 	struct match found = { .start = saved.text.len, .end = saved.text.len };
 	find_guide(saved.text, &found);
@@ -85,6 +96,37 @@ static bool update_guide(struct snapshot *files, bool wanted, GError **err)
 	return true;
 }
 
+/* Claude Code reads AGENTS.md only if it has no file of its own. NULL if that leads to AGENTS.md.
+ */
+static const char *find_claude_guide(struct snapshot *files, bool *imports)
+{
+	static struct pattern import = { .source = "(?<!\\S)@(?:\\.\\.?/)?AGENTS\\.md\\b" };
+	g_autofree char *shared = worktree_locate(snapshot_repo(files), GUIDE_PATH, NULL);
+	static const char *const paths[] = { "CLAUDE.md", ".claude/CLAUDE.md" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+		g_autofree char *real = worktree_locate(snapshot_repo(files), paths[i], NULL);
+		g_auto(Saved) saved = { 0 };
+		if (!g_strcmp0(real, shared))
+			return NULL;
+		if (load(files, paths[i], &saved, NULL) && saved.text.len) {
+			*imports = pattern_matches(&import, saved.text);
+			return paths[i];
+		}
+	}
+	return NULL;
+}
+
+/* A skill of that name without our section is the user's own, and stays. */
+static void update_skill(struct snapshot *files, const char *path, bool wanted)
+{
+	g_autofree char *text = g_strconcat(skill_head, guide, NULL);
+	g_auto(Saved) saved = { 0 };
+
+	if (load(files, path, &saved, NULL) && (!saved.text.len || find_guide(saved.text, NULL)))
+		store(files, &saved, slice_of(wanted ? text : NULL));
+}
+
 static bool check_shape(const struct runtime *runtime, const cJSON *settings, GError **err)
 {
 	const cJSON *hooks = json_member(settings, "hooks");
@@ -94,7 +136,8 @@ static bool check_shape(const struct runtime *runtime, const cJSON *settings, GE
 	if (hooks && !cJSON_IsObject(hooks))
 		return error_refuse(err, "'hooks' is not an object");
 	for (enum agent_event event = 0; event < AGENT_EVENTS; event++) {
-		const cJSON *list = json_member(hooks, runtime->events[event]);
+		const char *name = runtime->events[event];
+		const cJSON *list = name ? json_member(hooks, name) : NULL;
 		if (list && !cJSON_IsArray(list))
 			return error_refuse(err, "'hooks.%s' is not a list", list->string);
 	}
@@ -130,13 +173,18 @@ static cJSON *item_for(const struct runtime *runtime, enum agent_event event)
 
 	if (event == AGENT_PRE_WRITE || event == AGENT_POST_WRITE)
 		cJSON_AddStringToObject(item, "matcher", runtime->write_tools);
+	else if (event == AGENT_POST_SHELL)
+		cJSON_AddStringToObject(item, "matcher", runtime->shell_tools);
+	else if (event == AGENT_PRE_WORKTREE)
+		cJSON_AddStringToObject(item, "matcher", WORKTREE_TOOLS);
 	if (runtime->grouped) {
 		handler = cJSON_CreateObject();
 		cJSON_AddItemToArray(cJSON_AddArrayToObject(item, "hooks"), handler);
 	}
 	cJSON_AddStringToObject(handler, "type", "command");
 	cJSON_AddStringToObject(handler, runtime->command_key, command);
-	cJSON_AddNumberToObject(handler, runtime->timeout_key, TIMEOUT_SECONDS);
+	cJSON_AddNumberToObject(handler, runtime->timeout_key,
+				event == AGENT_PRE_WORKTREE ? CHECKPOINT_SECONDS : TIMEOUT_SECONDS);
 	return item;
 }
 
@@ -149,10 +197,16 @@ static void settings_add_hooks(const struct runtime *runtime, cJSON *settings)
 	cJSON *hooks = json_member(settings, "hooks");
 	for (enum agent_event event = 0; event < AGENT_EVENTS; event++) {
 		const char *name = runtime->events[event];
+		if (!name)
+			continue;
 		cJSON *list = json_member(hooks, name);
 		cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(hooks, name),
 				     item_for(runtime, event));
 	}
+	/* Else Claude Code branches from origin, which lacks the checkpoint. */
+	if (runtime->events[AGENT_PRE_WORKTREE] && !json_member(settings, "worktree"))
+		cJSON_AddStringToObject(cJSON_AddObjectToObject(settings, "worktree"), "baseRef",
+					"head");
 }
 
 /* A command that does more than call us is the user's own. */
@@ -181,38 +235,61 @@ static size_t prune(cJSON *collection)
 	return removed;
 }
 
+/* It is taken for ours if it stands as we write it: below the hooks, and with nothing else. */
+static void remove_base_ref(cJSON *settings, const cJSON *hooks)
+{
+	cJSON *worktree = json_member(settings, "worktree");
+
+	while (hooks && hooks != worktree)
+		hooks = hooks->next;
+	if (hooks && cJSON_GetArraySize(worktree) == 1 &&
+	    json_member_is(worktree, "baseRef", "head"))
+		cJSON_Delete(cJSON_DetachItemViaPointer(settings, worktree));
+}
+
 /* Also the lists that this leaves empty. Returns how many there were. */
 static size_t settings_remove_hooks(cJSON *settings)
 {
 	cJSON *hooks = json_member(settings, "hooks");
 	size_t removed = prune(hooks);
 
+	if (removed)
+		remove_base_ref(settings, hooks);
 	if (removed && !hooks->child)
 		cJSON_DeleteItemFromObjectCaseSensitive(settings, "hooks");
 	return removed;
 }
 
-static bool is_current(const struct runtime *runtime, enum agent_event event, const cJSON *hooks)
+/* Where our hook stands in the list for its event, if it is as we would write it; else -1. */
+static int find_current(const struct runtime *runtime, enum agent_event event, const cJSON *hooks)
 {
+	int index = 0;
+
+	if (!runtime->events[event])
+		return -1;
 	g_autoptr(cJSON) wanted = item_for(runtime, event);
 	const cJSON *list = json_member(hooks, runtime->events[event]), *item;
 
-	cJSON_ArrayForEach(item, list)
+	cJSON_ArrayForEach(item, list) {
 		if (cJSON_Compare(item, wanted, true))
-			return true;
-	return false;
+			return index;
+		index++;
+	}
+	return -1;
 }
 
 static enum agent_setup settings_state(const struct runtime *runtime, const cJSON *settings)
 {
 	g_autoptr(cJSON) copy = cJSON_Duplicate(settings, true);
-	size_t ours = settings_remove_hooks(copy), current = 0;
+	size_t ours = settings_remove_hooks(copy), current = 0, all = 0;
 
-	for (enum agent_event event = 0; event < AGENT_EVENTS; event++)
-		current += is_current(runtime, event, json_member(settings, "hooks"));
+	for (enum agent_event event = 0; event < AGENT_EVENTS; event++) {
+		all += runtime->events[event] != NULL;
+		current += find_current(runtime, event, json_member(settings, "hooks")) >= 0;
+	}
 	if (ours != current)
 		return AGENT_STALE;
-	return !ours ? AGENT_ABSENT : ours < AGENT_EVENTS ? AGENT_PARTIAL : AGENT_INSTALLED;
+	return !ours ? AGENT_ABSENT : ours < all ? AGENT_PARTIAL : AGENT_INSTALLED;
 }
 
 static bool update_plugin(struct snapshot *files, const struct saved *saved, bool wanted,
@@ -275,12 +352,12 @@ static enum agent_setup inspect_hooks(struct snapshot *files, const struct runti
 	return AGENT_UNREADABLE;
 }
 
-static enum agent_setup inspect_guide(struct snapshot *files)
+static enum agent_setup inspect_guide(struct snapshot *files, const char *path)
 {
 	g_auto(Saved) saved = { 0 };
 	struct match found;
 
-	if (!load(files, GUIDE_PATH, &saved, NULL) || !find_guide(saved.text, &found))
+	if (!load(files, path, &saved, NULL) || !find_guide(saved.text, &found))
 		return AGENT_PARTIAL;
 	return slice_equal(found.group[1], slice_of(guide)) ? AGENT_INSTALLED : AGENT_STALE;
 }
@@ -291,13 +368,18 @@ enum agent_setup agent_setup_inspect(struct repo *repo, const struct runtime *ru
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 	enum agent_setup state = inspect_hooks(files, runtime, problem);
 	bool hooks_are_sound = state == AGENT_INSTALLED;
+	const char *path = GUIDE_PATH, *own;
+	bool imports;
 
 	if (hooks_are_sound)
-		state = inspect_guide(files);
+		state = inspect_guide(files, path);
+	if (state == AGENT_INSTALLED && runtime == runtime_named("claude") &&
+	    (own = find_claude_guide(files, &imports)) && !imports)
+		state = inspect_guide(files, path = own);
 	if (state != AGENT_PARTIAL && state != AGENT_STALE)
 		return state;
 	if (hooks_are_sound)
-		error_refuse(problem, "our section of " GUIDE_PATH " is %s",
+		error_refuse(problem, "our section of %s is %s", path,
 			     state == AGENT_STALE ? "out of date" : "missing");
 	else
 		error_refuse(problem, "the hooks for %s in %s are %s", runtime->title,
@@ -305,6 +387,67 @@ enum agent_setup agent_setup_inspect(struct repo *repo, const struct runtime *ru
 			     state == AGENT_STALE ? "out of date" : "partly installed");
 	error_hint(problem, "run 'git agentera agent install %s'", runtime->name);
 	return state;
+}
+
+/* Codex names an approved hook by its file, its event in snake case, and its place. */
+static bool is_approved(const char *config, const char *top, const struct runtime *runtime,
+			enum agent_event event, int index)
+{
+	g_autoptr(GString) key = g_string_new(NULL);
+
+	g_string_printf(key, "%s/%s:", top, runtime->config_path);
+	for (const char *name = runtime->events[event], *at = name; *at; at++)
+		g_string_append_printf(key, "%s%c", at > name && g_ascii_isupper(*at) ? "_" : "",
+				       g_ascii_tolower(*at));
+	g_string_append_printf(key, ":%d:0", index);
+	return config && strstr(config, key->str);
+}
+
+bool agent_setup_check_approval(struct repo *repo, const struct runtime *runtime, GError **problem)
+{
+	const char *moved = g_getenv("CODEX_HOME");
+	g_autofree char *home = moved && *moved
+					? g_strdup(moved)
+					: g_build_filename(g_get_home_dir(), ".codex", NULL);
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_auto(Saved) saved = { 0 };
+
+	if (runtime != runtime_named("codex") || !g_file_test(home, G_FILE_TEST_IS_DIR))
+		return true;
+	if (!load(files, runtime->config_path, &saved, problem))
+		return false;
+	g_autoptr(cJSON) settings = settings_parse(runtime, saved.text, NULL);
+	g_autofree char *path = g_build_filename(home, "config.toml", NULL);
+	g_autofree char *config = file_read_trimmed(path);
+	g_autofree char *main_top = g_path_get_dirname(repo->common_dir);
+	for (enum agent_event event = 0; event < AGENT_EVENTS; event++) {
+		int index = find_current(runtime, event, json_member(settings, "hooks"));
+		if (index < 0 || is_approved(config, repo->top, runtime, event, index) ||
+		    is_approved(config, main_top, runtime, event, index))
+			continue;
+		error_refuse(problem, "Codex has not been told to trust the %s hook, and skips it",
+			     agent_event_names[event]);
+		return error_hint(problem, "%s", runtime->next_step);
+	}
+	return true;
+}
+
+/* The section and the skills that the runtimes which have hooks need; no others. */
+static bool update_texts(struct snapshot *files, GError **err)
+{
+	g_autoptr(GPtrArray) skills = g_ptr_array_new();
+	bool imports;
+
+	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
+		if (inspect_hooks(files, runtime, NULL) != AGENT_ABSENT)
+			g_ptr_array_add(skills, (char *)runtime->skill_path);
+	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
+		update_skill(files, runtime->skill_path,
+			     strings_contain(skills, runtime->skill_path));
+	const char *own = find_claude_guide(files, &imports);
+	bool has_claude = inspect_hooks(files, runtime_named("claude"), NULL) != AGENT_ABSENT;
+	return (!own || update_guide(files, own, has_claude && !imports, err)) &&
+	       update_guide(files, GUIDE_PATH, skills->len, err);
 }
 
 static void remove_empty_folders(const struct repo *repo, const char *path)
@@ -320,16 +463,13 @@ GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool i
 			      GError **err)
 {
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
-	bool any = false;
 
 	if (!transaction)
 		return NULL;
 	for_each_ptr(const struct runtime, runtime, chosen)
 		if (!update_hooks(transaction->files, runtime, install, err))
 			return NULL;
-	for (const struct runtime *runtime = runtimes; runtime->name; runtime++)
-		any |= inspect_hooks(transaction->files, runtime, NULL) != AGENT_ABSENT;
-	if (!update_guide(transaction->files, any, err) || !transaction_write(transaction, err))
+	if (!update_texts(transaction->files, err) || !transaction_write(transaction, err))
 		return NULL;
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {

@@ -1,4 +1,5 @@
-/* Installing our hooks in a project's settings for a runtime, and our section in AGENTS.md. */
+/* Installing our hooks in a project's settings for a runtime, our section in AGENTS.md, and our
+ * skill. */
 #pragma once
 
 #include "features/agent/runtime.h"
@@ -18,6 +19,9 @@ enum agent_setup {
  */
 enum agent_setup agent_setup_inspect(struct repo *repo, const struct runtime *runtime,
 				     GError **problem);
+
+/* False if the user has Codex, and has not approved a hook of ours there. */
+bool agent_setup_check_approval(struct repo *repo, const struct runtime *runtime, GError **problem);
 
 /*
  * Installs or removes the hooks of the `chosen` runtimes, and returns the paths that changed.

@@ -1,4 +1,6 @@
 libagentera_a_SOURCES += \
+	src/features/agent/behind.c \
+	src/features/agent/behind.h \
 	src/features/agent/bookmark.c \
 	src/features/agent/bookmark.h \
 	src/features/agent/briefing.c \

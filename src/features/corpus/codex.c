@@ -28,7 +28,9 @@ static bool read_rollout_line(struct reader *reader, const cJSON *line)
 	} else if (json_member_is(line, "type", "turn_context")) {
 		reader_enter(reader, json_string(payload, "cwd"));
 	} else if (json_member_is(line, "type", "response_item")) {
-		read_item(reader, payload);
+		/* A summary is what compaction wrote, not an answer. */
+		if (!cJSON_IsTrue(json_member(json_member(line, "metadata"), "compaction_output")))
+			read_item(reader, payload);
 	} else if (!payload) {
 		read_item(reader, line); /* early versions wrote the items bare */
 	}

@@ -3,8 +3,15 @@
 
 /* Each gives a session's id, folder and parent; then a message's id, time, JSON and role. */
 #define SESSIONS(table) "SELECT id, directory, parent_id FROM " table " ORDER BY id"
+/* A fork copies its parent's messages under new ids. They keep their times, which precede it. */
+#define BEGAN(id) "(SELECT time_created FROM session WHERE id = " id ")"
+#define IS_COPY                                                                                    \
+	"time_created < " BEGAN(                                                                   \
+		"?1") " AND time_created IN (SELECT time_created FROM message AS own "             \
+		      "WHERE time_created >= " BEGAN("own.session_id") ")"
 #define MESSAGES_1                                                                                 \
-	"SELECT id, time_created, data, NULL FROM message WHERE session_id = ? ORDER BY time_created, id"
+	"SELECT id, time_created, data, NULL FROM message WHERE session_id = ?1 "                  \
+	"AND CASE WHEN " IS_COPY " THEN 0 ELSE 1 END ORDER BY time_created, id"
 #define MESSAGES_2                                                                                 \
 	"SELECT id, time_created, data, type FROM session_message WHERE session_id = ? ORDER BY seq"
 #define PARTS "SELECT data FROM part WHERE message_id = ? ORDER BY id"

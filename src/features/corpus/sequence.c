@@ -183,7 +183,7 @@ static bool count_record(struct tracker *tracker, const struct setting *at)
 	tally->heard++;
 	if (!is_in_scope(tracker, at))
 		return false;
-	if (at->time_is_guessed || at->time > moment_now()) {
+	if (at->time_is_guessed || at->time > g_get_real_time()) {
 		/* As a watermark, a time to come would hide all that is written until then. */
 		tally->undated++;
 	} else if (at->time <= tracker->window) {

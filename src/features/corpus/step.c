@@ -257,6 +257,25 @@ static void add_shell(struct call *call)
 	add_script(call, script->str, 0);
 }
 
+/* In Codex's code mode, tools are called from JavaScript. Only literal commands can be read. */
+static void add_code(struct call *call, const char *code)
+{
+	static struct pattern use = {
+		.source = "(?s)\\btools\\.apply_patch\\(|\\b(?:cmd|command)[\"']?\\s*:\\s*"
+			  "([\"'`])((?:\\\\.|(?!\\1).)*+)\\1"
+	};
+
+	for (struct match match = { 0 }; pattern_find(&use, slice_of(code), match.end, &match);) {
+		if (!match.group[1].ptr) {
+			add(call, (struct startup_step){ .kind = STEP_WORK });
+			continue;
+		}
+		g_autofree char *literal = slice_dup(match.group[2]);
+		g_autofree char *script = g_strcompress(literal);
+		add_script(call, script, 0);
+	}
+}
+
 /* A search's "pattern" is text to look for; that of a tool that lists files is a path. */
 static void add_file_tool(struct call *call, bool searches)
 {
@@ -286,6 +305,8 @@ void steps_add(GArray *steps, const struct event *event)
 	if (is_one_of(tool, ARGS("bash", "shell", "shell_command", "exec_command",
 				 "run_terminal_cmd", "powershell")))
 		add_shell(call);
+	else if (!strcmp(tool, "exec") && cJSON_IsString(event->arguments))
+		add_code(call, event->arguments->valuestring);
 	else if (is_one_of(tool, ARGS("grep", "rg", "grep_files")))
 		add_file_tool(call, true);
 	else if (views || is_one_of(tool, ARGS("read", "readfile", "read_file", "view", "glob",
