@@ -151,4 +151,10 @@ for name in husky lefthook pre_commit; do
 	"
 done
 
+test_expect_success 'a plain clone gets no conditional include, which would stop the worktrees of Claude Code' '
+	plain_project 1 && git config include.path mine && git agentera init &&
+	! git config --local --includes --list | grep -i "^includeif" &&
+	git agentera uninstall && same "$(git config --local --get-all include.path)" mine
+'
+
 test_done

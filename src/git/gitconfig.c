@@ -53,6 +53,20 @@ bool gitconfig_set_in(const char *file, const char *key, const char *value, GErr
 	return git_run(NULL, ARGS("config", "-f", file, key, value), err);
 }
 
+bool gitconfig_toggle(const struct repo *repo, const char *key, const char *value, bool wanted,
+		      GError **err)
+{
+	const char *scope = scope_of(repo);
+	g_autoptr(GPtrArray) values = ask(repo, ARGS("config", "-z", scope, "--get-all", key), err);
+
+	if (!values || strings_contain(values, value) == wanted)
+		return values;
+	return git_run(repo,
+		       wanted ? ARGS("config", scope, "--add", key, value)
+			      : ARGS("config", scope, "--fixed-value", "--unset-all", key, value),
+		       err);
+}
+
 bool gitconfig_unset(const struct repo *repo, const char *key, const char *ending, GError **err)
 {
 	g_autofree char *value = NULL;

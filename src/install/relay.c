@@ -106,16 +106,20 @@ static bool write_settings(const struct repo *repo, const char *path, GError **e
 }
 
 /* The includes come last in the file, since the last value wins. */
-static bool include(const struct repo *repo, const char *settings, GError **err)
+static bool include(const struct repo *repo, GError **err)
 {
-	if (!gitconfig_set(repo, INCLUDE, settings, err))
+	if (!gitconfig_set(repo, INCLUDE, SETTINGS, err))
 		return false;
-	if (strcmp(settings, SETTINGS))
-		return true;
 	g_autoptr(GPtrArray) paths = gitconfig_paths(repo, HOOKS_PATH, err);
 	return paths && ((paths->len && is_relay(paths->pdata[paths->len - 1])) ||
 			 (gitconfig_remove_section(repo, INCLUDE_SECTION, err) &&
-			  gitconfig_set(repo, INCLUDE, settings, err)));
+			  gitconfig_set(repo, INCLUDE, SETTINGS, err)));
+}
+
+/* A plain include, since Claude Code makes no worktree where it finds a conditional one. */
+static bool await_husky(const struct repo *repo, bool wanted, GError **err)
+{
+	return gitconfig_toggle(repo, "include.path", SETTINGS_WITH_HUSKY, wanted, err);
 }
 
 static bool unset_directly(const struct setup *setup, GError **err)
@@ -145,12 +149,12 @@ bool relay_install(const struct setup *setup, const char *own, bool needed, GErr
 	if (!write_hooks(setup, own ? own : usual, err) || !write_settings(repo, path, err))
 		return false;
 	if (own)
-		return include(repo, SETTINGS, err) && unset_directly(setup, err);
+		return include(repo, err) && await_husky(repo, false, err) &&
+		       unset_directly(setup, err);
 	/* A folder of husky's with no setting is a leftover. */
 	return (needed ? set_directly(setup, path, err) : unset_directly(setup, err)) &&
-	       (in_work_tree && !g_file_test(husky, G_FILE_TEST_EXISTS)
-			? include(repo, SETTINGS_WITH_HUSKY, err)
-			: gitconfig_remove_section(setup->repo, INCLUDE_SECTION, err));
+	       gitconfig_remove_section(repo, INCLUDE_SECTION, err) &&
+	       await_husky(repo, in_work_tree && !g_file_test(husky, G_FILE_TEST_EXISTS), err);
 }
 
 bool relay_uninstall(const struct setup *setup, GError **err)
@@ -158,7 +162,7 @@ bool relay_uninstall(const struct setup *setup, GError **err)
 	g_autofree char *relay = in_common_dir(setup->repo, RELAY_FOLDER);
 	g_autofree char *settings = in_common_dir(setup->repo, SETTINGS);
 	g_autofree char *linked = in_common_dir(setup->repo, LINKED_SETTINGS);
-	bool ok = unset_directly(setup, err) &&
+	bool ok = unset_directly(setup, err) && await_husky(setup->repo, false, err) &&
 		  gitconfig_remove_section(setup->repo, INCLUDE_SECTION, err) &&
 		  file_remove(settings, err) && file_remove(linked, err) &&
 		  hooks_remove_from(relay, NULL, err);
