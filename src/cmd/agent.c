@@ -45,7 +45,11 @@ static int change_setup(char **argv)
 
 static int run_hook(char **argv)
 {
-	const struct syntax syntax = { "agent hook " RUNTIMES " <event>", NULL, 2, 2 };
+	const struct syntax syntax = {
+		"agent hook " RUNTIMES
+		" start|subagent-start|pre-write|post-write|post-shell|pre-worktree|stop",
+		NULL, 2, 2
+	};
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_autoptr(GError) err = NULL;
 	enum agent_event event = 0;

@@ -23,7 +23,11 @@ class Driver(ABC):
         self.model, self.home, self.project = model, folder / "home", folder / "app"
         for made in self.home, self.project, folder / "tmp":
             made.mkdir(parents=True)
-        self.env = {"HOME": str(self.home), "TMPDIR": str(folder / "tmp"), "LANG": "C.UTF-8"}
+        self.env = {
+            "HOME": str(self.home),
+            "TMPDIR": str(folder / "tmp"),
+            "LANG": "C.UTF-8",
+        }
         self.env.update(PATH=os.environ["PATH"], SHELL="/bin/bash")
         # A login shell resets PATH.
         self.write_home(".profile", f"PATH='{os.environ['PATH']}'\n")
@@ -32,21 +36,31 @@ class Driver(ABC):
         (self.home / name).parent.mkdir(parents=True, exist_ok=True)
         (self.home / name).write_text(text)
 
-    def run(self, *argv: str, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    def run(
+        self, *argv: str, cwd: Path | None = None
+    ) -> subprocess.CompletedProcess[str]:
         cwd = cwd or self.project
         env = {**self.env, "PWD": str(cwd)}
         done = subprocess.run(
-            argv, cwd=cwd, env=env, input="", capture_output=True, text=True, timeout=180
+            argv,
+            cwd=cwd,
+            env=env,
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=180,
         )
         with open(self.home.parent / "log", "a") as log:
             print("$", *argv, f"\n{done.stdout}{done.stderr}", file=log)
         return done
 
     @abstractmethod
-    def configure(self) -> None: ...
+    def configure(self) -> None:
+        ...
 
     @abstractmethod
-    def ask(self, prompt: str, *options: str) -> None: ...
+    def ask(self, prompt: str, *options: str) -> None:
+        ...
 
     def ask_in_worktree(self, prompt: str) -> None:
         self.ask(prompt, "--worktree", "side")
@@ -55,10 +69,12 @@ class Driver(ABC):
         return Call("bash", {"command": command, "description": "Run it"})
 
     @abstractmethod
-    def edit(self, path: Path, old: str, new: str) -> list[Call]: ...
+    def edit(self, path: Path, old: str, new: str) -> list[Call]:
+        ...
 
     @abstractmethod
-    def delegate(self) -> list[Call]: ...
+    def delegate(self) -> list[Call]:
+        ...
 
 
 class Claude(Driver):
@@ -68,7 +84,9 @@ class Claude(Driver):
 
     def configure(self) -> None:
         self.env.update(ANTHROPIC_BASE_URL=self.model.url, ANTHROPIC_API_KEY="none")
-        self.env.update(CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1", DISABLE_AUTOUPDATER="1")
+        self.env.update(
+            CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1", DISABLE_AUTOUPDATER="1"
+        )
         self.env.update(CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL="1")
 
     def ask(self, prompt: str, *options: str) -> None:
@@ -80,10 +98,17 @@ class Claude(Driver):
 
     def edit(self, path: Path, old: str, new: str) -> list[Call]:
         file = {"file_path": str(path)}
-        return [Call("Read", file), Call("Edit", {**file, "old_string": old, "new_string": new})]
+        return [
+            Call("Read", file),
+            Call("Edit", {**file, "old_string": old, "new_string": new}),
+        ]
 
     def delegate(self, **more: str) -> list[Call]:
-        task = {"description": "Look", "prompt": SUBTASK, "subagent_type": "general-purpose"}
+        task = {
+            "description": "Look",
+            "prompt": SUBTASK,
+            "subagent_type": "general-purpose",
+        }
         return [Call("Agent", {**task, "run_in_background": False, **more})]
 
 
@@ -116,8 +141,13 @@ class Codex(Driver):
     def approve(self) -> None:
         """Trusts the folder and the hooks as a user does, on Codex's own screen."""
         tmux = "tmux", "-S", str(self.home / "tmux")
-        dialogue = {"Trust and continue": ["Enter"], "Hooks need review": ["Down", "Enter"]}
-        self.run(*tmux, "new", "-d", "-x", "160", "-y", "50", self.program, "--no-daemon")
+        dialogue = {
+            "Trust and continue": ["Enter"],
+            "Hooks need review": ["Down", "Enter"],
+        }
+        self.run(
+            *tmux, "new", "-d", "-x", "160", "-y", "50", self.program, "--no-daemon"
+        )
         try:
             for awaited, keys in {**dialogue, "Ask Codex": []}.items():
                 deadline = time.monotonic() + 60
@@ -139,7 +169,9 @@ class Codex(Driver):
         self.ask(prompt, "--worktree")
 
     def shell(self, command: str) -> Call:
-        return Call("exec", f"text(await tools.exec_command({{cmd: {json.dumps(command)}}}));")
+        return Call(
+            "exec", f"text(await tools.exec_command({{cmd: {json.dumps(command)}}}));"
+        )
 
     def edit(self, path: Path, old: str, new: str) -> list[Call]:
         patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch\n"
@@ -160,7 +192,9 @@ class Copilot(Driver):
 
     def configure(self) -> None:
         self.env.update(COPILOT_OFFLINE="true", COPILOT_AUTO_UPDATE="false")
-        self.env.update(COPILOT_MODEL="claude-sonnet-4.5", COPILOT_PROVIDER_API_KEY="none")
+        self.env.update(
+            COPILOT_MODEL="claude-sonnet-4.5", COPILOT_PROVIDER_API_KEY="none"
+        )
         self.env.update(COPILOT_PROVIDER_BASE_URL=f"{self.model.url}/v1")
 
     def ask(self, prompt: str, *options: str) -> None:
@@ -182,8 +216,16 @@ class OpenCode(Driver):
 
     def configure(self) -> None:
         options = {"baseURL": f"{self.model.url}/v1", "apiKey": "none"}
-        provider = {"npm": "@ai-sdk/openai-compatible", "models": {"m": {}}, "options": options}
-        settings = {"model": "scripted/m", "provider": {"scripted": provider}, "share": "disabled"}
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "models": {"m": {}},
+            "options": options,
+        }
+        settings = {
+            "model": "scripted/m",
+            "provider": {"scripted": provider},
+            "share": "disabled",
+        }
         settings["enabled_providers"] = ["scripted"]
         self.write_home(".config/opencode/opencode.json", json.dumps(settings))
         for what in "AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS":
@@ -197,11 +239,17 @@ class OpenCode(Driver):
         """Only its server makes worktrees."""
         argv = self.program, "serve", "--hostname", "127.0.0.1", "--port", "8400"
         url = "http://127.0.0.1:8400/experimental/worktree"
-        request = urllib.request.Request(url, b"{}", {"content-type": "application/json"})
-        server = subprocess.Popen(argv, cwd=self.project, env=self.env, stdout=subprocess.PIPE)
+        request = urllib.request.Request(
+            url, b"{}", {"content-type": "application/json"}
+        )
+        server = subprocess.Popen(
+            argv, cwd=self.project, env=self.env, stdout=subprocess.PIPE
+        )
         try:
             next(line for line in server.stdout or () if b"listening" in line)
-            side = Path(json.load(urllib.request.urlopen(request, timeout=60))["directory"])
+            side = Path(
+                json.load(urllib.request.urlopen(request, timeout=60))["directory"]
+            )
             deadline = time.monotonic() + 60
             while not (side / "AGENTS.md").exists() and time.monotonic() < deadline:
                 time.sleep(0.3)
@@ -212,7 +260,10 @@ class OpenCode(Driver):
 
     def edit(self, path: Path, old: str, new: str) -> list[Call]:
         file = {"filePath": str(path)}
-        return [Call("read", file), Call("edit", {**file, "oldString": old, "newString": new})]
+        return [
+            Call("read", file),
+            Call("edit", {**file, "oldString": old, "newString": new}),
+        ]
 
     def delegate(self) -> list[Call]:
         task = {"description": "Look", "prompt": SUBTASK, "subagent_type": "general"}

@@ -26,7 +26,10 @@ def anthropic(call: Call | None, key: str) -> Iterator[Json]:
         block = {"type": "tool_use", "id": key, "name": call.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     stop = {"stop_reason": "tool_use" if call else "end_turn"}
-    yield {"type": "message_start", "message": {**message, "content": [], "usage": usage}}
+    yield {
+        "type": "message_start",
+        "message": {**message, "content": [], "usage": usage},
+    }
     yield {"type": "content_block_start", "index": 0, "content_block": block}
     yield {"type": "content_block_delta", "index": 0, "delta": delta}
     yield {"type": "content_block_stop", "index": 0}
@@ -40,7 +43,9 @@ def responses(call: Call | None, key: str) -> Iterator[Json]:
         text = {"type": "output_text", "text": DONE, "annotations": []}
         item.update(type="message", role="assistant", content=[text])
     elif isinstance(call.arguments, str):
-        item.update(type="custom_tool_call", call_id=key, name=call.tool, input=call.arguments)
+        item.update(
+            type="custom_tool_call", call_id=key, name=call.tool, input=call.arguments
+        )
     else:
         namespace, name = call.tool.split(".")
         item.update(type="function_call", call_id=key, namespace=namespace, name=name)
@@ -54,8 +59,15 @@ def chat(call: Call | None, key: str) -> Iterator[Json]:
     delta: Json = {"role": "assistant", "content": None if call else DONE}
     if call:
         function = {"name": call.tool, "arguments": json.dumps(call.arguments)}
-        delta["tool_calls"] = [{"index": 0, "id": key, "type": "function", "function": function}]
-    chunk = {"id": key, "object": "chat.completion.chunk", "model": "scripted", "created": 1}
+        delta["tool_calls"] = [
+            {"index": 0, "id": key, "type": "function", "function": function}
+        ]
+    chunk = {
+        "id": key,
+        "object": "chat.completion.chunk",
+        "model": "scripted",
+        "created": 1,
+    }
     last = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
     yield {**chunk, "choices": [{"index": 0, "delta": delta}]}
     yield {**chunk, "choices": [last]}
