@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "edit/record-text.h"
 #include "format/markdown/table.h"
+#include "memory/mention.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
 #include "merge/record-index.h"
@@ -26,9 +27,8 @@ static char *path_like(const struct kind *kind, const struct record *newest, lon
 	if (slice_contains(name.slug, "_") && !slice_contains(name.slug, "-"))
 		g_strdelimit(slug, "-", '_');
 	return g_strdup_printf("%s/%.*s%0*ld%.*s%s%.*s", kind->path, SLICE_ARGS(name.prefix),
-			       *name.digits.ptr == '0' ? (int)name.digits.len : 0, number,
-			       SLICE_ARGS(name.separator), name.slug.len ? slug : "",
-			       SLICE_ARGS(name.ending));
+			       padded_width(name.digits), number, SLICE_ARGS(name.separator),
+			       name.slug.len ? slug : "", SLICE_ARGS(name.ending));
 }
 
 /* `*text` is NULL if the folder has none. */

@@ -25,6 +25,12 @@ struct mention {
 	struct slice slug; /* of a record whose file name stands with it; or empty */
 };
 
+/* For "%0*ld" in the place of `digits`: leading zeros say how wide a number is to be. */
+static inline int padded_width(struct slice digits)
+{
+	return *digits.ptr == '0' ? (int)digits.len : 0;
+}
+
 struct mention_scan {
 	struct slice text;
 	const GPtrArray *records; /* the kinds of records to look for too; may be NULL */

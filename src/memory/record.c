@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "format/markdown/frontmatter.h"
 #include "format/splice.h"
+#include "memory/mention.h"
 
 /* What stands before the number in "# 12. Title", "# [ADR-012]" and "title: 'ADR 12: Title'". */
 #define BEFORE_NUMBER "[\"'*\\[ ]*(?:[[:alpha:]]+[-_: #]*){0,3}?"
@@ -91,8 +92,7 @@ const struct entry *record_find(const struct log *log, struct slice slug, long n
 static void replace_if_own(struct splice *splice, struct slice text, struct slice digits, long from,
 			   long to)
 {
-	g_autofree char *spelled =
-		g_strdup_printf("%0*ld", *digits.ptr == '0' ? (int)digits.len : 0, to);
+	g_autofree char *spelled = g_strdup_printf("%0*ld", padded_width(digits), to);
 	size_t start = (size_t)(digits.ptr - text.ptr);
 
 	if (slice_number(digits) == from)

@@ -4,11 +4,9 @@
 #include "memory/fingerprint.h"
 #include "memory/record-kind.h"
 
-/* Leading zeros say how wide a number is to be. */
 static void add_number(GString *out, struct slice old_digits, long number)
 {
-	g_string_append_printf(out, "%0*ld", *old_digits.ptr == '0' ? (int)old_digits.len : 0,
-			       number);
+	g_string_append_printf(out, "%0*ld", padded_width(old_digits), number);
 }
 
 static void replace_digits(struct splice *splice, struct slice text, struct slice digits,

@@ -1,5 +1,6 @@
 #include "renumber/records.h"
 
+#include "memory/mention.h"
 #include "memory/pairing.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
@@ -10,8 +11,7 @@ static char *path_with_number(const struct entry *entry, long number)
 	const char *start = entry->log->text.ptr + entry->offset, *rest = digits.ptr + digits.len;
 
 	return g_strdup_printf("%.*s%0*ld%.*s", (int)(digits.ptr - start), start,
-			       *digits.ptr == '0' ? (int)digits.len : 0, number,
-			       (int)strcspn(rest, "\n"), rest);
+			       padded_width(digits), number, (int)strcspn(rest, "\n"), rest);
 }
 
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err)
