@@ -78,6 +78,8 @@ struct process *process_start(const char *const *argv, const struct process_opti
 			child_ends[fd] = ends[fd != STDIN_FILENO];
 		}
 	}
+	if (ok && pipes)
+		ok = g_unix_set_fd_nonblocking(process->input, TRUE, err);
 	if (ok) {
 		errno = spawn(&process->pid, argv, options, child_ends);
 		ok = !errno || error_errno(err, "cannot run '%s'", argv[0]);
@@ -108,10 +110,10 @@ static bool exchange(struct process *process, struct slice *input, int ms)
 	if (poll(fds, G_N_ELEMENTS(fds), ms) <= 0)
 		return false;
 	if (fds[0].revents) {
-		ssize_t written = write(process->input, input->ptr, MIN(input->len, PIPE_BUF));
+		ssize_t written = write(process->input, input->ptr, input->len);
 		if (written >= 0)
 			*input = slice_cut(*input, (size_t)written, input->len);
-		else if (errno != EINTR)
+		else if (errno != EINTR && errno != EAGAIN)
 			close_end(&process->input);
 	}
 	if (fds[1].revents)
