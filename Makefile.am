@@ -8,14 +8,15 @@ noinst_LIBRARIES = libagentera.a
 
 # Files that `agent install` writes are compiled in, as lists of bytes.
 AGENT_TEXTS = src/features/agent/guide.md src/features/agent/opencode-plugin.js
-AGENT_BYTES = $(AGENT_TEXTS:=.inc)
+AGENT_BYTES = src/features/agent/guide.md.inc src/features/agent/opencode-plugin.js.inc
 
-$(AGENT_BYTES): %.inc: %
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g" >$@
+$(AGENT_BYTES): $(AGENT_TEXTS)
+	$(AM_V_GEN)$(MKDIR_P) src/features/agent && text=$@ && \
+	od -An -v -to1 "$(srcdir)/$${text%.inc}" | sed "s/[0-7]\{3\}/'\\\\&',/g" >$@
 
 src/features/agent/setup.$(OBJEXT): $(AGENT_BYTES)
 
-EXTRA_DIST = t/histories.py t/writers.py LICENSE README.md CHANGELOG.md $(AGENT_TEXTS)
+EXTRA_DIST = LICENSE README.md CHANGELOG.md $(AGENT_TEXTS)
 CLEANFILES = $(AGENT_BYTES)
 
 include src/sources.mk

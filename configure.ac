@@ -2,7 +2,7 @@ AC_INIT([git-agentera], [0.1.0])
 AC_CONFIG_SRCDIR([src/cmd/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -26,6 +26,23 @@ AS_IF([test "$enable_static_libs" = yes], [
 ])
 # These cost more to start than a hook may take, so they are loaded on first use.
 PKG_CHECK_MODULES([LOADED], [libgit2 >= 1.1 sqlite3])
+
+# AGENTERA_LOADED_FILE(MACRO, MODULE, FUNCTION): defines the name for dlopen() as the one that the
+# linker records. On macOS that is a whole path, which under Homebrew outlives an upgrade.
+AC_DEFUN([AGENTERA_LOADED_FILE], [
+	AC_MSG_CHECKING([by which name to load $2])
+	other_libs=$LIBS loaded_file=
+	LIBS="$($PKG_CONFIG --libs $2) $LIBS"
+	AC_LINK_IFELSE([AC_LANG_CALL([], [$3])], [
+		loaded_file=$(tr -cs '[[:print:]]' '[[\n*]]' <conftest$EXEEXT |
+			grep -E '$2[[.0-9]]*\.(so[[.0-9]]*|dylib)$' | head -n 1)])
+	LIBS=$other_libs
+	AS_IF([test -z "$loaded_file"], [AC_MSG_ERROR([$2 is needed as a shared library])])
+	AC_MSG_RESULT([$loaded_file])
+	AC_DEFINE_UNQUOTED([$1], ["$loaded_file"], [The name by which $2 is loaded.])
+])
+AGENTERA_LOADED_FILE([LIBGIT2_FILE], [libgit2], [git_libgit2_init])
+AGENTERA_LOADED_FILE([SQLITE3_FILE], [sqlite3], [sqlite3_open_v2])
 
 AC_PATH_PROG([ASCIIDOCTOR], [asciidoctor])
 AM_CONDITIONAL([HAVE_ASCIIDOCTOR], [test -n "$ASCIIDOCTOR"])

@@ -6,7 +6,8 @@
 #define G_DEFINE_QUARK(name, prefix)
 #define PACKAGE_NAME "git-agentera"
 #define PACKAGE_VERSION "0"
-#define LIBGIT2_SOVERSION "1"
+#define LIBGIT2_FILE "libgit2"
+#define SQLITE3_FILE "libsqlite3"
 
 /*
  * It must see these variables as declared, but knows no cleanup attribute. It takes nothing that

@@ -1,7 +1,6 @@
 # Commands are in section 1, and the pages named agentera-* in section 7.
-COMMAND_TEXTS = $(wildcard $(srcdir)/Documentation/git-agentera*.adoc)
-GUIDE_TEXTS = $(wildcard $(srcdir)/Documentation/agentera-*.adoc)
-EXTRA_DIST += $(COMMAND_TEXTS) $(GUIDE_TEXTS)
+MANUAL_TEXTS = $(srcdir)/Documentation/*.adoc
+EXTRA_DIST += $(MANUAL_TEXTS)
 
 if HAVE_ASCIIDOCTOR
 MANUAL_STAMP = Documentation/man/stamp
@@ -9,8 +8,8 @@ MANUAL_STAMP = Documentation/man/stamp
 all-local: $(MANUAL_STAMP)
 
 # One run for all pages: starting asciidoctor takes longer than a page does.
-$(MANUAL_STAMP): $(COMMAND_TEXTS) $(GUIDE_TEXTS)
-	$(AM_V_GEN)$(ASCIIDOCTOR) -b manpage -a compat-mode --failure-level WARN -D $(@D) \
+$(MANUAL_STAMP): $(MANUAL_TEXTS)
+	$(AM_V_GEN)$(ASCIIDOCTOR) -b manpage -a compat-mode --failure-level WARN -D Documentation/man \
 		-a mansource='$(PACKAGE_STRING)' -a manmanual='Git Agentera Manual' $? && touch $@
 
 install-data-local: $(MANUAL_STAMP)

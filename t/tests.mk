@@ -6,6 +6,8 @@ check_PROGRAMS = \
 	t/unit/test-prompt \
 	t/unit/test-scanner \
 	t/unit/test-scope \
+	t/unit/test-slice \
+	t/unit/test-system \
 	t/unit/test-yml-edit \
 	t/unit/test-yml
 
@@ -13,13 +15,13 @@ check_PROGRAMS = \
 EXTRA_PROGRAMS = t/perf/scan-lines
 CLEANFILES += $(EXTRA_PROGRAMS)
 
-SHELL_TESTS = $(wildcard $(srcdir)/t/*.t)
+SHELL_TESTS = $(srcdir)/t/*.t
 EXTRA_DIST += $(SHELL_TESTS) t/fuzz t/perf/run t/runtimes/run t/runtimes/drivers.py t/runtimes/model.py \
-	$(wildcard $(srcdir)/t/*.sh $(srcdir)/t/perf/*.awk $(srcdir)/t/perf/*.bench)
+	$(srcdir)/t/*.sh $(srcdir)/t/*.py $(srcdir)/t/perf/*.awk $(srcdir)/t/perf/*.bench
 
 check-local: $(bin_PROGRAMS) $(check_PROGRAMS)
 	AGENTERA_BUILD='$(abs_builddir)' prove --exec '' -j "$$(getconf _NPROCESSORS_ONLN)" \
-		$(check_PROGRAMS:%=./%) $(SHELL_TESTS)
+		$(check_PROGRAMS) $(SHELL_TESTS)
 
 clean-local:
 	rm -rf t/test-results t/trash\ directory.*

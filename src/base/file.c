@@ -6,6 +6,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 bool path_is_below(const char *path, const char *folder)
 {
 	size_t len = strcmp(folder, "/") ? strlen(folder) : 0;
@@ -78,9 +80,7 @@ gint64 file_written_at(const char *path)
 {
 	struct stat status;
 
-	return stat(path, &status)
-		       ? 0
-		       : status.st_mtim.tv_sec * (gint64)1000000000 + status.st_mtim.tv_nsec;
+	return stat(path, &status) ? 0 : system_written_at(&status);
 }
 
 bool file_make_parent(const char *path, GError **err)
@@ -132,7 +132,7 @@ static void flush_folder_of(const char *path)
 
 	if (fd < 0)
 		return;
-	fsync(fd);
+	system_flush(fd);
 	close(fd);
 }
 
@@ -149,7 +149,7 @@ bool file_replace(const char *path, struct slice content, enum file_flags flags,
 	if (fd < 0)
 		return error_errno(err, "cannot write '%s'", path);
 	bool written = write_all(fd, content) && (!keep_mode || !fchmod(fd, old.st_mode & 0777)) &&
-		       (flags & FILE_SCRATCH || !fsync(fd));
+		       (flags & FILE_SCRATCH || system_flush(fd));
 	if (!close(fd) && written && !rename(temporary, path)) {
 		if (!(flags & FILE_SCRATCH))
 			flush_folder_of(path);

@@ -55,7 +55,8 @@ bool slice_ends_with(struct slice text, const char *suffix)
 
 bool slice_contains(struct slice text, const char *part)
 {
-	return text.len && memmem(text.ptr, text.len, part, strlen(part));
+	/* The memmem() of macOS does not find an empty string. */
+	return text.len && (!*part || memmem(text.ptr, text.len, part, strlen(part)));
 }
 
 long slice_number(struct slice digits)
@@ -91,6 +92,15 @@ bool slice_next_word(struct slice *rest, struct slice *word)
 	*word = slice_cut(*rest, start, end);
 	*rest = slice_cut(*rest, end, rest->len);
 	return true;
+}
+
+struct slice slice_last_line(struct slice text)
+{
+	size_t start = text.len;
+
+	while (start && text.ptr[start - 1] != '\n')
+		start--;
+	return slice_cut(text, start, text.len);
 }
 
 size_t slice_count_words(struct slice text)
@@ -155,6 +165,19 @@ guint64 slice_hash_long(struct slice text)
 		d = hash_combine(d, words[3]);
 	}
 	return hash_combine(hash_combine(hash_combine(a, b), hash_combine(c, d)), slice_hash(text));
+}
+
+int string_compare_numbered(const char *a, const char *b)
+{
+	size_t same = 0;
+
+	while (a[same] && a[same] == b[same])
+		same++;
+	size_t digits_a = strspn(a + same, "0123456789"), digits_b = strspn(b + same, "0123456789");
+	bool in_number = (digits_a && digits_b) || (same && g_ascii_isdigit(a[same - 1]));
+	if (in_number && digits_a != digits_b)
+		return digits_a < digits_b ? -1 : 1;
+	return strcmp(a + same, b + same);
 }
 
 void strings_add(GPtrArray *strings, const char *format, ...)

@@ -57,9 +57,14 @@ long slice_number(struct slice digits);
 /* Takes the next line, with its newline, or the next word off `rest`. False at the end. */
 bool slice_next_line(struct slice *rest, struct slice *line);
 bool slice_next_word(struct slice *rest, struct slice *word);
+/* What follows the last newline; all of it if there is none. */
+struct slice slice_last_line(struct slice text);
 size_t slice_count_words(struct slice text);
 /* With one space for each run of white space, and none at the ends. */
 char *slice_on_one_line(struct slice text);
+
+/* As strcmp(), but runs of digits go by their value: "a-9" is before "a-10". */
+int string_compare_numbered(const char *a, const char *b);
 
 /* By a linear search. */
 static inline bool strings_contain(const GPtrArray *strings, const char *string)

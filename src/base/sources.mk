@@ -21,6 +21,8 @@ libagentera_a_SOURCES += \
 	src/base/queues.h \
 	src/base/slice.c \
 	src/base/slice.h \
+	src/base/system.c \
+	src/base/system.h \
 	src/base/terminal.c \
 	src/base/terminal.h \
 	src/base/user.c \

@@ -1,6 +1,6 @@
 #include "base/user.h"
 
-#include <glib.h>
+#include "base/system.h"
 
 char *user_data_folder(const char *variable)
 {
@@ -8,11 +8,8 @@ char *user_data_folder(const char *variable)
 
 	if (named && *named)
 		return g_strdup(named);
-#ifdef __APPLE__
-	return g_build_filename(g_get_home_dir(), "Library/Application Support/agentera", NULL);
-#else
-	return g_build_filename(g_get_user_data_dir(), "agentera", NULL);
-#endif
+	g_autofree char *data = system_data_folder();
+	return g_build_filename(data, "agentera", NULL);
 }
 
 char *user_profile_folder(void)

@@ -20,12 +20,6 @@ struct libgit2 {
 #undef DECLARE
 };
 
-#ifdef __APPLE__
-#define LIBRARY "libgit2." LIBGIT2_SOVERSION ".dylib"
-#else
-#define LIBRARY "libgit2.so." LIBGIT2_SOVERSION
-#endif
-
 /* Starting it takes 8 ms, more than a whole hook may, so it is loaded on first use. */
 static const struct libgit2 *libgit2_load(GError **err)
 {
@@ -34,7 +28,7 @@ static const struct libgit2 *libgit2_load(GError **err)
 
 	if (ready)
 		return &table;
-	void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+	void *library = dlopen(LIBGIT2_FILE, RTLD_LAZY | RTLD_LOCAL);
 	bool found = library;
 #define RESOLVE(name) found = found && (*(void **)&table.name = dlsym(library, "git_" #name));
 	LIBGIT2_FUNCTIONS(RESOLVE)

@@ -202,8 +202,8 @@ static bool list_revisions(struct repo *repo, const char *range, const char *pat
 /* The commit of the last of those lines. */
 static struct slice last_revision(const GString *lines)
 {
-	const char *end = lines->len ? memrchr(lines->str, '\n', lines->len - 1) : NULL;
-	struct slice rest = slice_of(end ? end : lines->str), word = slice_of("");
+	struct slice rest = slice_last_line(slice_trim(slice_of_string(lines))),
+		     word = slice_of("");
 
 	for (int i = 0; i < 3; i++)
 		slice_next_word(&rest, &word);

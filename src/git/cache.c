@@ -1,6 +1,7 @@
 /* A table's file is a checksum, and then each key and value with its length before and a NUL after.
  */
 #include "git/cache.h"
+#include "base/system.h"
 
 #include "base/file.h"
 
@@ -188,9 +189,10 @@ static struct cache *open_table(struct repo *repo, const char *name, const char 
 	g_datalist_set_data_full(&repo->caches, file, cache, cache_close);
 	if (!basis)
 		return cache;
+	g_autofree char *program = system_own_program();
 	cache->path = repo_git_path(repo, file);
 	cache->seed = hash_combine(hash_combine(slice_hash(slice_of(PACKAGE_VERSION)),
-						(guint64)file_written_at("/proc/self/exe")),
+						(guint64)file_written_at(program)),
 				   slice_hash(slice_of(basis)));
 	load(cache);
 	return cache;

@@ -2,28 +2,10 @@
 
 #include <unistd.h>
 
+#include "base/system.h"
+
 /* A shell or two, and a hook manager, can stand between git and us. */
 #define ANCESTORS_SEARCHED 8
-
-/* NULL if there is no such process, or no /proc. */
-static GBytes *process_file(long pid, const char *name)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%ld/%s", pid, name);
-	char *content;
-	size_t len;
-
-	return g_file_get_contents(path, &content, &len, NULL) ? g_bytes_new_take(content, len)
-							       : NULL;
-}
-
-/* The file reads "pid (name) state parent ...". */
-static long parent_process(long pid)
-{
-	g_autoptr(GBytes) status = process_file(pid, "stat");
-	const char *after_name = status ? strrchr(slice_of_bytes(status).ptr, ')') : NULL;
-
-	return after_name ? strtol(after_name + strlen(") S"), NULL, 10) : 0;
-}
 
 /* Takes git's own options off `rest`, and the command after them. NULL if there is none. */
 static const char *take_command(struct slice *rest)
@@ -80,8 +62,8 @@ bool caller_is_amending(void)
 	long pid = getppid();
 
 	for (int depth = 0; depth < ANCESTORS_SEARCHED && pid > 0;
-	     depth++, pid = parent_process(pid)) {
-		g_autoptr(GBytes) command = process_file(pid, "cmdline");
+	     depth++, pid = system_parent_of(pid)) {
+		g_autoptr(GBytes) command = system_arguments_of(pid);
 		struct slice rest = slice_of_bytes(command);
 		const char *program = git_next_field(&rest);
 		if (program && g_str_has_suffix(program, "git") &&
@@ -96,9 +78,8 @@ char *caller_other_folder(const struct repo *repo)
 	long pid = getppid();
 
 	for (int depth = 0; depth < ANCESTORS_SEARCHED && pid > 0;
-	     depth++, pid = parent_process(pid)) {
-		g_autofree char *link = g_strdup_printf("/proc/%ld/cwd", pid);
-		g_autofree char *folder = g_file_read_link(link, NULL);
+	     depth++, pid = system_parent_of(pid)) {
+		g_autofree char *folder = system_folder_of(pid);
 		if (folder && strcmp(folder, repo->top))
 			return g_steal_pointer(&folder);
 	}

@@ -1,4 +1,4 @@
-/* What only the git that has started a hook knows. /proc shows it; without that, nothing does. */
+/* What only the git that has started a hook knows. */
 #pragma once
 
 #include "git/repo.h"

@@ -34,10 +34,9 @@ static struct slice slug_after(struct slice text, size_t start, size_t end, bool
 struct slice record_slug_beside(struct slice text, size_t start, long number)
 {
 	static struct pattern digits = { .source = "\\n|(?<![\\d.])\\d{1,5}(?=" SEPARATOR ")" };
-	struct slice before = sight_before(text, start);
-	const char *newline = memrchr(before.ptr, '\n', before.len);
+	struct slice before = slice_last_line(sight_before(text, start));
 	struct slice near = slice_cut(text, 0, MIN(text.len, start + SIGHT));
-	struct match match = { .end = (size_t)((newline ? newline + 1 : before.ptr) - text.ptr) };
+	struct match match = { .end = (size_t)(before.ptr - text.ptr) };
 	bool has_ending;
 
 	while (pattern_find(&digits, near, match.end, &match) && *match.group[0].ptr != '\n') {

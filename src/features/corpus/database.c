@@ -2,12 +2,6 @@
 
 #include <dlfcn.h>
 
-#ifdef __APPLE__
-#define LIBRARY "libsqlite3.dylib"
-#else
-#define LIBRARY "libsqlite3.so.0"
-#endif
-
 #define LOCK_WAIT_MS 1000
 
 /* clang-format off */
@@ -23,7 +17,7 @@ static struct {
 
 static bool load(void)
 {
-	void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+	void *library = dlopen(SQLITE3_FILE, RTLD_LAZY | RTLD_LOCAL);
 	bool found = library;
 
 #define RESOLVE(name) found = found && (*(void **)&sqlite.name = dlsym(library, "sqlite3_" #name));

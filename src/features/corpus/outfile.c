@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/system.h"
 
 static const char *volatile unfinished;
 
@@ -53,7 +54,8 @@ struct outfile *outfile_open(const char *path, GError **err)
 bool outfile_commit(struct outfile *file, GError **err)
 {
 	if (fflush(file->stream) || ferror(file->stream) ||
-	    (file->draft && (fsync(fileno(file->stream)) || rename(file->draft, file->path))))
+	    (file->draft &&
+	     (!system_flush(fileno(file->stream)) || rename(file->draft, file->path))))
 		return error_errno(err, "cannot write '%s'", file->path);
 	unfinished = NULL;
 	return true;

@@ -167,7 +167,7 @@ int learnings_by_rank(const void *a, const void *b)
 		return (int)second->confidence - (int)first->confidence;
 	if (first->created != second->created)
 		return second->created > first->created ? 1 : -1;
-	return strverscmp(second->id, first->id);
+	return string_compare_numbered(second->id, first->id);
 }
 
 bool learning_has_lapsed(const struct learning *learning)

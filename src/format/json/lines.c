@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/pattern.h"
+#include "base/system.h"
 #include "format/text.h"
 
 static struct jsonl *jsonl_new(FILE *stream, const char *path)
@@ -105,7 +106,7 @@ static bool append_locked(int fd, GString *lines)
 		g_string_prepend_c(lines, '\n');
 	ssize_t written = write(fd, lines->str, lines->len);
 	if (written == (ssize_t)lines->len)
-		return !fsync(fd);
+		return system_flush(fd);
 	if (written >= 0 && !ftruncate(fd, status.st_size))
 		errno = ENOSPC;
 	return false;
