@@ -151,10 +151,30 @@ for name in husky lefthook pre_commit; do
 	"
 done
 
-test_expect_success 'a plain clone gets no conditional include, which would stop the worktrees of Claude Code' '
-	plain_project 1 && git config include.path mine && git agentera init &&
-	! git config --local --includes --list | grep -i "^includeif" &&
-	git agentera uninstall && same "$(git config --local --get-all include.path)" mine
+test_expect_success 'no clone gets a conditional include, which would stop the worktrees of Claude Code' '
+	for setting in : "own_hook .git/hooks/pre-commit" "git config core.hooksPath ../hooks"; do
+		plain_project 1 && git config include.path mine && $setting && git agentera init && save &&
+		git worktree add -q ../side && (cd ../side && git agentera doctor) &&
+		! git config --local --includes --list | grep -i "^includeif" &&
+		git agentera uninstall && same "$(git config --local --get-all include.path)" mine || return 1
+	done
+'
+
+test_expect_success HOOK_FILES 'the relay prevails over a hooks path that stands below an include' '
+	plain_project && printf "%s\n" "[include]" "path = mine" "[core]" "hooksPath = ../hooks" >>.git/config &&
+	git agentera init && save && guarded
+'
+
+test_expect_success 'a copy of a clone with worktrees runs its own hooks, not those of the original' '
+	plain_project && own_hook .git/hooks/pre-commit && git agentera init && save &&
+	git worktree add -q ../side && cp -R . ../copy && echo "exit 1" >.git/hooks/sibling &&
+	cd ../copy && git commit --allow-empty -m copied && grep ^pre-commit "$HOME/ran" && guarded
+'
+
+test_expect_success HOOK_FILES,PRE_COMMIT 'the advice of pre-commit to unset the hooks path works' '
+	plain_project && own_hook .git/hooks/commit-msg && git agentera init && save &&
+	git config --unset-all core.hooksPath && take_up pre_commit pre-commit &&
+	git agentera init && all_work pre-commit
 '
 
 test_done

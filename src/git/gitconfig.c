@@ -3,6 +3,7 @@
 #include "git/worktree.h"
 
 #define NO_SUCH_KEY 1
+#define NEW_SECTION "agentera-include"
 
 static const char *scope_of(const struct repo *repo)
 {
@@ -53,17 +54,23 @@ bool gitconfig_set_in(const char *file, const char *key, const char *value, GErr
 	return git_run(NULL, ARGS("config", "-f", file, key, value), err);
 }
 
-bool gitconfig_toggle(const struct repo *repo, const char *key, const char *value, bool wanted,
-		      GError **err)
+bool gitconfig_replace_includes(const struct repo *repo, const char *pattern,
+				const char *const *paths, GError **err)
 {
 	const char *scope = scope_of(repo);
-	g_autoptr(GPtrArray) values = ask(repo, ARGS("config", "-z", scope, "--get-all", key), err);
+	g_autoptr(GPtrArray) old =
+		ask(repo, ARGS("config", "-z", scope, "--get-all", "include.path", pattern), err);
 
-	if (!values || strings_contain(values, value) == wanted)
-		return values;
-	return git_run(repo,
-		       wanted ? ARGS("config", scope, "--add", key, value)
-			      : ARGS("config", scope, "--fixed-value", "--unset-all", key, value),
+	if (!old ||
+	    (old->len &&
+	     !git_run(repo, ARGS("config", scope, "--unset-all", "include.path", pattern), err)))
+		return false;
+	/* Git would add to an [include] that is there already; a new section goes to the end. */
+	for (const char *const *path = paths; *path; path++)
+		if (!git_run(repo, ARGS("config", scope, "--add", NEW_SECTION ".path", *path), err))
+			return false;
+	return !*paths ||
+	       git_run(repo, ARGS("config", scope, "--rename-section", NEW_SECTION, "include"),
 		       err);
 }
 

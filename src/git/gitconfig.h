@@ -13,9 +13,9 @@ GPtrArray *gitconfig_keys(const struct repo *repo, const char *pattern, GError *
 bool gitconfig_set(const struct repo *repo, const char *key, const char *value, GError **err);
 /* The same in any other file. */
 bool gitconfig_set_in(const char *file, const char *key, const char *value, GError **err);
-/* Adds a value beside the others, or with `wanted` false removes that one value. */
-bool gitconfig_toggle(const struct repo *repo, const char *key, const char *value, bool wanted,
-		      GError **err);
+/* Removes the includes whose paths match, and includes `paths` at the end of the file. */
+bool gitconfig_replace_includes(const struct repo *repo, const char *pattern,
+				const char *const *paths, GError **err);
 /* These succeed if there is nothing to remove. A key stays unless its value has that `ending`. */
 bool gitconfig_unset(const struct repo *repo, const char *key, const char *ending, GError **err);
 bool gitconfig_remove_section(const struct repo *repo, const char *section, GError **err);

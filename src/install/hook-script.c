@@ -112,6 +112,8 @@ static void add_places(GString *script, const char *name, enum hook_home home)
 		g_string_append_printf(
 			script,
 			"common=${0%%/" RELAY_FOLDER "/*}\n"
+			"# A copy of a clone can be sent to the relay of the original.\n"
+			"test ! -d .git/" RELAY_FOLDER " || common=.git\n"
 			"own=$(git config --type=path --get core.hooksPath '!/" RELAY_FOLDER "$')"
 			" || own=$common/hooks\nown=$own/%s\n",
 			name);

@@ -5,19 +5,23 @@
 #include "base/file.h"
 #include "install/hooks-folder.h"
 
-/* Its condition always holds, and gives the section a name of its own. */
-#define INCLUDE_SECTION "includeIf.gitdir:**/"
-#define INCLUDE INCLUDE_SECTION ".path"
 #define SETTINGS RELAY_FOLDER "/.config"
-/* Git passes over an include that is not there, and this one is there only if husky's folder is. */
-#define HUSKY_FOLDER ".husky/_"
-#define SETTINGS_WITH_HUSKY "../" HUSKY_FOLDER "/../../.git/" SETTINGS
-/* A relative path survives a move of the repository, but in a linked worktree .git is a file. */
-#define RELATIVE_PATH ".git/" RELAY_FOLDER
-#define LINKED_INCLUDE "includeIf.gitdir:**/worktrees/*.path"
 #define LINKED_NAME ".linked-config"
 #define LINKED_SETTINGS RELAY_FOLDER "/" LINKED_NAME
+#define OUR_INCLUDES "(^|/)" RELAY_FOLDER "/[^/]*$"
+/* A relative path survives a move of the repository, but in a linked worktree .git is a file. */
+#define RELATIVE_PATH ".git/" RELAY_FOLDER
 
+/*
+ * Claude Code makes no worktree in a clone that has an includeIf. But git passes over an include
+ * that is not there, and these two are there only while the folder that they lead through is.
+ */
+#define HUSKY_FOLDER ".husky/_"
+#define SETTINGS_WITH_HUSKY "../" HUSKY_FOLDER "/../../.git/" SETTINGS
+/* Included by its absolute path, so that it lapses when the clone moves. */
+#define SETTINGS_WITH_WORKTREES "worktrees/../" LINKED_SETTINGS
+
+#define OLD_INCLUDE "includeIf.gitdir:**/worktrees/*.path"
 #define OLD_FOLDER "agentera/hooks"
 #define SAVED_SETTING ".previous-setting"
 
@@ -94,7 +98,8 @@ static bool write_hooks(const struct setup *setup, const char *own, GError **err
 	return hooks_remove_from(relay, names, err);
 }
 
-static bool write_settings(const struct repo *repo, const char *path, GError **err)
+static bool write_settings(const struct repo *repo, const char *path, const char *with_worktrees,
+			   GError **err)
 {
 	g_autofree char *relay = in_common_dir(repo, RELAY_FOLDER);
 	g_autofree char *settings = in_common_dir(repo, SETTINGS);
@@ -102,37 +107,19 @@ static bool write_settings(const struct repo *repo, const char *path, GError **e
 
 	return gitconfig_set_in(linked, HOOKS_PATH, relay, err) &&
 	       gitconfig_set_in(settings, HOOKS_PATH, path, err) &&
-	       gitconfig_set_in(settings, LINKED_INCLUDE, LINKED_NAME, err);
+	       gitconfig_set_in(settings, "include.path", with_worktrees, err);
 }
 
-/* The includes come last in the file, since the last value wins. */
-static bool include(const struct repo *repo, GError **err)
+/* They come last in the file, since the last value wins. Either may be NULL. */
+static bool include(const struct repo *repo, const char *first, const char *second, GError **err)
 {
-	if (!gitconfig_set(repo, INCLUDE, SETTINGS, err))
-		return false;
-	g_autoptr(GPtrArray) paths = gitconfig_paths(repo, HOOKS_PATH, err);
-	return paths && ((paths->len && is_relay(paths->pdata[paths->len - 1])) ||
-			 (gitconfig_remove_section(repo, INCLUDE_SECTION, err) &&
-			  gitconfig_set(repo, INCLUDE, SETTINGS, err)));
+	return gitconfig_replace_includes(repo, OUR_INCLUDES,
+					  first ? ARGS(first, second) : ARGS(second), err);
 }
 
-/* A plain include, since Claude Code makes no worktree where it finds a conditional one. */
-static bool await_husky(const struct repo *repo, bool wanted, GError **err)
+static bool unset_directly(const struct repo *repo, GError **err)
 {
-	return gitconfig_toggle(repo, "include.path", SETTINGS_WITH_HUSKY, wanted, err);
-}
-
-static bool unset_directly(const struct setup *setup, GError **err)
-{
-	return gitconfig_unset(setup->repo, HOOKS_PATH, "/" RELAY_FOLDER, err) &&
-	       gitconfig_unset(setup->repo, LINKED_INCLUDE, LINKED_SETTINGS, err);
-}
-
-/* Tools that refuse a hooks path tell the user to unset it, which would not undo an include. */
-static bool set_directly(const struct setup *setup, const char *path, GError **err)
-{
-	return gitconfig_set(setup->repo, HOOKS_PATH, path, err) &&
-	       gitconfig_set(setup->repo, LINKED_INCLUDE, LINKED_SETTINGS, err);
+	return gitconfig_unset(repo, HOOKS_PATH, "/" RELAY_FOLDER, err);
 }
 
 bool relay_install(const struct setup *setup, const char *own, bool needed, GError **err)
@@ -141,20 +128,26 @@ bool relay_install(const struct setup *setup, const char *own, bool needed, GErr
 	g_autofree char *usual = hooks_folder(repo);
 	g_autofree char *absolute = in_common_dir(repo, RELAY_FOLDER);
 	g_autofree char *husky = in_common_dir(repo, "../" HUSKY_FOLDER);
+	g_autofree char *with_worktrees = in_common_dir(repo, SETTINGS_WITH_WORKTREES);
 	bool in_work_tree = g_str_has_suffix(repo->common_dir, "/.git");
 	const char *path = in_work_tree && !has_any(own ? own : usual, receiving_hooks)
 				   ? RELATIVE_PATH
 				   : absolute;
+	/* A folder of husky's with no setting is a leftover. */
+	const char *with_husky = in_work_tree && !g_file_test(husky, G_FILE_TEST_EXISTS)
+					 ? SETTINGS_WITH_HUSKY
+					 : NULL;
 
-	if (!write_hooks(setup, own ? own : usual, err) || !write_settings(repo, path, err))
+	if (!write_hooks(setup, own ? own : usual, err) ||
+	    !write_settings(repo, path, with_worktrees, err))
 		return false;
 	if (own)
-		return include(repo, err) && await_husky(repo, false, err) &&
-		       unset_directly(setup, err);
-	/* A folder of husky's with no setting is a leftover. */
-	return (needed ? set_directly(setup, path, err) : unset_directly(setup, err)) &&
-	       gitconfig_remove_section(repo, INCLUDE_SECTION, err) &&
-	       await_husky(repo, in_work_tree && !g_file_test(husky, G_FILE_TEST_EXISTS), err);
+		return include(repo, SETTINGS, NULL, err) && unset_directly(repo, err);
+	if (!needed)
+		return include(repo, NULL, with_husky, err) && unset_directly(repo, err);
+	/* Tools that refuse a hooks path tell the user to unset it, which undoes no include. */
+	return gitconfig_set(repo, HOOKS_PATH, path, err) &&
+	       include(repo, with_worktrees, with_husky, err);
 }
 
 bool relay_uninstall(const struct setup *setup, GError **err)
@@ -162,8 +155,7 @@ bool relay_uninstall(const struct setup *setup, GError **err)
 	g_autofree char *relay = in_common_dir(setup->repo, RELAY_FOLDER);
 	g_autofree char *settings = in_common_dir(setup->repo, SETTINGS);
 	g_autofree char *linked = in_common_dir(setup->repo, LINKED_SETTINGS);
-	bool ok = unset_directly(setup, err) && await_husky(setup->repo, false, err) &&
-		  gitconfig_remove_section(setup->repo, INCLUDE_SECTION, err) &&
+	bool ok = unset_directly(setup->repo, err) && include(setup->repo, NULL, NULL, err) &&
 		  file_remove(settings, err) && file_remove(linked, err) &&
 		  hooks_remove_from(relay, NULL, err);
 
@@ -213,7 +205,7 @@ bool old_relay_remove(const struct setup *setup, bool *found, GError **err)
 		return false;
 	if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
 		return true;
-	if (!gitconfig_unset(setup->repo, LINKED_INCLUDE, OLD_FOLDER "/" LINKED_NAME, err))
+	if (!gitconfig_unset(setup->repo, OLD_INCLUDE, OLD_FOLDER "/" LINKED_NAME, err))
 		return false;
 	for (const char *const *name = ARGS(SAVED_SETTING, ".previous-folder", LINKED_NAME); *name;
 	     name++) {
