@@ -293,4 +293,25 @@ test_expect_success 'a summary of Codex is no turn, and a fork of OpenCode repea
 	extract && same "$(of conversation_turn .data.content)" "m2|m3"
 '
 
+# fork ID PARENT-FILE: prints a fork as Codex writes one that copies, with one more prompt.
+fork () {
+	echo "{\"type\":\"session_meta\",\"payload\":{\"id\":\"$1\",\"cwd\":\"$APP\"}}" &&
+	sed "s/2026-06-01T10/2026-06-02T10/" "$2" &&
+	echo "{\"type\":\"response_item\",\"payload\":{\"role\":\"user\",\"content\":\"$ASKED\"}}"
+}
+
+test_expect_success 'a fork of Codex repeats no turn of its ancestors, and keeps those that are gone' '
+	fresh_home && codex_store && mkdir .codex/archived_sessions &&
+	parent=.codex/archived_sessions/rollout-2026-06-01T10-00-00-c1.jsonl &&
+	mv .codex/sessions/2026/06/01/*.jsonl $parent &&
+	child=.codex/sessions/2026/06/02/rollout-2026-06-02T10-00-00-c2.jsonl &&
+	fork c2 $parent | put $child &&
+	fork c3 $child | put .codex/sessions/2026/06/02/rollout-2026-06-02T11-00-00-c3.jsonl &&
+	all="$ASKED|$PROPOSED|$CORRECTED|$ASKED|$ASKED" &&
+	extract && same "$(of conversation_turn .data.content)" "$all" &&
+	same "$(of conversation_turn .session_id)" "c1|c1|c1|c2|c3" &&
+	rm $parent && extract && same "$(of conversation_turn .data.content)" "$all" &&
+	same "$(of conversation_turn .session_id)" "c2|c2|c2|c2|c3"
+'
+
 test_done

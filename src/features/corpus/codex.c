@@ -13,13 +13,36 @@ static void read_item(struct reader *reader, const cJSON *item)
 		reader_tool_block(reader, item);
 }
 
+/*
+ * A fork may begin with its own header, those of its ancestors, and copies of their items under new
+ * times. So an item is known by the oldest ancestor and all that was said and called up to it.
+ */
+static bool is_copy(struct reader *reader, const cJSON *item)
+{
+	const cJSON *content = json_member(item, "content");
+	guint64 hash = slice_hash(slice_of(json_string(item, "call_id")));
+
+	reader->has_items = true;
+	if (!reader->thread || !(json_member(item, "role") || json_member(item, "call_id")))
+		return false;
+	hash = hash_combine(hash, slice_hash(slice_of(cJSON_GetStringValue(content))));
+	for_each_json(block, content)
+		hash = hash_combine(hash, slice_hash_long(slice_of(json_string(block, "text"))));
+	reader->thread = hash_combine(reader->thread, hash);
+	g_autofree char *key = g_strdup_printf("thread %" G_GUINT64_FORMAT, reader->thread);
+	return !seen_add(reader->listener->seen, key);
+}
+
 /* The lines of type event_msg repeat the items for the screen, and so are left out. */
 static bool read_rollout_line(struct reader *reader, const cJSON *line)
 {
 	const cJSON *payload = json_member(line, "payload");
 
 	reader_set_time(reader, moment_in(line, "timestamp"));
-	/* A fork repeats its parent's header below its own. */
+	if (json_member_is(line, "type", "session_meta") && !reader->has_items &&
+	    json_string(payload, "id"))
+		reader->thread = slice_hash(slice_of(json_string(payload, "id")));
+	/* Only the first header is the session's own. */
 	if (json_member_is(line, "type", "session_meta") &&
 	    !strcmp(reader->now.session, reader->stem)) {
 		reader_name_session(reader, json_string(payload, "id"));
@@ -29,7 +52,9 @@ static bool read_rollout_line(struct reader *reader, const cJSON *line)
 		reader_enter(reader, json_string(payload, "cwd"));
 	} else if (json_member_is(line, "type", "response_item")) {
 		/* A summary is what compaction wrote, not an answer. */
-		if (!cJSON_IsTrue(json_member(json_member(line, "metadata"), "compaction_output")))
+		if (!cJSON_IsTrue(
+			    json_member(json_member(line, "metadata"), "compaction_output")) &&
+		    !is_copy(reader, payload))
 			read_item(reader, payload);
 	} else if (!payload) {
 		read_item(reader, line); /* early versions wrote the items bare */
@@ -67,4 +92,5 @@ const struct corpus_runtime codex_runtime = {
 	.places = ARGS("sessions", "archived_sessions", "history.jsonl"),
 	.formats = formats,
 	.keeps_history = true,
+	.dates_names = true,
 };

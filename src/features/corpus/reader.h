@@ -14,6 +14,8 @@ struct reader {
 	struct setting now;
 	GString *key;         /* of the record; empty if its line has to do */
 	unsigned emitted;     /* events of the record */
+	guint64 thread;       /* for a runtime whose forks copy a session: a hash of it so far */
+	bool has_items;       /* the headers of such a session are over */
 	GHashTable *sessions; /* those of the store that had an event, each with its workspace */
 	struct listener *listener;
 };
@@ -36,6 +38,7 @@ struct corpus_runtime {
 	/* In the order of reading; a file has the last that matches. Ends with { 0 }. */
 	const struct store_format *formats;
 	bool keeps_history; /* of prompts, apart from its sessions */
+	bool dates_names;   /* of its files, which are then read oldest first, wherever they lie */
 };
 
 extern const struct corpus_runtime claude_runtime, codex_runtime, copilot_runtime, cursor_runtime,

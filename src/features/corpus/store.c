@@ -129,6 +129,11 @@ static void read_file(struct reader reader, const char *path, const struct store
 	}
 }
 
+static int compare_names(const void *first, const void *second)
+{
+	return strcmp(strrchr(*(char *const *)first, '/'), strrchr(*(char *const *)second, '/'));
+}
+
 size_t store_read(const struct store *store, struct listener *listener)
 {
 	g_autoptr(GString) key = g_string_new(NULL);
@@ -143,6 +148,8 @@ size_t store_read(const struct store *store, struct listener *listener)
 
 	for_each_ptr(const char, path, store->paths)
 		collect_files(&reader, path, 0, files);
+	if (store->runtime->dates_names)
+		g_ptr_array_sort(files, compare_names);
 	for (const struct store_format *format = store->runtime->formats; format->glob; format++) {
 		if (listener->wants_tools && format->family != FAMILY_TURNS)
 			continue;
