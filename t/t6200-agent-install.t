@@ -151,4 +151,19 @@ test_expect_success 'doctor knows hooks that Codex has not been told to trust' '
 	git agentera doctor
 '
 
+test_expect_success 'Claude Code gets personal hooks, which answer only a session in a subfolder' '
+	plain_project 1 && mkdir sub && git agentera agent install claude && save &&
+	test -z "$(git ls-files .claude/settings.local.json)" &&
+	same "$(jq -c keys .claude/settings.local.json)" "[\"hooks\"]" &&
+	start=$(jq -r ".hooks.SessionStart[0].hooks[0].command" .claude/settings.local.json) &&
+	echo {} | CLAUDE_PROJECT_DIR=$PWD/sub sh -c "$start" | grep "status briefing" &&
+	same "$(echo {} | CLAUDE_PROJECT_DIR=$PWD sh -c "$start")" ""
+'
+
+test_expect_success 'doctor misses them in a new clone, if the user has Claude Code' '
+	git clone -q . ../clone && cd ../clone && git agentera init &&
+	export CLAUDE_CONFIG_DIR="$PWD/../claude" && git agentera doctor &&
+	mkdir ../claude && diagnosed "started in a subfolder"
+'
+
 test_done

@@ -34,7 +34,7 @@ static void add_runtimes(cJSON *checks, struct repo *repo)
 		if (agent_setup_inspect(repo, runtime, &problem) == AGENT_ABSENT)
 			continue;
 		if (!problem)
-			agent_setup_check_approval(repo, runtime, &problem);
+			agent_setup_check_user(repo, runtime, &problem);
 		g_auto(GStrv) parts = g_strsplit(problem ? problem->message : "", "\nhint: ", 2);
 		add_row(checks, runtime->name, parts[0], parts[0] ? parts[1] : NULL);
 	}

@@ -103,17 +103,23 @@ static char *excludes_of(const struct repo *repo)
 	return g_build_filename(repo->common_dir, "info", "exclude", NULL);
 }
 
-static bool install_in_work_tree(struct repo *repo, struct installation *done, GError **err)
+bool install_excludes(const struct repo *repo, GError **err)
 {
 	g_autofree char *excludes = excludes_of(repo);
+
+	return block_write(excludes,
+			   "/" LEFTHOOK_LOCAL "\n/" CLAUDE_PERSONAL_SETTINGS
+			   "\n" FILE_TEMPORARY_PREFIX "*\n",
+			   BLOCK_IN_PLACE, NULL, err);
+}
+
+static bool install_in_work_tree(struct repo *repo, struct installation *done, GError **err)
+{
 	g_autofree char *tracked = worktree_locate(repo, TRACKED_ATTRIBUTES, err);
 	g_autoptr(FileLock) lock = tracked ? worktree_lock(repo, err) : NULL;
 	g_autofree char *lines = lock ? attributes_for(repo, ATTRIBUTES_TRACKED, err) : NULL;
 
-	/* So that `git add -A` takes neither that file nor a temporary one that a kill has left. */
-	return lines &&
-	       block_write(excludes, "/" LEFTHOOK_LOCAL "\n" FILE_TEMPORARY_PREFIX "*\n",
-			   BLOCK_IN_PLACE, NULL, err) &&
+	return lines && install_excludes(repo, err) &&
 	       block_write(tracked, lines, BLOCK_IN_PLACE, &done->tracked_changed, err);
 }
 

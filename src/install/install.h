@@ -6,6 +6,7 @@
 
 #define MERGE_SECTION "merge." DRIVER_NAME
 #define ANCESTOR_DRIVER DRIVER_NAME "-ancestor"
+#define CLAUDE_PERSONAL_SETTINGS ".claude/settings.local.json"
 
 struct installation {
 	bool has_hooks;
@@ -17,6 +18,9 @@ struct installation {
 
 /* A second run changes nothing. */
 bool install(const struct setup *setup, struct installation *done, GError **err);
+
+/* Keeps `git add -A` from personal files that we write, and from drafts that a kill has left. */
+bool install_excludes(const struct repo *repo, GError **err);
 
 /* Leaves the tracked .gitattributes, which other clones use. */
 bool uninstall(const struct setup *setup, GError **err);

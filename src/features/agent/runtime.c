@@ -1,5 +1,7 @@
 #include "features/agent/runtime.h"
 
+#include "install/install.h"
+
 const char *const agent_event_names[AGENT_EVENTS] = { "start",       "pre-write",      "post-write",
 						      "stop",        "subagent-start", "post-shell",
 						      "pre-worktree" };
@@ -18,7 +20,7 @@ const struct runtime runtimes[] = {
 	{
 		.name = "claude", .title = "Claude Code", .config_path = ".claude/settings.json",
 		.skill_path = ".claude/skills/git-agentera/SKILL.md",
-		.next_step = "start Claude Code in the top folder; in another, it runs no hook",
+		.personal_path = CLAUDE_PERSONAL_SETTINGS,
 		.events = { CLAUDE_EVENTS, "PreToolUse" },
 		.write_tools = "Write|Edit|MultiEdit", CLAUDE_CONTRACT,
 	}, {

@@ -20,6 +20,9 @@ struct runtime {
 	const char *name;        /* "claude", on the command line */
 	const char *title;       /* "Claude Code" */
 	const char *config_path; /* in the work tree */
+	/* Untracked settings that it reads too, and alone when it starts in a subfolder; or NULL.
+	 */
+	const char *personal_path;
 	const char *skill_path;
 	const char *next_step; /* what the user must do before the hooks run, or NULL */
 
@@ -27,8 +30,9 @@ struct runtime {
 	const char *events[AGENT_EVENTS]; /* NULL for one that it lacks */
 	const char *write_tools, *shell_tools;
 	const char *command_key, *timeout_key;
-	bool versioned; /* the file says "version": 1 */
-	bool grouped;   /* a matcher heads a list of handlers */
+	const char *guard; /* shell that stands before each command; or NULL */
+	bool versioned;    /* the file says "version": 1 */
+	bool grouped;      /* a matcher heads a list of handlers */
 
 	/* It also runs the hooks of `borrows_from`, with a payload that has the key `telltale`. */
 	const char *borrows_from, *telltale;

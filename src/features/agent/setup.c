@@ -6,12 +6,15 @@
 #include "edit/transaction.h"
 #include "format/json/edit.h"
 #include "format/text.h"
+#include "install/install.h"
 
 #define TIMEOUT_SECONDS 10
 /* A checkpoint waits for the project's own commit hooks. */
 #define CHECKPOINT_SECONDS 120
 #define WORKTREE_TOOLS "Agent|Task|EnterWorktree"
 #define GUIDE_PATH "AGENTS.md"
+/* Copilot CLI reads both of Claude Code's files, and would run each hook twice. */
+#define UNLESS_SHARED "grep -qs git-agentera \"${CLAUDE_PROJECT_DIR:-.}/.claude/settings.json\" || "
 #define PLUGIN_MARK "git agentera agent install opencode"
 
 static const char plugin[] = {
@@ -162,7 +165,8 @@ static char *command_for(const struct runtime *runtime, enum agent_event event)
 	g_autofree char *consent = cJSON_PrintUnformatted(reply);
 	g_autofree char *fallback =
 		reply->child ? g_strdup_printf("echo '%s'", consent) : g_strdup("true");
-	return g_strdup_printf(PACKAGE_NAME " agent hook %s %s || %s", runtime->name,
+	return g_strdup_printf("%s" PACKAGE_NAME " agent hook %s %s || %s",
+			       runtime->guard ? runtime->guard : "", runtime->name,
 			       agent_event_names[event], fallback);
 }
 
@@ -203,8 +207,9 @@ static void settings_add_hooks(const struct runtime *runtime, cJSON *settings)
 		cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(hooks, name),
 				     item_for(runtime, event));
 	}
-	/* Else Claude Code branches from origin, which lacks the checkpoint. */
-	if (runtime->events[AGENT_PRE_WORKTREE] && !json_member(settings, "worktree"))
+	/* Else it branches from origin. A personal setting would override the project's choice. */
+	if (runtime->events[AGENT_PRE_WORKTREE] && !runtime->guard &&
+	    !json_member(settings, "worktree"))
 		cJSON_AddStringToObject(cJSON_AddObjectToObject(settings, "worktree"), "baseRef",
 					"head");
 }
@@ -212,7 +217,8 @@ static void settings_add_hooks(const struct runtime *runtime, cJSON *settings)
 /* A command that does more than call us is the user's own. */
 static bool is_ours(const cJSON *handler)
 {
-	static struct pattern call = { .source = "^(?:\\S*/)?git[- ]agentera agent hook [\\w -]+"
+	static struct pattern call = { .source = "^(?:\\Q" UNLESS_SHARED "\\E)?"
+						 "(?:\\S*/)?git[- ]agentera agent hook [\\w -]+"
 						 "(?:\\|\\| (?:true|echo '[^']*'))?$" };
 
 	return pattern_matches(&call, slice_of(json_string(handler, "command"))) ||
@@ -334,6 +340,25 @@ static bool update_hooks(struct snapshot *files, const struct runtime *runtime, 
 	return error_hint(err, "nothing was changed; mend or move that file, then run this again");
 }
 
+/* The runtime as its personal settings have it. */
+static struct runtime personal(const struct runtime *runtime)
+{
+	struct runtime copy = *runtime;
+
+	copy.config_path = runtime->personal_path;
+	copy.guard = UNLESS_SHARED;
+	return copy;
+}
+
+static bool update_personal_hooks(struct snapshot *files, const struct runtime *runtime,
+				  bool wanted, GError **err)
+{
+	struct runtime own = personal(runtime);
+
+	return !own.config_path || (update_hooks(files, &own, wanted, err) &&
+				    (!wanted || install_excludes(snapshot_repo(files), err)));
+}
+
 static enum agent_setup inspect_hooks(struct snapshot *files, const struct runtime *runtime,
 				      GError **err)
 {
@@ -403,16 +428,40 @@ static bool is_approved(const char *config, const char *top, const struct runtim
 	return config && strstr(config, key->str);
 }
 
-bool agent_setup_check_approval(struct repo *repo, const struct runtime *runtime, GError **problem)
+/* The runtime's folder in the user's home; NULL if they do not have that runtime. */
+static char *home_of(const char *variable, const char *name)
 {
-	const char *moved = g_getenv("CODEX_HOME");
-	g_autofree char *home = moved && *moved
-					? g_strdup(moved)
-					: g_build_filename(g_get_home_dir(), ".codex", NULL);
+	const char *moved = g_getenv(variable);
+	g_autofree char *home =
+		moved && *moved ? g_strdup(moved) : g_build_filename(g_get_home_dir(), name, NULL);
+
+	return g_file_test(home, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&home) : NULL;
+}
+
+/* A linked worktree goes by the personal settings of the main one. */
+static bool check_personal_hooks(struct repo *repo, const struct runtime *runtime, GError **problem)
+{
+	g_autofree char *home = home_of("CLAUDE_CONFIG_DIR", ".claude");
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	struct runtime own = personal(runtime);
+
+	if (!home || strcmp(repo->git_dir, repo->common_dir))
+		return true;
+	enum agent_setup state = inspect_hooks(files, &own, problem);
+	if (state == AGENT_INSTALLED || state == AGENT_UNREADABLE)
+		return state == AGENT_INSTALLED;
+	error_refuse(problem, "%s lacks our hooks when it is started in a subfolder",
+		     runtime->title);
+	return error_hint(problem, "run 'git agentera agent install %s'", runtime->name);
+}
+
+static bool check_approval(struct repo *repo, const struct runtime *runtime, GError **problem)
+{
+	g_autofree char *home = home_of("CODEX_HOME", ".codex");
 	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
 	g_auto(Saved) saved = { 0 };
 
-	if (runtime != runtime_named("codex") || !g_file_test(home, G_FILE_TEST_IS_DIR))
+	if (!home)
 		return true;
 	if (!load(files, runtime->config_path, &saved, problem))
 		return false;
@@ -430,6 +479,13 @@ bool agent_setup_check_approval(struct repo *repo, const struct runtime *runtime
 		return error_hint(problem, "%s", runtime->next_step);
 	}
 	return true;
+}
+
+bool agent_setup_check_user(struct repo *repo, const struct runtime *runtime, GError **problem)
+{
+	if (runtime->personal_path)
+		return check_personal_hooks(repo, runtime, problem);
+	return runtime != runtime_named("codex") || check_approval(repo, runtime, problem);
 }
 
 /* The section and the skills that the runtimes which have hooks need; no others. */
@@ -467,7 +523,8 @@ GPtrArray *agent_setup_change(struct repo *repo, const GPtrArray *chosen, bool i
 	if (!transaction)
 		return NULL;
 	for_each_ptr(const struct runtime, runtime, chosen)
-		if (!update_hooks(transaction->files, runtime, install, err))
+		if (!update_hooks(transaction->files, runtime, install, err) ||
+		    !update_personal_hooks(transaction->files, runtime, install, err))
 			return NULL;
 	if (!update_texts(transaction->files, err) || !transaction_write(transaction, err))
 		return NULL;

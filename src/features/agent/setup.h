@@ -20,8 +20,8 @@ enum agent_setup {
 enum agent_setup agent_setup_inspect(struct repo *repo, const struct runtime *runtime,
 				     GError **problem);
 
-/* False if the user has Codex, and has not approved a hook of ours there. */
-bool agent_setup_check_approval(struct repo *repo, const struct runtime *runtime, GError **problem);
+/* False if the user has the runtime, and a step that no commit can take for them is missing. */
+bool agent_setup_check_user(struct repo *repo, const struct runtime *runtime, GError **problem);
 
 /*
  * Installs or removes the hooks of the `chosen` runtimes, and returns the paths that changed.
