@@ -97,6 +97,12 @@ test_expect_success 'entities have times in exact forms' '
 	grep "timestamp: .\?2026-05-04 09:30.\?$" $ENTITIES/progress/*/*
 '
 
+test_expect_success 'the decisions of one day keep their order, which their ids give' '
+	entity_project && ids=$(for topic in a b c d e f; do decide $topic; done | xargs) &&
+	same "$(each @ $ids | sort -r | xargs)" "$ids" &&
+	same "$(git agentera log decisions --json | jq -r "[.. | .choice? // empty] | add")" fedcba
+'
+
 test_expect_success 'set writes one revision, and never the base' '
 	entity_project && id=$(decide tabs) && save &&
 	git agentera set $id choice=spaces reasoning=Wider &&

@@ -121,11 +121,12 @@ static void print_start(const struct experiment *experiment)
 {
 	const struct register_ *reg = experiment->reg;
 	g_autofree char *signal = terms_exit_signal(&reg->terms);
+	g_autofree char *where = objective_where(experiment->objective);
 
 	cli_print("Started %s with a baseline score of %s; --max %u%s%s.\n", reg->name,
 		  score_spell(register_last(reg)->verdict.score).text, reg->terms.max_tries,
 		  signal ? ", or until " : "", signal ? signal : "");
-	cli_print("Objective: %s\nRegister:  %s\n", experiment->objective->folder, reg->path);
+	cli_print("Objective: %s\nRegister:  %s\n", where, reg->path);
 	for_each_ptr(const char, path, reg->terms.guarded)
 		cli_print("Protected: %s\n", path);
 }
@@ -327,7 +328,7 @@ static int report(char **argv)
 		return job_finish(&job);
 	g_autoptr(Register) reg = register_read(job.repo, job.name, &job.err);
 	/* The report needs only the register, so a broken objective does not withhold it. */
-	g_autoptr(Objective) objective = objective_find(job.repo, job.name, NULL);
+	g_autoptr(Objective) objective = reg ? objective_find(job.repo, reg, NULL) : NULL;
 	if (reg && register_exists(reg, &job.err))
 		print_report(reg, objective && objective->closed, json, job.repo);
 	return job_finish(&job);
@@ -336,14 +337,15 @@ static int report(char **argv)
 static void print_closed(const struct experiment *experiment, bool json)
 {
 	g_autoptr(cJSON) result = cJSON_CreateObject();
+	g_autofree char *where = objective_where(experiment->objective);
 
 	cJSON_AddStringToObject(result, "name", experiment->reg->name);
-	cJSON_AddStringToObject(result, "objective", experiment->objective->folder);
+	cJSON_AddStringToObject(result, "objective", where);
 	cJSON_AddTrueToObject(result, "closed");
 	if (json)
 		cli_print_json(result);
 	else
-		cli_print("Closed %s\n", experiment->objective->folder);
+		cli_print("Closed %s\n", where);
 }
 
 static int close_by_hand(char **argv)

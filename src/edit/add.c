@@ -10,6 +10,9 @@
 #include "memory/v1/read.h"
 #include "renumber/rank.h"
 
+#define LETTERS 26
+#define CLOCK_LETTERS 6 /* of an id; they tell a third of a millisecond apart */
+
 cJSON *record_complete(const struct kind *kind, const cJSON *fields)
 {
 	cJSON *entry = cJSON_Duplicate(fields, true);
@@ -68,7 +71,7 @@ long record_add(struct transaction *transaction, const struct kind *kind, const 
  * A decision has one satisfaction, and each of its states one revision. Their ids follow from that,
  * so that two branches that each write one write the same file, which then merges or conflicts.
  */
-static char *draw_id(enum entity_kind_id kind, const cJSON *record)
+static char *draw_letters(enum entity_kind_id kind, const cJSON *record)
 {
 	bool is_sole = kind == ENTITY_SATISFACTION || kind == ENTITY_REVISION;
 	g_autofree char *seed =
@@ -81,8 +84,23 @@ static char *draw_id(enum entity_kind_id kind, const cJSON *record)
 	for (size_t i = 0; i < ENTITY_ID_LENGTH; i++)
 		id[i] = (char)('a' + (g_ascii_xdigit_value(hex[2 * i]) * 16 +
 				      g_ascii_xdigit_value(hex[2 * i + 1])) %
-					     26);
+					     LETTERS);
 	return id;
+}
+
+/* Only ids order the decisions of a day, or the experiments of a minute: the lowest is the newest.
+ */
+static void count_down_the_day(char *id)
+{
+	g_autoptr(GDateTime) now = g_date_time_new_now_local();
+	gint64 local = g_get_real_time() + g_date_time_get_utc_offset(now);
+	gint64 left = G_TIME_SPAN_DAY - 1 - local % G_TIME_SPAN_DAY;
+
+	for (size_t i = 0; i < CLOCK_LETTERS; i++) {
+		left *= LETTERS;
+		id[i] = (char)('a' + left / G_TIME_SPAN_DAY);
+		left %= G_TIME_SPAN_DAY;
+	}
 }
 
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
@@ -90,8 +108,10 @@ char *record_create_entity(struct transaction *transaction, enum entity_kind_id 
 {
 	g_autoptr(cJSON) root = cJSON_CreateObject();
 	GString *text = g_string_new(NULL);
-	char *id = draw_id(kind, record);
+	char *id = draw_letters(kind, record);
 
+	if (kind == ENTITY_DECISION || kind == ENTITY_EXPERIMENT)
+		count_down_the_day(id);
 	cJSON_AddStringToObject(root, "id", id);
 	cJSON_AddStringToObject(root, "artifact", kinds[entity_kinds[kind].kind].name);
 	cJSON_AddItemToObject(root, "record", cJSON_Duplicate(record, true));

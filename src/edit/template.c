@@ -70,20 +70,30 @@ static bool fill_docs(struct transaction *transaction, cJSON *docs, GError **err
 	return true;
 }
 
-static char *start_objective(struct transaction *transaction, cJSON *fields, const char *name,
-			     GError **err)
+static bool is_free(struct transaction *transaction, const char *path, GError **err)
 {
-	put_text(fields, ARGS("header", "title"), name);
+	return transaction_creates(transaction, path) ||
+	       error_refuse(err, "'%s' exists already", path);
+}
+
+char *template_put_objective(struct transaction *transaction, cJSON *fields, GError **err)
+{
+	const char *title = json_string(json_member(fields, "header"), "title");
+	g_autofree char *path = NULL;
+
 	if (project_has_entities(transaction->project)) {
+		if (!objective_find_entity(transaction->project, title, &path, err) ||
+		    (path && !is_free(transaction, path, err)))
+			return NULL;
+		put_text(fields, ARGS("header", "created"), day_format(day_today()).text);
 		put_list(fields, ARGS("scope", "included"), ".");
 		form_put(fields, ARGS("scope", "excluded"), cJSON_CreateArray(), NULL);
 		g_autofree char *id = record_create_entity(transaction, ENTITY_OBJECTIVE, fields);
 		return entity_path(ENTITY_OBJECTIVE, id);
 	}
-	g_autofree char *slug = objective_slug(name, err);
-	g_autofree char *path = slug ? objective_place(transaction->project, slug, err) : NULL;
-	if (!path || (!transaction_creates(transaction, path) &&
-		      !error_refuse(err, "'%s' exists already", path)))
+	g_autofree char *slug = objective_slug(title, err);
+	path = slug ? objective_place(transaction->project, slug, err) : NULL;
+	if (!path || !is_free(transaction, path, err))
 		return NULL;
 	transaction_put(transaction, path, yml_emit_document(fields));
 	return g_steal_pointer(&path);
@@ -95,12 +105,12 @@ char *template_start(struct transaction *transaction, const struct kind *kind, c
 	g_autoptr(cJSON) fields = blanks_for(kind->schema->top);
 	g_autofree char *project = g_path_get_basename(transaction->repo->top);
 
-	if (kind->id == KIND_OBJECTIVE)
-		return start_objective(transaction, fields, name, err);
+	if (name) {
+		put_text(fields, ARGS("header", "title"), name);
+		return template_put_objective(transaction, fields, err);
+	}
 	const char *path = layout_path(transaction->project->layout, kind->id, err);
-	if (!path ||
-	    (!transaction_creates(transaction, path) &&
-	     !error_refuse(err, "'%s' exists already", path)) ||
+	if (!path || !is_free(transaction, path, err) ||
 	    !record_may_begin(transaction, path, err) ||
 	    (kind->id == KIND_DOCS && !fill_docs(transaction, fields, err)))
 		return NULL;

@@ -7,3 +7,5 @@
  * one. */
 char *template_start(struct transaction *transaction, const struct kind *kind, const char *name,
 		     GError **err);
+/* A new objective with these `fields`, in the project's layout. Returns its path. */
+char *template_put_objective(struct transaction *transaction, cJSON *fields, GError **err);

@@ -97,14 +97,15 @@ bool histories_add(struct project *project, const struct kind *kind, const char 
 		return add_file(project, kind, NULL, depth, histories, err);
 	g_autoptr(GPtrArray) paths = history_paths(project, kind, depth, err);
 	g_autoptr(GPtrArray) objectives = paths ? objectives_list(project, err) : NULL;
-	if (!objectives)
+	g_autofree char *entity = NULL;
+	if (!objectives || (objective && !objective_find_entity(project, objective, &entity, err)))
 		return false;
 	for_each_ptr(const char, path, objectives)
 		if (entity_kind_at(path) == ENTITY_OBJECTIVE)
 			g_ptr_array_add(paths, g_strdup(path));
 	for_each_ptr(const char, path, paths) {
 		g_autofree char *name = objective_name(path);
-		if (objective && strcmp(name, objective))
+		if (objective && (entity ? strcmp(path, entity) : strcmp(name, objective)))
 			continue;
 		found = true;
 		/* Entities are never compacted, so the present has them all. */

@@ -129,6 +129,12 @@ static int add_lists(struct yml_edit *edit, const struct yml_node *task)
 	return changed;
 }
 
+static int add_regression(struct yml_edit *edit, const struct yml_node *experiment)
+{
+	return yml_is_null(yml_get(experiment, "regression")) &&
+	       respell(edit, experiment, "regression", "not recorded");
+}
+
 static int respell_record(struct yml_edit *edit, enum entity_kind_id kind,
 			  const struct yml_node *record)
 {
@@ -136,8 +142,12 @@ static int respell_record(struct yml_edit *edit, enum entity_kind_id kind,
 
 	switch (yml_is(record, YML_MAPPING) ? kind : ENTITY_KINDS) {
 	case ENTITY_CYCLE:
-	case ENTITY_EXPERIMENT:
 		return respell_minute(edit, record, entity_kinds[kind].date_key);
+	case ENTITY_EXPERIMENT:
+		return respell_minute(edit, record, entity_kinds[kind].date_key) +
+		       add_regression(edit, record);
+	case ENTITY_OBJECTIVE:
+		return quote_closure(edit, record);
 	case ENTITY_AUDIT:
 		return respell_moment(edit, record, entity_kinds[kind].tie_key);
 	case ENTITY_PLAN:

@@ -166,9 +166,13 @@ static int compare_at(const struct entity *a, const struct entity *b, const char
 static int oldest_first(const void *left, const void *right)
 {
 	const struct entity *a = *(struct entity *const *)left, *b = *(struct entity *const *)right;
-	int by_date = compare_at(a, b, entity_kinds[a->kind].date_key);
+	const struct entity_kind *kind = &entity_kinds[a->kind];
+	int order = compare_at(a, b, kind->date_key);
 
-	return by_date ? by_date : compare_at(a, b, entity_kinds[a->kind].tie_key);
+	if (!order)
+		order = compare_at(a, b, kind->tie_key);
+	/* Of those with one date, agentera takes the lowest id for the newest. */
+	return order || !kind->date_key ? order : strcmp(b->id, a->id);
 }
 
 GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtrArray *faults,

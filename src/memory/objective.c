@@ -36,10 +36,36 @@ char *objective_log_path(const char *path)
 		       : path_beside(path, &kinds[KIND_EXPERIMENTS]);
 }
 
+static bool says_closed(const struct yml_node *fields)
+{
+	return schema_word_is(yml_string(yml_find(fields, "header.status")), "closed");
+}
+
 bool objective_is_closed(const struct log *objective)
 {
-	return schema_word_is(yml_string(yml_find(objective->yml->root, "header.status")),
-			      "closed");
+	return says_closed(objective->yml->root);
+}
+
+bool objective_find_entity(struct project *project, const char *name, char **path, GError **err)
+{
+	g_autoptr(GPtrArray) all =
+		project_has_entities(project)
+			? entity_list(project->files, ENTITY_OBJECTIVE, NULL, err)
+			: g_ptr_array_new();
+	g_autofree char *slug = words_slug(name, "");
+	const struct entity *found = NULL;
+
+	if (!all)
+		return false;
+	for_each_ptr(const struct entity, entity, all) {
+		const char *title = yml_string(yml_find(entity->record, "header.title"));
+		g_autofree char *own = words_slug(title ? title : "", "");
+		if ((!strcmp(entity->id, name) || (*slug && !strcmp(own, slug))) &&
+		    (!found || says_closed(found->record) || !says_closed(entity->record)))
+			found = entity;
+	}
+	*path = found ? g_strdup(found->path) : NULL;
+	return true;
 }
 
 char *objective_choose(struct project *project, const char *name, GError **err)
@@ -47,9 +73,12 @@ char *objective_choose(struct project *project, const char *name, GError **err)
 	g_autoptr(GPtrArray) paths = objectives_list(project, err);
 	g_autoptr(GPtrArray) meant = g_ptr_array_new();
 	g_autoptr(GString) names = g_string_new(NULL);
+	char *entity = NULL;
 
-	if (!paths)
+	if (!paths || (name && !objective_find_entity(project, name, &entity, err)))
 		return NULL;
+	if (entity)
+		return entity;
 	for_each_ptr(char, path, paths) {
 		g_autofree char *own = objective_name(path);
 		g_string_append_printf(names, "%s%s", names->len ? ", " : "", own);

@@ -7,10 +7,10 @@
 static bool is_running(struct repo *repo, const char *name)
 {
 	g_autoptr(Register) reg = register_read(repo, name, NULL);
-	g_autoptr(Objective) objective = objective_find(repo, name, NULL);
+	g_autoptr(Objective) objective = reg ? objective_find(repo, reg, NULL) : NULL;
 
-	return reg && reg->rows->len && objective && objective->exists &&
-	       (register_last(reg)->pending || (!objective->closed && !register_ending(reg)));
+	return objective && objective->exists && register_is_open(reg) &&
+	       (register_last(reg)->pending || !objective->closed);
 }
 
 char *experiment_choose(struct repo *repo, const char *typed, GError **err)
@@ -45,7 +45,7 @@ static bool read_files(struct experiment *experiment, const char *name, GError *
 	g_autoptr(Snapshot) files = snapshot_of_worktree(experiment->repo);
 
 	return lock && (experiment->reg = register_read(experiment->repo, name, err)) &&
-	       (experiment->objective = objective_find(experiment->repo, name, err)) &&
+	       (experiment->objective = objective_find(experiment->repo, experiment->reg, err)) &&
 	       (experiment->bench.layout = layout_load(files, err));
 }
 
@@ -135,8 +135,7 @@ static bool may_start(const struct experiment *experiment, GError **err)
 		error_refuse(err, "the objective '%s' is closed", reg->name);
 		return error_hint(err, "choose another name");
 	}
-	if (!reg->rows->len || (reg->rows->len == 1 && !experiment->objective->exists) ||
-	    (register_ending(reg) && !register_last(reg)->pending))
+	if (!register_is_open(reg) || (reg->rows->len == 1 && !experiment->objective->exists))
 		return refuse_elsewhere(experiment->repo, reg->name, err);
 	error_refuse(err, "the experiment '%s' is under way", reg->name);
 	return error_hint(err, "go on with 'git agentera experiment try', or choose another name");

@@ -3,7 +3,7 @@
  *
  * The register is written before each act that it records, so that after a crash its pending row
  * says how far the try had come. A try makes two commits: the change, and then its outcome,
- * which holds the entry in experiments.yaml and, if need be, the revert.
+ * which holds the experiment's entry and, if need be, the revert.
  */
 #pragma once
 

@@ -2,6 +2,8 @@
 
 #include "base/day.h"
 #include "edit/add.h"
+#include "edit/field.h"
+#include "edit/template.h"
 #include "memory/schema.h"
 #include "memory/stored-log.h"
 #include "renumber/rank.h"
@@ -9,34 +11,87 @@
 #define OBJECTIVES (&kinds[KIND_OBJECTIVE])
 #define EXPERIMENTS (&kinds[KIND_EXPERIMENTS])
 
-struct objective *objective_find(struct repo *repo, const char *name, GError **err)
+static bool is_entity(const struct objective *objective)
 {
-	g_autoptr(Project) project = project_of_worktree(repo, err);
-	g_autoptr(Objective) objective = g_new0(struct objective, 1);
+	return entity_kind_at(objective->path) == ENTITY_OBJECTIVE;
+}
+
+/* Takes over `path`. */
+static void take_path(struct objective *objective, char *path)
+{
+	objective->path = path;
+	objective->log_path = objective_log_path(path);
+	objective->exists = true;
+}
+
+/* A run that was begun in a folder ends there, even beside an entity of its name. */
+static char *locate(struct project *project, const struct register_ *reg, GError **err)
+{
+	g_autofree char *in_folder = objective_place(project, reg->name, err);
+	char *entity;
 	GBytes *text;
 
-	if (!project || !(objective->path = objective_place(project, name, err)) ||
-	    !snapshot_read(project->files, objective->path, &text, err))
+	if (!in_folder || !snapshot_read(project->files, in_folder, &text, err))
 		return NULL;
-	struct snapshot *files = project->files;
-	objective->exists = text;
-	objective->folder = g_path_get_dirname(objective->path);
-	objective->log_path = g_strconcat(objective->folder, "/experiments.yaml", NULL);
-	g_autoptr(Log) file = log_read(files, OBJECTIVES, objective->path, err);
-	g_autoptr(Log) log = file ? log_read(files, EXPERIMENTS, objective->log_path, err) : NULL;
-	if (!log)
+	if (text && !reg->objective && register_is_open(reg))
+		return g_steal_pointer(&in_folder);
+	if (!objective_find_entity(project, reg->objective ? reg->objective : reg->name, &entity,
+				   err))
 		return NULL;
-	objective->closed = objective_is_closed(file);
-	objective->next_entry = next_free_number(repo, log, objective->log_path, err);
+	return entity ? entity : g_strdup(text ? in_folder : "");
+}
+
+struct objective *objective_find(struct repo *repo, const struct register_ *reg, GError **err)
+{
+	g_autoptr(Project) project = project_of_worktree(repo, err);
+	g_autofree char *path = project ? locate(project, reg, err) : NULL;
+	g_autoptr(Objective) objective = g_new0(struct objective, 1);
+
+	if (!path || !*path)
+		return path ? g_steal_pointer(&objective) : NULL;
+	take_path(objective, g_steal_pointer(&path));
+	g_autoptr(StoredLog) file =
+		stored_log_load(project, OBJECTIVES, objective->path, NULL, err);
+	g_autoptr(StoredLog) tries =
+		file ? stored_log_load(project, EXPERIMENTS, objective->log_path, NULL, err) : NULL;
+	if (!tries)
+		return NULL;
+	objective->closed = objective_is_closed(file->log);
+	objective->next_entry = tries->entities
+					? (long)tries->log->count
+					: next_free_number(repo, tries->log, tries->path, err);
 	return objective->next_entry == NO_NUMBER ? NULL : g_steal_pointer(&objective);
 }
 
 void objective_free(struct objective *objective)
 {
-	g_free(objective->folder);
 	g_free(objective->path);
 	g_free(objective->log_path);
 	g_free(objective);
+}
+
+char *objective_where(const struct objective *objective)
+{
+	return is_entity(objective) ? g_strdup(objective->path)
+				    : g_path_get_dirname(objective->path);
+}
+
+GPtrArray *objective_files(struct repo *repo, const struct objective *objective, GError **err)
+{
+	g_autoptr(Snapshot) files = snapshot_of_worktree(repo);
+	g_autofree char *id = objective_name(objective->path);
+	g_autoptr(GPtrArray) owned =
+		is_entity(objective) ? entity_list_owned(files, ENTITY_EXPERIMENT, id, NULL, err)
+				     : g_ptr_array_new();
+
+	if (!owned)
+		return NULL;
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	g_ptr_array_add(paths, g_strdup(objective->path));
+	g_ptr_array_add(paths, g_strdup(objective->log_path));
+	for_each_ptr(const struct entity, entity, owned)
+		g_ptr_array_add(paths, g_strdup(entity->path));
+	return paths;
 }
 
 static bool save(struct transaction *transaction, GPtrArray *notes, GError **err)
@@ -81,13 +136,13 @@ G_GNUC_PRINTF(3, 4) static void add_text(cJSON *object, const char *key, const c
 	cJSON_AddStringToObject(object, key, text);
 }
 
-static GBytes *describe_objective(const struct register_ *reg, const struct purpose *purpose)
+static cJSON *describe_objective(const struct register_ *reg, const struct purpose *purpose)
 {
 	const struct row *start = reg->rows->pdata[0];
 	const char *subject = start->verdict.name ? start->verdict.name : reg->name;
 	const char *unit = shows_metric(reg) ? "metric" : "score";
 	bool lower = shows_metric(reg) && !strcmp(start->verdict.direction, "minimize");
-	g_autoptr(cJSON) root = cJSON_CreateObject();
+	cJSON *root = cJSON_CreateObject();
 	cJSON *header = cJSON_AddObjectToObject(root, "header");
 	cJSON *objective = cJSON_AddObjectToObject(root, "objective");
 	cJSON *metric = cJSON_AddObjectToObject(root, "metric");
@@ -106,7 +161,7 @@ static GBytes *describe_objective(const struct register_ *reg, const struct purp
 	cJSON_AddStringToObject(metric, "unit", unit);
 	add_text(cJSON_AddObjectToObject(root, "baseline"), "description", "%s at commit %s",
 		 score_spell(value_of(reg, start)).text, start->head);
-	return yml_emit_document(root);
+	return root;
 }
 
 static void add_metric(cJSON *entry, const struct register_ *reg, const struct row *row)
@@ -130,6 +185,7 @@ static cJSON *describe_baseline(const struct register_ *reg, const struct row *r
 		 signal ? ", or until " : "", signal ? signal : "");
 	add_text(entry, "change", "None; commit %s.", row->head);
 	add_metric(entry, reg, row);
+	cJSON_AddStringToObject(entry, "regression", "pass");
 	cJSON_AddStringToObject(entry, "status", "baseline");
 	add_text(entry, "conclusion", "The baseline score is %s.",
 		 score_spell(row->verdict.score).text);
@@ -160,27 +216,50 @@ static cJSON *describe_try(const struct register_ *reg, const struct row *row)
 	return entry;
 }
 
+/* Among entities an objective has one baseline, so that of a later run counts as kept. */
+static long add_entity(struct transaction *transaction, const struct objective *objective,
+		       cJSON *entry, GError **err)
+{
+	g_autofree char *owner = objective_name(objective->path);
+
+	if (objective->next_entry && json_member_is(entry, "status", "baseline"))
+		cJSON_ReplaceItemInObject(entry, "status", cJSON_CreateString("kept"));
+	cJSON_AddStringToObject(entry, entity_kinds[ENTITY_EXPERIMENT].owner_key, owner);
+	g_autofree char *id = record_add_entity(transaction, EXPERIMENTS, entry, err);
+	return id ? objective->next_entry : NO_NUMBER;
+}
+
 static bool enter_last_row(struct transaction *transaction, const struct objective *objective,
 			   struct register_ *reg, GError **err)
 {
 	struct row *row = register_last(reg);
 	g_autoptr(cJSON) entry = row->number ? describe_try(reg, row) : describe_baseline(reg, row);
-	long number = record_add(transaction, EXPERIMENTS, objective->log_path, entry, err);
+	long number = is_entity(objective) ? add_entity(transaction, objective, entry, err)
+					   : record_add(transaction, EXPERIMENTS,
+							objective->log_path, entry, err);
 
 	if (number != NO_NUMBER)
 		row->entry = number;
 	return number != NO_NUMBER;
 }
 
-bool objective_begin(struct repo *repo, const struct objective *objective, struct register_ *reg,
+bool objective_begin(struct repo *repo, struct objective *objective, struct register_ *reg,
 		     const struct purpose *purpose, GPtrArray *notes, GError **err)
 {
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
 
-	if (transaction && !objective->exists)
-		transaction_put(transaction, objective->path, describe_objective(reg, purpose));
-	return transaction && enter_last_row(transaction, objective, reg, err) &&
-	       save(transaction, notes, err);
+	if (!transaction)
+		return false;
+	if (!objective->exists) {
+		g_autoptr(cJSON) fields = describe_objective(reg, purpose);
+		char *path = template_put_objective(transaction, fields, err);
+		if (!path)
+			return false;
+		take_path(objective, path);
+	}
+	g_free(reg->objective);
+	reg->objective = is_entity(objective) ? objective_name(objective->path) : NULL;
+	return enter_last_row(transaction, objective, reg, err) && save(transaction, notes, err);
 }
 
 /* Takes over both values. */
@@ -213,40 +292,53 @@ static bool close_header(struct transaction *transaction, const char *path, cons
 						 { "target", "target" },
 						 { "target_ref", "target" },
 						 { "reason", "reason" } };
-	g_autoptr(Log) file = transaction_read(transaction, OBJECTIVES, path, err);
-	const struct yml_node *header = file ? yml_get(file->yml->root, "header") : NULL;
+	struct address address = { OBJECTIVES, path, NO_NUMBER };
+	bool ok = field_set(transaction, address, ARGS("header", "status"),
+			    cJSON_CreateString("closed"), err);
 
-	if (!yml_is(header, YML_MAPPING))
-		return file && error_refuse(err, "%s: there is no 'header' to close", path);
-	g_autoptr(YmlEdit) edit = yml_edit_new(file->yml);
-	yml_edit_set(edit, header, "status", cJSON_CreateString("closed"));
-	for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
-		yml_edit_set(edit, header, copies[i][0],
-			     cJSON_Duplicate(json_member(evidence, copies[i][1]), true));
-	return transaction_apply(transaction, path, edit, err);
+	for (size_t i = 0; ok && i < G_N_ELEMENTS(copies); i++)
+		ok = field_set(transaction, address, ARGS("header", copies[i][0]),
+			       cJSON_Duplicate(json_member(evidence, copies[i][1]), true), err);
+	return ok;
 }
 
 static bool close_files(struct transaction *transaction, const struct objective *objective,
 			const cJSON *evidence, GError **err)
 {
+	if (!close_header(transaction, objective->path, evidence, err))
+		return false;
+	if (is_entity(objective))
+		return true;
 	g_autoptr(Log) log = transaction_read(transaction, EXPERIMENTS, objective->log_path, err);
-
-	if (!log || !close_header(transaction, objective->path, evidence, err))
+	if (!log)
 		return false;
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	yml_edit_set(edit, log->yml->root, "closure", cJSON_Duplicate(evidence, true));
 	return transaction_apply(transaction, objective->log_path, edit, err);
 }
 
-/* A try that was cut short may have got this far. */
-static bool is_entered(const struct log *log, struct row *row)
+/* NULL also for a `transaction` that has failed to begin. */
+static struct stored_log *load_tries(struct transaction *transaction,
+				     const struct objective *objective, GError **err)
 {
-	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
-		if (entry->number >= row->entry &&
+	return transaction ? stored_log_load(transaction->project, EXPERIMENTS, objective->log_path,
+					     NULL, err)
+			   : NULL;
+}
+
+/* A try that was cut short may have got this far. */
+static bool is_entered(const struct stored_log *tries, struct row *row)
+{
+	const struct log *log = tries->log;
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		long number = tries->entities ? entry - log->entries : entry->number;
+		if (number >= row->entry &&
 		    !g_strcmp0(yml_string(yml_get(entry->node, "label")), row->label)) {
-			row->entry = entry->number;
+			row->entry = number;
 			return true;
 		}
+	}
 	return false;
 }
 
@@ -254,12 +346,10 @@ bool objective_record(struct repo *repo, const struct objective *objective, stru
 		      GError **err)
 {
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
-	g_autoptr(Log) log =
-		transaction ? transaction_read(transaction, EXPERIMENTS, objective->log_path, err)
-			    : NULL;
+	g_autoptr(StoredLog) tries = load_tries(transaction, objective, err);
 
-	if (!log || (!is_entered(log, register_last(reg)) &&
-		     !enter_last_row(transaction, objective, reg, err)))
+	if (!tries || (!is_entered(tries, register_last(reg)) &&
+		       !enter_last_row(transaction, objective, reg, err)))
 		return false;
 	if (register_ending(reg) == ENDED_AT_TARGET && !objective->closed) {
 		g_autoptr(cJSON) evidence =
@@ -295,13 +385,12 @@ bool objective_close(struct repo *repo, const struct objective *objective,
 		     GPtrArray *notes, GError **err)
 {
 	g_autoptr(Transaction) transaction = transaction_begin(repo, err);
-	g_autoptr(Log) log =
-		transaction ? transaction_read(transaction, EXPERIMENTS, objective->log_path, err)
-			    : NULL;
+	g_autoptr(StoredLog) tries = load_tries(transaction, objective, err);
 
-	if (!log)
+	if (!tries)
 		return false;
-	cJSON *value = final_value ? typed_value(final_value) : last_standing_value(log, reg);
+	cJSON *value =
+		final_value ? typed_value(final_value) : last_standing_value(tries->log, reg);
 	if (!value) {
 		error_refuse(err, "no entry of '%s' tells the final value", objective->log_path);
 		return error_hint(err, "give it with --final-value");

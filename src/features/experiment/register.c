@@ -101,9 +101,10 @@ static bool read_row(struct register_ *reg, struct slice line)
 	row->verdict = verdict_of_row(json, row->number ? "score" : "baseline_score");
 	if (follows_pending || score_of_json(json, "row") != row->number)
 		return false;
-	return row->number
-		       ? read_try(row, json)
-		       : read_terms(&reg->terms, json) && row->head && !isnan(row->verdict.score);
+	if (row->number)
+		return read_try(row, json);
+	reg->objective = g_strdup(json_string(json, "objective"));
+	return read_terms(&reg->terms, json) && row->head && !isnan(row->verdict.score);
 }
 
 static void terms_clear(struct terms *terms)
@@ -140,6 +141,7 @@ void register_free(struct register_ *reg)
 {
 	terms_clear(&reg->terms);
 	g_ptr_array_unref(reg->rows);
+	g_free(reg->objective);
 	g_free(reg->name);
 	g_free(reg->path);
 	g_free(reg);
@@ -241,6 +243,11 @@ enum ending register_ending(const struct register_ *reg)
 	return decided >= reg->terms.max_tries ? ENDED_AT_BOUND : NOT_ENDED;
 }
 
+bool register_is_open(const struct register_ *reg)
+{
+	return reg->rows->len && (register_last(reg)->pending || !register_ending(reg));
+}
+
 char *register_describe_ending(const struct register_ *reg)
 {
 	g_autofree char *signal = terms_exit_signal(&reg->terms);
@@ -312,6 +319,7 @@ cJSON *row_to_json(const struct register_ *reg, const struct row *row)
 		add_try(json, row);
 	else
 		add_declaration(json, &reg->terms, &row->verdict);
+	json_add_optional(json, "objective", row->number ? NULL : reg->objective);
 	json_add_text(json, "head", row->head);
 	cJSON_AddNumberToObject(json, "entry", (double)row->entry);
 	return json;

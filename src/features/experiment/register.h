@@ -24,7 +24,7 @@ struct row {
 	char *label, *hypothesis;
 	char *parent; /* HEAD before the try */
 	char *head;   /* the commit that is measured, abbreviated; NULL while there is none */
-	long entry;   /* its number in experiments.yaml */
+	long entry;   /* its number among the objective's experiments */
 	double baseline;
 	struct verdict verdict;
 	enum reason reason; /* set once it is measured */
@@ -33,6 +33,7 @@ struct row {
 
 typedef struct register_ {
 	char *name, *path;
+	char *objective; /* the id of its entity; NULL for a folder */
 	struct terms terms;
 	GPtrArray *rows; /* empty if there is no such register */
 } Register;
@@ -63,7 +64,9 @@ const struct row *register_best_before(const struct register_ *reg, unsigned num
 const struct row *register_best(const struct register_ *reg);
 /* It looks at rows that are decided, pending or not. */
 enum ending register_ending(const struct register_ *reg);
-/* The same in words; NULL if it has not ended. */
+/* Whether a run has been started that has tries left, or one pending. */
+bool register_is_open(const struct register_ *reg);
+/* The ending in words; NULL if it has not ended. */
 char *register_describe_ending(const struct register_ *reg);
 /* "score >= 10", "consecutive_reverts >= 3", or NULL. */
 char *terms_exit_signal(const struct terms *terms);

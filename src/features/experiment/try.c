@@ -44,18 +44,19 @@ static char *outcome_message(const struct register_ *reg, const struct row *row,
 }
 
 /* Borrows from `status`. Where the project ignores its objectives there are none. */
-static GPtrArray *objective_changes(const struct objective *objective, const GPtrArray *status)
+static GPtrArray *objective_changes(const struct experiment *experiment, const GPtrArray *status,
+				    GError **err)
 {
-	GPtrArray *changes = g_ptr_array_new();
+	g_autoptr(GPtrArray) paths = objective_files(experiment->repo, experiment->objective, err);
 
-	for_each_ptr(struct file_change, change, status) {
-		g_autofree char *folder = g_path_get_dirname(change->path);
-		if (change->staged != '!' && !strcmp(folder, objective->folder) &&
-		    layout_classify(NULL, change->path)) {
+	if (!paths)
+		return NULL;
+	GPtrArray *changes = g_ptr_array_new();
+	for_each_ptr(struct file_change, change, status)
+		if (change->staged != '!' && strings_contain(paths, change->path)) {
 			change->unstaged = 'M';
 			g_ptr_array_add(changes, change);
 		}
-	}
 	return changes;
 }
 
@@ -76,7 +77,9 @@ static bool commit_outcome(struct experiment *experiment, bool is_on_branch, enu
 	if (is_on_branch && row->reason != REASON_IMPROVED &&
 	    !bench_undo(bench, row->head, status, edits, &reverts, err))
 		return false;
-	g_autoptr(GPtrArray) changes = objective_changes(experiment->objective, status);
+	g_autoptr(GPtrArray) changes = objective_changes(experiment, status, err);
+	if (!changes)
+		return false;
 	g_autofree char *message = outcome_message(experiment->reg, row, reverts);
 	return !(changes->len || reverts) ||
 	       bench_commit(bench, changes, message, row->parent, err);
