@@ -115,6 +115,26 @@ test_expect_success 'set writes one revision, and never the base' '
 	test_expect_code 1 git agentera set $id date=2020-01-01
 '
 
+test_expect_success 'a link is set by a revision of the reasoning, and outlasts the next' '
+	entity_project && old=$(decide tabs) && new=$(decide spaces) && save &&
+	git agentera set $new supersedes=$old && git diff --exit-code && save &&
+	same "$(sed -n "/changes:/,\$p" $ENTITIES/decisions/decision_revision/* | xargs)" \
+		"changes: reasoning: |- Small supersedes: Decision $old" &&
+	git agentera set $new reasoning=Wider && save &&
+	git agentera show $old | grep -i "superseded by Decision $new" &&
+	same "$(git agentera show --json $new | jq -r ".entry | .reasoning, .supersedes" | xargs)" \
+		"Wider Decision $old" &&
+	git agentera set $new --unset supersedes && git agentera show $old >../out &&
+	! grep -i superseded ../out && same "$(git agentera check)" ""
+'
+
+test_expect_success 'an audit that was archived before the entities is read' '
+	entity_project && mkdir -p $ENTITIES/health/health_summary &&
+	echo "{id: bbbbbbbbbb, artifact: health, record: {summary: \"Audit 1 (2026-05-04): calm\"}}" \
+		>$ENTITIES/health/health_summary/bbbbbbbbbb.yaml &&
+	git agentera log audits --all | grep calm && same "$(git agentera check)" ""
+'
+
 test_expect_success 'a revision is found by the digest of sorted JSON' '
 	entity_project && id=$(decide "é") && mkdir $ENTITIES/decisions/decision_revision &&
 	json="{\"alternatives\":[{\"name\":\"é\",\"status\":\"chosen\"}],\"choice\":\"é\",\"confidence\":\"firm\",\"context\":\"Two\",\"date\":\"$(date +%F)\",\"question\":\"Which é?\",\"reasoning\":\"Small\"}" &&
@@ -147,6 +167,35 @@ test_expect_success 'repair respells rows that were struck out' '
 	entity_project && printf "## Resolved\n\n- [x] ~~[id:aaaaaaaaaa] Hinge~~ · done\n" >TODO.md &&
 	git agentera repair &&
 	same "$(xargs <TODO.md)" "## ✓ Resolved - [x] [id:aaaaaaaaaa] Hinge · done"
+'
+
+# resolve_on_top TEXT STRIKE: resolves a row as in a flat TODO.md.
+resolve_on_top () {
+	id=$(git agentera todo add --json "$1" | jq -r .id) &&
+	edit $ENTITIES/todo/todo_item/"$id".yaml "s/status: open/status: resolved/" &&
+	awk -v id="$id" -v row="- [x] $2[id:$id] $1$2 · by hand" \
+		'!index($0, id); /Resolved/ { getline; print; print row }' TODO.md >../moved &&
+	cp ../moved TODO.md
+}
+
+resolved_rows () {
+	sed -n "s/^- .x. .id:[a-z]*. //p" TODO.md | xargs
+}
+
+test_expect_success 'rows that were resolved on top go last, oldest first, and only once' '
+	entity_project && git agentera todo add Hinge && git agentera todo add Door &&
+	git agentera todo resolve Hinge && resolve_on_top Latch "~~" && resolve_on_top Bolt && save &&
+	git agentera repair && same "$(resolved_rows)" "Hinge Latch · by hand Bolt · by hand" &&
+	same "$(cat $ENTITIES/todo/*/* | grep -c "description: Bolt · by hand$")" 2 &&
+	git checkout . && git agentera todo resolve Door && save &&
+	same "$(resolved_rows)" "Hinge Latch · by hand Bolt · by hand Door" &&
+	git agentera repair && is_clean
+'
+
+test_expect_success 'compact keeps a row that was resolved on top' '
+	entity_project && git agentera todo add Hinge && git agentera todo resolve Hinge &&
+	each "- [x] [id:aaaaaaaaaa] Part @" $(seq 39) >>TODO.md && resolve_on_top Bolt && save &&
+	git agentera compact && grep Bolt TODO.md && ! grep Hinge TODO.md
 '
 
 test_expect_success 'a row keeps its severity under a subheading, and a placeholder is no item' '

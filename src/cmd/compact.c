@@ -119,8 +119,11 @@ static bool draw_up(struct change *change, void *names, GError **err)
 	/* One broken log does not hold up the others. */
 	for (guint i = 0; paths && i < paths->len; i++) {
 		g_autoptr(GError) failure = NULL;
-		if (!compact_log(change, paths->pdata[i], files, &failure) ||
-		    !conform_file(change->transaction->project, paths->pdata[i], &failure))
+		struct project *project = change->transaction->project;
+		/* Before, for the rows' order says which are old; after, for the archive's. */
+		if (!conform_file(project, paths->pdata[i], &failure) ||
+		    !compact_log(change, paths->pdata[i], files, &failure) ||
+		    !conform_file(project, paths->pdata[i], &failure))
 			change->status = cli_fail(failure);
 	}
 	return paths;

@@ -80,6 +80,7 @@ cJSON *field_read_entry(struct transaction *transaction, struct address address,
 	if (!revisions || !find_satisfaction(transaction, address.path, &path, err))
 		return NULL;
 	g_ptr_array_unref(revisions_apply(entry, id, revisions));
+	revision_unfold_links(entry);
 	cJSON *satisfaction =
 		path ? field_read_entry(transaction,
 					(struct address){ address.kind, path, NO_NUMBER }, NULL)

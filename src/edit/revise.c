@@ -29,6 +29,12 @@ static bool refuse_field(const char *key, GError **err)
 	return error_hint(err, "among entities these can be replaced, and none removed: %s", names);
 }
 
+static bool is_same(const cJSON *old, const cJSON *new, const char *key)
+{
+	return json_member(old, key) == json_member(new, key) ||
+	       cJSON_Compare(json_member(old, key), json_member(new, key), true);
+}
+
 bool revise_decision(struct transaction *transaction, const char *path, const struct yml_node *base,
 		     const char *const *keys, cJSON *given, GError **err)
 {
@@ -46,25 +52,29 @@ bool revise_decision(struct transaction *transaction, const char *path, const st
 		return error_hint(err, "'git agentera check' names the one to remove");
 	}
 	g_autofree char *digest = revision_digest(record);
-	g_autoptr(cJSON) old = cJSON_Duplicate(json_member(record, *keys), true);
+	g_autoptr(cJSON) old = cJSON_Duplicate(record, true);
+	revision_unfold_links(record);
 	if (!form_put(record, keys, g_steal_pointer(&value), err))
 		return false;
-	const cJSON *new = json_member(record, *keys);
-	if (old == new || cJSON_Compare(old, new, true))
+	revision_fold_links(record, base);
+	/* A link leaves its own field as it was, and changes the reasoning. */
+	const char *key = is_same(old, record, *keys) ? "reasoning" : *keys;
+	const cJSON *new = json_member(record, key);
+	if (is_same(old, record, key))
 		return true;
-	if (!new || !g_strv_contains(revisable_fields, *keys))
-		return refuse_field(*keys, err);
+	if (!new || !g_strv_contains(revisable_fields, key))
+		return refuse_field(key, err);
 
 	const struct entity *last = to_extend(transaction, chain, digest);
 	if (last)
 		return field_set(transaction,
 				 (struct address){ &kinds[KIND_DECISIONS], last->path, NO_NUMBER },
-				 ARGS("changes", *keys), cJSON_Duplicate(new, true), err);
+				 ARGS("changes", key), cJSON_Duplicate(new, true), err);
 	g_autoptr(cJSON) revision =
 		JSON_OF({ entity_kinds[ENTITY_REVISION].owner_key, id },
 			{ "date", day_format(day_today()).text },
 			{ "provenance", "historical_revision" }, { REVISION_BASE, digest });
-	json_add_copy(cJSON_AddObjectToObject(revision, "changes"), *keys, new);
+	json_add_copy(cJSON_AddObjectToObject(revision, "changes"), key, new);
 	g_free(record_create_entity(transaction, ENTITY_REVISION, revision));
 	return true;
 }

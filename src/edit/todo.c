@@ -3,6 +3,7 @@
 #include "base/day.h"
 #include "base/pattern.h"
 #include "edit/add.h"
+#include "memory/conform.h"
 #include "memory/item-edit.h"
 #include "memory/todo.h"
 #include "renumber/rank.h"
@@ -325,8 +326,11 @@ static char *content_for(const struct entry *item, enum todo_section to, const c
 cJSON *todo_move(struct transaction *transaction, const char *which, enum todo_section to,
 		 const char *note, GError **err)
 {
-	const char *path;
-	g_autoptr(Log) log = transaction_read_kind(transaction, KIND_TODO, &path, err);
+	const char *path = layout_path(transaction->project->layout, KIND_TODO, err);
+	/* Rows that were resolved earlier take their places first. */
+	g_autoptr(Log) log = path && conform_file(transaction->project, path, err)
+				     ? transaction_read(transaction, TODO, path, err)
+				     : NULL;
 	const struct entry *item = log ? find_item(log, which, err) : NULL;
 
 	if (!item)

@@ -36,14 +36,10 @@ static struct difference *add(struct comparison *comparison, enum happening what
 {
 	const struct kind *kind = stored_log->log->kind;
 	const char *id = entry ? stored_log_id(stored_log, entry) : NULL;
-	enum entity_kind_id entity_kind =
-		entry && entry->archived ? (kind->id == KIND_DECISIONS ? ENTITY_DECISION_SUMMARY
-								       : ENTITY_CYCLE_SUMMARY)
-					 : entity_kind_for(kind);
 	struct difference difference = {
 		.what = what,
 		.kind = kind,
-		.path = id ? g_path_get_dirname(entity_kinds[entity_kind].folder)
+		.path = id ? g_path_get_dirname(entity_kinds[entity_kind_for(kind)].folder)
 			   : g_strdup(stored_log->path),
 		.number = entry ? entry->number : NO_NUMBER,
 		.former_number = NO_NUMBER,

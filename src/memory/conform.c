@@ -6,8 +6,8 @@
 #include "format/yaml/edit.h"
 #include "memory/entity.h"
 #include "memory/order.h"
+#include "memory/resolved-rows.h"
 #include "memory/schema.h"
-#include "memory/todo.h"
 
 /* Only the items with a `number` key count, so an archive of bare lines may run either way. */
 static bool archive_ascends(const struct log *log)
@@ -31,31 +31,6 @@ static GBytes *sort_archive(const struct log *log)
 	g_autoptr(Log) sorted = archive_ascends(log) ? NULL : log_put_in_order(log, true, NULL);
 
 	return sorted ? text_restore(sorted->text, log->form) : NULL;
-}
-
-static GBytes *respell_rows(const struct log *log)
-{
-	g_autoptr(Splice) splice = splice_new(log->text);
-	const struct md_block *heading = NULL;
-
-	for (const struct entry *row = log->entries; row < log_end(log); row++) {
-		struct item item = item_parse(row->block);
-		const struct md_block *parent = row->block->parent;
-		if (!todo_is_entity_row(&item) || item.mark != 'x')
-			continue;
-		if (parent && parent != heading && parent->level == 2 &&
-		    slice_equal(parent->content, slice_of("Resolved"))) {
-			size_t title = (size_t)(parent->content.ptr - log->text.ptr);
-			splice_replace(splice, title, title, slice_of("✓ "));
-			heading = parent;
-		}
-		size_t start = (size_t)(item.core.ptr - log->text.ptr);
-		if (item.is_struck)
-			splice_replace(splice, start - strlen("~~"),
-				       start + item.core.len + strlen("~~"), item.core);
-	}
-	g_autoptr(GBytes) plain = splice_is_empty(splice) ? NULL : splice_apply(splice);
-	return plain ? text_restore(slice_of_bytes(plain), log->form) : NULL;
 }
 
 /* These return how many values they have changed. */
@@ -165,8 +140,6 @@ static GBytes *conformed(const struct log *log, const char *path, GError **err)
 {
 	if (log->kind->id == KIND_DECISIONS)
 		return sort_archive(log);
-	if (log->kind->id == KIND_TODO)
-		return respell_rows(log);
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	int changed = log->kind->id == KIND_ENTITY
 			      ? respell_record(edit, entity_kind_at(path),
@@ -191,6 +164,8 @@ bool conform_file(struct project *project, const char *path, GError **err)
 
 	if (kind && is_concerned(project, kind) && !project_log(project, kind, path, &log, err))
 		return false;
+	if (log && log->md)
+		return resolved_rows_conform(project, log, path, err);
 	g_autoptr(GBytes) text = log ? conformed(log, path, &failure) : NULL;
 	if (text)
 		snapshot_put(project->files, path, text);

@@ -8,7 +8,7 @@
 /* clang-format off */
 const struct entity_kind entity_kinds[ENTITY_KINDS] = {
 	[ENTITY_DECISION] = { ENTITY_FOLDER "/decisions/decision", KIND_DECISIONS,
-		.date_key = "date" },
+		.date_key = "date", .summary = ENTITY_DECISION_SUMMARY },
 	[ENTITY_SATISFACTION] = { ENTITY_FOLDER "/decisions/decision_satisfaction", KIND_DECISIONS,
 		.owner_key = "decision", .owner = ENTITY_DECISION },
 	[ENTITY_REVISION] = { ENTITY_FOLDER "/decisions/decision_revision", KIND_DECISIONS,
@@ -16,11 +16,13 @@ const struct entity_kind entity_kinds[ENTITY_KINDS] = {
 	[ENTITY_DECISION_SUMMARY] = { ENTITY_FOLDER "/decisions/decision_summary", KIND_DECISIONS,
 		.date_key = "date" },
 	[ENTITY_CYCLE] = { ENTITY_FOLDER "/progress/progress_cycle", KIND_PROGRESS,
-		.date_key = "timestamp", .tie_key = "publication_order" },
+		.date_key = "timestamp", .tie_key = "publication_order", .summary = ENTITY_CYCLE_SUMMARY },
 	[ENTITY_CYCLE_SUMMARY] = { ENTITY_FOLDER "/progress/progress_summary", KIND_PROGRESS,
 		.date_key = NULL },
 	[ENTITY_AUDIT] = { ENTITY_FOLDER "/health/health_audit", KIND_HEALTH,
-		.date_key = "date", .tie_key = "appended_at" },
+		.date_key = "date", .tie_key = "appended_at", .summary = ENTITY_AUDIT_SUMMARY },
+	[ENTITY_AUDIT_SUMMARY] = { ENTITY_FOLDER "/health/health_summary", KIND_HEALTH,
+		.date_key = NULL },
 	[ENTITY_PLAN] = { ENTITY_FOLDER "/plan/plan", KIND_PLAN,
 		.date_key = "header.created" },
 	[ENTITY_TASK] = { ENTITY_FOLDER "/plan/plan_task", KIND_PLAN,
@@ -115,6 +117,7 @@ const struct field *entity_fields(enum entity_kind_id kind)
 	case ENTITY_REVISION:
 	case ENTITY_DECISION_SUMMARY:
 	case ENTITY_CYCLE_SUMMARY:
+	case ENTITY_AUDIT_SUMMARY:
 		return NULL;
 	default:
 		return schema->entry;

@@ -21,6 +21,7 @@ enum entity_kind_id {
 	ENTITY_CYCLE,
 	ENTITY_CYCLE_SUMMARY,
 	ENTITY_AUDIT,
+	ENTITY_AUDIT_SUMMARY,
 	ENTITY_PLAN,
 	ENTITY_TASK,
 	ENTITY_DOCUMENT,
@@ -37,6 +38,7 @@ struct entity_kind {
 	const char *tie_key;   /* and those of one date */
 	const char *owner_key; /* holds the id of the record that it belongs to */
 	enum entity_kind_id owner;
+	enum entity_kind_id summary; /* what its archive became; 0 for none */
 };
 
 extern const struct entity_kind entity_kinds[ENTITY_KINDS];

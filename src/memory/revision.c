@@ -1,6 +1,8 @@
 #include "memory/revision.h"
 
+#include "base/pattern.h"
 #include "format/yaml/emit.h"
+#include "memory/supersede.h"
 
 const char *const revisable_fields[] = { "question",  "context",    "alternatives", "choice",
 					 "reasoning", "confidence", "feeds_into",   NULL };
@@ -89,4 +91,36 @@ GPtrArray *revisions_apply(cJSON *record, const char *id, const GPtrArray *revis
 		g_ptr_array_add(chain, next);
 	}
 	return chain;
+}
+
+void revision_unfold_links(cJSON *record)
+{
+	static struct pattern link = { .source = "\\n\\n(" SUPERSEDES_KEY "|" SUPERSEDED_KEY
+						 "): ((?:Decision [a-z]{10}(?:, )?)+)\\s*\\z" };
+	char *reasoning = cJSON_GetStringValue(json_member(record, "reasoning"));
+
+	for (struct match match; pattern_find(&link, slice_of(reasoning), 0, &match);) {
+		g_autofree char *key = slice_dup(match.group[1]),
+				*names = slice_dup(match.group[2]);
+		cJSON_DeleteItemFromObjectCaseSensitive(record, key);
+		cJSON_AddStringToObject(record, key, names);
+		reasoning[match.start] = '\0';
+	}
+}
+
+void revision_fold_links(cJSON *record, const struct yml_node *base)
+{
+	for (const char *const *key = ARGS(SUPERSEDES_KEY, SUPERSEDED_KEY); *key; key++) {
+		const char *names = json_string(record, *key);
+		cJSON *reasoning = json_member(record, "reasoning");
+		if (!names || !cJSON_IsString(reasoning) ||
+		    !g_strcmp0(names, yml_string(yml_get(base, *key))))
+			continue;
+		g_autofree char *text =
+			g_strdup_printf("%s\n\n%s: %s", reasoning->valuestring, *key, names);
+		cJSON_SetValuestring(reasoning, text);
+		cJSON_DeleteItemFromObjectCaseSensitive(record, *key);
+		if (yml_get(base, *key))
+			cJSON_AddItemToObject(record, *key, yml_to_json(yml_get(base, *key)));
+	}
 }

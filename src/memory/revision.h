@@ -19,3 +19,11 @@ char *revision_digest(const cJSON *record);
  * may hold those of others. Returns the ones that it has applied, in order, and does not own them.
  */
 GPtrArray *revisions_apply(cJSON *record, const char *id, const GPtrArray *revisions);
+
+/*
+ * agentera lets no revision change the links of memory/supersede.h, so they end the reasoning, each
+ * as a paragraph "supersedes: Decision efsaacjmqq". This makes fields of them again.
+ */
+void revision_unfold_links(cJSON *record);
+/* The reverse, for the links that `base`, the decision's own file, does not have. */
+void revision_fold_links(cJSON *record, const struct yml_node *base);

@@ -51,6 +51,8 @@ libagentera_a_SOURCES += \
 	src/memory/record-mention.h \
 	src/memory/record.c \
 	src/memory/record.h \
+	src/memory/resolved-rows.c \
+	src/memory/resolved-rows.h \
 	src/memory/revision.c \
 	src/memory/revision.h \
 	src/memory/schema.c \

@@ -53,9 +53,11 @@ static bool revise(struct gathering *from, GError **err)
 
 	if (!revisions)
 		return false;
-	for_each_ptr(const struct entity, decision, from->entities)
-		g_ptr_array_unref(revisions_apply(g_hash_table_lookup(from->records, decision->id),
-						  decision->id, revisions));
+	for_each_ptr(const struct entity, decision, from->entities) {
+		cJSON *record = g_hash_table_lookup(from->records, decision->id);
+		g_ptr_array_unref(revisions_apply(record, decision->id, revisions));
+		revision_unfold_links(record);
+	}
 	return true;
 }
 
@@ -87,19 +89,19 @@ static bool read_entities(struct stored_log *stored_log, struct snapshot *snapsh
 	g_autoptr(cJSON) root = cJSON_CreateObject();
 	cJSON *list = cJSON_AddArrayToObject(root, kind->list_key);
 	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);
+	enum entity_kind_id full = entity_kind_for(kind), summary = entity_kinds[full].summary;
 	g_autofree char *objective =
-		kind->id == KIND_EXPERIMENTS ? entity_id_at(stored_log->path) : NULL;
+		full == ENTITY_EXPERIMENT ? entity_id_at(stored_log->path) : NULL;
 	struct gathering from = { snapshot, faults,
 				  g_ptr_array_new_with_free_func((GDestroyNotify)entity_free),
 				  records, objective };
 
 	stored_log->form = STORED_ENTITIES;
 	stored_log->entities = from.entities;
-	if (!gather(&from, entity_kind_for(kind), list, err) ||
-	    (kind->id == KIND_DECISIONS &&
-	     (!revise(&from, err) || !gather(&from, ENTITY_DECISION_SUMMARY, archive, err) ||
-	      !attach_satisfaction(&from, err))) ||
-	    (kind->id == KIND_PROGRESS && !gather(&from, ENTITY_CYCLE_SUMMARY, archive, err)))
+	bool of_decisions = full == ENTITY_DECISION;
+	if (!gather(&from, full, list, err) || (of_decisions && !revise(&from, err)) ||
+	    (summary && !gather(&from, summary, archive, err)) ||
+	    (of_decisions && !attach_satisfaction(&from, err)))
 		return false;
 	stored_log->log = log_of_json(kind, root);
 	return true;
