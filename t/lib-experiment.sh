@@ -25,11 +25,11 @@ lab () {
 	project 1 && program 100 && cat >measure.sh <<'EOF' && chmod +x measure.sh && save && git tag base
 #!/bin/sh
 state=present
-bytes=$(wc -c <double.sh)
+bytes=$(($(wc -c <double.sh)))
 test "$(sh double.sh 21)" = 42 && pass=true || pass=false
 caller () {
 	pid=$$
-	until test "$(ps -o comm= -p $pid)" = git-agentera; do pid=$(ps -o ppid= -p $pid); done
+	until ps -o comm= -p $pid | grep -q 'git-agentera$'; do pid=$(ps -o ppid= -p $pid); done
 	echo $pid
 }
 case $(cat double.sh) in
@@ -53,7 +53,7 @@ start () {
 }
 
 size () {
-	wc -c <double.sh
+	wc -c <double.sh | tr -d ' '
 }
 
 decisions () {
@@ -81,7 +81,7 @@ vetoed () {
 # crash_in HOOK N ARGS...: runs git agentera ARGS, and kills it in that hook of its Nth commit.
 crash_in () {
 	veto "echo >>\"\$HOME/veto/count\"
-test \$(wc -l <\"\$HOME/veto/count\") = $2 || exit 0
+test \$(wc -l <\"\$HOME/veto/count\") -eq $2 || exit 0
 kill -KILL \$PPID \$(ps -o ppid= -p \$PPID)" "$1" &&
 	shift 2 &&
 	test_expect_code 137 vetoed agentera "$@"

@@ -22,7 +22,7 @@ topic: $2
 applies-to: "$3"
 confidence: $4
 created: $(echo "$1" | cut -c 1-10)
-integrity: sha256:$(printf %s "$body" | sha256sum | cut -d ' ' -f 1)
+integrity: sha256:$(printf %s "$body" | shasum -a 256 | cut -d ' ' -f 1)
 ---
 
 $body
@@ -50,8 +50,4 @@ lesson () {
 state () {
 	git agentera evidence list --json | tr '{' '\n' |
 	sed -n "s/^\"id\":\"$1\".*\"state\":\"\([a-z-]*\)\".*/\1/p"
-}
-
-days_ago () {
-	date -d "$1 days ago" +%F
 }

@@ -67,7 +67,7 @@ test_expect_success 'each commit of a rebase is settled, with either backend' '
 
 test_expect_success 'an interactive rebase with a fixup and a stop' '
 	clash && stop_on_source && git switch -q topic &&
-	test_expect_code 1 env GIT_SEQUENCE_EDITOR="sed -i 3s/^pick/fixup/" git rebase -i main &&
+	test_expect_code 1 env GIT_SEQUENCE_EDITOR="sed -i.bak 3s/^pick/fixup/" git rebase -i main &&
 	echo both >main.c && git add main.c && git rebase --continue && followed &&
 	same "$(git rev-list --count main..)" 3
 '
@@ -116,7 +116,7 @@ test_expect_success 'experiments belong to their objective' '
 
 test_expect_success 'with autocrlf, in a sparse checkout, and with SHA-256' '
 	clash && git config core.autocrlf true && git rm -qr . && git reset -q --hard &&
-	git merge topic && followed && same "$(grep -c "$(printf "\r")" CHANGELOG.md)" "$(wc -l <CHANGELOG.md)" &&
+	git merge topic && followed && same "$(grep -c "$(printf "\r")" CHANGELOG.md)" "$(count_lines <CHANGELOG.md)" &&
 	clash && git sparse-checkout set --sparse-index elsewhere && git merge topic && is_clean &&
 	! test -e $PROGRESS && git grep -q "Built Decision 5" HEAD &&
 	(GIT_DEFAULT_HASH=sha256 && export GIT_DEFAULT_HASH && clash && git merge topic && followed && git fsck)
@@ -146,7 +146,7 @@ test_expect_success 'our side of a conflict keeps its meaning once it is chosen'
 
 test_expect_success 'a mention that is picked before its entry' '
 	clash && git switch -q topic &&
-	env GIT_SEQUENCE_EDITOR="sed -i \"1{h;d};3G\"" git rebase -i main && followed
+	env GIT_SEQUENCE_EDITOR="sed -i.bak \"1{h;d;};3G\"" git rebase -i main && followed
 '
 
 test_expect_success 'a file that a squash has settled meets its branch again' '
@@ -214,8 +214,8 @@ test_expect_success 'removal conflicts with a corrected mention, but not with on
 '
 
 test_expect_success 'git am refuses a patch that repeats a number, and warns when one moves' '
-	project && on topic "edit TODO.md \"3a- [ ] ISS-3: Theirs\"" && git format-patch -1 --stdout topic >../patch &&
-	edit TODO.md "/Annoying/a- [ ] ISS-3: Ours" && save &&
+	project && on topic "edit TODO.md \"3s/.*/&\\n- [ ] ISS-3: Theirs/\"" && git format-patch -1 --stdout topic >../patch &&
+	edit TODO.md "s/.*Annoying/&\n- [ ] ISS-3: Ours/" && save &&
 	test_must_fail git am ../patch 2>../err && grep number-repeated ../err &&
 	git agentera repair && git add -u && git am --continue && grep "ISS-4: Theirs" TODO.md &&
 	clash && git format-patch --stdout ..topic >../patch &&

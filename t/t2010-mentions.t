@@ -9,7 +9,7 @@ brings () {
 	cat >"$HOME/written" && clash 3 &&
 	on topic "mkdir -p $(dirname "$1") && tr @ 4 <\"\$HOME/written\" >>$1" &&
 	git merge topic 2>../err && followed &&
-	tr @ 5 <"$HOME/written" >../expect && tail -n "$(wc -l <../expect)" "$1" >../actual &&
+	tr @ 5 <"$HOME/written" >../expect && tail -n "$(count_lines <../expect)" "$1" >../actual &&
 	test_cmp ../expect ../actual
 }
 

@@ -21,7 +21,7 @@ test_expect_success SSH 'the merge of a signed tag keeps that tag' '
 test_expect_success 'a commit that was tagged or pushed at a stop is not replaced' '
 	for publish in "git tag early" "git update-ref refs/remotes/origin/early HEAD"; do
 		clash && git switch -q topic &&
-		GIT_SEQUENCE_EDITOR="sed -i 2s/^pick/edit/" git rebase -i main && $publish &&
+		GIT_SEQUENCE_EDITOR="sed -i.bak 2s/^pick/edit/" git rebase -i main && $publish &&
 		early=$(git rev-parse HEAD) && git rebase --continue && followed &&
 		same "$(git rev-parse HEAD^)" $early || return 1
 	done
@@ -48,7 +48,7 @@ test_expect_success 'a stacked branch gets no empty copies of its parent' '
 
 test_expect_success 'a rebase that amends each commit, or gets one more at a stop' '
 	clash && git rebase --exec "git commit -q --amend --no-edit --no-verify --signoff" main topic && followed &&
-	clash && GIT_SEQUENCE_EDITOR="sed -i 2s/^pick/edit/" git rebase -i main topic &&
+	clash && GIT_SEQUENCE_EDITOR="sed -i.bak 2s/^pick/edit/" git rebase -i main topic &&
 	echo new >new.c && save && git rebase --continue && followed && same "$(git rev-list --count main..)" 4
 '
 

@@ -59,7 +59,7 @@ test_expect_success 'and one at the top' '
 test_expect_success 'learnings are found, and their usage goes on' '
 	project 1 && learning 2026-01-01-a x src high && git agentera learn outcome 2026-01-01-a helpful &&
 	usage=$(find .hatch3r -name "*.jsonl") && thin_out &&
-	git agentera learn outcome 2026-01-01-a helpful && same "$(wc -l <"$usage")" 2
+	git agentera learn outcome 2026-01-01-a helpful && same "$(count_lines <"$usage")" 2
 '
 
 test_done

@@ -123,7 +123,7 @@ test_expect_success 'no number stands twice, and no mention is stale' '
 '
 
 test_expect_success 'the same holds of the ADRs' '
-	grep docs/adr .agentera/config && same "$(git ls-files docs/adr | wc -l)" 12 &&
+	grep docs/adr .agentera/config && same "$(git ls-files docs/adr | count_lines)" 12 &&
 	for n in $(seq 10); do
 		number=$(printf %04d $((n + 2))) &&
 		grep "^# $((n + 2))\. Use r$n\$" "docs/adr/$number-use-r$n.md" && grep "ADR-$number;" "r$n.c" || return

@@ -220,7 +220,7 @@ test_expect_success 'show, log, diff, status and prime know records and their st
 test_expect_success 'grep and why find records, and say which has superseded one' '
 	adr_project && record 4 four && echo int >four.c && save && echo "/* ADR-0002 */" >>main.c &&
 	edit $ADR/0002-two.md "s/^Accepted/Superseded by [4. Four](0004-four.md)/" && save &&
-	git agentera grep "need two" >../out && same "$(wc -l <../out)" 1 && grep "ADR-2.*superseded by ADR-4" ../out &&
+	git agentera grep "need two" >../out && same "$(count_lines <../out)" 1 && grep "ADR-2.*superseded by ADR-4" ../out &&
 	git agentera why main.c | head -n 1 | grep "ADR-2.*superseded by ADR-4" && git agentera why four.c | grep ADR-4
 '
 

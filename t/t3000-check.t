@@ -58,7 +58,7 @@ test_expect_success '--format=github escapes what would end an annotation' '
 	edit $DECISIONS "0,/provisional/s//100% sure/" &&
 	test_expect_code 1 git agentera check --format=github >../out &&
 	grep "^::error file=$DECISIONS,line=13,col=15,title=field-enum::.*100%25 sure.*%0Ahint: " ../out &&
-	same "$(wc -l <../out)" 1
+	same "$(count_lines <../out)" 1
 '
 
 test_expect_success 'levels come from the tracked config, and git config lies over it' '
@@ -87,7 +87,7 @@ test_expect_success 'mistakes in the arguments' '
 
 test_expect_success 'a range blames the commit, at the place in its last one' '
 	plain_project && twin && save twin && bad=$(git rev-parse HEAD) &&
-	edit $DECISIONS "1i# two more\n# lines" && save later &&
+	edit $DECISIONS "1s/^/# two more\n# lines\n/" && save later &&
 	test_expect_code 1 git agentera check --json HEAD~2.. >../out &&
 	same "$(jq -r ".findings[] | \"\(.line) \(.commit)\"" ../out)" "40 $bad" &&
 	git agentera check HEAD~1..HEAD

@@ -124,7 +124,7 @@ test_expect_success 'a mapping is followed, but not out of the work tree' '
 test_expect_success 'references, budgets and secrets' '
 	add_cycle more "See Decisions 2 and 3, and ISS-2." && finds &&
 	add_cycle more "See Decisions 2 and 40." && finds reference &&
-	add_cycle more "$(seq -s " " 501)" && finds word-budget &&
+	add_cycle more "$(spaced_seq 501)" && finds word-budget &&
 	token=ghp_$(printf aB3dE6gH9%s 1 2 3 "" | cut -c 1-36) &&
 	add_cycle more "The key is $token" &&
 	test_expect_code 1 git agentera check >../out && ! grep "$token" ../out && finds secret

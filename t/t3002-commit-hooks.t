@@ -45,7 +45,7 @@ test_expect_success 'an old fault blocks nothing, but another like it does' '
 
 test_expect_success 'mending one entry is no licence to break another' '
 	project && edit $DECISIONS "13s/provisional/sure/" && save &&
-	edit $DECISIONS "1i# moves every line" && passes &&
+	edit $DECISIONS "1s/^/# moves every line\n/" && passes &&
 	edit $DECISIONS "s/sure/firm/; \$s/provisional/sure/" && refused field-enum
 '
 
@@ -102,15 +102,14 @@ test_expect_success 'a revert may remove its entry' '
 	git revert --no-commit HEAD && passes
 '
 
-test -d /proc/self && test_set_prereq PROC
-test_expect_success PROC '--amend may take back its own entry, and no other' '
+test_expect_success '--amend may take back its own entry, and no other' '
 	project && add_decision wrong && passes &&
 	drop_decision 4 && drop_decision 2 && refused entry-removed --amend &&
 	grep "Decision 2.* is gone \[" ../err &&
 	git checkout -q HEAD~1 -- $DECISIONS && passes --amend --allow-empty
 '
 
-test_expect_success PROC '--amend is read as git reads it' '
+test_expect_success '--amend is read as git reads it' '
 	project && add_decision wrong && passes && echo text >./--amend && drop_decision 4 &&
 	for words in "-m --amend" "-qam --amend" "--mess --amend" "--trailer --amend" \
 		"--amend --no-amend" "--am --no-am" "-i -- --amend"
@@ -254,7 +253,7 @@ test_expect_success 'the rules of features go through the same ratchet' '
 	project && mkdir -p agents/roadmaps &&
 	printf "%s\n" "## Phase 1" "" "- [ ] Wait <!-- blocked-by: nobody -->" >agents/roadmaps/road.md &&
 	refused blocker-unknown && save &&
-	edit agents/roadmaps/road.md "1i# Roadmap" && passes
+	edit agents/roadmaps/road.md "1s/^/# Roadmap\n/" && passes
 '
 
 test_expect_success 'a push is refused for a new repeated number, not for a published one' '

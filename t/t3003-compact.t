@@ -7,7 +7,7 @@ limits () {
 }
 
 archived () {
-	sed -n 's/.*summary: .\?[A-Za-z]* \([0-9]*\) .*/\1/p' "$1" | paste -s -d ' ' -
+	sed -n 's/.*summary: .[A-Za-z]* \([0-9]*\) .*/\1/p' "$1" | paste -s -d ' ' -
 }
 
 test_expect_success 'within the limits nothing happens' '
@@ -23,7 +23,7 @@ test_expect_success '--dry-run tells, and changes nothing' '
 '
 
 test_expect_success 'the diff is the entry that moved, and a second run has none' '
-	edit $PROGRESS "s/Built topic5/&   # keep/; 1i# Ours." && save &&
+	edit $PROGRESS "s/Built topic5/&   # keep/; 1s/^/# Ours.\n/" && save &&
 	git agentera compact &&
 	same "$(git diff --numstat | cut -f 1,2 | tr "\t" " ")" "2 9" &&
 	grep "Cycle 1 (2026-05-04): Built topic1" $PROGRESS &&
@@ -48,8 +48,8 @@ test_expect_success 'bad names and limits are refused' '
 
 test_expect_success 'what awaits review, and an item with no number, is never dropped' '
 	plain_project 4 && limits decisions 1 1 &&
-	edit $DECISIONS "13a\  satisfaction: {state: open}
-		25a\  satisfaction: {state: user_confirmed_satisfied}" &&
+	edit $DECISIONS "13s/\$/\n  satisfaction: {state: open}/
+		25s/\$/\n  satisfaction: {state: user_confirmed_satisfied}/" &&
 	printf "%s\n" "archive:" "- an old note" >>$DECISIONS && save &&
 	git agentera compact &&
 	same "$(archived $DECISIONS)" "1 3" && grep "an old note" $DECISIONS
@@ -66,7 +66,7 @@ test_expect_success 'text that the trunk does not hold stays' '
 
 test_expect_success 'so does an edit to an archive item' '
 	plain_project && limits decisions 1 40 && git agentera compact && save &&
-	edit $DECISIONS "/^  number: 1$/a\  feeds_into: a fresh note" && limits decisions 1 0 &&
+	edit $DECISIONS "s/^  number: 1$/&\n  feeds_into: a fresh note/" && limits decisions 1 0 &&
 	git agentera compact && same "$(archived $DECISIONS)" 1
 '
 

@@ -99,12 +99,12 @@ test_expect_success 'another hook is asked twice, and heard once' '
 	project_with_hook pre-commit "echo >>../calls; echo the linter says no; exit 1" &&
 	: >../calls && add_cycle draft && state >../before &&
 	test_expect_code 1 git agentera checkpoint 2>../err &&
-	same "$(grep -c "the linter says no" ../err)" 1 && same $(wc -l <../calls) 2 &&
+	same "$(grep -c "the linter says no" ../err)" 1 && same $(count_lines <../calls) 2 &&
 	state | test_cmp ../before -
 '
 
 test_expect_success 'what a formatting hook rewrites is committed on the second try' '
-	project_with_hook pre-commit "! grep -q Socket TODO.md || { sed -i s/Socket/port/ TODO.md; exit 1; }" &&
+	project_with_hook pre-commit "! grep -q Socket TODO.md || { perl -pi -e s/Socket/port/ TODO.md; exit 1; }" &&
 	edit TODO.md s/socket/Socket/ &&
 	git agentera checkpoint && git show HEAD:TODO.md | grep port && is_clean
 '

@@ -16,7 +16,7 @@ refuses () {
 }
 
 is_alone () {
-	same "$(git worktree list | wc -l | tr -d ' ') $(git branch --format='%(refname:short)')" "1 main"
+	same "$(git worktree list | count_lines) $(git branch --format='%(refname:short)')" "1 main"
 }
 
 test_expect_success 'worktrees land in turn, renumbered, and are removed with their branches' '
@@ -152,12 +152,12 @@ test_expect_success '32 worktrees land at once, and no entry or mention is lost'
 	project 10 && for n in $(seq 32); do dispatch w$n || return; done &&
 	at_once "git agentera worktree land" $(seq -f ../w%g 32) &&
 	is_alone && is_clean && git agentera check &&
-	same "$(numbers $DECISIONS)" "$(seq -s " " 33 42)" &&
+	same "$(numbers $DECISIONS)" "$(spaced_seq 33 42)" &&
 	for commit in $(git rev-list --first-parent -32 HEAD); do
 		git checkout -q $commit && has_landed "$(sed -n "s/^  what: Built //p" $PROGRESS | head -n 1)" ||
 		return
 	done &&
-	git checkout -q main && same "$(cat w*.c | sort -u | wc -l | tr -d " ")" 32 &&
+	git checkout -q main && same "$(cat w*.c | sort -u | count_lines)" 32 &&
 	same "$(grep -c "^  choice: Adopt w" $DECISIONS) $(grep -c "Built w" $PROGRESS)" "32 32"
 '
 
@@ -172,7 +172,7 @@ test_expect_success 'files that no commit holds are set aside, and named' '
 	(cd ../one && echo local >.env && mkdir data && echo rows >data/db &&
 	 git update-index --assume-unchanged main.c && echo hidden >main.c) &&
 	git agentera worktree land --json ../one >../out 2>../err && is_alone &&
-	folder=$(jq -r ".landings[0].set_aside.folder" ../out) && until=$(date -d "30 days" +%F) &&
+	folder=$(jq -r ".landings[0].set_aside.folder" ../out) && until=$(days_ago -30) &&
 	same "$(jq -c ".landings[0].set_aside | [.until, .paths]" ../out)" \
 		"[\"$until\",[\".env\",\"data/\",\"main.c\"]]" &&
 	same "$(cd "$folder" && cat .env data/db main.c | xargs)" "local rows hidden" &&

@@ -6,7 +6,6 @@ of them while it holds its locks. A few are tried; all of them with --long-tests
 . "$(dirname "$0")/test-lib.sh"
 . "$AGENTERA_SOURCE/t/lib-worktree.sh"
 
-command -v setsid >/dev/null || { skip_all='needs setsid' && test_done; }
 stride=17
 test -z "$TEST_LONG" || stride=1
 
@@ -31,7 +30,7 @@ doomed () {
 	at=$1 whom=$(test "$2" = leader || echo -) && shift 2 &&
 	{
 		KILL_AT=$at KILL_WHOM=$whom PATH=$HOME/bin:$PATH \
-			setsid -w sh -c 'export LEADER=$$; exec git-agentera "$@"' sh "$@"
+			perl -e 'setpgrp; $ENV{LEADER} = $$; exec "git-agentera", @ARGV' -- "$@"
 		test -d "$HOME/killed"
 	}
 }
@@ -78,7 +77,7 @@ sweep () {
 
 checkpoint_is_whole () {
 	same "$(git log -1 --format=%s HEAD^)" "set up" &&
-	same "$(numbers "$PROGRESS")" "$(seq -s ' ' 11 -1 2)" &&
+	same "$(numbers "$PROGRESS")" "$(spaced_seq 11 -1 2)" &&
 	same "$(git status --porcelain)" "M  main.c"
 }
 

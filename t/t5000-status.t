@@ -85,18 +85,18 @@ test_expect_success 'the open objective is shown, and a closed one is not' '
 
 test_expect_success 'it fits the width, and stored text cannot drive the terminal' '
 	project &&
-	add_cycle "$(seq -s " " 200)" &&
+	add_cycle "$(spaced_seq 200)" &&
 	edit $PROGRESS "s/what: Built \(1 .*\)/what: \"\\\\e[2J 決定 \1\"/" &&
 	for width in 36 60 100; do
 		COLUMNS=$width git agentera status >../out &&
-		test "$(LC_ALL=C.UTF-8 wc -L <../out)" -le $width || return 1
+		perl -CS -ne "chomp; s/\p{EA=W}/../g; exit 1 if length > $width" <../out || return 1
 	done &&
 	grep "決定 1 2 3.*…" ../out &&
 	! grep "$(printf "\033")" ../out &&
 	COLUMNS=1 git agentera status >../out
 '
 
-command -v script >/dev/null && test_set_prereq SCRIPT
+script -qec true /dev/null </dev/null >/dev/null 2>&1 && test_set_prereq SCRIPT
 
 test_expect_success SCRIPT 'a terminal gets colour, unless NO_COLOR is set' '
 	TERM=xterm script -qec "git agentera status" /dev/null </dev/null >../out &&

@@ -25,7 +25,7 @@ test_expect_success 'every artifact is searched, and a wrapped phrase is found' 
 '
 
 test_expect_success 'so is what stands in an entry and is none of its fields' '
-	edit $DECISIONS "/^  question: .*topic5/i\\  # Ask legal." &&
+	edit $DECISIONS "s/^  question: .*topic5/  # Ask legal.\n&/" &&
 	edit TODO.md "s/the manifest/&\\n  - nested/" &&
 	same "$(found "ask legal|ISS-2" | sed "s/:[0-9]*//g")" "$DECISIONS, TODO.md" &&
 	same "$(asked ".matches | length" grep nested)" 1

@@ -85,7 +85,7 @@ test_expect_success 'torn, garbled, unwritable, or written by two at once' '
 '
 
 test_expect_success 'it is saved although the reader leaves early' '
-	project && add_decision "$(seq -s " " 30000)" && save &&
+	project && add_decision "$(spaced_seq 30000)" && save &&
 	git agentera log --all | true && ! started log --all | grep "^rev-list"
 '
 

@@ -38,7 +38,7 @@ test_expect_success 'the index, commits and ranges' '
 '
 
 test_expect_success 'of a long text, the part that differs' '
-	project && add_decision long "$(seq -s " " 100)" && save &&
+	project && add_decision long "$(spaced_seq 100)" && save &&
 	edit $DECISIONS "s/ 50 / fifty /" &&
 	git agentera diff | grep "+ … 44 45 46 47 48 49 fifty 51 52 53 54 55 56 …$"
 '

@@ -14,7 +14,7 @@ finish () {
 
 # editor SED-SCRIPT: from now on, that is what the editor does.
 editor () {
-	printf '%s\n' "$1" >"$HOME/script" && export GIT_EDITOR="sed -i -f '$HOME/script'"
+	printf '%s\n' "$1" >"$HOME/script" && export GIT_EDITOR="sed -i.bak -f '$HOME/script'"
 }
 
 test_expect_success 'a decision is numbered, dated and appended' '
@@ -63,7 +63,7 @@ test_expect_success 'only what the trunk holds is compacted' '
 	grep Compacted ../out &&
 	grep "^- summary: .Decision 1 " $DECISIONS &&
 	for n in $(seq 11); do decide || return; done &&
-	same "$(numbers $DECISIONS)" "$(seq -s " " 11 22)"
+	same "$(numbers $DECISIONS)" "$(spaced_seq 11 22)"
 '
 
 test_expect_success 'JSON and YAML are read from a file or a pipe, under the options' '

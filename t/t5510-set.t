@@ -36,7 +36,7 @@ test_expect_success 'a confirmation is signed and dated' '
 
 test_expect_success 'an alias changes alone, and so does its anchor' '
 	plain_project 2 &&
-	edit $DECISIONS "/^- number: 2/i\  satisfaction: \&same {state: open}" &&
+	edit $DECISIONS "s/^- number: 2/  satisfaction: \&same {state: open}\n&/" &&
 	echo "  satisfaction: *same" >>$DECISIONS &&
 	save &&
 	git agentera set D2 satisfaction=confirmed &&

@@ -53,7 +53,7 @@ test_expect_success 'feat and fix commits with no line are listed' '
 	work "fix(build): checkpoint before worktree dispatch" &&
 	work "fix: close leaking sockets" &&
 	work "fix: named by its id" &&
-	edit CHANGELOG.md "/Unreleased/a- Closed the socket that leaked ($(git rev-parse --short HEAD))" &&
+	edit CHANGELOG.md "s/.*Unreleased.*/&\n- Closed the socket that leaked ($(git rev-parse --short HEAD))/" &&
 	save "feat: brings a line" &&
 	same "$(unlisted 1.1.0)" "feat(io)!: forgotten" &&
 	is_clean

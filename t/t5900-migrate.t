@@ -112,7 +112,7 @@ test_expect_success 'no entry, label or loose text is lost, and nothing is made 
 		"confidence_note: ━ firm (for now)" "**Choice**: not a label" "notes: Only prose." \
 		"- summary: '\''Decision 1 (2026-02-01): Use C'\''" &&
 	! grep "rejected\|provisional" $DECISIONS &&
-	same "$(numbers $PROGRESS)" "$(seq -s " " 12 -1 1)" &&
+	same "$(numbers $PROGRESS)" "$(spaced_seq 12 -1 1)" &&
 	has $PROGRESS "type: feat" "intent: be fast (very)" "scope: reader" &&
 	! grep "phase\|verified" $PROGRESS
 '

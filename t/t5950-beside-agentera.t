@@ -41,7 +41,7 @@ each () {
 }
 
 count () {
-	find "$ENTITIES/$1" -type f | wc -l
+	find "$ENTITIES/$1" -type f | count_lines
 }
 
 test_expect_success 'a new archive of decisions ascends' '
@@ -64,7 +64,7 @@ test_expect_success 'lines that must stay count among the 40' '
 
 test_expect_success 'the hook passes a first compaction in which an old decision stays' '
 	project 6 && git config agentera.decisions.full 1 && git config agentera.decisions.archived 2 &&
-	edit $DECISIONS "/confidence:/a\  satisfaction: {state: user_confirmed_satisfied}" &&
+	edit $DECISIONS "s/confidence:.*/&\n  satisfaction: {state: user_confirmed_satisfied}/" &&
 	edit $DECISIONS "0,/user_confirmed_satisfied/s//open/" && save &&
 	git agentera compact decisions && same "$(archive_numbers)" "1 5" &&
 	git -c agentera.rule.field-missing=off commit -a -m compact
@@ -138,7 +138,7 @@ test_expect_success 'an audit that was archived before the entities is read' '
 test_expect_success 'a revision is found by the digest of sorted JSON' '
 	entity_project && id=$(decide "é") && mkdir $ENTITIES/decisions/decision_revision &&
 	json="{\"alternatives\":[{\"name\":\"é\",\"status\":\"chosen\"}],\"choice\":\"é\",\"confidence\":\"firm\",\"context\":\"Two\",\"date\":\"$(date +%F)\",\"question\":\"Which é?\",\"reasoning\":\"Small\"}" &&
-	sum=$(printf %s "$json" | sha256sum | cut -c 1-64) && file=$ENTITIES/decisions/decision_revision/bbbbbbbbbb.yaml &&
+	sum=$(printf %s "$json" | shasum -a 256 | cut -c 1-64) && file=$ENTITIES/decisions/decision_revision/bbbbbbbbbb.yaml &&
 	echo "{id: bbbbbbbbbb, record: {decision: $id, base_sha256: $sum, changes: {alternatives.chosen: Renamed, alternatives.rejected: [Other]}}}" >$file &&
 	git agentera show $id >out && grep Renamed out && grep Other out &&
 	edit $file "s/$sum/0$sum/" && test_expect_code 1 git agentera check >out && grep entity-rival out

@@ -3,18 +3,14 @@ test_description='git agentera profile'
 . "$(dirname "$0")/test-lib.sh"
 
 unset PROFILERA_PROFILE_DIR
-PROFILE=$HOME/.local/share/agentera/PROFILE.md
-
-ago () {
-	date -d "$1 days ago" +%F
-}
+PROFILE=$HOME/$USER_DATA/PROFILE.md
 
 # habit TITLE CONFIDENCE PERMANENCE DAYS
 habit () {
 	cat <<EOF
 
 ### $1
-\`━ conf:$2 | perm:$3 | first:2020-01-01 | confirmed:$(ago "$4") | challenged:—\`
+\`━ conf:$2 | perm:$3 | first:2020-01-01 | confirmed:$(days_ago "$4") | challenged:—\`
 
 - ▸ **Rule**: Prefer $1,
   as a rule
@@ -38,7 +34,7 @@ test_expect_success 'confidence decays by permanence, down to a floor' '
 	mkdir -p "${PROFILE%/*}" &&
 	{
 		echo "# Decision Profile: Test" &&
-		echo "<!-- Generated: $(ago 30) | Validated: $(ago 6) -->" &&
+		echo "<!-- Generated: $(days_ago 30) | Validated: $(days_ago 6) -->" &&
 		printf "\n## How to read it\n\n\`conf:75 | perm:durable\`\n\n## Tooling\n" &&
 		habit brief 90 situational 100 && habit durable 90 durable 100 &&
 		habit stable 90 stable 100 && habit ancient 90 situational 3000 &&
@@ -69,7 +65,7 @@ test_expect_success 'CRLF, a BOM and other bullets read alike' '
 '
 
 test_expect_success 'a week makes it stale' '
-	edit "$PROFILE" "s/$(ago 6) -->/$(ago 7) -->/" &&
+	edit "$PROFILE" "s/$(days_ago 6) -->/$(days_ago 7) -->/" &&
 	same "$(git agentera profile --json | jq .stale)" true
 '
 

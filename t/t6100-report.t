@@ -180,7 +180,7 @@ EOF
 
 test_expect_success 'a declared bypass must be in the log, which only grows' '
 	plain_project 1 &&
-	sed "/^### Open/a User-Accepted Bypass: yes — Ship it, \"as is\"" "$HOME/nine.md" >../summary &&
+	sed "s/^### Open.*/&\nUser-Accepted Bypass: yes — Ship it, \"as is\"/" "$HOME/nine.md" >../summary &&
 	refuses "a bypass is declared" summary ../summary && rm out err &&
 	echo more >>main.c && mkdir sub &&
 	git -C sub agentera report bypass --command hatch3r-workflow --reason "Ship it, \"as is\"" &&

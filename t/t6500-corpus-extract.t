@@ -43,7 +43,7 @@ done
 test_expect_success 'all five go into one private file in the data folder' '
 	fresh_home && all_stores &&
 	git agentera corpus extract --json >result &&
-	corpus=$HOME/.local/share/agentera/intermediate/corpus.json &&
+	corpus=$HOME/$USER_DATA/intermediate/corpus.json &&
 	same "$(jq -r .path result)" "$corpus" &&
 	ls -l "$corpus" | grep "^-rw------- *" &&
 	same "$(jq -c keys "$corpus")" "[\"metadata\",\"records\"]" &&
@@ -124,7 +124,7 @@ test_expect_success 'the index of Copilot fills in sessions whose log is gone' '
 
 test_expect_success 'the chats of Cursor fill in sessions that have no transcript' '
 	fresh_home && cursor_store &&
-	chats=.config/cursor/chats/$(printf %s "$APP" | md5sum | cut -c-32) &&
+	chats=.config/cursor/chats/$(printf %s "$APP" | perl -MDigest::MD5=md5_hex -ne "print md5_hex(\$_)") &&
 	cat >chat.sql <<-EOF &&
 	CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 	CREATE TABLE blobs (id TEXT PRIMARY KEY, data BLOB);

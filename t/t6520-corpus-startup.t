@@ -3,7 +3,7 @@ test_description='git agentera corpus startup'
 . "$(dirname "$0")/test-lib.sh"
 . "$AGENTERA_SOURCE/t/lib-corpus.sh"
 
-KEPT=.local/share/agentera/benchmarks/startup-state
+KEPT=$USER_DATA/benchmarks/startup-state
 AT=2026-06-02T10:00:00Z
 
 startup () {
@@ -50,13 +50,13 @@ test_expect_success 'three private files are kept, with nothing private in them'
 	fresh_home && all_stores &&
 	AGENTERA_BENCH_SALT=pepper git agentera corpus startup >out &&
 	grep "^| PLAN.md  *|  *5 |  *5 |  *40 |" out &&
-	same "$(ls -A $KEPT | paste -s -d " " -)" "latest-report.json latest-report.md runs.jsonl" &&
-	test "$(ls -l $KEPT | grep -c "^-rw-------")" -eq 3 &&
-	! grep -r -e "$HOME" -e my.app -e parser -e pepper -e "\<s1\>" -e plan.yaml $KEPT &&
+	same "$(ls -A "$KEPT" | paste -s -d " " -)" "latest-report.json latest-report.md runs.jsonl" &&
+	test "$(ls -l "$KEPT" | grep -c "^-rw-------")" -eq 3 &&
+	! grep -r -e "$HOME" -e my.app -e parser -e pepper -e "\<s1\>" -e plan.yaml "$KEPT" &&
 	name=$(python3 -c "import hmac; print(hmac.digest(b\"pepper\", b\"claude-code:s1\", \"sha256\").hex()[:16])") &&
-	grep "$name" $KEPT/latest-report.json &&
-	! grep "$name" $KEPT/runs.jsonl &&
-	same "$(jq -c "[.raw_after_cli_rate, .startup_recommendation_action]" $KEPT/runs.jsonl)" \
+	grep "$name" "$KEPT/latest-report.json" &&
+	! grep "$name" "$KEPT/runs.jsonl" &&
+	same "$(jq -c "[.raw_after_cli_rate, .startup_recommendation_action]" "$KEPT/runs.jsonl")" \
 		"[1,\"targeted_guidance\"]"
 '
 
@@ -68,7 +68,7 @@ test_expect_success 'the next run starts after the watermark' '
 	says hello && runs "git agentera status" && startup &&
 	shows "[.total_state_sequences, .benchmark_watermark_at, .startup_recommendation.action]" \
 		"[1,$AT,close]" &&
-	test "$(wc -l <$KEPT/runs.jsonl)" -eq 3
+	test "$(wc -l <"$KEPT/runs.jsonl")" -eq 3
 '
 
 test_expect_success 'other runtimes, projects and times are other series' '
@@ -87,13 +87,13 @@ test_expect_success 'savings are against the last comparable row' '
 	shows .estimated_tokens_saved_vs_previous_null_reason previous_row_missing &&
 	says hello && runs "git agentera status" && startup &&
 	shows .estimated_tokens_saved_vs_previous 10 &&
-	jq -c "del(.estimated_redundant_raw_tokens)" $KEPT/runs.jsonl >rows && cp rows $KEPT/runs.jsonl &&
+	jq -c "del(.estimated_redundant_raw_tokens)" "$KEPT/runs.jsonl" >rows && cp rows "$KEPT/runs.jsonl" &&
 	startup &&
 	shows .estimated_tokens_saved_vs_previous_null_reason previous_missing_token_estimates
 '
 
 test_expect_success 'a dry run, bad input and a failure keep nothing' '
-	cp -R $KEPT before &&
+	cp -R "$KEPT" before &&
 	startup -n &&
 	test_expect_code 1 env AGENTERA_BENCH_RUNTIME_STORES=opencode git agentera corpus startup &&
 	test_expect_code 1 env AGENTERA_BENCH_OUTPUT_DIR=here git agentera corpus startup &&
@@ -101,11 +101,11 @@ test_expect_success 'a dry run, bad input and a failure keep nothing' '
 	test_expect_code 129 git agentera corpus startup --since soon &&
 	test_expect_code 1 git -C "$APP" agentera corpus startup -o figures &&
 	! test -e "$APP/figures" &&
-	diff -r before $KEPT &&
-	cat rows rows rows rows >$KEPT/runs.jsonl && cp $KEPT/runs.jsonl before &&
+	diff -r before "$KEPT" &&
+	cat rows rows rows rows >"$KEPT/runs.jsonl" && cp "$KEPT/runs.jsonl" before &&
 	(ulimit -f 8 && test_expect_code 128 git agentera corpus startup --since 2026-01-01 2>err) &&
 	grep "cannot append" err &&
-	diff -r before $KEPT
+	diff -r before "$KEPT"
 '
 
 test_expect_success 'a sequence runs from a state call to the first work' '

@@ -49,7 +49,7 @@ test_expect_success 'boxes count from the first phase on, nested or fenced' '
 
 test_expect_success 'CRLF, a BOM, no-break spaces and no final newline change nothing' '
 	git agentera roadmap --json >../expect && cp $MAP ../plain &&
-	{ printf "\357\273\277" && sed "s/$/\r/;s/ /\xc2\xa0/" ../plain | head -c -2; } >$MAP &&
+	{ printf "\357\273\277" && sed "s/$/\r/;s/ /\xc2\xa0/" ../plain | perl -0777 -pe "s/\r\n\z//"; } >$MAP &&
 	git agentera roadmap --json | cmp - ../expect &&
 	cp ../plain $MAP
 '
@@ -109,7 +109,7 @@ test_expect_success 'open blockers are listed by class and owner, and never run'
 		blocker old "RESOLVED in May <!-- by mail -->" &&
 		blocker legal "resolvedish" "Owner: counsel" &&
 		blocker host open "Question: Which host," "Side note: not part of it" |
-			sed "/Question/a\  and who pays?" &&
+			sed "s/Question.*/&\n  and who pays?/" &&
 		echo "\`\`\`" && blocker example open && echo "\`\`\`" &&
 		echo "## Notes" && blocker outside open && echo "> Blocked until the audit ends"
 	} >>$MAP &&
@@ -147,7 +147,7 @@ test_expect_success 'check lints the blockers' '
 		blocker odd open "Class: soon" && blocker odd open "Class: 1"
 	} >>$MAP &&
 	test_expect_code 1 git agentera check >../out 2>&1 &&
-	same "$(sed -n "s/^.*\.md:.*: \(error\|warning\): .*\[blocker-\(.*\)\]$/\1 \2/p" ../out | sort | xargs)" \
+	same "$(sed -n "s/^.*\.md:.*: \([a-z]*\): .*\[blocker-\(.*\)\]$/\1 \2/p" ../out | sort | xargs)" \
 		"error class error field error run error unknown warning decidable warning heading warning repeated warning resolved"
 '
 
@@ -171,7 +171,7 @@ test_expect_success 'scan sorts the open steps, and says what accepting would al
 '
 
 test_expect_success 'without a need or a mode there is nothing to grant' '
-	edit $MAP "/commit\|Push\|skill/d" &&
+	edit $MAP "/commit/d; /Push/d; /skill/d" &&
 	same "$(query "[.contract, .grants]" scan $MAP)" "[true,[]]" &&
 	edit $MAP "s/autonomous/reckless/" &&
 	test_expect_code 1 git agentera roadmap scan $MAP 2>../err && grep reckless ../err &&

@@ -44,12 +44,12 @@ test_expect_success 'the same text in two phases is two boxes' '
 '
 
 test_expect_success 'also when each side adds it, to a phase of its own' '
-	merges "/print/i- [ ] Update the manual" "\$a- [ ] Update the manual"
+	merges "/print/s/^/- [ ] Update the manual\n/" "\$s/\$/\n- [ ] Update the manual/"
 '
 
 test_expect_success 'two new blockers both keep the fields that they share' '
-	fork "\$a\\\\n## Blockers\\n\\n### blocker: host\\n- **Status:** open" \
-		"\$a\\\\n## Blockers\\n\\n### blocker: name\\n- **Status:** open" &&
+	fork "\$s/\$/\n\n## Blockers\n\n### blocker: host\n- **Status:** open/" \
+		"\$s/\$/\n\n## Blockers\n\n### blocker: name\n- **Status:** open/" &&
 	same "$(grep -c Status $MAP)" 2
 '
 

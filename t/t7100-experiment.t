@@ -91,7 +91,7 @@ test_expect_success 'a change to the evaluator, or none at all, is refused and d
 	test_expect_code 1 git agentera experiment try -m cheat 2>../err &&
 	grep "measure.sh. has changed" ../err &&
 	git revert --no-edit HEAD &&
-	same "$(size) $(wc -l <$REGISTER)" "80 9"
+	same "$(size) $(count_lines <$REGISTER)" "80 9"
 '
 
 test_expect_success 'the command in the tracked objective is never run' '
@@ -206,7 +206,7 @@ test_expect_success 'a hook that refuses leaves the change, and the try does not
 	veto "echo not today >&2; exit 1" &&
 	test_expect_code 1 vetoed agentera experiment try -m refused 2>../err &&
 	grep "not today" ../err &&
-	same "$(size) $(wc -l <$REGISTER)" "90 1" &&
+	same "$(size) $(count_lines <$REGISTER)" "90 1" &&
 	git agentera experiment try -m allowed | grep "^try 1/9: keep"
 '
 
@@ -311,7 +311,7 @@ test_expect_success 'an evaluator that is not committed is protected too' '
 '
 
 test_expect_success 'a protected file is watched even if it is too large to read' '
-	lab && truncate -s 65M samples && start --max 3 --protect samples &&
+	lab && dd if=/dev/null of=samples bs=1024k seek=65 && start --max 3 --protect samples &&
 	program 90 && echo easier >>samples &&
 	test_expect_code 1 git agentera experiment try -m cheat 2>../err &&
 	grep "samples.* belongs to the evaluator" ../err

@@ -47,7 +47,7 @@ test_expect_success 'a long run on its branch passes the hooks' '
 	lab && start --max 12 &&
 	git agentera experiment run --propose "\"\$HOME/program\" \$((100 - AGENTERA_TRY))" &&
 	git agentera check main..experiment/size &&
-	same "$(numbers ../project-size/$EXPERIMENTS | wc -w)" 12
+	same "$(numbers ../project-size/$EXPERIMENTS | tr " " "\n" | count_lines)" 12
 '
 
 test_expect_success 'a proposer that fails or touches the evaluator stops the loop' '

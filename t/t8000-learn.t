@@ -10,7 +10,7 @@ test_expect_success 'add writes the header, the hash of the body and the index' 
 	id=$TODAY-tabs-in-makefiles &&
 	grep "Added learning $id" ../out &&
 	hash=$(printf "Use tabs.\n\nWhy: make wants them\n\nHow to apply: indent recipes with a tab" |
-		sha256sum | cut -d " " -f 1) &&
+		shasum -a 256 | cut -d " " -f 1) &&
 	grep -x "integrity: sha256:$hash" $LEARNINGS/$id.md &&
 	grep -xF "| $id | Tabs in Makefiles | Makefile, mk/*.mk | medium | $TODAY |" $INDEX &&
 	same "$(git agentera learn verify)" ""

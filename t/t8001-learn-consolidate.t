@@ -21,7 +21,7 @@ test_expect_success 'outcome appends one row for each learning' '
 	same "$(grep -c "\"agent\":\"fixer\",\"outcome\":\"helpful\".*test-pass" $LEARNINGS/.usage.jsonl)" 2 &&
 	test_expect_code 1 git agentera learn outcome 2026-01-01-a nothing helpful &&
 	test_expect_code 129 git agentera learn outcome 2026-01-01-a splendid &&
-	same "$(wc -l <$LEARNINGS/.usage.jsonl)" 2
+	same "$(count_lines <$LEARNINGS/.usage.jsonl)" 2
 '
 
 test_expect_success 'the same topic on the same files is merged into the most confident' '
@@ -50,8 +50,8 @@ test_expect_success 'the superseded are archived with a pointer, and of a circle
 	fresh_repo && learning 2026-01-01-old a src high &&
 	git agentera learn add -t b -a src --supersedes 2026-01-01-old New. &&
 	same "$(consulted)" "$TODAY-b:medium" &&
-	learning 2026-01-02-x x lib low && edit $LEARNINGS/2026-01-02-x.md "2a supersedes: [2026-01-02-y]" &&
-	learning 2026-01-02-y y lib low && edit $LEARNINGS/2026-01-02-y.md "2a supersedes: [2026-01-02-x]" &&
+	learning 2026-01-02-x x lib low && edit $LEARNINGS/2026-01-02-x.md "2s/\$/\nsupersedes: [2026-01-02-y]/" &&
+	learning 2026-01-02-y y lib low && edit $LEARNINGS/2026-01-02-y.md "2s/\$/\nsupersedes: [2026-01-02-x]/" &&
 	settles &&
 	grep "^superseded_by: $TODAY-b" $LEARNINGS/archive/2026-01-01-old.md &&
 	same "$(consulted lib)" "2026-01-02-x:low"

@@ -22,7 +22,7 @@ test_expect_success 'writers at once fill the intake exactly to its limit' '
 	fresh_repo &&
 	for n in $(seq 26); do { guess "s$n" "Failure $n" >/dev/null 2>>../err & } || return; done &&
 	wait &&
-	same "$(cat $INTAKE/*.jsonl | wc -l)" 20 &&
+	same "$(cat $INTAKE/*.jsonl | count_lines)" 20 &&
 	same "$(grep -c "intake is full" ../err)" 6
 '
 

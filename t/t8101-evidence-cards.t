@@ -25,7 +25,7 @@ test_expect_success 'a standard takes its values from JSON, YAML, TOML and INI' 
 '
 
 test_expect_success 'it is stale by content, not by time or line ends, and refresh mends it' '
-	touch -d 2020-01-01 .prettierrc && edit .editorconfig "s/\r//" &&
+	touch -t 202001010000 .prettierrc && edit .editorconfig "s/\r//" &&
 	same "$(state style)" active &&
 	edit .prettierrc s/2/4/ &&
 	same "$(state style)" stale &&

@@ -19,7 +19,7 @@ for operation in merge rebase; do
 		git switch -q main && work ours && work ours2 &&
 		git $operation topic &&
 		same "$(grep -c "^| $TODAY" $INDEX)" 5 &&
-		same "$(wc -l <$LEARNINGS/.usage.jsonl)" 5 &&
+		same "$(count_lines <$LEARNINGS/.usage.jsonl)" 5 &&
 		git agentera learn index && is_clean
 	'
 done

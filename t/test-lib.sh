@@ -6,12 +6,13 @@ AGENTERA_SOURCE=$(cd "$(dirname "$0")/.." && pwd)
 SHARNESS_BUILD_DIRECTORY=$AGENTERA_BUILD
 SHARNESS_TEST_DIRECTORY=$AGENTERA_BUILD/t
 SHARNESS_TEST_SRCDIR=${SHARNESS:-/usr/share/sharness}
+test -d "$SHARNESS_TEST_SRCDIR" || SHARNESS_TEST_SRCDIR=$AGENTERA_SOURCE/build-tools/sharness
 # shellcheck disable=SC2034 # sharness reads it
 chain_lint=t
 mkdir -p "$SHARNESS_TEST_DIRECTORY"
 export AGENTERA_SOURCE SHARNESS_BUILD_DIRECTORY SHARNESS_TEST_DIRECTORY
 
-for name in $(env | sed -n 's/^\(GIT_[A-Z_0-9]*\|XDG_[A-Z_]*\)=.*/\1/p'); do
+for name in $(env | sed -n 's/^\(GIT_[A-Z_0-9]*\)=.*/\1/p; s/^\(XDG_[A-Z_]*\)=.*/\1/p'); do
 	unset "$name"
 done
 unset COLUMNS NO_COLOR VISUAL
@@ -36,6 +37,25 @@ EOF
 
 DECISIONS=.agentera/decisions.yaml
 PROGRESS=.agentera/progress.yaml
+
+# The user's data, below $HOME.
+case $(uname) in
+Darwin) USER_DATA="Library/Application Support/agentera" ;;
+*) USER_DATA=.local/share/agentera ;;
+esac
+
+# The tools of BSD pad a count, end a sequence with its separator, and count days in other words.
+count_lines () {
+	wc -l | tr -d ' '
+}
+
+spaced_seq () {
+	seq "$@" | paste -s -d ' ' -
+}
+
+days_ago () {
+	perl -MPOSIX -e 'print strftime("%Y-%m-%d\n", localtime(time - 86400 * shift))' -- "$1"
+}
 
 # decision NUMBER TOPIC [CONTEXT]: prints a sound entry.
 decision () {
@@ -116,7 +136,7 @@ fresh_repo () {
 # plain_project [ENTRIES]: enters a new, committed project whose logs hold topic1 to topicN.
 plain_project () {
 	fresh_repo &&
-	for n in $(seq "${1:-3}"); do
+	for n in $(seq 0 "${1:-3}" | sed 1d); do
 		add_decision "topic$n" && add_cycle "topic$n" || return
 	done &&
 	printf '%s\n' "# TODO" "" "## ⇶ Critical" "" "## ⇉ Degraded" "" "## → Normal" "" \
