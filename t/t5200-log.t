@@ -95,4 +95,10 @@ test_expect_success FULL 'output that a full disk refuses is an error, however l
 	test_expect_code 128 git -c agentera.rule.todo-structure=warn agentera check >/dev/full
 '
 
+test_expect_success 'a value may be stuck to its short option, as in git' '
+	project && same "$(git agentera log decisions -n1 --json | jq -c "[.entries[].entry.number]")" "[3]" &&
+	same "$(git agentera log --grep -n1 --json | jq -c .entries)" "[]" &&
+	git agentera todo add -tfix -- -t1 is an option && grep "\[fix\] -t1 is an option" TODO.md
+'
+
 test_done

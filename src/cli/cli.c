@@ -102,10 +102,38 @@ int cli_usage(const struct syntax *syntax, const char *format, ...)
 	return EXIT_USAGE;
 }
 
+/* Whether `word` is "--name", "-n" or "-n1" of an option that takes a value. */
+static bool takes_value(const GOptionEntry *option, const char *word)
+{
+	for (; *word == '-' && option && option->long_name; option++)
+		if (word[1] == '-' ? !strcmp(word + 2, option->long_name)
+				   : word[1] && word[1] == option->short_name)
+			return option->arg != G_OPTION_ARG_NONE;
+	return false;
+}
+
+/* Git reads "-n1" as "-n 1", and GLib does not. */
+static char **split_values(char **argv, const GOptionEntry *options)
+{
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+	for (; *argv && strcmp(*argv, "--"); argv++) {
+		const char *word = *argv;
+		bool valued = takes_value(options, word);
+		if (valued && word[1] != '-' && word[2])
+			g_strv_builder_add_many(words, (char[]){ '-', word[1], 0 }, word + 2, NULL);
+		else
+			g_strv_builder_add_many(words, word, valued && argv[1] ? *++argv : NULL,
+						NULL);
+	}
+	g_strv_builder_addv(words, (const char **)argv);
+	return g_strv_builder_end(words);
+}
+
 char **cli_parse(char **argv, const struct syntax *syntax)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-	g_auto(GStrv) words = g_strdupv(argv);
+	g_auto(GStrv) words = split_values(argv, syntax->options);
 	g_auto(GStrv) operands = NULL;
 	g_autoptr(GError) err = NULL;
 	gboolean help = FALSE;
