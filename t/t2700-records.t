@@ -56,6 +56,11 @@ test_expect_success 'a merge, a squash and a range of picks settle a clash' '
 	git reset -q --hard $start && git cherry-pick ..topic && moved
 '
 
+test_expect_success 'when our record moves, what they wrote of theirs raises no doubt' '
+	adr_clash && git switch -q topic && git merge main 2>../err && moved &&
+	grep "^theirs.c:1: ADR-4 → ADR-5" ../err && ! grep -e warning -e "^ours.c" ../err
+'
+
 test_expect_success 'in a rebase, each commit has the new numbers, and later records follow' '
 	adr_clash && on topic "record 5 later && echo \"Amends [4. Theirs](0004-theirs.md), ADR 4.\" >>$ADR/0005-later.md" &&
 	on topic "echo More. >>$ADR/0004-theirs.md" && git rebase main topic && is_clean &&

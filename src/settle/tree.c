@@ -266,29 +266,46 @@ static bool has_place(const GPtrArray *mentions, const struct stale_mention *oth
 	return false;
 }
 
-/* Records clash until they are settled, so "ADR 4", typed while git had stopped, may mean either.
- */
-static bool list_typed(struct settling *settling, struct settle_report *report, GError **err)
+/* The mentions of a renamed record's old number, in lines that side `index` lacks. */
+static GPtrArray *find_foreign(const struct settling *settling, guint index, GError **err)
 {
 	g_autoptr(Sides) sides = sides_new();
 
 	sides->is_pick = true;
-	sides->base.project = project_share(sides_at(settling->sides, 0)->project);
+	sides->base.project = project_share(sides_at(settling->sides, index)->project);
 	sides_add(sides, sides->base.project);
 	if (!(sides_add(sides, settling->unsettled)->numbers =
 		      renumbering_of_moves(settling->unsettled, settling->renamed, err)))
-		return false;
+		return NULL;
 	g_autoptr(GHashTable) meanings = meanings_find(sides, settling->renamed, false, err);
-	if (!meanings)
-		return false;
+	return meanings ? meanings_list(meanings, settling->result) : NULL;
+}
+
+static void keep_if_listed(GPtrArray *mentions, const GPtrArray *list, bool listed)
+{
+	for (guint i = mentions->len; i--;)
+		if (has_place(list, mentions->pdata[i]) != listed)
+			g_ptr_array_remove_index(mentions, i);
+}
+
+/* Records clash until they are settled, so an "ADR 4" that no side wrote may mean either. */
+static bool list_typed(struct settling *settling, struct settle_report *report, GError **err)
+{
 	g_autoptr(GPtrArray) known = meanings_list(settling->meanings, settling->result);
-	g_autoptr(GPtrArray) all = meanings_list(meanings, settling->result);
-	for (guint i = all->len; i--;) {
-		struct stale_mention *mention = all->pdata[i];
-		mention->staleness = STALE_OR_NOT;
-		if (!has_place(known, mention))
-			g_ptr_array_add(report->mentions, g_ptr_array_steal_index(all, i));
+	g_autoptr(GPtrArray) typed = find_foreign(settling, 0, err);
+
+	if (!typed)
+		return false;
+	keep_if_listed(typed, known, false);
+	for (guint i = 1; typed->len && i < settling->sides->all->len; i++) {
+		g_autoptr(GPtrArray) foreign = find_foreign(settling, i, err);
+		if (!foreign)
+			return false;
+		keep_if_listed(typed, foreign, true);
 	}
+	for_each_ptr(struct stale_mention, mention, typed)
+		mention->staleness = STALE_OR_NOT;
+	g_ptr_array_extend_and_steal(report->mentions, g_steal_pointer(&typed));
 	return true;
 }
 
