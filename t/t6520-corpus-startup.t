@@ -166,6 +166,10 @@ test_expect_success 'stores that give nothing are told apart' '
 	shows .startup_recommendation.action improve_coverage
 '
 
+test_expect_success 'the next run measures what a locked store held' '
+	startup && shows "[.runtime_coverage[] | select(.runtime == \"opencode\").record_count > 0]" "[true]"
+'
+
 test_expect_success 'a record from the future does not move the watermark' '
 	fresh_home && says hello && claude later 2999-01-01T00:00:00Z user "\"hello\"" && startup &&
 	shows "[.total_records, .benchmark_watermark_at]" "[1,$AT]"

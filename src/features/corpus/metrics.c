@@ -27,6 +27,8 @@ static void raise_count(cJSON *object, const char *key, size_t by)
 		json_add_count(object, key, by);
 }
 
+#define STORE_LOCKED "runtime_store_locked"
+
 struct outcome {
 	const char *status, *reason;
 	const char *degradation; /* NULL if there is none */
@@ -38,7 +40,7 @@ static struct outcome outcome_of(const struct store *store, const size_t *faults
 	if (!store->paths->len)
 		return (struct outcome){ "missing", "store_absent", "runtime_store_missing" };
 	if (faults[FAULT_LOCKED])
-		return (struct outcome){ "degraded", "store_locked", "runtime_store_locked" };
+		return (struct outcome){ "degraded", "store_locked", STORE_LOCKED };
 	if (faults[FAULT_UNREADABLE])
 		return (struct outcome){ "degraded", "store_unreadable",
 					 "runtime_store_unreadable" };
@@ -72,7 +74,7 @@ static cJSON *read_store(const struct store *store, struct listener listener, cJ
 	return row;
 }
 
-void metrics_add_coverage(cJSON *report, const GPtrArray *stores, struct tracker *tracker)
+bool metrics_add_coverage(cJSON *report, const GPtrArray *stores, struct tracker *tracker)
 {
 	g_autoptr(GHashTable) seen = seen_new();
 	g_autoptr(Workspaces) workspaces = workspaces_new();
@@ -86,6 +88,7 @@ void metrics_add_coverage(cJSON *report, const GPtrArray *stores, struct tracker
 	const struct sequence_tally *tally = tracker_tally(tracker);
 	raise_count(reasons, "missing_timestamp", tally->undated);
 	raise_count(reasons, "no_agentera_state_sequence", tally->records && !tally->sequences);
+	return !json_member(reasons, STORE_LOCKED);
 }
 
 static void add_counter(cJSON *report, const char *key, GTree *counter)

@@ -122,11 +122,12 @@ static void measure(const struct benchmark *benchmark, const struct past *past, 
 					 : moment_parse(BOUNDARY);
 	g_autoptr(Tracker) tracker = tracker_new(window, benchmark->roots);
 
-	metrics_add_coverage(report, benchmark->stores, tracker);
+	/* What a locked store holds must still be ahead of the watermark in the next run. */
+	bool advances = metrics_add_coverage(report, benchmark->stores, tracker);
 	const struct sequence_tally *tally = tracker_tally(tracker);
 	json_add_moment(report, "benchmark_previous_watermark_at", previous);
 	json_add_moment(report, "benchmark_window_started_after", window);
-	json_add_moment(report, WATERMARK, MAX(tally->newest, previous));
+	json_add_moment(report, WATERMARK, MAX(advances ? tally->newest : 0, previous));
 	json_add_count(report, "records_before_window", tally->before_window);
 	metrics_add_counts(report, tally);
 	add_savings(report, past);
