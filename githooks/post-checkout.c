@@ -1,6 +1,7 @@
-/* Warns when a new worktree lacks memory that the tree it was made from has not committed. */
+/* Sees that a new worktree has the hooks, and warns if it lacks memory that is not committed. */
 #include "git/caller.h"
 #include "githooks/hooks.h"
+#include "install/relay.h"
 #include "worktree/checkpoint.h"
 
 /* Git tells the hook only of the new worktree, but is itself still in the old one. */
@@ -22,6 +23,17 @@ static void warn(const struct repo *source, const GPtrArray *paths)
 		"hint: 'git agentera worktree add' makes the checkpoint first\n");
 }
 
+static void mend_hooks(struct repo *repo)
+{
+	g_autoptr(GError) err = NULL;
+	g_autofree char *program = cli_program_path();
+
+	if (!relay_follow_move(&(struct setup){ repo, program }, &err))
+		cli_tell("warning: no hook runs in the new worktree: %s\n"
+			 "hint: once that is mended, run 'git agentera init'\n",
+			 err->message);
+}
+
 int hook_post_checkout(char **argv)
 {
 	/* Only a clone and a new worktree come from no commit. */
@@ -30,6 +42,7 @@ int hook_post_checkout(char **argv)
 	g_autoptr(Repo) repo = repo_open(NULL);
 	if (!repo || !strcmp(repo->git_dir, repo->common_dir))
 		return 0;
+	mend_hooks(repo);
 
 	g_autofree char *folder = find_source(repo);
 	g_autoptr(Repo) source = repo_open_at(folder, NULL);

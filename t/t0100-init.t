@@ -56,6 +56,15 @@ test_expect_success 'set up from a linked worktree, and then moved' '
 	cd .. && mv project moved && cd moved && : >"$HOME/ran" && guarded && grep pre-commit "$HOME/ran"
 '
 
+test_expect_success 'a worktree that is made after a move has all hooks' '
+	for folder in usual shared; do
+		plain_project && own_hook .git/hooks/pre-commit && own_hook "$HOME/shared/pre-commit" &&
+		{ test $folder = usual || git config core.hooksPath "$HOME/shared"; } &&
+		git agentera init && save && cd .. && mv project moved && git -C moved worktree add -q ../side &&
+		cd side && : >"$HOME/ran" && guarded && grep pre-commit "$HOME/ran" || return 1
+	done
+'
+
 test_expect_success HOOK_FILES 'status, doctor and the driver say so when the hooks are displaced' '
 	clash && mkdir .other && git config core.hooksPath .other &&
 	test_expect_code 1 git agentera doctor >../out && grep "was set to .*other" ../out &&

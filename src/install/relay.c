@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "base/file.h"
+#include "git/config.h"
 #include "install/hooks-folder.h"
 
 #define SETTINGS RELAY_FOLDER "/.config"
@@ -148,6 +149,15 @@ bool relay_install(const struct setup *setup, const char *own, bool needed, GErr
 	/* Tools that refuse a hooks path tell the user to unset it, which undoes no include. */
 	return gitconfig_set(repo, HOOKS_PATH, path, err) &&
 	       include(repo, with_worktrees, with_husky, err);
+}
+
+bool relay_follow_move(const struct setup *setup, GError **err)
+{
+	g_autofree char *own = NULL;
+
+	return g_strcmp0(config_get(setup->repo, "core.hookspath"), RELATIVE_PATH) ||
+	       (relay_find_own_folder(setup->repo, &own, err) &&
+		relay_install(setup, own, true, err));
 }
 
 bool relay_uninstall(const struct setup *setup, GError **err)

@@ -21,6 +21,8 @@ bool relay_find_own_folder(const struct repo *repo, char **folder, GError **err)
  */
 bool relay_install(const struct setup *setup, const char *own, bool needed, GError **err);
 bool relay_uninstall(const struct setup *setup, GError **err);
+/* For a new linked worktree, which would find no hooks if the clone has moved since `init`. */
+bool relay_follow_move(const struct setup *setup, GError **err);
 
 /* Adds a sentence for each thing that is wrong with a relay that is in use. */
 void relay_diagnose(const struct repo *repo, GPtrArray *problems);
