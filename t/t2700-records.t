@@ -240,4 +240,11 @@ test_expect_success 'in a sparse checkout that leaves the folder out' '
 	git sparse-checkout disable && moved
 '
 
+test_expect_success 'add says how to start a folder where there is none' '
+	fresh_repo && test_expect_code 1 git agentera add adr Cache pages 2>../err &&
+	grep "^hint: .*docs/adr/0001-use-adrs.md" ../err &&
+	mkdir -p $ADR && echo "# 1. Use ADRs" >$ADR/0001-use-adrs.md && save && git agentera init &&
+	git agentera add adr Cache pages && test -f $ADR/0002-cache-pages.md
+'
+
 test_done

@@ -80,4 +80,9 @@ test_expect_success FISH 'fish' '
 	same "$(in_fish "git agentera worktree land TO")" TODO.md
 '
 
+test_expect_success 'help is another way to say -h' '
+	same "$(git agentera help)" "$(git agentera -h)" &&
+	same "$(git agentera help status)" "$(git agentera status -h)"
+'
+
 test_done

@@ -279,10 +279,24 @@ static bool names_records(const char *name)
 	return repo && record_kind_named(repo, name);
 }
 
+/* Reached only in a project that declares no such folder. */
+static int add_adr(char **argv)
+{
+	g_autoptr(GError) err = NULL;
+
+	if (g_strv_contains((const char *const *)argv, "-h"))
+		return add_to_folder(argv);
+	error_refuse(&err, "this project has no folder of ADRs");
+	error_hint(&err, "commit a first one, such as docs/adr/0001-use-adrs.md, and run "
+			 "'git agentera init'");
+	return cli_fail(err);
+}
+
 int cmd_add(char **argv)
 {
 	static const struct command commands[] = {
 		{ "decision", add_entry, "record what was chosen, and why" },
+		{ "adr", add_adr, "start an ADR, or a record of another folder by its name" },
 		{ "cycle", add_entry, "record a piece of work, and how it was verified" },
 		{ "audit", add_entry, "record the project's health" },
 		{ "experiment", add_entry, "record an experiment that was run by hand" },
