@@ -245,9 +245,9 @@ test_expect_success 'a profile is found by the newer variable, and gives its own
 '
 
 # For a longer run: AGENTERA_STEPS=200, with AGENTERA_UPSTREAM; see writers.py.
-for layout in flat entities; do
+for layout in migrated entities; do
 	test_expect_success "random writing leaves sound files: $layout" "
-		fresh_repo && python3 \"\$AGENTERA_SOURCE/t/writers.py\" 1 ${AGENTERA_STEPS:-20} $layout
+		fresh_repo && python3 \"\$AGENTERA_SOURCE/t/writers.py\" 1 ${AGENTERA_STEPS:-23} $layout
 	"
 done
 
