@@ -103,6 +103,19 @@ test_expect_success 'the decisions of one day keep their order, which their ids 
 	same "$(git agentera log decisions --json | jq -r "[.. | .choice? // empty] | add")" fedcba
 '
 
+test_expect_success 'the tasks of a plan keep their order' '
+	entity_project &&
+	echo "{what: W, why: Y, tasks: [{name: a}, {name: b}, {name: c}]}" | git agentera plan new -F - T &&
+	for name in d e f; do git agentera plan add $name || return 1; done &&
+	same "$(git agentera plan show --json | jq -r "[.tasks[].name] | add")" abcdef
+'
+
+test_expect_success 'nothing is written while the marker of the layout cannot be read' '
+	entity_project && rm .agentera/state-mode.yaml && ln -s "$HOME/marker" .agentera/state-mode.yaml &&
+	echo "mode: entities" >"$HOME/marker" &&
+	! git agentera add audit --trajectory stable --grade tests=B && test ! -e .agentera/health.yaml
+'
+
 test_expect_success 'set writes one revision, and never the base' '
 	entity_project && id=$(decide tabs) && save &&
 	git agentera set $id choice=spaces reasoning=Wider &&

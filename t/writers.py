@@ -304,6 +304,7 @@ def migrate():
     commit()
     tool("migrate")
     commit()
+    git("rm -q '.agentera/*.md'")
     tool("compact")
 
 

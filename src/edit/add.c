@@ -38,7 +38,8 @@ bool record_may_begin(struct transaction *transaction, const char *path, GError 
 		if (strcmp(source->successor, path))
 			continue;
 		error_refuse(err, "the entries are still in '%s'", source->path);
-		return error_hint(err, "run 'git agentera migrate' first");
+		return error_hint(
+			err, "run 'git agentera migrate' first; if you have, remove that file");
 	}
 	return sources;
 }
@@ -103,21 +104,39 @@ static void count_down_the_day(char *id)
 	}
 }
 
+static void put_entity(struct transaction *transaction, enum entity_kind_id kind, const char *id,
+		       const cJSON *record)
+{
+	g_autoptr(cJSON) root =
+		JSON_OF({ "id", id }, { "artifact", kinds[entity_kinds[kind].kind].name });
+	g_autofree char *path = entity_path(kind, id);
+	GString *text = g_string_new(NULL);
+
+	json_add_copy(root, "record", record);
+	yml_emit_members(text, root, (struct yml_place){ .dash_indent = 2 });
+	transaction_put(transaction, path, g_string_free_to_bytes(text));
+}
+
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
 			   const cJSON *record)
 {
-	g_autoptr(cJSON) root = cJSON_CreateObject();
-	GString *text = g_string_new(NULL);
 	char *id = draw_letters(kind, record);
 
 	if (kind == ENTITY_DECISION || kind == ENTITY_EXPERIMENT)
 		count_down_the_day(id);
-	cJSON_AddStringToObject(root, "id", id);
-	cJSON_AddStringToObject(root, "artifact", kinds[entity_kinds[kind].kind].name);
-	cJSON_AddItemToObject(root, "record", cJSON_Duplicate(record, true));
-	yml_emit_members(text, root, (struct yml_place){ .dash_indent = 2 });
-	g_autofree char *path = entity_path(kind, id);
-	transaction_put(transaction, path, g_string_free_to_bytes(text));
+	put_entity(transaction, kind, id, record);
+	return id;
+}
+
+char *record_create_task(struct transaction *transaction, const cJSON *record, const char *last)
+{
+	char *id = draw_letters(ENTITY_TASK, record);
+	int place = entity_is_id(last) ? (last[0] - 'a') * LETTERS + (last[1] - 'a') + 1 : 0;
+
+	place = MIN(place, LETTERS * LETTERS - 1);
+	id[0] = (char)('a' + place / LETTERS);
+	id[1] = (char)('a' + place % LETTERS);
+	put_entity(transaction, ENTITY_TASK, id, record);
 	return id;
 }
 

@@ -19,6 +19,8 @@ char *record_add_entity(struct transaction *transaction, const struct kind *kind
 /* Puts a new file of that kind in the transaction, with `record` as it is. Returns its id. */
 char *record_create_entity(struct transaction *transaction, enum entity_kind_id kind,
 			   const cJSON *record);
+/* Only ids order the tasks of a plan, so its first two letters follow those of `last`, or of "". */
+char *record_create_task(struct transaction *transaction, const cJSON *record, const char *last);
 
 /*
  * The path that objective_log_path() gives for the objective with that name, which may be NULL.

@@ -70,10 +70,11 @@ static bool link_task(cJSON *task, const cJSON *fields, GHashTable *keys, GError
 	return true;
 }
 
-static char *create_task_entity(struct transaction *transaction, const char *plan, cJSON *task)
+static char *create_task_entity(struct transaction *transaction, const char *plan, cJSON *task,
+				const char *last)
 {
 	form_put(task, ARGS(entity_kinds[ENTITY_TASK].owner_key), cJSON_CreateString(plan), NULL);
-	return record_create_entity(transaction, ENTITY_TASK, task);
+	return record_create_task(transaction, task, last);
 }
 
 char *plan_add_task(struct transaction *transaction, const cJSON *fields, GError **err)
@@ -81,18 +82,21 @@ char *plan_add_task(struct transaction *transaction, const cJSON *fields, GError
 	g_autoptr(Plan) plan = task_load_plan(transaction, err);
 	g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(cJSON) task = draw_task(fields);
+	const char *last = "";
 
 	if (!plan)
 		return NULL;
 	for (const struct task *other = plan->tasks; other < plan->tasks + plan->count; other++) {
 		name_task(keys, other->key, other->key);
 		name_task(keys, other->name, other->key);
+		if (g_strcmp0(other->key, last) > 0)
+			last = other->key;
 	}
 	if (!link_task(task, fields, keys, err) ||
 	    (plan->closed && !task_set_plan_status(transaction, plan, "active", err)))
 		return NULL;
 	if (plan->id)
-		return create_task_entity(transaction, plan->id, task);
+		return create_task_entity(transaction, plan->id, task, last);
 	long number = record_add(transaction, PLAN, plan->path, task, err);
 	return number == NO_NUMBER ? NULL : g_strdup_printf("%ld", number);
 }
@@ -122,6 +126,7 @@ static cJSON *draw_tasks(struct transaction *transaction, const char *id, const 
 	g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(cJSON) tasks = cJSON_CreateArray();
+	g_autofree char *last = g_strdup("");
 	long place = 0;
 
 	for_each_json(fields, given) {
@@ -131,13 +136,15 @@ static cJSON *draw_tasks(struct transaction *transaction, const char *id, const 
 					       ? field_text(json_member(fields, "number"))
 					       : NULL;
 		g_autofree char *key =
-			id ? create_task_entity(transaction, id, task) : g_strdup(digits);
+			id ? create_task_entity(transaction, id, task, last) : g_strdup(digits);
 		name_task(keys, own ? own : digits, key);
 		name_task(keys, json_string(task, "name"), key);
 		g_ptr_array_add(paths, entity_path(ENTITY_TASK, key));
 		json_add_number(task, "number", place);
 		form_tidy(task, PLAN->schema->entry);
 		cJSON_AddItemToArray(tasks, task);
+		g_free(last);
+		last = g_steal_pointer(&key);
 	}
 	cJSON *task = tasks->child;
 	place = 0;

@@ -7,6 +7,7 @@
 #include "git/sparse.h"
 #include "history/trunk-text.h"
 #include "memory/conform.h"
+#include "memory/entity.h"
 #include "memory/stored-log.h"
 
 struct transaction *transaction_begin(struct repo *repo, GError **err)
@@ -21,7 +22,11 @@ struct transaction *transaction_begin(struct repo *repo, GError **err)
 	if (!(transaction->lock = worktree_lock(repo, err)) ||
 	    !(transaction->project = project_of(transaction->files, err)))
 		return NULL;
-	return g_steal_pointer(&transaction);
+	/* A marker that cannot be read would pass for none, and frozen logs would be written. */
+	GBytes *marker;
+	return snapshot_read(transaction->files, ENTITY_MARKER, &marker, err)
+		       ? g_steal_pointer(&transaction)
+		       : NULL;
 }
 
 void transaction_free(struct transaction *transaction)

@@ -97,6 +97,8 @@ char *objective_choose(struct project *project, const char *name, GError **err)
 		return g_strdup(meant->pdata[0]);
 	if (name)
 		error_refuse(err, "there is no objective '%s'", name);
+	else if (!paths->len)
+		error_refuse(err, "there is no objective yet");
 	else
 		error_refuse(err, "%u objectives are open", meant->len);
 	if (names->len)
