@@ -62,7 +62,7 @@ const GPtrArray *record_kinds(struct repo *repo)
 		return declared;
 	g_datalist_set_data_full(&repo->caches, CACHE, declared = g_ptr_array_new(),
 				 (GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GPtrArray) keys = config_may_track(repo, FOLDER_KEY + 1)
+	g_autoptr(GPtrArray) keys = config_may_track(repo, &FOLDER_KEY[1])
 					    ? config_keys(repo, SECTION)
 					    : g_ptr_array_new();
 	for_each_ptr(const char, key, keys) {
