@@ -26,6 +26,26 @@ char *path_through_links(const char *path)
 	return g_build_filename(real, name, NULL);
 }
 
+char *file_other_name(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+	g_autofree char *upper = g_ascii_strup(name, -1), *lower = g_ascii_strdown(name, -1);
+	g_autofree char *twin = g_build_filename(folder, strcmp(name, upper) ? upper : lower, NULL);
+	g_autofree char *other = NULL;
+
+	/* Most file systems fail this, and are spared the listing. */
+	if (access(twin, F_OK) || access(path, F_OK))
+		return NULL;
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+	for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
+		if (!strcmp(entry, name))
+			return NULL;
+		if (!other && !g_ascii_strcasecmp(entry, name))
+			other = g_strdup(entry);
+	}
+	return g_steal_pointer(&other);
+}
+
 bool file_check_size(size_t size, GError **err)
 {
 	return size <= FILE_SIZE_LIMIT ||

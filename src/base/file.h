@@ -11,6 +11,12 @@ bool path_is_below(const char *path, const char *folder);
 /* An absolute path with the links among its folders followed, as far as those exist. */
 char *path_through_links(const char *path);
 
+/*
+ * Where the file system ignores case, "TODO.md" opens "todo.md". This gives that other name, or
+ * NULL if the file has the name that `path` ends with, or does not exist.
+ */
+char *file_other_name(const char *path);
+
 /* Refuses a size above FILE_SIZE_LIMIT. */
 bool file_check_size(size_t size, GError **err);
 

@@ -23,6 +23,14 @@ bool system_flush(int fd)
 	return fcntl(fd, F_BARRIERFSYNC) != -1 || !fsync(fd);
 }
 
+/* Some programs store an accent apart from its letter. Git joins them, and both spellings open. */
+char *system_listed_name(const char *name)
+{
+	char *composed = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+
+	return composed ? composed : g_strdup(name);
+}
+
 char *system_data_folder(void)
 {
 	return g_build_filename(g_get_home_dir(), "Library", "Application Support", NULL);
@@ -80,6 +88,11 @@ gint64 system_written_at(const struct stat *status)
 bool system_flush(int fd)
 {
 	return !fsync(fd);
+}
+
+char *system_listed_name(const char *name)
+{
+	return g_strdup(name);
 }
 
 char *system_data_folder(void)

@@ -10,6 +10,9 @@ gint64 system_written_at(const struct stat *status);
 /* What was written to `fd` reaches the disk before anything that is written later. */
 bool system_flush(int fd);
 
+/* A name from a folder's listing, as git spells it. */
+char *system_listed_name(const char *name);
+
 /* Where programs keep a user's data. */
 char *system_data_folder(void);
 /* A path that leads to the running program. */

@@ -47,10 +47,12 @@ static bool choose_roots(char ***roots, GError **err)
 static bool stays_uncommitted(const char *folder, GError **err)
 {
 	g_autoptr(Repo) repo = repo_open(NULL);
-	g_autofree char *history = g_build_filename(folder, STARTUP_HISTORY, NULL);
+	g_autofree char *spelled = g_build_filename(folder, STARTUP_HISTORY, NULL);
+	g_autofree char *history = path_through_links(spelled);
+	g_autofree char *home = realpath(g_get_home_dir(), NULL);
 
-	if (!repo || !path_is_below(folder, repo->top) || path_is_below(folder, repo->git_dir) ||
-	    !strcmp(repo->top, g_get_home_dir()) ||
+	if (!repo || !path_is_below(history, repo->top) || path_is_below(history, repo->git_dir) ||
+	    !g_strcmp0(repo->top, home) ||
 	    git_run(repo, ARGS("check-ignore", "-q", "--", history), NULL))
 		return true;
 	error_refuse(err, "'%s' is in the work tree, where its figures could be committed", folder);

@@ -104,14 +104,29 @@ bool repo_git_path_exists(const struct repo *repo, const char *name)
 	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+/* Links may lead to the top, as /tmp does on macOS. Those below it are part of the path. */
+static const char *skip_top(const struct repo *repo, const char *path)
+{
+	if (path_is_below(path, repo->top))
+		return path + strlen(repo->top);
+	for (const char *end = path; *end;) {
+		end += 1 + strcspn(end + 1, "/");
+		g_autofree char *start = g_strndup(path, (size_t)(end - path));
+		g_autofree char *real = realpath(start, NULL);
+		if (!g_strcmp0(real, repo->top))
+			return end;
+	}
+	return NULL;
+}
+
 char *repo_relative_path(const struct repo *repo, const char *typed, GError **err)
 {
 	g_autofree char *here = g_build_filename(repo->top, repo->prefix, NULL);
 	g_autofree char *path = g_canonicalize_filename(typed, here);
-	size_t len = strlen(repo->top);
+	const char *rest = skip_top(repo, path);
 
-	if (g_str_has_prefix(path, repo->top) && (!path[len] || path[len] == '/'))
-		return g_strdup(path + len + (path[len] == '/'));
+	if (rest)
+		return g_strdup(rest + (*rest == '/'));
 	error_refuse(err, "'%s' is outside the work tree", typed);
 	return NULL;
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "base/system.h"
 #include "git/cache.h"
 #include "git/changes.h"
 #include "git/pack.h"
@@ -387,7 +388,7 @@ static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable 
 
 	/* cppcheck-suppress readdirCalled ; each call has a listing of its own */
 	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-		const char *name = entry->d_name;
+		g_autofree char *name = system_listed_name(entry->d_name);
 		if (!strcmp(name, ".") || !strcmp(name, "..") || !g_ascii_strcasecmp(name, ".git"))
 			continue;
 		mode_t type = type_of(listing, entry);

@@ -60,16 +60,34 @@ char *worktree_locate(const struct repo *repo, const char *path, GError **err)
 	return NULL;
 }
 
+/*
+ * To git "todo.md" is not "TODO.md", so nothing would merge or check it as that. But if git tracks
+ * `path`, the file on disk is that one, whatever its case. `*other` is NULL unless it is a
+ * stranger.
+ */
+static bool find_stranger(const struct repo *repo, const char *path, char **other, GError **err)
+{
+	g_autofree char *joined = g_build_filename(repo->top, path, NULL);
+	g_autofree char *name = file_other_name(joined);
+	g_autofree char *tracked =
+		name ? git_read_line(repo, ARGS("--literal-pathspecs", "ls-files", "--", path), err)
+		     : NULL;
+
+	*other = tracked && !*tracked ? g_steal_pointer(&name) : NULL;
+	return !name || tracked;
+}
+
 bool worktree_read_disk(const struct repo *repo, const char *path, GBytes **content, GError **err)
 {
-	g_autofree char *real = worktree_locate(repo, path, err);
+	g_autofree char *real = worktree_locate(repo, path, err), *stranger = NULL;
 
 	*content = NULL;
+	if (!real || !find_stranger(repo, path, &stranger, err))
+		return false;
 	/* Opening a named pipe would wait for ever. */
-	if (real && !g_file_test(real, G_FILE_TEST_IS_REGULAR) &&
-	    g_file_test(real, G_FILE_TEST_EXISTS))
+	if (!g_file_test(real, G_FILE_TEST_IS_REGULAR) && g_file_test(real, G_FILE_TEST_EXISTS))
 		return error_refuse(err, "'%s' is not a regular file", path);
-	return real && file_read(real, content, err);
+	return stranger || file_read(real, content, err);
 }
 
 bool worktree_read(const struct repo *repo, const char *path, GBytes **content, GError **err)
@@ -80,9 +98,16 @@ bool worktree_read(const struct repo *repo, const char *path, GBytes **content, 
 
 bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err)
 {
-	g_autofree char *real = worktree_locate(repo, path, err);
+	g_autofree char *real = worktree_locate(repo, path, err), *stranger = NULL;
 
-	if (!real || !sparse_check_out(repo, path, err))
+	if (!real || !find_stranger(repo, path, &stranger, err))
+		return false;
+	if (stranger) {
+		error_refuse(err, "'%s' would overwrite '%s', as this file system ignores case",
+			     path, stranger);
+		return error_hint(err, "if they are meant to be one file, rename it with 'git mv'");
+	}
+	if (!sparse_check_out(repo, path, err))
 		return false;
 	return content ? file_replace(real, slice_of_bytes(content), 0, err)
 		       : file_remove(real, err);
