@@ -106,6 +106,29 @@ static void check_task(struct checked_file *file, const struct yml_node *task)
 				  "' go together");
 }
 
+/* `record` is that of the plan `id`, or of one of its tasks. */
+static void check_completion(struct checked_file *file, const struct yml_node *record,
+			     const char *id)
+{
+	g_autofree char *path = id && entity_is_id(id) ? entity_path(ENTITY_PLAN, id) : NULL;
+	const struct log *plan = path ? neighbour_log(file, file->kind, path) : NULL;
+
+	if (!plan || !schema_word_is(yml_string(yml_find(plan->yml->root, "record.header.status")),
+				     "complete"))
+		return;
+	const GPtrArray *tasks = owned_by(file->project, ENTITY_TASK, id);
+	for (guint i = 0; tasks && i < tasks->len; i++) {
+		const struct entity *task = tasks->pdata[i];
+		if ((!strcmp(file->path, path) || !strcmp(file->path, task->path)) &&
+		    !schema_word_among(yml_string(yml_get(task->record, "status")),
+				       ARGS("complete", "superseded")))
+			finding_hint(checked_file_flag(file, RULE_TASK_STATE, NULL, record->start,
+						       "the plan is complete, and Task %s is not",
+						       task->id),
+				     "give the plan %s the status open, or archived", id);
+	}
+}
+
 void check_entity(struct checked_file *file)
 {
 	enum entity_kind_id kind = entity_kind_at(file->path);
@@ -132,4 +155,8 @@ void check_entity(struct checked_file *file)
 		check_entity_dependencies(file, record);
 		check_task(file, record);
 	}
+	if (kind == ENTITY_TASK || kind == ENTITY_PLAN)
+		check_completion(file, record,
+				 yml_string(kind == ENTITY_PLAN ? yml_get(root, "id")
+								: yml_get(record, "plan")));
 }
