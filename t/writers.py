@@ -240,7 +240,7 @@ def commit():
 
 
 def work(n):
-    for step in random.sample([decide, cycle, audit, todo, experiment], 3):
+    for step in random.sample([decide, supersede, cycle, audit, todo, experiment], 3):
         step(n)
         commit()
 
