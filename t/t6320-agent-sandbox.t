@@ -27,6 +27,15 @@ test_expect_success 'writers inside and outside take turns' '
 	same "$(grep -c "side [1-4]?" $DECISIONS)" 8 && git agentera check
 '
 
+strace -o /dev/null true 2>/dev/null && test_set_prereq STRACE
+
+test_expect_success STRACE 'a command that is killed and run again adds its entry once' '
+	receipts=$PWD/.agentera-draft-receipts-$(ls -di .git | awk "{ print \$1 }") &&
+	test_expect_code 137 sandboxed strace -fo /dev/null -P "$receipts" -e inject=/^unlink:signal=KILL \
+		git-agentera todo add Rest &&
+	sandboxed git agentera todo add Rest && same "$(grep -c Rest TODO.md)" 1 && test ! -e "$receipts"
+'
+
 test_expect_success 'a change of several files leaves no journal behind' '
 	save && sandboxed git agentera agent install cursor &&
 	test -f .cursor/hooks.json && test -f AGENTS.md && ! git status --porcelain | grep unsaved

@@ -1,5 +1,7 @@
 #include "edit/receipt.h"
 
+#include "git/save.h"
+
 #define RECEIPTS "agentera/receipts"
 /* Long enough for a retry. Whoever asks for the same later means a second entry. */
 #define SECONDS_VALID 600
@@ -39,9 +41,15 @@ static bool counts(const cJSON *receipt, struct transaction *transaction)
 	return files->child && json_string(receipt, "said") && json_member(receipt, "result");
 }
 
+static char *path_of_receipts(const struct repo *repo)
+{
+	return git_dir_is_read_only(repo) ? save_spare_path(repo, "receipts")
+					  : repo_git_path(repo, RECEIPTS);
+}
+
 cJSON *receipts_read(struct transaction *transaction)
 {
-	g_autofree char *path = repo_git_path(transaction->repo, RECEIPTS);
+	g_autofree char *path = path_of_receipts(transaction->repo);
 	g_autofree char *text = file_read_trimmed(path);
 	g_autoptr(cJSON) all = json_parse(slice_of(text));
 	cJSON *receipts = cJSON_CreateObject();
@@ -55,12 +63,9 @@ cJSON *receipts_read(struct transaction *transaction)
 
 bool receipts_write(struct transaction *transaction, const cJSON *receipts, GError **err)
 {
-	g_autofree char *path = repo_git_path(transaction->repo, RECEIPTS);
+	g_autofree char *path = path_of_receipts(transaction->repo);
 	g_autofree char *text = json_print(receipts);
 
-	/* A receipt only spares a repeat, which is no reason to refuse a write in a sandbox. */
-	if (git_dir_is_read_only(transaction->repo))
-		return true;
 	return receipts->child ? file_replace(path, slice_of(text), FILE_PRIVATE, err)
 			       : file_remove(path, err);
 }

@@ -66,15 +66,11 @@ static bool is_on_disk(const struct repo *repo, GVariant *steps, size_t index, s
 	return worktree_read(repo, path, &found, NULL) && bytes_equal(found, content);
 }
 
-/*
- * The journal lies in the work tree if the git dir is read-only. Its name has the git dir's inode,
- * so that one which was committed is not replayed in a clone.
- */
-static char *spare_journal(const struct repo *repo)
+char *save_spare_path(const struct repo *repo, const char *name)
 {
 	struct stat status;
 
-	return g_strdup_printf("%s/" FILE_TEMPORARY_PREFIX "unsaved-%llu", repo->top,
+	return g_strdup_printf("%s/" FILE_TEMPORARY_PREFIX "%s-%llu", repo->top, name,
 			       stat(repo->git_dir, &status) ? 0
 							    : (unsigned long long)status.st_ino);
 }
@@ -92,7 +88,7 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 
 	g_autoptr(GBytes) packed = g_variant_get_data_as_bytes(steps);
 	g_autofree char *journal =
-		git_dir_is_read_only(repo) ? spare_journal(repo) : g_strdup(JOURNAL);
+		git_dir_is_read_only(repo) ? save_spare_path(repo, "unsaved") : g_strdup(JOURNAL);
 	if (!journal_write(repo, journal, slice_of_bytes(packed), err))
 		return false;
 	while (done < count && put(repo, steps, done, NEW, err))
@@ -133,7 +129,8 @@ static bool resume(const struct repo *repo, const char *journal, GError **err)
 
 bool save_resume(const struct repo *repo, GError **err)
 {
-	g_autofree char *usual = repo_git_path(repo, JOURNAL), *spare = spare_journal(repo);
+	g_autofree char *usual = repo_git_path(repo, JOURNAL),
+			*spare = save_spare_path(repo, "unsaved");
 
 	return resume(repo, usual, err) && resume(repo, spare, err);
 }

@@ -14,3 +14,9 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err);
 
 /* For worktree_lock(). It stops at a file that has been changed since. */
 bool save_resume(const struct repo *repo, GError **err);
+
+/*
+ * Where a crash record lies if the git dir is read-only: in the work tree. Its name has the git
+ * dir's inode, so that one which was committed counts for nothing in a clone.
+ */
+char *save_spare_path(const struct repo *repo, const char *name);
