@@ -10,7 +10,7 @@ int hook_lefthook(char **argv G_GNUC_UNUSED)
 
 	if (!repo || !hooks_folder_follow_lefthook(&(struct setup){ repo, program }, &err))
 		cli_tell("warning: cannot add our hooks to lefthook's: %s\n"
-			 "hint: once that is mended, run 'git agentera init'\n",
+			 "hint: once that is fixed, run 'git agentera init'\n",
 			 err->message);
 	return 0;
 }

@@ -30,7 +30,7 @@ static void mend_hooks(struct repo *repo)
 
 	if (!relay_follow_move(&(struct setup){ repo, program }, &err))
 		cli_tell("warning: no hook runs in the new worktree: %s\n"
-			 "hint: once that is mended, run 'git agentera init'\n",
+			 "hint: once that is fixed, run 'git agentera init'\n",
 			 err->message);
 }
 

@@ -33,6 +33,6 @@ int hook_pre_receive(char **argv G_GNUC_UNUSED)
 		errors += findings_count(findings, LEVEL_ERROR);
 	}
 	if (errors)
-		cli_tell("hint: mend that in a further commit, and push again\n");
+		cli_tell("hint: fix that in a further commit, and push again\n");
 	return errors ? EXIT_REFUSED : 0;
 }

@@ -6,7 +6,7 @@
 static int fail(GError **err)
 {
 	g_prefix_error(err, "cannot move the mentions of renumbered entries: ");
-	error_hint(err, "once that is mended, run 'git agentera repair'");
+	error_hint(err, "once that is fixed, run 'git agentera repair'");
 	return cli_fail(*err);
 }
 

@@ -175,7 +175,7 @@ test_expect_success 'the hint for a file that does not parse fits the cause' '
 	edit $DECISIONS "s/^  date: /  date:$(printf "\302\240")/" && hints "a no-break space" &&
 	edit $DECISIONS "s/^  choice/\tchoice/" && hints "indent with spaces" &&
 	edit $DECISIONS "s/choice: /choice: a: /" && hints ".* needs quotes" &&
-	printf "\377\n" >>TODO.md && hints "mend the file in an editor"
+	printf "\377\n" >>TODO.md && hints "fix the file in an editor"
 '
 
 test_expect_success 'the house style is for projects that keep logs, or ask for it' '

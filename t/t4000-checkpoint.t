@@ -135,7 +135,7 @@ test_expect_success 'it refuses in the middle of a merge, a squash or a rebase' 
 test_expect_success 'a skill cannot add to the subject' '
 	project && add_cycle draft &&
 	test_expect_code 1 git agentera checkpoint --skill "a): b" 2>../err &&
-	grep "no name for a skill" ../err
+	grep "not a valid name for a skill" ../err
 '
 
 test_expect_success 'an index that is locked stops it before it commits' '

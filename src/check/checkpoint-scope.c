@@ -23,7 +23,8 @@ char *checkpoint_subject(const char *skill, GError **err)
 
 	if (!skill || (g_utf8_validate(skill, -1, NULL) && pattern_matches(&name, slice_of(skill))))
 		return g_strdup_printf("chore(%s): " PURPOSE, skill ? skill : "agentera");
-	error_refuse(err, "'%s' is no name for a skill: it must be one word, without brackets",
+	error_refuse(err,
+		     "'%s' is not a valid name for a skill: it must be one word, without brackets",
 		     skill);
 	return NULL;
 }

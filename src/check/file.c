@@ -158,7 +158,7 @@ static const char *likely_mend(const struct checked_file *file, const GError *ca
 	struct slice text = file->cursor.text;
 
 	if (file->kind->format != FORMAT_YAML || !error_position(cause).line)
-		return "mend the file in an editor, or restore it from a commit";
+		return "fix the file in an editor, or restore it from a commit";
 	if (pattern_matches(&fence, text))
 		return "remove the Markdown fence round the YAML";
 	if (pattern_matches(&hard_space, text))

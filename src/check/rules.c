@@ -10,7 +10,7 @@
 
 const struct rule rules[RULE_COUNT] = {
 	ERROR(SYNTAX, "syntax", "a file is UTF-8, within the limits, and parses",
-		"mend the text there; a YAML value that holds ': ' or ' #' needs quotes"),
+		"fix the text there; a YAML value that holds ': ' or ' #' needs quotes"),
 	ERROR(KEY_REPEATED, "key-repeated", "no mapping has a key twice",
 		"join the two, or add the '- ' that starts a new entry; readers see only one"),
 	ERROR(CONFLICT_MARKER, "conflict-marker", "no conflict marker is left",

@@ -91,7 +91,7 @@ static bool find_in_changes(struct repo *repo, const GPtrArray *changes, const G
 		if (!object_read(repo, change->id.hex, NULL, &text, err)) {
 			g_prefix_error(err, "cannot search '%s' for secrets: ", change->path);
 			return error_hint(err, "'git -c " SETTING
-					       "=off agentera ...' does without the search");
+					       "=off agentera ...' skips the search for secrets");
 		}
 		secrets_find(change->path, slice_of_bytes(text), earlier, findings);
 	}

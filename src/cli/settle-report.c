@@ -35,7 +35,7 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 			cli_tell("%s\n", move);
 	}
 	for_each_ptr(const char, commit, report->revived)
-		cli_tell("Kept %.12s, which only looked like a commit that was there already\n",
+		cli_tell("Kept %.12s, which git had taken for a commit that was there already\n",
 			 commit);
 	tell_mentions(report, STALE, "");
 	for_each_ptr(const char, path, report->changed)

@@ -43,7 +43,7 @@ static void tell(const struct caught_branch *branch, bool was_named)
 				  branch->state == CATCH_UP_LANDED ? "; it has landed" : "");
 		break;
 	case CATCH_UP_READY:
-		cli_print("Would merge %s into %s (%.7s); --push does\n", trunk, name,
+		cli_print("Would merge %s into %s (%.7s); use --push to do it\n", trunk, name,
 			  branch->merge.hex);
 		break;
 	case CATCH_UP_DONE:

@@ -171,7 +171,7 @@ static bool report_pass(struct change *change, cJSON *remarks)
 	if (change->status)
 		change_warn(
 			change,
-			"hint: mend a stale card, then run 'git agentera evidence promote <id>'");
+			"hint: fix a stale card, then run 'git agentera evidence promote <id>'");
 	return true;
 }
 

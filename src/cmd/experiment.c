@@ -307,7 +307,8 @@ static int run(char **argv)
 		return job_finish(&job);
 	g_autofree char *quoted = g_shell_quote(job.repo->top);
 	if (!loop(&job, command, (unsigned)seconds, json)) {
-		error_hint(&job.err, "see to it in %s; the same command then goes on", quoted);
+		error_hint(&job.err, "fix that in %s, and run the same command to continue",
+			   quoted);
 		return job_finish(&job);
 	}
 	cli_print("%s", json ? "" : "\n");

@@ -38,7 +38,7 @@ int cmd_resolve(char **argv)
 		cli_tell("error: '%s' has a true conflict\n", path);
 	if (conflicts->len)
 		cli_tell(
-			"hint: choose, 'git add' it, and run 'git agentera resolve' again to move the mentions\n");
+			"hint: choose a side, 'git add' the file, and run 'git agentera resolve' again to move the mentions\n");
 	if (later_commits_lack_hooks(repo))
 		cli_tell(
 			"hint: run 'git agentera init' before you continue, or the mentions in later commits will not move\n");

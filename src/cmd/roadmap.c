@@ -234,7 +234,7 @@ static void print_contract(const cJSON *contract, const struct roadmap *roadmap)
 	page_end_line(page);
 	cli_print_page(page, NULL);
 	if (cJSON_IsFalse(json_member(contract, "contract"))) {
-		cli_print("An interactive run has no contract: each step asks for itself.\n");
+		cli_print("An interactive run has no contract: each step needs your approval.\n");
 		return;
 	}
 	cli_print("Accepting lets the agent, for this run only:\n  work through the open steps%s\n",
@@ -258,7 +258,8 @@ static struct roadmap *read_roadmap(const struct repo *repo, const char *typed, 
 	}
 	g_autoptr(Roadmap) roadmap = roadmap_parse(path, text, err);
 	if (roadmap && !roadmap->phases->len) {
-		error_refuse(err, "'%s' is no roadmap: it has no heading like '## Phase 1'", typed);
+		error_refuse(err, "'%s' is not a roadmap: it has no heading like '## Phase 1'",
+			     typed);
 		return NULL;
 	}
 	return g_steal_pointer(&roadmap);

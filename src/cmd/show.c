@@ -35,7 +35,8 @@ static bool refuse_unknown(const struct request *request, const GPtrArray *histo
 	if (highest != NO_NUMBER && highest < request->name.number)
 		error_hint(err, "the highest number is %ld", highest);
 	else if (request->name.kind->compacts)
-		error_hint(err, "'git agentera log %s --all' lists all that there have been",
+		error_hint(err,
+			   "'git agentera log %s --all' lists every one that was ever recorded",
 			   request->name.kind->list_key ? request->name.kind->list_key
 							: request->name.kind->name);
 	return false;

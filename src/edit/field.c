@@ -23,7 +23,7 @@ static const struct yml_node *find_numbered(const struct log *log, struct addres
 		error_hint(err, "'git agentera repair' gives each a number of its own");
 	} else if (key && entry->archived && !log_archive_keeps(log, key) &&
 		   strcmp(key, "summary")) {
-		error_refuse(err, "%s is archived, and its '%s' is kept by history alone", name,
+		error_refuse(err, "%s is archived, and its '%s' is only in git's history", name,
 			     key);
 	} else {
 		return entry->node;

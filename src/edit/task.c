@@ -49,7 +49,7 @@ const struct task *task_choose(const struct plan *plan, const char *key, enum ta
 	else if (to == TASK_IN_PROGRESS)
 		error_refuse(err, "no task is ready to start");
 	else
-		error_refuse(err, "%zu tasks are in progress, so name the one",
+		error_refuse(err, "%zu tasks are in progress, so name the one that you mean",
 			     plan->counts[TASK_IN_PROGRESS]);
 	error_hint(err, "'git agentera plan show' lists them");
 	return NULL;

@@ -59,7 +59,7 @@ struct log *transaction_parse(struct snapshot *files, const struct kind *kind, c
 	if (has_conflict_markers(slice_of_bytes(text))) {
 		error_refuse(err, "'%s' has conflict markers", path);
 		error_hint(err,
-			   "settle the conflict first; 'git agentera resolve' may do it for you");
+			   "resolve the conflict first; 'git agentera resolve' may do it for you");
 		return NULL;
 	}
 	return log_read(files, kind, path, err);

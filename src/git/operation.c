@@ -166,7 +166,7 @@ bool operation_refuse_any(struct repo *repo, GError **err)
 		     operation.sequence   ? sequences[operation.sequence]
 		     : operation.reverted ? "a revert"
 					  : types[operation.type]);
-	return error_hint(err, "conclude or abort it first; 'git status' says how");
+	return error_hint(err, "finish or abort it first; 'git status' says how");
 }
 
 GPtrArray *stashes_list(struct repo *repo, bool *has_autostash, GError **err)

@@ -100,7 +100,7 @@ const struct worktree *worktrees_find(const GPtrArray *worktrees, const struct r
 	}
 	if (!by_branch && !by_name) {
 		error_refuse(err, "'%s' is not a worktree of this repository", typed);
-		error_hint(err, "'git worktree list' shows those that there are");
+		error_hint(err, "'git worktree list' shows the worktrees");
 	}
 	return by_branch ? by_branch : by_name;
 }

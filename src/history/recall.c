@@ -22,7 +22,7 @@ static struct stored_log *load_present(struct history *history, struct project *
 		g_propagate_error(err, fault);
 		return NULL;
 	}
-	error_hint(&fault, "what follows is as the last commit has it");
+	error_hint(&fault, "what follows is from the last commit");
 	g_ptr_array_add(history->faults, fault);
 	return present;
 }

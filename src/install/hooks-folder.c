@@ -62,7 +62,7 @@ static bool move(const char *from, const char *to, GError **err)
 {
 	if (hook_owner(to) == OWNER_USER) {
 		error_refuse(err, "cannot move '%s' to '%s', which is there already", from, to);
-		return error_hint(err, "make one hook of the two, and run the command again");
+		return error_hint(err, "combine the two hooks into one, and run the command again");
 	}
 	return !g_rename(from, to) || error_errno(err, "cannot move '%s'", from);
 }

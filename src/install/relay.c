@@ -187,7 +187,7 @@ void relay_diagnose(const struct repo *repo, GPtrArray *problems)
 	for (const char *const *name = rare_hooks; *name; name++)
 		if (has_any(own, ARGS(*name)) && !has_any(relay, ARGS(*name)))
 			strings_add(problems,
-				    "your own %s hook is newer than ours, and "
+				    "your own %s hook was added after 'init', and "
 				    "does not run",
 				    *name);
 }

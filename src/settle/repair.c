@@ -94,7 +94,7 @@ static bool redo_merge(struct project *worktree, const struct commit *merge, con
 					      : "those lines have been edited since");
 		return error_hint(
 			err,
-			"mend it by hand; 'git show %.12s^1:%s' and '^2' have its entries whole",
+			"fix it by hand; 'git show %.12s^1:%s' and '^2' have its entries whole",
 			merge->id.hex, path);
 	}
 	g_autoptr(GBytes) restored = text_restore(slice_of_bytes(merged), form);

@@ -102,7 +102,7 @@ static bool resolve_pending(struct repo *repo, struct settle_report *report, GEr
 	if (pending)
 		return settle_after_commit(repo, report, err);
 	error_refuse(err, "there is no merge to resolve");
-	return error_hint(err, "'git agentera repair' mends one that is already committed");
+	return error_hint(err, "'git agentera repair' fixes one that is already committed");
 }
 
 bool resolve(struct repo *repo, bool force, struct settle_report *report, GPtrArray *conflicts,

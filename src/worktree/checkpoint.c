@@ -151,7 +151,7 @@ static bool give_up(const char *first, const char *second, GError **err)
 
 	error_refuse(err, "the checkpoint was refused%s%s%s%s", differ ? "\n" : "",
 		     differ ? first : "", second ? "\n" : "", second ? second : "");
-	return error_hint(err, "nothing was committed; mend the cause and run the command again");
+	return error_hint(err, "nothing was committed; fix the cause and run the command again");
 }
 
 /* Even with nothing to mend, a hook that formats may have done so itself. */

@@ -119,7 +119,7 @@ static bool check_memory(const struct land_job *job, GError **err)
 	if (!findings)
 		return false;
 	return findings_allow(findings, headline, err) ||
-	       error_hint(err, "mend and commit it there, then run the command again");
+	       error_hint(err, "fix and commit it there, then run the command again");
 }
 
 bool land_check(const struct land_job *job, GError **err)

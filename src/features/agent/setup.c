@@ -337,7 +337,7 @@ static bool update_hooks(struct snapshot *files, const struct runtime *runtime, 
 				 : update_plugin(files, &saved, wanted, err))
 		return true;
 	error_in_file(err, saved.path);
-	return error_hint(err, "nothing was changed; mend or move that file, then run this again");
+	return error_hint(err, "nothing was changed; fix or move that file, then run this again");
 }
 
 /* The runtime as its personal settings have it. */
@@ -373,7 +373,7 @@ static enum agent_setup inspect_hooks(struct snapshot *files, const struct runti
 	if (settings)
 		return settings_state(runtime, settings);
 	error_in_file(err, saved.path);
-	error_hint(err, "mend the file; until then %s runs no hook from it", runtime->title);
+	error_hint(err, "fix the file; until then %s runs no hook from it", runtime->title);
 	return AGENT_UNREADABLE;
 }
 

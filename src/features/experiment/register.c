@@ -131,7 +131,7 @@ struct register_ *register_read(const struct repo *repo, const char *name, GErro
 		if (slice_trim(line).len && !read_row(reg, slice_trim(line))) {
 			error_refuse(err, "row %u of '%s' is damaged", reg->rows->len - 1,
 				     reg->path);
-			error_hint(err, "mend it, or move the file away and start again");
+			error_hint(err, "fix it, or move the file away and start again");
 			return NULL;
 		}
 	return g_steal_pointer(&reg);

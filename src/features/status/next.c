@@ -15,7 +15,7 @@ static bool mend(struct status *status)
 	const struct notice *first = status->notices->len ? status->notices->pdata[0] : NULL;
 
 	return first && !strcmp(first->kind, "broken") &&
-	       propose(status, "mend", "build", g_strdup("Mend what cannot be read"),
+	       propose(status, "mend", "build", g_strdup("Fix what cannot be read"),
 		       g_strdup("git agentera check"));
 }
 
