@@ -27,15 +27,14 @@ AS_IF([test "$enable_static_libs" = yes], [
 # These cost more to start than a hook may take, so they are loaded on first use.
 PKG_CHECK_MODULES([LOADED], [libgit2 >= 1.1 sqlite3])
 
-# AGENTERA_LOADED_FILE(MACRO, MODULE, FUNCTION): defines the name for dlopen() as the one that the
+# AGENTERA_LOADED_FILE(MACRO, LIBRARY, FUNCTION): defines the name for dlopen() as the one that the
 # linker records. On macOS that is a whole path, which under Homebrew outlives an upgrade.
 AC_DEFUN([AGENTERA_LOADED_FILE], [
 	AC_MSG_CHECKING([by which name to load $2])
 	other_libs=$LIBS loaded_file=
-	LIBS="$($PKG_CONFIG --libs $2) $LIBS"
+	LIBS="$LOADED_LIBS $LIBS"
 	AC_LINK_IFELSE([AC_LANG_CALL([], [$3])], [
-		loaded_file=$(tr -cs '[[:print:]]' '[[\n*]]' <conftest$EXEEXT |
-			grep -E '$2[[.0-9]]*\.(so[[.0-9]]*|dylib)$' | head -n 1)])
+		loaded_file=$(grep -aoE '[[[:print:]]]*$2[[.0-9]]*\.(so[[.0-9]]*|dylib)' conftest$EXEEXT | head -n 1)])
 	LIBS=$other_libs
 	AS_IF([test -z "$loaded_file"], [AC_MSG_ERROR([$2 is needed as a shared library])])
 	AC_MSG_RESULT([$loaded_file])
