@@ -10,6 +10,7 @@ EXTRA_DIST += \
 	contrib/build-deb \
 	contrib/ci \
 	contrib/demo \
+	contrib/homebrew \
 	contrib/hooks \
 	contrib/install-packages \
 	contrib/quickstart

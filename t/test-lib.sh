@@ -2,7 +2,7 @@
 # Sourced by every t/*.t: sharness, a git that knows nothing of the machine, and sample projects.
 
 AGENTERA_SOURCE=$(cd "$(dirname "$0")/.." && pwd)
-: "${AGENTERA_BUILD:=$AGENTERA_SOURCE/build}"
+AGENTERA_BUILD=$(cd "${AGENTERA_BUILD:-$AGENTERA_SOURCE/build}" && pwd -P) || exit
 SHARNESS_BUILD_DIRECTORY=$AGENTERA_BUILD
 SHARNESS_TEST_DIRECTORY=$AGENTERA_BUILD/t
 SHARNESS_TEST_SRCDIR=${SHARNESS:-/usr/share/sharness}
