@@ -82,8 +82,11 @@ static bool is_in_inline_code(struct slice before)
 static bool is_code(struct passage *passage, const struct mention *mention)
 {
 	static struct pattern url = { .source = "(?:\\w://|\\bwww\\.)[^\\s\"'<>)\\]]*\\z" };
-	/* fix/ISS-4, test_ISS-4; ISS-4.md, ISS-4-slow-lookups */
-	static struct pattern name_before = { .source = "(?:[[:alpha:]]/|\\w_)\\z" }, name_after = {
+	/* fix/ISS-4, tmp/old-task-4, test_ISS-4; ISS-4.md, ISS-4-slow-lookups */
+	static struct pattern name_before = {
+		.source = "(?:[[:alpha:]]/(?:[[:alpha:]]+-)*|\\w_)\\z"
+	};
+	static struct pattern name_after = {
 		.source = "\\G(?:(?:-[[:alpha:]]\\w*){2}|(?:-\\w+)*\\.[a-z])"
 	};
 	/* =SUM(D4:D9), D4 = 1, pin D4 */
