@@ -1,9 +1,16 @@
-/* Prints the category and the line's number for each hit on stdin, to measure false alarms. */
+/* Prints the class, the category and the line's number of each hit on stdin, for scan-history.py.
+ */
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "scan/scanner.h"
+
+static const char *const class_names[] = {
+	[SCAN_SECRETS] = "secrets",
+	[SCAN_PRIVATE] = "private details",
+	[SCAN_INJECTION] = "injections",
+};
 
 int main(void)
 {
@@ -15,9 +22,10 @@ int main(void)
 	for (size_t number = 1; slice_next_line(&rest, &line); number++) {
 		g_autoptr(GArray) hits =
 			scan_all(line, SCAN_SECRETS | SCAN_PRIVATE | SCAN_INJECTION);
-		for (guint i = 0; hits && i < hits->len; i++)
-			printf("%s\t%zu\n", g_array_index(hits, struct scan_hit, i).category,
-			       number);
+		for (guint i = 0; hits && i < hits->len; i++) {
+			const struct scan_hit *hit = &g_array_index(hits, struct scan_hit, i);
+			printf("%s\t%s\t%zu\n", class_names[hit->class], hit->category, number);
+		}
 	}
 	return 0;
 }
