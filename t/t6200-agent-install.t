@@ -152,7 +152,8 @@ test_expect_success 'doctor knows hooks that Codex has not been told to trust' '
 '
 
 test_expect_success 'Claude Code gets personal hooks, which answer only a session in a subfolder' '
-	plain_project 1 && mkdir sub && git agentera agent install claude && save &&
+	plain_project 1 && git agentera agent install claude && test ! -e .claude/settings.local.json &&
+	mkdir sub && git agentera init && git agentera agent install claude && save &&
 	test -z "$(git ls-files .claude/settings.local.json)" &&
 	same "$(jq -c keys .claude/settings.local.json)" "[\"hooks\"]" &&
 	start=$(jq -r ".hooks.SessionStart[0].hooks[0].command" .claude/settings.local.json) &&
@@ -164,6 +165,11 @@ test_expect_success 'doctor misses them in a new clone, if the user has Claude C
 	git clone -q . ../clone && cd ../clone && git agentera init &&
 	export CLAUDE_CONFIG_DIR="$PWD/../claude" && git agentera doctor &&
 	mkdir ../claude && diagnosed "started in a subfolder"
+'
+
+test_expect_success 'the folder of Claude Code may be a link within the work tree' '
+	project 1 && mkdir shared && ln -s shared .claude && git agentera agent install claude &&
+	test -f shared/settings.json && test ! -e shared/settings.local.json
 '
 
 test_done

@@ -17,3 +17,15 @@ bool attribute_is_unset(struct repo *repo, const char *name, const char *path, b
 	*unset = answer && g_str_has_suffix(answer, ": unset");
 	return answer || error_fatal(err, "git check-attr ended early");
 }
+
+bool path_is_ignored(const struct repo *repo, const char *path, bool *ignored, GError **err)
+{
+	g_autoptr(Process) git =
+		git_start(repo, ARGS("check-ignore", "-q", "--no-index", "--", path), NULL, err);
+
+	*ignored = !git || process_finish(git, slice_of(NULL)) != 1;
+	if (!*ignored)
+		return true;
+	g_autoptr(GBytes) output = git_finish(g_steal_pointer(&git), slice_of(NULL), err);
+	return output;
+}

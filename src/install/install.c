@@ -103,7 +103,8 @@ static char *excludes_of(const struct repo *repo)
 	return g_build_filename(repo->common_dir, "info", "exclude", NULL);
 }
 
-bool install_excludes(const struct repo *repo, GError **err)
+/* Keeps `git add -A` from personal files that we write, and from drafts that a kill has left. */
+static bool install_excludes(const struct repo *repo, GError **err)
 {
 	g_autofree char *excludes = excludes_of(repo);
 

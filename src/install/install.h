@@ -19,8 +19,5 @@ struct installation {
 /* A second run changes nothing. */
 bool install(const struct setup *setup, struct installation *done, GError **err);
 
-/* Keeps `git add -A` from personal files that we write, and from drafts that a kill has left. */
-bool install_excludes(const struct repo *repo, GError **err);
-
 /* Leaves the tracked .gitattributes, which other clones use. */
 bool uninstall(const struct setup *setup, GError **err);

@@ -6,7 +6,7 @@
 #include "edit/transaction.h"
 #include "format/json/edit.h"
 #include "format/text.h"
-#include "install/install.h"
+#include "git/attribute.h"
 
 #define TIMEOUT_SECONDS 10
 /* A checkpoint waits for the project's own commit hooks. */
@@ -355,8 +355,12 @@ static bool update_personal_hooks(struct snapshot *files, const struct runtime *
 {
 	struct runtime own = personal(runtime);
 
-	return !own.config_path || (update_hooks(files, &own, wanted, err) &&
-				    (!wanted || install_excludes(snapshot_repo(files), err)));
+	if (!own.config_path)
+		return true;
+	/* A file that git does not ignore would be committed, with the user's other settings. */
+	g_autofree char *real = worktree_locate(snapshot_repo(files), own.config_path, err);
+	return real && (!wanted || path_is_ignored(snapshot_repo(files), real, &wanted, err)) &&
+	       update_hooks(files, &own, wanted, err);
 }
 
 static enum agent_setup inspect_hooks(struct snapshot *files, const struct runtime *runtime,
@@ -452,7 +456,10 @@ static bool check_personal_hooks(struct repo *repo, const struct runtime *runtim
 		return state == AGENT_INSTALLED;
 	error_refuse(problem, "%s lacks our hooks when it is started in a subfolder",
 		     runtime->title);
-	return error_hint(problem, "run 'git agentera agent install %s'", runtime->name);
+	return error_hint(
+		problem,
+		"have git ignore %s, as 'init' does, and run 'git agentera agent install %s'",
+		own.config_path, runtime->name);
 }
 
 static bool check_approval(struct repo *repo, const struct runtime *runtime, GError **problem)
