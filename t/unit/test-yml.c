@@ -72,8 +72,10 @@ static void test_odd_breaks_make_no_block(void)
 static void test_key_without_value_ends_on_its_line(void)
 {
 	g_autoptr(YmlDoc) doc = parse("- ? a\n-\n  b\n", NULL);
+	g_autoptr(YmlDoc) nested = parse("-\n ?\n - a\n-\n - b\n", NULL);
 
 	assert_spans(doc, 0, yml_at(doc->root, 0)->end, "- ? a");
+	assert_spans(nested, 0, yml_at(nested->root, 0)->end, "-\n ?\n - a");
 }
 
 static void assert_refused(const char *text, unsigned line, const char *cause)

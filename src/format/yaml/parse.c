@@ -144,7 +144,9 @@ static void finish_collection(struct yml_doc *doc, struct yml_node *node, GPtrAr
 		struct yml_node *child = node->children[i];
 		const struct yml_node *key = i % step ? node->children[i - 1] : NULL;
 		/* libyaml puts the missing value of a `? key` at the next token, however far. */
-		if (key && child->start == child->end && follows_question_mark(key))
+		if (key && child->start == child->end &&
+		    (follows_question_mark(key) ||
+		     (node->style == YML_BLOCK && doc->text.ptr[child->start - 1] != ':')))
 			child->start = child->end = key->end;
 		child->parent = node;
 		child->index = i / step;
