@@ -13,6 +13,8 @@ libagentera_a_SOURCES += \
 	src/format/markdown/frontmatter.h \
 	src/format/markdown/table.c \
 	src/format/markdown/table.h \
+	src/format/markdown/title.c \
+	src/format/markdown/title.h \
 	src/format/splice.c \
 	src/format/splice.h \
 	src/format/text.c \

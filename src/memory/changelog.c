@@ -8,7 +8,10 @@ enum { NO_VERSION, RELEASE, OPEN };
 /* Below Markdown's six. */
 #define LABEL_LEVEL 7
 
-static struct pattern unreleased = { .source = "(?i)\\b(?:unreleased|not (?:yet )?released)\\b" };
+static struct pattern unreleased = {
+	.source =
+		"(?i)\\b(?:unreleased|not (?:yet )?released)\\b|-(?:xx-xx|mm-dd|\\?\\?-\\?\\?)|\\d-xx\\b"
+};
 static struct pattern about_the_file = {
 	.source = "(?i)change ?log|history|news|notes|contents|versioning|^changes$"
 };
@@ -105,12 +108,12 @@ static struct md_block *find_nameless_version(const struct md_doc *doc, struct m
 	return NULL;
 }
 
-/* "Bug fixes:", "**Features**" or "Enhancements"; but not "None". */
+/* "Bug fixes:", "**Features**" or "API changes"; but not "None". */
 static bool is_label(const struct md_block *block)
 {
 	static struct pattern label = {
 		.source = "^(?=\\S+(?: \\S+){0,3}\\z)(?!Unreleased|No)"
-			  "(?:(\\*\\*|__)[^*_]+\\1:?|\\w.*:|[A-Z][a-z]+(?: [A-Za-z]+)?)\\z"
+			  "(?:(\\*\\*|__)[^*_]+\\1:?|\\w.*:|[A-Z][A-Za-z]+(?: [A-Za-z]+){0,2})\\z"
 	};
 
 	return block->kind == MD_PROSE && pattern_matches(&label, block->content);
@@ -160,11 +163,23 @@ static bool is_open(const struct md_doc *doc, const struct md_block *newest,
 	       (says_open(newest) || (previous && changelog_is_dated(doc, previous)));
 }
 
-void changelog_find_versions(struct md_doc *doc)
+/* A bare "Unreleased" right below a version says something of that one. */
+static bool is_note(const struct md_doc *doc, const struct md_block *heading,
+		    const struct md_block *above)
+{
+	return above && above + 1 == heading && !changelog_number(heading).len &&
+	       slice_equal(slice_trim(md_text(doc, heading)), heading->content);
+}
+
+static void find_versions(struct md_doc *doc)
 {
 	const struct md_block *above = NULL;
 
 	for (struct md_block *block = doc->blocks; block < doc->blocks + doc->count; block++) {
+		if (block->kind == MD_HEADING && is_note(doc, block, above)) {
+			block->kind = MD_PROSE;
+			block->level = 0;
+		}
 		if (block->kind != MD_HEADING || !is_version(block, above))
 			continue;
 		struct md_block *nameless = above ? NULL : find_nameless_version(doc, block);
@@ -179,6 +194,15 @@ void changelog_find_versions(struct md_doc *doc)
 	struct md_block *newest = next_version(doc, NULL, upwards);
 	if (newest && is_open(doc, newest, next_version(doc, newest, upwards)))
 		newest->role = OPEN;
+}
+
+struct md_doc *changelog_parse(GBytes *saved, GError **err)
+{
+	struct md_doc *doc = md_parse_notes(saved, err);
+
+	if (doc)
+		find_versions(doc);
+	return doc;
 }
 
 const struct md_block *changelog_version_of(const struct md_block *block)

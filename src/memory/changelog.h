@@ -12,9 +12,9 @@
 /*
  * Finds the versions, and gives the blocks the parents that a changelog means. No version stands
  * under another, whatever their levels, and a label such as "Bug fixes:" acts as a heading.
- * The other functions know only documents that have been through this one.
+ * The other functions know only documents that come from this one.
  */
-void changelog_find_versions(struct md_doc *doc);
+struct md_doc *changelog_parse(GBytes *saved, GError **err);
 
 /* The heading of the version that `block` is or stands under, or NULL. */
 const struct md_block *changelog_version_of(const struct md_block *block);

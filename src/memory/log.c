@@ -94,8 +94,6 @@ static void read_yaml_entries(struct log *log)
 
 static void read_items(struct log *log)
 {
-	if (log->kind->id == KIND_CHANGELOG)
-		changelog_find_versions(log->md);
 	log->is_plain = log->kind->id == KIND_TODO && todo_is_plain(log->md);
 	log->entries = g_new0(struct entry, log->md->count + 1);
 	for (size_t i = 0; i < log->md->count; i++) {
@@ -171,6 +169,11 @@ static struct yml_doc *read_yaml(struct cache *trees, GBytes *saved, GError **er
 	return doc;
 }
 
+static struct md_doc *read_markdown(const struct kind *kind, GBytes *saved, GError **err)
+{
+	return kind->id == KIND_CHANGELOG ? changelog_parse(saved, err) : md_parse(saved, err);
+}
+
 /* `trees` may be NULL. */
 static struct log *parse(struct cache *trees, const struct kind *kind, GBytes *saved, GError **err)
 {
@@ -183,7 +186,7 @@ static struct log *parse(struct cache *trees, const struct kind *kind, GBytes *s
 		log->text = log->yml->text;
 		log->form = log->yml->form;
 		read_yaml_entries(log);
-	} else if (kind->format != FORMAT_YAML && (log->md = md_parse(saved, err))) {
+	} else if (kind->format != FORMAT_YAML && (log->md = read_markdown(kind, saved, err))) {
 		log->text = log->md->text;
 		log->form = log->md->form;
 		read_items(log);

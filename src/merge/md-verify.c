@@ -71,6 +71,9 @@ static void count_lines(const struct census *census, int version, int step,
 	bool stands_alone = block->kind == MD_HEADING ||
 			    (block->kind == MD_ITEM && text_line_end(text, 0) == text.len);
 
+	/* A line above a title is the same as that below it. */
+	if (block->kind == MD_HEADING && text_line_end(text, text_line_end(text, 0)) < text.len)
+		text = slice_cut(text, 0, text_line_start(text, text.len - 1));
 	for (struct slice line; slice_next_line(&text, &line);) {
 		struct slice words = slice_trim(line);
 		guint64 key = hash_combine(slice_hash(words), block->kind);

@@ -3,6 +3,7 @@
 #include <cmark.h>
 
 #include "base/pattern.h"
+#include "format/markdown/title.h"
 
 struct start {
 	unsigned line;
@@ -28,31 +29,55 @@ static bool may_close_html(struct slice line)
  * Only the blocks matter, and cmark spends most of its time on what is inside them. So it gets
  * the opening of each line, which decides the blocks, and the closers of comments and raw HTML.
  */
-static void feed_outline(cmark_parser *parser, struct slice text)
+static void feed_line(cmark_parser *parser, struct slice line)
 {
-	for (struct slice line; slice_next_line(&text, &line);) {
-		size_t kept = 0;
-		while (kept < line.len - 1 && !g_ascii_isalpha(line.ptr[kept]) &&
-		       line.ptr[kept] != '[' && line.ptr[kept] != '\r' && !(line.ptr[kept] & 0x80))
-			kept++;
-		bool whole = memchr(line.ptr, '<', kept) || memchr(line.ptr, '`', kept) ||
-			     may_close_html(line);
-		const char *carriage_return = memchr(line.ptr, '\r', line.len);
-		size_t len = carriage_return ? (size_t)(carriage_return - line.ptr) : line.len - 1;
-		cmark_parser_feed(parser, line.ptr, whole ? len : kept);
-		if (!whole && kept < len)
-			cmark_parser_feed(parser, "x", 1);
-		cmark_parser_feed(parser, "\n", 1);
+	size_t kept = 0;
+
+	while (kept < line.len - 1 && !g_ascii_isalpha(line.ptr[kept]) && line.ptr[kept] != '[' &&
+	       line.ptr[kept] != '\r' && !(line.ptr[kept] & 0x80))
+		kept++;
+	bool whole =
+		memchr(line.ptr, '<', kept) || memchr(line.ptr, '`', kept) || may_close_html(line);
+	const char *carriage_return = memchr(line.ptr, '\r', line.len);
+	size_t len = carriage_return ? (size_t)(carriage_return - line.ptr) : line.len - 1;
+	cmark_parser_feed(parser, line.ptr, whole ? len : kept);
+	if (!whole && kept < len)
+		cmark_parser_feed(parser, "x", 1);
+	cmark_parser_feed(parser, "\n", 1);
+}
+
+/* For a title it gets a heading with hashes, and blank lines to keep the count. */
+static void feed_outline(cmark_parser *parser, struct slice text, bool has_titles)
+{
+	struct slice fence = { 0 }, rest = text;
+	struct title title = { 0 };
+	bool has_gap = true;
+
+	for (struct slice line; slice_next_line(&rest, &line); text = rest) {
+		if (title.len) {
+			feed_line(parser, slice_of("\n"));
+			title.len -= line.len;
+		} else if (has_titles && !fence.ptr && title_read(text, has_gap, &title) &&
+			   !may_close_html(line)) {
+			feed_line(parser, slice_of(&"###### x\n"[6 - title.level]));
+			title.len -= line.len;
+		} else {
+			feed_line(parser, line);
+			title.len = 0;
+			has_gap = !slice_trim(line).len;
+			if (has_titles && strchr("`~", *line.ptr))
+				md_is_fenced(line, &fence);
+		}
 	}
 }
 
 /* cmark is trusted for the lines where blocks start; its ends are sometimes off. */
-static GArray *find_starts(struct slice text)
+static GArray *find_starts(struct slice text, bool has_titles)
 {
 	GArray *starts = g_array_new(FALSE, FALSE, sizeof(struct start));
 	cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
 
-	feed_outline(parser, text);
+	feed_outline(parser, text, has_titles);
 	cmark_node *root = cmark_parser_finish(parser);
 	for (cmark_node *node = cmark_node_first_child(root); node; node = cmark_node_next(node)) {
 		cmark_node_type type = cmark_node_get_type(node);
@@ -80,24 +105,13 @@ static bool defines_link(struct slice line)
 	return line.ptr[0] == '[' && pattern_matches(&definition, line);
 }
 
-/*
- * The level of an underlined version with no blank line between it and an item. To CommonMark it is
- * more words of that item; to its author, and to whoever adds a line above it, it is a heading.
- */
-static unsigned crowded_version_level(struct slice text)
-{
-	static struct pattern version = {
-		.source = "\\A\\[?v?\\d+\\.\\d.*\\n(?:(={3,})|-{3,})\\s*?\\n"
-	};
-	struct match match;
-
-	return !pattern_find(&version, text, 0, &match) ? 0 : match.group[1].ptr ? 1 : 2;
-}
-
 static struct slice content_of(const struct md_block *block, struct slice text)
 {
 	struct slice marker;
+	struct title title;
 
+	if (block->kind == MD_HEADING && title_read(text, true, &title))
+		return title.words;
 	text = slice_trim(text);
 	if (block->kind == MD_HEADING && text.ptr[0] != '#')
 		return slice_trim(slice_cut(text, 0, text_line_start(text, text.len)));
@@ -128,7 +142,7 @@ static void cut_blocks(struct md_doc *doc, const GArray *starts)
 	struct md_block *open = NULL;
 	struct slice rest = doc->text;
 	guint next = 0;
-	unsigned number = 0, underline = 0;
+	unsigned number = 0;
 
 	for (struct slice line; number++, slice_next_line(&rest, &line);) {
 		struct start start = { .kind = MD_PROSE };
@@ -138,14 +152,7 @@ static void cut_blocks(struct md_doc *doc, const GArray *starts)
 		if (!slice_trim(line).len)
 			continue;
 		size_t offset = (size_t)(line.ptr - doc->text.ptr);
-		if (open && open->kind == MD_ITEM && !start.line && *line.ptr != ' ' &&
-		    (start.level =
-			     crowded_version_level(slice_cut(doc->text, offset, doc->text.len)))) {
-			start.kind = MD_HEADING;
-			start.line = number;
-			underline = number + 1;
-		}
-		bool opens = (start.line && number != underline) || !open || open->kind == MD_LINK;
+		bool opens = start.line || !open || open->kind == MD_LINK;
 		if (opens && start.kind == MD_PROSE && defines_link(line))
 			start.kind = MD_LINK;
 		if (opens) {
@@ -163,7 +170,7 @@ static void cut_blocks(struct md_doc *doc, const GArray *starts)
 	doc->blocks = (void *)g_array_free(blocks, FALSE);
 }
 
-struct md_doc *md_parse(GBytes *saved, GError **err)
+static struct md_doc *parse(GBytes *saved, bool has_titles, GError **err)
 {
 	g_autoptr(MdDoc) doc = g_new0(struct md_doc, 1);
 
@@ -171,10 +178,20 @@ struct md_doc *md_parse(GBytes *saved, GError **err)
 	if (!doc->plain)
 		return NULL;
 	doc->text = slice_of_bytes(doc->plain);
-	g_autoptr(GArray) starts = find_starts(doc->text);
+	g_autoptr(GArray) starts = find_starts(doc->text, has_titles);
 	cut_blocks(doc, starts);
 	link_blocks(doc);
 	return g_steal_pointer(&doc);
+}
+
+struct md_doc *md_parse(GBytes *saved, GError **err)
+{
+	return parse(saved, false, err);
+}
+
+struct md_doc *md_parse_notes(GBytes *saved, GError **err)
+{
+	return parse(saved, true, err);
 }
 
 void md_free(struct md_doc *doc)
@@ -186,11 +203,18 @@ void md_free(struct md_doc *doc)
 
 char *md_heading_like(const struct md_doc *doc, const struct md_block *model, const char *title)
 {
-	if (slice_starts_with(slice_trim(md_text(doc, model)), "#"))
+	struct slice text = md_text(doc, model), words = model->content;
+	size_t start = (size_t)(words.ptr - text.ptr), last = text_line_start(text, text.len - 1);
+
+	if (!last && slice_starts_with(slice_trim(text), "#"))
 		return g_strdup_printf("%.*s %s\n", (int)model->level, "######", title);
-	g_autofree char *underline =
-		g_strnfill((size_t)g_utf8_strlen(title, -1), model->level == 1 ? '=' : '-');
-	return g_strdup_printf("%s\n%s\n", title, underline);
+	if (!last)
+		return g_strdup_printf("%.*s%s%.*s", (int)start, text.ptr, title,
+				       SLICE_ARGS(slice_cut(text, start + words.len, text.len)));
+	g_autofree char *line = g_strnfill((size_t)MAX(g_utf8_strlen(title, -1), 3),
+					   *slice_trim(slice_cut(text, last, text.len)).ptr);
+	return text_line_start(text, start) ? g_strdup_printf("%s\n%s\n%s\n", line, title, line)
+					    : g_strdup_printf("%s\n%s\n", title, line);
 }
 
 bool md_is_fenced(struct slice line, struct slice *fence)

@@ -35,10 +35,12 @@ typedef struct md_doc {
 
 /* Any UTF-8 within the size limit is Markdown. NULL reads as empty. */
 struct md_doc *md_parse(GBytes *saved, GError **err);
+/* The same of release notes, in which a title (format/markdown/title.h) is a heading too. */
+struct md_doc *md_parse_notes(GBytes *saved, GError **err);
 void md_free(struct md_doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MdDoc, md_free)
 
-/* The lines of a heading like `model`, with hashes or underlined as that is. */
+/* The lines of a heading like `model`, with the marks that it has. */
 char *md_heading_like(const struct md_doc *doc, const struct md_block *model, const char *title);
 
 /* Its lines, with the last newline. */
