@@ -73,7 +73,9 @@ static void test_key_without_value_ends_on_its_line(void)
 {
 	g_autoptr(YmlDoc) doc = parse("- ? a\n-\n  b\n", NULL);
 	g_autoptr(YmlDoc) nested = parse("-\n ?\n - a\n-\n - b\n", NULL);
+	g_autoptr(YmlDoc) below = parse("a:\n #\n?\n b\n", NULL);
 
+	g_assert_false(yml_is_block(below->root));
 	assert_spans(doc, 0, yml_at(doc->root, 0)->end, "- ? a");
 	assert_spans(nested, 0, yml_at(nested->root, 0)->end, "-\n ?\n - a");
 }

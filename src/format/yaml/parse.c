@@ -82,14 +82,17 @@ static void note_repeated_keys(struct yml_doc *doc, void **pairs, size_t count)
 			g_ptr_array_add(doc->repeated_keys, pairs[2 * i]);
 }
 
-static bool follows_question_mark(const struct yml_node *key)
+/* Whether a question mark stands before the key of that pair, on its line or above. */
+static bool has_explicit_key(const struct yml_node *mapping, size_t index)
 {
-	size_t at = key->start;
+	struct slice text = mapping->doc->text;
+	size_t at = index ? mapping->children[2 * index - 1]->end : mapping->start;
 
-	while (at && g_ascii_isspace(key->doc->text.ptr[at - 1]))
-		at--;
-	return at && key->doc->text.ptr[at - 1] == '?' &&
-	       !memchr(key->doc->text.ptr + at, '\n', key->start - at);
+	for (size_t end = mapping->children[2 * index]->start; at < end;
+	     at = text.ptr[at] == '#' ? text_line_end(text, at) : at + 1)
+		if (text.ptr[at] == '?')
+			return true;
+	return false;
 }
 
 /* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029, and skips a BOM after one. */
@@ -124,7 +127,7 @@ static bool has_member_lines(const struct yml_node *node)
 		return false;
 	for (size_t i = 0; i < node->count; i++) {
 		const struct yml_node *key = yml_key_at(node, i);
-		if ((key && (key->kind != YML_SCALAR || follows_question_mark(key))) ||
+		if ((key && (key->kind != YML_SCALAR || has_explicit_key(node, i))) ||
 		    (i && !starts_own_line(yml_at(node, i - 1), key ? key : yml_at(node, i))))
 			return false;
 	}
@@ -144,9 +147,7 @@ static void finish_collection(struct yml_doc *doc, struct yml_node *node, GPtrAr
 		struct yml_node *child = node->children[i];
 		const struct yml_node *key = i % step ? node->children[i - 1] : NULL;
 		/* libyaml puts the missing value of a `? key` at the next token, however far. */
-		if (key && child->start == child->end &&
-		    (follows_question_mark(key) ||
-		     (node->style == YML_BLOCK && doc->text.ptr[child->start - 1] != ':')))
+		if (key && child->start == child->end && has_explicit_key(node, i / step))
 			child->start = child->end = key->end;
 		child->parent = node;
 		child->index = i / step;
