@@ -21,43 +21,76 @@ static GPtrArray *projects_at(struct repo *repo, const char *const *commits, GEr
 	return g_steal_pointer(&projects);
 }
 
-/* `entry` has the number of the one before it. The finding is for the one that came later. */
-static bool check_repeat(const struct entry *entry, const GPtrArray *earlier, GPtrArray *findings,
-			 GError **err)
-{
-	const struct kind *kind = entry->log->kind;
-	const struct entry *first = entry - 1;
-	const struct log *old;
+/* Two files of one kind with one number. */
+struct repeat {
+	const struct log *log;
+	struct slice first, second; /* their paths */
+};
 
-	for_each_ptr(struct project, project, earlier) {
-		if (!project_log(project, kind, kind->path, &old, err))
-			return false;
-		if (log_count_holders(old, entry->number) >=
-		    log_count_holders(entry->log, entry->number))
-			return true;
-		if (record_find(old, entry->title, entry->number) &&
-		    !record_find(old, first->title, entry->number))
-			first = entry--;
-	}
-	g_autofree char *path = record_path(entry), *other = record_path(first);
-	findings_add(findings, &rules[RULE_NUMBER_REPEATED], path, (struct position){ 0 },
-		     "it has the number of another record, '%s'", other);
-	return true;
+static struct slice path_on(struct slice line)
+{
+	return slice_cut(line, 0, line.len - 1);
 }
 
-static bool check_numbers(struct project *now, const GPtrArray *earlier, GPtrArray *findings,
-			  GError **err)
+static GArray *find_repeats(struct project *now, GError **err)
 {
-	const struct log *log;
+	g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(struct repeat));
 
 	for_each_ptr(const struct kind, kind, record_kinds(now->repo)) {
-		if (!project_log(now, kind, kind->path, &log, err))
-			return false;
-		for (size_t i = 1; i < log->count; i++)
-			if (log->entries[i].number == log->entries[i - 1].number &&
-			    !check_repeat(&log->entries[i], earlier, findings, err))
-				return false;
+		struct repeat repeat = { 0 };
+		gint64 previous = NO_NUMBER;
+		if (!project_log(now, kind, kind->path, &repeat.log, err))
+			return NULL;
+		for (struct slice rest = repeat.log->text, line; slice_next_line(&rest, &line);) {
+			gint64 id = record_id(repeat.second = path_on(line));
+			if (id == previous)
+				g_array_append_val(repeats, repeat);
+			repeat.first = repeat.second;
+			previous = id;
+		}
 	}
+	return g_steal_pointer(&repeats);
+}
+
+static guint count_holders(const struct log *log, gint64 id)
+{
+	guint count = 0;
+
+	for (struct slice rest = log->text, line; slice_next_line(&rest, &line);)
+		count += record_id(path_on(line)) == id;
+	return count;
+}
+
+/* The finding is for the one that came later. It goes to `old` if one of `earlier` had both. */
+static bool check_repeat(const struct repeat *repeat, const GPtrArray *earlier, GPtrArray *new,
+			 GPtrArray *old, GError **err)
+{
+	g_autofree char *first = slice_dup(repeat->first), *second = slice_dup(repeat->second);
+	const struct kind *kind = repeat->log->kind;
+	gint64 id = record_id(repeat->first);
+	bool is_old = false, first_is_later = false;
+	const struct log *then;
+
+	for_each_ptr(struct project, project, earlier) {
+		if (!project_log(project, kind, kind->path, &then, err))
+			return false;
+		is_old |= count_holders(then, id) >= count_holders(repeat->log, id);
+		first_is_later |= slice_contains(then->text, strrchr(second, '/')) &&
+				  !slice_contains(then->text, strrchr(first, '/'));
+	}
+	bool is_subtask = subtask_name_parse(repeat->first, &(struct record_name){ 0 });
+	struct finding *finding = findings_add(
+		is_old ? old : new, &rules[RULE_NUMBER_REPEATED], first_is_later ? first : second,
+		(struct position){ 0 }, "it has the number of another %s, '%s'",
+		is_subtask ? "subtask" : "record", first_is_later ? second : first);
+	if (is_subtask)
+		finding_hint(finding,
+			     "if their parents share a number too, run 'git agentera repair'; "
+			     "else give one another, in its name and its id");
+	else if (is_old)
+		finding_hint(
+			finding,
+			"it is old, and blocks nothing; 'git agentera renumber <path>' moves one");
 	return true;
 }
 
@@ -120,21 +153,23 @@ bool check_records(struct project *now, const char *const *commits, const GPtrAr
 	if (!record_kinds(now->repo)->len)
 		return true;
 	g_autoptr(GPtrArray) earlier = projects_at(now->repo, commits, err);
-	g_autoptr(GPtrArray) own = findings_new();
-	if (!earlier || !check_numbers(now, earlier, own, err))
+	g_autoptr(GArray) repeats = earlier ? find_repeats(now, err) : NULL;
+	g_autoptr(GPtrArray) own = findings_new(), old = findings_new();
+	if (!repeats)
 		return false;
+	for (guint i = 0; i < repeats->len; i++)
+		if (!check_repeat(&g_array_index(repeats, struct repeat, i), earlier, own, old,
+				  err))
+			return false;
 	for (guint i = 0; paths && i < paths->len; i++)
 		if (record_has_ending(slice_of(paths->pdata[i])) &&
 		    !check_links(now, earlier, paths->pdata[i], own, err))
 			return false;
-	if (!rules_apply_levels(now->repo, own, err))
-		return false;
-	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&own));
-	return true;
+	return rules_hand_in(now->repo, own, findings, err);
 }
 
-/* The commit that brought the settings; or the tip, if they are not committed. */
-static char *find_declaration(struct project *now, GError **err)
+/* The commit that declared the kind's folder; or the tip, if that is not committed. */
+static char *find_declaration(struct project *now, const struct kind *kind, GError **err)
 {
 	const char *tip = snapshot_commit(now->files) ? snapshot_commit(now->files) : "HEAD";
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
@@ -145,7 +180,7 @@ static char *find_declaration(struct project *now, GError **err)
 		g_autoptr(GBytes) text = NULL;
 		if (!object_read_at(now->repo, ids->pdata[i], TRACKED_CONFIG, &text, err))
 			return NULL;
-		if (slice_contains(slice_of_bytes(text), "folder"))
+		if (slice_contains(slice_of_bytes(text), kind->path))
 			return g_strdup(ids->pdata[i]);
 	}
 	return ids ? g_strdup(tip) : NULL;
@@ -153,25 +188,26 @@ static char *find_declaration(struct project *now, GError **err)
 
 bool check_all_records(struct project *now, GPtrArray *findings, GError **err)
 {
-	g_autoptr(GPtrArray) all = findings_new(), new = findings_new();
+	g_autoptr(GArray) repeats = find_repeats(now, err);
+	g_autoptr(GPtrArray) new = findings_new(), old = findings_new();
+	g_autoptr(GPtrArray) earlier = NULL;
 
-	if (!check_records(now, ARGS(NULL), NULL, all, err))
-		return false;
-	g_autofree char *declaration = all->len ? find_declaration(now, err) : NULL;
-	if (all->len && (!declaration || !check_records(now, ARGS(declaration), NULL, new, err)))
-		return false;
-	for_each_ptr(struct finding, finding, all) {
-		bool is_old = true;
-		for_each_ptr(const struct finding, other, new)
-			is_old &= strcmp(other->path, finding->path) &&
-				  !strstr(other->message, finding->path);
-		if (is_old) {
-			finding->level = LEVEL_WARNING;
-			finding_hint(
-				finding,
-				"it is old, and blocks nothing; 'git agentera renumber <path>' moves one");
+	for (guint i = 0; repeats && i < repeats->len; i++) {
+		const struct repeat *repeat = &g_array_index(repeats, struct repeat, i);
+		if (!i || repeat->log != repeat[-1].log) {
+			g_autofree char *declaration =
+				find_declaration(now, repeat->log->kind, err);
+			g_clear_pointer(&earlier, g_ptr_array_unref);
+			earlier =
+				declaration ? projects_at(now->repo, ARGS(declaration), err) : NULL;
 		}
+		if (!earlier || !check_repeat(repeat, earlier, new, old, err))
+			return false;
 	}
-	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&all));
-	return true;
+	if (!repeats || !rules_apply_levels(now->repo, old, err))
+		return false;
+	for_each_ptr(struct finding, finding, old)
+		finding->level = LEVEL_WARNING;
+	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&old));
+	return rules_hand_in(now->repo, new, findings, err);
 }

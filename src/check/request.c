@@ -51,9 +51,6 @@ bool check_request(struct project *tip, const char *from, GPtrArray *findings, G
 {
 	g_autoptr(GPtrArray) own = findings_new();
 
-	if ((from && !find_taken(tip, from, own, err)) || !find_late(tip, from, own, err) ||
-	    !rules_apply_levels(tip->repo, own, err))
-		return false;
-	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&own));
-	return true;
+	return (!from || find_taken(tip, from, own, err)) && find_late(tip, from, own, err) &&
+	       rules_hand_in(tip->repo, own, findings, err);
 }

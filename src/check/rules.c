@@ -116,3 +116,12 @@ bool rules_apply_levels(struct repo *repo, GPtrArray *findings, GError **err)
 	findings_prune(findings);
 	return true;
 }
+
+bool rules_hand_in(struct repo *repo, GPtrArray *found, GPtrArray *findings, GError **err)
+{
+	if (!rules_apply_levels(repo, found, err))
+		return false;
+	/* The caller's reference is left with an empty array. */
+	g_ptr_array_extend_and_steal(findings, g_ptr_array_ref(found));
+	return true;
+}

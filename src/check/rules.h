@@ -67,3 +67,5 @@ bool rule_parse_level(const char *key, const char *value, enum level *level, GEr
 bool rule_level(struct repo *repo, const struct rule *rule, enum level *level, GError **err);
 /* Gives each finding its configured level, and removes those that are off. */
 bool rules_apply_levels(struct repo *repo, GPtrArray *findings, GError **err);
+/* Does that to `found`, and moves what is left to the end of `findings`. */
+bool rules_hand_in(struct repo *repo, GPtrArray *found, GPtrArray *findings, GError **err);

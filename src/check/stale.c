@@ -28,8 +28,5 @@ bool check_stale(struct stale *stale, struct project *project, GPtrArray *findin
 			finding_hint(finding, "history cannot tell; if it was, change the number");
 		}
 	}
-	if (!rules_apply_levels(project->repo, own, err))
-		return false;
-	g_ptr_array_extend_and_steal(findings, g_steal_pointer(&own));
-	return true;
+	return rules_hand_in(project->repo, own, findings, err);
 }

@@ -4,7 +4,7 @@
 #include "cli/show-page.h"
 #include "git/ancestry.h"
 #include "history/mention-search.h"
-#include "memory/record-list.h"
+#include "history/recall-records.h"
 #include "memory/record.h"
 
 #define MARGIN 2
@@ -65,18 +65,57 @@ static GPtrArray *find_records(struct project *project, const struct kind *kind,
 									 : NULL;
 }
 
-static void print_as_json(const GPtrArray *records, bool is_removed, const GPtrArray *mentions)
+/* NULL, with no error, for one that is not committed. */
+static struct commit *find_recording(struct project *project, const struct record *record,
+				     GError **err)
+{
+	struct object_id birth;
+
+	return record_find_birth(project, record, &birth, err) && *birth.hex
+		       ? commit_read(project->repo, birth.hex, err)
+		       : NULL;
+}
+
+static bool render_record(struct page *page, struct project *project, const struct record *record,
+			  bool is_removed, GError **err)
+{
+	g_autofree char *text = slice_dup(slice_trim(slice_of_bytes(record->text)));
+	g_autoptr(Commit) recorded = find_recording(project, record, err);
+	g_autofree char *origin =
+		recorded ? recording_describe(recorded, ancestry_is_cut(project->repo)) : NULL;
+
+	render_line(page, record);
+	page_add(page, INK_DIM, "%s%s", record->path, is_removed ? " · removed" : "");
+	page_end_line(page);
+	if (origin) {
+		page_add(page, INK_DIM, "%s", origin);
+		page_end_line(page);
+	}
+	page_end_line(page);
+	page_wrap(page, INK_PLAIN, MARGIN, text);
+	page_end_line(page);
+	return !*err;
+}
+
+static bool print_as_json(struct project *project, const GPtrArray *records, bool is_removed,
+			  const GPtrArray *mentions, GError **err)
 {
 	const struct record *first = records->pdata[0];
 	g_autoptr(cJSON) json = record_to_json(first);
 	cJSON *namesakes = cJSON_AddArrayToObject(json, "namesakes");
+	g_autoptr(Commit) recorded = find_recording(project, first, err);
 
+	if (*err)
+		return false;
+	cJSON_AddItemToObject(json, "recorded", recording_to_json(recorded));
+	cJSON_AddBoolToObject(json, "shallow", ancestry_is_cut(project->repo));
 	cJSON_AddBoolToObject(json, "removed", is_removed);
 	json_add_slice(json, "text", slice_of_bytes(first->text));
 	cJSON_AddItemToObject(json, "mentions", mentions_to_json(mentions));
 	for (guint i = 1; i < records->len; i++)
 		cJSON_AddItemToArray(namesakes, record_to_json(records->pdata[i]));
 	cli_print_json(json);
+	return true;
 }
 
 int record_show(struct project *project, const struct kind *kind, long number, bool json)
@@ -92,19 +131,12 @@ int record_show(struct project *project, const struct kind *kind, long number, b
 
 	if (!mentions)
 		return cli_fail(err);
-	if (json) {
-		print_as_json(records, is_removed, mentions);
-		return 0;
-	}
-	for_each_ptr(const struct record, record, records) {
-		g_autofree char *text = slice_dup(slice_trim(slice_of_bytes(record->text)));
-		render_line(page, record);
-		page_add(page, INK_DIM, "%s%s", record->path, is_removed ? " · removed" : "");
-		page_end_line(page);
-		page_end_line(page);
-		page_wrap(page, INK_PLAIN, MARGIN, text);
-		page_end_line(page);
-	}
+	if (json)
+		return print_as_json(project, records, is_removed, mentions, &err) ? 0
+										   : cli_fail(err);
+	for_each_ptr(const struct record, record, records)
+		if (!render_record(page, project, record, is_removed, &err))
+			return cli_fail(err);
 	mentions_render(page, mentions);
 	cli_print_page(page, project->repo);
 	return 0;

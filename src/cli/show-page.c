@@ -29,6 +29,15 @@ static struct day_text day_written(const struct commit *commit)
 	return day_format(day_at(commit_time(commit, "author")));
 }
 
+char *recording_describe(const struct commit *commit, bool is_shallow)
+{
+	/* In a shallow clone, the first commit seems to have brought all that it has. */
+	return g_strdup_printf("recorded %sin commit %.*s of %s by %.*s",
+			       is_shallow ? "no later than " : "", ABBREVIATED, commit->id.hex,
+			       day_written(commit).text,
+			       SLICE_ARGS(commit_person(commit, "author")));
+}
+
 static GPtrArray *remarks_on(const struct showing *showing)
 {
 	const struct past_entry *entry = showing->entry;
@@ -36,12 +45,9 @@ static GPtrArray *remarks_on(const struct showing *showing)
 	g_autofree char *origin = origin_of(entry->text);
 	GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
 
-	/* In a shallow clone, the first commit seems to have brought all that it has. */
 	if (showing->recorded)
-		strings_add(remarks, "recorded %sin commit %.*s of %s by %.*s",
-			    showing->history->cut ? "no later than " : "", ABBREVIATED,
-			    showing->recorded->id.hex, day_written(showing->recorded).text,
-			    SLICE_ARGS(commit_person(showing->recorded, "author")));
+		g_ptr_array_add(remarks,
+				recording_describe(showing->recorded, showing->history->cut));
 	if (entry->text->archived)
 		g_ptr_array_add(remarks,
 				g_strdup("no commit here holds more of it than this archive line"));
@@ -160,7 +166,7 @@ static cJSON *life_to_json(const struct showing *showing, const struct past_entr
 	return json;
 }
 
-static cJSON *recording_to_json(const struct commit *commit)
+cJSON *recording_to_json(const struct commit *commit)
 {
 	if (!commit)
 		return cJSON_CreateNull();

@@ -16,6 +16,10 @@ struct showing {
 void showing_render(const struct showing *showing, struct page *page);
 cJSON *showing_to_json(const struct showing *showing);
 
+/* Of the commit that recorded an entry. The second takes NULL too. */
+char *recording_describe(const struct commit *commit, bool is_shallow);
+cJSON *recording_to_json(const struct commit *commit);
+
 /* Of an array of struct mention_line. */
 void mentions_render(struct page *page, const GPtrArray *mentions);
 cJSON *mentions_to_json(const GPtrArray *lines);

@@ -18,8 +18,8 @@
 static char *path_like(const struct kind *kind, const struct record *newest, long number,
 		       const char *title)
 {
-	struct record_name name = { slice_of(""), slice_of("0001"), slice_of("-"), slice_of("-"),
-				    slice_of(".md") };
+	struct record_name name = { slice_of(""),  slice_of("0001"), slice_of("-"),
+				    slice_of("-"), slice_of(".md"),  0 };
 	g_autofree char *slug = words_slug(title, "untitled");
 
 	if (newest)

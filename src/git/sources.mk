@@ -1,6 +1,8 @@
 libagentera_a_SOURCES += \
 	src/git/ancestry.c \
 	src/git/ancestry.h \
+	src/git/arrivals.c \
+	src/git/arrivals.h \
 	src/git/attribute.c \
 	src/git/attribute.h \
 	src/git/blame.c \

@@ -1,17 +1,19 @@
 /* The history of a folder of records is what it has now: nothing is compacted there. */
+#include "history/recall-records.h"
+
+#include "git/arrivals.h"
 #include "history/recall-walk.h"
 #include "memory/mention.h"
-#include "memory/record-list.h"
+#include "memory/record.h"
 #include "memory/supersede.h"
 
 /* Of a status such as "Superseded by [7. Cache pages](0007-cache-pages.md)". */
 static void add_successors(cJSON *fields, const struct record *record)
 {
-	g_autoptr(GPtrArray) own_kind = g_ptr_array_new();
 	g_autoptr(cJSON) numbers = cJSON_CreateArray();
-	struct mention_scan scan = { slice_of(record->status), own_kind, .path = record->path };
+	struct mention_scan scan = { slice_of(record->status), .path = record->path,
+				     .record = record->kind };
 
-	g_ptr_array_add(own_kind, (void *)record->kind);
 	if (g_ascii_strncasecmp(record->status, "super", strlen("super")))
 		return;
 	for (const struct mention *mention; (mention = mention_next(&scan));)
@@ -52,4 +54,42 @@ struct history *history_of_records(struct project *project, const struct kind *k
 	for (guint i = 0; records && i < records->len; i++)
 		add_record(history, records->pdata[i]);
 	return history;
+}
+
+/* Whether `path` is an earlier name of the record `known`, and not of a namesake in `log`. */
+static bool is_name_of(const struct log *log, const char *path, const char *known)
+{
+	struct record_name then, now;
+
+	if (!record_name_parse(slice_of(path), &then) ||
+	    !record_name_parse(slice_of(known), &now) || !slice_equal(then.slug, now.slug))
+		return false;
+	long number = slice_number(then.digits);
+	const struct entry *holder = record_find(log, then.slug, number);
+	return number == slice_number(now.digits) ||
+	       (then.slug.len && !(holder && holder->number == number));
+}
+
+bool record_find_birth(struct project *project, const struct record *record,
+		       struct object_id *birth, GError **err)
+{
+	const struct kind *kind = record->kind;
+	g_autoptr(GArray) arrivals = arrivals_in(project->repo, kind->folders, err);
+	const char *path = record->path;
+	const struct log *log;
+
+	*birth = (struct object_id){ "" };
+	if (!arrivals || !project_log(project, kind, kind->path, &log, err))
+		return false;
+	for (guint i = 0; !*birth->hex && i < arrivals->len; i++) {
+		const struct arrival *arrival = &g_array_index(arrivals, struct arrival, i);
+		if (!is_name_of(log, arrival->path, path))
+			continue;
+		/* One that was made from the template has not been the template. */
+		if (arrival->from && record_id(slice_of(arrival->from)) > 0)
+			path = arrival->from;
+		else
+			*birth = arrival->commit;
+	}
+	return true;
 }

@@ -18,6 +18,7 @@ libagentera_a_SOURCES += \
 	src/history/recall-gather.c \
 	src/history/recall-mentions.c \
 	src/history/recall-records.c \
+	src/history/recall-records.h \
 	src/history/recall-version.c \
 	src/history/recall-version.h \
 	src/history/recall-walk.c \

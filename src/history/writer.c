@@ -64,7 +64,7 @@ static bool weigh(const struct question *question, const struct entry *entry, in
 		  GError **err)
 {
 	const struct entry *today = pairing_successor(question->onward, entry);
-	bool is_record = entry->log->kind->format == FORMAT_FOLDER, same = true;
+	bool is_record = entry->log->kind->folders, same = true;
 	g_autofree char *file = is_record ? record_path(entry) : NULL;
 	g_autofree char *file_today = is_record && today ? record_path(today) : NULL;
 

@@ -35,7 +35,6 @@ static bool is_borrowed(const char *folder)
 
 static void count_file(GHashTable *candidates, const char *path)
 {
-	static struct pattern subtask = { .source = "/[[:alpha:]]+-\\d+\\.\\d[^/]*\\z" };
 	char *folder = g_path_get_dirname(path);
 	struct candidate *candidate = g_hash_table_lookup(candidates, folder);
 	struct record_name name;
@@ -45,7 +44,7 @@ static void count_file(GHashTable *candidates, const char *path)
 	else
 		g_hash_table_insert(candidates, folder, candidate = g_new0(struct candidate, 1));
 	if (!record_name_parse(slice_of(path), &name)) {
-		candidate->others += !pattern_matches(&subtask, slice_of(path));
+		candidate->others += !subtask_name_parse(slice_of(path), &name);
 		return;
 	}
 	candidate->records++;

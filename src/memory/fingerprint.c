@@ -116,7 +116,7 @@ static guint64 compute(const struct entry *entry, enum fingerprint which)
 {
 	const struct kind *kind = entry->log->kind;
 
-	if (kind->format == FORMAT_FOLDER)
+	if (kind->folders)
 		return entry->title.len ? slice_hash(entry->title) : 2 * (guint64)entry->number;
 	switch (which) {
 	case PRINT_EXACT:

@@ -60,7 +60,8 @@ struct kind {
 	bool archive_abbreviates;     /* "EXP-3: text", not "Experiment 3 (date): text" */
 	const char *const *kept_keys; /* what an archive item keeps beside its summary */
 
-	/* Of records. The first folder is `path`, and stands for their log. */
+	/* Of records alone, and the test for them. The first folder is `path`, and stands for their
+	 * log. */
 	const char *const *folders, *const *words;
 };
 

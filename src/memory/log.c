@@ -180,7 +180,7 @@ static struct log *parse(struct cache *trees, const struct kind *kind, GBytes *s
 	g_autoptr(Log) log = g_new0(struct log, 1);
 
 	log->kind = kind;
-	if (kind->format == FORMAT_FOLDER) {
+	if (kind->folders) {
 		read_listing(log, saved);
 	} else if (kind->format == FORMAT_YAML && (log->yml = read_yaml(trees, saved, err))) {
 		log->text = log->yml->text;

@@ -190,7 +190,7 @@ static bool open_mention(struct mention_scan *scan, size_t from, size_t start, s
 static bool find_mention(struct mention_scan *scan)
 {
 	struct slice text = scan->text;
-	bool has_records = scan->records && scan->records->len;
+	bool has_records = scan->record || (scan->records && scan->records->len);
 
 	for (size_t from = scan->offset, start, end; from < text.len; from = end) {
 		for (start = from; start < text.len && !g_ascii_isdigit(text.ptr[start]);)
@@ -209,7 +209,8 @@ static bool find_mention(struct mention_scan *scan)
 const struct mention *mention_next(struct mention_scan *scan)
 {
 	struct mention *found = &scan->current;
-	bool may_go_on = found->kind && found->form != BY_FILE_NAME && found->form != BY_LABEL;
+	bool may_go_on = found->kind && found->form != BY_FILE_NAME && found->form != BY_LABEL &&
+			 !found->is_subtask;
 
 	found->slug = slice_of("");
 	if (!(may_go_on && continue_list(scan)) && !find_mention(scan)) {

@@ -21,6 +21,7 @@ struct mention {
 	size_t first_end, last_start; /* what lies between joins the ends of a range */
 	bool abbreviated;
 	bool has_rivals; /* other folders of records are cited by its word, and are as near */
+	bool is_subtask; /* "TASK-12.1", which mentions TASK-12 */
 	enum mention_form form;
 	struct slice slug; /* of a record whose file name stands with it; or empty */
 };
@@ -33,8 +34,9 @@ static inline int padded_width(struct slice digits)
 
 struct mention_scan {
 	struct slice text;
-	const GPtrArray *records; /* the kinds of records to look for too; may be NULL */
-	const char *path;         /* of the text, which chooses among those; may be NULL */
+	const GPtrArray *records;  /* the kinds of records to look for too; may be NULL */
+	const char *path;          /* of the text, which chooses among those; may be NULL */
+	const struct kind *record; /* one such kind, in place of `records` */
 	/* The rest starts as zero. */
 	struct mention current;
 	size_t offset;

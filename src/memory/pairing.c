@@ -232,7 +232,7 @@ struct pairing *pairing_find(const struct log *before, const struct log *after)
 	pair_by_print(pairing, PRINT_EXACT, true);
 	pair_by_print(pairing, PRINT_EXACT, false);
 	/* A record has nothing but its slug to be known by. */
-	if (before->kind->format == FORMAT_FOLDER)
+	if (before->kind->folders)
 		return pairing;
 	pair_by_print(pairing, PRINT_SHAPE, true);
 	pair_by_print(pairing, PRINT_SHAPE, false);

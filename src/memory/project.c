@@ -126,7 +126,7 @@ static bool read_listing(struct project *project, const struct kind *kind, GByte
 static bool read_text(struct project *project, const struct kind *kind, const char *path,
 		      GBytes **text, GError **err)
 {
-	if (kind && kind->format == FORMAT_FOLDER)
+	if (kind && kind->folders)
 		return read_listing(project, kind, text, err);
 	return snapshot_read_usable(project->files, path, text, err);
 }
@@ -149,7 +149,7 @@ bool project_same(struct project *a, struct project *b, const char *path, bool *
 	const struct kind *kind = project_kind(b, path);
 	GBytes *in_a, *in_b;
 
-	if (!kind || kind->format != FORMAT_FOLDER)
+	if (!kind || !kind->folders)
 		return snapshot_same(a->files, b->files, path, same, err);
 	if ((*same = have_same_trees(a, b, kind)))
 		return true;

@@ -81,7 +81,8 @@ static const struct kind *nearest_kind(struct mention_scan *scan, struct slice w
 	size_t nearest = 0;
 	bool plural = false;
 
-	for_each_ptr(const struct kind, kind, scan->records) {
+	for (guint i = 0; i < (scan->record ? 1 : scan->records->len); i++) {
+		const struct kind *kind = scan->record ? scan->record : scan->records->pdata[i];
 		if (word.len ? !has_word(kind, word, &plural)
 			     : has_word(kind, slice_of(kinds[KIND_PLAN].label), &plural))
 			continue;
@@ -125,21 +126,25 @@ static bool find_word(struct mention_scan *scan, size_t start, size_t end)
 bool record_mention_at(struct mention_scan *scan, size_t start, size_t end)
 {
 	/* Not the start of a word, a version, a time or a date. */
-	static struct pattern ends = { .source = "\\G(?![[:alnum:]]|[.:]\\d|-\\d\\d-\\d)" },
+	static struct pattern ends = { .source = "\\G(" SUBTASK_NUMBER
+						 ")?+(?![[:alnum:]]|[.:]\\d|-\\d\\d-\\d)" },
 			      /* "[4. Cache pages](", "| 4 |" and "- 4: Cache pages" */
 		opens_label = { .source =
 					"(?:\\*\\*|\\[[*`]*|(?:\\A|\\n) *(?:\\||[-*]) *[*`]*)\\z" };
 	struct slice text = scan->text, digits = slice_cut(text, start, end),
 		     before = sight_before(text, start);
 	struct mention *found = &scan->current;
+	struct match rest;
 	bool has_ending;
 
 	*found = (struct mention){ .opening = start };
 	scan->plural = false;
-	if (digits.len > 5 || !pattern_find(&ends, text, end, NULL))
+	if (digits.len > 5 || !pattern_find(&ends, text, end, &rest))
 		return false;
-	found->slug = slug_after(text, start, end, &has_ending);
+	found->slug = slug_after(text, start, rest.end, &has_ending);
 	found->form = has_ending ? BY_FILE_NAME : BY_WORD;
+	if ((found->is_subtask = rest.end > end))
+		return start && text.ptr[start - 1] == '-' && find_word(scan, start, end);
 	if (find_word(scan, start, end))
 		return true;
 	*found = (struct mention){ .opening = start,

@@ -18,52 +18,84 @@ bool record_has_ending(struct slice path)
 	return pattern_matches(&ending, path);
 }
 
-bool record_name_parse(struct slice path, struct record_name *name)
+static bool parse_name(struct slice path, struct record_name *name)
 {
-	static struct pattern parts = {
-		.source = "(?:\\A|/)([[:alpha:]]*[-_]?)(?!\\d{4}-\\d\\d-\\d\\d)(\\d{1,5})"
-			  "(?|([-_ ]+)([^/\\n]+)|()())(" RECORD_ENDING ")\\z"
-	};
+	static struct pattern
+		parts = { .source = "(?:\\A|/)([[:alpha:]]*[-_]?)(?!\\d{4}-\\d\\d-\\d\\d)(\\d{1,5})"
+				    "(" SUBTASK_NUMBER
+				    ")?(?|([-_ ]+)([^/\\n]+)|()())(" RECORD_ENDING ")\\z" },
+		digits = { .source = "\\d+" };
 	struct match match;
 
 	if (!pattern_find(&parts, path, 0, &match))
 		return false;
-	*name = (struct record_name){ match.group[1], match.group[2], match.group[3],
-				      match.group[4], match.group[5] };
-	return true;
+	*name = (struct record_name){ match.group[1], match.group[2], match.group[4],
+				      match.group[5], match.group[6], 0 };
+	struct slice rest = match.group[3];
+	for (match.end = 0; rest.len && pattern_find(&digits, rest, match.end, &match);)
+		name->subtask = name->subtask * 1000 + slice_number(match.group[0]);
+	/* "1.2-intro.md" is a chapter. */
+	return !name->subtask || name->prefix.len > 1;
+}
+
+bool record_name_parse(struct slice path, struct record_name *name)
+{
+	return parse_name(path, name) && !name->subtask;
+}
+
+bool subtask_name_parse(struct slice path, struct record_name *name)
+{
+	return parse_name(path, name) && name->subtask;
+}
+
+long subtask_parent(struct slice text)
+{
+	static struct pattern id = { .source = "(?mi)^id: *" BEFORE_NUMBER
+					       "(\\d{1,5})" SUBTASK_NUMBER };
+	struct match match;
+
+	return pattern_find(&id, frontmatter_header_text(text), 0, &match)
+		       ? slice_number(match.group[1])
+		       : NO_NUMBER;
+}
+
+gint64 record_id(struct slice path)
+{
+	struct record_name name;
+
+	return parse_name(path, &name) ? (gint64)slice_number(name.digits) << 32 | name.subtask
+				       : NO_NUMBER;
 }
 
 struct listed {
-	long number;
+	gint64 id;
 	char *path;
 };
 
-static int by_number(const void *left, const void *right)
+static int by_id(const void *left, const void *right)
 {
 	const struct listed *a = left, *b = right;
 
-	return a->number < b->number ? -1 : a->number > b->number;
+	return a->id < b->id ? -1 : a->id > b->id;
 }
 
 GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(struct listed));
-	struct record_name name;
 
 	for (const char *const *folder = kind->folders; *folder; folder++) {
 		GPtrArray *below = snapshot_list(files, *folder, err);
 		if (!below)
 			return NULL;
-		for_each_ptr(char, path, below)
-			if (!strchr(path + strlen(*folder) + 1, '/') && !strchr(path, '\n') &&
-			    record_name_parse(slice_of(path + strlen(*folder)), &name))
-				g_array_append_vals(
-					records,
-					&(struct listed){ slice_number(name.digits), path }, 1);
+		for_each_ptr(char, path, below) {
+			struct listed file = { record_id(slice_of(path)), path };
+			if (file.id != NO_NUMBER && !strpbrk(path + strlen(*folder) + 1, "/\n"))
+				g_array_append_val(records, file);
+		}
 		g_ptr_array_extend_and_steal(paths, below);
 	}
-	g_array_sort(records, by_number);
+	g_array_sort(records, by_id);
 	GString *listing = g_string_new(NULL);
 	for (guint i = 0; i < records->len; i++)
 		g_string_append_c(

@@ -10,16 +10,26 @@
 
 #define RECORD_ENDING "\\.(?:mdx?|markdown|adoc|rst)"
 
+/* What follows its parent's number in a subtask of Backlog.md: "task-12.1", "task-12.01.3". */
+#define SUBTASK_NUMBER "(?:\\.0?0?[1-9]\\d{0,2}){1,3}"
+
 /* The parts of "task-12 - Cache-pages.md". */
 struct record_name {
 	struct slice prefix, digits, separator, slug, ending;
+	long subtask; /* stands for its SUBTASK_NUMBER; 0 for a record */
 };
 
 bool record_has_ending(struct slice path);
 /* Of the last part of `path`. A date, as in "2026-03-01-notes.md", is no number. */
 bool record_name_parse(struct slice path, struct record_name *name);
+/* A subtask is no entry. Its id mentions its parent, and its name follows its id. */
+bool subtask_name_parse(struct slice path, struct record_name *name);
+/* The parent's number in the id of a subtask's front matter; or NO_NUMBER. */
+long subtask_parent(struct slice text);
+/* Equal for two records, or two subtasks, that have one number. NO_NUMBER for any other file. */
+gint64 record_id(struct slice path);
 
-/* The text of the kind's log: the path of each record on a line, in order of number. */
+/* The text of the kind's log: the path of each record and subtask on a line, in order of number. */
 GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err);
 char *record_path(const struct entry *entry);
 /* The record with that slug, the one that has `number` if several do; or NULL. */

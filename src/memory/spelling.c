@@ -199,7 +199,8 @@ static bool is_placed_as_record(const struct passage *passage, const struct ment
 static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
 				       long number)
 {
-	const struct entry *named = record_named(passage, mention, number);
+	const struct entry *named =
+		mention->is_subtask ? NULL : record_named(passage, mention, number);
 	bool is_in_index =
 		passage->project && record_kind_of_index(passage->project->repo, passage->path);
 
@@ -207,6 +208,8 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 		return NO_MENTION;
 	if (named && (mention->form == BY_FILE_NAME || !is_fenced(passage, mention->start)))
 		return IS_NAMED;
+	if (mention->is_subtask && mention->form == BY_FILE_NAME && !mention->has_rivals)
+		return IS_MENTION;
 	if (mention->form == BY_LABEL)
 		return is_in_index                     ? IS_MENTION
 		       : mention->first >= RARE_NUMBER ? MAY_BE_MENTION

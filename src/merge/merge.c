@@ -203,7 +203,7 @@ struct merge_result *merge_file(const struct merge_request *request, GError **er
 						     : slice_to_bytes(text[chosen]);
 	} else if (request->kind->format == FORMAT_PROSE) {
 		merge_by_lines(request, result, err);
-	} else if (request->kind->format == FORMAT_FOLDER) {
+	} else if (request->kind->folders) {
 		if (!(result->text = record_index_merge(request, &result->conflicts)))
 			merge_by_lines(request, result, err);
 	} else if (!merge_by_structure(request, result)) {

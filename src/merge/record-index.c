@@ -31,17 +31,17 @@ static void index_release(struct record_index *index)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecordIndex, index_release)
 
 /* It opens with the record: its number, or a link to it. */
-static bool read_row(const GPtrArray *records, struct slice line, struct row *row)
+static bool read_row(const struct kind *kind, struct slice line, struct row *row)
 {
 	static struct pattern opening = {
 		.source = "^ *(?:\\|[^|]*|(?:[-*+]|\\d+\\.) +(?:\\S*\\[.*?\\)|\\S+(?: \\S+)?))"
 	};
-	struct mention_scan scan = { .text = line, .records = records };
+	struct mention_scan scan = { .text = line, .record = kind };
 	const struct mention *mention = NULL;
 	struct match match;
 
 	if (pattern_find(&opening, line, 0, &match))
-		while ((mention = mention_next(&scan)) && mention->kind != records->pdata[0])
+		while ((mention = mention_next(&scan)) && mention->kind != kind)
 			;
 	if (mention)
 		*row = (struct row){ line, mention->slug, mention->first, 0 };
@@ -53,11 +53,9 @@ static struct record_index index_read(const struct kind *kind, GBytes *saved)
 	struct record_index index = { .frame = g_string_new(NULL),
 				      .runs = g_ptr_array_new_with_free_func(
 					      (GDestroyNotify)g_ptr_array_unref) };
-	g_autoptr(GPtrArray) records = g_ptr_array_new();
 	GPtrArray *run = NULL;
 	struct row row;
 
-	g_ptr_array_add(records, (void *)kind);
 	index.plain = text_to_plain(saved, &index.form, NULL);
 	for (struct slice rest = slice_of_bytes(index.plain), line;
 	     slice_next_line(&rest, &line);) {
@@ -65,7 +63,7 @@ static struct record_index index_read(const struct kind *kind, GBytes *saved)
 		/* What is indented below an item is a part of it. */
 		if (last && slice_trim(line).len && text_indent(line) > text_indent(last->line)) {
 			last->line.len += line.len;
-		} else if (read_row(records, line, &row)) {
+		} else if (read_row(kind, line, &row)) {
 			if (!run) {
 				g_ptr_array_add(index.runs,
 						run = g_ptr_array_new_with_free_func(g_free));
@@ -175,11 +173,9 @@ static long number_after(const struct row *const in[SIDES])
 static GBytes *with_number(const struct kind *kind, const struct row *row, long number)
 {
 	g_autoptr(Renumbering) renumbering = renumbering_new();
-	g_autoptr(GPtrArray) records = g_ptr_array_new();
 	g_autoptr(Splice) splice = splice_new(row->line);
-	struct mention_scan scan = { .text = row->line, .records = records };
+	struct mention_scan scan = { .text = row->line, .record = kind };
 
-	g_ptr_array_add(records, (void *)kind);
 	renumbering_add(renumbering, kind, NULL, row->number, number);
 	for (const struct mention *mention;
 	     number != row->number && (mention = mention_next(&scan));)

@@ -6,6 +6,10 @@
 /* Gives the record of `entry`, which `project` has, that number. It overwrites no file. */
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err);
 
+/* Once mentions have moved: gives each subtask that was edited the name that its id now asks for.
+ */
+bool subtasks_rename(struct snapshot *files, GError **err);
+
 /* Makes in `target` the moves that lead from `before` to `after`, where it has those files. */
 bool records_carry(struct project *before, struct project *after, struct project *target,
 		   GError **err);

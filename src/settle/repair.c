@@ -3,6 +3,7 @@
 #include "git/ancestry.h"
 #include "git/operation.h"
 #include "memory/conform.h"
+#include "renumber/records.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
 
@@ -148,7 +149,8 @@ bool repair_mentions(const struct stale_search *search, struct settle_report *re
 {
 	g_autoptr(Stale) stale = stale_find(search, err);
 
-	if (!stale || !meanings_apply(stale->meanings, search->now, err))
+	if (!stale || !meanings_apply(stale->meanings, search->now, err) ||
+	    !subtasks_rename(search->now->files, err))
 		return false;
 	g_ptr_array_extend_and_steal(report->mentions, meanings_list(stale->meanings, search->now));
 	settle_report_changes(report, search->now->files);

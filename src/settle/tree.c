@@ -255,7 +255,8 @@ static bool move_mentions(struct settling *settling, GHashTable *done, GError **
 		else
 			for_each_ptr(struct site, site, ((struct sites *)sites)->all)
 				site->is_doubtful = false;
-	return meanings_apply(rest, settling->result, err);
+	return meanings_apply(rest, settling->result, err) &&
+	       subtasks_rename(settling->result->files, err);
 }
 
 static bool has_place(const GPtrArray *mentions, const struct stale_mention *other)

@@ -6,6 +6,7 @@
 #include "git/trunk.h"
 #include "git/worktree.h"
 #include "history/hint.h"
+#include "memory/record.h"
 #include "renumber/infer.h"
 #include "renumber/records.h"
 
@@ -22,11 +23,13 @@ static bool carry_file(const struct settling *settling, struct snapshot *files, 
 	    !snapshot_read(files, path, &text[OURS], err) ||
 	    !snapshot_read(settling->result->files, path, &text[THEIRS], err))
 		return false;
-	if (text[OURS] && !text[THEIRS] && bytes_equal(text[OURS], text[BASE]))
+	/* The result may have a subtask under another name. Here too it is renamed last. */
+	bool is_subtask = subtask_name_parse(slice_of(path), &(struct record_name){ 0 });
+	if (!is_subtask && text[OURS] && !text[THEIRS] && bytes_equal(text[OURS], text[BASE]))
 		snapshot_put(files, path, NULL);
-	if (!text[OURS] || !text[THEIRS])
+	if (!text[OURS] || (!is_subtask && !text[THEIRS]))
 		return true;
-	if (bytes_equal(text[OURS], text[BASE]))
+	if (!is_subtask && bytes_equal(text[OURS], text[BASE]))
 		carried = g_bytes_ref(text[THEIRS]);
 	else if (sites && (!kind || bytes_equal(text[OURS], sites->text)))
 		carried = meanings_carry(sites, text[OURS], path, settling->result);
@@ -55,7 +58,7 @@ static bool carry(const struct settling *settling, struct snapshot *files, GErro
 	for (const GList *path = paths; path; path = path->next)
 		if (!carry_file(settling, files, path->data, err))
 			return false;
-	return true;
+	return subtasks_rename(files, err);
 }
 
 /* Takes a file's meanings from the disk. The lines that git's result lacks are in `numbers`. */
