@@ -6,6 +6,8 @@
 #include "git/changes.h"
 #include "git/config.h"
 #include "git/worktree.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 
 #define EXTRA_PATHS "agentera.checkpoint.path"
 #define PURPOSE "checkpoint before worktree dispatch"
@@ -112,6 +114,11 @@ static bool is_link_target(const struct repo *repo, const struct layout *layout,
 	return false;
 }
 
+static bool is_record(struct repo *repo, const char *path)
+{
+	return record_kind_of(repo, path) && record_id(slice_of(path)) != NO_NUMBER;
+}
+
 bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const char *path)
 {
 	const struct kind *kind = layout_classify(layout, path);
@@ -120,7 +127,8 @@ bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const c
 		return true;
 	if (is_litter(path))
 		return false;
-	return (kind && !strstr(path, "/.")) || is_companion(path) ||
+	return (kind && !strstr(path, "/.")) || is_companion(path) || is_record(repo, path) ||
+	       record_kind_of_index(repo, path) ||
 	       is_extra(config_get_all(repo, EXTRA_PATHS), path) ||
 	       (!has_hidden_part(path) && is_link_target(repo, layout, path));
 }
@@ -139,11 +147,12 @@ static bool has_name_of_artifact(const char *path)
 
 /*
  * Whoever can push can write the tracked settings, docs.yaml and symlinks. So these may not make
- * us commit an untracked file, such as .env or private notes, unless it has an artifact's name.
+ * us commit an untracked file, such as .env or private notes, unless it has the name of an
+ * artifact or a record.
  */
 static bool may_begin_to_track(struct repo *repo, const struct layout *layout, const char *path)
 {
-	return layout_classify(NULL, path) || is_companion(path) ||
+	return layout_classify(NULL, path) || is_companion(path) || is_record(repo, path) ||
 	       is_extra(config_get_own(repo, EXTRA_PATHS), path) ||
 	       (has_name_of_artifact(path) &&
 		(layout_classify(layout, path) || is_link_target(repo, layout, path)));
@@ -172,6 +181,9 @@ static char **pathspecs_of(struct repo *repo, const struct layout *layout)
 		for (const char *const *glob = kinds[id].globs; glob && *glob; glob++)
 			add_pathspec(args, "", g_strndup(*glob, strcspn(*glob, "*")));
 	}
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		for (const char *const *folder = kind->folders; *folder; folder++)
+			add_pathspec(args, ":(top,literal)", g_strdup(*folder));
 	for_each_ptr(const char, setting, config_get_all(repo, EXTRA_PATHS))
 		add_pathspec(args, ":/", tidy_extra(setting));
 	return g_strv_builder_end(args);

@@ -3,6 +3,7 @@
 #include "git/worktree.h"
 #include "history/trunk-text.h"
 #include "memory/layout.h"
+#include "memory/record-kind.h"
 #include "settle/repair.h"
 
 struct checkpoint_repair {
@@ -21,9 +22,14 @@ static bool repair_logs(struct snapshot *files, const GPtrArray *paths, GPtrArra
 			GError **err)
 {
 	g_auto(SettleReport) report;
+	g_autoptr(GPtrArray) logs = g_ptr_array_new();
 
 	settle_report_init(&report);
-	if (!repair_uncommitted(files, paths, &report, err))
+	for_each_ptr(const char, path, paths) {
+		const struct kind *kind = record_kind_of(snapshot_repo(files), path);
+		g_ptr_array_add(logs, (char *)(kind ? kind->path : path));
+	}
+	if (!repair_uncommitted(files, logs, &report, err))
 		return false;
 	for (guint i = 0; i < report.moves->len; i++)
 		g_ptr_array_add(notes, move_describe(&g_array_index(report.moves, struct move, i)));
@@ -70,7 +76,7 @@ static bool move(const struct checkpoint_repair *repair, struct snapshot *from, 
 	return true;
 }
 
-struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, const GPtrArray *paths,
+struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *paths,
 						  GPtrArray *notes, GError **err)
 {
 	g_autoptr(CheckpointRepair) repair = g_new(struct checkpoint_repair, 1);
@@ -86,6 +92,9 @@ struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, const GPtrA
 		if (kind)
 			compact(repair, kind, path, notes);
 	}
+	for_each_ptr(const char, path, snapshot_edited(repair->after))
+		if (record_kind_of(repo, path) && !strings_contain(paths, path))
+			g_ptr_array_add(paths, g_strdup(path));
 	if (move(repair, repair->before, repair->after, err))
 		return g_steal_pointer(&repair);
 	move(repair, repair->after, repair->before, NULL);

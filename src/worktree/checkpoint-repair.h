@@ -7,9 +7,9 @@ typedef struct checkpoint_repair CheckpointRepair;
 
 /*
  * Orders, renumbers and compacts the logs among `paths`, and adds a line to `notes` for each
- * change. A file that does not parse is left alone.
+ * change. A file that does not parse is left alone. The new name of a record joins `paths`.
  */
-struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, const GPtrArray *paths,
+struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *paths,
 						  GPtrArray *notes, GError **err);
 /* Puts back each file that nobody has changed since. */
 void checkpoint_repair_undo(const struct checkpoint_repair *repair);

@@ -155,8 +155,7 @@ static bool give_up(const char *first, const char *second, GError **err)
 }
 
 /* Even with nothing to mend, a hook that formats may have done so itself. */
-static bool retry(struct turn *turn, const GPtrArray *paths, struct checkpoint *checkpoint,
-		  GError **err)
+static bool retry(struct turn *turn, GPtrArray *paths, struct checkpoint *checkpoint, GError **err)
 {
 	checkpoint->refusal = g_steal_pointer(&checkpoint->said);
 	g_autoptr(CheckpointRepair) repair =

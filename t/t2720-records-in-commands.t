@@ -1,0 +1,52 @@
+#!/bin/sh
+test_description='records in checkpoint, worktree add, show and check'
+. "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
+
+ADR=docs/adr
+
+# record NUMBER SLUG
+record () {
+	mkdir -p $ADR && printf '# %s. About %s\n\nWe need %s.\nAnd %s soon.\nAll of %s.\n' "$1" "$2" "$2" "$2" "$2" \
+		>"$ADR/000$1-$2.md" && echo "- [$1. $2](000$1-$2.md)" >>$ADR/README.md
+}
+
+adr_project () {
+	fresh_repo && record 1 one && save && git agentera init >../told && save
+}
+
+recorded () {
+	git agentera show --json "$1" | jq -r .recorded.commit
+}
+
+test_expect_success 'a checkpoint takes new records and their index, and nothing else in the folder' '
+	adr_project && record 2 two && echo private | tee $ADR/notes.md $ADR/0002-two.md.orig >$ADR/0003-plan.txt &&
+	git agentera checkpoint && same "$(git show --format= --name-only | xargs)" "$ADR/0002-two.md $ADR/README.md"
+'
+
+test_expect_success 'a new worktree starts with them' '
+	adr_project && record 2 two && git agentera worktree add ../agent && test -f ../agent/$ADR/0002-two.md && is_clean
+'
+
+test_expect_success 'a checkpoint gives a new record whose number is taken another' '
+	adr_project && record 1 also && git agentera checkpoint && is_clean &&
+	same "$(git show --format= --name-only | xargs)" "$ADR/0002-also.md $ADR/README.md" &&
+	grep -Fx -- "- [2. also](0002-also.md)" $ADR/README.md
+'
+
+test_expect_success 'show names the commit that recorded one, through a new number and a new title' '
+	adr_project && on topic "record 2 theirs" && record 2 ours && save && ours=$(git rev-parse HEAD) &&
+	git merge topic && git mv $ADR/0002-ours.md $ADR/0002-retitled.md && save && record 4 one &&
+	same "$(recorded ADR-2) $(recorded ADR-3) $(recorded ADR-4)" "$ours $(git rev-parse topic) null" &&
+	save && same "$(recorded ADR-1) $(recorded ADR-4)" "$(git rev-list --max-parents=0 @) $(git rev-parse @)" &&
+	git agentera show ADR-3 >../out &&
+	grep -x "recorded in commit $(git log -1 --abbrev=7 --format="%h of %as by %an <%ae>" topic)" ../out
+'
+
+test_expect_success 'a number that stood twice in a folder that is declared later is only a warning' '
+	adr_project && mkdir rfcs && echo "# 1. A" | tee rfcs/0001-a.md >rfcs/0001-b.md && save &&
+	git config -f .agentera/config agentera.rfc.folder rfcs && save &&
+	git agentera check >../out 2>&1 && grep "it is old" ../out
+'
+
+test_done
