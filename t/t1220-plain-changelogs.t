@@ -174,4 +174,10 @@ test_expect_success 'release writes its heading as the file does' '
 	git agentera release 1.1.0 && grep -x "\*\*1.1.0 - 2...-..-..\*\*" CHANGELOG.md
 '
 
+test_expect_success 'a line that opens with a lone CR is no part of the heading above it' '
+	fresh_repo && printf "Unreleased\n\r\302\267\n\n- Tabs\n" >CHANGELOG.md && save &&
+	git agentera release 1.1.0 && grep -x "\[1.1.0\] .* 2...-..-.." CHANGELOG.md &&
+	same "$(grep -c . CHANGELOG.md)" 4
+'
+
 test_done

@@ -40,8 +40,11 @@ static void feed_line(cmark_parser *parser, struct slice line)
 		memchr(line.ptr, '<', kept) || memchr(line.ptr, '`', kept) || may_close_html(line);
 	const char *carriage_return = memchr(line.ptr, '\r', line.len);
 	size_t len = carriage_return ? (size_t)(carriage_return - line.ptr) : line.len - 1;
-	cmark_parser_feed(parser, line.ptr, whole ? len : kept);
-	if (!whole && kept < len)
+	/* A lone CR ends a line for cmark, and a form feed is no space; we must agree on blank
+	 * lines. */
+	len = !slice_trim(line).len ? 0 : whole ? len : kept;
+	cmark_parser_feed(parser, line.ptr, len);
+	if (slice_trim(slice_cut(line, len, line.len)).len)
 		cmark_parser_feed(parser, "x", 1);
 	cmark_parser_feed(parser, "\n", 1);
 }
