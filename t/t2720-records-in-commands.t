@@ -1,5 +1,5 @@
 #!/bin/sh
-test_description='records in checkpoint, worktree add, show and check'
+test_description='records in checkpoint, worktree, add, show and check'
 . "$(dirname "$0")/test-lib.sh"
 . "$AGENTERA_SOURCE/t/lib-merge.sh"
 
@@ -47,6 +47,11 @@ test_expect_success 'a number that stood twice in a folder that is declared late
 	adr_project && mkdir rfcs && echo "# 1. A" | tee rfcs/0001-a.md >rfcs/0001-b.md && save &&
 	git config -f .agentera/config agentera.rfc.folder rfcs && save &&
 	git agentera check >../out 2>&1 && grep "it is old" ../out
+'
+
+test_expect_success 'an index with a control character in it takes a new row' '
+	adr_project && printf "\001\n" >>$ADR/README.md && git agentera add adr Two &&
+	same "$(grep -c "^- " $ADR/README.md)" 2
 '
 
 test_done

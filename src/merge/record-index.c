@@ -5,8 +5,8 @@
 #include "merge/prose.h"
 #include "renumber/apply.h"
 
-/* Stands for a run in what is merged by lines. No text file has it. */
-#define RUN_MARK "\x01\n"
+/* Stands for a run in what is merged by lines. No UTF-8 has it. */
+#define RUN_MARK "\xff\n"
 
 struct row {
 	struct slice line, slug;
