@@ -39,7 +39,8 @@ static int count_line(const struct log *log, struct slice sought)
 	int count = 0;
 
 	for (struct slice rest = log->text, line; slice_next_line(&rest, &line);)
-		count += differ_in_digits_only(slice_trim(line), slice_trim(sought));
+		count += slice_trim(line).len &&
+			 differ_in_digits_only(slice_trim(line), slice_trim(sought));
 	return count;
 }
 
