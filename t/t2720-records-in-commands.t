@@ -54,4 +54,26 @@ test_expect_success 'an index with a control character in it takes a new row' '
 	same "$(grep -c "^- " $ADR/README.md)" 2
 '
 
+test_expect_success 'a record in UTF-16 is named, and not moved without its heading' '
+	adr_project && printf "# 2. Wide\n" | iconv -f UTF-8 -t UTF-16 >$ADR/0002-wide.md &&
+	test_must_fail git agentera renumber ADR-2 5 2>../err && grep "0002-wide.md.*UTF-16" ../err &&
+	test_must_fail git agentera show ADR-2 2>../err && grep UTF-16 ../err && test -f $ADR/0002-wide.md
+'
+
+test_expect_success 'settings that git cannot read do not pass for no records' '
+	adr_project && on topic "echo Theirs >$ADR/0002-theirs.md" && record 2 ours && save && cp .agentera/config ../config &&
+	iconv -f UTF-8 -t UTF-16 ../config >.agentera/config &&
+	test_must_fail git agentera check 2>../err && grep "bad config" ../err &&
+	sed "s|docs/adr|docs\\\\adr|" ../config >.agentera/config &&
+	test_must_fail git agentera check 2>../err && grep "bad config" ../err &&
+	git merge topic 2>../err && grep "bad config" ../err
+'
+
+test_expect_success 'a folder may be written from the top or with backslashes, and a word with its dash' '
+	adr_project && record 2 two && echo ADR-0002 >notes && save &&
+	git config -f .agentera/config agentera.adr.folder "/docs\\adr" &&
+	git config -f .agentera/config agentera.adr.word ADR- &&
+	git agentera renumber --force ADR-2 5 && same "$(cat notes)" ADR-0005
+'
+
 test_done

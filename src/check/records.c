@@ -36,6 +36,8 @@ static GArray *find_repeats(struct project *now, GError **err)
 {
 	g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(struct repeat));
 
+	if (!record_kinds_load(now->repo, err))
+		return NULL;
 	for_each_ptr(const struct kind, kind, record_kinds(now->repo)) {
 		struct repeat repeat = { 0 };
 		gint64 previous = NO_NUMBER;

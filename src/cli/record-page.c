@@ -57,6 +57,8 @@ static GPtrArray *find_records(struct project *project, const struct kind *kind,
 			return NULL;
 		if (record)
 			g_ptr_array_add(records, record);
+		if (record && !record_check_text(record->text, record->path, err))
+			return NULL;
 	}
 	if ((*is_removed = !records->len) &&
 	    !add_removed(project->repo, kind, number, records, err))

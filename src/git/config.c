@@ -92,7 +92,8 @@ bool config_may_track(struct repo *repo, const char *word)
 		return true;
 	g_autofree char *lower =
 		g_ascii_strdown(slice_of_bytes(text).ptr, (gssize)slice_of_bytes(text).len);
-	return strstr(lower, word);
+	/* In UTF-16 it may have any word, and git will refuse it. */
+	return strstr(lower, word) || strlen(lower) < slice_of_bytes(text).len;
 }
 
 static void collect(struct config *config, struct process *process, bool tracked)

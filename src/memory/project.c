@@ -106,6 +106,8 @@ const GPtrArray *project_numbered_paths(struct project *project, GError **err)
 	}
 	if (project->numbered_paths)
 		return project->numbered_paths;
+	if (!record_kinds_load(project->repo, err))
+		return NULL;
 	for_each_ptr(const struct kind, kind, record_kinds(project->repo))
 		g_ptr_array_add(paths, g_strdup(kind->path));
 	return project->numbered_paths = g_steal_pointer(&paths);

@@ -16,8 +16,10 @@ static char **folders_of(const GPtrArray *values)
 	g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
 
 	for_each_ptr(const char, value, values) {
-		g_autofree char *tidy = g_canonicalize_filename(value, "/");
-		if (tidy[1] && worktree_path_is_inside(value))
+		/* As on Windows, or from the top as in .gitignore. */
+		g_autofree char *path = g_strdelimit(g_strdup(value), "\\", '/'),
+				*tidy = g_canonicalize_filename(path + strspn(path, "/"), "/");
+		if (tidy[1] && worktree_path_is_inside(path + strspn(path, "/")))
 			g_strv_builder_add(folders, tidy + 1);
 	}
 	return g_strv_builder_end(folders);
@@ -28,8 +30,13 @@ static char **words_of_kind(const GPtrArray *values, const char *name)
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 	g_autofree char *capitals = g_ascii_strup(name, -1);
 
-	for_each_ptr(const char, value, values)
-		g_strv_builder_add(words, value);
+	/* "ADR-" is the word ADR. */
+	for_each_ptr(const char, value, values) {
+		g_autofree char *word = g_strdup(value);
+		if (g_str_has_suffix(word, "-"))
+			word[strlen(word) - 1] = '\0';
+		g_strv_builder_add(words, word);
+	}
 	if (!values->len)
 		g_strv_builder_add(words, capitals);
 	return g_strv_builder_end(words);
@@ -79,6 +86,12 @@ const GPtrArray *record_kinds(struct repo *repo)
 					     words_of_kind(config_get_all(repo, word_key), name)));
 	}
 	return declared;
+}
+
+bool record_kinds_load(struct repo *repo, GError **err)
+{
+	return record_kinds(repo)->len || !config_may_track(repo, &FOLDER_KEY[1]) ||
+	       config_load(repo, err);
 }
 
 const struct kind *record_kind_of(struct repo *repo, const char *path)

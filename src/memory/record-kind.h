@@ -13,6 +13,8 @@
 
 /* Lends those of the project, as struct kind. They last as long as the process. */
 const GPtrArray *record_kinds(struct repo *repo);
+/* Settings that cannot be read declare none. This says so, where that would do harm. */
+bool record_kinds_load(struct repo *repo, GError **err);
 
 /* The kind that has `path` directly in one of its folders; or NULL. */
 const struct kind *record_kind_of(struct repo *repo, const char *path);

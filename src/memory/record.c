@@ -131,6 +131,16 @@ static void replace_if_own(struct splice *splice, struct slice text, struct slic
 		splice_replace(splice, start, start + digits.len, slice_of(spelled));
 }
 
+bool record_check_text(GBytes *saved, const char *path, GError **err)
+{
+	struct slice text = slice_of_bytes(saved);
+
+	if (memchr(text.ptr, '\n', text.len) && !memchr(text.ptr, '\0', text.len))
+		return true;
+	g_autoptr(GBytes) plain = text_to_plain(saved, &(struct text_form){ 0 }, err);
+	return plain || error_in_file(err, path);
+}
+
 GBytes *record_renumber(GBytes *saved, long from, long to)
 {
 	static struct pattern

@@ -35,6 +35,8 @@ char *record_path(const struct entry *entry);
 /* The record with that slug, the one that has `number` if several do; or NULL. */
 const struct entry *record_find(const struct log *log, struct slice slug, long number);
 
+/* Refuses UTF-16, and lines that end in CR alone: no number or heading can be found in those. */
+bool record_check_text(GBytes *text, const char *path, GError **err);
 /* With its own number changed in its heading and front matter, at the same width. */
 GBytes *record_renumber(GBytes *text, long from, long to);
 

@@ -37,6 +37,8 @@ bool record_move(struct project *project, const struct entry *entry, long number
 		return true;
 	if (in_the_way)
 		return refuse_rename(old, new, err);
+	if (!record_check_text(text, old, err))
+		return false;
 	g_autoptr(GBytes) renumbered = record_renumber(text, entry->number, number);
 	snapshot_put(project->files, new, renumbered);
 	snapshot_put(project->files, old, NULL);
