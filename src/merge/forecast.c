@@ -1,5 +1,6 @@
 #include "merge/forecast.h"
 
+#include "git/cache.h"
 #include "memory/pairing.h"
 #include "merge/match.h"
 
@@ -49,6 +50,51 @@ GArray *forecast_new_entries(struct log *base, struct log *settled, struct log *
 	return new_entries;
 }
 
+/* Each entry's index in `incoming`, and its number after the merge. */
+static GString *pack_forecast(const GArray *added, const struct log *incoming)
+{
+	GString *packed = g_string_new(NULL);
+
+	for (guint i = 0; i < added->len; i++) {
+		const struct new_entry *new = &g_array_index(added, struct new_entry, i);
+		g_string_append_printf(packed, " %td %ld", new->entry - incoming->entries,
+				       new->number);
+	}
+	return packed;
+}
+
+static GArray *unpack_forecast(const char *packed, const struct log *incoming)
+{
+	GArray *added = g_array_new(FALSE, FALSE, sizeof(struct new_entry));
+
+	for (char *rest = (char *)packed; *rest;) {
+		struct new_entry new = { .entry = incoming->entries + strtol(rest, &rest, 10) };
+		new.number = strtol(rest, &rest, 10);
+		g_array_append_val(added, new);
+	}
+	return added;
+}
+
+/* On a long-lived branch, matching the same three versions again would be most of `status`. */
+static GArray *forecast_once(struct repo *repo, struct log *base, struct log *settled,
+			     struct log *incoming)
+{
+	struct cache *cache = cache_of_files(repo);
+
+	if (!cache)
+		return forecast_new_entries(base, settled, incoming);
+	g_autofree char *of_base = cache_key_of(incoming->kind->name, base->text);
+	g_autofree char *of_two = cache_key_of(of_base, settled->text);
+	g_autofree char *key = cache_key_of(of_two, incoming->text);
+	const char *known = cache_get(cache, key).ptr;
+	if (known)
+		return unpack_forecast(known, incoming);
+	GArray *added = forecast_new_entries(base, settled, incoming);
+	g_autoptr(GString) packed = pack_forecast(added, incoming);
+	cache_put(cache, key, slice_of_string(packed));
+	return added;
+}
+
 GArray *forecast_project(struct project *base, struct project *settled, struct project *incoming,
 			 GError **err)
 {
@@ -73,9 +119,9 @@ GArray *forecast_project(struct project *base, struct project *settled, struct p
 		g_autoptr(Log) none = log_parse(kind, NULL, err);
 		if (!none)
 			return NULL;
-		g_autoptr(GArray) added = forecast_new_entries(old ? (struct log *)old : none,
-							       ours ? (struct log *)ours : none,
-							       (struct log *)theirs);
+		g_autoptr(GArray) added =
+			forecast_once(incoming->repo, old ? (struct log *)old : none,
+				      ours ? (struct log *)ours : none, (struct log *)theirs);
 		for (guint k = 0; k < added->len; k++)
 			g_array_index(added, struct new_entry, k).path = path;
 		g_array_append_vals(all, added->data, added->len);
