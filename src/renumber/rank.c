@@ -136,9 +136,9 @@ struct ranks *ranks_load(const struct rank_query *query, GError **err)
 	return g_steal_pointer(&ranks);
 }
 
-/* Adds the tips of the trunks to `revisions`, and the numbers that they have to `in_use`. */
-static bool read_tips(struct ranks *ranks, const struct rank_query *query, GStrvBuilder *revisions,
-		      GHashTable *in_use, GError **err)
+/* Adds the trunks' tips, but for `known`, to `revisions`, and the numbers of all to `in_use`. */
+static bool read_tips(struct ranks *ranks, const struct rank_query *query, const char *known,
+		      GStrvBuilder *revisions, GHashTable *in_use, GError **err)
 {
 	const struct trunk *trunk = trunk_of(query->repo, err);
 	g_autoptr(GPtrArray) tips = g_ptr_array_new();
@@ -150,9 +150,12 @@ static bool read_tips(struct ranks *ranks, const struct rank_query *query, GStrv
 	for_each_ptr(const char, ref, trunk->local)
 		g_ptr_array_add(tips, (char *)commit_of_local(query, trunk, ref));
 	for_each_ptr(const char, tip, tips) {
-		g_strv_builder_add(revisions, tip);
-		if (!ranks_add(logs, query, tip, err))
+		struct object_id id;
+		if (!object_resolve(query->repo, tip, &id, err) ||
+		    !ranks_add(logs, query, tip, err))
 			return false;
+		if (*id.hex && g_strcmp0(id.hex, known))
+			g_strv_builder_add(revisions, id.hex);
 	}
 	for_each_ptr(const struct log, log, logs->versions) {
 		ranks->highest = MAX(ranks->highest, log->highest);
@@ -172,10 +175,13 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 	/* Each plan counts its tasks from 1. */
 	if (query->kind->reach == REACH_FILE)
 		return true;
-	if (!read_tips(ranks, query, builder, seen, err))
+	if (!read_tips(ranks, query, known, builder, seen, err))
 		return false;
 	g_strv_builder_add_many(builder, "--full-history", "--not", known, NULL);
 	g_auto(GStrv) revisions = g_strv_builder_end(builder);
+	/* On the trunk itself, what it has brought needs no walk: no tip is left. */
+	if (!strcmp(revisions[0], "--full-history"))
+		return true;
 	g_autoptr(Versions) history =
 		versions_open(query->repo, (const char *const *)revisions, query->path, &failure);
 	for (size_t depth = 0, short_ones = 0;
