@@ -259,6 +259,15 @@ bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content
 	return true;
 }
 
+bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError **err)
+{
+	struct item *item;
+	bool ok = find_item(snapshot, path, &item, err);
+
+	*has = ok && item && !item->is_folder && (item->content || *item->id.hex);
+	return ok;
+}
+
 /* SHA-1 would be half of what `status` does. */
 static struct object_id id_of_content(struct repo *repo, GBytes *content,
 				      const struct object_id *like)

@@ -33,6 +33,8 @@ bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content
 /* The same, but NULL also for a file that is too large for us, or a link that leads outside. */
 bool snapshot_read_usable(struct snapshot *snapshot, const char *path, GBytes **content,
 			  GError **err);
+/* Whether there is such a file. In a partial clone this fetches nothing. */
+bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError **err);
 /* Whether both hold the same there. It reads no more than it must. */
 bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, bool *same,
 		   GError **err);

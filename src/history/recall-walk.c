@@ -170,9 +170,9 @@ static bool walk(struct trace *trace, const char *tip, const char *path, GPtrArr
 
 static bool holds(struct snapshot *files, const char *path)
 {
-	GBytes *text;
+	bool has;
 
-	return path && snapshot_read(files, path, &text, NULL) && text;
+	return path && snapshot_has(files, path, &has, NULL) && has;
 }
 
 /* Where `commit` keeps the log that is at `path` after it, by its mapping or as Markdown. */

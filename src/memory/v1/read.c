@@ -88,12 +88,15 @@ static bool find_single(struct search *search, const struct kind *kind, GError *
 {
 	g_autofree char *usual = g_build_filename(MEMORY_FOLDER, kind->mapping_name, NULL);
 	const char *places[] = { mapped_markdown(search->docs, kind), usual, kind->mapping_name };
-	GBytes *text = NULL;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-		if (places[i] && !snapshot_read(search->snapshot, places[i], &text, err))
+		bool has = false, is_at_root = i == G_N_ELEMENTS(places) - 1;
+		GBytes *text = NULL;
+		if ((places[i] && !snapshot_has(search->snapshot, places[i], &has, err)) ||
+		    (has && (is_at_root || kind->id == KIND_DOCS) &&
+		     !snapshot_read(search->snapshot, places[i], &text, err)))
 			return false;
-		if (!text || (i == G_N_ELEMENTS(places) - 1 && !has_v1_shape(kind, text)))
+		if (!has || (is_at_root && !has_v1_shape(kind, text)))
 			continue;
 		add_source(search->found, kind, places[i], search->layout->paths[kind->id]);
 		if (kind->id == KIND_DOCS && !search->docs)
