@@ -59,7 +59,7 @@ GBytes *file_read_fd(int fd, GError **err)
 
 	if (!file_check_size(expected, err))
 		return NULL;
-	g_autoptr(GString) content = g_string_sized_new(MAX(expected + 1, 4095));
+	g_autoptr(GString) content = g_string_sized_new(expected ? expected + 1 : 4095);
 	for (;;) {
 		size_t used = content->len;
 		g_string_set_size(content, MAX(content->allocated_len - 1, used + 1));

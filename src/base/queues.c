@@ -1,9 +1,20 @@
 #include "base/queues.h"
 
+/* One block holds a key and a value of the table, and is freed with the key. */
+struct queue {
+	guint64 key;
+	GQueue things;
+};
+
+static void queue_free(void *data)
+{
+	g_queue_clear(&((struct queue *)data)->things);
+	g_free(data);
+}
+
 GHashTable *queues_new(void)
 {
-	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-				     (GDestroyNotify)g_queue_free);
+	return g_hash_table_new_full(g_int64_hash, g_int64_equal, queue_free, NULL);
 }
 
 GQueue *queues_find(GHashTable *queues, guint64 key)
@@ -13,9 +24,14 @@ GQueue *queues_find(GHashTable *queues, guint64 key)
 
 void queues_add(GHashTable *queues, guint64 key, const void *thing)
 {
-	if (!queues_find(queues, key))
-		g_hash_table_insert(queues, g_memdup2(&key, sizeof(key)), g_queue_new());
-	g_queue_push_tail(queues_find(queues, key), (void *)thing);
+	GQueue *things = queues_find(queues, key);
+
+	if (!things) {
+		struct queue *queue =
+			g_memdup2(&(struct queue){ key, G_QUEUE_INIT }, sizeof(*queue));
+		g_hash_table_insert(queues, &queue->key, things = &queue->things);
+	}
+	g_queue_push_tail(things, (void *)thing);
 }
 
 void *queues_take(GHashTable *queues, guint64 key)

@@ -65,6 +65,12 @@ static guint64 checksum_of(const struct cache *cache, struct slice file)
 			    slice_hash_long(slice_cut(file, sizeof(guint64), file.len)));
 }
 
+/* Keys are made of object ids, and g_str_hash() takes those a byte at a time. */
+static guint hash_key(const void *key)
+{
+	return (guint)slice_hash(slice_of(key));
+}
+
 static void insert(struct cache *cache, struct item item)
 {
 	struct item *known = g_hash_table_lookup(cache->by_key, item.key);
@@ -184,7 +190,7 @@ static struct cache *open_table(struct repo *repo, const char *name, const char 
 	cache = g_new0(struct cache, 1);
 	cache->added = g_string_chunk_new(4096);
 	cache->items = g_ptr_array_new_with_free_func(g_free);
-	cache->by_key = g_hash_table_new(g_str_hash, g_str_equal);
+	cache->by_key = g_hash_table_new(hash_key, g_str_equal);
 	cache->spare = spare;
 	g_datalist_set_data_full(&repo->caches, file, cache, cache_close);
 	if (!basis)

@@ -49,7 +49,9 @@ static struct hit *search_value(const cJSON *value, struct pattern *pattern)
 	if (cJSON_IsString(value) && !strchr(value->valuestring, '\n'))
 		return search_text(slice_of(value->valuestring), pattern);
 	g_autofree char *text = field_text(value);
-	return search_text(slice_of(g_strdelimit(text, "\n", ' ')), pattern);
+	for (char *newline = text; (newline = strchr(newline, '\n'));)
+		*newline = ' ';
+	return search_text(slice_of(text), pattern);
 }
 
 static struct hit *search_fields(const struct past_entry *entry, const cJSON *fields,
@@ -108,8 +110,7 @@ static unsigned next_paragraph(struct slice *rest, GString *paragraph)
 	return lines;
 }
 
-/* An entry's fields lack some of its text: a comment in YAML, or the "ISS-4" of an item.
- */
+/* An entry's fields lack some of its text: a comment in YAML, or the "ISS-4" of an item. */
 static bool is_told_by_entry(const struct log *log, size_t offset, bool is_comment,
 			     struct pattern *pattern)
 {

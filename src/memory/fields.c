@@ -4,6 +4,9 @@
 
 char *field_text(const cJSON *value)
 {
+	/* cJSON prints a number twice, and reads it back in between. */
+	if (cJSON_IsNumber(value) && value->valuedouble == value->valueint)
+		return g_strdup_printf("%d", value->valueint);
 	return cJSON_IsString(value) ? g_strdup(value->valuestring) : cJSON_PrintUnformatted(value);
 }
 

@@ -211,9 +211,12 @@ struct recent_logs {
 	size_t bytes;
 };
 
-static guint hash_text(const void *text)
+/* Its length and its opening tell most texts apart, and the table compares the rest. */
+static guint hash_text(const void *bytes)
 {
-	return (guint)slice_hash_long(slice_of_bytes((GBytes *)text));
+	struct slice text = slice_of_bytes((GBytes *)bytes);
+
+	return (guint)hash_combine(text.len, slice_hash(slice_cut(text, 0, MIN(text.len, 256))));
 }
 
 static void cache_free(void *cache)

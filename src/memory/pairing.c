@@ -63,6 +63,8 @@ static void pair_by_print(struct pairing *pairing, enum fingerprint print, bool 
 	g_autoptr(GHashTable) old = queues_new();
 	g_autoptr(GHashTable) new = queues_new();
 
+	if (!gone->len || !come->len)
+		return;
 	for_each_ptr(const struct entry, after, come)
 		queues_add(new, key_of(after, print, same_place), after);
 	for (guint i = 0; print == PRINT_HEADLINE && i < gone->len; i++)

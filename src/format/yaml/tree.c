@@ -73,7 +73,9 @@ long yml_number(const struct yml_node *node)
 	const char *digits = yml_string(node);
 	guint64 number;
 
-	return digits && g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT32, &number, NULL)
+	/* GLib words its error even where none is asked for, and most values are no numbers. */
+	return digits && !digits[strspn(digits, "0123456789")] &&
+			       g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT32, &number, NULL)
 		       ? (long)number
 		       : -1;
 }
