@@ -9,14 +9,31 @@
 struct writers {
 	struct project *now, *uncommitted;
 	GHashTable *projects; /* by commit */
+	GHashTable *pairings; /* by their two logs */
 	GPtrArray *numbers;   /* the renumberings that sites point to */
 };
+
+static guint hash_logs(const void *data)
+{
+	const struct pairing *pairing = data;
+
+	return g_direct_hash(pairing->before) * 31 + g_direct_hash(pairing->after);
+}
+
+static gboolean have_same_logs(const void *left, const void *right)
+{
+	const struct pairing *a = left, *b = right;
+
+	return a->before == b->before && a->after == b->after;
+}
 
 struct writers *writers_new(struct project *now, struct project *uncommitted)
 {
 	struct writers writers = { now, uncommitted,
 				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							 (GDestroyNotify)project_free),
+				   g_hash_table_new_full(hash_logs, have_same_logs,
+							 (GDestroyNotify)pairing_free, NULL),
 				   g_ptr_array_new_with_free_func(
 					   (GDestroyNotify)renumbering_free) };
 
@@ -25,6 +42,7 @@ struct writers *writers_new(struct project *now, struct project *uncommitted)
 
 void writers_free(struct writers *writers)
 {
+	g_hash_table_unref(writers->pairings);
 	g_hash_table_unref(writers->projects);
 	g_ptr_array_unref(writers->numbers);
 	g_free(writers);
@@ -41,13 +59,25 @@ static struct project *project_for(struct writers *writers, const char *commit, 
 	return project;
 }
 
+/* One commit has often written hundreds of the lines. */
+static const struct pairing *pairing_for(struct writers *writers, const struct log *before,
+					 const struct log *after)
+{
+	struct pairing *pairing = g_hash_table_lookup(
+		writers->pairings, &(struct pairing){ .before = before, .after = after });
+
+	if (!pairing)
+		g_hash_table_add(writers->pairings, pairing = pairing_find(before, after));
+	return pairing;
+}
+
 /* One site, and the version that wrote it. */
 struct question {
 	struct site *site;
 	const char *path;
 	struct project *then, *parent;
-	struct pairing *back,
-		*onward; /* from the log as it was then: to the parent's, and to today's */
+	/* From the log as it was then: to the parent's, and to today's. */
+	const struct pairing *back, *onward;
 };
 
 static bool has_title(const struct site *site, const struct entry *entry)
@@ -119,11 +149,11 @@ static bool decide(struct writers *writers, struct site *site, const char *path,
 	site->is_doubtful = true;
 	if (!then || !now)
 		return true;
-	g_autoptr(Pairing) back = question.back = pairing_find(then, before ? before : then);
-	g_autoptr(Pairing) onward = question.onward = pairing_find(then, now);
+	question.back = pairing_for(writers, then, before ? before : then);
+	question.onward = pairing_for(writers, then, now);
 	if (!find_meant(&question, &meant, err))
 		return false;
-	const struct entry *today = meant ? pairing_successor(onward, meant) : NULL;
+	const struct entry *today = meant ? pairing_successor(question.onward, meant) : NULL;
 	if (!today)
 		return true;
 	site->is_doubtful = false;
