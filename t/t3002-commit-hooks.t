@@ -37,6 +37,13 @@ test_expect_success 'the hint names a way to commit, and it works' '
 	git -c agentera.rule.number-repeated=off commit -q -m twin
 '
 
+test_expect_success 'a log that git cannot read is not taken for one that is absent' '
+	(project && echo "- [ ] [fix] As Decision 9 says" >>TODO.md && git add TODO.md &&
+	 blob=$(git rev-parse HEAD:$DECISIONS) && rm -f ".git/objects/$(echo "$blob" | sed "s,..,&/,")" &&
+	 test_expect_code 128 git-agentera hook pre-commit 2>../err &&
+	 grep "git lacks the object $blob" ../err)
+'
+
 test_expect_success 'an old fault blocks nothing, but another like it does' '
 	add_decision next && passes &&
 	decision 4 other >>$DECISIONS && refused number-repeated &&

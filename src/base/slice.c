@@ -186,6 +186,16 @@ void strings_add(GPtrArray *strings, const char *format, ...)
 	g_ptr_array_add(strings, g_steal_pointer(&string));
 }
 
+GPtrArray *strings_of_set(GHashTable *set)
+{
+	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)strcmp);
+	GPtrArray *strings = g_ptr_array_new_with_free_func(g_free);
+
+	for (const GList *link = sorted; link; link = link->next)
+		g_ptr_array_add(strings, g_strdup(link->data));
+	return strings;
+}
+
 char *strings_list(const GPtrArray *strings)
 {
 	const guint most = 20;

@@ -75,6 +75,9 @@ static inline bool strings_contain(const GPtrArray *strings, const char *string)
 /* For an array that owns its strings. */
 void strings_add(GPtrArray *strings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Copies of its keys, sorted. */
+GPtrArray *strings_of_set(GHashTable *set);
+
 /* For a message: the first twenty, each on an indented line, and how many more there are. */
 char *strings_list(const GPtrArray *strings);
 

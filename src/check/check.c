@@ -227,6 +227,9 @@ GPtrArray *check_run(struct check *check, const GPtrArray *named, GError **err)
 		if (g_hash_table_add(seen, path) && !check_path(check, path, findings, err))
 			return NULL;
 	findings_sort(findings);
-	return rules_apply_levels(check->project->repo, findings, err) ? g_steal_pointer(&findings)
-								       : NULL;
+	/* A rule takes a neighbour that cannot be read for absent. */
+	return objects_are_sound(check->project->repo, err) &&
+			       rules_apply_levels(check->project->repo, findings, err)
+		       ? g_steal_pointer(&findings)
+		       : NULL;
 }

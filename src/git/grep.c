@@ -94,9 +94,5 @@ GPtrArray *grep_candidates(struct repo *repo, const char *expression, GError **e
 			g_hash_table_add(paths, change->path);
 		else
 			g_hash_table_remove(paths, change->path);
-	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
-	GPtrArray *listing = g_ptr_array_new_with_free_func(g_free);
-	for (GList *link = sorted; link; link = link->next)
-		g_ptr_array_add(listing, g_strdup(link->data));
-	return listing;
+	return strings_of_set(paths);
 }

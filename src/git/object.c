@@ -41,17 +41,24 @@ void objects_prepare(struct repo *repo)
 
 bool objects_are_sound(struct repo *repo, GError **err)
 {
-	return !g_datalist_get_data(&repo->caches, FAILURE) ||
-	       error_fatal(err, "git cannot read an object of the history");
+	const char *failure = g_datalist_get_data(&repo->caches, FAILURE);
+
+	return !failure || error_fatal(err, "%s", failure);
+}
+
+static bool fail(struct repo *repo, char *message, GError **err)
+{
+	g_datalist_set_data_full(&repo->caches, FAILURE, message, g_free);
+	return objects_are_sound(repo, err);
 }
 
 static bool reader_died(struct repo *repo, GError **err)
 {
-	g_datalist_set_data(&repo->caches, FAILURE, FAILURE);
-	g_autoptr(GBytes) rest =
-		git_finish(g_datalist_remove_no_notify(&repo->caches, CACHE), slice_of(NULL), err);
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(GBytes) rest = git_finish(g_datalist_remove_no_notify(&repo->caches, CACHE),
+					    slice_of(NULL), &cause);
 
-	return rest ? error_fatal(err, "git cat-file ended early") : false;
+	return fail(repo, g_strdup(rest ? "git cat-file ended early" : cause->message), err);
 }
 
 void objects_remember_names(struct repo *repo)
@@ -166,6 +173,12 @@ bool object_read(struct repo *repo, const char *name, struct object_id *id, GByt
 	if (id)
 		*id = found;
 	return true;
+}
+
+bool object_read_known(struct repo *repo, const char *id, GBytes **content, GError **err)
+{
+	return object_read(repo, id, NULL, content, err) &&
+	       (*content || fail(repo, g_strconcat("git lacks the object ", id, NULL), err));
 }
 
 bool object_read_at(struct repo *repo, const char *commit, const char *path, GBytes **content,

@@ -34,7 +34,13 @@ bool object_read_at(struct repo *repo, const char *commit, const char *path, GBy
 bool object_find_at(struct repo *repo, const char *commit, const char *path, struct object_id *id,
 		    GError **err);
 
-/* Fails if git has died of a read. Ask it before caching what was found with errors passed over. */
+/* For an id that a tree or the index gave, so that its absence is an error. */
+bool object_read_known(struct repo *repo, const char *id, GBytes **content, GError **err);
+
+/*
+ * Fails if an object could not be read. Code that has no way to return an error takes such a file
+ * for absent, so ask this before its result is trusted or cached.
+ */
 bool objects_are_sound(struct repo *repo, GError **err);
 
 typedef struct commit {

@@ -249,12 +249,9 @@ bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content
 		return false;
 	if (!item || item->is_folder)
 		return true;
-	if (!item->content && *item->id.hex) {
-		if (!object_read(snapshot->repo, item->id.hex, NULL, &item->content, err))
-			return error_in_file(err, path);
-		if (!item->content)
-			return error_fatal(err, "%s: git lacks the object %s", path, item->id.hex);
-	}
+	if (!item->content && *item->id.hex &&
+	    !object_read_known(snapshot->repo, item->id.hex, &item->content, err))
+		return error_in_file(err, path);
 	*content = item->content;
 	return true;
 }
@@ -437,11 +434,7 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 		else
 			g_hash_table_remove(paths, path);
 	}
-	g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
-	GPtrArray *listing = g_ptr_array_new_with_free_func(g_free);
-	for (GList *link = sorted; link; link = link->next)
-		g_ptr_array_add(listing, g_strdup(link->data));
-	return listing;
+	return strings_of_set(paths);
 }
 
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)

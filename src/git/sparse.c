@@ -60,8 +60,7 @@ bool sparse_read(const struct repo *repo, const char *path, GBytes **content, GE
 	*content = NULL;
 	if (!id)
 		return skipped;
-	return object_read((struct repo *)repo, id, NULL, content, err) &&
-	       (*content || error_fatal(err, "%s: git lacks the object %s", path, id));
+	return object_read_known((struct repo *)repo, id, content, err) || error_in_file(err, path);
 }
 
 bool sparse_check_out(const struct repo *repo, const char *path, GError **err)

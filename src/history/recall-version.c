@@ -63,11 +63,9 @@ static bool parse(struct version *version, GError **err)
 
 	if (version->log)
 		return true;
-	if (!object_read(version->repo, version->blob.hex, NULL, &text, &failure))
+	if (!object_read_known(version->repo, version->blob.hex, &text, &failure))
 		return g_error_matches(failure, AGENTERA_ERROR, ERROR_REFUSED) ||
 		       error_fatal(err, "%s", failure->message);
-	if (!text)
-		return error_fatal(err, "git lacks the object %s", version->blob.hex);
 	g_autoptr(cJSON) document =
 		version->is_v1 ? v1_read(version->kind, text, NULL, NULL) : NULL;
 	version->log = !version->is_v1 ? log_parse(version->kind, text, NULL)

@@ -354,5 +354,6 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 		(infer(settling, err) && settle_artifacts(settling, mended, done, err))) &&
 	       move_mentions(settling, done, err) &&
 	       (!snapshot_edited(settling->renamed->files)->len ||
-		list_typed(settling, report, err));
+		list_typed(settling, report, err)) &&
+	       objects_are_sound(settling->result->repo, err);
 }
