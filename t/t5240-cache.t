@@ -94,6 +94,15 @@ test_expect_success 'anchors and aliases come back from it' '
 	same "$(asked .entry.question show D2)" "How should we handle topic1?" && cache_agrees
 '
 
+test_expect_success 'across what the next pull would move' '
+	project && git clone -q . ../theirs && git remote add origin ../theirs &&
+	(cd ../theirs && add_decision theirs && save) && git fetch -q origin &&
+	git branch -q -u origin/main && add_decision ours && save && cache_agrees &&
+	same "$(git agentera status --json | jq -c "[.moves[] | [.from, .to]]")" "[[4,5]]" &&
+	(cd ../theirs && add_decision more && save) && git fetch -q origin && cache_agrees &&
+	same "$(git agentera status --json | jq -c "[.moves[] | [.from, .to]]")" "[[4,6]]"
+'
+
 test_expect_success 'a partial clone fetches the versions of a log together' '
 	project && for n in $(seq 4 15); do add_decision "topic$n" && save || return; done &&
 	git config uploadpack.allowFilter true && git config uploadpack.allowAnySHA1InWant true &&
