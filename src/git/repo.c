@@ -222,6 +222,17 @@ const char *git_next_field(struct slice *rest)
 	return field;
 }
 
+GPtrArray *git_fields(GBytes *output)
+{
+	g_autoptr(GBytes) taken = output;
+	struct slice rest = slice_of_bytes(taken);
+	GPtrArray *fields = taken ? g_ptr_array_new_with_free_func(g_free) : NULL;
+
+	for (const char *field; (field = git_next_field(&rest));)
+		g_ptr_array_add(fields, g_strdup(field));
+	return fields;
+}
+
 void git_add_field(GString *input, const char *field)
 {
 	g_string_append_len(input, field, (gssize)strlen(field) + 1);

@@ -64,5 +64,7 @@ int git_run_attached(const struct repo *repo, const char *const *args, GError **
 
 /* Takes the next NUL-ended field of `-z` output off `rest`; NULL at the end. */
 const char *git_next_field(struct slice *rest);
+/* All of them. It takes over `output`; NULL gives NULL. */
+GPtrArray *git_fields(GBytes *output);
 /* For `-z` input: appends `field` and its NUL. */
 void git_add_field(GString *input, const char *field);

@@ -15,12 +15,7 @@ GPtrArray *worktree_find_tracked(const struct repo *repo, const GPtrArray *paths
 	for_each_ptr(const char, pathspec, pathspecs)
 		g_strv_builder_add(builder, pathspec);
 	g_auto(GStrv) args = g_strv_builder_end(builder);
-	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)args, err);
-	GPtrArray *paths = listing ? g_ptr_array_new_with_free_func(g_free) : NULL;
-	struct slice rest = slice_of_bytes(listing);
-	for (const char *path; (path = git_next_field(&rest));)
-		g_ptr_array_add(paths, g_strdup(path));
-	return paths;
+	return git_fields(git_read(repo, (const char *const *)args, err));
 }
 
 bool worktree_path_is_inside(const char *path)
@@ -111,17 +106,6 @@ bool worktree_write(const struct repo *repo, const char *path, GBytes *content, 
 		return false;
 	return content ? file_replace(real, slice_of_bytes(content), 0, err)
 		       : file_remove(real, err);
-}
-
-GPtrArray *git_fields(GBytes *output)
-{
-	g_autoptr(GBytes) taken = output;
-	struct slice rest = slice_of_bytes(taken);
-	GPtrArray *fields = taken ? g_ptr_array_new_with_free_func(g_free) : NULL;
-
-	for (const char *field; (field = git_next_field(&rest));)
-		g_ptr_array_add(fields, g_strdup(field));
-	return fields;
 }
 
 GPtrArray *worktree_find(const struct repo *repo, enum find which, const char *const *pathspecs,

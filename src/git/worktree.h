@@ -19,9 +19,6 @@ bool worktree_read(const struct repo *repo, const char *path, GBytes **content, 
 /* Atomic. A NULL `content` removes the file. One that was left out is checked out first. */
 bool worktree_write(const struct repo *repo, const char *path, GBytes *content, GError **err);
 
-/* The NUL-ended fields of `output`, which it takes over. NULL gives NULL. */
-GPtrArray *git_fields(GBytes *output);
-
 /* Our temporary files count as untracked, though info/exclude names them. */
 enum find { FIND_UNTRACKED, FIND_IGNORED, FIND_UNIGNORED };
 GPtrArray *worktree_find(const struct repo *repo, enum find which, const char *const *pathspecs,

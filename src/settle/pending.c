@@ -1,6 +1,6 @@
 #include "settle/pending.h"
 
-#include "base/file.h"
+#include "git/journal.h"
 #include "install/hook-script.h"
 
 static const char *const type_names[] = { NULL, "merge", "squash", "pick" };
@@ -42,19 +42,16 @@ GPtrArray *pending_read(const struct repo *repo)
 
 bool pending_add(const struct repo *repo, const struct pending *note, bool continues, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, PENDING_FILE);
-	g_autofree char *earlier = continues ? file_read_trimmed(path) : NULL;
+	g_autofree char *earlier = continues ? operation_file(repo, PENDING_FILE) : NULL;
 	g_autofree char *text = g_strdup_printf("%s\n%s %s %s %s %s\n", earlier ? earlier : "",
 						type_names[note->type], note->parent, note->source,
 						note->reverted ? note->reverted : "",
 						note->in_sequence ? "range" : "single");
 
-	return file_replace(path, slice_of(text), 0, err);
+	return journal_write(repo, PENDING_FILE, slice_of(text), err);
 }
 
 bool pending_clear(const struct repo *repo, GError **err)
 {
-	g_autofree char *path = repo_git_path(repo, PENDING_FILE);
-
-	return file_remove(path, err);
+	return journal_clear(repo, PENDING_FILE, err);
 }
