@@ -26,9 +26,8 @@ bool system_flush(int fd)
 /* Some programs store an accent apart from its letter. Git joins them, and both spellings open. */
 char *system_listed_name(const char *name)
 {
-	char *composed = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
-
-	return composed ? composed : g_strdup(name);
+	return g_utf8_validate(name, -1, NULL) ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC)
+					       : g_strdup(name);
 }
 
 char *system_data_folder(void)
