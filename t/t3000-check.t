@@ -55,7 +55,7 @@ test_expect_success '--json' '
 
 test_expect_success '--format=github escapes what would end an annotation' '
 	plain_project &&
-	edit $DECISIONS "0,/provisional/s//100% sure/" &&
+	edit $DECISIONS "1,/provisional/s/provisional/100% sure/" &&
 	test_expect_code 1 git agentera check --format=github >../out &&
 	grep "^::error file=$DECISIONS,line=13,col=15,title=field-enum::.*100%25 sure.*%0Ahint: " ../out &&
 	same "$(count_lines <../out)" 1

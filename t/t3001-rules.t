@@ -39,7 +39,7 @@ entity () {
 }
 
 verified () {
-	edit "$PROGRESS" "0,/verified:.*/s||verified: \"$1\"|"
+	edit "$PROGRESS" "1,/verified:/s|verified:.*|verified: \"$1\"|"
 }
 
 test_expect_success 'setup' 'plain_project'
@@ -62,8 +62,8 @@ test_expect_success 'fields' '
 	edit $DECISIONS "s/^decisions:/decision:/" && finds field-missing &&
 	edit $DECISIONS "s/choice: Adopt topic2/choice: [a, b]/" && finds field-type &&
 	echo "- a list" >$DECISIONS && finds field-type &&
-	edit $DECISIONS "0,/05-04/s//02-30/" && finds field-date &&
-	edit $DECISIONS "0,/rejected/s//chosen/" && finds one-chosen &&
+	edit $DECISIONS "1,/05-04/s/05-04/02-30/" && finds field-date &&
+	edit $DECISIONS "1,/rejected/s/rejected/chosen/" && finds one-chosen &&
 	echo "  satisfaction: {state: user_confirmed_satisfied}" >>$DECISIONS && finds field-missing
 '
 
@@ -92,8 +92,8 @@ test_expect_success 'the verified gate' '
 '
 
 test_expect_success 'phases' '
-	edit $PROGRESS "0,/phase: build/s//phase: envision/" && finds phase-transition &&
-	edit $PROGRESS "0,/phase: build/s//phase: audit/" && finds
+	edit $PROGRESS "1,/phase: build/s/phase: build/phase: envision/" && finds phase-transition &&
+	edit $PROGRESS "1,/phase: build/s/phase: build/phase: audit/" && finds
 '
 
 test_expect_success 'dependencies' '

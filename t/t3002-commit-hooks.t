@@ -133,7 +133,7 @@ test_expect_success '--amend is read as git reads it' '
 
 test_expect_success 'a squash brings its faults along, and it or a pick may renumber' '
 	project && git switch -q -c side && add_decision ours && save &&
-	git switch -q main && add_decision theirs && edit $PROGRESS "0,/build/s//ship/" && save &&
+	git switch -q main && add_decision theirs && edit $PROGRESS "1,/build/s/build/ship/" && save &&
 	git switch -q side && git merge -q --squash main &&
 	same "$(numbers $DECISIONS)" "1 2 3 4 5" && git commit -q -m squashed &&
 	git reset -q --hard HEAD~1 && git cherry-pick -n main &&

@@ -76,7 +76,7 @@ test_expect_success 'torn, garbled, unwritable, or written by two at once' '
 	done &&
 	answers | diff ../right - &&
 	for table in "$CACHE"/*; do
-		tr o 0 <"$table" >../garbled && cp ../garbled "$table" || return
+		perl -pe y/o/0/ <"$table" >../garbled && cp ../garbled "$table" || return
 	done &&
 	answers | diff ../right - &&
 	rm -r $CACHE && : >$CACHE && answers | diff ../right - && rm $CACHE &&

@@ -65,7 +65,7 @@ test_expect_success 'lines that must stay count among the 40' '
 test_expect_success 'the hook passes a first compaction in which an old decision stays' '
 	project 6 && git config agentera.decisions.full 1 && git config agentera.decisions.archived 2 &&
 	edit $DECISIONS "s/confidence:.*/&\n  satisfaction: {state: user_confirmed_satisfied}/" &&
-	edit $DECISIONS "0,/user_confirmed_satisfied/s//open/" && save &&
+	edit $DECISIONS "1,/user_confirmed_satisfied/s/user_confirmed_satisfied/open/" && save &&
 	git agentera compact decisions && same "$(archive_numbers)" "1 5" &&
 	git -c agentera.rule.field-missing=off commit -a -m compact
 '
@@ -229,7 +229,7 @@ test_expect_success 'a row keeps its severity under a subheading, and a placehol
 test_expect_success 'status counts a backlog of faults, and names the new one' '
 	project 5 && edit $DECISIONS s/provisional/sure/ && save &&
 	git agentera status >../out && grep "5 older faults" ../out && ! grep sure ../out &&
-	edit $PROGRESS "0,/chore/s//odd/" &&
+	edit $PROGRESS "1,/chore/s/chore/odd/" &&
 	git agentera status >../out && grep odd ../out && grep "5 older faults" ../out
 '
 

@@ -167,15 +167,15 @@ five|/^- None/d|'Open Questions / Blockers' is empty
 five|s/ — only.*//|then a dash and its basis
 five|s/PARTIAL/SUCCESS\n**Earliest Failure Point:** here/|a SUCCESS has no
 nine|/Web Research/d|'Web Research' is missing
-nine|/\*Request/{h;d}; /Files Mutated/G|must come after 'Request'
+nine|/\*Request/{h;d;}; /Files Mutated/G|must come after 'Request'
 nine|s/direct measurement/a hunch/|must rest on
 nine|s/10\.0/2.0/|the tokens give 10.0
 nine|s/actual_duration_min: 5,//|a number for actual_duration_min
 nine|s/quality.CQ4+0.1/better/|progress_toward_pillar
 nine|s/: exit 0//|give exit codes
-nine|/^### Open/a Default applied: the usual|option <N>
-nine|1i triage_tier: 2|pattern_rationale
-nine|1i cost_preview: { triage_tier: 1 }|expected_sa_count
+nine|s/^### Open.*/&\nDefault applied: the usual/|option <N>
+nine|1s/^/triage_tier: 2\n/|pattern_rationale
+nine|1s/^/cost_preview: { triage_tier: 1 }\n/|expected_sa_count
 EOF
 
 test_expect_success 'a declared bypass must be in the log, which only grows' '

@@ -121,7 +121,7 @@ test_expect_success 'a sequence runs from a state call to the first work' '
 	runs "cat .agentera/vision.yaml; git agentera status" &&
 	startup &&
 	shows "[.cli_state_command_counts, .per_capability_state_counts]" "[{show:1},{build:1}]" &&
-	shows .raw_artifact_access_after_cli_counts {DECISIONS.md:1,TODO.md:1,AGENTERA_ARTIFACTS:1} &&
+	shows .raw_artifact_access_after_cli_counts "{DECISIONS.md:1,TODO.md:1,AGENTERA_ARTIFACTS:1}" &&
 	shows .redundant_raw_artifact_access_counts {DECISIONS.md:1} &&
 	shows .capability_prose_read_counts {build:1}
 '
@@ -151,7 +151,7 @@ test_expect_success 'mapped paths count, and wide repetition asks for an envelop
 		runs "cat docs/work.md .agentera/plan.yaml" || return 1
 	done &&
 	startup &&
-	shows .redundant_raw_artifact_access_counts {PLAN.md:4,TODO.md:4} &&
+	shows .redundant_raw_artifact_access_counts "{PLAN.md:4,TODO.md:4}" &&
 	shows "[.per_capability_state_counts, .startup_recommendation.action]" \
 		"[{audit:2,plan:2},plan_startup_envelope]"
 '
