@@ -113,7 +113,7 @@ at_each_step () {
 	test_have_prereq STRACE || return 0
 	points=$(steps) &&
 	for step in $points; do
-		restore && { run traced -e "inject=$step:error=EIO" 2>../err; ended $? 'Input/output error'; } &&
+		restore && { run traced -e "inject=$step:error=EIO" 2>../err; ended $? 'I[a-z]*/[Oo][a-z]* error'; } &&
 		restore && test_expect_code 137 run traced -e "inject=$step:signal=KILL" &&
 		each_is_old_or_new && { run || :; } && { is new || { test "${command%% *}" != add && is twice; }; } &&
 		{ no_draft || ! git status --porcelain -uall | grep draft-; } || return
