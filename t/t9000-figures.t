@@ -22,6 +22,13 @@ test_expect_success PYYAML 'logs' '
 	measure 1 merge-logs --baseline union && grep "Decision 3" ../out
 '
 
+test_expect_success PYYAML 'a mention that stays behind is wrong' '
+	fresh_repo && echo "* -agentera-mentions" >.gitattributes && mkdir .agentera &&
+	{ echo decisions: && decision 1 one; } >$DECISIONS && save &&
+	add_decision two && echo "See Decision 2." >notes && save && add_decision three && save &&
+	measure 1 merge-logs && grep "notes: does not follow" ../out
+'
+
 test_expect_success 'a changelog' '
 	fresh_repo && printf "## Unreleased\n\n- One\n- Two\n" >CHANGELOG.md && save &&
 	git checkout -b topic && echo "- Late" >>CHANGELOG.md && save &&
