@@ -36,6 +36,15 @@ test_expect_success 'later work does not hide it, and a later mention is not bla
 	caught && grep "Decision 4 is ours" main.c
 '
 
+test_expect_success 'status looks again when a fetch brings the original of a rebased commit' '
+	clash && git switch -q -c rebased topic &&
+	git -c core.hooksPath=/dev/null -c hook.agentera-post-rewrite.enabled=false rebase -q main &&
+	git clone -q --no-local --single-branch . ../other && cd ../other &&
+	same "$(git agentera status --json | jq ".stale_mentions | length")" 0 &&
+	git fetch -q origin topic:topic &&
+	same "$(git agentera status --json | jq ".stale_mentions | length")" 2
+'
+
 test_expect_success 'one that was mended by hand raises no alarm' '
 	clash && merge_unseen topic && edit $PROGRESS "s/Decision 4/Decision 5/" &&
 	edit CHANGELOG.md "s/(Decision 4)/as in Decision 5/" && save && git agentera check &&

@@ -412,16 +412,26 @@ static bool is_sound(struct repo *repo, const char *const *commits, bool *sound,
 	return list;
 }
 
-struct stale *stale_find_recent(struct project *worktree, GError **err)
+/* A fetch can bring the original of a commit that was rebased elsewhere, and leave HEAD alone. */
+static char *soundness_key(const struct repo *repo, const char *head, const char *const *commits)
+{
+	g_autofree char *range = g_strjoinv(" ", (char **)commits);
+	g_autofree char *question = g_strjoin(" ", "sound", head, range, NULL);
+	g_autofree char *fetched = operation_file(repo, "FETCH_HEAD");
+
+	return cache_key_of(question, slice_of(fetched));
+}
+
+struct stale *stale_find_quickly(struct project *worktree, const char *const *among, GError **err)
 {
 	struct repo *repo = worktree->repo;
 	struct cache *cache = stale_cache(repo);
-	const char *const *commits = ARGS("HEAD", "--not", RECENT);
+	const char *const *commits = among ? among : ARGS("HEAD", "--not", RECENT);
 	struct object_id head;
 
 	if (!object_resolve(repo, "HEAD", &head, err))
 		return NULL;
-	g_autofree char *key = g_strconcat("sound ", head.hex, NULL);
+	g_autofree char *key = soundness_key(repo, head.hex, commits);
 	bool known = !*head.hex || cache_get(cache, key).ptr, sound = known;
 	if (!known && !is_sound(repo, commits, &sound, err))
 		return NULL;

@@ -39,7 +39,7 @@ void stale_free(struct stale *stale);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stale, stale_free)
 
 /*
- * For a work tree, where an answer must come at once. It reads only the recent commits, and only
- * those that it has not found sound before.
+ * For a work tree, where an answer must come at once. It reads only `among`, which is as `commits`
+ * above, or else the recent commits; and only those that it has not found sound before.
  */
-struct stale *stale_find_recent(struct project *worktree, GError **err);
+struct stale *stale_find_quickly(struct project *worktree, const char *const *among, GError **err);
