@@ -223,7 +223,8 @@ static GBytes *merge_piece(const struct writer *writer, const struct piece *piec
 
 static void declare_blend(struct writer *writer, const struct piece *piece, GBytes *text)
 {
-	if (!is_changed(writer, piece, OURS) || !is_changed(writer, piece, THEIRS))
+	if (!is_changed(writer, piece, OURS) || !is_changed(writer, piece, THEIRS) ||
+	    (!piece->in[OURS] && !piece->in[THEIRS]))
 		return;
 	struct blend blend = { { piece->in[BASE], piece->in[OURS], piece->in[THEIRS] },
 			       piece->item.origin ? piece->item.origin->block : piece->in[BASE],

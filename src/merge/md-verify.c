@@ -77,8 +77,10 @@ static void count_lines(const struct census *census, int version, int step,
 	for (struct slice line; slice_next_line(&text, &line);) {
 		struct slice words = slice_trim(line);
 		guint64 key = hash_combine(slice_hash(words), block->kind);
+		/* A paragraph's line is an item's once a bullet has been put right above it. */
 		if (words.len && !block->level)
-			tally_of(census, hash_combine(key, WHOLE_FILE))->count[version] += step;
+			tally_of(census, hash_combine(slice_hash(words), WHOLE_FILE))
+				->count[version] += step;
 		if (!words.len || block->kind == MD_LINK)
 			continue;
 		struct tally *tally = tally_of(census, hash_combine(key, section));
