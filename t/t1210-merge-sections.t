@@ -360,6 +360,20 @@ late_line_goes_to () {
 	drive CHANGELOG.md && same "$(grep -e Late -e Tabs ours | tr -d "\n")" "- Late- Tabs"
 }
 
+test_expect_success 'a line that one side removed does not come back as the tail of an item' '
+	fresh_repo && printf "## Unreleased\n\nNothing yet.\n\n## 1.0\n\n- Old\n" >base &&
+	printf "## Unreleased\n\n### Added\n\n- Tabs\n\n## 1.0\n\n- Old\n" >ours &&
+	printf "## Unreleased\n\n- Sockets\nNothing yet.\n\n## 1.0\n\n- Old\n" >theirs &&
+	test_expect_code 1 drive CHANGELOG.md && grep Tabs ours && grep Sockets ours
+'
+
+test_expect_success 'an item that both sides filed under one number stays one if a side resolved it' '
+	fresh_repo && printf "## Normal\n\n- [ ] Other\n\n## Resolved\n\n- [x] Old\n" >base &&
+	awk "1; /Other/ { print \"- [ ] ISS-1: Close the socket\" }" base >ours &&
+	awk "1; /Old/ { print \"- [x] ISS-1: Close the socket\" }" base >theirs &&
+	test_expect_code 1 drive TODO.md && ! grep ISS-2 ours
+'
+
 test_expect_success 'the open version is known in many forms' '
 	fresh_repo &&
 	late_line_goes_to "## next version" "## 2.0" "## 1.0" &&

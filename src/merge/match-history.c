@@ -157,14 +157,16 @@ static bool join(struct search *search, struct same_entry same_entry)
 	return true;
 }
 
-/* An archive line has only its headline to go by, and a tagged item needs no more. */
+/* An archive line has only its headline to go by. Items with a tag, or one number, need no more. */
 static bool headline_suffices(const struct search *search, const struct entry *a,
 			      const struct entry *b)
 {
 	if (g_hash_table_contains(search->known_in_full, a) ||
 	    g_hash_table_contains(search->known_in_full, b))
 		return false;
-	return a->archived || b->archived || (a->block && item_parse(a->block).tag.len);
+	return a->archived || b->archived ||
+	       (a->block && (item_parse(a->block).tag.len ||
+			     (a->number != NO_NUMBER && a->number == b->number)));
 }
 
 static void join_by_print(struct search *search, GPtrArray *ours, GPtrArray *theirs,
