@@ -148,7 +148,10 @@ test_expect_success 'check --stdin judges a draft, and writes nothing' '
 	sed s/provisional/sure/ $DECISIONS | test_expect_code 1 git agentera check --stdin $DECISIONS >../out &&
 	grep field-enum ../out && is_clean &&
 	test_expect_code 1 git agentera check --stdin main.c <main.c &&
-	test_expect_code 129 git agentera check --stdin
+	test_expect_code 129 git agentera check --stdin &&
+	echo "mode: entities" >.agentera/state-mode.yaml &&
+	test_expect_code 1 git agentera check --stdin $DECISIONS <$DECISIONS 2>../err &&
+	grep "entities have replaced" ../err
 '
 
 test_expect_success 'prime tells how to verify' '

@@ -170,8 +170,13 @@ static GPtrArray *check_draft(struct repo *repo, const GPtrArray *named, GError 
 	g_autoptr(Check) check = check_new(files, RULES_ALL, all_checkers, err);
 	if (!check)
 		return NULL;
-	if (!project_kind(check->project, path) && !checkers_want(all_checkers, path)) {
+	const struct kind *kind = project_kind(check->project, path);
+	if (!kind && !checkers_want(all_checkers, path)) {
 		error_refuse(err, "there is no artifact to check at '%s'", path);
+		return NULL;
+	}
+	if (kind && project_freezes(check->project, kind)) {
+		error_refuse(err, "entities have replaced '%s', so no rule reads it", path);
 		return NULL;
 	}
 	check_add_parent(check, "HEAD");
