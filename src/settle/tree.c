@@ -228,14 +228,19 @@ static bool settle_artifacts(struct settling *settling, const GPtrArray *mended,
 }
 
 /* Merging again can part two entries that had passed for one, and the second then moves. */
-static bool count_entries(struct project *project, size_t *count, GError **err)
+static bool has_parted(struct project *before, struct project *after, bool *parted, GError **err)
 {
-	*count = 0;
-	for_each_ptr(const char, path, project->numbered_paths) {
-		const struct log *log;
-		if (!project_log(project, project_kind(project, path), path, &log, err))
+	*parted = false;
+	for_each_ptr(const char, path, after->numbered_paths) {
+		const struct kind *kind = project_kind(after, path);
+		const struct log *old = NULL, *new = NULL;
+		bool same;
+		if (!project_same(before, after, path, &same, err) ||
+		    (!same && (!project_log(before, kind, path, &old, err) ||
+			       !project_log(after, kind, path, &new, err))))
 			return false;
-		*count += log ? log->count + (size_t)log->highest : 0;
+		*parted |= old && new ? old->count != new->count || old->highest != new->highest
+				      : old != new;
 	}
 	return true;
 }
@@ -332,7 +337,8 @@ static bool settle_numbers(struct settling *settling, GArray *moves, GError **er
 bool settle_tree(struct settling *settling, struct settle_report *report, GError **err)
 {
 	g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
-	size_t before, after;
+	g_autoptr(Project) before = NULL;
+	bool parted;
 
 	if (!(settling->result = copy_of(settling->unsettled, err)) ||
 	    !(settling->renamed = copy_of(settling->unsettled, err)) ||
@@ -346,11 +352,11 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 		return true;
 
 	if (!sides_find_base(settling->sides, err) || !infer(settling, err) ||
-	    !count_entries(settling->result, &before, err) ||
+	    !(before = copy_of(settling->result, err)) ||
 	    !settle_artifacts(settling, mended, done, err) ||
-	    !count_entries(settling->result, &after, err))
+	    !has_parted(before, settling->result, &parted, err))
 		return false;
-	return (before == after ||
+	return (!parted ||
 		(infer(settling, err) && settle_artifacts(settling, mended, done, err))) &&
 	       move_mentions(settling, done, err) &&
 	       (!snapshot_edited(settling->renamed->files)->len ||
