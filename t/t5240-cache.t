@@ -103,6 +103,14 @@ test_expect_success 'across what the next pull would move' '
 	same "$(git agentera status --json | jq -c "[.moves[] | [.from, .to]]")" "[[4,6]]"
 '
 
+test_expect_success 'a hook sees a new mapping of the same size' '
+	project && printf "mapping:\n- artifact: DECISIONS.md\n  path: one.yaml\n" >.agentera/docs.yaml &&
+	git mv $DECISIONS one.yaml && save && decision 3 twin >>one.yaml &&
+	test_expect_code 1 git commit -qam twin && test -f $CACHE/mappings &&
+	edit .agentera/docs.yaml s/one.yaml/two.yaml/ && git mv one.yaml two.yaml &&
+	test_expect_code 1 git commit -qam twin 2>../err && grep "^two.yaml:.*number-repeated" ../err
+'
+
 test_expect_success 'a partial clone fetches the versions of a log together' '
 	project && for n in $(seq 4 15); do add_decision "topic$n" && save || return; done &&
 	git config uploadpack.allowFilter true && git config uploadpack.allowAnySHA1InWant true &&

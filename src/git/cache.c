@@ -20,6 +20,7 @@ struct item {
 };
 
 struct cache {
+	const struct repo *repo;
 	char *path;
 	guint64 seed; /* of the checksum: what all its values depend on */
 	GBytes *file;
@@ -106,7 +107,8 @@ static void load(struct cache *cache)
 /* Of two commands that save at once, the later one's table stands, and is as right as the other. */
 static void save(struct cache *cache)
 {
-	if (!cache->has_grown || !cache->path)
+	/* Writing would bring back the git dir of a worktree that has just been removed. */
+	if (!cache->has_grown || !cache->path || !repo_git_path_exists(cache->repo, "HEAD"))
 		return;
 	cache->has_grown = false;
 	g_autoptr(GString) file = g_string_set_size(g_string_new(NULL), sizeof(guint64));
@@ -188,6 +190,7 @@ static struct cache *open_table(struct repo *repo, const char *name, const char 
 	if (cache)
 		return cache;
 	cache = g_new0(struct cache, 1);
+	cache->repo = repo;
 	cache->added = g_string_chunk_new(4096);
 	cache->items = g_ptr_array_new_with_free_func(g_free);
 	cache->by_key = g_hash_table_new(hash_key, g_str_equal);

@@ -13,7 +13,7 @@ static struct object_id digest(struct slice first, struct slice second,
 			       const struct object_id *like)
 {
 	g_autoptr(GChecksum) sum = g_checksum_new(
-		strlen(like->hex) == SHA1_DIGITS ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256);
+		!like || strlen(like->hex) == SHA1_DIGITS ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256);
 
 	g_checksum_update(sum, (const guchar *)first.ptr, (gssize)first.len);
 	g_checksum_update(sum, (const guchar *)second.ptr, (gssize)second.len);

@@ -8,7 +8,7 @@
 
 enum object_type { OBJECT_COMMIT = 1, OBJECT_TREE, OBJECT_BLOB };
 
-/* `like` is any id of the repository, which shows its hash function. */
+/* `like` is any id of the repository, which shows its hash function; NULL gives SHA-1. */
 struct object_id object_id_for(enum object_type type, struct slice content,
 			       const struct object_id *like);
 

@@ -265,6 +265,20 @@ bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError
 	return ok;
 }
 
+bool snapshot_id(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err)
+{
+	struct item *item;
+
+	*id = (struct object_id){ "" };
+	if (!find_item(snapshot, path, &item, err))
+		return false;
+	if (item && !item->is_folder && *item->id.hex)
+		*id = item->id;
+	else if (item && item->content)
+		*id = object_id_for(OBJECT_BLOB, slice_of_bytes(item->content), NULL);
+	return true;
+}
+
 /* SHA-1 would be half of what `status` does. */
 static struct object_id id_of_content(struct repo *repo, GBytes *content,
 				      const struct object_id *like)

@@ -2,12 +2,14 @@
 
 #include <fnmatch.h>
 
+#include "base/json-pack.h"
+#include "git/cache.h"
 #include "git/worktree.h"
 #include "memory/log.h"
 
 static void apply_mapping(struct layout *layout, const char *name, const char *path)
 {
-	const struct kind *kind = name && path ? kind_named(name) : NULL;
+	const struct kind *kind = kind_named(name);
 
 	if (!kind || !kind->path || kind->id == KIND_DOCS)
 		return;
@@ -19,29 +21,48 @@ static void apply_mapping(struct layout *layout, const char *name, const char *p
 	layout->paths[kind->id] = g_strdup(worktree_path_is_inside(path) ? tidy + 1 : path);
 }
 
-static struct layout *layout_of(const struct yml_doc *docs)
+/* The name and the path of each row of the mapping, in turn. */
+static struct slice read_mapping(struct snapshot *snapshot, const char *blob, GError **err)
 {
-	const struct yml_node *mapping = docs ? yml_get(docs->root, "mapping") : NULL;
-	struct layout *layout = g_new(struct layout, 1);
+	struct cache *cache = cache_of(snapshot_repo(snapshot), "mappings");
+	struct slice known = cache_get(cache, blob);
+	GBytes *text;
 
-	for (enum kind_id id = 0; id < KIND_COUNT; id++)
-		layout->paths[id] = g_strdup(kinds[id].path);
-	for (size_t i = 0; i < yml_count(mapping); i++)
-		apply_mapping(layout, yml_string(yml_get(yml_at(mapping, i), "artifact")),
-			      yml_string(yml_get(yml_at(mapping, i), "path")));
-	return layout;
+	/* Every hook needs the layout, and docs.yaml is often the largest file of the memory. */
+	if (known.ptr || !snapshot_read(snapshot, kinds[KIND_DOCS].path, &text, err))
+		return known;
+	g_autoptr(Log) docs =
+		log_parse_once(snapshot_repo(snapshot), &kinds[KIND_DOCS], text, NULL);
+	const struct yml_node *mapping = docs ? yml_get(docs->yml->root, "mapping") : NULL;
+	g_autoptr(GString) rows = g_string_new(NULL);
+	for (size_t i = 0; i < yml_count(mapping); i++) {
+		const char *name = yml_string(yml_get(yml_at(mapping, i), "artifact"));
+		const char *path = yml_string(yml_get(yml_at(mapping, i), "path"));
+		if (!name || !path)
+			continue;
+		pack_string(rows, name);
+		pack_string(rows, path);
+	}
+	return cache_put(cache, blob, slice_of_string(rows));
 }
 
 struct layout *layout_load(struct snapshot *snapshot, GError **err)
 {
-	GBytes *text;
+	struct object_id docs;
 
-	if (!snapshot_read(snapshot, kinds[KIND_DOCS].path, &text, err))
+	if (!snapshot_id(snapshot, kinds[KIND_DOCS].path, &docs, err))
 		return NULL;
-	g_autoptr(Log) docs =
-		text ? log_parse_once(snapshot_repo(snapshot), &kinds[KIND_DOCS], text, NULL)
-		     : NULL;
-	return layout_of(docs ? docs->yml : NULL);
+	struct slice rows = *docs.hex ? read_mapping(snapshot, docs.hex, err) : slice_of("");
+	if (!rows.ptr)
+		return NULL;
+	struct layout *layout = g_new(struct layout, 1);
+	for (enum kind_id id = 0; id < KIND_COUNT; id++)
+		layout->paths[id] = g_strdup(kinds[id].path);
+	while (rows.len) {
+		const char *name = unpack_string(&rows);
+		apply_mapping(layout, name, unpack_string(&rows));
+	}
+	return layout;
 }
 
 void layout_free(struct layout *layout)
