@@ -69,7 +69,7 @@ traced () {
 # The calls that put a file in place or remove one, as CALL:when=N.
 steps () {
 	restore && run traced >/dev/null &&
-	awk -F '(' '/ = 0$/ && !/\/(unsaved|receipts)"|^unlink.*-draft-/ { last = $1 ":when=" n[$1] + 1; if (all) print last }
+	awk -F '(' '/ = 0$/ && !/\/(unsaved|receipts|cache\/[a-z]*)"|^unlink.*-draft-/ { last = $1 ":when=" n[$1] + 1; if (all) print last }
 		{ n[$1]++ } END { if (!all) print last }' all="$TEST_LONG" ../trace
 }
 

@@ -1,6 +1,7 @@
 #include "renumber/rank.h"
 
 #include "git/ancestry.h"
+#include "git/cache.h"
 #include "git/operation.h"
 #include "git/trunk.h"
 #include "git/versions.h"
@@ -165,6 +166,34 @@ static bool read_tips(struct ranks *ranks, const struct rank_query *query, const
 	return true;
 }
 
+/*
+ * Adds the entries of one old version that are not `seen`, and returns its highest number. That is
+ * remembered, since `add`, the commit hook and the driver each look at the same versions.
+ */
+static long add_retired_in(struct ranks *ranks, const struct rank_query *query, const char *commit,
+			   GBytes *text, long lowest, GHashTable *seen)
+{
+	struct cache *cache = cache_of(query->repo, "highest");
+	g_autofree char *key = g_strjoin(" ", query->kind->name, commit, query->path, NULL);
+	/* Which files are records depends on the settings too. */
+	const char *known = query->kind->folders ? NULL : cache_get(cache, key).ptr;
+
+	if (known && atol(known) < lowest)
+		return atol(known);
+	g_autoptr(Log) log = log_parse_once(query->repo, query->kind, text, NULL);
+	long highest = log ? log->highest : NO_NUMBER;
+	g_autofree char *digits = g_strdup_printf("%ld", highest);
+	if (!known && !query->kind->folders)
+		cache_put(cache, key, slice_of(digits));
+	for (size_t i = 0; log && i < log->count; i++)
+		if (log->entries[i].number >= lowest &&
+		    g_hash_table_add(seen, GINT_TO_POINTER(log->entries[i].number))) {
+			g_ptr_array_add(ranks->retired, &log->entries[i]);
+			g_ptr_array_add(ranks->logs, log_share(log));
+		}
+	return highest;
+}
+
 bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long lowest,
 		       const char *known, GError **err)
 {
@@ -192,17 +221,10 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 			g_bytes_unref(text);
 			read_records(query, commit.hex, &text, &failure);
 		}
-		g_autoptr(Log) log =
-			text ? log_parse_once(query->repo, query->kind, text, NULL) : NULL;
 		if (!text)
 			break;
-		for (size_t i = 0; log && i < log->count; i++)
-			if (log->entries[i].number >= lowest &&
-			    g_hash_table_add(seen, GINT_TO_POINTER(log->entries[i].number))) {
-				g_ptr_array_add(ranks->retired, &log->entries[i]);
-				g_ptr_array_add(ranks->logs, log_share(log));
-			}
-		short_ones += log && log->highest != NO_NUMBER && log->highest < lowest - 1;
+		long highest = add_retired_in(ranks, query, commit.hex, text, lowest, seen);
+		short_ones += highest != NO_NUMBER && highest < lowest - 1;
 	}
 	return !failure || error_fatal(err, "%s", failure->message);
 }
