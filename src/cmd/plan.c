@@ -481,7 +481,7 @@ int cmd_plan(char **argv)
 		{ "done", done, "complete a task; by default the one in progress" },
 		{ "block", block, "mark a task as blocked; by default the one in progress" },
 		{ "evaluate", evaluate, "record that a task has passed or failed its acceptance" },
-		{ "supersede", supersede, "give a task up for others" },
+		{ "supersede", supersede, "replace a task by others" },
 		{ "archive", archive, "put a finished plan away" },
 		{ 0 },
 	};

@@ -197,10 +197,10 @@ static int list(char **argv)
 int cmd_todo(char **argv)
 {
 	static const struct command commands[] = {
-		{ "add", add, "file an item" },
+		{ "add", add, "add an item" },
 		{ "resolve", resolve, "tick an item and move it to Resolved" },
 		{ "move", move, "change an item's severity, or reopen it" },
-		{ "list", list, "list the open items, the gravest first" },
+		{ "list", list, "list the open items, the most serious first" },
 		{ 0 },
 	};
 
