@@ -174,6 +174,22 @@ GPtrArray *config_keys(struct repo *repo, const char *prefix)
 	return keys;
 }
 
+bool config_append_tracked(struct repo *repo, const char *lines, GError **err)
+{
+	g_autoptr(GBytes) old = NULL;
+
+	if (!worktree_read(repo, TRACKED_CONFIG, &old, err))
+		return false;
+	GString *settings = g_string_new(NULL);
+	string_add(settings, slice_of_bytes(old));
+	if (settings->len && settings->str[settings->len - 1] != '\n')
+		g_string_append_c(settings, '\n');
+	g_autoptr(GBytes) text = g_string_free_to_bytes(g_string_append(settings, lines));
+	bool written = worktree_write(repo, TRACKED_CONFIG, text, err);
+	repo_forget(repo);
+	return written;
+}
+
 bool config_shows_base(struct repo *repo)
 {
 	const char *style = config_get(repo, "merge.conflictstyle");

@@ -28,5 +28,8 @@ bool config_get_count(struct repo *repo, const char *key, size_t *value, GError 
 /* The keys that start with `prefix`, sorted. The array is the caller's, the strings are not. */
 GPtrArray *config_keys(struct repo *repo, const char *prefix);
 
+/* Puts whole lines at the end of the tracked file, which is read anew after that. */
+bool config_append_tracked(struct repo *repo, const char *lines, GError **err);
+
 /* Whether merge.conflictStyle asks for the base between the sides. */
 bool config_shows_base(struct repo *repo);

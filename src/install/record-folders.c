@@ -9,18 +9,20 @@
 
 struct candidate {
 	guint records, others;
+	guint adrs;         /* records whose own names say so: "adr-012-cache.md" */
 	const char *sample; /* the path of one record */
 };
 
-/* Migrations, chapters and posts are numbered too, so the folder's name must say what it holds. */
-static bool is_for_decisions(const char *folder)
+/* Migrations, chapters and posts are numbered too, so a name must say what the folder holds. */
+static bool is_for_decisions(const char *folder, const struct candidate *candidate)
 {
 	static struct pattern named = {
 		.source =
 			"(?i)(?:\\A|/)\\.?(?:\\w+[-_])*(?:m?adrs?|decisions?(?:[-_](?:records|log))?)\\z"
 	};
 
-	return pattern_matches(&named, slice_of(folder));
+	return pattern_matches(&named, slice_of(folder)) ||
+	       (candidate->adrs == candidate->records && strcmp(folder, "."));
 }
 
 static bool is_borrowed(const char *folder)
@@ -35,6 +37,7 @@ static bool is_borrowed(const char *folder)
 
 static void count_file(GHashTable *candidates, const char *path)
 {
+	static struct pattern adr = { .source = "(?i)\\Aadr[-_]?\\z" };
 	char *folder = g_path_get_dirname(path);
 	struct candidate *candidate = g_hash_table_lookup(candidates, folder);
 	struct record_name name;
@@ -48,6 +51,7 @@ static void count_file(GHashTable *candidates, const char *path)
 		return;
 	}
 	candidate->records++;
+	candidate->adrs += pattern_matches(&adr, name.prefix);
 	candidate->sample = path;
 }
 
@@ -55,18 +59,18 @@ static void count_file(GHashTable *candidates, const char *path)
 static char *word_of(struct repo *repo, const char *path)
 {
 	static struct pattern letters = { .source = "\\A([[:alpha:]]+)" },
-			      heading = { .source = "(?m)^# +\\[?([[:alpha:]]+)[- ]\\d" };
+			      heading = { .source = "\\A\\[?([[:alpha:]]+)[- ]\\d" };
 	g_autoptr(GBytes) text = NULL;
 	struct record_name name;
 	struct match match;
 
-	if (record_name_parse(slice_of(path), &name) &&
-	    pattern_find(&letters, name.prefix, 0, &match))
+	record_name_parse(slice_of(path), &name);
+	if (pattern_find(&letters, name.prefix, 0, &match))
 		return g_ascii_strup(match.group[1].ptr, (gssize)match.group[1].len);
-	return worktree_read(repo, path, &text, NULL) &&
-			       pattern_find(&heading, slice_of_bytes(text), 0, &match)
-		       ? slice_dup(match.group[1])
-		       : NULL;
+	if (!worktree_read(repo, path, &text, NULL))
+		return NULL;
+	struct slice numbering = record_numbering(slice_of_bytes(text), slice_number(name.digits));
+	return pattern_find(&heading, numbering, 0, &match) ? slice_dup(match.group[1]) : NULL;
 }
 
 struct declaration {
@@ -115,7 +119,7 @@ static void consider(struct declaration *declaration, const char *folder,
 	/* A README, an index and a template may stand beside the first record. */
 	if (g_strcmp0(folder, chosen) &&
 	    (!candidate->records || candidate->others > candidate->records + 3 ||
-	     is_borrowed(folder) || !(is_backlog || is_for_decisions(folder))))
+	     is_borrowed(folder) || !(is_backlog || is_for_decisions(folder, candidate))))
 		return;
 	g_autofree char *word =
 		candidate->sample ? word_of(declaration->repo, candidate->sample) : NULL;
@@ -148,13 +152,12 @@ bool record_folders_declare(struct repo *repo, GPtrArray *told, GError **err)
 	g_autoptr(GHashTable) candidates =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GBytes) old = NULL, pointer = NULL;
+	g_autoptr(GBytes) pointer = NULL;
 
 	if (config_may_track(repo, "folder"))
 		return true;
 	g_autoptr(GPtrArray) paths = worktree_find(repo, FIND_UNIGNORED, ARGS("."), err);
-	if (!paths || !worktree_read(repo, TRACKED_CONFIG, &old, err) ||
-	    !worktree_read(repo, ADR_DIR, &pointer, err))
+	if (!paths || !worktree_read(repo, ADR_DIR, &pointer, err))
 		return false;
 	for_each_ptr(const char, path, paths)
 		if (record_has_ending(slice_of(path)))
@@ -166,16 +169,8 @@ bool record_folders_declare(struct repo *repo, GPtrArray *told, GError **err)
 
 	g_autoptr(GString) settings = g_string_new(NULL);
 	g_autoptr(GList) folders = g_list_sort(g_hash_table_get_keys(candidates), shallow_first);
-	string_add(settings, slice_of_bytes(old));
-	if (settings->len && settings->str[settings->len - 1] != '\n')
-		g_string_append_c(settings, '\n');
 	for (const GList *folder = folders; folder; folder = folder->next)
 		consider(&(struct declaration){ repo, settings, names, told }, folder->data,
 			 g_hash_table_lookup(candidates, folder->data), chosen + 1);
-	g_autoptr(GBytes) text = slice_to_bytes(slice_of_string(settings));
-	if (!names->len)
-		return true;
-	bool written = worktree_write(repo, TRACKED_CONFIG, text, err);
-	repo_forget(repo);
-	return written;
+	return !names->len || config_append_tracked(repo, settings->str, err);
 }

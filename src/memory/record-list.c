@@ -1,10 +1,13 @@
 #include "memory/record-list.h"
 
+#include "base/pattern.h"
 #include "memory/record.h"
 
 static char *valid_text(struct slice text)
 {
-	return g_utf8_make_valid(text.len ? text.ptr : "", (gssize)text.len);
+	g_autofree char *line = slice_on_one_line(text);
+
+	return g_utf8_make_valid(line, -1);
 }
 
 struct record *record_new(const struct kind *kind, const char *path, GBytes *text)
@@ -48,7 +51,9 @@ struct record *record_read(struct project *project, const struct entry *entry, G
 
 bool record_is_template(const struct entry *entry)
 {
-	return !entry->number && slice_contains(entry->title, "template");
+	static struct pattern template = { .source = "(?i)template" };
+
+	return !entry->number && pattern_matches(&template, entry->title);
 }
 
 GPtrArray *records_read(struct project *project, const struct kind *kind, guint most, guint *total,

@@ -5,11 +5,21 @@
 #include "format/splice.h"
 #include "memory/mention.h"
 
-/* What stands before the number in "# 12. Title", "# [ADR-012]" and "title: 'ADR 12: Title'". */
-#define BEFORE_NUMBER "[\"'*\\[ ]*(?:[[:alpha:]]+[-_: #]*){0,3}?"
-#define NUMBERING                                                                                  \
-	"(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]| -| \\xe2\\x80[\\x93\\x94]) +|[[:alpha:]]+-\\d+ +)?"
-#define HEADING "(?m)^(?:\\xef\\xbb\\xbf)?(?:(?:#{1,2}|=) +|(?=[^\\n]+\\n===+\\r?$))"
+#define OPENERS "[\"'*\\[ ]*"
+#define WORD "(?:[[:alpha:]]+[-_: #]*)"
+#define DASH " (?:-|\\xe2\\x80[\\x93\\x94])"
+/* What stands before the number in "id: TASK-12". */
+#define BEFORE_ID OPENERS WORD "{0,3}?"
+/* And in the titles "12. Title", "[ADR-012]" and "ADR 12: Title"; but not in "Use Java 12". */
+#define BEFORE_NUMBER                                                                              \
+	OPENERS "(?:" WORD "{1,3}?(?=0|\\d+(?:[]:]|\\. |" DASH " ))|" WORD                         \
+		"{0,2}?(?i:adr|decision|record|rfc|task)[-_: #]*)??"
+#define NUMBERING "(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]|" DASH ") +|[[:alpha:]]+-\\d+ +)?"
+#define UNDERLINE "(?:={3,}|-{3,}|#{3,}|\\*{3,}|~{3,}|\\^{3,})[ \\t]*\\r?$"
+/* Of Markdown, AsciiDoc or reStructuredText. It ends where the words start. */
+#define HEADING                                                                                    \
+	"(?m)^(?:\\xef\\xbb\\xbf)?(?:(?:#{1,2}|={1,3}) +| *+(?=[^\\s=#*~^-][^\\n]*\\n" UNDERLINE   \
+	"))"
 
 bool record_has_ending(struct slice path)
 {
@@ -50,8 +60,8 @@ bool subtask_name_parse(struct slice path, struct record_name *name)
 
 long subtask_parent(struct slice text)
 {
-	static struct pattern id = { .source = "(?mi)^id: *" BEFORE_NUMBER
-					       "(\\d{1,5})" SUBTASK_NUMBER };
+	static struct pattern id = { .source =
+					     "(?mi)^id: *" BEFORE_ID "(\\d{1,5})" SUBTASK_NUMBER };
 	struct match match;
 
 	return pattern_find(&id, frontmatter_header_text(text), 0, &match)
@@ -141,26 +151,40 @@ bool record_check_text(GBytes *saved, const char *path, GError **err)
 	return plain || error_in_file(err, path);
 }
 
+/* Group 1 is the number, and group 0 all that stands before the title proper. */
+static bool find_numbering(struct slice text, long number, struct match *match)
+{
+	static struct pattern heading = { .source = HEADING },
+			      numbered = { .source = "\\G" BEFORE_NUMBER
+						     "(\\d{1,5})[]*]*(?:(?:[.:)]|" DASH
+						     ")? +|(?=\\r?\\n|\\z))" };
+
+	return pattern_find(&heading, text, frontmatter_header_text(text).len, match) &&
+	       pattern_find(&numbered, text, match->end, match) &&
+	       slice_number(match->group[1]) == number;
+}
+
+struct slice record_numbering(struct slice text, long number)
+{
+	struct match match;
+
+	return find_numbering(text, number, &match) ? match.group[0] : slice_of("");
+}
+
 GBytes *record_renumber(GBytes *saved, long from, long to)
 {
-	static struct pattern
-		heading = { .source = HEADING },
-		numbered = { .source = "\\G" BEFORE_NUMBER
-				       "(\\d{1,5})(?=[]*]*(?:[.:)]? |\\r?\\n|\\z))" },
-		field = {
-			.source =
-				"(?mi)^(?:id|number|adr|(?:adr|decision)[-_](?:id|number)|title|slug|"
-				"nav_order|sidebar_position): *" BEFORE_NUMBER
-				"(\\d{1,5})\\b(?!\\.\\d)"
-		};
+	static struct pattern field = {
+		.source = "(?mi)^(?:(?:id|number|adr|(?:adr|decision)[-_](?:id|number)|nav_order|"
+			  "sidebar_position): *" BEFORE_ID "|(?:title|slug): *" BEFORE_NUMBER ")"
+			  "(\\d{1,5})\\b(?!\\.\\d)"
+	};
 	struct slice text = slice_of_bytes(saved), header = frontmatter_header_text(text);
 	g_autoptr(Splice) splice = splice_new(text);
 	struct match match = { 0 };
 
 	while (pattern_find(&field, header, match.end, &match))
 		replace_if_own(splice, text, match.group[1], from, to);
-	if (pattern_find(&heading, text, header.len, &match) &&
-	    pattern_find(&numbered, text, match.end, &match))
+	if (find_numbering(text, from, &match))
 		replace_if_own(splice, text, match.group[1], from, to);
 	return splice_apply(splice);
 }
@@ -174,18 +198,19 @@ static struct slice first_group(struct pattern *pattern, struct slice text, size
 }
 
 /* In front matter, as "Status: Accepted" or "* **Status**: Accepted", or below a heading. */
-#define FIELD(name) "(?mi)^(?:[-*] +)?\\**(?:" name ")(?:\\**:\\**[ \\t]*)|^#+ +(?:" name ")\\s+"
+#define FIELD(name)                                                                                \
+	"(?mi)^(?:(?:[-*] +|:)?\\**(?:" name ")\\**:(?!:)\\**[ \\t]*|[#=]+ +(?:" name ")\\s+|"     \
+	"(?:" name ")(?:::|\\r?\\n" UNDERLINE ")\\s+)"
 
 struct record_summary record_summarise(struct slice text)
 {
-	static struct pattern titled = { .source = "(?m)^title: *[\"']?(?![>|])" NUMBERING
-						   "(.+?)[\"']?\\r?$" },
-			      heading = { .source = HEADING NUMBERING "(.+)" },
-			      status = { .source = "(?:" FIELD("status") ")[\"']?([^\\n\"']+)" },
-			      date = {
-				      .source = "(?:" FIELD(
-					      "date|created_date") ")[\"']?(\\d{4}-\\d\\d-\\d\\d)"
-			      };
+	/* Backlog.md folds a long title onto the lines below. */
+	static struct pattern
+		titled = { .source = "(?m)^title: *+(?|[>|][-+]?\\r?\\n((?: .*\\n)++)|"
+				     "[\"']?" NUMBERING "(.+?)[\"']?\\r?$)" },
+		heading = { .source = HEADING NUMBERING "(.+)" },
+		status = { .source = FIELD("status") "[\"'*]*+ *+([^\\n\"'*#][^\\n\"'*]*)" },
+		date = { .source = FIELD("date|created_date") "[\"']?(\\d{4}-\\d\\d-\\d\\d)" };
 	struct slice header = frontmatter_header_text(text),
 		     title = first_group(&titled, header, 0);
 

@@ -37,6 +37,8 @@ const struct entry *record_find(const struct log *log, struct slice slug, long n
 
 /* Refuses UTF-16, and lines that end in CR alone: no number or heading can be found in those. */
 bool record_check_text(GBytes *text, const char *path, GError **err);
+/* What numbers its first heading, as "ADR-012: " does; empty unless that has `number`. */
+struct slice record_numbering(struct slice text, long number);
 /* With its own number changed in its heading and front matter, at the same width. */
 GBytes *record_renumber(GBytes *text, long from, long to);
 
