@@ -352,6 +352,68 @@ markdown CHANGELOG.md merges_to 'a line that a release happens to hold stays, un
 ## 1.0
 EOF
 
+markdown CHANGELOG.md merges_to 'a long line that was picked for a release goes there, unless it recurs' <<'EOF'
+## Unreleased
+
+## 1.0
+
+- Update the list of root certificates
+----
+## Unreleased
+
+- Fix a crash on an empty path
+- Update the list of root certificates
+
+## 1.0
+
+- Update the list of root certificates
+----
+## Unreleased
+
+## 1.0.1
+
+- Fix a crash on an empty path
+- Update the list of root certificates
+
+## 1.0
+
+- Update the list of root certificates
+----
+## Unreleased
+
+- Update the list of root certificates
+
+## 1.0.1
+
+- Fix a crash on an empty path
+- Update the list of root certificates
+
+## 1.0
+
+- Update the list of root certificates
+EOF
+
+markdown CHANGELOG.md conflicts_to 'the lines of two open versions with two numbers do not mix' <<'EOF'
+## 1.0
+----
+## 1.1 (unreleased)
+- Tabs
+## 1.0
+----
+## 1.0.1 (unreleased)
+- Undo
+## 1.0
+----
+<<<<<<< ours
+## 1.1 (unreleased)
+- Tabs
+=======
+## 1.0.1 (unreleased)
+- Undo
+>>>>>>> theirs
+## 1.0
+EOF
+
 # late_line_goes_to OPEN RELEASED PREVIOUS: the three headings, in printf's notation.
 late_line_goes_to () {
 	printf "# Changes\n\n%b\n\n- Tabs\n\n%b\n\n- Old\n" "$1" "$3" >base &&

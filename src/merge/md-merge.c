@@ -306,17 +306,23 @@ static void find_authors(const struct piece *section, bool has_items[SIDES])
 		find_authors(part, has_items);
 }
 
-/* Two dated releases with no item in common took one number. Their lines must not mix. */
-static bool is_cut_twice(const struct writer *writer, const struct piece *version)
+/*
+ * Two new versions with no item in common, whose lines must not mix: dated releases that took one
+ * number, or open ones with two numbers, as a stable branch and the main one have.
+ */
+static bool is_two_versions(const struct writer *writer, const struct piece *version)
 {
 	const struct md_block *const *in = version->in;
 	bool has_items[SIDES] = { 0 };
 
-	if (in[BASE] || !in[OURS] || !in[THEIRS] || !changelog_is_released(in[OURS]) ||
-	    !changelog_is_dated(writer->doc[OURS], in[OURS]))
+	if (in[BASE] || !in[OURS] || !in[THEIRS])
 		return false;
 	find_authors(version, has_items);
-	return has_items[OURS] && has_items[THEIRS] && !has_items[BASE];
+	struct slice ours = changelog_number(in[OURS]), theirs = changelog_number(in[THEIRS]);
+	if (changelog_is_unreleased(in[OURS]))
+		return ours.len && theirs.len && !slice_equal(ours, theirs) && !has_items[BASE];
+	return changelog_is_released(in[OURS]) && changelog_is_dated(writer->doc[OURS], in[OURS]) &&
+	       has_items[OURS] && has_items[THEIRS] && !has_items[BASE];
 }
 
 static bool is_sound(const struct writer *writer, GBytes *text)
@@ -342,7 +348,7 @@ GBytes *md_merge(const struct matches *matches, const struct merge_request *requ
 	for (enum side side = BASE; side < SIDES; side++)
 		text[side] = sections->doc[side]->text;
 	for_each_ptr(const struct piece, version, outline->file->parts)
-		if (is_cut_twice(&writer, version))
+		if (is_two_versions(&writer, version))
 			return NULL;
 	g_autoptr(GBytes) by_structure = write_file(&writer, outline);
 	g_autoptr(GBytes) by_lines = writer.has_sure_conflict ? NULL : lines_merge_cleanly(text);

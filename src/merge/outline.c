@@ -20,6 +20,7 @@ struct builder {
 	const struct sections *sections;
 	struct piece **of[SIDES];           /* by the index of a block */
 	const struct md_block *foot[SIDES]; /* the first of the links that end the file */
+	GHashTable *old_lines;              /* of the base, if a side has made a release */
 };
 
 static void piece_free(void *data)
@@ -153,7 +154,7 @@ static bool is_new_item(const struct piece *piece, enum side side)
 	       !has_id(piece->in[side]);
 }
 
-/* The first ticket that a changelog's line names; else the words of a long one, in its version. */
+/* The first ticket that a changelog's line names; else the words of a long one. */
 static guint64 subject_of(const struct builder *builder, enum side side,
 			  const struct md_block *block)
 {
@@ -167,6 +168,11 @@ static guint64 subject_of(const struct builder *builder, enum side side,
 		return slice_hash(match.group[1]);
 	if (!version || slice_count_words(block->content) < TELLING_WORDS)
 		return 0;
+	/* Such a line in two versions was picked for a release, unless each release says so. */
+	struct slice text = md_text(builder->sections->doc[side], block);
+	if (builder->old_lines &&
+	    !text_line_set_has(builder->old_lines, slice_cut(text, 0, text_line_end(text, 0))))
+		return text_print(block->content);
 	return hash_combine(text_shape(block->content),
 			    (guintptr)section_of(builder->sections, side, version));
 }
@@ -364,7 +370,11 @@ static void add_matched(struct builder *builder, const struct matches *matches)
 struct merged_outline *outline_merge(const struct matches *matches, const struct sections *sections)
 {
 	struct merged_outline *outline = g_new(struct merged_outline, 1);
-	struct builder builder = { .outline = outline, .sections = sections };
+	g_autoptr(GHashTable) old_lines =
+		sections->has_new_release ? text_line_set(sections->doc[BASE]->text) : NULL;
+	struct builder builder = { .outline = outline,
+				   .sections = sections,
+				   .old_lines = old_lines };
 
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct md_doc *doc = sections->doc[side];
