@@ -38,6 +38,14 @@ test_expect_success 'a changelog' '
 	measure 1 merge-markdown --baseline git && grep "put into 1.0.0: - Late" ../out
 '
 
+test_expect_success 'a changelog of another name' '
+	fresh_repo && printf "## Unreleased\n\n- One\n" >NEWS.md && save &&
+	git checkout -b topic && echo "- Two" >>NEWS.md && save &&
+	git checkout main && echo "- Three" >>NEWS.md && save &&
+	test_must_fail git merge topic && save &&
+	measure 0 merge-markdown --file NEWS.md && totals "1 merges, 1 clean, 0 in conflict, 0 wrong"
+'
+
 test_expect_success 'records; a name in a path is listed, and not moved' '
 	fresh_repo && mkdir -p docs/adr && echo "# 1. Cache" >docs/adr/0001-cache.md &&
 	printf "See ADR-1.\nIt ran in /tmp/try-adr-1/home.\n" >notes && save &&

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "format/text.h"
 #include "git/worktree.h"
+#include "install/changelog-path.h"
 #include "install/hooks.h"
 #include "install/lefthook.h"
 #include "install/record-folders.h"
@@ -166,6 +167,7 @@ bool install(const struct setup *setup, struct installation *done, GError **err)
 
 	if (repo && !bare &&
 	    (!record_folders_declare(repo, done->found, err) ||
+	     !changelog_path_declare(repo, done->found, err) ||
 	     !note_surprises(repo, done->notes, err)))
 		return false;
 	g_autofree char *lines = attributes_for(repo, ATTRIBUTES_UNTRACKED, err);

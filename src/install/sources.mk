@@ -1,6 +1,8 @@
 libagentera_a_SOURCES += \
 	src/install/attributes.c \
 	src/install/attributes.h \
+	src/install/changelog-path.c \
+	src/install/changelog-path.h \
 	src/install/diagnose.c \
 	src/install/diagnose.h \
 	src/install/hook-script.c \

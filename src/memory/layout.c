@@ -4,6 +4,7 @@
 
 #include "base/json-pack.h"
 #include "git/cache.h"
+#include "git/config.h"
 #include "git/worktree.h"
 #include "memory/log.h"
 
@@ -46,6 +47,17 @@ static struct slice read_mapping(struct snapshot *snapshot, const char *blob, GE
 	return cache_put(cache, blob, slice_of_string(rows));
 }
 
+/* For a project that has a NEWS.md, and no use for a docs.yaml. */
+static void apply_setting(struct layout *layout, struct repo *repo)
+{
+	const char *name = kinds[KIND_CHANGELOG].name;
+	const char *path =
+		config_may_track(repo, name) ? config_get(repo, "agentera.changelog.path") : NULL;
+
+	if (path && *path && worktree_path_is_inside(path))
+		apply_mapping(layout, name, path);
+}
+
 struct layout *layout_load(struct snapshot *snapshot, GError **err)
 {
 	struct object_id docs;
@@ -62,6 +74,7 @@ struct layout *layout_load(struct snapshot *snapshot, GError **err)
 		const char *name = unpack_string(&rows);
 		apply_mapping(layout, name, unpack_string(&rows));
 	}
+	apply_setting(layout, snapshot_repo(snapshot));
 	return layout;
 }
 

@@ -78,12 +78,19 @@ def find_merges(clone: Clone, path: str) -> Iterator[list[str]]:
 def main() -> None:
     parser = make_parser(__doc__, ("git", "union"))
     parser.add_argument(
-        "--file", default="CHANGELOG.md", help="by default CHANGELOG.md"
+        "--file",
+        default="CHANGELOG.md",
+        help="TODO.md or the changelog; by default CHANGELOG.md",
     )
     arguments = parser.parse_args()
     path = arguments.file
     tally = Tally("merges", "clean", "in conflict")
     with scratch_clone(arguments) as clone:
+        if path != "TODO.md":
+            (clone.path / ".agentera").mkdir()
+            clone.git(
+                "config", "-f", ".agentera/config", "agentera.changelog.path", path
+            )
         clone.set_up_merging(arguments.baseline)
         for merge, base, ours, theirs in find_merges(clone, path):
             tally.count("merges")
