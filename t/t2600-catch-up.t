@@ -91,6 +91,15 @@ test_expect_success 'many at once get what each would alone, and no retired numb
 	done
 '
 
+test_expect_success '--all keeps the trunk out of maintenance branches' '
+	clash && git branch release/1.2 topic && git branch 1.x topic && git branch release-notes topic &&
+	git branch old topic && on old "echo fix >fix.c" && git tag -a -m fix v1.0.1 old && git tag v2.0 main &&
+	same "$(states --all)" \
+		"1.x:maintenance old:maintenance release-notes:done release/1.2:maintenance topic:done" &&
+	same "$(git rev-parse old 1.x)" "$(git rev-parse v1.0.1^0 topic^)" &&
+	same "$(states release/1.2)" release/1.2:done
+'
+
 test_expect_success 'it works with SHA-256' '
 	(GIT_DEFAULT_HASH=sha256 && export GIT_DEFAULT_HASH && clash &&
 	git agentera catch-up --all && git switch -q topic && followed)

@@ -5,7 +5,7 @@
 #include "git/refs.h"
 #include "merge/forecast.h"
 
-static const char *const state_names[] = { "needless", "landed",   "ready",
+static const char *const state_names[] = { "needless", "landed",   "maintenance", "ready",
 					   "done",     "conflict", "failed" };
 
 static bool has_merge(const struct caught_branch *branch)
@@ -42,6 +42,9 @@ static void tell(const struct caught_branch *branch, bool was_named)
 			cli_print("%s needs nothing%s\n", name,
 				  branch->state == CATCH_UP_LANDED ? "; it has landed" : "");
 		break;
+	case CATCH_UP_MAINTENANCE:
+		cli_print("Skipped %s, which looks like a maintenance branch\n", name);
+		break;
 	case CATCH_UP_READY:
 		cli_print("Would merge %s into %s (%.7s); use --push to do it\n", trunk, name,
 			  branch->merge.hex);
@@ -68,7 +71,7 @@ int cmd_catch_up(char **argv)
 	gboolean all = FALSE, push = FALSE, json = FALSE;
 	g_autofree char *trunk = NULL;
 	const GOptionEntry options[] = {
-		OPTION_FLAG(0, "all", &all, "every branch but the trunks"),
+		OPTION_FLAG(0, "all", &all, "every branch but trunks and maintenance branches"),
 		OPTION_FLAG(0, "push", &push, "fetch, and advance the remote's branches"),
 		OPTION_TEXT(0, "trunk", &trunk, "branch",
 			    "the branch that they will be merged into"),

@@ -67,11 +67,7 @@ static GPtrArray *list(const struct repo *repo, const char *const *options, cons
 	for (guint i = 0; paths && i < paths->len; i++)
 		g_strv_builder_add(builder, paths->pdata[i]);
 	g_auto(GStrv) command = g_strv_builder_end(builder);
-	g_autoptr(GBytes) listing = git_read(repo, (const char *const *)command, err);
-	GPtrArray *ids = listing ? g_ptr_array_new_with_free_func(g_free) : NULL;
-	for (struct slice rest = slice_of_bytes(listing), id; slice_next_word(&rest, &id);)
-		g_ptr_array_add(ids, slice_dup(id));
-	return ids;
+	return git_words(git_read(repo, (const char *const *)command, err));
 }
 
 GPtrArray *ancestry_list(const struct repo *repo, const char *const *args, GError **err)

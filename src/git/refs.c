@@ -45,6 +45,22 @@ const struct ref *refs_find(const GPtrArray *refs, const char *name)
 	return NULL;
 }
 
+GPtrArray *refs_with_own_release(const struct repo *repo, const char *commit, GError **err)
+{
+	g_autoptr(GPtrArray) args = git_words(
+		git_read(repo,
+			 ARGS("for-each-ref", "--format=--contains=%(objectname)", "--no-merged",
+			      commit, "refs/tags/v[0-9]*", "refs/tags/[0-9]*"),
+			 err));
+
+	if (!args || !args->len)
+		return g_steal_pointer(&args);
+	g_ptr_array_insert(args, 0, g_strdup("for-each-ref"));
+	strings_add(args, "--format=%%(refname)");
+	g_ptr_array_add(args, NULL);
+	return git_words(git_read(repo, (const char *const *)args->pdata, err));
+}
+
 const char *ref_short_name(const char *name)
 {
 	const char *slash = strchr(name + strlen("refs/"), '/');

@@ -14,6 +14,8 @@ struct ref {
 /* The local branches and the remotes', as struct ref. Symbolic ones are left out. */
 GPtrArray *refs_list(const struct repo *repo, GError **err);
 const struct ref *refs_find(const GPtrArray *refs, const char *name);
+/* The names of those that hold a tag such as "v1.2", which `commit` does not. */
+GPtrArray *refs_with_own_release(const struct repo *repo, const char *commit, GError **err);
 /* "main" or "origin/main". */
 const char *ref_short_name(const char *name);
 

@@ -233,6 +233,16 @@ GPtrArray *git_fields(GBytes *output)
 	return fields;
 }
 
+GPtrArray *git_words(GBytes *output)
+{
+	g_autoptr(GBytes) taken = output;
+	GPtrArray *words = taken ? g_ptr_array_new_with_free_func(g_free) : NULL;
+
+	for (struct slice rest = slice_of_bytes(taken), word; slice_next_word(&rest, &word);)
+		g_ptr_array_add(words, slice_dup(word));
+	return words;
+}
+
 void git_add_field(GString *input, const char *field)
 {
 	g_string_append_len(input, field, (gssize)strlen(field) + 1);

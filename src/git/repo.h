@@ -66,5 +66,7 @@ int git_run_attached(const struct repo *repo, const char *const *args, GError **
 const char *git_next_field(struct slice *rest);
 /* All of them. It takes over `output`; NULL gives NULL. */
 GPtrArray *git_fields(GBytes *output);
+/* The same for output that white space parts, such as ids or the names of refs. */
+GPtrArray *git_words(GBytes *output);
 /* For `-z` input: appends `field` and its NUL. */
 void git_add_field(GString *input, const char *field);

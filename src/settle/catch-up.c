@@ -1,5 +1,6 @@
 #include "settle/catch-up.h"
 
+#include "base/pattern.h"
 #include "git/ancestry.h"
 #include "git/config.h"
 #include "git/graph.h"
@@ -148,6 +149,27 @@ static bool choose_branches(const struct run *run, GPtrArray *branches, GError *
 	return true;
 }
 
+/* The trunk must not be merged into "release/1.2", "1.x", or any branch that a release was cut
+ * from. */
+static bool spare_maintenance(const struct run *run, GPtrArray *branches, GError **err)
+{
+	static struct pattern usual = {
+		.source =
+			"(?i)^(?:releases?|maint|maintenance|stable|support|lts)(?:/|[-_]v?\\d|\\z)|"
+			"^v?\\d+(?:[-.](?:\\d+|x))+(?:-stable|-maint)?\\z"
+	};
+	g_autoptr(GPtrArray) released = refs_with_own_release(run->repo, run->trunk->id.hex, err);
+
+	for (guint i = 0; released && i < branches->len; i++) {
+		struct caught_branch *branch = branches->pdata[i];
+		const char *name = name_on_remote(run, branch->ref);
+		if (strings_contain(released, branch->ref) ||
+		    pattern_matches(&usual, slice_of(name ? name : ref_short_name(branch->ref))))
+			branch->state = CATCH_UP_MAINTENANCE;
+	}
+	return released;
+}
+
 static bool merge_branch(const struct run *run, struct caught_branch *branch,
 			 const struct plain_merge *plain, struct pack *pack, GError **err)
 {
@@ -279,9 +301,12 @@ static bool run_all(struct run *run, GPtrArray *branches, GError **err)
 	}
 	if (run->options->push && !run->remote)
 		return error_refuse(err, "there is no remote to push to");
-	if (!read_refs(run, err) || !choose_branches(run, branches, err))
+	if (!read_refs(run, err) || !choose_branches(run, branches, err) ||
+	    (!*run->options->branches && !spare_maintenance(run, branches, err)))
 		return false;
-	g_ptr_array_extend(waiting, branches, NULL, NULL);
+	for_each_ptr(struct caught_branch, branch, branches)
+		if (branch->state != CATCH_UP_MAINTENANCE)
+			g_ptr_array_add(waiting, branch);
 	for (int attempt = 1; waiting->len; attempt++) {
 		if (!make_merges(run, waiting, err) || !deliver(run, waiting, err))
 			return false;

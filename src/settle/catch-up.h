@@ -5,8 +5,9 @@
 
 enum catch_up_state {
 	CATCH_UP_NEEDLESS,
-	CATCH_UP_LANDED, /* the trunk has all that it brings */
-	CATCH_UP_READY,  /* a remote's branch: the merge is made, and not pushed */
+	CATCH_UP_LANDED,      /* the trunk has all that it brings */
+	CATCH_UP_MAINTENANCE, /* it was not named, and is kept for the fixes of a release */
+	CATCH_UP_READY,       /* a remote's branch: the merge is made, and not pushed */
 	CATCH_UP_DONE,
 	CATCH_UP_CONFLICT,
 	CATCH_UP_FAILED,
