@@ -11,7 +11,7 @@ GHashTable *blame_lines(const struct repo *repo, const char *commit, const char 
 	bool has_line = false;
 
 	g_strv_builder_add_many(builder, "blame", "--incremental", "-w", "-M", "--no-textconv",
-				"--ignore-revs-file=", commit, NULL);
+				"--no-ignore-revs-file", commit, NULL);
 	for (guint i = 0; i < lines->len; i++) {
 		g_autofree char *range = g_strdup_printf("-L%u,+1", g_array_index(lines, guint, i));
 		if (g_array_index(lines, guint, i))
