@@ -15,10 +15,37 @@ static guint64 stamp_of(const struct commit *commit)
 	return hash_combine(slice_hash(commit_header(commit, "author")), text_shape(subject));
 }
 
+static void copy_free(void *data)
+{
+	struct copy *copy = data;
+
+	g_ptr_array_unref(copy->older);
+	g_free(copy);
+}
+
+/* One that was committed later is a copy of ours, as after a rebase that was undone. */
+static void add_originals(GPtrArray *copies, const struct commit *commit, const GQueue *versions)
+{
+	for (const GList *link = versions->head; link; link = link->next) {
+		const struct commit *original = link->data;
+		gint64 time = commit_time(original, "committer");
+		if (time > commit_time(commit, "committer"))
+			continue;
+		struct copy copy = { commit->id, original->id,
+				     g_ptr_array_new_with_free_func(g_free) };
+		for (const GList *other = versions->head; other; other = other->next) {
+			const struct commit *version = other->data;
+			if (commit_time(version, "committer") < time)
+				g_ptr_array_add(copy.older, g_strdup(version->id.hex));
+		}
+		g_ptr_array_add(copies, g_memdup2(&copy, sizeof(copy)));
+	}
+}
+
 GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(copy_free);
 	g_autoptr(GHashTable) by_stamp = queues_new();
 	gint64 oldest = G_MAXINT32;
 
@@ -28,7 +55,7 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **e
 	g_auto(GStrv) args = g_strv_builder_end(builder);
 	g_autoptr(GPtrArray) own = ancestry_commits(repo, (const char *const *)args, err);
 	if (!own || !own->len)
-		return own ? g_steal_pointer(&pairs) : NULL;
+		return own ? g_steal_pointer(&copies) : NULL;
 	for_each_ptr(const struct commit, commit, own)
 		oldest = MIN(oldest, commit_time(commit, "author"));
 	g_autofree char *since = g_strdup_printf("--max-age=%" G_GINT64_FORMAT, oldest);
@@ -41,15 +68,11 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **e
 	for_each_ptr(const struct commit, commit, others)
 		queues_add(by_stamp, stamp_of(commit), commit);
 	for_each_ptr(const struct commit, commit, own) {
-		const GQueue *originals = queues_find(by_stamp, stamp_of(commit));
-		for (const GList *link = originals ? originals->head : NULL; link;
-		     link = link->next) {
-			g_ptr_array_add(pairs, g_strdup(commit->id.hex));
-			g_ptr_array_add(pairs,
-					g_strdup(((const struct commit *)link->data)->id.hex));
-		}
+		const GQueue *versions = queues_find(by_stamp, stamp_of(commit));
+		if (versions)
+			add_originals(copies, commit, versions);
 	}
-	return g_steal_pointer(&pairs);
+	return g_steal_pointer(&copies);
 }
 
 static bool is_of_same_run(const struct commit *later, const struct commit *first)

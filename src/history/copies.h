@@ -1,11 +1,16 @@
 /* Commits that a rebase or a pick has made of others. A copy keeps its author and that date. */
 #pragma once
 
-#include "git/repo.h"
+#include "git/object.h"
+
+struct copy {
+	struct object_id commit, original;
+	GPtrArray *older; /* the ids of the versions that were committed before that original */
+};
 
 /*
- * For those of `commits` (a tip, and more for `git rev-list`) that may be copies: each, and then
- * an original that the tip does not reach, in turn. Oldest first.
+ * For those of `commits` (a tip, and more for `git rev-list`) that may be copies: a struct copy
+ * for each original that the tip does not reach. Oldest first.
  */
 GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **err);
 

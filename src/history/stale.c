@@ -87,9 +87,32 @@ static bool examine_now(const struct finder *finder, struct sides *sides, const 
 	return meanings;
 }
 
+/*
+ * An original that is itself a copy did not write the lines that an older version has. In a pick
+ * that was never settled, they are not even in its numbers.
+ */
+static bool forget_copied_lines(struct repo *repo, GHashTable *meanings, const struct copy *copy,
+				GError **err)
+{
+	GHashTableIter iterator;
+	void *path, *sites;
+
+	for (g_hash_table_iter_init(&iterator, meanings);
+	     g_hash_table_iter_next(&iterator, &path, &sites);)
+		for_each_ptr(const char, older, copy->older) {
+			g_autoptr(Snapshot) files = snapshot_of_commit(repo, older);
+			GBytes *text;
+			if (!snapshot_read_usable(files, path, &text, err))
+				return false;
+			g_autoptr(Sites) earlier = sites_find(text, path, repo);
+			sites_trace(sites, earlier->all, path, false);
+		}
+	return true;
+}
+
 /* Asks about the commit in which the sides met, and then which of its stale lines are left. */
-static bool examine(const struct finder *finder, struct sides *sides, struct project *result,
-		    GError **err)
+static bool examine(const struct finder *finder, struct sides *sides, const struct copy *copy,
+		    struct project *result, GError **err)
 {
 	if (!sides_infer(sides, result, err))
 		return false;
@@ -101,6 +124,8 @@ static bool examine(const struct finder *finder, struct sides *sides, struct pro
 	g_autoptr(GHashTable) then = meanings_find(sides, result, !sides->is_pick, err);
 	if (!then || !g_hash_table_size(then))
 		return then && drop_sides(finder);
+	if (copy && !forget_copied_lines(result->repo, then, copy, err))
+		return false;
 
 	g_autoptr(Renumbering) onward = renumbering_infer(result, finder->now, NULL, err);
 	if (!onward)
@@ -150,15 +175,15 @@ static bool has_new_fault(const struct sides *sides, guint first, struct project
  * Where two entries came to share a number, nothing moved until one of them was given another.
  * What each side wrote is then to be held against the present.
  */
-static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sides, guint first,
-				  struct project *result, GError **err)
+static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sides,
+				  const struct copy *copy, struct project *result, GError **err)
 {
 	bool is_faulty;
 
-	if (!has_new_fault(sides, first, result, &is_faulty, err))
+	if (!has_new_fault(sides, copy != NULL, result, &is_faulty, err))
 		return false;
 	if (!is_faulty)
-		return examine(finder, sides, result, err);
+		return examine(finder, sides, copy, result, err);
 	const char *commit = snapshot_commit(result->files);
 	/* One commit took a number twice. What it wrote, and what was rebased with it, means its
 	 * own. */
@@ -172,7 +197,7 @@ static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sid
 	return examine_now(finder, sides, commit, TRUST_SIDES, err);
 }
 
-static bool examine_commit(const struct finder *finder, const char *id, const char *original,
+static bool examine_commit(const struct finder *finder, const char *id, const struct copy *copy,
 			   GError **err)
 {
 	struct repo *repo = finder->now->repo;
@@ -185,9 +210,9 @@ static bool examine_commit(const struct finder *finder, const char *id, const ch
 	for (size_t i = 0; commit_parent(commit, i); i++)
 		if (!sides_add_commit(sides, repo, commit_parent(commit, i), err))
 			return false;
-	return (!original || (sides_add_commit(sides, repo, original, err) &&
-			      sides_set_pick(sides, NULL, err))) &&
-	       examine_or_skip_ahead(finder, sides, original != NULL, result, err);
+	return (!copy || (sides_add_commit(sides, repo, copy->original.hex, err) &&
+			  sides_set_pick(sides, NULL, err))) &&
+	       examine_or_skip_ahead(finder, sides, copy, result, err);
 }
 
 static bool examine_history(const struct finder *finder, GError **err)
@@ -202,8 +227,8 @@ static bool examine_history(const struct finder *finder, GError **err)
 	if (!commits)
 		return false;
 	promisor_fetch_around(repo, commits, paths, kinds[KIND_DOCS].path);
-	for (guint i = 0; i < copies->len; i += 2)
-		if (!examine_commit(finder, copies->pdata[i], copies->pdata[i + 1], err))
+	for_each_ptr(const struct copy, copy, copies)
+		if (!examine_commit(finder, copy->commit.hex, copy, err))
 			return false;
 	for_each_ptr(const char, id, commits) {
 		struct cache *harmless = finder->search->harmless;
