@@ -365,6 +365,15 @@ guint log_count_repeats(const struct log *log)
 	return repeated ? g_hash_table_size(repeated) : 0;
 }
 
+bool entry_is_fused(const struct entry *entry)
+{
+	for (guint i = 0; entry->node && i < entry->node->doc->repeated_keys->len; i++)
+		if (((const struct yml_node *)entry->node->doc->repeated_keys->pdata[i])->parent ==
+		    entry->node)
+			return true;
+	return false;
+}
+
 guint log_count_faults(const struct log *log)
 {
 	return log_count_repeats(log) + (log->yml ? log->yml->repeated_keys->len : 0);

@@ -79,6 +79,9 @@ static inline bool entry_holds(const struct entry *entry, size_t offset)
 	       offset < (entry->node ? entry->node->end : entry->block->end);
 }
 
+/* "Accept both" can make one entry of two, which then has their keys twice. */
+bool entry_is_fused(const struct entry *entry);
+
 /* A decision whose satisfaction is open or provisional, or absent where others have one. */
 bool entry_awaits_review(const struct entry *entry);
 

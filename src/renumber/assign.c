@@ -176,16 +176,6 @@ static void add_claims_of_dropped(const struct contest *contest, const struct cl
 		}
 }
 
-/* "Accept both" can make one entry of two, which then has their keys twice. */
-static bool is_fused(const struct entry *entry)
-{
-	for (guint i = 0; entry->node && i < entry->node->doc->repeated_keys->len; i++)
-		if (((const struct yml_node *)entry->node->doc->repeated_keys->pdata[i])->parent ==
-		    entry->node)
-			return true;
-	return false;
-}
-
 static GArray *claims_of_version(const struct contest *contest, const struct log *log,
 				 bool restores)
 {
@@ -203,7 +193,7 @@ static GArray *claims_of_version(const struct contest *contest, const struct log
 		struct claimant *claimant =
 			recognise(contest, (struct pairing *[]){ NULL, ours, theirs }, there);
 		/* A version that has the fault too cannot say who is to keep the number. */
-		if (!claimant || there->number == NO_NUMBER || is_fused(there) ||
+		if (!claimant || there->number == NO_NUMBER || entry_is_fused(there) ||
 		    g_hash_table_contains(repeated, GINT_TO_POINTER(there->number)) ||
 		    (!restores && there->number != claimant->held[OURS] &&
 		     there->number != claimant->held[THEIRS]))

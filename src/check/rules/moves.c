@@ -25,6 +25,9 @@ static long lowest_repeat(const struct log *log)
 
 	for (const GList *number = numbers; number; number = number->next)
 		lowest = MIN(lowest, GPOINTER_TO_INT(number->data));
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		if (entry_is_fused(entry))
+			lowest = MIN(lowest, entry->number);
 	return lowest;
 }
 
