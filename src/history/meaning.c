@@ -294,6 +294,30 @@ GHashTable *meanings_new(void)
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sites_free);
 }
 
+GHashTable *meanings_chain(GHashTable *meanings, const struct renumbering *next, GPtrArray *owned)
+{
+	GHashTable *copy = meanings_new();
+	g_autoptr(GHashTable) chains = g_hash_table_new(NULL, NULL);
+	GHashTableIter iterator;
+	void *path, *value;
+
+	for (g_hash_table_iter_init(&iterator, meanings);
+	     g_hash_table_iter_next(&iterator, &path, &value);) {
+		struct sites *sites = sites_copy(value);
+		for_each_ptr(struct site, site, sites->all) {
+			struct renumbering *chain = g_hash_table_lookup(chains, site->numbers);
+			if (!chain) {
+				g_ptr_array_add(owned,
+						chain = renumbering_chain(site->numbers, next));
+				g_hash_table_insert(chains, (void *)site->numbers, chain);
+			}
+			site->numbers = chain;
+		}
+		g_hash_table_insert(copy, g_strdup(path), sites);
+	}
+	return copy;
+}
+
 GHashTable *meanings_find(const struct sides *sides, struct project *result, bool rewordings,
 			  GError **err)
 {

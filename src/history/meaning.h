@@ -56,6 +56,8 @@ bool sides_move_anything(const struct sides *sides);
 GHashTable *meanings_find(const struct sides *sides, struct project *result, bool rewordings,
 			  GError **err);
 GHashTable *meanings_new(void);
+/* A copy whose sites lead on through `next`. The renumberings of that are added to `owned`. */
+GHashTable *meanings_chain(GHashTable *meanings, const struct renumbering *next, GPtrArray *owned);
 /* Takes over `sites`. A path that has the attribute "-agentera-mentions" is left out. */
 bool meanings_add(GHashTable *meanings, struct project *project, const char *path,
 		  struct sites *sites, GError **err);

@@ -71,6 +71,15 @@ struct sites *sites_find(GBytes *text, const char *path, struct repo *repo)
 	return g_memdup2(&sites, sizeof(sites));
 }
 
+struct sites *sites_copy(const struct sites *sites)
+{
+	struct sites copy = { bytes_ref(sites->text), g_ptr_array_new_with_free_func(g_free) };
+
+	for_each_ptr(const struct site, site, sites->all)
+		g_ptr_array_add(copy.all, g_memdup2(site, sizeof(*site)));
+	return g_memdup2(&copy, sizeof(copy));
+}
+
 void sites_free(struct sites *sites)
 {
 	g_bytes_unref(sites->text);

@@ -45,6 +45,7 @@ typedef struct sites {
 
 /* A binary file has none, and nor has NULL. A message has no `path`. */
 struct sites *sites_find(GBytes *text, const char *path, struct repo *repo);
+struct sites *sites_copy(const struct sites *sites);
 void sites_free(struct sites *sites);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sites, sites_free)
 

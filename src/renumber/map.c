@@ -95,6 +95,18 @@ void renumbering_extend(struct renumbering *renumbering, const struct renumberin
 	}
 }
 
+struct renumbering *renumbering_chain(const struct renumbering *first,
+				      const struct renumbering *next)
+{
+	struct renumbering *both = renumbering_new();
+
+	if (first)
+		renumbering_complete(both, first);
+	renumbering_extend(both, next);
+	renumbering_complete(both, next);
+	return both;
+}
+
 bool renumbering_moves_anything(const struct renumbering *renumbering)
 {
 	for (guint i = 0; renumbering && i < renumbering->tables->len; i++)

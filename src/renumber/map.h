@@ -28,6 +28,9 @@ void renumbering_add(struct renumbering *renumbering, const struct kind *kind, c
 void renumbering_complete(struct renumbering *renumbering, const struct renumbering *other);
 /* Makes it lead on through `next`. */
 void renumbering_extend(struct renumbering *renumbering, const struct renumbering *next);
+/* A new one that leads through `first`, which may be NULL, and then through `next`. */
+struct renumbering *renumbering_chain(const struct renumbering *first,
+				      const struct renumbering *next);
 bool renumbering_moves_anything(const struct renumbering *renumbering);
 
 /* What `number` becomes when it is mentioned in the file `path`. */

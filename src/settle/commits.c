@@ -85,7 +85,8 @@ static bool open_step(const struct chain *chain, const struct step *step,
 				       .sides = sides_new(),
 				       .target = chain->options->onto ? chain->options->onto
 								      : commit_parent(commit, 1),
-				       .eventual = chain->options->eventual };
+				       .eventual = chain->options->eventual,
+				       .numbers = chain->numbers };
 	if (!(settling->unsettled = project_at(
 		      chain->repo, step->was_dropped ? step->commit : commit->id.hex, err)))
 		return false;

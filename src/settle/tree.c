@@ -245,12 +245,30 @@ static bool has_parted(struct project *before, struct project *after, bool *part
 	return true;
 }
 
+/* What a rebased parent's lines mean is known in its own numbers, which a merge can move again. */
+static bool chain_meanings(struct settling *settling, guint index, GError **err)
+{
+	struct side_version *side = sides_at(settling->sides, index);
+	struct project *settled =
+		index < G_N_ELEMENTS(settling->settled) ? settling->settled[index] : NULL;
+
+	if (!side->meanings || settling->type != OPERATION_MERGE)
+		return true;
+	g_autoptr(GHashTable) known = g_steal_pointer(&side->meanings);
+	g_autoptr(Renumbering) next =
+		renumbering_infer(settled ? settled : side->project, settling->result, NULL, err);
+	return next && (side->meanings = meanings_chain(known, next, settling->numbers));
+}
+
 static bool move_mentions(struct settling *settling, GHashTable *done, GError **err)
 {
 	g_autoptr(GHashTable) rest = g_hash_table_new(g_str_hash, g_str_equal);
 	GHashTableIter iterator;
 	void *path, *sites;
 
+	for (guint i = 0; i < settling->sides->all->len; i++)
+		if (!chain_meanings(settling, i, err))
+			return false;
 	if (!(settling->meanings = meanings_find(settling->sides, settling->renamed, true, err)))
 		return false;
 	for (g_hash_table_iter_init(&iterator, settling->meanings);

@@ -23,6 +23,7 @@ typedef struct settling {
 	struct project *settled[2];         /* what settling has made of the first two sides */
 	const char *target;                 /* see struct rank_query */
 	const struct renumbering *eventual; /* over a whole run of picks */
+	GPtrArray *numbers;                 /* keeps the renumberings of the sides' meanings */
 	bool by_lines; /* git had no driver, so even a clean file may be wrong */
 
 	/* What settle_tree() gives. */
