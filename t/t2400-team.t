@@ -31,4 +31,82 @@ test_expect_success 'a setting of git blame that names no file' '
 	git switch -q topic && git agentera renumber D4 5 && cites first
 '
 
+test_expect_success 'rebase --rebase-merges, where the merge moves an entry once more' '
+	project && on side "cite side" && on topic "cite own" && add_decision ours && save &&
+	git switch -q topic && git merge side && git rebase --rebase-merges main &&
+	same "$(number_of own) $(number_of side)" "5 6" && cites own side && is_clean && git agentera check
+'
+
+test_expect_success 'the repair of two fused entries can be committed' '
+	project && on topic "cite theirs" && add_decision ours && save &&
+	git clone -q . ../mate && cd ../mate && echo "*.yaml merge=union" >.git/info/attributes &&
+	git merge origin/topic && git clone -q . ../back && cd ../back && git agentera init &&
+	git agentera repair && git commit -am repaired && same "$(numbers $DECISIONS)" "1 2 3 4 5" && cites theirs
+'
+
+test_expect_success 'the untracked files of a stash that holds the entry' '
+	project && cite mine && git stash -q -u && add_decision ours && save && git stash pop &&
+	git agentera repair && same "$(number_of mine)" 5 && cites mine
+'
+
+test_expect_success 'the untracked files of a stash that holds only a mention' '
+	clash && git switch -q topic && printf "/* %s */\n" "Decision 4" "and more" >new.c && git stash -q -u &&
+	git rebase main && git stash pop && git add new.c && test_must_fail git commit -m new &&
+	git agentera repair && grep "Decision 5" new.c
+'
+
+# listed FILE: ../err names the mention in its first line as one that was left.
+listed () {
+	sed -n "/history cannot tell/,\$p" ../err | grep "^$1:1: Decision 4 → 5" && grep "Decision 4" "$1"
+}
+
+for command in "merge main" "rebase main" "merge --squash main"; do
+	test_expect_success "git $command lists an untracked file, and leaves it" '
+		clash && git switch -q topic && echo "Decision 4" >new.c && echo "Decision 3" >old.c &&
+		git init -q nested && ln -s /nowhere link && git $command 2>../err && listed new.c && ! grep old.c ../err
+	'
+done
+
+test_expect_success 'a merge that stopped lists what is still uncommitted' '
+	clash && git switch -q topic && echo "Decision 4" >main.c && git merge --no-commit main &&
+	git commit --no-edit 2>../err && listed main.c
+'
+
+test_expect_success 'a stash that holds the entry lists the untracked file that it left' '
+	project && on topic "add_decision theirs" && cite mine && git stash -q && git merge topic &&
+	git stash pop 2>../err && listed mine.c
+'
+
+for command in merge rebase; do
+	test_expect_success "the untracked files that git $command --autostash left are repaired" '
+		project && on topic "add_decision theirs" && cite mine && mkdir -p new/deep && cp mine.c new/deep &&
+		git $command --autostash topic && git commit -am "the entry alone" && git add -A &&
+		test_must_fail git commit -m rest && git agentera repair && same "$(number_of mine)" 5 &&
+		cites mine && test_cmp mine.c new/deep/mine.c && git fsck --strict
+	'
+done
+
+test_expect_success 'git switch --merge leaves no mention unnoticed' '
+	project && on topic "add_decision theirs" && add_decision mine && echo "Decision 4" >main.c &&
+	git switch --merge topic 2>../err && git agentera repair && { listed main.c || grep "Decision 5" main.c; }
+'
+
+test_expect_success 'a pick is not taken for a stash that has the same log' '
+	clash && git switch -q topic && echo more >>main.c && git rebase --autostash main 2>../err &&
+	! grep "repair" ../err
+'
+
+for command in "cherry-pick -n topic" "cherry-pick -xn topic" "apply --3way ../patch"; do
+	test_expect_success "after git $command, the commit is refused until a repair" '
+		project && on topic "cite theirs" && git diff main topic >../patch && add_decision ours && save &&
+		git $command && test_must_fail git commit -m picked && git agentera repair && git commit -am picked &&
+		same "$(number_of theirs)" 5 && cites theirs
+	'
+done
+
+test_expect_success 'a patch whose commit is not here gets a warning' '
+	project && cite theirs && git add -A && git diff --cached >../patch && git reset -q --hard &&
+	add_decision ours && save && git apply --3way ../patch 2>../err && grep "warning:.*do not move" ../err
+'
+
 test_done

@@ -56,8 +56,8 @@ static bool has_amend_option(struct slice rest)
 	return amends;
 }
 
-/* Git gives a hook no sign of --amend but its own command line. */
-bool caller_is_amending(void)
+/* The NUL-ended arguments of the nearest `git <name>` that we run under; or NULL. */
+static GBytes *arguments_of(const char *name)
 {
 	long pid = getppid();
 
@@ -67,9 +67,36 @@ bool caller_is_amending(void)
 		struct slice rest = slice_of_bytes(command);
 		const char *program = git_next_field(&rest);
 		if (program && g_str_has_suffix(program, "git") &&
-		    !g_strcmp0(take_command(&rest), "commit"))
-			return has_amend_option(rest);
+		    !g_strcmp0(take_command(&rest), name))
+			return slice_to_bytes(rest);
 	}
+	return NULL;
+}
+
+/* Git gives a hook no sign of --amend but its own command line. */
+bool caller_is_amending(void)
+{
+	g_autoptr(GBytes) arguments = arguments_of("commit");
+
+	return has_amend_option(slice_of_bytes(arguments));
+}
+
+bool caller_is(const char *command)
+{
+	g_autoptr(GBytes) arguments = arguments_of(command);
+
+	return arguments;
+}
+
+bool caller_picks_without_commit(void)
+{
+	g_autoptr(GBytes) arguments = arguments_of("cherry-pick");
+	struct slice rest = slice_of_bytes(arguments);
+
+	for (const char *word; (word = git_next_field(&rest));)
+		if (abbreviates(word, ARGS("--no-commit")) ||
+		    (*word == '-' && word[1 + strspn(word + 1, "esx")] == 'n'))
+			return true;
 	return false;
 }
 

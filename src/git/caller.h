@@ -1,9 +1,12 @@
-/* What only the git that has started a hook knows. */
+/* What only the git that has started a hook or the driver knows. */
 #pragma once
 
 #include "git/repo.h"
 
+/* Whether it is `git <command>`, or runs under that. */
+bool caller_is(const char *command);
 bool caller_is_amending(void);
+bool caller_picks_without_commit(void);
 
 /* The folder that it runs in, if that is not the top of `repo`; else NULL. */
 char *caller_other_folder(const struct repo *repo);

@@ -175,6 +175,7 @@ GPtrArray *stashes_list(struct repo *repo, bool *has_autostash, GError **err)
 	struct object_id newest;
 
 	if ((!autostash && !read_ref(repo, "MERGE_AUTOSTASH", &autostash, err)) ||
+	    (!autostash && !read_ref(repo, "CHECKOUT_AUTOSTASH_HEAD", &autostash, err)) ||
 	    !object_resolve(repo, "refs/stash", &newest, err))
 		return NULL;
 	GPtrArray *stashes = *newest.hex ? ancestry_list(repo, ARGS("-g", "refs/stash"), err)

@@ -24,7 +24,6 @@ static int in_tree_order(const void *left, const void *right)
 	return strcmp(first, second);
 }
 
-/* A file may be new, but not its folder. */
 static bool add_edited(struct pack *pack, struct snapshot *files, const char *prefix,
 		       GArray *entries, GError **err)
 {
@@ -48,6 +47,28 @@ static bool add_edited(struct pack *pack, struct snapshot *files, const char *pr
 	return true;
 }
 
+static bool has_entry(const GArray *entries, const char *name)
+{
+	for (guint i = 0; i < entries->len; i++)
+		if (!strcmp(g_array_index(entries, struct tree_entry, i).name, name))
+			return true;
+	return false;
+}
+
+/* They have no id yet. */
+static void add_new_folders(const struct snapshot *files, const char *prefix, GArray *entries)
+{
+	for_each_ptr(const char, path, snapshot_edited(files)) {
+		const char *rest = g_str_has_prefix(path, prefix) ? path + strlen(prefix) : "";
+		g_autofree char *name = g_strndup(rest, strcspn(rest, "/"));
+		if (strchr(rest, '/') && !has_entry(entries, name))
+			g_array_append_vals(entries,
+					    &(struct tree_entry){ .mode = MODE_TREE,
+								  .name = g_intern_string(name) },
+					    1);
+	}
+}
+
 static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *prefix,
 			 struct object_id *id, GError **err)
 {
@@ -56,22 +77,23 @@ static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *
 	g_autoptr(GString) new = g_string_new(NULL);
 	struct tree_entry entry;
 
-	if (!object_read(snapshot_repo(files), id->hex, NULL, &old, err) ||
+	if ((*id->hex && !object_read(snapshot_repo(files), id->hex, NULL, &old, err)) ||
 	    !add_edited(pack, files, prefix, entries, err))
 		return false;
-	for (size_t offset = 0; tree_next(old, id, &offset, &entry);) {
+	for (size_t offset = 0; old && tree_next(old, id, &offset, &entry);) {
 		g_autofree char *path = g_strconcat(prefix, entry.name, NULL);
-		g_autofree char *folder = g_strconcat(path, "/", NULL);
-		bool is_folder = entry.mode == MODE_TREE,
-		     is_edited = is_edited_below(files, path, is_folder);
-		if (is_edited && is_folder && !rewrite_tree(pack, files, folder, &entry.id, err))
-			return false;
-		if (!is_edited || is_folder)
+		if (entry.mode == MODE_TREE || !is_edited_below(files, path, false))
 			g_array_append_val(entries, entry);
 	}
+	add_new_folders(files, prefix, entries);
 	g_array_sort(entries, in_tree_order);
 	for (guint i = 0; i < entries->len; i++) {
 		entry = g_array_index(entries, struct tree_entry, i);
+		g_autofree char *path = g_strconcat(prefix, entry.name, NULL);
+		g_autofree char *folder = g_strconcat(path, "/", NULL);
+		if (entry.mode == MODE_TREE && is_edited_below(files, path, true) &&
+		    !rewrite_tree(pack, files, folder, &entry.id, err))
+			return false;
 		g_string_append_printf(new, "%o %s%c", entry.mode, entry.name, '\0');
 		object_id_add_raw(new, &entry.id);
 	}

@@ -359,6 +359,8 @@ static bool add_changed(struct snapshot *before, struct snapshot *after, const c
 bool snapshot_add_changed(struct snapshot *before, struct snapshot *after, GHashTable *paths,
 			  GError **err)
 {
+	for_each_ptr(const char, path, after->edited)
+		g_hash_table_add(paths, g_strdup(path));
 	return add_changed(before, after, "", paths, err);
 }
 

@@ -55,6 +55,25 @@ bool sides_add_commit(struct sides *sides, struct repo *repo, const char *commit
 	return project && sides_add(sides, project);
 }
 
+bool sides_add_stash(struct sides *sides, struct repo *repo, const char *stash, GError **err)
+{
+	g_autofree char *parent = g_strconcat(stash, "^3", NULL);
+	g_autoptr(Snapshot) untracked = snapshot_of_commit(repo, parent);
+	g_autoptr(Snapshot) files = snapshot_of_commit(repo, stash);
+	g_autoptr(GPtrArray) paths = snapshot_list(untracked, "", err);
+
+	if (!paths)
+		return false;
+	for_each_ptr(const char, path, paths) {
+		GBytes *text;
+		if (!snapshot_read_usable(untracked, path, &text, err))
+			return false;
+		snapshot_put(files, path, text);
+	}
+	g_autoptr(Project) project = project_of(files, err);
+	return project && sides_add(sides, project);
+}
+
 bool sides_set_pick(struct sides *sides, const char *base, GError **err)
 {
 	const struct side_version *first = sides_at(sides, MIN(1, sides->all->len - 1));

@@ -39,6 +39,8 @@ static inline const char *side_commit(const struct side_version *side)
 /* Shares `project`. */
 struct side_version *sides_add(struct sides *sides, struct project *project);
 bool sides_add_commit(struct sides *sides, struct repo *repo, const char *commit, GError **err);
+/* With the untracked files that `git stash -u` keeps in a third parent. */
+bool sides_add_stash(struct sides *sides, struct repo *repo, const char *stash, GError **err);
 /* Makes it a pick of the second side, from `base`; with NULL, from that side's parent. */
 bool sides_set_pick(struct sides *sides, const char *base, GError **err);
 /* The merge base of the first two, unless there is a base already. */

@@ -33,6 +33,8 @@ libagentera_a_SOURCES += \
 	src/history/stale.h \
 	src/history/trunk-text.c \
 	src/history/trunk-text.h \
+	src/history/uncommitted.c \
+	src/history/uncommitted.h \
 	src/history/why.c \
 	src/history/why.h \
 	src/history/writer.c \

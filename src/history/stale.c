@@ -304,8 +304,9 @@ static bool examine_hint(const struct finder *finder, const struct hint *hint, G
 		return true;
 	struct sides *sides = new_sides(finder);
 	return sides_add_commit(sides, repo, other.hex, err) &&
-	       sides_add_commit(sides, repo, source.hex, err) &&
-	       (hint->type == HINT_MERGED || sides_set_pick(sides, NULL, err)) &&
+	       (hint->type == HINT_MERGED ? sides_add_commit(sides, repo, source.hex, err)
+					  : sides_add_stash(sides, repo, source.hex, err) &&
+						    sides_set_pick(sides, NULL, err)) &&
 	       (hint->type != HINT_STASHED || was_applied(finder, sides, &applied, err)) &&
 	       examine_now(finder, sides, NULL, applied ? TRUST_SIDES : DOUBT_ALL, err);
 }

@@ -278,7 +278,9 @@ static bool settle_step(struct chain *chain, const struct step *step, bool is_la
 				 chain->start.hex,
 				 chain->head.hex,
 				 strcmp(id.hex, chain->head.hex) ? id.hex : NULL,
-				 chain->options->before_any_edit };
+				 chain->options->before_any_edit,
+				 chain->options->onto ? chain->options->eventual
+						      : sides_at(settling.sides, 0)->numbers };
 	return (index || !by_commit) && write_out(&job, chain->pack, chain->report, err);
 }
 
@@ -340,10 +342,18 @@ bool settle_index(struct snapshot *index, const struct operation *operation, boo
 		if (!sides_add_commit(settling.sides, repo, *other, err))
 			return false;
 	g_autoptr(Pack) pack = pack_new(repo, &head);
-	struct write_out job = { &settling, NULL, head.hex, head.hex, NULL, !by_lines };
-	return (operation->type != OPERATION_PICK ||
-		sides_set_pick(settling.sides, operation->reverted, err)) &&
-	       settle_tree(&settling, report, err) && write_out(&job, pack, report, err) &&
+	if ((operation->type == OPERATION_PICK &&
+	     !sides_set_pick(settling.sides, operation->reverted, err)) ||
+	    !settle_tree(&settling, report, err))
+		return false;
+	struct write_out job = { &settling,
+				 NULL,
+				 head.hex,
+				 head.hex,
+				 NULL,
+				 !by_lines,
+				 sides_at(settling.sides, 0)->numbers };
+	return write_out(&job, pack, report, err) &&
 	       (operation->type != OPERATION_SQUASH || by_lines ||
 		renumber_squash_message(&settling, err));
 }

@@ -6,6 +6,7 @@
 #include "git/trunk.h"
 #include "git/worktree.h"
 #include "history/hint.h"
+#include "history/uncommitted.h"
 #include "memory/record.h"
 #include "renumber/infer.h"
 #include "renumber/records.h"
@@ -155,7 +156,7 @@ static bool is_stale_in(struct project *result, const char *stash, bool *stale, 
 	g_autoptr(Sides) sides = sides_new();
 
 	if (!sides_add_commit(sides, result->repo, parent, err) ||
-	    !sides_add_commit(sides, result->repo, stash, err) || !sides_set_pick(sides, NULL, err))
+	    !sides_add_stash(sides, result->repo, stash, err) || !sides_set_pick(sides, NULL, err))
 		return false;
 	struct side_version *own = sides_at(sides, 1);
 	own->numbers = renumbering_infer(own->project, result, sides->base.project, err);
@@ -201,7 +202,9 @@ bool write_out(const struct write_out *job, struct pack *pack, struct settle_rep
 	    !rename_records(settling, disk, err) ||
 	    (job->before_any_edit && !add_uncommitted(settling, disk, err)) ||
 	    !add_hidden(job, disk, err) || !carry(settling, disk, err) ||
-	    !note_stashes(job, report, err))
+	    !note_stashes(job, report, err) ||
+	    !uncommitted_list(settling->renamed, job->own, job->index != NULL, report->mentions,
+			      err))
 		return false;
 	struct checkout checkout = { job->index ? job->index : settling->result->files, disk,
 				     job->old_head, job->new_head,

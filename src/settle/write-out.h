@@ -10,6 +10,7 @@ struct write_out {
 	const char *start;               /* HEAD before the operation made its commits */
 	const char *old_head, *new_head; /* the second is NULL if HEAD stays */
 	bool before_any_edit;            /* uncommitted work is older than the operation */
+	const struct renumbering *own;   /* from the numbers of the work tree before it */
 };
 
 /* Uncommitted work stays, and stays uncommitted. It stores `pack` too. */
