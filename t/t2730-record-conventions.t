@@ -74,6 +74,11 @@ test_expect_success 'and so is AsciiDoc' '
 	done
 '
 
+test_expect_success 'a padded number is no part of the title, and a year is' '
+	only_record adr/0001-cache.md "# 0001 Cache\n" && same "$(newest adr)" "|Cache" &&
+	only_record adr/0001-goals.md "# 2026 goals\n" && same "$(newest adr)" "|2026 goals"
+'
+
 test_expect_success 'a folded title is read whole' '
 	only_record "backlog/tasks/task-1 - Cache.md" "---\nid: TASK-1\ntitle: >-\n  Cache the\n  pages\nstatus: Done\n---\n" &&
 	same "$(newest task)" "Done|Cache the pages"

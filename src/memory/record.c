@@ -14,7 +14,8 @@
 #define BEFORE_NUMBER                                                                              \
 	OPENERS "(?:" WORD "{1,3}?(?=0|\\d+(?:[]:]|\\. |" DASH " ))|" WORD                         \
 		"{0,2}?(?i:adr|decision|record|rfc|task)[-_: #]*)??"
-#define NUMBERING "(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]|" DASH ") +|[[:alpha:]]+-\\d+ +)?"
+#define NUMBERING                                                                                  \
+	"(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]|" DASH ") +|(?:[[:alpha:]]+-|0)\\d+ +)?"
 #define UNDERLINE "(?:={3,}|-{3,}|#{3,}|\\*{3,}|~{3,}|\\^{3,})[ \\t]*\\r?$"
 /* Of Markdown, AsciiDoc or reStructuredText. It ends where the words start. */
 #define HEADING                                                                                    \
