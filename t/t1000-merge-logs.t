@@ -87,9 +87,9 @@ test_expect_success 'what does not parse is merged by lines, and named' '
 	grep "^<<<<<<<" $DECISIONS
 '
 
-test_expect_success 'the driver leaves no state' '
-	clash && find .git -type f ! -path "*/objects/*" | sort >../before &&
-	git merge-tree --write-tree main topic >../tree &&
+test_expect_success 'the driver leaves no state but the cache' '
+	clash && rm -rf .git/agentera/cache && find .git -type f ! -path "*/objects/*" | sort >../before &&
+	git merge-tree --write-tree main topic >../tree && rm -rf .git/agentera/cache &&
 	find .git -type f ! -path "*/objects/*" | sort | test_cmp ../before - && is_clean &&
 	git grep -q "number: 5" "$(cat ../tree)"
 '
