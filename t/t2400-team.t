@@ -109,4 +109,10 @@ test_expect_success 'a patch whose commit is not here gets a warning' '
 	add_decision ours && save && git apply --3way ../patch 2>../err && grep "warning:.*do not move" ../err
 '
 
+for mode in literal glob noglob icase; do
+	test_expect_success "git --$mode-pathspecs merge" '
+		clash && git --$mode-pathspecs merge topic && followed && git --$mode-pathspecs agentera check
+	'
+done
+
 test_done

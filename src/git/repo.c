@@ -134,6 +134,9 @@ char *repo_relative_path(const struct repo *repo, const char *typed, GError **er
 static struct process *start(const struct repo *repo, const char *const *args,
 			     const char *const *env, bool attached, GError **err)
 {
+	static const char *const pathspec_modes[] = { "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS",
+						      "GIT_NOGLOB_PATHSPECS",
+						      "GIT_ICASE_PATHSPECS" };
 	g_autoptr(GPtrArray) argv = g_ptr_array_new();
 	g_autoptr(GPtrArray) changes = g_ptr_array_new();
 	g_autofree char *folder =
@@ -143,6 +146,10 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	for (; *args; args++)
 		g_ptr_array_add(argv, (char *)*args);
 	g_ptr_array_add(argv, NULL);
+	/* `git --literal-pathspecs pull`, as Magit runs it, hands that on to its drivers and hooks.
+	 */
+	for (size_t i = 0; !attached && i < G_N_ELEMENTS(pathspec_modes); i++)
+		g_ptr_array_add(changes, (char *)pathspec_modes[i]);
 	if (repo)
 		g_ptr_array_extend(changes, repo->env, NULL, NULL);
 	for (; env && *env; env++)
