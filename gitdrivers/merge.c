@@ -180,11 +180,13 @@ static void see_to_local_changes(struct repo *repo, const GArray *moves, const c
 	settle_report_tell(&left, NULL);
 }
 
-static void see_to_patch(struct repo *repo, GBytes *theirs, const char *path)
+static void see_to_patch(struct repo *repo, const struct operation *operation, GBytes *theirs,
+			 const char *path)
 {
 	g_autofree char *commit = find_commit(repo, path, theirs);
 
 	leave_hint(repo, HINT_MERGED, commit);
+	leave_hint(repo, HINT_MERGED, operation->end);
 	if (commit)
 		cli_tell("hint: 'git agentera repair' moves the mentions in other files\n");
 	else
@@ -216,7 +218,7 @@ static void see_to_mentions(struct repo *repo, const struct operation *operation
 	if (see_to_stash(repo, moves, theirs, path))
 		return;
 	if (caller_picks_without_commit() || caller_is("apply"))
-		see_to_patch(repo, theirs, path);
+		see_to_patch(repo, operation, theirs, path);
 	else if (caller_is("checkout") || caller_is("switch"))
 		see_to_local_changes(repo, moves, path);
 	else

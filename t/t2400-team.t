@@ -104,6 +104,10 @@ for command in "cherry-pick -n topic" "cherry-pick -xn topic" "apply --3way ../p
 	'
 done
 
+test_expect_success 'in a range that is picked without commits, the later mentions are stale too' '
+	clash && git cherry-pick -n main..topic && git agentera repair && git commit -am picked && followed
+'
+
 test_expect_success 'a patch whose commit is not here gets a warning' '
 	project && cite theirs && git add -A && git diff --cached >../patch && git reset -q --hard &&
 	add_decision ours && save && git apply --3way ../patch 2>../err && grep "warning:.*do not move" ../err

@@ -44,6 +44,17 @@ char *operation_rewritten_path(const struct repo *repo)
 					   : "rebase-apply/rewritten");
 }
 
+static char *last_pick_of(const char *todo)
+{
+	static struct pattern pick = { .source = "^[presf]\\w* (?:-[cC] )?([[:xdigit:]]{4,})\\b" };
+	const char *newline = strrchr(todo, '\n');
+	struct match match;
+
+	return pattern_find(&pick, slice_of(newline ? newline + 1 : todo), 0, &match)
+		       ? slice_dup(match.group[1])
+		       : NULL;
+}
+
 static void read_sequence(const struct repo *repo, struct operation *operation)
 {
 	if (repo_git_path_exists(repo, "rebase-apply/applying")) {
@@ -61,6 +72,7 @@ static void read_sequence(const struct repo *repo, struct operation *operation)
 		operation->sequence = SEQUENCE_PICKS;
 		operation->start = operation_file(repo, "sequencer/head");
 		operation->has_more = todo && strchr(todo, '\n');
+		operation->end = todo ? last_pick_of(todo) : NULL;
 	}
 }
 
@@ -88,16 +100,9 @@ static bool find_in_message(const char *message, enum citation_kind kind, struct
 
 static char *commit_being_rebased(const struct repo *repo)
 {
-	static struct pattern pick = { .source = "^[presf]\\w* (?:-[cC] )?([[:xdigit:]]{4,})\\b" };
 	g_autofree char *done = operation_file(repo, "rebase-merge/done");
-	const char *newline = done ? strrchr(done, '\n') : NULL;
-	struct match match;
 
-	if (!done)
-		return operation_file(repo, "rebase-apply/original-commit");
-	return pattern_find(&pick, slice_of(newline ? newline + 1 : done), 0, &match)
-		       ? slice_dup(match.group[1])
-		       : NULL;
+	return done ? last_pick_of(done) : operation_file(repo, "rebase-apply/original-commit");
 }
 
 static bool read_pick(struct repo *repo, struct operation *operation, char **head, GError **err)
@@ -147,6 +152,7 @@ void operation_release(struct operation *operation)
 	g_strfreev(operation->heads);
 	g_free(operation->reverted);
 	g_free(operation->start);
+	g_free(operation->end);
 	g_free(operation->onto);
 	g_free(operation->branch);
 }

@@ -23,6 +23,7 @@ typedef struct operation {
 
 	enum sequence sequence;
 	char *start;   /* HEAD before it */
+	char *end;     /* the last commit of a range of picks */
 	char *onto;    /* of a rebase */
 	char *branch;  /* that is being rebased, as a full ref */
 	bool has_more; /* picks follow the present one */
