@@ -119,4 +119,11 @@ for mode in literal glob noglob icase; do
 	'
 done
 
+test_expect_success 'a squash that stopped has all its messages in the new numbers' '
+	project && git switch -q -c topic && cite theirs && save "Record Decision 4" && echo theirs >main.c && save &&
+	git switch -q main && add_decision ours && echo ours >main.c && save &&
+	test_must_fail git merge --squash topic && echo both >main.c && git commit -a --no-edit &&
+	cites theirs && git log -1 | grep "Record Decision 5"
+'
+
 test_done

@@ -100,6 +100,25 @@ static bool open_step(const struct chain *chain, const struct step *step,
 	       sides_set_pick(settling->sides, step->reverted, err);
 }
 
+/* A squash brings those of a whole branch. */
+static GBytes *messages_of(const struct settling *settling, const struct side_version *side,
+			   GError **err)
+{
+	if (settling->type != OPERATION_SQUASH) {
+		g_autoptr(Commit) source = commit_read(side->project->repo, side_commit(side), err);
+		return source ? slice_to_bytes(source->message) : NULL;
+	}
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GPtrArray) commits = ancestry_commits(
+		side->project->repo,
+		ARGS(side_commit(side), "--not", side_commit(sides_at(settling->sides, 0))), err);
+	if (!commits)
+		return NULL;
+	for_each_ptr(const struct commit, commit, commits)
+		string_add(text, commit->message);
+	return slice_to_bytes(slice_of_string(text));
+}
+
 /* What its message has from those of its sources is in their numbers. NULL if nothing moves. */
 static bool renumber_message(const struct settling *settling, const struct commit *commit,
 			     GBytes **message, GError **err)
@@ -112,10 +131,9 @@ static bool renumber_message(const struct settling *settling, const struct commi
 	for (guint i = commit->parents->len; sites->all->len && i < settling->sides->all->len;
 	     i++) {
 		const struct side_version *side = sides_at(settling->sides, i);
-		g_autoptr(Commit) source = commit_read(side->project->repo, side_commit(side), err);
-		if (!source)
+		g_autoptr(GBytes) said = messages_of(settling, side, err);
+		if (!said)
 			return false;
-		g_autoptr(GBytes) said = slice_to_bytes(source->message);
 		struct sites *own = sites_find(said, NULL, side->project->repo);
 		g_ptr_array_add(owned, own);
 		for_each_ptr(struct site, site, own->all) {
