@@ -126,4 +126,19 @@ test_expect_success 'a squash that stopped has all its messages in the new numbe
 	cites theirs && git log -1 | grep "Record Decision 5"
 '
 
+test_expect_success 'taking the side of a stash brings no old number back for good' '
+	project && on topic "cite mine" && add_decision ours && save && git switch -q topic &&
+	echo more >>mine.c && git rebase --autostash main && git checkout --theirs mine.c && git add mine.c &&
+	test_must_fail git commit -m more && git agentera repair && same "$(xargs <mine.c)" "/* Decision 5 */ more"
+'
+
+for command in merge cherry-pick; do
+	test_expect_success "taking their side in a $command brings no old number back" '
+		project && on topic "cite mine" && git branch later topic && add_decision ours && save && git merge topic &&
+		on later "echo more >>mine.c" && test_must_fail git $command later &&
+		git checkout --theirs mine.c && git commit -a --no-edit &&
+		same "$(git show HEAD:mine.c | xargs)" "/* Decision 5 */ more" && is_clean
+	'
+done
+
 test_done

@@ -219,11 +219,30 @@ static struct sites *sites_of(struct inquiry *inquiry, const struct side_version
 	return sites;
 }
 
+/*
+ * Whether ours has moved the number in a line that another side still has from the base. Taking
+ * that side in a conflict brings the old number back.
+ */
+static bool was_moved_in(const struct sites *ours, const struct site *site, const char *path)
+{
+	bool has_line = false;
+
+	if (!site_is_stale(site, path))
+		return false;
+	for_each_ptr(const struct site, own, ours->all) {
+		if (own->key == site->key && own->mention.first == site->mention.first &&
+		    own->mention.last == site->mention.last)
+			return false;
+		has_line |= own->key == site->key;
+	}
+	return has_line;
+}
+
 /* Ours brings the lines of the base too, and each other side only its own. */
 static bool gather_earlier(struct inquiry *inquiry, GError **err)
 {
 	const struct sides *sides = inquiry->sides;
-	const struct sites *base = sites_of(inquiry, &sides->base, err);
+	const struct sites *base = sites_of(inquiry, &sides->base, err), *ours = NULL;
 
 	g_ptr_array_set_size(inquiry->earlier, 0);
 	for (guint i = 0; base && i < sides->all->len; i++) {
@@ -235,8 +254,11 @@ static bool gather_earlier(struct inquiry *inquiry, GError **err)
 			return false;
 		if (!known && (i || !sides->is_pick))
 			sites_trace(sites, base->all, inquiry->path, false);
+		if (!i)
+			ours = sites;
 		for_each_ptr(struct site, site, sites->all)
-			if (!i || known || !site->is_inherited)
+			if (!i || known || !site->is_inherited ||
+			    was_moved_in(ours, site, inquiry->path))
 				g_ptr_array_add(inquiry->earlier, site);
 	}
 	return base;

@@ -149,19 +149,17 @@ static bool add_hidden(const struct write_out *job, struct snapshot *disk, GErro
 	return true;
 }
 
-/* Whether its own lines mention an entry that `result` has under another number. */
+/* Whether a file that it changes mentions an entry that `result` has under another number. */
 static bool is_stale_in(struct project *result, const char *stash, bool *stale, GError **err)
 {
-	g_autofree char *parent = g_strconcat(stash, "^", NULL);
 	g_autoptr(Sides) sides = sides_new();
 
-	if (!sides_add_commit(sides, result->repo, parent, err) ||
-	    !sides_add_stash(sides, result->repo, stash, err) || !sides_set_pick(sides, NULL, err))
+	sides_add(sides, result);
+	if (!sides_add_stash(sides, result->repo, stash, err) ||
+	    !sides_set_pick(sides, NULL, err) || !sides_infer(sides, result, err))
 		return false;
-	struct side_version *own = sides_at(sides, 1);
-	own->numbers = renumbering_infer(own->project, result, sides->base.project, err);
 	g_autoptr(GHashTable) meanings =
-		own->numbers ? meanings_find(sides, own->project, false, err) : NULL;
+		meanings_find(sides, sides_at(sides, 1)->project, false, err);
 	*stale = meanings && g_hash_table_size(meanings);
 	return meanings;
 }
