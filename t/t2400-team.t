@@ -26,6 +26,12 @@ test_expect_success 'a rebase that was undone makes no mention stale' '
 	tick && git commit --amend --no-edit && git agentera check && git agentera repair && cites first second
 '
 
+test_expect_success 'nor does one that was made in the same second as its commits' '
+	tick && project && on topic "cite first" && on topic "cite second" && add_decision ours && save &&
+	git switch -q topic && git rebase main && git reset --hard ORIG_HEAD && git agentera check &&
+	git commit --amend --no-edit --no-verify --signoff && git agentera check
+'
+
 test_expect_success 'a setting of git blame that names no file' '
 	project && git config blame.ignoreRevsFile .git-blame-ignore-revs && on topic "cite first" &&
 	git switch -q topic && git agentera renumber D4 5 && cites first

@@ -23,19 +23,41 @@ static void copy_free(void *data)
 	g_free(copy);
 }
 
+/* From each commit that HEAD has been at to how many moves ago it first was, counting from 1. */
+static GHashTable *read_ages(struct repo *repo, GError **err)
+{
+	g_autoptr(GPtrArray) moves = ancestry_list(repo, ARGS("-g", SEARCH_LIMIT, "HEAD"), err);
+	GHashTable *ages =
+		moves ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
+
+	for (guint i = 0; moves && i < moves->len; i++)
+		g_hash_table_insert(ages, g_strdup(moves->pdata[i]), GUINT_TO_POINTER(i + 1));
+	return ages;
+}
+
+/* `git commit && git rebase` takes less than a second. */
+static bool is_older(const struct commit *a, const struct commit *b, GHashTable *ages)
+{
+	gint64 lead = commit_time(b, "committer") - commit_time(a, "committer");
+	guint age = GPOINTER_TO_UINT(g_hash_table_lookup(ages, b->id.hex));
+
+	return lead ? lead > 0
+		    : age && GPOINTER_TO_UINT(g_hash_table_lookup(ages, a->id.hex)) > age;
+}
+
 /* One that was committed later is a copy of ours, as after a rebase that was undone. */
-static void add_originals(GPtrArray *copies, const struct commit *commit, const GQueue *versions)
+static void add_originals(GPtrArray *copies, const struct commit *commit, const GQueue *versions,
+			  GHashTable *ages)
 {
 	for (const GList *link = versions->head; link; link = link->next) {
 		const struct commit *original = link->data;
-		gint64 time = commit_time(original, "committer");
-		if (time > commit_time(commit, "committer"))
+		if (is_older(commit, original, ages))
 			continue;
 		struct copy copy = { commit->id, original->id,
 				     g_ptr_array_new_with_free_func(g_free) };
 		for (const GList *other = versions->head; other; other = other->next) {
 			const struct commit *version = other->data;
-			if (commit_time(version, "committer") < time)
+			if (is_older(version, original, ages))
 				g_ptr_array_add(copy.older, g_strdup(version->id.hex));
 		}
 		g_ptr_array_add(copies, g_memdup2(&copy, sizeof(copy)));
@@ -47,6 +69,7 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **e
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(copy_free);
 	g_autoptr(GHashTable) by_stamp = queues_new();
+	g_autoptr(GHashTable) ages = NULL;
 	gint64 oldest = G_MAXINT32;
 
 	g_strv_builder_add_many(builder, "--no-merges", "--topo-order", "--reverse", SEARCH_LIMIT,
@@ -69,8 +92,11 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **e
 		queues_add(by_stamp, stamp_of(commit), commit);
 	for_each_ptr(const struct commit, commit, own) {
 		const GQueue *versions = queues_find(by_stamp, stamp_of(commit));
-		if (versions)
-			add_originals(copies, commit, versions);
+		if (!versions)
+			continue;
+		if (!ages && !(ages = read_ages(repo, err)))
+			return NULL;
+		add_originals(copies, commit, versions, ages);
 	}
 	return g_steal_pointer(&copies);
 }
