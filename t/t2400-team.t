@@ -43,11 +43,13 @@ test_expect_success 'rebase --rebase-merges, where the merge moves an entry once
 	same "$(number_of own) $(number_of side)" "5 6" && cites own side && is_clean && git agentera check
 '
 
-test_expect_success 'the repair of two fused entries can be committed' '
+test_expect_success 'the repair of two fused entries can be committed and pushed' '
 	project && on topic "cite theirs" && add_decision ours && save &&
 	git clone -q . ../mate && cd ../mate && echo "*.yaml merge=union" >.git/info/attributes &&
-	git merge origin/topic && git clone -q . ../back && cd ../back && git agentera init &&
-	git agentera repair && git commit -am repaired && same "$(numbers $DECISIONS)" "1 2 3 4 5" && cites theirs
+	git merge origin/topic && git clone -q --bare . ../hub && git clone -q ../hub ../back && cd ../back &&
+	git agentera init && git agentera check 2>&1 | grep "hint:.*git agentera repair" &&
+	git agentera repair && git commit -am repaired && git push &&
+	same "$(numbers $DECISIONS)" "1 2 3 4 5" && cites theirs
 '
 
 test_expect_success 'the untracked files of a stash that holds the entry' '

@@ -12,7 +12,7 @@ const struct rule rules[RULE_COUNT] = {
 	ERROR(SYNTAX, "syntax", "a file is UTF-8, within the limits, and parses",
 		"fix the text there; a YAML value that holds ': ' or ' #' needs quotes"),
 	ERROR(KEY_REPEATED, "key-repeated", "no mapping has a key twice",
-		"join the two, or add the '- ' that starts a new entry; readers see only one"),
+		"join the two, or add the '- ' that starts a new entry; after a merge, try 'git agentera repair'"),
 	ERROR(CONFLICT_MARKER, "conflict-marker", "no conflict marker is left",
 		"keep the right text and delete the markers; during a merge, try 'git agentera resolve'"),
 	ERROR(FIELD_MISSING, "field-missing", "required fields are there and not empty",

@@ -276,7 +276,9 @@ GArray *published_moves(const struct ranks *ranks, const struct log *published,
 
 	for (guint i = 0; i < moves->len; i++)
 		lowest = MIN(lowest, g_array_index(moves, struct move, i).from);
-	const struct entry *holder = log_find(now, lowest);
+	const struct entry *holder = log_find(now, lowest), *giver = log_find(published, lowest);
+	if (giver && entry_is_fused(giver))
+		g_array_set_size(moves, 0);
 	for (guint i = 0; holder && i < ranks->published; i++) {
 		const struct entry *there = log_find(ranks->versions->pdata[i], lowest);
 		if (there &&
