@@ -64,6 +64,8 @@ test_expect_success 'settings that git cannot read do not pass for no records' '
 	adr_project && on topic "echo Theirs >$ADR/0002-theirs.md" && record 2 ours && save && cp .agentera/config ../config &&
 	iconv -f UTF-8 -t UTF-16 ../config >.agentera/config &&
 	test_must_fail git agentera check 2>../err && grep "bad config" ../err &&
+	tr "\n" "\r" <../config >.agentera/config &&
+	test_must_fail git agentera check 2>../err && grep "CR alone" ../err &&
 	sed "s|docs/adr|docs\\\\adr|" ../config >.agentera/config &&
 	test_must_fail git agentera check 2>../err && grep "bad config" ../err &&
 	git merge topic 2>../err && grep "bad config" ../err

@@ -43,6 +43,16 @@ static void add_value(GHashTable *table, const char *key, const char *value)
 	g_ptr_array_add(values, g_strdup(value ? value : "true"));
 }
 
+/* Git would read all of such a file as one setting, without a word. */
+static bool check_line_ends(const char *file, GError **err)
+{
+	g_autofree char *text = file_read_trimmed(file);
+
+	return !text || strchr(text, '\n') || !strchr(text, '\r') ||
+	       error_refuse(err, "%s: the lines end in CR alone; save the file with LF or CRLF",
+			    TRACKED_CONFIG);
+}
+
 /* NULL if the project has no such file. */
 static struct process *start_tracked(struct repo *repo, GError **err)
 {
@@ -59,8 +69,11 @@ static struct process *start_tracked(struct repo *repo, GError **err)
 					   NULL, err)
 			       : NULL;
 	if (g_file_test(file, G_FILE_TEST_IS_REGULAR))
-		return git_start(repo, ARGS("config", "-z", "--list", "-f", TRACKED_CONFIG), NULL,
-				 err);
+		return check_line_ends(file, err)
+			       ? git_start(repo,
+					   ARGS("config", "-z", "--list", "-f", TRACKED_CONFIG),
+					   NULL, err)
+			       : NULL;
 	return sparse_read(repo, TRACKED_CONFIG, &skipped, err) && skipped
 		       ? git_start(repo,
 				   ARGS("config", "-z", "--list", "--no-includes", "--blob",
