@@ -1,9 +1,13 @@
 #include "history/uncommitted.h"
 
+#include <sys/stat.h>
+
 #include "git/changes.h"
 #include "git/rewrite.h"
 #include "git/worktree.h"
 #include "history/meaning.h"
+
+#define SIZE_LIMIT (1 << 20)
 
 static GPtrArray *find_paths(struct repo *repo, bool edited_too, GError **err)
 {
@@ -18,15 +22,27 @@ static GPtrArray *find_paths(struct repo *repo, bool edited_too, GError **err)
 	return paths;
 }
 
+/*
+ * NULL for a stray file that is large, unreadable or a link to elsewhere, which must not hold up a
+ * merge. Git has given the name, so there is no need to list its folder for the letter case.
+ */
+static GBytes *read_listed(const struct repo *repo, const char *path)
+{
+	g_autofree char *real = worktree_locate(repo, path, NULL);
+	GBytes *text = NULL;
+	struct stat status;
+
+	if (real && !stat(real, &status) && S_ISREG(status.st_mode) && status.st_size <= SIZE_LIMIT)
+		file_read(real, &text, NULL);
+	return text;
+}
+
 static bool add_file(struct project *project, const struct renumbering *numbers, const char *path,
 		     GHashTable *meanings, GError **err)
 {
-	g_autoptr(GBytes) text = NULL;
+	g_autoptr(GBytes) text = read_listed(project->repo, path);
 	GBytes *committed;
 
-	/* A stray file that is huge, unreadable or a link to elsewhere must not stop a merge. */
-	if (!worktree_read_disk(project->repo, path, &text, NULL) || !text)
-		return true;
 	g_autoptr(Sites) sites = sites_find(text, path, project->repo);
 	if (!sites->all->len)
 		return true;
