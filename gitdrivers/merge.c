@@ -15,7 +15,10 @@
 #include "install/hooks-folder.h"
 #include "memory/layout.h"
 #include "memory/record-kind.h"
+#include "memory/record.h"
+#include "merge/fallback.h"
 #include "settle/merge-in-repo.h"
+#include "settle/record-merge.h"
 
 #define EXIT_CONFLICT 1
 
@@ -239,7 +242,16 @@ static struct merge_result *merge_in_place(struct repo *repo, const struct merge
 										 : operation.start,
 					 .target = merging ? operation.heads[0] : operation.onto,
 					 .keeps_both = merging };
+	bool are_two;
+	if (!records_are_two(repo, (const char *[]){ NULL, "HEAD", commits.theirs }, path,
+			     request->text, &are_two, err))
+		return NULL;
 	struct merge_result *result = merge_in_repo(repo, &commits, path, request, err);
+	if (result && are_two) {
+		conflict_as_a_whole(request, result);
+		cli_tell("hint: '%s' is two records; 'git agentera resolve' gives each a number\n",
+			 path);
+	}
 	if (result)
 		report(result, path);
 	if (result && result->moves->len && !repo_is_bare(repo))

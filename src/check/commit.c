@@ -139,6 +139,15 @@ static bool check_staged_mentions(struct snapshot *index, GPtrArray *findings, G
 	       (!hints->len || findings_count(findings, LEVEL_ERROR) || prune_hints(repo, err));
 }
 
+static bool check_staged_markers(struct snapshot *index, GPtrArray *findings, GError **err)
+{
+	for_each_ptr(const char, path, snapshot_staged(index))
+		if (record_kind_of(snapshot_repo(index), path) && record_lacks_slug(path) &&
+		    !check_record_markers(index, path, findings, err))
+			return false;
+	return true;
+}
+
 static bool check_staged_records(struct snapshot *index, GPtrArray *findings, GError **err)
 {
 	struct repo *repo = snapshot_repo(index);
@@ -163,7 +172,7 @@ GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers
 
 	/* What an operation brings is settled once it is committed; but for a patch. */
 	bool is_settled = operation_is_under_way(&operation);
-	if (!findings ||
+	if (!findings || !check_staged_markers(index, findings, err) ||
 	    ((!is_settled || operation.sequence == SEQUENCE_AM) &&
 	     !check_staged_records(index, findings, err)) ||
 	    (!is_settled && !check_staged_mentions(index, findings, err)))

@@ -27,11 +27,6 @@ struct repeat {
 	struct slice first, second; /* their paths */
 };
 
-static struct slice path_on(struct slice line)
-{
-	return slice_cut(line, 0, line.len - 1);
-}
-
 static GArray *find_repeats(struct project *now, GError **err)
 {
 	g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(struct repeat));
@@ -44,7 +39,7 @@ static GArray *find_repeats(struct project *now, GError **err)
 		if (!project_log(now, kind, kind->path, &repeat.log, err))
 			return NULL;
 		for (struct slice rest = repeat.log->text, line; slice_next_line(&rest, &line);) {
-			gint64 id = record_id(repeat.second = path_on(line));
+			gint64 id = record_id(repeat.second = record_listed_path(line));
 			if (id == previous)
 				g_array_append_val(repeats, repeat);
 			repeat.first = repeat.second;
@@ -59,7 +54,7 @@ static guint count_holders(const struct log *log, gint64 id)
 	guint count = 0;
 
 	for (struct slice rest = log->text, line; slice_next_line(&rest, &line);)
-		count += record_id(path_on(line)) == id;
+		count += record_id(record_listed_path(line)) == id;
 	return count;
 }
 
@@ -131,9 +126,11 @@ static bool check_links(struct project *now, const GPtrArray *earlier, const cha
 			continue;
 		if (!snapshot_read_usable(now->files, target, &linked, err))
 			return false;
-		g_autofree char *name = slice_dup(
-			slice_cut(scan.text, mention->start,
-				  (size_t)(mention->slug.ptr - scan.text.ptr) + mention->slug.len));
+		g_autofree char *name = slice_dup(slice_cut(
+			scan.text, mention->start,
+			mention->slug.len
+				? (size_t)(mention->slug.ptr - scan.text.ptr) + mention->slug.len
+				: mention->end + strlen(".")));
 		bool is_new = !linked;
 		for (guint i = 0; is_new && i < earlier->len; i++) {
 			if (!snapshot_read_usable(((struct project *)earlier->pdata[i])->files,
@@ -145,6 +142,41 @@ static bool check_links(struct project *now, const GPtrArray *earlier, const cha
 			findings_add(findings, &rules[RULE_REFERENCE], path,
 				     text_position(&cursor, mention->start),
 				     "links to '%s', which is not there", target);
+	}
+	return true;
+}
+
+bool check_record_markers(struct snapshot *files, const char *path, GPtrArray *findings,
+			  GError **err)
+{
+	g_autoptr(GPtrArray) own = findings_new();
+	GBytes *text;
+
+	if (!snapshot_read_usable(files, path, &text, err))
+		return false;
+	struct text_cursor cursor = { .text = slice_of_bytes(text) };
+	const char *marker = record_find_marker(cursor.text);
+	if (!marker)
+		return true;
+	finding_hint(findings_add(own, &rules[RULE_CONFLICT_MARKER], path,
+				  text_position(&cursor, (size_t)(marker - cursor.text.ptr)),
+				  "a conflict marker is left"),
+		     "if these are two records, 'git agentera resolve' gives each a number");
+	return rules_hand_in(snapshot_repo(files), own, findings, err);
+}
+
+static bool check_all_markers(struct project *now, GPtrArray *findings, GError **err)
+{
+	const struct log *log;
+
+	for_each_ptr(const struct kind, kind, record_kinds(now->repo)) {
+		if (!project_log(now, kind, kind->path, &log, err))
+			return false;
+		for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+			g_autofree char *path = entry->lacks_slug ? record_path(entry) : NULL;
+			if (path && !check_record_markers(now->files, path, findings, err))
+				return false;
+		}
 	}
 	return true;
 }
@@ -206,7 +238,8 @@ bool check_all_records(struct project *now, GPtrArray *findings, GError **err)
 		if (!earlier || !check_repeat(repeat, earlier, new, old, err))
 			return false;
 	}
-	if (!repeats || !rules_apply_levels(now->repo, old, err))
+	if (!repeats || !check_all_markers(now, findings, err) ||
+	    !rules_apply_levels(now->repo, old, err))
 		return false;
 	for_each_ptr(struct finding, finding, old)
 		finding->level = LEVEL_WARNING;

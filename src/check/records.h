@@ -12,3 +12,7 @@ bool check_records(struct project *now, const char *const *earlier, const GPtrAr
 
 /* All that share a number. Those that did before their folder was declared are only warnings. */
 bool check_all_records(struct project *now, GPtrArray *findings, GError **err);
+
+/* Git's markers in a record that lacks a slug, where they may stand round two records. */
+bool check_record_markers(struct snapshot *files, const char *path, GPtrArray *findings,
+			  GError **err);

@@ -265,6 +265,15 @@ bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError
 	return ok;
 }
 
+bool snapshot_blob(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err)
+{
+	struct item *item = NULL;
+	bool ok = snapshot->on_disk || find_item(snapshot, path, &item, err);
+
+	*id = ok && item && !item->is_folder ? item->id : (struct object_id){ "" };
+	return ok;
+}
+
 bool snapshot_id(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err)
 {
 	struct item *item;

@@ -35,6 +35,8 @@ bool snapshot_read_usable(struct snapshot *snapshot, const char *path, GBytes **
 			  GError **err);
 /* Whether there is such a file. In a partial clone this fetches nothing. */
 bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError **err);
+/* The id that git gave the file; empty for one that is on disk or edited. It reads no file. */
+bool snapshot_blob(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err);
 /* An id that stands for the file's content, and no other; empty if there is no such file. */
 bool snapshot_id(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err);
 /* Whether both hold the same there. It reads no more than it must. */

@@ -70,6 +70,27 @@ static bool is_name_of(const struct log *log, const char *path, const char *know
 	       (then.slug.len && !(holder && holder->number == number));
 }
 
+/* Another record may have had the name of one without a slug. */
+static bool find_by_title(struct repo *repo, const GArray *arrivals, const struct record *record,
+			  struct object_id *birth, GError **err)
+{
+	struct slice title = record_identify(slice_of_bytes(record->text)).title;
+
+	for (guint i = 0; title.len && !*birth->hex && i < arrivals->len; i++) {
+		const struct arrival *arrival = &g_array_index(arrivals, struct arrival, i);
+		g_autoptr(GBytes) text = NULL;
+		if (!record_lacks_slug(arrival->path) ||
+		    (arrival->from && record_id(slice_of(arrival->from)) > 0) ||
+		    record_id(slice_of(arrival->path)) > record_id(slice_of(record->path)))
+			continue;
+		if (!object_read_at(repo, arrival->commit.hex, arrival->path, &text, err))
+			return false;
+		if (slice_equal(record_identify(slice_of_bytes(text)).title, title))
+			*birth = arrival->commit;
+	}
+	return true;
+}
+
 bool record_find_birth(struct project *project, const struct record *record,
 		       struct object_id *birth, GError **err)
 {
@@ -79,7 +100,9 @@ bool record_find_birth(struct project *project, const struct record *record,
 	const struct log *log;
 
 	*birth = (struct object_id){ "" };
-	if (!arrivals || !project_log(project, kind, kind->path, &log, err))
+	if (!arrivals || !project_log(project, kind, kind->path, &log, err) ||
+	    (record_lacks_slug(path) &&
+	     !find_by_title(project->repo, arrivals, record, birth, err)))
 		return false;
 	for (guint i = 0; !*birth->hex && i < arrivals->len; i++) {
 		const struct arrival *arrival = &g_array_index(arrivals, struct arrival, i);

@@ -1,7 +1,9 @@
 #include "install/attributes.h"
 
 #include "git/worktree.h"
+#include "memory/project.h"
 #include "memory/record-kind.h"
+#include "memory/record.h"
 
 #define HATCH3R ".hatch3r"
 #define ROADMAPS "agents/roadmaps"
@@ -27,12 +29,14 @@ bool attributes_ask_for_union(const char *path)
 	return false;
 }
 
-static char *pattern_for(const char *path)
+/* `glob` follows the path as it is. */
+static char *pattern_for(const char *path, const char *glob)
 {
 	g_autoptr(GString) pattern = g_string_new("/");
 
 	for (const char *at = path; *at; at++)
 		g_string_append_printf(pattern, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+	g_string_append(pattern, glob);
 	if (!strpbrk(pattern->str, " \t\n\""))
 		return g_string_free(g_steal_pointer(&pattern), FALSE);
 	g_autofree char *escaped = g_strescape(pattern->str, NULL);
@@ -55,7 +59,7 @@ static GPtrArray *all_lines(const struct layout *layout)
 		    (!layout && !g_str_has_prefix(path ? path : *row->globs, MEMORY_FOLDER "/")))
 			continue;
 		if (path && worktree_path_is_inside(path)) {
-			g_autofree char *pattern = pattern_for(path);
+			g_autofree char *pattern = pattern_for(path, "");
 			add_line(lines, pattern, row);
 		}
 		for (const char *const *glob = row->globs; glob && *glob; glob++) {
@@ -75,11 +79,30 @@ static void add_indexes(struct repo *repo, enum attributes_file file, GPtrArray 
 		for (const char *const *name = record_index_names; *name; name++) {
 			g_autofree char *path = g_build_filename(kind->path, *name, NULL);
 			g_autofree char *real = g_build_filename(repo->top, path, NULL),
-					*pattern = pattern_for(path);
+					*pattern = pattern_for(path, "");
 			if (file == ATTRIBUTES_UNTRACKED || name == record_index_names ||
 			    g_file_test(real, G_FILE_TEST_EXISTS))
 				add_line(lines, pattern, kind);
 		}
+}
+
+/* Git would merge an edit of "ADR-002.md" into whichever record has that name by now. */
+static bool add_records(struct repo *repo, GPtrArray *lines, GError **err)
+{
+	g_autoptr(Project) project = project_of_worktree(repo, err);
+	const struct log *log;
+
+	for_each_ptr(const struct kind, kind, record_kinds(repo)) {
+		if (!project || !project_log(project, kind, kind->path, &log, err))
+			return false;
+		if (!record_without_slug(log))
+			continue;
+		g_autofree char *path = record_path(record_without_slug(log)),
+				*glob = g_strconcat("/*[0-9]", strrchr(path, '.'), NULL),
+				*pattern = pattern_for(kind->path, glob);
+		add_line(lines, pattern, kind);
+	}
+	return project;
 }
 
 static struct layout *current_layout(struct repo *repo, GError **err)
@@ -110,6 +133,8 @@ char *attributes_for(struct repo *repo, enum attributes_file file, GError **err)
 	g_autoptr(GPtrArray) lines = all_lines(layout);
 	if (repo)
 		add_indexes(repo, file, lines);
+	if (repo && !add_records(repo, lines, err))
+		return NULL;
 	GString *text = g_string_new(NULL);
 	for_each_ptr(const char, line, lines) {
 		g_autofree char *bare = g_strchomp(g_strdup(line));

@@ -112,12 +112,22 @@ static guint64 hash_headline(const struct entry *entry, unsigned hidden)
 			    entry->log->kind->archive_abbreviates ? 0 : slice_hash(entry->date));
 }
 
+/* Its shape is its gist, and its headline its title. Either stands in for the other. */
+static guint64 hash_record(const struct entry *entry, enum fingerprint which)
+{
+	if (!entry->title.len && !entry->gist)
+		return 2 * (guint64)entry->number;
+	if (entry->gist && (which == PRINT_SHAPE || !entry->title.len))
+		return hash_combine(entry->gist, 0);
+	return hash_combine(slice_hash(entry->title), which == PRINT_EXACT ? entry->gist : 0);
+}
+
 static guint64 compute(const struct entry *entry, enum fingerprint which)
 {
 	const struct kind *kind = entry->log->kind;
 
 	if (kind->folders)
-		return entry->title.len ? slice_hash(entry->title) : 2 * (guint64)entry->number;
+		return hash_record(entry, which);
 	switch (which) {
 	case PRINT_EXACT:
 		return hash_content(entry, HIDE_NONE, false);

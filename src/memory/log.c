@@ -117,20 +117,15 @@ static void read_items(struct log *log)
 static void read_listing(struct log *log, GBytes *listing)
 {
 	g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(struct entry));
-	struct record_name name;
 
 	log->text = slice_of_bytes(log->listing = bytes_ref(listing));
-	for (struct slice rest = log->text, line; slice_next_line(&rest, &line);)
-		if (record_name_parse(slice_cut(line, 0, line.len - 1), &name))
-			g_array_append_vals(
-				entries,
-				&(struct entry){ .log = log,
-						 .number = slice_number(name.digits),
-						 .offset = (size_t)(line.ptr - log->text.ptr),
-						 .digits = { name.digits },
-						 .title = name.slug,
-						 .date = slice_of("") },
-				1);
+	for (struct slice rest = log->text, line; slice_next_line(&rest, &line);) {
+		struct entry entry = { .log = log,
+				       .offset = (size_t)(line.ptr - log->text.ptr),
+				       .date = slice_of("") };
+		if (record_listed_entry(line, &entry))
+			g_array_append_val(entries, entry);
+	}
 	log->entries = g_array_steal(entries, &log->count);
 	log->full_count = log->count;
 }

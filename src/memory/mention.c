@@ -218,7 +218,7 @@ const struct mention *mention_next(struct mention_scan *scan)
 		scan->offset = scan->text.len;
 		return NULL;
 	}
-	if (found->kind->folders && !found->slug.len)
+	if (found->kind->folders && !found->slug.len && found->form != BY_FILE_NAME)
 		found->slug = record_slug_beside(scan->text, found->start, found->first);
 	return found;
 }

@@ -62,19 +62,21 @@ static void pair_by_print(struct pairing *pairing, enum fingerprint print, bool 
 	g_autoptr(GPtrArray) come = unpaired(pairing, false);
 	g_autoptr(GHashTable) old = queues_new();
 	g_autoptr(GHashTable) new = queues_new();
+	bool is_partial =
+		print == PRINT_HEADLINE || (print == PRINT_SHAPE && pairing->before->kind->folders);
 
 	if (!gone->len || !come->len)
 		return;
 	for_each_ptr(const struct entry, after, come)
 		queues_add(new, key_of(after, print, same_place), after);
-	for (guint i = 0; print == PRINT_HEADLINE && i < gone->len; i++)
+	for (guint i = 0; is_partial && i < gone->len; i++)
 		queues_add(old, key_of(gone->pdata[i], print, same_place), gone->pdata[i]);
 	for_each_ptr(const struct entry, before, gone) {
 		guint64 key = key_of(before, print, same_place);
 		GQueue *alike = queues_find(new, key);
 		/* A headline that several entries share does not tell them apart. */
-		if (!alike || (print == PRINT_HEADLINE &&
-			       (alike->length > 1 || queues_find(old, key)->length > 1)))
+		if (!alike ||
+		    (is_partial && (alike->length > 1 || queues_find(old, key)->length > 1)))
 			continue;
 		const struct entry *after = g_queue_pop_head(alike);
 		if (after && could_become(before, after))
@@ -225,6 +227,22 @@ static void pair_by_words(struct pairing *pairing)
 	}
 }
 
+/* Those without a slug: by title or gist, in place before elsewhere, and last by place alone. */
+static void pair_edited_records(struct pairing *pairing)
+{
+	pair_by_print(pairing, PRINT_HEADLINE, true);
+	pair_by_print(pairing, PRINT_SHAPE, true);
+	pair_by_print(pairing, PRINT_HEADLINE, false);
+	pair_by_print(pairing, PRINT_SHAPE, false);
+	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
+	for_each_ptr(const struct entry, before, gone) {
+		const struct entry *after =
+			before->lacks_slug ? log_find(pairing->after, before->number) : NULL;
+		if (after && after->lacks_slug && !is_paired(pairing, after, false))
+			pair(pairing, before, after);
+	}
+}
+
 struct pairing *pairing_find(const struct log *before, const struct log *after)
 {
 	struct pairing *pairing = g_new(struct pairing, 1);
@@ -233,9 +251,10 @@ struct pairing *pairing_find(const struct log *before, const struct log *after)
 				     g_new0(const struct entry *, after->count + 1) };
 	pair_by_print(pairing, PRINT_EXACT, true);
 	pair_by_print(pairing, PRINT_EXACT, false);
-	/* A record has nothing but its slug to be known by. */
-	if (before->kind->folders)
+	if (before->kind->folders) {
+		pair_edited_records(pairing);
 		return pairing;
+	}
 	pair_by_print(pairing, PRINT_SHAPE, true);
 	pair_by_print(pairing, PRINT_SHAPE, false);
 	pair_by_print(pairing, PRINT_HEADLINE, false);

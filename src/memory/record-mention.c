@@ -19,9 +19,8 @@ static struct slice sight_before(struct slice text, size_t at)
 /* With an ending, or in a padded name, as a link to a built page has it. */
 static struct slice slug_after(struct slice text, size_t start, size_t end, bool *has_ending)
 {
-	static struct pattern whole = { .source = "\\G" SEPARATOR "(?|(" SLUG
-						  "{1,250}?)|([\\w ,.-]{1,250}?))" RECORD_ENDING
-						  "\\b" },
+	static struct pattern whole = { .source = "\\G(?|" SEPARATOR "(" SLUG "{1,250}?)|" SEPARATOR
+						  "([\\w ,.-]{1,250}?)|())" RECORD_ENDING "\\b" },
 			      bare = { .source = "\\G[-_]([[:alpha:]][\\w-]*)" };
 	struct match match;
 

@@ -3,6 +3,8 @@
 #include "base/pattern.h"
 #include "format/markdown/frontmatter.h"
 #include "format/splice.h"
+#include "git/cache.h"
+#include "git/promisor.h"
 #include "memory/mention.h"
 
 #define OPENERS "[\"'*\\[ ]*"
@@ -70,17 +72,30 @@ long subtask_parent(struct slice text)
 		       : NO_NUMBER;
 }
 
+static gint64 id_of(const struct record_name *name)
+{
+	return (gint64)slice_number(name->digits) << 32 | name->subtask;
+}
+
 gint64 record_id(struct slice path)
 {
 	struct record_name name;
 
-	return parse_name(path, &name) ? (gint64)slice_number(name.digits) << 32 | name.subtask
-				       : NO_NUMBER;
+	return parse_name(path, &name) ? id_of(&name) : NO_NUMBER;
+}
+
+bool record_lacks_slug(const char *path)
+{
+	struct record_name name;
+
+	return record_name_parse(slice_of(path), &name) && !name.slug.len;
 }
 
 struct listed {
 	gint64 id;
 	char *path;
+	bool lacks_slug;
+	struct object_id blob; /* of such a one, if git has it */
 };
 
 static int by_id(const void *left, const void *right)
@@ -88,6 +103,47 @@ static int by_id(const void *left, const void *right)
 	const struct listed *a = left, *b = right;
 
 	return a->id < b->id ? -1 : a->id > b->id;
+}
+
+static struct cache *identities(struct snapshot *files)
+{
+	return cache_of_blobs(snapshot_repo(files), "records");
+}
+
+static bool find_blobs(struct snapshot *files, GArray *records, GError **err)
+{
+	g_autoptr(GPtrArray) unread = g_ptr_array_new();
+
+	for (guint i = 0; i < records->len; i++) {
+		struct listed *file = &g_array_index(records, struct listed, i);
+		if (file->lacks_slug && !snapshot_blob(files, file->path, &file->blob, err))
+			return false;
+		if (*file->blob.hex && !cache_get(identities(files), file->blob.hex).ptr)
+			g_ptr_array_add(unread, file->blob.hex);
+	}
+	promisor_fetch(snapshot_repo(files), unread);
+	return true;
+}
+
+/* A NUL, its gist and its title. Each blob is read once, however many commits have it. */
+static bool add_identity(GString *listing, struct snapshot *files, const struct listed *file,
+			 GError **err)
+{
+	const char *known =
+		*file->blob.hex ? cache_get(identities(files), file->blob.hex).ptr : NULL;
+	size_t start = g_string_append_c(listing, '\0')->len;
+	GBytes *text;
+
+	if (known)
+		return g_string_append(listing, known);
+	if (!snapshot_read_usable(files, file->path, &text, err))
+		return false;
+	struct record_identity identity = record_identify(slice_of_bytes(text));
+	g_autofree char *title = slice_on_one_line(identity.title);
+	g_string_append_printf(listing, "%" G_GINT64_MODIFIER "x %s", identity.gist, title);
+	if (*file->blob.hex && text)
+		cache_put(identities(files), file->blob.hex, slice_of(listing->str + start));
+	return true;
 }
 
 GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err)
@@ -100,19 +156,52 @@ GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError *
 		if (!below)
 			return NULL;
 		for_each_ptr(char, path, below) {
-			struct listed file = { record_id(slice_of(path)), path };
-			if (file.id != NO_NUMBER && !strpbrk(path + strlen(*folder) + 1, "/\n"))
-				g_array_append_val(records, file);
+			struct record_name name;
+			if (!parse_name(slice_of(path), &name) ||
+			    strpbrk(path + strlen(*folder) + 1, "/\n"))
+				continue;
+			struct listed file = { id_of(&name), path,
+					       .lacks_slug = !name.slug.len && !name.subtask };
+			g_array_append_val(records, file);
 		}
 		g_ptr_array_extend_and_steal(paths, below);
 	}
 	g_array_sort(records, by_id);
-	GString *listing = g_string_new(NULL);
-	for (guint i = 0; i < records->len; i++)
-		g_string_append_c(
-			g_string_append(listing, g_array_index(records, struct listed, i).path),
-			'\n');
-	return g_string_free_to_bytes(listing);
+	if (!find_blobs(files, records, err))
+		return NULL;
+	g_autoptr(GString) listing = g_string_new(NULL);
+	for (guint i = 0; i < records->len; i++) {
+		const struct listed *file = &g_array_index(records, struct listed, i);
+		g_string_append(listing, file->path);
+		if (file->lacks_slug && !add_identity(listing, files, file, err))
+			return NULL;
+		g_string_append_c(listing, '\n');
+	}
+	return g_string_free_to_bytes(g_steal_pointer(&listing));
+}
+
+struct slice record_listed_path(struct slice line)
+{
+	return slice_cut(line, 0, strcspn(line.ptr, "\n"));
+}
+
+bool record_listed_entry(struct slice line, struct entry *entry)
+{
+	struct slice path = record_listed_path(line);
+	struct record_name name;
+	char *space;
+
+	if (!record_name_parse(path, &name))
+		return false;
+	entry->number = slice_number(name.digits);
+	entry->digits[0] = name.digits;
+	entry->title = name.slug;
+	entry->lacks_slug = !line.ptr[path.len];
+	if (entry->lacks_slug) {
+		entry->gist = g_ascii_strtoull(line.ptr + path.len + 1, &space, 16);
+		entry->title = slice_cut(line, (size_t)(space + 1 - line.ptr), line.len - 1);
+	}
+	return true;
 }
 
 char *record_path(const struct entry *entry)
@@ -130,6 +219,24 @@ const struct entry *record_find(const struct log *log, struct slice slug, long n
 		if (slice_equal(entry->title, slug) && (!found || entry->number == number))
 			found = entry;
 	return found;
+}
+
+const struct entry *record_without_slug(const struct log *log)
+{
+	for (size_t i = log ? log->count : 0; i--;)
+		if (log->entries[i].lacks_slug)
+			return &log->entries[i];
+	return NULL;
+}
+
+const char *record_find_marker(struct slice text)
+{
+	static struct pattern marker = { .source = "(?ms)^(```|~~~).*?^\\1(*SKIP)(*FAIL)|^<{7,} " };
+	struct match match;
+
+	return slice_contains(text, "<<<<<<<") && pattern_find(&marker, text, 0, &match)
+		       ? match.group[0].ptr
+		       : NULL;
 }
 
 static void replace_if_own(struct splice *splice, struct slice text, struct slice digits, long from,
@@ -203,19 +310,60 @@ static struct slice first_group(struct pattern *pattern, struct slice text, size
 	"(?mi)^(?:(?:[-*] +|:)?\\**(?:" name ")\\**:(?!:)\\**[ \\t]*|[#=]+ +(?:" name ")\\s+|"     \
 	"(?:" name ")(?:::|\\r?\\n" UNDERLINE ")\\s+)"
 
-struct record_summary record_summarise(struct slice text)
+static struct slice title_of(struct slice text)
 {
 	/* Backlog.md folds a long title onto the lines below. */
-	static struct pattern
-		titled = { .source = "(?m)^title: *+(?|[>|][-+]?\\r?\\n((?: .*\\n)++)|"
-				     "[\"']?" NUMBERING "(.+?)[\"']?\\r?$)" },
-		heading = { .source = HEADING NUMBERING "(.+)" },
-		status = { .source = FIELD("status") "[\"'*]*+ *+([^\\n\"'*#][^\\n\"'*]*)" },
-		date = { .source = FIELD("date|created_date") "[\"']?(\\d{4}-\\d\\d-\\d\\d)" };
+	static struct pattern titled = { .source =
+						 "(?m)^title: *+(?|[>|][-+]?\\r?\\n((?: .*\\n)++)|"
+						 "[\"']?" NUMBERING "(.+?)[\"']?\\r?$)" },
+			      heading = { .source = HEADING NUMBERING "(.+)" };
 	struct slice header = frontmatter_header_text(text),
 		     title = first_group(&titled, header, 0);
 
-	return (struct record_summary){ title.len ? title : first_group(&heading, text, header.len),
-					first_group(&status, text, 0),
+	return title.len ? title : first_group(&heading, text, header.len);
+}
+
+struct record_summary record_summarise(struct slice text)
+{
+	static struct pattern
+		status = { .source = FIELD("status") "[\"'*]*+ *+([^\\n\"'*#][^\\n\"'*]*)" },
+		date = { .source = FIELD("date|created_date") "[\"']?(\\d{4}-\\d\\d-\\d\\d)" };
+
+	return (struct record_summary){ title_of(text), first_group(&status, text, 0),
 					first_group(&date, text, 0) };
+}
+
+/* Digits and punctuation do not count, since the mentions in it may move. */
+static guint64 gist_of(struct slice text, struct slice title)
+{
+	size_t most = 0;
+	guint64 gist = 0;
+
+	for (struct slice line; slice_next_line(&text, &line);) {
+		bool has_title = title.ptr >= line.ptr && title.ptr < line.ptr + line.len;
+		if (line.len <= most || has_title || *line.ptr == '#')
+			continue;
+		guint64 hash = 0;
+		size_t letters = 0;
+		for (const char *at = line.ptr; at < line.ptr + line.len; at++)
+			if (g_ascii_isalpha(*at) || *at & 0x80) {
+				hash = hash * 31 + (guchar)*at;
+				letters++;
+			}
+		gist = letters > most ? hash : gist;
+		most = MAX(most, letters);
+	}
+	return gist;
+}
+
+struct record_identity record_identify(struct slice text)
+{
+	static struct pattern numbered = { .source = "\\A" BEFORE_NUMBER "\\d{1,5}\\b[]*.:) ]*" };
+	struct slice title = title_of(text);
+	guint64 gist = gist_of(slice_cut(text, frontmatter_header_text(text).len, text.len), title);
+	struct match match;
+
+	if (pattern_find(&numbered, title, 0, &match))
+		title = slice_cut(title, match.end, title.len);
+	return (struct record_identity){ title, gist };
 }

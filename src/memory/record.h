@@ -1,7 +1,7 @@
 /*
  * One record: its file's name, and its text. The log of a folder is the list of those names, so
  * that pairing, ranking and renumbering serve records as they serve the entries of a file. A record
- * is known by its slug, which is its entry's title.
+ * is known by its slug, which is its entry's title; one without, by its record_identity.
  */
 #pragma once
 
@@ -29,12 +29,25 @@ long subtask_parent(struct slice text);
 /* Equal for two records, or two subtasks, that have one number. NO_NUMBER for any other file. */
 gint64 record_id(struct slice path);
 
-/* The text of the kind's log: the path of each record and subtask on a line, in order of number. */
+/* Whether it is a record that is named by its number alone, as "ADR-012.md" is. */
+bool record_lacks_slug(const char *path);
+
+/*
+ * The text of the kind's log: a line for each record and subtask, in order of number. It has the
+ * path, and the identity of a record that lacks a slug. No other file is read.
+ */
 GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err);
+struct slice record_listed_path(struct slice line);
+/* Fills in what the line says. False for a subtask. */
+bool record_listed_entry(struct slice line, struct entry *entry);
 char *record_path(const struct entry *entry);
 /* The record with that slug, the one that has `number` if several do; or NULL. */
 const struct entry *record_find(const struct log *log, struct slice slug, long number);
+/* The newest such of `log`, which may be NULL; or NULL. */
+const struct entry *record_without_slug(const struct log *log);
 
+/* The first conflict marker outside a code fence; or NULL. */
+const char *record_find_marker(struct slice text);
 /* Refuses UTF-16, and lines that end in CR alone: no number or heading can be found in those. */
 bool record_check_text(GBytes *text, const char *path, GError **err);
 /* What numbers its first heading, as "ADR-012: " does; empty unless that has `number`. */
@@ -48,3 +61,11 @@ struct record_summary {
 };
 
 struct record_summary record_summarise(struct slice text);
+
+/* What stands in for a slug. A renumbering changes neither part, and an edit seldom both. */
+struct record_identity {
+	struct slice title; /* without its number; may be empty */
+	guint64 gist;       /* a hash of its longest line of text; 0 if it has none */
+};
+
+struct record_identity record_identify(struct slice text);

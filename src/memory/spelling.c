@@ -171,17 +171,23 @@ static bool cites_another(struct passage *passage, const struct mention *mention
 	return false;
 }
 
-static const struct entry *record_named(const struct passage *passage,
-					const struct mention *mention, long number)
+static const struct log *records_of(const struct passage *passage, const struct mention *mention)
 {
-	const struct kind *kind = mention->kind;
-	g_autofree char *spelled = slice_dup(mention->slug),
-			*slug = g_uri_unescape_string(spelled, NULL);
 	const struct log *log = NULL;
 
 	/* A folder that cannot be read has failed whoever asks, before this. */
-	if (*spelled && passage->project)
-		project_log(passage->project, kind, kind->path, &log, NULL);
+	if (passage->project)
+		project_log(passage->project, mention->kind, mention->kind->path, &log, NULL);
+	return log;
+}
+
+static const struct entry *record_named(const struct passage *passage,
+					const struct mention *mention, long number)
+{
+	g_autofree char *spelled = slice_dup(mention->slug),
+			*slug = g_uri_unescape_string(spelled, NULL);
+	const struct log *log = *spelled ? records_of(passage, mention) : NULL;
+
 	return log ? record_find(log, slice_of(slug ? slug : spelled), number) : NULL;
 }
 
@@ -210,6 +216,16 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 		return IS_NAMED;
 	if (mention->is_subtask && mention->form == BY_FILE_NAME && !mention->has_rivals)
 		return IS_MENTION;
+	if (mention->form == BY_FILE_NAME && !mention->slug.len && !mention->is_subtask) {
+		bool is_ours =
+			mention->opening != mention->start || is_placed_as_record(passage, mention);
+		if (is_ours && !mention->has_rivals &&
+		    record_without_slug(records_of(passage, mention)))
+			return IS_MENTION;
+		/* "4.md" may be any numbered file. */
+		if (mention->opening == mention->start && passage->text.ptr[mention->start] != '0')
+			return NO_MENTION;
+	}
 	if (mention->form == BY_LABEL)
 		return is_in_index                     ? IS_MENTION
 		       : mention->first >= RARE_NUMBER ? MAY_BE_MENTION

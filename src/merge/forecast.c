@@ -15,10 +15,12 @@ static GArray *forecast_records(const struct log *base, const struct log *settle
 
 	for (const struct entry *entry = settled->entries; entry < log_end(settled); entry++)
 		g_array_append_vals(claimants, &(struct claimant){ .in[OURS] = entry }, 1);
-	for (const struct entry *entry = incoming->entries; entry < log_end(incoming); entry++)
-		if (!pairing_predecessor(old, entry) && !pairing_predecessor(known, entry))
+	for (const struct entry *entry = incoming->entries; entry < log_end(incoming); entry++) {
+		const struct entry *twin = pairing_predecessor(known, entry);
+		if (!pairing_predecessor(old, entry) && !(twin && same_headline(twin, entry)))
 			g_array_append_vals(claimants, &(struct claimant){ .in[THEIRS] = entry },
 					    1);
+	}
 	assign_numbers(
 		&(struct assignment){ .log = { base, settled, incoming }, .claimants = claimants });
 	for (guint i = settled->count; i < claimants->len; i++) {

@@ -117,6 +117,16 @@ static GBytes *index_write(struct slice frame, const GPtrArray *runs, struct tex
 	return next == runs->len ? text_restore(slice_of_string(text), form) : NULL;
 }
 
+/* The place of a row that says the same as the one above it; or 0. */
+static guint find_repeat(const GPtrArray *run)
+{
+	for (guint i = 1; i < run->len; i++)
+		if (slice_equal(((const struct row *)run->pdata[i])->line,
+				((const struct row *)run->pdata[i - 1])->line))
+			return i;
+	return 0;
+}
+
 GBytes *record_index_sort(const struct kind *kind, GBytes *earlier, GBytes *text)
 {
 	g_auto(RecordIndex) old = index_read(kind, earlier), new = index_read(kind, text);
@@ -124,6 +134,11 @@ GBytes *record_index_sort(const struct kind *kind, GBytes *earlier, GBytes *text
 	for (guint i = 0; old.runs->len == new.runs->len &&i < new.runs->len; i++) {
 		int direction = direction_of(old.runs->pdata[i]);
 		g_ptr_array_sort_with_data(new.runs->pdata[i], in_direction, &direction);
+		/* After a squash, a row without a slug is known for a copy only once it has moved.
+		 */
+		for (guint k;
+		     !find_repeat(old.runs->pdata[i]) && (k = find_repeat(new.runs->pdata[i]));)
+			g_ptr_array_remove_index(new.runs->pdata[i], k);
 	}
 	GBytes *sorted =
 		new.plain ? index_write(slice_of_string(new.frame), new.runs, new.form) : NULL;

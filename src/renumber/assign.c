@@ -278,6 +278,11 @@ static void record(const struct contest *contest, enum side side, struct assignm
 	}
 }
 
+const struct ranks *ranks_as_given(long contested G_GNUC_UNUSED, void *ranks)
+{
+	return ranks;
+}
+
 void assign_numbers(struct assignment *assignment)
 {
 	const struct log *const *log = assignment->log;

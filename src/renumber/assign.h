@@ -35,4 +35,6 @@ struct assignment {
 	GArray *moves;                          /* gets those that no side had made before */
 };
 
+/* For an assignment whose `data` is its ranks. */
+const struct ranks *ranks_as_given(long contested, void *ranks);
 void assign_numbers(struct assignment *assignment);

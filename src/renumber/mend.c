@@ -57,11 +57,6 @@ static struct log *without_copies(const struct log *log, GError **err)
 	return text ? log_parse(log->kind, text, err) : NULL;
 }
 
-static const struct ranks *given_ranks(long contested G_GNUC_UNUSED, void *ranks)
-{
-	return ranks;
-}
-
 long *log_mended_numbers(const struct log *log, const struct ranks *ranks, GHashTable *carried,
 			 GArray *moves)
 {
@@ -75,7 +70,7 @@ long *log_mended_numbers(const struct log *log, const struct ranks *ranks, GHash
 				    &(struct claimant){ .in[OURS] = log_by_age(log, step) }, 1);
 	assign_numbers(&(struct assignment){ .log[OURS] = log,
 					     .claimants = claimants,
-					     .ranks = given_ranks,
+					     .ranks = ranks_as_given,
 					     .data = (void *)ranks,
 					     .restoring = breaches && breaches->len,
 					     .carried = carried,

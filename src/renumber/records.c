@@ -17,6 +17,15 @@ static char *path_with_number(const char *path, const struct record_name *name, 
 			       number, digits.ptr + digits.len);
 }
 
+char *record_path_as(const struct entry *entry, long number)
+{
+	g_autofree char *path = record_path(entry);
+	struct record_name name;
+
+	record_name_parse(slice_of(path), &name);
+	return path_with_number(path, &name, number);
+}
+
 static bool refuse_rename(const char *old, const char *new, GError **err)
 {
 	return error_refuse(err, "cannot rename '%s', since there is a '%s'", old, new);
@@ -25,11 +34,9 @@ static bool refuse_rename(const char *old, const char *new, GError **err)
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err)
 {
 	g_autofree char *old = record_path(entry);
-	struct record_name name;
+	g_autofree char *new = record_path_as(entry, number);
 	GBytes *text, *in_the_way;
 
-	record_name_parse(slice_of(old), &name);
-	g_autofree char *new = path_with_number(old, &name, number);
 	if (!snapshot_read(project->files, old, &text, err) ||
 	    !snapshot_read(project->files, new, &in_the_way, err))
 		return false;
@@ -163,8 +170,17 @@ char *record_follow(struct project *from, struct project *to, const char *path, 
 
 	if (kind && !snapshot_read_usable(to->files, path, &text, err))
 		return NULL;
-	const struct pairing *pairing = kind && !text ? pair_records(from, to, kind, err) : NULL;
+	/* A name without a slug may have gone to another record. */
+	const struct pairing *pairing = kind && (!text || record_lacks_slug(path))
+						? pair_records(from, to, kind, err)
+						: NULL;
+	struct record_name name;
+	long number = pairing && record_name_parse(slice_of(path), &name)
+			      ? slice_number(name.digits)
+			      : NO_NUMBER;
 	for (size_t i = 0; pairing && i < pairing->before->count; i++) {
+		if (pairing->before->entries[i].number != number)
+			continue;
 		g_autofree char *old = record_path(&pairing->before->entries[i]);
 		if (pairing->successors[i] && !strcmp(old, path))
 			return record_path(pairing->successors[i]);

@@ -3,6 +3,8 @@
 
 #include "memory/project.h"
 
+/* The path that it would have under that number. */
+char *record_path_as(const struct entry *entry, long number);
 /* Gives the record of `entry`, which `project` has, that number. It overwrites no file. */
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err);
 

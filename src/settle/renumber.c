@@ -19,6 +19,7 @@ static bool refuse_published(struct repo *repo, const struct renumber_request *r
 		g_autoptr(Pairing) pairing = pairing_find(entry->log, ranks->versions->pdata[i]);
 		const struct entry *there = pairing_successor(pairing, entry);
 		if (there && there->number == entry->number &&
+		    (!entry->lacks_slug || entries_sureness(entry, there)) &&
 		    log_count_holders(there->log, there->number) == 1) {
 			error_refuse(err, "%s is published, and others may cite it by that number",
 				     name);

@@ -6,6 +6,7 @@
 #include "memory/fingerprint.h"
 #include "memory/record-kind.h"
 #include "settle/merge-in-repo.h"
+#include "settle/record-merge.h"
 
 void request_merge_release(struct request_merge *merge)
 {
@@ -83,6 +84,39 @@ static GBytes *join_appended(GBytes *const text[SIDES])
 	return g_string_free_to_bytes(joined);
 }
 
+/* Lines can merge cleanly though they are of two records. */
+static bool part_records(struct request_merge *merge, const struct plain_merge *plain, GError **err)
+{
+	const struct sides *sides = merge->settling.sides;
+	struct repo *repo = merge->settling.unsettled->repo;
+	g_autoptr(GHashTable) changed =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	if (record_kinds(repo)->len &&
+	    !snapshot_add_changed(files_of(sides, BASE), files_of(sides, OURS), changed, err))
+		return false;
+	g_autoptr(GList) paths = g_hash_table_get_keys(changed);
+	for (const GList *path = paths; path; path = path->next) {
+		bool needs = false, are_two = false;
+		GBytes *text[SIDES];
+		if (record_kind_of(repo, path->data) &&
+		    !needs_driver(sides, path->data, &needs, err))
+			return false;
+		for (enum side side = BASE; needs && side < SIDES; side++)
+			if (!snapshot_read_usable(files_of(sides, side), path->data, &text[side],
+						  err))
+				return false;
+		if (needs &&
+		    !records_are_two(repo,
+				     (const char *[]){ NULL, plain->ours.hex, plain->theirs.hex },
+				     path->data, text, &are_two, err))
+			return false;
+		if (are_two && !strings_contain(merge->conflicts, path->data))
+			g_ptr_array_add(merge->conflicts, g_strdup(path->data));
+	}
+	return true;
+}
+
 /* Other tools' files, which have a line in our attributes. */
 static bool merge_others(struct request_merge *merge, const struct plain_merge *plain, GError **err)
 {
@@ -118,7 +152,7 @@ static bool gather_edits(struct request_merge *merge, const struct plain_merge *
 			return false;
 		snapshot_put(result->files, path, text);
 	}
-	merge->is_needed = plain->conflicts->len;
+	merge->is_needed = plain->conflicts->len || merge->conflicts->len;
 	for_each_ptr(const char, path, snapshot_edited(result->files)) {
 		bool same = true;
 		if (!merge->is_needed && !snapshot_same(result->files, by_lines, path, &same, err))
@@ -153,8 +187,8 @@ bool request_merge(struct repo *repo, const struct plain_merge *plain, struct re
 		if (!paths || (record_kind_of_index(repo, path) &&
 			       !merge_artifact(merge, plain, path, report->moves, err)))
 			return false;
-	return paths && merge_others(merge, plain, err) && settle_tree(settling, report, err) &&
-	       gather_edits(merge, plain, err);
+	return paths && merge_others(merge, plain, err) && part_records(merge, plain, err) &&
+	       settle_tree(settling, report, err) && gather_edits(merge, plain, err);
 }
 
 /* Their `cache.c` says "Decision 5" where the branch still says "Decision 4". */

@@ -2,9 +2,12 @@
 
 #include "git/checkout.h"
 #include "git/worktree.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 #include "settle/commits.h"
 #include "settle/hooks.h"
 #include "settle/merge-in-repo.h"
+#include "settle/record-merge.h"
 
 struct resolver {
 	struct repo *repo;
@@ -40,6 +43,12 @@ static GBytes *in_form_of(GBytes *text, GBytes *on_disk)
 	return plain ? text_restore(slice_of_bytes(plain), form) : g_bytes_ref(text);
 }
 
+static bool refuse_edited(const char *path, GError **err)
+{
+	error_refuse(err, "'%s' has been edited since the merge stopped", path);
+	return error_hint(err, "finish it and 'git add' it, or give --force to discard the edits");
+}
+
 static bool resolve_file(struct resolver *resolver, const char *path, const struct kind *kind,
 			 GError **err)
 {
@@ -63,17 +72,110 @@ static bool resolve_file(struct resolver *resolver, const char *path, const stru
 		return false;
 	g_autoptr(GBytes) text = in_form_of(result->text, on_disk);
 	if (!resolver->force && !bytes_equal(text, on_disk) &&
-	    was_edited(resolver->repo, path, on_disk, request.text[OURS])) {
-		error_refuse(err, "'%s' has been edited since the merge stopped", path);
-		return error_hint(
-			err, "finish it and 'git add' it, or give --force to discard the edits");
-	}
+	    was_edited(resolver->repo, path, on_disk, request.text[OURS]))
+		return refuse_edited(path, err);
 	g_array_append_vals(resolver->report->moves, result->moves->data, result->moves->len);
 	snapshot_put(resolver->worktree, path, text);
 	if (result->conflicts)
 		g_ptr_array_add(resolver->conflicts, g_strdup(path));
 	else
 		snapshot_put(resolver->index, path, result->text);
+	return true;
+}
+
+/* Whether `text` is absent, or what a side has at `path`, or what git's own merge wrote there. */
+static bool is_gits(const struct resolver *resolver, const char *path, GBytes *text, bool *known,
+		    GError **err)
+{
+	*known = !text;
+	for (const char *const *tree = ARGS("HEAD", resolver->commits.theirs, "AUTO_MERGE");
+	     !*known && *tree; tree++) {
+		g_autoptr(GBytes) stored = NULL;
+		if (!object_read_at(resolver->repo, *tree, path, &stored, err))
+			return false;
+		g_autoptr(GBytes) written = stored ? in_form_of(stored, text) : NULL;
+		*known = bytes_equal(written, text);
+	}
+	return true;
+}
+
+static bool put_record(struct resolver *resolver, const char *path, GBytes *merged, GError **err)
+{
+	bool is_unmerged = strings_contain(snapshot_unmerged(resolver->index), path);
+	bool disk_is_gits, index_is_gits;
+	GBytes *on_disk, *staged;
+
+	if (!snapshot_read(resolver->worktree, path, &on_disk, err) ||
+	    !snapshot_read(resolver->index, path, &staged, err) ||
+	    !is_gits(resolver, path, on_disk, &disk_is_gits, err) ||
+	    !is_gits(resolver, path, staged, &index_is_gits, err))
+		return false;
+	g_autoptr(GBytes) text =
+		merged && on_disk ? in_form_of(merged, on_disk) : bytes_ref(merged);
+	bool loses_disk = !disk_is_gits && !bytes_equal(text, on_disk) &&
+			  (!is_unmerged || was_edited(resolver->repo, path, on_disk, NULL));
+	if (loses_disk && !staged && !is_unmerged)
+		return error_refuse(err, "cannot give a record the name of the untracked '%s'",
+				    path);
+	if (!resolver->force && (loses_disk || (!index_is_gits && !bytes_equal(merged, staged))))
+		return refuse_edited(path, err);
+	snapshot_put(resolver->worktree, path, text);
+	if (!strings_contain(resolver->conflicts, path))
+		snapshot_put(resolver->index, path, merged);
+	return true;
+}
+
+/* The records of `kind` that lack a slug, and are unmerged or were staged with their markers. */
+static GPtrArray *find_stuck(const struct resolver *resolver, const struct kind *kind, GError **err)
+{
+	g_autoptr(GPtrArray) stuck = g_ptr_array_new();
+	GBytes *text;
+
+	for_each_ptr(char, path, snapshot_staged(resolver->index)) {
+		if (record_kind_of(resolver->repo, path) != kind || !record_lacks_slug(path))
+			continue;
+		if (!snapshot_read(resolver->index, path, &text, err))
+			return NULL;
+		if (record_find_marker(slice_of_bytes(text)) ||
+		    strings_contain(snapshot_unmerged(resolver->index), path))
+			g_ptr_array_add(stuck, path);
+	}
+	return g_steal_pointer(&stuck);
+}
+
+static bool resolve_records(struct resolver *resolver, const struct operation *operation,
+			    const struct kind *kind, GError **err)
+{
+	struct repo *repo = resolver->repo;
+	g_autoptr(GPtrArray) stuck = find_stuck(resolver, kind, err);
+	g_autoptr(Snapshot) merged = snapshot_of_commit(repo, NULL);
+	g_autoptr(Sides) sides = sides_new();
+	GBytes *text;
+
+	if (!stuck || !stuck->len)
+		return stuck;
+	/* A stash that was applied has left no commit to ask. */
+	if (!*operation->heads) {
+		for_each_ptr(const char, path, stuck)
+			g_ptr_array_add(resolver->conflicts, g_strdup(path));
+		return true;
+	}
+	struct record_merge merge = { sides,
+				      { repo, kind, kind->path, "HEAD", resolver->commits.target },
+				      stuck,
+				      merged,
+				      resolver->conflicts,
+				      resolver->report->moves };
+	if (!sides_add_commit(sides, repo, "HEAD", err) ||
+	    !sides_add_commit(sides, repo, resolver->commits.theirs, err) ||
+	    (operation->type == OPERATION_PICK &&
+	     !sides_set_pick(sides, operation->reverted, err)) ||
+	    !sides_find_base(sides, err) || !records_merge(&merge, err))
+		return false;
+	for_each_ptr(const char, path, snapshot_edited(merged))
+		if (!snapshot_read(merged, path, &text, err) ||
+		    !put_record(resolver, path, text, err))
+			return false;
 	return true;
 }
 
@@ -134,6 +236,9 @@ bool resolve(struct repo *repo, bool force, struct settle_report *report, GPtrAr
 		if (kind && !resolve_file(&resolver, path, kind, err))
 			return false;
 	}
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		if (!resolve_records(&resolver, &operation, kind, err))
+			return false;
 	if (!stage(&resolver, err))
 		return false;
 	g_autoptr(Snapshot) merged = snapshot_copy(index);

@@ -14,6 +14,8 @@ libagentera_a_SOURCES += \
 	src/settle/rebase.c \
 	src/settle/record-copies.c \
 	src/settle/record-copies.h \
+	src/settle/record-merge.c \
+	src/settle/record-merge.h \
 	src/settle/renumber.c \
 	src/settle/renumber.h \
 	src/settle/repair.c \

@@ -1,0 +1,170 @@
+#include "settle/record-merge.h"
+
+#include "memory/pairing.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
+#include "merge/merge.h"
+#include "renumber/assign.h"
+#include "renumber/records.h"
+
+static struct project *project_on(const struct record_merge *merge, enum side side)
+{
+	return side == BASE ? merge->sides->base.project
+			    : sides_at(merge->sides, side - OURS)->project;
+}
+
+/* Of records that both sides added, those with one title and gist are copies of one. */
+static GArray *find_claimants(const struct log *const log[SIDES])
+{
+	g_autoptr(Pairing) ours = pairing_find(log[BASE], log[OURS]),
+			   theirs = pairing_find(log[BASE], log[THEIRS]),
+			   across = pairing_find(log[OURS], log[THEIRS]);
+	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+	GArray *claimants = g_array_new(FALSE, FALSE, sizeof(struct claimant));
+
+	for (const struct entry *own = log[OURS]->entries; own < log_end(log[OURS]); own++) {
+		const struct entry *old = pairing_predecessor(ours, own),
+				   *other = pairing_successor(old ? theirs : across,
+							      old ? old : own);
+		if (!old && other &&
+		    (pairing_predecessor(theirs, other) ||
+		     entry_print(own, PRINT_EXACT) != entry_print(other, PRINT_EXACT)))
+			other = NULL;
+		g_hash_table_add(taken, (void *)other);
+		g_array_append_vals(claimants, &(struct claimant){ .in = { old, own, other } }, 1);
+	}
+	for (const struct entry *other = log[THEIRS]->entries; other < log_end(log[THEIRS]);
+	     other++)
+		if (!g_hash_table_contains(taken, other))
+			g_array_append_vals(
+				claimants,
+				&(struct claimant){
+					.in = { pairing_predecessor(theirs, other), NULL, other } },
+				1);
+	return claimants;
+}
+
+static const struct entry *entry_of(const struct claimant *claimant)
+{
+	return claimant->in[claimant->in[OURS] ? OURS : THEIRS];
+}
+
+/* Takes away the names that it has left. Git may have put anything there. */
+static void vacate(const struct record_merge *merge, const struct claimant *claimant)
+{
+	for (enum side side = OURS; side < SIDES; side++) {
+		const struct entry *entry = claimant->in[side];
+		g_autofree char *path = entry && entry->lacks_slug ? record_path(entry) : NULL;
+		if (path &&
+		    (entry->number != claimant->number || strings_contain(merge->stuck, path)))
+			snapshot_put(merge->files, path, NULL);
+	}
+}
+
+static bool is_vacated(const struct record_merge *merge, const struct claimant *claimant)
+{
+	bool vacated = false;
+
+	for (enum side side = OURS; side < SIDES; side++) {
+		g_autofree char *path = claimant->in[side] ? record_path(claimant->in[side]) : NULL;
+		vacated |= path && strings_contain(snapshot_edited(merge->files), path);
+	}
+	return vacated;
+}
+
+static bool merge_record(const struct record_merge *merge, const struct claimant *claimant,
+			 GError **err)
+{
+	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+	g_autofree char *new = record_path_as(entry_of(claimant), claimant->number);
+	struct merge_request request = { &kinds[KIND_DESIGN], .context = MERGE_ALONE };
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct entry *entry = claimant->in[side];
+		g_autofree char *path = entry ? record_path(entry) : NULL;
+		GBytes *text;
+		if (!entry)
+			continue;
+		if (!snapshot_read(project_on(merge, side)->files, path, &text, err) ||
+		    !record_check_text(text, path, err))
+			return false;
+		request.text[side] =
+			entry->number == claimant->number
+				? g_bytes_ref(text)
+				: record_renumber(text, entry->number, claimant->number);
+		g_ptr_array_add(texts, request.text[side]);
+	}
+	g_autoptr(MergeResult) result = merge_file(&request, err);
+	if (!result)
+		return false;
+	bool is_removed = claimant->in[BASE] && !(claimant->in[OURS] && claimant->in[THEIRS]);
+	if (result->conflicts)
+		g_ptr_array_add(merge->conflicts, g_strdup(new));
+	if (result->conflicts || !is_removed)
+		snapshot_put(merge->files, new, result->text);
+	return true;
+}
+
+bool records_merge(const struct record_merge *merge, GError **err)
+{
+	const struct rank_query *query = &merge->query;
+	g_autoptr(Ranks) ranks = ranks_load(query, err);
+	struct assignment assignment = { .ranks = ranks_as_given, .data = ranks };
+
+	for (enum side side = BASE; ranks && side < SIDES; side++)
+		if (!project_log(project_on(merge, side), query->kind, query->path,
+				 &assignment.log[side], err))
+			return false;
+	if (!ranks ||
+	    !ranks_add_retired(ranks, query, log_next_number(assignment.log[BASE]), NULL, err))
+		return false;
+	g_autoptr(GArray) claimants = assignment.claimants = find_claimants(assignment.log);
+	assignment.moves = merge->moves;
+	assign_numbers(&assignment);
+	for (guint i = 0; i < claimants->len; i++)
+		vacate(merge, &g_array_index(claimants, struct claimant, i));
+	for (guint i = 0; i < claimants->len; i++) {
+		const struct claimant *claimant = &g_array_index(claimants, struct claimant, i);
+		if (is_vacated(merge, claimant) && !merge_record(merge, claimant, err))
+			return false;
+	}
+	return true;
+}
+
+/* Whether the record that was `then` stands elsewhere in `log`, now that its file is `now`. */
+static bool is_elsewhere(const struct log *log, struct record_identity then,
+			 struct record_identity now)
+{
+	g_autofree char *title = slice_on_one_line(then.title);
+	bool found = *title && !slice_equal(then.title, now.title) &&
+		     record_find(log, slice_of(title), NO_NUMBER);
+
+	for (size_t i = 0; then.gist && then.gist != now.gist && i < log->count; i++)
+		found |= log->entries[i].gist == then.gist;
+	return found;
+}
+
+bool records_are_two(struct repo *repo, const char *const commits[SIDES], const char *path,
+		     GBytes *const text[SIDES], bool *are_two, GError **err)
+{
+	const struct kind *kind = record_lacks_slug(path) ? record_kind_of(repo, path) : NULL;
+	struct record_identity identity[SIDES];
+	const struct log *log;
+
+	*are_two = false;
+	if (!kind || !text[OURS] || !text[THEIRS])
+		return true;
+	for (enum side side = BASE; side < SIDES; side++)
+		identity[side] = record_identify(slice_of_bytes(text[side]));
+	if (slice_equal(identity[OURS].title, identity[THEIRS].title) &&
+	    identity[OURS].gist == identity[THEIRS].gist)
+		return true;
+	*are_two = !slice_of_bytes(text[BASE]).len;
+	for (enum side side = OURS; !*are_two && side < SIDES; side++) {
+		g_autoptr(Project) project = project_at(repo, commits[side], err);
+		if (!project || !project_log(project, kind, kind->path, &log, err))
+			return false;
+		*are_two = is_elsewhere(log, identity[BASE], identity[side]);
+	}
+	return true;
+}

@@ -1,0 +1,28 @@
+/*
+ * Git merges by path, and "ADR-002.md" may be one record here and another there. This merges
+ * records that lack a slug by their identity, and gives each the name of its number.
+ */
+#pragma once
+
+#include "format/lines.h"
+#include "history/meaning.h"
+#include "renumber/rank.h"
+
+struct record_merge {
+	const struct sides *sides; /* two, with their base */
+	struct rank_query query;
+	const GPtrArray *stuck; /* the paths that git could not merge */
+	/* These get the result. */
+	struct snapshot *files; /* the records that were stuck, that move, or that they displace */
+	GPtrArray *conflicts;   /* the paths of those that have markers */
+	GArray *moves;
+};
+
+bool records_merge(const struct record_merge *merge, GError **err);
+
+/*
+ * Whether the texts that git has at `path` are of two records, whose lines must not be merged.
+ * `commits` has those of the sides, each NULL if it is not known.
+ */
+bool records_are_two(struct repo *repo, const char *const commits[SIDES], const char *path,
+		     GBytes *const text[SIDES], bool *are_two, GError **err);
