@@ -167,6 +167,12 @@ test_expect_success 'resolve overwrites neither an edit nor an untracked file' '
 	git agentera resolve --force && go_on merge && moved
 '
 
+test_expect_success 'the number that labels a link moves with it, and a chapter stays' '
+	adr_clash && on topic "echo \"[2. Theirs]($ADR/ADR-002.md), [2](guide/2.md)\" >notes.md" &&
+	test_must_fail git merge topic && git agentera resolve && go_on merge &&
+	same "$(cat notes.md)" "[3. Theirs]($ADR/ADR-003.md), [2](guide/2.md)"
+'
+
 test_expect_success 'catch-up does not take an edit of one record to another' '
 	adr_clash && test_must_fail git merge topic && git agentera resolve && go_on merge &&
 	on topic "change 2 s/Proposed/Accepted/" && before=$(git rev-parse topic) &&

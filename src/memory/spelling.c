@@ -202,6 +202,30 @@ static bool is_placed_as_record(const struct passage *passage, const struct ment
 	       (passage->project && record_kind_of(passage->project->repo, passage->path) == kind);
 }
 
+static bool names_file_without_slug(const struct passage *passage, const struct mention *mention)
+{
+	return mention->form == BY_FILE_NAME && !mention->slug.len && !mention->has_rivals &&
+	       (mention->opening != mention->start || is_placed_as_record(passage, mention)) &&
+	       record_without_slug(records_of(passage, mention));
+}
+
+/* The first 4 of "[4. Cache pages](0004.md)". */
+static bool labels_file_without_slug(const struct passage *passage, const struct mention *mention)
+{
+	static struct pattern link = { .source = "\\G[^][\\n]{0,250}\\]\\(([^)\\s]{1,250})" };
+	struct match match;
+
+	if (!pattern_find(&link, passage->text, mention->end, &match))
+		return false;
+	struct mention_scan scan = { slice_cut(passage->text, 0, match.end),
+				     .record = mention->kind,
+				     .offset = (size_t)(match.group[1].ptr - passage->text.ptr) };
+	for (const struct mention *target; (target = mention_next(&scan));)
+		if (target->first == mention->first && names_file_without_slug(passage, target))
+			return true;
+	return false;
+}
+
 static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
 				       long number)
 {
@@ -216,16 +240,12 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 		return IS_NAMED;
 	if (mention->is_subtask && mention->form == BY_FILE_NAME && !mention->has_rivals)
 		return IS_MENTION;
-	if (mention->form == BY_FILE_NAME && !mention->slug.len && !mention->is_subtask) {
-		bool is_ours =
-			mention->opening != mention->start || is_placed_as_record(passage, mention);
-		if (is_ours && !mention->has_rivals &&
-		    record_without_slug(records_of(passage, mention)))
-			return IS_MENTION;
-		/* "4.md" may be any numbered file. */
-		if (mention->opening == mention->start && passage->text.ptr[mention->start] != '0')
-			return NO_MENTION;
-	}
+	if (names_file_without_slug(passage, mention) || labels_file_without_slug(passage, mention))
+		return IS_MENTION;
+	/* "4.md" may be any numbered file. */
+	if (mention->form == BY_FILE_NAME && !mention->slug.len &&
+	    mention->opening == mention->start && passage->text.ptr[mention->start] != '0')
+		return NO_MENTION;
 	if (mention->form == BY_LABEL)
 		return is_in_index                     ? IS_MENTION
 		       : mention->first >= RARE_NUMBER ? MAY_BE_MENTION
