@@ -34,7 +34,7 @@ char *file_other_name(const char *path)
 	g_autofree char *other = NULL;
 
 	/* Most file systems fail this, and are spared the listing. */
-	if (access(twin, F_OK) || access(path, F_OK))
+	if (!strcmp(upper, lower) || access(twin, F_OK) || access(path, F_OK))
 		return NULL;
 	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
 	for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
