@@ -52,6 +52,13 @@ test_expect_success 'the repair of two fused entries can be committed and pushed
 	same "$(numbers $DECISIONS)" "1 2 3 4 5" && cites theirs
 '
 
+test_expect_success 'a mention that was committed before its entry, which a stash then moved' '
+	project && on theirs "cite theirs" && cite mine && git add mine.c && git commit -q -m code &&
+	git rebase --autostash theirs && same "$(number_of mine)" 5 &&
+	git agentera repair >../out 2>&1 && grep "mine.c:1" ../out && ! grep theirs.c ../out &&
+	same "$(cat mine.c)" "/* Decision 4 */" && cites theirs
+'
+
 test_expect_success 'the untracked files of a stash that holds the entry' '
 	project && cite mine && git stash -q -u && add_decision ours && save && git stash pop &&
 	git agentera repair && same "$(number_of mine)" 5 && cites mine

@@ -290,6 +290,30 @@ static bool was_applied(const struct finder *finder, const struct sides *sides, 
 	return true;
 }
 
+/*
+ * Code may be committed while the entry that it cites is not. If that entry then moves with a
+ * stash, the line means it, unless a teammate did likewise with an entry that has the number now.
+ */
+static bool doubt_early_mentions(const struct finder *finder, const struct sides *stash,
+				 GError **err)
+{
+	struct project *below = stash->base.project;
+	g_autoptr(Renumbering) moves =
+		renumbering_infer(sides_at(stash, 1)->project, finder->now, below, err);
+	struct sides *sides = new_sides(finder);
+	struct side_version *side = sides_add(sides, below);
+
+	if (!moves || !(side->numbers = renumbering_infer(below, finder->now, NULL, err)))
+		return false;
+	renumbering_complete(side->numbers, moves);
+	if (!sides_move_anything(sides))
+		return drop_sides(finder);
+	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, false, err);
+	if (meanings)
+		absorb(finder, meanings, NULL, DOUBT_ALL);
+	return meanings;
+}
+
 static bool examine_hint(const struct finder *finder, const struct hint *hint, GError **err)
 {
 	struct repo *repo = finder->now->repo;
@@ -308,6 +332,7 @@ static bool examine_hint(const struct finder *finder, const struct hint *hint, G
 					  : sides_add_stash(sides, repo, source.hex, err) &&
 						    sides_set_pick(sides, NULL, err)) &&
 	       (hint->type != HINT_STASHED || was_applied(finder, sides, &applied, err)) &&
+	       (hint->type != HINT_APPLIED || doubt_early_mentions(finder, sides, err)) &&
 	       examine_now(finder, sides, NULL, applied ? TRUST_SIDES : DOUBT_ALL, err);
 }
 
