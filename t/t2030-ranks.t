@@ -35,4 +35,12 @@ test_expect_success 'the withdrawn entry itself can have its number again' '
 	same "$(number_of ours)" 4
 '
 
+test_expect_success 'the search for used numbers ends where the log was made' '
+	fresh_repo && for n in 1 2 3; do echo $n >main.c && save || return; done &&
+	set -- --context c --choice c --rejected r --reasoning r --confidence firm &&
+	git agentera add decision --question First "$@" && save && git revert --no-edit HEAD &&
+	rm -f ".git/objects/$(git rev-parse HEAD~4 | sed "s,..,&/,")" &&
+	git agentera add decision --question Second "$@" && same "$(numbers $DECISIONS)" 2
+'
+
 test_done

@@ -108,7 +108,7 @@ bool graph_changing(struct repo *repo, const char *const *revisions, const char 
 	for (GPtrArray *tips = wanted; *revisions; revisions++) {
 		if (!strcmp(*revisions, "--not"))
 			tips = tips == wanted ? unwanted : wanted;
-		if (g_strv_contains(ARGS("--not", "--full-history"), *revisions))
+		if (g_strv_contains(ARGS("--not", "--full-history", "--remove-empty"), *revisions))
 			continue;
 		if (**revisions == '-')
 			return true;

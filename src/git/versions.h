@@ -3,6 +3,9 @@
 
 #include "git/object.h"
 
+/* Ends the walk where the file was made. A young log may stand on a million commits. */
+#define SINCE_BIRTH "--remove-empty"
+
 typedef struct versions Versions;
 
 /* `revisions` are arguments for `git rev-list`, such as "--first-parent" and "main"; or none. */

@@ -206,7 +206,7 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 		return true;
 	if (!read_tips(ranks, query, known, builder, seen, err))
 		return false;
-	g_strv_builder_add_many(builder, "--full-history", "--not", known, NULL);
+	g_strv_builder_add_many(builder, "--full-history", SINCE_BIRTH, "--not", known, NULL);
 	g_auto(GStrv) revisions = g_strv_builder_end(builder);
 	/* On the trunk itself, what it has brought needs no walk: no tip is left. */
 	if (!strcmp(revisions[0], "--full-history"))

@@ -85,7 +85,8 @@ static struct versions *open_history(struct answers *answers, enum side side)
 							 : theirs;
 	const char *other = side == THEIRS ? commits->ours : commits->keeps_both ? theirs : NULL;
 
-	return tip ? versions_open(answers->repo, ARGS("--full-history", tip, "--not", other),
+	return tip ? versions_open(answers->repo,
+				   ARGS("--full-history", SINCE_BIRTH, tip, "--not", other),
 				   answers->path, failure_of(answers))
 		   : NULL;
 }
