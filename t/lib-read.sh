@@ -60,6 +60,6 @@ stale_merge () {
 	add_decision theirs && echo "/* Cached, as Decision 4 says. */" >theirs.c && save &&
 	git switch -q main &&
 	add_decision ours && echo "/* Decision 4 wants it sorted. */" >ours.c && save &&
-	git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge -q topic &&
+	unhooked merge -q topic &&
 	grep "Decision 4" theirs.c
 }

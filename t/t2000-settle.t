@@ -130,7 +130,7 @@ test_expect_success SSH 'a signed merge is signed again' '
 '
 
 test_expect_success 'if it cannot finish, it changes nothing and names the command that will' '
-	clash && git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge topic &&
+	clash && unhooked merge topic &&
 	unsettled=$(git rev-parse HEAD) && : >.git/MERGE_HEAD && : >.git/refs/heads/main.lock &&
 	test_expect_code 128 git agentera hook post-merge 0 2>../err && rm .git/MERGE_HEAD .git/refs/heads/main.lock &&
 	same "$(git rev-parse HEAD)" $unsettled && is_clean &&

@@ -38,7 +38,7 @@ test_expect_success 'later work does not hide it, and a later mention is not bla
 
 test_expect_success 'status looks again when a fetch brings the original of a rebased commit' '
 	clash && git switch -q -c rebased topic &&
-	git -c core.hooksPath=/dev/null -c hook.agentera-post-rewrite.enabled=false rebase -q main &&
+	unhooked rebase -q main &&
 	git clone -q --no-local --single-branch . ../other && cd ../other &&
 	same "$(git agentera status --json | jq ".stale_mentions | length")" 0 &&
 	git fetch -q origin topic:topic &&

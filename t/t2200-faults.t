@@ -227,7 +227,7 @@ test_expect_success 'init and uninstall do not take a failure of git for a setti
 
 # A merge that git has committed, at the moment before its post-merge hook runs.
 unsettled_merge () {
-	clash 3 && git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge topic &&
+	clash 3 && unhooked merge topic &&
 	git rev-parse topic >.git/MERGE_HEAD && git rev-parse HEAD >../unsettled
 }
 

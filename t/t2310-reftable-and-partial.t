@@ -69,7 +69,7 @@ for form in --ref-format=reftable --filter=blob:none --filter=tree:0; do
 
 	test_expect_success "$needs" "$form: a mention that no hook moved is found and repaired" '
 		cloned &&
-		git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge -q origin/topic &&
+		unhooked merge -q origin/topic &&
 		test_expect_code 1 git agentera check >../out && grep "CHANGELOG.md.*mention-stale" ../out &&
 		git agentera repair && save && followed
 	'

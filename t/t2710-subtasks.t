@@ -52,7 +52,7 @@ test_expect_success 'an edit that is not committed goes along' '
 
 test_expect_success 'repair mends what a forge has merged' '
 	task_clash &&
-	git -c core.hooksPath=/dev/null -c hook.agentera-post-merge.enabled=false merge topic &&
+	unhooked merge topic &&
 	test_must_fail git agentera check &&
 	git agentera repair && followed
 '

@@ -86,7 +86,7 @@ test_expect_success 'ours may be the one that is renamed, and retitled as well' 
 
 test_expect_success 'where no hook ran, check reports the mentions and repair moves them' '
 	adr_clash && test_must_fail git merge topic && by_hand 2 3 &&
-	git -c core.hooksPath=/dev/null commit -m merged &&
+	unhooked commit -m merged &&
 	test_expect_code 1 git agentera check >../out 2>&1 && grep "theirs.c:1.*mention-stale" ../out &&
 	! grep ours.c ../out && git agentera repair && save && moved
 '

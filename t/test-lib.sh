@@ -128,6 +128,14 @@ save () {
 	git add -A && git commit -q --no-verify -m "${1:-work}"
 }
 
+# unhooked ARGUMENTS: git without our hooks, which since git 2.54 are in the configuration.
+unhooked () {
+	for hook in pre-commit prepare-commit-msg commit-msg post-commit post-merge post-rewrite; do
+		set -- -c "hook.agentera-$hook.enabled=false" "$@"
+	done &&
+	git -c core.hooksPath=/dev/null "$@"
+}
+
 # fresh_repo: enters a new, empty repository.
 fresh_repo () {
 	cd "$(mktemp -d "$HOME/case.XXXXXX")" && git init -q project && cd project || return
