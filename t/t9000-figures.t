@@ -29,6 +29,11 @@ test_expect_success PYYAML 'a mention that stays behind is wrong' '
 	measure 1 merge-logs && grep "notes: does not follow" ../out
 '
 
+test_expect_success 'the timing of commands covers each job' '
+	plain_project && echo "See Decision 1." >README.md && save && measure 0 time-commands --runs 1 &&
+	same "$(grep -c -E "^(status|prime|show|log|grep|why|commit of|merge) .*[0-9]\$" ../out)" 10
+'
+
 test_expect_success 'a changelog' '
 	fresh_repo && printf "## Unreleased\n\n- One\n- Two\n" >CHANGELOG.md && save &&
 	git checkout -b topic && echo "- Late" >>CHANGELOG.md && save &&

@@ -51,7 +51,8 @@ class Job:
             capture_output=True,
         )
         elapsed = time.perf_counter() - began
-        if done.returncode:
+        found_nothing = done.returncode == 1 and {"grep", "why"} & set(self.command)
+        if done.returncode and not found_nothing:
             die(f"{shlex.join(self.command)}: {done.stderr.decode()}")
         return 1000 * elapsed
 
