@@ -73,18 +73,24 @@ static bool drop_sides(const struct finder *finder)
 	return true;
 }
 
+/* Holds the files as they are now against the newest sides, whose numbers are known. */
+static bool find_in_present(const struct finder *finder, const struct sides *sides, bool rewordings,
+			    const char *since, enum trust trust, GError **err)
+{
+	if (!sides_move_anything(sides))
+		return drop_sides(finder);
+	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, rewordings, err);
+	if (meanings)
+		absorb(finder, meanings, since, trust);
+	return meanings;
+}
+
 /* Asks about the files as they are now, however much has happened since the sides met. */
 static bool examine_now(const struct finder *finder, struct sides *sides, const char *since,
 			enum trust trust, GError **err)
 {
-	if (!sides_find_base(sides, err) || !sides_infer(sides, finder->now, err))
-		return false;
-	if (!sides_move_anything(sides))
-		return drop_sides(finder);
-	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, !since, err);
-	if (meanings)
-		absorb(finder, meanings, since, trust);
-	return meanings;
+	return sides_find_base(sides, err) && sides_infer(sides, finder->now, err) &&
+	       find_in_present(finder, sides, !since, since, trust, err);
 }
 
 /*
@@ -306,12 +312,7 @@ static bool doubt_early_mentions(const struct finder *finder, const struct sides
 	if (!moves || !(side->numbers = renumbering_infer(below, finder->now, NULL, err)))
 		return false;
 	renumbering_complete(side->numbers, moves);
-	if (!sides_move_anything(sides))
-		return drop_sides(finder);
-	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, false, err);
-	if (meanings)
-		absorb(finder, meanings, NULL, DOUBT_ALL);
-	return meanings;
+	return find_in_present(finder, sides, false, NULL, DOUBT_ALL, err);
 }
 
 static bool examine_hint(const struct finder *finder, const struct hint *hint, GError **err)
@@ -356,12 +357,7 @@ static bool examine_moves(const struct finder *finder, struct project *before, G
 
 	if (!(sides_add(sides, before)->numbers = renumbering_of_moves(before, finder->now, err)))
 		return false;
-	if (!sides_move_anything(sides))
-		return drop_sides(finder);
-	g_autoptr(GHashTable) meanings = meanings_find(sides, finder->now, true, err);
-	if (meanings)
-		absorb(finder, meanings, NULL, ASK_WRITER);
-	return meanings;
+	return find_in_present(finder, sides, true, NULL, ASK_WRITER, err);
 }
 
 static bool examine_uncommitted(const struct finder *finder, GError **err)
