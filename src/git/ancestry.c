@@ -295,19 +295,14 @@ static void deletion_free(void *data)
 
 GPtrArray *ancestry_deletions(struct repo *repo, const char *const *pathspecs, GError **err)
 {
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	struct object_id commit = { "" }, head;
-
-	if (!object_resolve(repo, "HEAD", &head, err))
-		return NULL;
-	g_strv_builder_add_many(builder, "-c", "log.follow=false", "log", "--ignore-missing",
-				"--no-show-signature", "--full-history", "-z", "-M",
-				"--diff-filter=D", "--name-only", "--format=/%H", head.hex, "--",
-				NULL);
-	g_strv_builder_addv(builder, (const char **)pathspecs);
-	g_auto(GStrv) args = g_strv_builder_end(builder);
+	struct object_id commit = { "" };
 	struct slice rest =
-		*head.hex ? cache_git_read(repo, (const char *const *)args, err) : slice_of("");
+		cache_git_read_head(repo,
+				    ARGS("-c", "log.follow=false", "log", "--ignore-missing",
+					 "--no-show-signature", "--full-history", "-z", "-M",
+					 "--diff-filter=D", "--name-only", "--format=/%H"),
+				    pathspecs, err);
+
 	if (!rest.ptr)
 		return NULL;
 	GPtrArray *deletions = g_ptr_array_new_with_free_func(deletion_free);
