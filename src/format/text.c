@@ -69,9 +69,7 @@ GBytes *text_restore(struct slice plain, struct text_form form)
 
 size_t text_line_start(struct slice text, size_t offset)
 {
-	while (offset && text.ptr[offset - 1] != '\n')
-		offset--;
-	return offset;
+	return offset - slice_last_line(slice_cut(text, 0, offset)).len;
 }
 
 size_t text_line_end(struct slice text, size_t offset)

@@ -1,5 +1,7 @@
 #include "git/graph.h"
 
+#include "git/versions.h"
+
 #define CACHE "graph"
 
 struct node {
@@ -108,7 +110,7 @@ bool graph_changing(struct repo *repo, const char *const *revisions, const char 
 	for (GPtrArray *tips = wanted; *revisions; revisions++) {
 		if (!strcmp(*revisions, "--not"))
 			tips = tips == wanted ? unwanted : wanted;
-		if (g_strv_contains(ARGS("--not", "--full-history", "--remove-empty"), *revisions))
+		if (g_strv_contains(ARGS("--not", "--full-history", SINCE_BIRTH), *revisions))
 			continue;
 		if (**revisions == '-')
 			return true;

@@ -11,7 +11,7 @@ bool graph_load(struct repo *repo, GError **err);
 
 /*
  * The ids that `git rev-list --full-history` gives for `revisions` and `path`. `*ids` stays NULL
- * if no graph is loaded, or that cannot tell. The array borrows its strings. "--remove-empty" only
+ * if no graph is loaded, or that cannot tell. The array borrows its strings. SINCE_BIRTH only
  * saves a walk, and is passed over.
  */
 bool graph_changing(struct repo *repo, const char *const *revisions, const char *path,

@@ -8,16 +8,16 @@ char *lookup_variable(const struct repo *repo, const char *name, GError **err)
 bool lookup_differing(const struct repo *repo, const char *from, const char *to, GPtrArray *paths,
 		      GError **err)
 {
-	g_autoptr(GBytes) names =
+	GPtrArray *names = git_fields(
 		git_read(repo,
 			 to ? ARGS("diff-tree", "-r", "--name-only", "-z", from, to, "--")
 			    : ARGS("diff-index", "--cached", "--name-only", "-z", from, "--"),
-			 err);
-	struct slice rest = slice_of_bytes(names);
+			 err));
 
-	for (const char *path; (path = git_next_field(&rest));)
-		g_ptr_array_add(paths, g_strdup(path));
-	return names;
+	if (!names)
+		return false;
+	g_ptr_array_extend_and_steal(paths, names);
+	return true;
 }
 
 bool lookup_text(const struct repo *repo, const char *commit, struct slice text)

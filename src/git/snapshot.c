@@ -276,15 +276,13 @@ bool snapshot_blob(struct snapshot *snapshot, const char *path, struct object_id
 
 bool snapshot_id(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err)
 {
-	struct item *item;
+	GBytes *content = NULL;
 
-	*id = (struct object_id){ "" };
-	if (!find_item(snapshot, path, &item, err))
+	if (!snapshot_blob(snapshot, path, id, err) ||
+	    (!*id->hex && !snapshot_read(snapshot, path, &content, err)))
 		return false;
-	if (item && !item->is_folder && *item->id.hex)
-		*id = item->id;
-	else if (item && item->content)
-		*id = object_id_for(OBJECT_BLOB, slice_of_bytes(item->content), NULL);
+	if (content)
+		*id = object_id_for(OBJECT_BLOB, slice_of_bytes(content), NULL);
 	return true;
 }
 
