@@ -4,15 +4,9 @@
  */
 #include "base/file.h"
 #include "cli/generated.h"
-#include "cli/settle-report.h"
-#include "git/caller.h"
 #include "git/operation.h"
-#include "git/versions.h"
 #include "gitdrivers/drivers.h"
-#include "history/hint.h"
-#include "history/uncommitted.h"
-#include "install/diagnose.h"
-#include "install/hooks-folder.h"
+#include "gitdrivers/merge-advice.h"
 #include "memory/layout.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
@@ -78,156 +72,6 @@ static void report(const struct merge_result *result, const char *path)
 	}
 }
 
-/* Lefthook may have taken the hooks' names since any of ours last ran. */
-static char *find_missing_hooks(struct repo *repo)
-{
-	g_autofree char *missing = diagnose_missing_hooks(repo);
-	g_autofree char *program = missing ? cli_program_path() : NULL;
-
-	return missing && hooks_folder_follow_lefthook(&(struct setup){ repo, program }, NULL)
-		       ? diagnose_missing_hooks(repo)
-		       : g_steal_pointer(&missing);
-}
-
-static bool holds(struct repo *repo, const char *commit, const char *path, GBytes *wanted)
-{
-	g_autoptr(GBytes) text = NULL;
-
-	return object_read_at(repo, commit, path, &text, NULL) && bytes_equal(text, wanted);
-}
-
-/* The stash that made their text; or NULL. */
-static char *find_stash(struct repo *repo, const char *path, GBytes *theirs, bool *is_autostash)
-{
-	bool has_autostash;
-	g_autoptr(GPtrArray) stashes = stashes_list(repo, &has_autostash, NULL);
-
-	for (guint i = 0; stashes && i < stashes->len; i++) {
-		g_autofree char *parent = g_strconcat(stashes->pdata[i], "^", NULL);
-		*is_autostash = has_autostash && !i;
-		if (holds(repo, stashes->pdata[i], path, theirs) &&
-		    !holds(repo, parent, path, theirs))
-			return g_strdup(stashes->pdata[i]);
-	}
-	return NULL;
-}
-
-/* Likewise, the commit of another branch. */
-static char *find_commit(struct repo *repo, const char *path, GBytes *theirs)
-{
-	g_autoptr(Versions) versions =
-		versions_open(repo, ARGS("--all", "--reflog", "--not", "HEAD"), path, NULL);
-	struct object_id commit;
-
-	while (versions) {
-		g_autoptr(GBytes) text = versions_next(versions, &commit, NULL);
-		if (!text || bytes_equal(text, theirs))
-			return text ? g_strdup(commit.hex) : NULL;
-	}
-	return NULL;
-}
-
-/* The entries that have moved were uncommitted, and so may be the lines that mention them. */
-static void find_uncommitted(struct repo *repo, const GArray *moves, const char *path,
-			     bool edited_too, GPtrArray *list)
-{
-	g_autoptr(Renumbering) numbers = renumbering_new();
-	g_autoptr(GError) err = NULL;
-	g_autoptr(Project) head = project_at(repo, "HEAD", &err);
-
-	for (guint i = 0; i < moves->len; i++) {
-		const struct move *move = &g_array_index(moves, struct move, i);
-		renumbering_add(numbers, move->kind, path, move->from, move->to);
-	}
-	if (!head || !uncommitted_list(head, numbers, edited_too, list, &err))
-		cli_tell("warning: cannot look for mentions in uncommitted files: %s\n",
-			 err->message);
-}
-
-static void leave_hint(struct repo *repo, enum hint_type type, char *source)
-{
-	struct object_id head;
-
-	if (source && object_resolve(repo, "HEAD", &head, NULL) && *head.hex)
-		hints_add(repo, &(struct hint){ type, source, head.hex }, NULL);
-}
-
-/* Returns false if their text is no stash's. Git shows nothing that we say of an autostash. */
-static bool see_to_stash(struct repo *repo, const GArray *moves, GBytes *theirs, const char *path)
-{
-	bool is_autostash;
-	g_autofree char *stash = find_stash(repo, path, theirs, &is_autostash);
-	g_auto(SettleReport) left;
-
-	settle_report_init(&left);
-	if (!stash)
-		return false;
-	find_uncommitted(repo, moves, path, false, left.mentions);
-	g_autofree char *whole =
-		is_autostash && left.mentions->len
-			? uncommitted_add_to_stash(repo, stash, left.mentions, NULL)
-			: NULL;
-	leave_hint(repo, HINT_APPLIED, whole ? whole : stash);
-	settle_report_tell(&left, NULL);
-	cli_tell("hint: 'git agentera repair' moves the mentions that the stash has too\n");
-	return true;
-}
-
-/* After `git switch --merge`, nothing holds the old numbers any more. */
-static void see_to_local_changes(struct repo *repo, const GArray *moves, const char *path)
-{
-	g_auto(SettleReport) left;
-
-	settle_report_init(&left);
-	find_uncommitted(repo, moves, path, true, left.mentions);
-	settle_report_tell(&left, NULL);
-}
-
-static void see_to_patch(struct repo *repo, const struct operation *operation, GBytes *theirs,
-			 const char *path)
-{
-	g_autofree char *commit = find_commit(repo, path, theirs);
-
-	leave_hint(repo, HINT_MERGED, commit);
-	leave_hint(repo, HINT_MERGED, operation->end);
-	if (commit)
-		cli_tell("hint: 'git agentera repair' moves the mentions in other files\n");
-	else
-		cli_tell(
-			"warning: the patch's mentions in other files do not move; change them by hand\n");
-}
-
-static void see_to_hooks(struct repo *repo, const struct operation *operation)
-{
-	g_autofree char *missing = find_missing_hooks(repo);
-
-	if (missing && operation->type == OPERATION_MERGE)
-		leave_hint(repo, HINT_MERGED, operation->heads[0]);
-	if (operation->sequence == SEQUENCE_AM)
-		cli_tell(
-			"warning: 'git am' does not move the mentions in other files, or in later patches\n"
-			"hint: 'git agentera repair' does, if this clone has the commits that they were made of\n");
-	else if (missing)
-		cli_tell("warning: mentions in other files may not move: %s\n"
-			 "hint: afterwards, run 'git agentera init' and 'git agentera repair'\n",
-			 missing);
-}
-
-/* Entries have moved. Where no hook will move their mentions, it says so, and notes where to look.
- */
-static void see_to_mentions(struct repo *repo, const struct operation *operation,
-			    const GArray *moves, GBytes *theirs, const char *path)
-{
-	if (see_to_stash(repo, moves, theirs, path))
-		return;
-	if (caller_picks_without_commit() || caller_is("apply"))
-		see_to_patch(repo, operation, theirs, path);
-	else if (caller_is("checkout") || caller_is("switch"))
-		see_to_local_changes(repo, moves, path);
-	else
-		see_to_hooks(repo, operation);
-}
-
 static struct merge_result *merge_in_place(struct repo *repo, const struct merge_request *request,
 					   const char *path, GError **err)
 {
@@ -255,7 +99,7 @@ static struct merge_result *merge_in_place(struct repo *repo, const struct merge
 	if (result)
 		report(result, path);
 	if (result && result->moves->len && !repo_is_bare(repo))
-		see_to_mentions(repo, &operation, result->moves, request->text[THEIRS], path);
+		advise_on_mentions(repo, &operation, result->moves, request->text[THEIRS], path);
 	return result;
 }
 

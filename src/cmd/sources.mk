@@ -1,5 +1,7 @@
 git_agentera_SOURCES += \
 	gitdrivers/drivers.h \
+	gitdrivers/merge-advice.c \
+	gitdrivers/merge-advice.h \
 	gitdrivers/merge.c \
 	githooks/commit-msg.c \
 	githooks/hooks.h \
