@@ -4,7 +4,7 @@
 #include "base/words.h"
 #include "memory/record-kind.h"
 #include "merge/record-index.h"
-#include "renumber/apply.h"
+#include "renumber/respell.h"
 
 /* As far as git looks for a NUL. */
 #define BINARY_SIGHT 8000
@@ -222,6 +222,27 @@ static bool is_rewording(const struct site *site, const struct site *earlier)
 	return common > aside && 2 * (common - aside) > fewer - aside;
 }
 
+/* The numbers that its line mentions in its way, as they read now or should. */
+static guint64 numbers_of_line(const GPtrArray *all, const struct site *own, bool as_moved,
+			       const char *path)
+{
+	guint64 hash = 0;
+
+	for_each_ptr(const struct site, site, all) {
+		const struct mention *mention = &site->mention;
+		if (site->line.ptr != own->line.ptr || mention->kind != own->mention.kind ||
+		    mention->abbreviated != own->mention.abbreviated)
+			continue;
+		for (long number = mention->first;
+		     number <= MIN(mention->last, mention->first + MENTION_RANGE_LIMIT); number++)
+			hash = hash_combine(
+				hash, (guint64)renumbering_apply(as_moved ? site->numbers : NULL,
+								 mention->kind, path, number));
+	}
+	return hash;
+}
+
+/* "Decisions 3-4 and 5" that has become "3, 5 and 6" has followed, although it still has a 5. */
 static void trace_rewordings(struct sites *sites, const GPtrArray *earlier, GHashTable *partners,
 			     const char *path)
 {
@@ -235,7 +256,9 @@ static void trace_rewordings(struct sites *sites, const GPtrArray *earlier, GHas
 		    !site_is_stale(gone, path))
 			continue;
 		for_each_ptr(struct site, site, sites->all)
-			if (!site->is_traced && is_rewording(site, gone)) {
+			if (!site->is_traced && is_rewording(site, gone) &&
+			    numbers_of_line(sites->all, site, false, path) !=
+				    numbers_of_line(earlier, gone, true, path)) {
 				inherit(site, gone);
 				g_ptr_array_add(reworded, site);
 			}
@@ -295,11 +318,14 @@ GBytes *sites_renumber(const struct sites *sites, const char *path, struct proje
 {
 	g_auto(Passage) passage = passage_of(sites, path, project);
 	g_autoptr(Splice) splice = splice_new(passage.text);
+	struct respelling respelling = { splice, passage.text, .path = path };
 	struct stale_mention found;
 
-	for_each_ptr(const struct site, site, sites->all)
-		if (find_staleness(&passage, site, &found) && found.staleness == STALE)
-			renumber_mention(splice, passage.text, &site->mention, site->numbers, path);
+	for_each_ptr(const struct site, site, sites->all) {
+		bool moves = find_staleness(&passage, site, &found) && found.staleness == STALE;
+		respelling_add(&respelling, &site->mention, moves ? site->numbers : NULL);
+	}
+	respelling_finish(&respelling);
 	g_autoptr(GBytes) moved = splice_is_empty(splice) ? NULL : splice_apply(splice);
 	const struct kind *indexed = moved ? record_kind_of_index(project->repo, path) : NULL;
 	return indexed ? record_index_sort(indexed, sites->text, moved) : g_steal_pointer(&moved);

@@ -90,6 +90,7 @@ static void take_number(struct mention_scan *scan, struct slice digits)
 	struct mention *found = &scan->current;
 	struct match match;
 
+	found->is_plural = scan->plural;
 	found->first = found->last = slice_number(digits);
 	found->start = found->last_start = offset_in(scan->text, digits);
 	found->end = found->first_end = found->start + digits.len;

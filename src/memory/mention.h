@@ -20,6 +20,7 @@ struct mention {
 	size_t start, end;            /* from the first digit to the last */
 	size_t first_end, last_start; /* what lies between joins the ends of a range */
 	bool abbreviated;
+	bool is_plural;  /* after "Decisions", so that a comma continues it */
 	bool has_rivals; /* other folders of records are cited by its word, and are as near */
 	bool is_subtask; /* "TASK-12.1", which mentions TASK-12 */
 	enum mention_form form;

@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 #include "memory/mention.h"
 #include "merge/prose.h"
-#include "renumber/apply.h"
+#include "renumber/respell.h"
 
 /* Stands for a run in what is merged by lines. No UTF-8 has it. */
 #define RUN_MARK "\xff\n"
@@ -190,12 +190,14 @@ static GBytes *with_number(const struct kind *kind, const struct row *row, long 
 	g_autoptr(Renumbering) renumbering = renumbering_new();
 	g_autoptr(Splice) splice = splice_new(row->line);
 	struct mention_scan scan = { .text = row->line, .record = kind };
+	struct respelling respelling = { splice, .text = row->line };
 
 	renumbering_add(renumbering, kind, NULL, row->number, number);
 	for (const struct mention *mention;
 	     number != row->number && (mention = mention_next(&scan));)
 		if (mention->kind == kind && mention->first == row->number)
-			renumber_mention(splice, row->line, mention, renumbering, NULL);
+			respelling_add(&respelling, mention, renumbering);
+	respelling_finish(&respelling);
 	return splice_apply(splice);
 }
 

@@ -3,48 +3,15 @@
 #include "base/pattern.h"
 #include "memory/fingerprint.h"
 #include "memory/record-kind.h"
-
-static void add_number(GString *out, struct slice old_digits, long number)
-{
-	g_string_append_printf(out, "%0*ld", padded_width(old_digits), number);
-}
+#include "renumber/respell.h"
 
 static void replace_digits(struct splice *splice, struct slice text, struct slice digits,
 			   long number)
 {
-	g_autoptr(GString) spelled = g_string_new(NULL);
+	g_autofree char *spelled = g_strdup_printf("%0*ld", padded_width(digits), number);
 	size_t start = (size_t)(digits.ptr - text.ptr);
 
-	add_number(spelled, digits, number);
-	splice_replace(splice, start, start + digits.len, slice_of_string(spelled));
-}
-
-/* A range whose entries have drifted apart becomes several: "10-11 and 14". */
-void renumber_mention(struct splice *splice, struct slice text, const struct mention *mention,
-		      const struct renumbering *renumbering, const char *path)
-{
-	const struct kind *kind = mention->kind;
-	struct slice digits = slice_cut(text, mention->start, mention->first_end);
-	g_autoptr(GString) spelled = g_string_new(NULL);
-
-	for (long number = mention->first; number <= mention->last; number++) {
-		long first = renumbering_apply(renumbering, kind, path, number), last = first;
-		while (number < mention->last &&
-		       renumbering_apply(renumbering, kind, path, number + 1) == last + 1) {
-			number++;
-			last++;
-		}
-		if (spelled->len)
-			g_string_append_printf(spelled, " and %s",
-					       mention->abbreviated ? kind->abbreviation : "");
-		add_number(spelled, digits, first);
-		if (last > first) {
-			string_add(spelled,
-				   slice_cut(text, mention->first_end, mention->last_start));
-			add_number(spelled, digits, last);
-		}
-	}
-	splice_replace(splice, mention->start, mention->end, slice_of_string(spelled));
+	splice_replace(splice, start, start + digits.len, slice_of(spelled));
 }
 
 static void renumber_mentions(struct splice *splice, struct slice text, const struct rewriting *how)
@@ -54,6 +21,7 @@ static void renumber_mentions(struct splice *splice, struct slice text, const st
 	};
 	struct mention_scan scan = { text, how->project ? record_kinds(how->project->repo) : NULL,
 				     .path = how->path };
+	struct respelling respelling = { splice, text, .path = how->path };
 	g_autoptr(GHashTable) old_lines = NULL;
 	size_t line_end = 0;
 	bool line_is_old = false;
@@ -61,8 +29,10 @@ static void renumber_mentions(struct splice *splice, struct slice text, const st
 	for (const struct mention *mention; (mention = mention_next(&scan));) {
 		if (mention->kind == how->except ||
 		    !renumbering_affects(how->renumbering, mention, how->path, NULL) ||
-		    mention_certainty(&passage, mention, mention->first) < IS_MENTION)
+		    mention_certainty(&passage, mention, mention->first) < IS_MENTION) {
+			respelling_add(&respelling, mention, NULL);
 			continue;
+		}
 		if (!old_lines)
 			old_lines = text_line_set(how->base);
 		if (mention->start >= line_end) {
@@ -71,10 +41,11 @@ static void renumber_mentions(struct splice *splice, struct slice text, const st
 				old_lines,
 				slice_cut(text, text_line_start(text, mention->start), line_end));
 		}
-		if (!line_is_old ||
-		    renumbering_affects(how->base_renumbering, mention, how->path, NULL))
-			renumber_mention(splice, text, mention, how->renumbering, how->path);
+		bool moves = !line_is_old ||
+			     renumbering_affects(how->base_renumbering, mention, how->path, NULL);
+		respelling_add(&respelling, mention, moves ? how->renumbering : NULL);
 	}
+	respelling_finish(&respelling);
 }
 
 static void renumber_link(struct splice *splice, const struct log *log, const struct yml_node *link,
@@ -160,8 +131,11 @@ GBytes *renumber_like(struct slice base, struct slice renumbered, struct slice e
 		return NULL;
 	g_autoptr(Splice) splice = splice_new(spelled);
 	struct mention_scan scan = { .text = spelled };
+	struct respelling respelling = { splice, .text = spelled };
 	for (const struct mention *mention; (mention = mention_next(&scan));)
-		if (renumbering_affects(renumbering, mention, NULL, NULL))
-			renumber_mention(splice, spelled, mention, renumbering, NULL);
+		respelling_add(&respelling, mention,
+			       renumbering_affects(renumbering, mention, NULL, NULL) ? renumbering
+										     : NULL);
+	respelling_finish(&respelling);
 	return splice_apply(splice);
 }

@@ -24,10 +24,6 @@ struct rewriting {
 /* With what certainly are mentions moved. NULL if nothing changes. */
 GBytes *renumber_text(struct slice text, const struct rewriting *how);
 
-/* One mention in `text`, which is that of `splice`. */
-void renumber_mention(struct splice *splice, struct slice text, const struct mention *mention,
-		      const struct renumbering *renumbering, const char *path);
-
 /*
  * If `renumbered` differs from `base` only in the numbers that it mentions, and `edited` still
  * has those mentions as the base had them: `spelled`, which spells `edited`, with the same

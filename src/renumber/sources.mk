@@ -12,4 +12,6 @@ libagentera_a_SOURCES += \
 	src/renumber/rank.c \
 	src/renumber/rank.h \
 	src/renumber/records.c \
-	src/renumber/records.h
+	src/renumber/records.h \
+	src/renumber/respell.c \
+	src/renumber/respell.h
