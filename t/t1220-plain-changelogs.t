@@ -180,4 +180,68 @@ test_expect_success 'a line that opens with a lone CR is no part of the heading 
 	same "$(grep -c . CHANGELOG.md)" 4
 '
 
+markdown CHANGELOG.md merges_to 'both give the open version one title, with different underlines' <<'EOF'
+Unreleased
+----------
+
+- Tabs
+----
+1.1 (unreleased)
+----------
+
+- Tabs
+- Ours
+----
+1.1 (unreleased)
+----------------
+
+- Tabs
+- Theirs
+----
+1.1 (unreleased)
+----------
+
+- Tabs
+- Ours
+- Theirs
+EOF
+
+markdown CHANGELOG.md merges_to 'both add one version, and one underline is too short' <<'EOF'
+1.0 (2026-01-05)
+~~~~~~~~~~~~~~~~
+
+- First
+----
+1.1 (unreleased)
+~~~~~~~~~~~~~~~~
+
+- Ours
+
+1.0 (2026-01-05)
+~~~~~~~~~~~~~~~~
+
+- First
+----
+1.1 (unreleased)
+~~~~~~
+
+- Theirs
+
+1.0 (2026-01-05)
+~~~~~~~~~~~~~~~~
+
+- First
+----
+1.1 (unreleased)
+~~~~~~~~~~~~~~~~
+
+- Ours
+- Theirs
+
+1.0 (2026-01-05)
+~~~~~~~~~~~~~~~~
+
+- First
+EOF
+
 test_done

@@ -218,6 +218,10 @@ static GBytes *merge_piece(const struct writer *writer, const struct piece *piec
 	/* One heading that both sides made, perhaps with a different glyph. */
 	if (piece->blocks && !in[BASE] && heading_key(in[OURS]) == heading_key(in[THEIRS]))
 		return slice_to_bytes(text[OURS]);
+	/* Both gave it one new title, and only its underline differs. */
+	if (piece->blocks && prose_choose(text) == SIDES && in[OURS]->level == in[THEIRS]->level &&
+	    slice_equal(in[OURS]->content, in[THEIRS]->content))
+		return slice_to_bytes(text[OURS]);
 	return prose_merge(text);
 }
 

@@ -34,20 +34,23 @@ static bool read_underlined(struct slice text, bool has_gap, struct title *title
 	static struct pattern lined = { .source =
 						"\\A(?:([-#*=~^+\"]{3,})" END " *)?([\\w[].*?)" END
 						"(([-#*=~^+\"])\\4{2,})" END },
-			      version = { .source = "\\A\\[?v?\\d+\\.\\d" };
+			      version = { .source = "(?i)\\A\\[?(?:v?\\d+\\.\\d|unreleased)" };
 	struct match match;
 
 	if (!pattern_find(&lined, text, 0, &match))
 		return false;
 	struct slice words = match.group[WORDS], line = match.group[UNDERLINE];
-	/* "Example:" may stand right above a code fence. */
-	bool covers = (glong)line.len >= g_utf8_strlen(words.ptr, (gssize)words.len) &&
+	bool is_version = pattern_matches(&version, words);
+	/* A version gains a date and keeps its line. "Example:" may stand right above a code fence.
+	 */
+	bool covers = ((glong)line.len >= g_utf8_strlen(words.ptr, (gssize)words.len) ||
+		       (is_version && line.len > strlen("~~~"))) &&
 		      !slice_ends_with(words, ":");
 	*title = (struct title){ level_of(*line.ptr), words, match.end };
 	if (match.group[OVERLINE].ptr)
 		return has_gap && covers && slice_equal(match.group[OVERLINE], line);
 	if (*line.ptr == '=' || *line.ptr == '-')
-		return has_gap || pattern_matches(&version, words);
+		return has_gap || is_version;
 	return has_gap && covers;
 }
 
