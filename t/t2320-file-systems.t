@@ -4,6 +4,7 @@ test_description='as on macOS: a work tree behind a link, and names in another c
 
 : >Probe && test -f probe && test_set_prereq IGNORES_CASE
 test "$(uname)" = Darwin && test_set_prereq COMPOSES
+strace -o /dev/null true 2>/dev/null && test_set_prereq STRACE
 
 test_expect_success 'an absolute path may reach the work tree through a link' '
 	project && echo "/* Decision 2 */" >main.c && save && ln -s project ../link && cd ../link &&
@@ -40,6 +41,18 @@ test_expect_success IGNORES_CASE 'a tracked file is itself in any case' '
 	plain_project && mv TODO.md aside && mv aside todo.md && is_clean &&
 	git agentera todo add Rest && git agentera checkpoint &&
 	git grep -q ISS-1 HEAD -- TODO.md && git grep -q Rest HEAD -- TODO.md && is_clean
+'
+
+# A second name in capitals makes any file system look as if it ignored case.
+test_expect_success STRACE 'a folder is listed once for the names of all its files' '
+	fresh_repo && folder=.agentera/entities/progress/progress_summary && mkdir -p $folder &&
+	echo "mode: entities" >.agentera/state-mode.yaml &&
+	for id in aaaaaaaaaa bbbbbbbbbb cccccccccc dddddddddd; do
+		echo "{id: $id, artifact: progress, record: {summary: Done}}" >$folder/$id.yaml &&
+		touch "$folder/$(echo $id.yaml | tr a-z A-Z)" || return
+	done &&
+	ASAN_OPTIONS=detect_leaks=0 strace -f -o ../trace git-agentera check -- $folder/*.yaml &&
+	same "$(grep -c "progress_summary\", .*O_DIRECTORY" ../trace)" 1
 '
 
 test_expect_success COMPOSES 'a record is one file, however its accents are stored' '

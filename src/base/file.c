@@ -26,7 +26,7 @@ char *path_through_links(const char *path)
 	return g_build_filename(real, name, NULL);
 }
 
-char *file_other_name(const char *path)
+char *file_other_name(const char *path, GHashTable *listed)
 {
 	g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
 	g_autofree char *upper = g_ascii_strup(name, -1), *lower = g_ascii_strdown(name, -1);
@@ -34,16 +34,17 @@ char *file_other_name(const char *path)
 	g_autofree char *other = NULL;
 
 	/* Most file systems fail this, and are spared the listing. */
-	if (!strcmp(upper, lower) || access(twin, F_OK) || access(path, F_OK))
+	if (!strcmp(upper, lower) || g_hash_table_contains(listed, path) || access(twin, F_OK) ||
+	    access(path, F_OK))
 		return NULL;
 	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-	for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
-		if (!strcmp(entry, name))
-			return NULL;
+	for (const char *stored; listing && (stored = g_dir_read_name(listing));) {
+		g_autofree char *entry = system_listed_name(stored);
+		g_hash_table_add(listed, g_build_filename(folder, entry, NULL));
 		if (!other && !g_ascii_strcasecmp(entry, name))
-			other = g_strdup(entry);
+			other = g_steal_pointer(&entry);
 	}
-	return g_steal_pointer(&other);
+	return g_hash_table_contains(listed, path) ? NULL : g_steal_pointer(&other);
 }
 
 bool file_check_size(size_t size, GError **err)

@@ -13,9 +13,10 @@ char *path_through_links(const char *path);
 
 /*
  * Where the file system ignores case, "TODO.md" opens "todo.md". This gives that other name, or
- * NULL if the file has the name that `path` ends with, or does not exist.
+ * NULL if the file has the name that `path` ends with, or does not exist. `listed` is a set that
+ * owns its paths; it keeps those that were seen, so that a folder is listed once for all its files.
  */
-char *file_other_name(const char *path);
+char *file_other_name(const char *path, GHashTable *listed);
 
 /* Refuses a size above FILE_SIZE_LIMIT. */
 bool file_check_size(size_t size, GError **err);

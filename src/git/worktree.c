@@ -6,6 +6,7 @@
 #include "git/sparse.h"
 
 #define LOCK_PATH "agentera/files.flock"
+#define LISTED_CACHE "listed"
 
 GPtrArray *worktree_find_tracked(const struct repo *repo, const GPtrArray *pathspecs, GError **err)
 {
@@ -55,6 +56,18 @@ char *worktree_locate(const struct repo *repo, const char *path, GError **err)
 	return NULL;
 }
 
+static GHashTable *listed_paths(const struct repo *repo)
+{
+	GData **caches = (GData **)&repo->caches;
+
+	if (!g_datalist_get_data(caches, LISTED_CACHE))
+		g_datalist_set_data_full(
+			caches, LISTED_CACHE,
+			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+			(GDestroyNotify)g_hash_table_unref);
+	return g_datalist_get_data(caches, LISTED_CACHE);
+}
+
 /*
  * To git "todo.md" is not "TODO.md", so nothing would merge or check it as that. But if git tracks
  * `path`, the file on disk is that one, whatever its case. `*other` is NULL unless it is a
@@ -63,7 +76,7 @@ char *worktree_locate(const struct repo *repo, const char *path, GError **err)
 static bool find_stranger(const struct repo *repo, const char *path, char **other, GError **err)
 {
 	g_autofree char *joined = g_build_filename(repo->top, path, NULL);
-	g_autofree char *name = file_other_name(joined);
+	g_autofree char *name = file_other_name(joined, listed_paths(repo));
 	g_autofree char *tracked =
 		name ? git_read_line(repo, ARGS("--literal-pathspecs", "ls-files", "--", path), err)
 		     : NULL;
