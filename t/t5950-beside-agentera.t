@@ -114,9 +114,10 @@ test_expect_success 'a complete plan has no task left, also after a merge' '
 	entity_project && git agentera plan new T --what W --why Y && git agentera plan add a && save &&
 	test_expect_code 1 git agentera set plan status=complete 2>../err && grep task-state ../err &&
 	git branch side && git agentera plan start && git agentera plan done && save &&
-	git switch side && git agentera plan add b && save && git merge main &&
+	git switch side && git agentera plan add b && save &&
+	test_must_fail git merge main 2>../err && grep task-state ../err &&
 	test_expect_code 1 git agentera check >../out && grep task-state ../out &&
-	git agentera set plan status=open && git agentera check
+	git agentera set plan status=open && git commit -a --no-edit && git agentera check
 '
 
 test_expect_success 'nothing is written while the marker of the layout cannot be read' '

@@ -65,4 +65,34 @@ test_expect_success 'a run that was begun in a folder ends there' '
 	start --max 1 && try 70 && same "$(entries)" "baseline: baseline, to 70: kept"
 '
 
+# Main and topic each measure a baseline.
+two_baselines () {
+	project && use_entities && git agentera new objective size && save && git branch topic &&
+	git init -q --bare ../origin && git remote add origin ../origin &&
+	for branch in main topic; do
+		git switch -q $branch &&
+		git agentera add experiment --label $branch --hypothesis None --method Count --change None \
+			--value 100 --delta 0 --status baseline --conclusion Large && save || return
+	done &&
+	git push -q origin main
+}
+
+test_expect_success 'a merge stops at a second baseline, and the hint mends it' '
+	two_baselines && test_must_fail git merge main 2>../err && grep "2 baselines.*entity-rival" ../err &&
+	$(sed -n "s/^hint: keep the first: .\(.*\).$/\1/p" ../err | head -n 1) &&
+	git commit -a --no-edit && git agentera check && git push origin topic
+'
+
+test_expect_success 'after a rebase, check, status and a push tell of it' '
+	two_baselines && git rebase main &&
+	test_expect_code 1 git agentera check >../out && grep "2 baselines" ../out &&
+	git agentera status >../out && grep "2 baselines" ../out &&
+	test_must_fail git push origin topic:main 2>../err && grep "2 baselines" ../err
+'
+
+test_expect_success 'two baselines that the remote has stop no later push' '
+	git push --no-verify origin topic:main && git switch -c later && echo more >>main.c && save &&
+	git push origin later
+'
+
 test_done

@@ -180,20 +180,6 @@ GPtrArray *check_staged(struct repo *repo, const struct checker *const *checkers
 	return g_steal_pointer(&findings);
 }
 
-/* Takes from `paths` those that `parent` has as the merge does. */
-static bool keep_differing(struct snapshot *merged, struct snapshot *parent, GPtrArray *paths,
-			   GError **err)
-{
-	for (guint i = paths->len; i--;) {
-		bool same;
-		if (!snapshot_same(merged, parent, paths->pdata[i], &same, err))
-			return false;
-		if (same)
-			g_ptr_array_remove_index_fast(paths, i);
-	}
-	return true;
-}
-
 GPtrArray *check_clean_merge(struct repo *repo, char **heads, const struct checker *const *checkers,
 			     GError **err)
 {
@@ -206,8 +192,13 @@ GPtrArray *check_clean_merge(struct repo *repo, char **heads, const struct check
 	g_autoptr(Snapshot) files = snapshot_of_merge(parents);
 	g_autoptr(Check) check = check_new(files, RULES_QUICK, checkers, err);
 	g_autoptr(GPtrArray) paths = check ? check_list(check, err) : NULL;
+	if (!paths)
+		return NULL;
+	/* An entity that comes whole from their side can still clash with one of ours. */
+	bool has_entities = project_has_entities(check->project);
 	for_each_ptr(struct snapshot, parent, parents) {
-		if (!paths || !keep_differing(files, parent, paths, err))
+		if ((parent == parents->pdata[0] || !has_entities) &&
+		    !paths_keep_differing(paths, files, parent, err))
 			return NULL;
 		check_add_parent(check, snapshot_commit(parent));
 	}

@@ -23,6 +23,18 @@ GPtrArray *paths_copy(const GPtrArray *paths)
 	return copy;
 }
 
+bool paths_keep_differing(GPtrArray *paths, struct snapshot *a, struct snapshot *b, GError **err)
+{
+	for (guint i = paths->len; i--;) {
+		bool same;
+		if (!snapshot_same(a, b, paths->pdata[i], &same, err))
+			return false;
+		if (same)
+			g_ptr_array_remove_index_fast(paths, i);
+	}
+	return true;
+}
+
 bool read_or_refuse(struct snapshot *files, const char *path, GBytes **text, GError **refusal,
 		    GError **err)
 {

@@ -6,6 +6,8 @@
 
 /* An array that owns its strings. */
 GPtrArray *paths_copy(const GPtrArray *paths);
+/* Takes out those that the two have alike, and may change the order. */
+bool paths_keep_differing(GPtrArray *paths, struct snapshot *a, struct snapshot *b, GError **err);
 /* A file that is too large, or a link that leads outside, is no error here: it sets `refusal`. */
 bool read_or_refuse(struct snapshot *files, const char *path, GBytes **text, GError **refusal,
 		    GError **err);

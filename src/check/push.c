@@ -5,6 +5,7 @@
 #include "check/stale.h"
 #include "git/ancestry.h"
 #include "git/trunk.h"
+#include "memory/entity.h"
 #include "renumber/map.h"
 #include "renumber/rank.h"
 
@@ -60,6 +61,27 @@ static bool check_pushed_records(const struct check *check, GPtrArray *findings,
 	return check_records(check->project, (const char *const *)published, NULL, findings, err);
 }
 
+/* The logs, and the new entities that may have a rival: what a rebase can get wrong unchecked. */
+static GPtrArray *check_clashes(struct check *check, struct project *published,
+				const GPtrArray *logs, GError **err)
+{
+	g_autoptr(GPtrArray) paths = paths_copy(logs);
+	struct snapshot *files = check->project->files;
+
+	for (const struct entity_kind *kind = entity_kinds; kind < entity_kinds + ENTITY_KINDS;
+	     kind++) {
+		if (!kind->owner_key)
+			continue;
+		GPtrArray *owned = snapshot_list(files, kind->folder, err);
+		if (!owned)
+			return NULL;
+		g_ptr_array_extend_and_steal(paths, owned);
+	}
+	return paths_keep_differing(paths, files, published->files, err)
+		       ? check_run(check, paths, err)
+		       : NULL;
+}
+
 GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err)
 {
 	g_autofree char *folder = g_strconcat(push->tip, ":" MEMORY_FOLDER, NULL);
@@ -74,13 +96,15 @@ GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err)
 	const struct trunk *trunk = trunk_of(repo, err);
 	g_autoptr(Project) published = trunk ? project_at(repo, push->old_tip, err) : NULL;
 	g_autoptr(Check) check =
-		published ? check_new(files, RULE_BIT(RULE_NUMBER_REPEATED), no_checkers, err)
+		published ? check_new(files,
+				      RULE_BIT(RULE_NUMBER_REPEATED) | RULE_BIT(RULE_ENTITY_RIVAL),
+				      no_checkers, err)
 			  : NULL;
 	if (!check || !add_published(check, push, remotes, err))
 		return NULL;
 	struct project *tip = check->project;
 	const GPtrArray *paths = project_numbered_paths(tip, err);
-	g_autoptr(GPtrArray) findings = paths ? check_run(check, paths, err) : NULL;
+	g_autoptr(GPtrArray) findings = paths ? check_clashes(check, published, paths, err) : NULL;
 	for (guint i = 0; findings && trunk_has(trunk, push->ref) && i < paths->len; i++)
 		if (!check_renumbered(tip, published, paths->pdata[i], findings, err))
 			return NULL;

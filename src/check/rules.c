@@ -40,7 +40,7 @@ const struct rule rules[RULE_COUNT] = {
 		"record closed_at, final_value, target and reason, and a 'closure' in experiments.yaml"),
 	ERROR(ENTITY_ID, "entity-id", "an entity file has the id of its name",
 		"make 'id' and the name of the file agree"),
-	ERROR(ENTITY_RIVAL, "entity-rival", "a decision has one satisfaction, and one chain of revisions",
+	ERROR(ENTITY_RIVAL, "entity-rival", "a decision has one satisfaction and one chain of revisions, an objective one baseline",
 		"remove one of the files, and set what it said with 'git agentera set'"),
 	ERROR(TASK_STATE, "task-state", "the status of a task's entity fits its evaluation and successors",
 		"use 'git agentera plan supersede', once another task has done its work"),

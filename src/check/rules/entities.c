@@ -32,7 +32,7 @@ static void check_owner(struct checked_file *file, const struct entity_kind *kin
 			     "give the id of a file in %s", entity_kinds[kind->owner].folder);
 }
 
-/* The satisfactions or revisions of one decision. All are read once, and not once for each file. */
+/* The records of one kind that belong to `id`. All are read once, and not once for each file. */
 static const GPtrArray *owned_by(struct project *project, enum entity_kind_id kind, const char *id)
 {
 	const char *folder = entity_kinds[kind].folder;
@@ -89,6 +89,31 @@ static void check_revision(struct checked_file *file, const struct yml_node *rec
 	checked_file_flag(file, RULE_ENTITY_RIVAL, NULL, record->start,
 			  "the revision is not in the chain of Decision %s, so it has no effect",
 			  id);
+}
+
+static bool is_baseline(const struct yml_node *experiment)
+{
+	return schema_word_is(yml_string(yml_get(experiment, "status")), "baseline");
+}
+
+/* Two branches can each measure the first. Until one gives way, agentera writes no entity. */
+static void check_baseline(struct checked_file *file, const struct yml_node *record)
+{
+	const char *id = yml_string(yml_get(record, "objective"));
+	const GPtrArray *all =
+		id && is_baseline(record) ? owned_by(file->project, ENTITY_EXPERIMENT, id) : NULL;
+	const struct entity *newest = NULL;
+	guint count = 0;
+
+	for (guint i = 0; all && i < all->len; i++)
+		if (is_baseline(((const struct entity *)all->pdata[i])->record)) {
+			newest = all->pdata[i];
+			count++;
+		}
+	if (count > 1)
+		finding_hint(checked_file_flag(file, RULE_ENTITY_RIVAL, NULL, record->start,
+					       "the objective %s has %u baselines", id, count),
+			     "keep the first: 'git agentera set %s status=kept'", newest->id);
 }
 
 static void check_task(struct checked_file *file, const struct yml_node *task)
@@ -151,6 +176,8 @@ void check_entity(struct checked_file *file)
 		check_satisfaction(file, record);
 	if (kind == ENTITY_REVISION)
 		check_revision(file, record);
+	if (kind == ENTITY_EXPERIMENT)
+		check_baseline(file, record);
 	if (kind == ENTITY_TASK) {
 		check_entity_dependencies(file, record);
 		check_task(file, record);
