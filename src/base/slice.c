@@ -112,13 +112,32 @@ size_t slice_count_words(struct slice text)
 	return count;
 }
 
+size_t slice_count_ascii(struct slice text)
+{
+	size_t count = 0;
+
+	for (guint64 word; count + sizeof(word) <= text.len; count += sizeof(word)) {
+		memcpy(&word, text.ptr + count, sizeof(word));
+		if (word & 0x8080808080808080U)
+			break;
+	}
+	while (count < text.len && !(text.ptr[count] & 0x80))
+		count++;
+	return count;
+}
+
 char *slice_on_one_line(struct slice text)
 {
-	GString *line = g_string_sized_new(text.len);
+	char *line = g_malloc(text.len + 1), *end = line;
 
-	for (struct slice word; slice_next_word(&text, &word);)
-		string_add(line->len ? g_string_append_c(line, ' ') : line, word);
-	return g_string_free(line, FALSE);
+	text = slice_trim(text);
+	for (const char *at = text.ptr; at < text.ptr + text.len; at++)
+		if (!g_ascii_isspace(*at))
+			*end++ = *at;
+		else if (end[-1] != ' ')
+			*end++ = ' ';
+	*end = '\0';
+	return line;
 }
 
 bool bytes_equal(GBytes *a, GBytes *b)

@@ -60,6 +60,8 @@ bool slice_next_word(struct slice *rest, struct slice *word);
 /* What follows the last newline; all of it if there is none. */
 struct slice slice_last_line(struct slice text);
 size_t slice_count_words(struct slice text);
+/* The bytes before the first that is not ASCII. */
+size_t slice_count_ascii(struct slice text);
 /* With one space for each run of white space, and none at the ends. */
 char *slice_on_one_line(struct slice text);
 

@@ -14,14 +14,19 @@ static bool ends_lines_with_crlf(struct slice text)
 	return found;
 }
 
-static bool check_encoding(struct slice text, GError **err)
+static bool check_line_ends(struct slice text, GError **err)
+{
+	/* With a NUL it is UTF-16, which is the first thing to say. */
+	return memchr(text.ptr, '\n', text.len) || !memchr(text.ptr, '\r', text.len) ||
+	       memchr(text.ptr, '\0', text.len) ||
+	       error_at(err, (struct position){ 1, 1 },
+			"the lines end in CR alone; save the file with LF or CRLF");
+}
+
+bool text_check_encoding(struct slice text, GError **err)
 {
 	const char *bad;
 
-	if (!memchr(text.ptr, '\n', text.len) && memchr(text.ptr, '\r', text.len) &&
-	    !memchr(text.ptr, '\0', text.len))
-		return error_at(err, (struct position){ 1, 1 },
-				"the lines end in CR alone; save the file with LF or CRLF");
 	if (g_utf8_validate_len(text.ptr, text.len, &bad))
 		return true;
 	bool wide = memchr(text.ptr, '\0', MIN(text.len, 4));
@@ -30,11 +35,11 @@ static bool check_encoding(struct slice text, GError **err)
 			wide ? "the text looks like UTF-16" : "the text is not valid UTF-8");
 }
 
-GBytes *text_to_plain(GBytes *saved, struct text_form *form, GError **err)
+GBytes *text_to_plain_unchecked(GBytes *saved, struct text_form *form, GError **err)
 {
 	struct slice text = slice_of_bytes(saved);
 
-	if (!file_check_size(text.len, err) || !check_encoding(text, err))
+	if (!file_check_size(text.len, err) || !check_line_ends(text, err))
 		return NULL;
 	form->bom = slice_starts_with(text, BOM);
 	text = slice_cut(text, form->bom ? strlen(BOM) : 0, text.len);
@@ -51,6 +56,14 @@ GBytes *text_to_plain(GBytes *saved, struct text_form *form, GError **err)
 		g_string_append_c(plain, '\n');
 	}
 	return g_string_free_to_bytes(plain);
+}
+
+GBytes *text_to_plain(GBytes *saved, struct text_form *form, GError **err)
+{
+	g_autoptr(GBytes) plain = text_to_plain_unchecked(saved, form, err);
+
+	return plain && text_check_encoding(slice_of_bytes(saved), err) ? g_steal_pointer(&plain)
+									: NULL;
 }
 
 GBytes *text_restore(struct slice plain, struct text_form form)

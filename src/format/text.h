@@ -17,6 +17,9 @@ struct text_form {
 
 /* Refuses what is too large, or is not UTF-8. NULL reads as empty. */
 GBytes *text_to_plain(GBytes *saved, struct text_form *form, GError **err);
+/* Its halves, for a parser that notices bad UTF-8 and so need not read a good text twice. */
+GBytes *text_to_plain_unchecked(GBytes *saved, struct text_form *form, GError **err);
+bool text_check_encoding(struct slice text, GError **err);
 GBytes *text_restore(struct slice plain, struct text_form form);
 
 size_t text_line_start(struct slice text, size_t offset);

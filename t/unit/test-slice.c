@@ -20,10 +20,30 @@ static void test_last_line(void)
 	g_assert_cmpuint(slice_last_line(slice_of(NULL)).len, ==, 0);
 }
 
+static void test_ascii_ends_at_any_place(void)
+{
+	for (size_t place = 0; place <= 20; place++) {
+		char text[] = "twenty letters: abcd.";
+		text[place] = '\xc3';
+		g_assert_cmpuint(slice_count_ascii((struct slice){ text, 20 }), ==, place);
+	}
+}
+
+static void test_one_line(void)
+{
+	g_autofree char *words = slice_on_one_line(slice_of("\n a\t\r\n b c  "));
+	g_autofree char *blank = slice_on_one_line(slice_of(" \n"));
+
+	g_assert_cmpstr(words, ==, "a b c");
+	g_assert_cmpstr(blank, ==, "");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/slice/numbers-go-by-value", test_numbers_go_by_value);
 	g_test_add_func("/slice/last-line", test_last_line);
+	g_test_add_func("/slice/ascii-ends-at-any-place", test_ascii_ends_at_any_place);
+	g_test_add_func("/slice/one-line", test_one_line);
 	return g_test_run();
 }

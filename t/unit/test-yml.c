@@ -100,6 +100,11 @@ static void test_refusals_name_their_cause(void)
 	assert_refused(deep, 1, "64 levels");
 	assert_refused(bomb->str, 10, "million");
 	assert_refused("a: 1\nb: caf\xe9\n", 2, "UTF-8");
+	assert_refused("a: ]\nb: caf\xe9\n", 2, "UTF-8");
+	assert_refused("a: 1\n# \xed\xa0\x80 is half of a pair\n", 2, "UTF-8");
+	assert_refused("a: 1\n...\n# \xc0\xaf is too long\n", 3, "UTF-8");
+	/* Two Chinese characters in UTF-16, which libyaml could read. */
+	assert_refused("\xff\xfe\x7a\x6c\x9a\x5b", 1, "UTF-8");
 	assert_refused("a: 1\n---\nb: 2\n", 3, "second");
 	assert_refused("a: *nothing\n", 1, "anchor");
 }

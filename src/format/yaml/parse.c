@@ -18,7 +18,7 @@ struct yml_doc *yml_doc_new(GBytes *saved, GError **err)
 {
 	g_autoptr(YmlDoc) doc = doc_new();
 
-	if (!(doc->plain = text_to_plain(saved, &doc->form, err)))
+	if (!(doc->plain = text_to_plain_unchecked(saved, &doc->form, err)))
 		return NULL;
 	doc->text = slice_of_bytes(doc->plain);
 	return g_steal_pointer(&doc);
@@ -179,8 +179,13 @@ static guint32 offset_of(struct parser *parser, yaml_mark_t mark)
 {
 	struct slice text = parser->doc->text;
 
-	for (; parser->characters < mark.index && parser->bytes < text.len; parser->characters++)
-		parser->bytes += (size_t)g_utf8_skip[(guchar)text.ptr[parser->bytes]];
+	while (parser->characters < mark.index && parser->bytes < text.len) {
+		size_t end = MIN(text.len, parser->bytes + mark.index - parser->characters);
+		size_t ascii = slice_count_ascii(slice_cut(text, parser->bytes, end));
+		parser->characters += MAX(ascii, 1);
+		parser->bytes +=
+			ascii ? ascii : (size_t)g_utf8_skip[(guchar)text.ptr[parser->bytes]];
+	}
 	for (; parser->characters > mark.index; parser->characters--)
 		parser->bytes = (size_t)(g_utf8_prev_char(text.ptr + parser->bytes) - text.ptr);
 	return (guint32)parser->bytes;
@@ -336,6 +341,8 @@ static bool read_stream(struct parser *parser)
 {
 	for (yaml_event_t event; next_event(parser, &event);) {
 		yaml_event_type_t type = event.type;
+		if (parser->libyaml.encoding != YAML_UTF8_ENCODING)
+			return refuse(parser, 0, "the text is not UTF-8");
 		if (type == YAML_STREAM_END_EVENT)
 			return true;
 		if (type == YAML_STREAM_START_EVENT || type == YAML_DOCUMENT_START_EVENT ||
@@ -359,7 +366,8 @@ struct yml_doc *yml_parse(GBytes *saved, GError **err)
 {
 	g_autoptr(YmlDoc) doc = yml_doc_new(saved, err);
 	g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-	struct parser parser = { .doc = doc, .anchors = anchors, .err = err };
+	g_autoptr(GError) failure = NULL;
+	struct parser parser = { .doc = doc, .anchors = anchors, .err = &failure };
 
 	if (!doc)
 		return NULL;
@@ -371,6 +379,9 @@ struct yml_doc *yml_parse(GBytes *saved, GError **err)
 	yaml_parser_set_input_string(&parser.libyaml, (const guchar *)text.ptr, text.len);
 	bool ok = read_stream(&parser);
 	yaml_parser_delete(&parser.libyaml);
+	/* A wrong encoding is the fault to name, even where libyaml stumbles before it. */
+	if (!ok && text_check_encoding(slice_of_bytes(saved), err))
+		g_propagate_error(err, g_steal_pointer(&failure));
 	return ok ? g_steal_pointer(&doc) : NULL;
 }
 
