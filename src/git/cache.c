@@ -26,9 +26,9 @@ struct cache {
 	guint64 seed; /* of the checksum: what all its values depend on */
 	GBytes *file;
 	GStringChunk *added;
-	GPtrArray *items; /* of struct item; those that were used longest ago stand last */
-	GHashTable *by_key;
-	size_t spare; /* bytes that it may keep of what its last writer did not use */
+	GArray *items;      /* of struct item; those that were used longest ago stand last */
+	GHashTable *by_key; /* the index in `items`, plus one */
+	size_t spare;       /* bytes that it may keep of what its last writer did not use */
 	bool has_grown;
 };
 
@@ -73,15 +73,17 @@ static guint hash_key(const void *key)
 	return (guint)slice_hash(slice_of(key));
 }
 
-static void insert(struct cache *cache, struct item item)
+static struct item *find(const struct cache *cache, const char *key)
 {
-	struct item *known = g_hash_table_lookup(cache->by_key, item.key);
+	guint place = GPOINTER_TO_UINT(g_hash_table_lookup(cache->by_key, key));
 
-	if (!known) {
-		g_ptr_array_add(cache->items, known = g_new(struct item, 1));
-		g_hash_table_insert(cache->by_key, (char *)item.key, known);
-	}
-	*known = item;
+	return place ? &g_array_index(cache->items, struct item, place - 1) : NULL;
+}
+
+static void append(struct cache *cache, struct item item)
+{
+	g_array_append_val(cache->items, item);
+	g_hash_table_insert(cache->by_key, (char *)item.key, GUINT_TO_POINTER(cache->items->len));
 }
 
 static void load(struct cache *cache)
@@ -102,7 +104,7 @@ static void load(struct cache *cache)
 		return;
 	rest = slice_cut(rest, sizeof(checksum), rest.len);
 	while (next_field(&rest, &key) && next_field(&rest, &value))
-		insert(cache, (struct item){ key.ptr, value, false });
+		append(cache, (struct item){ key.ptr, value, false });
 }
 
 /* Of two commands that save at once, the later one's table stands, and is as right as the other. */
@@ -113,13 +115,14 @@ static void save(struct cache *cache)
 		return;
 	cache->has_grown = false;
 	g_autoptr(GString) file = g_string_set_size(g_string_new(NULL), sizeof(guint64));
-	for_each_ptr(const struct item, item, cache->items)
-		if (item->is_used)
-			add_item(file, item);
+	const struct item *items = (const struct item *)cache->items->data;
+	for (guint i = 0; i < cache->items->len; i++)
+		if (items[i].is_used)
+			add_item(file, &items[i]);
 	size_t limit = file->len + cache->spare;
-	for_each_ptr(const struct item, item, cache->items)
-		if (!item->is_used && file->len + item->value.len <= limit)
-			add_item(file, item);
+	for (guint i = 0; i < cache->items->len; i++)
+		if (!items[i].is_used && file->len + items[i].value.len <= limit)
+			add_item(file, &items[i]);
 	guint64 checksum = checksum_of(cache, slice_of_string(file));
 	memcpy(file->str, &checksum, sizeof(checksum));
 	file_replace(cache->path, slice_of_string(file), FILE_SCRATCH, NULL);
@@ -142,7 +145,7 @@ static void cache_close(void *data)
 
 	save(cache);
 	g_hash_table_unref(cache->by_key);
-	g_ptr_array_unref(cache->items);
+	g_array_unref(cache->items);
 	g_string_chunk_free(cache->added);
 	g_bytes_unref(cache->file);
 	g_free(cache->path);
@@ -185,7 +188,7 @@ static const char *ancestry_changes(struct repo *repo)
 static struct cache *open_table(struct repo *repo, const char *name, const char *basis,
 				size_t spare)
 {
-	g_autofree char *file = g_build_filename(CACHE_FOLDER, name, NULL);
+	g_autofree char *file = g_strconcat(CACHE_FOLDER "/", name, NULL);
 	struct cache *cache = g_datalist_get_data(&repo->caches, file);
 
 	if (cache)
@@ -193,7 +196,7 @@ static struct cache *open_table(struct repo *repo, const char *name, const char 
 	cache = g_new0(struct cache, 1);
 	cache->repo = repo;
 	cache->added = g_string_chunk_new(4096);
-	cache->items = g_ptr_array_new_with_free_func(g_free);
+	cache->items = g_array_new(FALSE, FALSE, sizeof(struct item));
 	cache->by_key = g_hash_table_new(hash_key, g_str_equal);
 	cache->spare = spare;
 	g_datalist_set_data_full(&repo->caches, file, cache, cache_close);
@@ -235,13 +238,15 @@ struct cache *cache_of_files(struct repo *repo)
 
 char *cache_key_of(const char *question, struct slice content)
 {
-	return g_strdup_printf("%s %zu %" G_GINT64_MODIFIER "x", question, content.len,
-			       slice_hash_long(content));
+	guint64 print[] = { content.len, slice_hash_long(content) };
+	g_autofree char *spelled = g_base64_encode((const guchar *)print, sizeof(print));
+
+	return g_strconcat(question, " ", spelled, NULL);
 }
 
 struct slice cache_get(struct cache *cache, const char *key)
 {
-	struct item *item = g_hash_table_lookup(cache->by_key, key);
+	struct item *item = find(cache, key);
 
 	if (!item)
 		return (struct slice){ 0 };
@@ -262,9 +267,15 @@ GBytes *cache_share(struct cache *cache, const char *key)
 
 struct slice cache_put(struct cache *cache, const char *key, struct slice value)
 {
+	struct item *known = find(cache, key);
+
 	value.ptr = g_string_chunk_insert_len(cache->added, value.ptr ? value.ptr : "",
 					      (gssize)value.len);
-	insert(cache, (struct item){ g_string_chunk_insert(cache->added, key), value, true });
+	if (known)
+		*known = (struct item){ known->key, value, true };
+	else
+		append(cache,
+		       (struct item){ g_string_chunk_insert(cache->added, key), value, true });
 	cache->has_grown = true;
 	return value;
 }

@@ -184,7 +184,7 @@ static bool find_folder(struct snapshot *snapshot, const char *path, struct item
 /* Following each path link by link would cost a project of many files more than parsing them. */
 static bool read_disk(struct snapshot *snapshot, const char *path, GBytes **content, GError **err)
 {
-	g_autofree char *real = g_build_filename(snapshot->repo->top, path, NULL);
+	g_autofree char *real = g_strconcat(snapshot->repo->top, "/", path, NULL);
 
 	if (g_hash_table_contains(snapshot->plain, path))
 		return file_read(real, content, err);
@@ -421,7 +421,7 @@ static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable 
 		if (!strcmp(name, ".") || !strcmp(name, "..") || !g_ascii_strcasecmp(name, ".git"))
 			continue;
 		mode_t type = type_of(listing, entry);
-		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *path = g_strconcat(folder, *folder ? "/" : "", name, NULL);
 		g_autofree char *link = S_ISLNK(type) ? g_build_filename(real, name, NULL) : NULL;
 		if (inside && S_ISREG(type))
 			g_hash_table_add(snapshot->plain, g_strdup(path));

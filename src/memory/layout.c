@@ -96,12 +96,12 @@ const char *layout_path(const struct layout *layout, enum kind_id id, GError **e
 
 static bool glob_matches(const char *glob, const char *path)
 {
+	/* Most paths fail here, and fnmatch() would take ten times as long to say so. */
+	if (strncmp(glob, path, strcspn(glob, "*")))
+		return false;
 	const char *any_depth = strstr(glob, "**/");
-
-	if (!any_depth)
-		return !fnmatch(glob, path, FNM_PATHNAME | FNM_PERIOD);
-	return !strncmp(glob, path, (size_t)(any_depth - glob)) &&
-	       !fnmatch(any_depth + strlen("**/"), strrchr(path, '/') + 1, FNM_PERIOD);
+	return any_depth ? !fnmatch(any_depth + strlen("**/"), strrchr(path, '/') + 1, FNM_PERIOD)
+			 : !fnmatch(glob, path, FNM_PATHNAME | FNM_PERIOD);
 }
 
 const struct kind *layout_classify(const struct layout *layout, const char *path)
