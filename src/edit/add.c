@@ -112,7 +112,7 @@ static void put_entity(struct transaction *transaction, enum entity_kind_id kind
 	g_autofree char *path = entity_path(kind, id);
 	GString *text = g_string_new(NULL);
 
-	json_add_copy(root, "record", record);
+	json_add_copy(root, ENTITY_RECORD, record);
 	yml_emit_members(text, root, (struct yml_place){ .dash_indent = 2 });
 	transaction_put(transaction, path, g_string_free_to_bytes(text));
 }

@@ -44,7 +44,7 @@ static const struct yml_node *find(struct transaction *transaction, struct addre
 	if (address.number != NO_NUMBER)
 		return find_numbered(*log, address, key, err);
 	const struct yml_node *node =
-		is_entity ? yml_get((*log)->yml->root, "record") : (*log)->yml->root;
+		is_entity ? yml_get((*log)->yml->root, ENTITY_RECORD) : (*log)->yml->root;
 	if (yml_is(node, YML_MAPPING))
 		return node;
 	error_refuse(err, "there is no entry in '%s'", address.path);

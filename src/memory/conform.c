@@ -143,7 +143,7 @@ static GBytes *conformed(const struct log *log, const char *path, GError **err)
 	g_autoptr(YmlEdit) edit = yml_edit_new(log->yml);
 	int changed = log->kind->id == KIND_ENTITY
 			      ? respell_record(edit, entity_kind_at(path),
-					       yml_get(log->yml->root, "record"))
+					       yml_get(log->yml->root, ENTITY_RECORD))
 			      : quote_closure(edit, log->yml->root);
 	return changed ? yml_edit_finish(edit, err) : NULL;
 }

@@ -133,11 +133,15 @@ struct entity *entity_parse(struct repo *repo, const char *path, GBytes *saved, 
 	entity->id = entity_id_at(path);
 	entity->log = log_parse_once(repo, &kinds[KIND_ENTITY], saved, err);
 	entity->doc = entity->log ? entity->log->yml : NULL;
-	entity->record = entity->doc ? yml_get(entity->doc->root, "record") : NULL;
+	entity->record = entity->doc ? yml_get(entity->doc->root, ENTITY_RECORD) : NULL;
+	if (entity->kind < ENTITY_KINDS) {
+		entity->date = yml_find(entity->record, entity_kinds[entity->kind].date_key);
+		entity->tie = yml_find(entity->record, entity_kinds[entity->kind].tie_key);
+	}
 	if (yml_is(entity->record, YML_MAPPING))
 		return g_steal_pointer(&entity);
 	if (entity->doc)
-		error_refuse(err, "there is no mapping under 'record'");
+		error_refuse(err, "there is no mapping under '" ENTITY_RECORD "'");
 	error_in_file(err, path);
 	return NULL;
 }
@@ -151,10 +155,8 @@ void entity_free(struct entity *entity)
 }
 
 /* Absent comes first. A "T" between date and time counts as the space that it stands for. */
-static int compare_at(const struct entity *a, const struct entity *b, const char *key)
+static int compare_values(const struct yml_node *left, const struct yml_node *right)
 {
-	const struct yml_node *left = key ? yml_find(a->record, key) : NULL;
-	const struct yml_node *right = key ? yml_find(b->record, key) : NULL;
 	const char *x = yml_string(left), *y = yml_string(right);
 
 	if (!x || !y)
@@ -169,13 +171,12 @@ static int compare_at(const struct entity *a, const struct entity *b, const char
 static int oldest_first(const void *left, const void *right)
 {
 	const struct entity *a = *(struct entity *const *)left, *b = *(struct entity *const *)right;
-	const struct entity_kind *kind = &entity_kinds[a->kind];
-	int order = compare_at(a, b, kind->date_key);
+	int order = compare_values(a->date, b->date);
 
 	if (!order)
-		order = compare_at(a, b, kind->tie_key);
+		order = compare_values(a->tie, b->tie);
 	/* Of those with one date, agentera takes the lowest id for the newest. */
-	return order || !kind->date_key ? order : strcmp(b->id, a->id);
+	return order || !entity_kinds[a->kind].date_key ? order : strcmp(b->id, a->id);
 }
 
 GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtrArray *faults,
@@ -209,6 +210,22 @@ GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtr
 const char *entity_owner(const struct entity *entity)
 {
 	return yml_string(yml_get(entity->record, entity_kinds[entity->kind].owner_key));
+}
+
+GHashTable *entities_by_owner(const GPtrArray *entities)
+{
+	GHashTable *groups = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+						   (GDestroyNotify)g_ptr_array_unref);
+
+	for_each_ptr(struct entity, entity, entities) {
+		const char *owner = entity_owner(entity);
+		if (!owner)
+			continue;
+		if (!g_hash_table_contains(groups, owner))
+			g_hash_table_insert(groups, (char *)owner, g_ptr_array_new());
+		g_ptr_array_add(g_hash_table_lookup(groups, owner), entity);
+	}
+	return groups;
 }
 
 GPtrArray *entity_list_owned(struct snapshot *snapshot, enum entity_kind_id kind, const char *owner,

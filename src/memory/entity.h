@@ -9,6 +9,8 @@
 
 #define ENTITY_MARKER MEMORY_FOLDER "/state-mode.yaml"
 #define ENTITY_FOLDER MEMORY_FOLDER "/entities"
+/* The key under which a file has its fields. */
+#define ENTITY_RECORD "record"
 #define ENTITY_ID_LENGTH 10
 /* The most characters that agentera takes for why a task was superseded or an item resolved. */
 #define ENTITY_REASON_LIMIT 500
@@ -71,7 +73,8 @@ typedef struct entity {
 	char *id;        /* from the file's name */
 	struct log *log; /* of the file, which has no entries */
 	const struct yml_doc *doc;
-	const struct yml_node *record; /* a mapping */
+	const struct yml_node *record;     /* a mapping */
+	const struct yml_node *date, *tie; /* under its kind's keys for those; or NULL */
 } Entity;
 
 /* An error names the file. `repo` is as for log_parse_once(). */
@@ -88,6 +91,8 @@ GPtrArray *entity_list(struct snapshot *snapshot, enum entity_kind_id kind, GPtr
 
 /* The id of the record that it belongs to, or NULL. */
 const char *entity_owner(const struct entity *entity);
+/* From such an id to a GPtrArray of those of `entities` that have it. It borrows them. */
+GHashTable *entities_by_owner(const GPtrArray *entities);
 /* As entity_list(), of those that belong to the record with that id. */
 GPtrArray *entity_list_owned(struct snapshot *snapshot, enum entity_kind_id kind, const char *owner,
 			     GPtrArray *faults, GError **err);

@@ -252,15 +252,35 @@ struct log *log_next_version(struct versions *versions, const struct kind *kind,
 	return log;
 }
 
-struct log *log_of_json(const struct kind *kind, const cJSON *document)
+static struct log *log_of_yaml(const struct kind *kind, struct yml_doc *doc)
 {
 	struct log *log = g_new0(struct log, 1);
 
 	log->kind = kind;
-	log->yml = yml_of_json(document);
-	log->text = log->yml->text;
+	log->yml = doc;
+	log->text = doc->text;
 	read_yaml_entries(log);
 	find_bounds(log);
+	return log;
+}
+
+struct log *log_of_json(const struct kind *kind, const cJSON *document)
+{
+	return log_of_yaml(kind, yml_of_json(document));
+}
+
+struct log *log_of_parts(const struct kind *kind, GPtrArray *parts, size_t full_count,
+			 const char *key)
+{
+	g_autoptr(GPtrArray) full = g_ptr_array_new();
+	g_autoptr(GPtrArray) archived = g_ptr_array_new();
+
+	for_each_ptr(const struct log, part, parts)
+		g_ptr_array_add(full->len < full_count ? full : archived,
+				(void *)yml_get(part->yml->root, key));
+	struct log *log = log_of_yaml(kind, yml_of_lists(ARGS(kind->list_key, ARCHIVE_KEY),
+							 (const GPtrArray *[]){ full, archived }));
+	log->parts = parts;
 	return log;
 }
 
@@ -279,6 +299,7 @@ void log_free(struct log *log)
 	g_clear_pointer(&log->yml, yml_free);
 	g_clear_pointer(&log->md, md_free);
 	g_bytes_unref(log->listing);
+	g_clear_pointer(&log->parts, g_ptr_array_unref);
 	g_free(log->entries);
 	g_free(log);
 }

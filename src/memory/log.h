@@ -33,6 +33,7 @@ typedef struct log {
 	struct yml_doc *yml;
 	struct md_doc *md;
 	GBytes *listing;   /* of a folder; see memory/record.h */
+	GPtrArray *parts;  /* the logs that lend it their nodes; see log_of_parts() */
 	struct slice text; /* the plain form */
 	struct text_form form;
 	const struct yml_node *list, *archive; /* NULL unless they are sequences */
@@ -53,6 +54,12 @@ struct log *log_parse_once(struct repo *repo, const struct kind *kind, GBytes *s
 struct log *log_next_version(struct versions *versions, const struct kind *kind, GError **err);
 /* Of values that no YAML file holds; see yml_of_json(). */
 struct log *log_of_json(const struct kind *kind, const cJSON *document);
+/*
+ * Of what each log of `parts` has under `key`, as one entry. Those past `full_count` are archived.
+ * It takes `parts`.
+ */
+struct log *log_of_parts(const struct kind *kind, GPtrArray *parts, size_t full_count,
+			 const char *key);
 /* The same log, to be freed once more. */
 struct log *log_share(const struct log *log);
 void log_free(struct log *log);

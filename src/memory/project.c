@@ -1,6 +1,5 @@
 #include "memory/project.h"
 
-#include "memory/entity.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
 
@@ -46,7 +45,10 @@ static void project_clear(void *data)
 	struct project *project = data;
 
 	g_clear_pointer(&project->cited, g_hash_table_unref);
-	g_clear_pointer(&project->owned, g_hash_table_unref);
+	for (enum entity_kind_id kind = 0; kind < ENTITY_KINDS; kind++) {
+		g_clear_pointer(&project->owned[kind], g_hash_table_unref);
+		g_clear_pointer(&project->entities[kind], g_ptr_array_unref);
+	}
 	g_hash_table_unref(project->logs);
 	g_hash_table_unref(project->listings);
 	g_clear_pointer(&project->paths, g_ptr_array_unref);

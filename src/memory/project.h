@@ -1,6 +1,7 @@
 /* One version of a project: a snapshot, with the places of its artifacts and their parsed logs. */
 #pragma once
 
+#include "memory/entity.h"
 #include "memory/layout.h"
 #include "memory/log.h"
 
@@ -11,7 +12,8 @@ typedef struct project {
 	GPtrArray *paths, *numbered_paths; /* once they have been asked for */
 	GHashTable *logs;  /* those that it has lent, by the address of their text */
 	GHashTable *cited; /* for memory/spelling.c */
-	GHashTable *owned; /* for check/rules/entities.c */
+	GPtrArray *entities[ENTITY_KINDS]; /* both for check/rules/entities.c */
+	GHashTable *owned[ENTITY_KINDS];
 	bool knows_mode, has_entities;
 	GHashTable *listings; /* of records, by kind, as they were at the snapshot_age() below */
 	unsigned listed_at;

@@ -58,7 +58,7 @@ static bool hand_over_note(struct project *project, const struct entry *row, boo
 
 	if (!project_log(project, &kinds[KIND_ENTITY], path, &file, err))
 		return false;
-	const struct yml_node *record = file ? yml_get(file->yml->root, "record") : NULL;
+	const struct yml_node *record = file ? yml_get(file->yml->root, ENTITY_RECORD) : NULL;
 	g_autofree char *note = note_beyond(record, content);
 	*had_note = note;
 	if (!note)

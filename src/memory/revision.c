@@ -108,6 +108,11 @@ void revision_unfold_links(cJSON *record)
 	}
 }
 
+bool revision_has_folded_links(const struct yml_node *record)
+{
+	return slice_contains(slice_of(yml_string(yml_get(record, "reasoning"))), SUPERSEDE_STEM);
+}
+
 void revision_fold_links(cJSON *record, const struct yml_node *base)
 {
 	for (const char *const *key = ARGS(SUPERSEDES_KEY, SUPERSEDED_KEY); *key; key++) {

@@ -25,5 +25,7 @@ GPtrArray *revisions_apply(cJSON *record, const char *id, const GPtrArray *revis
  * as a paragraph "supersedes: Decision efsaacjmqq". This makes fields of them again.
  */
 void revision_unfold_links(cJSON *record);
+/* False if that would do nothing to the record. */
+bool revision_has_folded_links(const struct yml_node *record);
 /* The reverse, for the links that `base`, the decision's own file, does not have. */
 void revision_fold_links(cJSON *record, const struct yml_node *base);

@@ -23,94 +23,99 @@ struct log *log_read(struct snapshot *files, const struct kind *kind, const char
 struct gathering {
 	struct snapshot *snapshot;
 	GPtrArray *faults, *entities;
-	GHashTable *records; /* id -> its JSON */
-	char *objective;     /* the id of the one whose experiments are wanted, or NULL */
+	char *objective; /* the id of the one whose experiments are wanted, or NULL */
 };
 
-static bool gather(struct gathering *from, enum entity_kind_id kind, cJSON *list, GError **err)
+static bool gather(struct gathering *from, enum entity_kind_id kind, GError **err)
 {
-	g_autoptr(GPtrArray) entities =
-		from->objective ? entity_list_owned(from->snapshot, kind, from->objective,
-						    from->faults, err)
-				: entity_list(from->snapshot, kind, from->faults, err);
+	GPtrArray *entities = from->objective
+				      ? entity_list_owned(from->snapshot, kind, from->objective,
+							  from->faults, err)
+				      : entity_list(from->snapshot, kind, from->faults, err);
 
-	if (!entities)
-		return false;
-	for_each_ptr(const struct entity, entity, entities) {
-		cJSON *record = yml_to_json(entity->record);
-
-		cJSON_AddItemToArray(list, record);
-		g_hash_table_insert(from->records, entity->id, record);
-	}
-	g_ptr_array_extend_and_steal(from->entities, g_steal_pointer(&entities));
-	return true;
+	if (entities)
+		g_ptr_array_extend_and_steal(from->entities, entities);
+	return entities;
 }
 
-static bool revise(struct gathering *from, GError **err)
+/* A decision's file as its revisions and its satisfaction leave it. Either list may be NULL. */
+static struct log *complete(const struct entity *entity, const GPtrArray *revisions,
+			    const GPtrArray *satisfactions)
+{
+	bool is_revisable = entity->kind == ENTITY_DECISION;
+
+	if (!satisfactions &&
+	    !(is_revisable && (revisions || revision_has_folded_links(entity->record))))
+		return log_share(entity->log);
+	g_autoptr(cJSON) file = cJSON_CreateObject();
+	cJSON *record = yml_to_json(entity->record);
+	cJSON_AddItemToObject(file, ENTITY_RECORD, record);
+	if (is_revisable && revisions)
+		g_ptr_array_unref(revisions_apply(record, entity->id, revisions));
+	if (is_revisable)
+		revision_unfold_links(record);
+	if (satisfactions) {
+		const struct entity *last = satisfactions->pdata[satisfactions->len - 1];
+		cJSON *satisfaction = yml_to_json(last->record);
+		cJSON_DeleteItemFromObject(satisfaction, entity_kinds[last->kind].owner_key);
+		cJSON_DeleteItemFromObject(record, "satisfaction");
+		cJSON_AddItemToObject(record, "satisfaction", satisfaction);
+	}
+	return log_of_json(&kinds[KIND_ENTITY], file);
+}
+
+/* Of the decisions that have been gathered. */
+static bool add_completed(struct gathering *from, GPtrArray *parts, GError **err)
 {
 	g_autoptr(GPtrArray) revisions =
 		entity_list(from->snapshot, ENTITY_REVISION, from->faults, err);
+	GPtrArray *satisfactions =
+		revisions ? entity_list(from->snapshot, ENTITY_SATISFACTION, from->faults, err)
+			  : NULL;
 
-	if (!revisions)
+	if (!satisfactions)
 		return false;
-	for_each_ptr(const struct entity, decision, from->entities) {
-		cJSON *record = g_hash_table_lookup(from->records, decision->id);
-		g_ptr_array_unref(revisions_apply(record, decision->id, revisions));
-		revision_unfold_links(record);
-	}
-	return true;
-}
-
-static bool attach_satisfaction(struct gathering *from, GError **err)
-{
-	g_autoptr(GPtrArray) entities =
-		entity_list(from->snapshot, ENTITY_SATISFACTION, from->faults, err);
-
-	if (!entities)
-		return false;
-	for_each_ptr(const struct entity, entity, entities) {
-		const char *owner = entity_owner(entity);
-		cJSON *decision = owner ? g_hash_table_lookup(from->records, owner) : NULL;
-		if (!decision)
-			continue;
-		cJSON *satisfaction = yml_to_json(entity->record);
-		cJSON_DeleteItemFromObject(satisfaction, entity_kinds[entity->kind].owner_key);
-		cJSON_DeleteItemFromObject(decision, "satisfaction");
-		cJSON_AddItemToObject(decision, "satisfaction", satisfaction);
-	}
-	g_ptr_array_extend_and_steal(from->entities, g_steal_pointer(&entities));
+	g_autoptr(GHashTable) revised = entities_by_owner(revisions);
+	g_autoptr(GHashTable) reviewed = entities_by_owner(satisfactions);
+	for_each_ptr(const struct entity, decision, from->entities)
+		g_ptr_array_add(parts,
+				complete(decision, g_hash_table_lookup(revised, decision->id),
+					 g_hash_table_lookup(reviewed, decision->id)));
+	g_ptr_array_extend_and_steal(from->entities, satisfactions);
 	return true;
 }
 
 static bool read_entities(struct stored_log *stored_log, struct snapshot *snapshot,
 			  const struct kind *kind, GPtrArray *faults, GError **err)
 {
-	g_autoptr(GHashTable) records = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(cJSON) root = cJSON_CreateObject();
-	cJSON *list = cJSON_AddArrayToObject(root, kind->list_key);
-	cJSON *archive = cJSON_AddArrayToObject(root, ARCHIVE_KEY);
+	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)log_free);
 	enum entity_kind_id full = entity_kind_for(kind), summary = entity_kinds[full].summary;
 	g_autofree char *objective =
 		full == ENTITY_EXPERIMENT ? entity_id_at(stored_log->path) : NULL;
 	struct gathering from = { snapshot, faults,
 				  g_ptr_array_new_with_free_func((GDestroyNotify)entity_free),
-				  records, objective };
+				  objective };
 
 	stored_log->form = STORED_ENTITIES;
 	stored_log->entities = from.entities;
-	bool of_decisions = full == ENTITY_DECISION;
-	if (!gather(&from, full, list, err) || (of_decisions && !revise(&from, err)) ||
-	    (summary && !gather(&from, summary, archive, err)) ||
-	    (of_decisions && !attach_satisfaction(&from, err)))
+	if (!gather(&from, full, err))
 		return false;
-	stored_log->log = log_of_json(kind, root);
+	size_t full_count = from.entities->len;
+	if (summary && !gather(&from, summary, err))
+		return false;
+	if (full != ENTITY_DECISION)
+		for_each_ptr(const struct entity, entity, from.entities)
+			g_ptr_array_add(parts, log_share(entity->log));
+	else if (!add_completed(&from, parts, err))
+		return false;
+	stored_log->log = log_of_parts(kind, g_steal_pointer(&parts), full_count, ENTITY_RECORD);
 	return true;
 }
 
 static bool read_objective(struct stored_log *stored_log, struct snapshot *snapshot, GError **err)
 {
 	g_autoptr(Log) file = log_read(snapshot, &kinds[KIND_ENTITY], stored_log->path, err);
-	const struct yml_node *node = file ? yml_get(file->yml->root, "record") : NULL;
+	const struct yml_node *node = file ? yml_get(file->yml->root, ENTITY_RECORD) : NULL;
 	g_autoptr(cJSON) record = node ? yml_to_json(node) : cJSON_CreateObject();
 
 	stored_log->form = STORED_ENTITIES;

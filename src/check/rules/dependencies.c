@@ -33,7 +33,7 @@ static const struct yml_node *task_named(const struct graph *graph, const char *
 		g_autofree char *path = entity_is_id(key) ? entity_path(ENTITY_TASK, key) : NULL;
 		const struct log *log =
 			path ? neighbour_log(graph->file, graph->file->kind, path) : NULL;
-		return log ? yml_get(log->yml->root, "record") : NULL;
+		return log ? yml_get(log->yml->root, ENTITY_RECORD) : NULL;
 	}
 	if (!g_ascii_string_to_unsigned(key, 10, 0, G_MAXINT32, &number, NULL))
 		return NULL;
@@ -139,6 +139,6 @@ void check_entity_dependencies(struct checked_file *file, const struct yml_node 
 	const struct log *own = neighbour_log(file, file->kind, file->path);
 
 	check_needs(&graph, NULL, record);
-	if (own && yml_get(own->yml->root, "record"))
-		find_loops(&graph, yml_get(own->yml->root, "record"));
+	if (own && yml_get(own->yml->root, ENTITY_RECORD))
+		find_loops(&graph, yml_get(own->yml->root, ENTITY_RECORD));
 }

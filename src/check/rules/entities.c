@@ -35,28 +35,12 @@ static void check_owner(struct checked_file *file, const struct entity_kind *kin
 /* The records of one kind that belong to `id`. All are read once, and not once for each file. */
 static const GPtrArray *owned_by(struct project *project, enum entity_kind_id kind, const char *id)
 {
-	const char *folder = entity_kinds[kind].folder;
+	g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
 
-	if (!project->owned)
-		project->owned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-						       (GDestroyNotify)g_ptr_array_unref);
-	if (!g_hash_table_contains(project->owned, folder)) {
-		g_autoptr(GPtrArray) faults =
-			g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
-		GPtrArray *all = entity_list(project->files, kind, faults, NULL);
-		if (!all)
-			return NULL;
-		g_hash_table_insert(project->owned, g_strdup(folder), all);
-		for_each_ptr(struct entity, entity, all) {
-			g_autofree char *key = g_strconcat(folder, "/", entity_owner(entity), NULL);
-			if (!g_hash_table_contains(project->owned, key))
-				g_hash_table_insert(project->owned, g_strdup(key),
-						    g_ptr_array_new());
-			g_ptr_array_add(g_hash_table_lookup(project->owned, key), entity);
-		}
-	}
-	g_autofree char *key = g_strconcat(folder, "/", id, NULL);
-	return g_hash_table_lookup(project->owned, key);
+	if (!project->entities[kind] &&
+	    (project->entities[kind] = entity_list(project->files, kind, faults, NULL)))
+		project->owned[kind] = entities_by_owner(project->entities[kind]);
+	return project->owned[kind] ? g_hash_table_lookup(project->owned[kind], id) : NULL;
 }
 
 static void check_satisfaction(struct checked_file *file, const struct yml_node *record)
@@ -74,7 +58,7 @@ static void check_revision(struct checked_file *file, const struct yml_node *rec
 	const char *id = yml_string(yml_get(record, "decision"));
 	g_autofree char *path = id && entity_is_id(id) ? entity_path(ENTITY_DECISION, id) : NULL;
 	const struct log *log = path ? neighbour_log(file, file->kind, path) : NULL;
-	const struct yml_node *base = log ? yml_get(log->yml->root, "record") : NULL;
+	const struct yml_node *base = log ? yml_get(log->yml->root, ENTITY_RECORD) : NULL;
 	const GPtrArray *all =
 		yml_is(base, YML_MAPPING) ? owned_by(file->project, ENTITY_REVISION, id) : NULL;
 
@@ -157,7 +141,7 @@ static void check_completion(struct checked_file *file, const struct yml_node *r
 void check_entity(struct checked_file *file)
 {
 	enum entity_kind_id kind = entity_kind_at(file->path);
-	const struct yml_node *root = file->log->yml->root, *record = yml_get(root, "record");
+	const struct yml_node *root = file->log->yml->root, *record = yml_get(root, ENTITY_RECORD);
 
 	if (kind == ENTITY_KINDS || file->absent)
 		return;

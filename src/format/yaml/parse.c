@@ -1,4 +1,4 @@
-/* Makes the tree of format/yaml/tree.h, from the leaves up: of libyaml's events, or of JSON. */
+/* Makes the tree of format/yaml/tree.h, from the leaves up: of libyaml's events, or of values. */
 #include <yaml.h>
 
 #include "format/yaml/tree.h"
@@ -245,22 +245,30 @@ static bool read_scalar(struct parser *parser, const yaml_event_t *event, struct
 	return true;
 }
 
+static void make_alias(struct yml_node *node, const struct yml_node *target)
+{
+	struct yml_node own = *node;
+
+	*node = *target;
+	node->doc = own.doc;
+	node->alias_of = target;
+	node->anchor = NULL;
+	node->start = own.start;
+	node->end = own.end;
+}
+
 static bool read_alias(struct parser *parser, const yaml_event_t *event, struct yml_node *node)
 {
 	const struct yml_node *target =
 		g_hash_table_lookup(parser->anchors, event->data.alias.anchor);
-	guint32 start = node->start, end = node->end;
 
 	if (!target)
-		return refuse(parser, start, "the alias names no anchor that stands before it");
+		return refuse(parser, node->start,
+			      "the alias names no anchor that stands before it");
 	parser->aliased_nodes += target->weight;
 	if (parser->aliased_nodes > YML_ALIASED_NODE_LIMIT)
-		return refuse(parser, start, "aliases expand to more than a million nodes");
-	*node = *target;
-	node->alias_of = target;
-	node->anchor = NULL;
-	node->start = start;
-	node->end = end;
+		return refuse(parser, node->start, "aliases expand to more than a million nodes");
+	make_alias(node, target);
 	return true;
 }
 
@@ -394,6 +402,16 @@ static struct yml_node *scalar_of(struct yml_doc *doc, const char *value, enum y
 	return node;
 }
 
+static struct yml_node *collection_of(struct yml_doc *doc, enum yml_kind kind, GPtrArray *children)
+{
+	struct yml_node *node = node_new(doc);
+
+	node->kind = kind;
+	node->style = YML_FLOW;
+	finish_collection(doc, node, children);
+	return node;
+}
+
 static struct yml_node *node_of_json(struct yml_doc *doc, const cJSON *json)
 {
 	if (cJSON_IsString(json))
@@ -403,17 +421,13 @@ static struct yml_node *node_of_json(struct yml_doc *doc, const cJSON *json)
 		return scalar_of(doc, literal, YML_PLAIN);
 	}
 
-	struct yml_node *node = node_new(doc);
 	g_autoptr(GPtrArray) children = g_ptr_array_new();
-	node->kind = cJSON_IsObject(json) ? YML_MAPPING : YML_SEQUENCE;
-	node->style = YML_FLOW;
-	for (const cJSON *member = json->child; member; member = member->next) {
-		if (node->kind == YML_MAPPING)
+	for_each_json(member, json) {
+		if (cJSON_IsObject(json))
 			g_ptr_array_add(children, scalar_of(doc, member->string, YML_QUOTED));
 		g_ptr_array_add(children, node_of_json(doc, member));
 	}
-	finish_collection(doc, node, children);
-	return node;
+	return collection_of(doc, cJSON_IsObject(json) ? YML_MAPPING : YML_SEQUENCE, children);
 }
 
 struct yml_doc *yml_of_json(const cJSON *root)
@@ -421,5 +435,24 @@ struct yml_doc *yml_of_json(const cJSON *root)
 	struct yml_doc *doc = doc_new();
 
 	doc->root = node_of_json(doc, root);
+	return doc;
+}
+
+struct yml_doc *yml_of_lists(const char *const *keys, const GPtrArray *const *items)
+{
+	struct yml_doc *doc = doc_new();
+	g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+
+	for (; *keys; keys++, items++) {
+		g_autoptr(GPtrArray) aliases = g_ptr_array_new();
+		for_each_ptr(const struct yml_node, item, *items) {
+			struct yml_node *alias = node_new(doc);
+			make_alias(alias, item);
+			g_ptr_array_add(aliases, alias);
+		}
+		g_ptr_array_add(pairs, scalar_of(doc, *keys, YML_QUOTED));
+		g_ptr_array_add(pairs, collection_of(doc, YML_SEQUENCE, aliases));
+	}
+	doc->root = collection_of(doc, YML_MAPPING, pairs);
 	return doc;
 }

@@ -58,7 +58,7 @@ const struct yml_node *yml_get(const struct yml_node *mapping, const char *key)
 
 const struct yml_node *yml_find(const struct yml_node *mapping, const char *path)
 {
-	for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
+	for (const char *dot; path && (dot = strchr(path, '.')); path = dot + 1)
 		mapping = lookup(mapping, (struct slice){ path, (size_t)(dot - path) });
 	return yml_get(mapping, path);
 }

@@ -56,7 +56,12 @@ typedef struct yml_doc {
 struct yml_doc *yml_parse(GBytes *saved, GError **err);
 /* The same values, with no text: every span is empty, so it can be read and not edited. */
 struct yml_doc *yml_of_json(const cJSON *root);
-/* With its text, and no nodes yet. */
+/*
+ * Likewise, a sequence of `items[i]` under each `keys[i]`. The items are nodes of other documents,
+ * which must outlive this one.
+ */
+struct yml_doc *yml_of_lists(const char *const *keys, const GPtrArray *const *items);
+/* With its text, which may not be UTF-8, and no nodes yet. */
 struct yml_doc *yml_doc_new(GBytes *saved, GError **err);
 void yml_free(struct yml_doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(YmlDoc, yml_free)
