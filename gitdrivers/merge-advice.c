@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "cli/settle-report.h"
 #include "git/caller.h"
+#include "git/patches.h"
 #include "git/versions.h"
 #include "history/hint.h"
 #include "history/uncommitted.h"
@@ -75,12 +76,12 @@ static void find_uncommitted(struct repo *repo, const GArray *moves, const char 
 			 err->message);
 }
 
-static void leave_hint(struct repo *repo, enum hint_type type, char *source)
+static void leave_hint(struct repo *repo, enum hint_type type, char *source, const char *ours)
 {
-	struct object_id head;
+	struct object_id id;
 
-	if (source && object_resolve(repo, "HEAD", &head, NULL) && *head.hex)
-		hints_add(repo, &(struct hint){ type, source, head.hex }, NULL);
+	if (source && object_resolve(repo, ours, &id, NULL) && *id.hex)
+		hints_add(repo, &(struct hint){ type, source, id.hex }, NULL);
 }
 
 /* Returns false if their text is no stash's. Git shows nothing that we say of an autostash. */
@@ -99,7 +100,7 @@ static bool advise_on_stash(struct repo *repo, const GArray *moves, GBytes *thei
 		is_autostash && left.mentions->len
 			? uncommitted_add_to_stash(repo, stash, left.mentions, NULL)
 			: NULL;
-	leave_hint(repo, HINT_APPLIED, whole ? whole : stash);
+	leave_hint(repo, HINT_APPLIED, whole ? whole : stash, "HEAD");
 	settle_report_tell(&left, NULL);
 	cli_tell("hint: 'git agentera repair' moves the mentions that the stash has too\n");
 	return true;
@@ -115,18 +116,35 @@ static void advise_on_local_changes(struct repo *repo, const GArray *moves, cons
 	settle_report_tell(&left, NULL);
 }
 
+static void advise_on_source(struct repo *repo, char *source, const char *ours)
+{
+	leave_hint(repo, HINT_MERGED, source, ours);
+	if (source)
+		cli_tell(
+			"hint: afterwards, 'git agentera repair' moves the mentions in other files\n");
+	else
+		cli_tell(
+			"warning: cannot rebuild the patch, so its mentions in other files do not move\n"
+			"hint: fetch the commit that it was made of, and name that to 'git agentera repair'\n");
+}
+
 static void advise_on_patch(struct repo *repo, const struct operation *operation, GBytes *theirs,
 			    const char *path)
 {
+	g_autoptr(GPtrArray) patches = caller_patches(repo);
 	g_autofree char *commit = find_commit(repo, path, theirs);
 
-	leave_hint(repo, HINT_MERGED, commit);
-	leave_hint(repo, HINT_MERGED, operation->end);
-	if (commit)
-		cli_tell("hint: 'git agentera repair' moves the mentions in other files\n");
-	else
-		cli_tell(
-			"warning: the patch's mentions in other files do not move; change them by hand\n");
+	if (!commit && patches->len)
+		commit = patches_rebuild(repo, "HEAD", patches, NULL);
+	advise_on_source(repo, commit, "HEAD");
+	leave_hint(repo, HINT_MERGED, operation->end, "HEAD");
+}
+
+static void advise_on_series(struct repo *repo)
+{
+	g_autofree char *commit = patches_rebuild_series(repo, NULL);
+
+	advise_on_source(repo, commit, "ORIG_HEAD");
 }
 
 static void advise_on_hooks(struct repo *repo, const struct operation *operation)
@@ -134,12 +152,8 @@ static void advise_on_hooks(struct repo *repo, const struct operation *operation
 	g_autofree char *missing = find_missing_hooks(repo);
 
 	if (missing && operation->type == OPERATION_MERGE)
-		leave_hint(repo, HINT_MERGED, operation->heads[0]);
-	if (operation->sequence == SEQUENCE_AM)
-		cli_tell(
-			"warning: 'git am' does not move the mentions in other files, or in later patches\n"
-			"hint: 'git agentera repair' does, if this clone has the commits that they were made of\n");
-	else if (missing)
+		leave_hint(repo, HINT_MERGED, operation->heads[0], "HEAD");
+	if (missing)
 		cli_tell("warning: mentions in other files may not move: %s\n"
 			 "hint: afterwards, run 'git agentera init' and 'git agentera repair'\n",
 			 missing);
@@ -152,6 +166,8 @@ void advise_on_mentions(struct repo *repo, const struct operation *operation, co
 		return;
 	if (caller_picks_without_commit() || caller_is("apply"))
 		advise_on_patch(repo, operation, theirs, path);
+	else if (operation->sequence == SEQUENCE_AM)
+		advise_on_series(repo);
 	else if (caller_is("checkout") || caller_is("switch"))
 		advise_on_local_changes(repo, moves, path);
 	else

@@ -213,13 +213,13 @@ test_expect_success 'removal conflicts with a corrected mention, but not with on
 	git merge topic && ! grep Caching CHANGELOG.md
 '
 
-test_expect_success 'git am refuses a patch that repeats a number, and warns when one moves' '
+test_expect_success 'git am refuses a patch that repeats a number, and tells when one moves' '
 	project && on topic "edit TODO.md \"3s/.*/&\\n- [ ] ISS-3: Theirs/\"" && git format-patch -1 --stdout topic >../patch &&
 	edit TODO.md "s/.*Annoying/&\n- [ ] ISS-3: Ours/" && save &&
 	test_must_fail git am ../patch 2>../err && grep number-repeated ../err &&
 	git agentera repair && git add -u && git am --continue && grep "ISS-4: Theirs" TODO.md &&
 	clash && git format-patch --stdout ..topic >../patch &&
-	git am --3way ../patch 2>../err && grep "does not move the mentions" ../err
+	git am --3way ../patch 2>../err && grep "repair. moves the mentions" ../err
 '
 
 test_expect_success 'a rebase keeps a commit that only looks like one of the trunk' '

@@ -100,6 +100,24 @@ bool caller_picks_without_commit(void)
 	return false;
 }
 
+/* Git has left the user's folder for the top, and says in GIT_PREFIX where that was. */
+GPtrArray *caller_patches(const struct repo *repo)
+{
+	g_autoptr(GBytes) arguments = arguments_of("apply");
+	g_autofree char *folder = g_build_filename(repo->top, g_getenv("GIT_PREFIX"), NULL);
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	struct slice rest = slice_of_bytes(arguments);
+
+	for (const char *word; (word = git_next_field(&rest));) {
+		g_autofree char *path = g_canonicalize_filename(word, folder);
+		if (abbreviates(word, ARGS("--exclude", "--include")))
+			git_next_field(&rest);
+		else if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+			g_ptr_array_add(paths, g_steal_pointer(&path));
+	}
+	return paths;
+}
+
 char *caller_other_folder(const struct repo *repo)
 {
 	long pid = getppid();

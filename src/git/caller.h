@@ -7,6 +7,8 @@
 bool caller_is(const char *command);
 bool caller_is_amending(void);
 bool caller_picks_without_commit(void);
+/* The files that `git apply` was given; none if it reads its standard input. */
+GPtrArray *caller_patches(const struct repo *repo);
 
 /* The folder that it runs in, if that is not the top of `repo`; else NULL. */
 char *caller_other_folder(const struct repo *repo);

@@ -43,6 +43,8 @@ libagentera_a_SOURCES += \
 	src/git/operation.h \
 	src/git/pack.c \
 	src/git/pack.h \
+	src/git/patches.c \
+	src/git/patches.h \
 	src/git/plain-merge.c \
 	src/git/plain-merge.h \
 	src/git/promisor.c \
