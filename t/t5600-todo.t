@@ -117,4 +117,8 @@ test_expect_success 'the number of an item that the trunk has lost stays unused'
 	grep "ISS-3: Mend the pump" TODO.md
 '
 
+test_expect_success 'an item that is refused for a token is kept nowhere' '
+	project && test_expect_code 1 git agentera todo add "Rotate $(token)" && ! grep -r "$(token)" .
+'
+
 test_done

@@ -23,8 +23,16 @@ static bool make(struct change *change, change_fn *draw_up, void *data, cJSON *r
 		receipts_add(receipts, key, change->transaction, change->said->str, change->result);
 	if (change->dry_run)
 		return true;
-	return (!key || receipts_write(change->transaction, receipts, err)) &&
-	       (change->unchecked ? transaction_write : transaction_save)(change->transaction, err);
+	if (key && !receipts_write(change->transaction, receipts, err))
+		return false;
+	if ((change->unchecked ? transaction_write : transaction_save)(change->transaction, err))
+		return true;
+	/* The receipt quotes the change, which may have been refused for a secret. */
+	if (key && g_error_matches(*err, AGENTERA_ERROR, ERROR_REFUSED)) {
+		cJSON_DeleteItemFromObjectCaseSensitive(receipts, key);
+		receipts_write(change->transaction, receipts, NULL);
+	}
+	return false;
 }
 
 int change_run(struct change *change, change_fn *draw_up, void *data)
