@@ -4,7 +4,7 @@ test_description='mentions in patches whose commits this clone lacks'
 
 # patches [COMMAND]: a stranger makes three commits, the last with that. We take their first number.
 patches () {
-	project && git clone -q . ../stranger && (
+	project 3 && git clone -q . ../stranger && (
 		cd ../stranger &&
 		add_decision first && add_decision second && add_cycle theirs "Built Decision 4." && save &&
 		echo "/* Decision 4, after Decision 3: é */" >cache.c && save &&
