@@ -183,8 +183,7 @@ test_expect_success 'a revert restores the change, and touches nothing else' '
 	git diff >../memory &&
 	program 110 && git mv lib/old lib/new && chmod +x main.c && : >.gitignore &&
 	rm node && mkdir node && echo leaf >"node/[a] *" && git add node &&
-	git agentera experiment try -m sweeping 2>../err &&
-	grep "warning: commits since the best score changed .later.c" ../err &&
+	git agentera experiment try -m sweeping &&
 	git diff | cmp - ../memory &&
 	git diff --quiet HEAD~2 HEAD -- . ":!.agentera" &&
 	same "$(cat my.env notes.txt later.c node lib/old | xargs)" "secret notes later file old" &&
@@ -349,6 +348,30 @@ test_expect_success 'a try commits no token, though its revert may bring an old 
 	git checkout -q HEAD main.c && rm old.txt && git agentera experiment try -m "without $(token 3)" &&
 	same "$(decisions) $(cat old.txt)" "revert $(token 1)" &&
 	! git log -p | grep -e "$(token 2)" -e "$(token 3)"
+'
+
+test_expect_success 'the gain of a commit between tries is not that of the next try' '
+	lab && start --max 9 && program 80 && git commit -q -a -m "by hand" &&
+	program 90 && git agentera experiment try -m worse >../out &&
+	grep "revert.*-90 against -80" ../out && same "$(size)" 80 && is_clean &&
+	program 70 && echo new >new.c && git add new.c && git rm -q main.c &&
+	git agentera experiment try -m better >../out &&
+	grep "keep.*-70 against -80" ../out && same "$(size)" 70 && is_clean &&
+	test -f new.c && ! test -e main.c && same "$(git stash list)" ""
+'
+
+test_expect_success 'an edit made while the tree is measured without the try is stashed' '
+	lab && start --max 9 && program 80 LITTER && git commit -q -a -m "by hand" &&
+	program 70 && git agentera experiment try -m better 2>../err &&
+	same "$(decisions) $(size)" "keep 70" && git diff --quiet HEAD &&
+	git show stash:double.sh | grep "# formatted"
+'
+
+test_expect_success 'a kill at that moment reverts the try' '
+	lab && start --max 9 && program 80 CRASH && git commit -q -a -m "by hand" &&
+	program 70 && test_expect_code 137 git agentera experiment try -m better &&
+	git agentera experiment close && same "$(decisions) $(size)" "revert 80" &&
+	git diff --quiet HEAD -- double.sh
 '
 
 test_done

@@ -89,4 +89,10 @@ test_expect_success 'an evaluator that the worktree lacks costs no try' '
 	same "$(decisions)" keep
 '
 
+test_expect_success 'a try must beat what the unchanged worktree scores' '
+	lab && start --max 1 && program 80 && git commit -q -a -m "by hand" &&
+	git agentera experiment run --propose "\"\$HOME/program\" 90" >../out &&
+	grep "revert.*-90 against -80" ../out
+'
+
 test_done

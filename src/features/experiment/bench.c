@@ -167,6 +167,23 @@ static bool sort_paths(const struct bench *bench, const char *commit, const GPtr
 	return true;
 }
 
+static bool stash(const struct bench *bench, const char *commit, const GPtrArray *at_risk,
+		  GError **err)
+{
+	g_autofree char *message = g_strconcat("edits made on top of the try ", commit, NULL);
+	g_autofree char *list = strings_list(at_risk);
+
+	if (!at_risk->len)
+		return true;
+	if (!staging_stash(bench->repo, message, at_risk, err))
+		return false;
+	strings_add(bench->notes,
+		    "warning: the revert would overwrite what no commit holds; "
+		    "it is in 'git stash':%s",
+		    list);
+	return true;
+}
+
 bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *status,
 		enum later_edits edits, bool *staged, GError **err)
 {
@@ -181,17 +198,33 @@ bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *
 	    !locks_await_index(bench->repo, err))
 		return false;
 	*staged = intact->len || edited->len;
-	if (stashes && edited->len) {
-		g_autofree char *message =
-			g_strconcat("edits made on top of the try ", commit, NULL);
-		g_autofree char *list = strings_list(at_risk);
-		if (!staging_stash(bench->repo, message, at_risk, err))
-			return false;
-		strings_add(bench->notes,
-			    "warning: the revert would overwrite what no commit holds; "
-			    "it is in 'git stash':%s",
-			    list);
-	}
-	return staging_restore(bench->repo, parent, intact, true, err) &&
+	return (!stashes || stash(bench, commit, at_risk, err)) &&
+	       staging_restore(bench->repo, parent, intact, true, err) &&
 	       staging_restore(bench->repo, parent, edited, stashes, err);
+}
+
+bool bench_redo(const struct bench *bench, const char *commit, GError **err)
+{
+	g_autofree char *parent = g_strconcat(commit, "^", NULL);
+	g_autoptr(GPtrArray) changes = changes_between(bench->repo, parent, commit, err);
+	g_autoptr(GPtrArray) status = changes ? bench_status(bench, err) : NULL;
+	g_autoptr(GPtrArray) redoing = g_ptr_array_new();
+	g_autoptr(GPtrArray) at_risk = g_ptr_array_new_with_free_func(g_free);
+
+	if (!status)
+		return false;
+	g_autoptr(GHashTable) uncommitted = by_path(status);
+	for_each_ptr(struct file_change, change, changes) {
+		const struct file_change *now = g_hash_table_lookup(uncommitted, change->path);
+		if (layout_is_memory(bench->layout, change->path))
+			continue;
+		char *risked = now && now->unstaged != ' '
+				       ? g_strdup(change->path)
+				       : changes_find_obstacle(bench->repo, status, change->path);
+		if (risked)
+			g_ptr_array_add(at_risk, risked);
+		g_ptr_array_add(redoing, change);
+	}
+	return locks_await_index(bench->repo, err) && stash(bench, commit, at_risk, err) &&
+	       staging_restore(bench->repo, commit, redoing, true, err);
 }

@@ -38,3 +38,5 @@ bool bench_unstage(const struct bench *bench, const GPtrArray *status, enum late
 /* Undoes `commit` in the files and in the index, which must hold nothing else. */
 bool bench_undo(const struct bench *bench, const char *commit, const GPtrArray *status,
 		enum later_edits edits, bool *staged, GError **err);
+/* Brings back `commit`, which is HEAD, after that. Edits made meanwhile go to a stash. */
+bool bench_redo(const struct bench *bench, const char *commit, GError **err);

@@ -64,7 +64,8 @@ struct experiment *experiment_open(struct repo *repo, const char *name, GPtrArra
 						g_strconcat(repo->git_dir, "/" REGISTER_FOLDER "/",
 							    name, ".untracked", NULL),
 						notes },
-				     .notes = notes };
+				     .notes = notes,
+				     .unchanged = NAN };
 	/* A run can take hours, so nobody waits for it. */
 	experiment->lock = file_lock_within(path, 0, refusal, err);
 	return experiment->lock && read_files(experiment, name, err) ? g_steal_pointer(&experiment)
@@ -166,11 +167,12 @@ bool experiment_verify(struct experiment *experiment, GError **err)
 	if (!measure_unchanged(experiment, &experiment->reg->terms, &verdict, err))
 		return error_hint(err,
 				  "a new worktree lacks the files that are untracked or ignored");
+	experiment->unchanged = verdict.score;
 	if (verdict.score != best)
-		strings_add(experiment->notes,
-			    "warning: the unchanged tree scores %s here, and tries "
-			    "are held against %s",
-			    score_spell(verdict.score).text, score_spell(best).text);
+		strings_add(
+			experiment->notes,
+			"The unchanged tree scores %s here, and the best so far is %s; a try must beat both.",
+			score_spell(verdict.score).text, score_spell(best).text);
 	return true;
 }
 

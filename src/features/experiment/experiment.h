@@ -22,6 +22,7 @@ typedef struct experiment {
 	struct bench bench;
 	GPtrArray *notes; /* borrowed; lines for the user */
 	struct file_lock *lock;
+	double unchanged; /* the score of this work tree without a change, if measured; else NAN */
 } Experiment;
 
 /*

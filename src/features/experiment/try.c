@@ -182,11 +182,11 @@ static bool refuse_guarded(const char *path, const char *hint, GError **err)
 }
 
 /* Commits made between tries were never measured. */
-static bool check_commits_between(const struct experiment *experiment, GError **err)
+static bool check_commits_between(const struct experiment *experiment, bool *unmeasured,
+				  GError **err)
 {
 	const struct row *best = register_best(experiment->reg);
 	g_autoptr(GPtrArray) changes = changes_between(experiment->repo, best->head, "HEAD", err);
-	const char *unmeasured = NULL;
 
 	if (!changes)
 		return error_hint(err,
@@ -200,13 +200,8 @@ static bool check_commits_between(const struct experiment *experiment, GError **
 				change->path,
 				"revert the commit that changed it, or start a new experiment",
 				err);
-		unmeasured = change->path;
+		*unmeasured = isnan(experiment->unchanged);
 	}
-	if (unmeasured)
-		strings_add(experiment->notes,
-			    "warning: commits since the best score changed '%s'; "
-			    "their effect counts toward this try",
-			    unmeasured);
 	return true;
 }
 
@@ -220,7 +215,7 @@ static bool may_try(const struct experiment *experiment, const GPtrArray *change
 				"undo that edit; scores of different evaluators do not compare",
 				err);
 	if (changes->len || may_be_empty)
-		return check_commits_between(experiment, err);
+		return true;
 	error_refuse(err, "there is no change to try");
 	return error_hint(err, "a new file counts only after 'git add'");
 }
@@ -237,7 +232,7 @@ static struct row *add_pending_row(struct experiment *experiment, const struct p
 				   GError **err)
 {
 	char *parent = experiment_head(experiment, err);
-	double baseline = register_best(experiment->reg)->verdict.score;
+	double best = register_best(experiment->reg)->verdict.score;
 
 	if (!parent)
 		return NULL;
@@ -246,7 +241,7 @@ static struct row *add_pending_row(struct experiment *experiment, const struct p
 	row->hypothesis = proposal->hypothesis ? fit_to_commit(proposal->hypothesis) : NULL;
 	row->parent = parent;
 	row->entry = experiment->objective->next_entry;
-	row->baseline = baseline;
+	row->baseline = experiment->unchanged > best ? experiment->unchanged : best;
 	row->pending = true;
 	return register_save(experiment->reg, err) ? row : NULL;
 }
@@ -267,13 +262,42 @@ static bool commit_change(struct experiment *experiment, const GPtrArray *change
 	return register_save(experiment->reg, err);
 }
 
-static bool measure_and_conclude(struct experiment *experiment, struct row *row, GError **err)
+static bool is_at_head(const struct experiment *experiment, const struct row *row)
+{
+	g_autofree char *head = experiment_head(experiment, NULL);
+
+	return head && g_str_has_prefix(head, row->head);
+}
+
+/* The gain may be that of the commits before the try, so the files are measured without it too. */
+static bool compare_with_parent(struct experiment *experiment, struct row *row, GError **err)
+{
+	const struct bench *bench = &experiment->bench;
+	g_autoptr(GPtrArray) status = bench_status(bench, err);
+	bool is_undone;
+
+	if (!status || !bench_undo(bench, row->head, status, EDITS_TO_STASH, &is_undone, err))
+		return false;
+	g_auto(Verdict) parent = experiment_measure(experiment, &experiment->reg->terms);
+	bool is_here = is_at_head(experiment, row);
+	if (shell_interruption() || !is_here) {
+		write_off(row, "the try was cut short before its verdict");
+	} else if (verdict_compare(&parent, row->baseline) == REASON_IMPROVED) {
+		row->baseline = parent.score;
+		row->reason = verdict_compare(&row->verdict, row->baseline);
+	}
+	return !is_here || bench_redo(bench, row->head, err);
+}
+
+static bool measure_and_conclude(struct experiment *experiment, struct row *row,
+				 bool follows_unmeasured, GError **err)
 {
 	row->verdict = experiment_measure(experiment, &experiment->reg->terms);
 	row->reason = verdict_compare(&row->verdict, row->baseline);
-	g_autofree char *head = experiment_head(experiment, NULL);
-
-	if (head && g_str_has_prefix(head, row->head))
+	if (follows_unmeasured && row->reason == REASON_IMPROVED && is_at_head(experiment, row) &&
+	    !compare_with_parent(experiment, row, err))
+		return false;
+	if (is_at_head(experiment, row))
 		return conclude(experiment, true, EDITS_TO_STASH, err);
 	/* Someone has committed or switched branches meanwhile, as they may after a crash. */
 	return register_save(experiment->reg, err) && experiment_recover(experiment, err);
@@ -296,13 +320,15 @@ const struct row *experiment_try(struct experiment *experiment, const struct pro
 		status ? bench_find_change(&experiment->bench, status,
 					   experiment->reg->terms.guarded, err)
 		       : NULL;
-	if (!changes || !may_try(experiment, changes, proposal->may_be_empty, err))
+	bool unmeasured = false;
+	if (!changes || !may_try(experiment, changes, proposal->may_be_empty, err) ||
+	    !check_commits_between(experiment, &unmeasured, err))
 		return NULL;
 	struct row *row = add_pending_row(experiment, proposal, err);
 	if (!row)
 		return NULL;
 	bool ok = changes->len ? commit_change(experiment, changes, err) &&
-					 measure_and_conclude(experiment, row, err)
+					 measure_and_conclude(experiment, row, unmeasured, err)
 			       : conclude_empty(experiment, row, err);
 	return ok ? row : NULL;
 }
