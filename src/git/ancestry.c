@@ -86,6 +86,8 @@ GPtrArray *ancestry_commits(struct repo *repo, const char *const *args, GError *
 	g_autoptr(GPtrArray) ids = ancestry_list(repo, args, err);
 	g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
 
+	for (guint i = 0; ids && i < ids->len; i++)
+		commit_expect(repo, ids->pdata[i]);
 	for (guint i = 0; ids && i < ids->len; i++) {
 		struct commit *commit = commit_read(repo, ids->pdata[i], err);
 		if (!commit)

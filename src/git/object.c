@@ -9,6 +9,13 @@
 #define FAILURE "failed object"
 #define RECENT_CACHE "recent objects"
 #define RECENT_BYTES (512 << 10)
+/* So few requests never fill git's input, and its full output then holds it back. */
+#define READ_AHEAD 16
+
+struct reader {
+	struct process *git;
+	GQueue expected; /* names; git has been asked for the first READ_AHEAD */
+};
 
 /* The versions of a project share most of their files, and asking git again costs two switches. */
 struct recent {
@@ -24,14 +31,52 @@ struct object_id object_id_of(struct slice hex)
 	return id;
 }
 
-static struct process *reader_of(struct repo *repo, GError **err)
+static void reader_free(void *data)
 {
-	struct process *reader = g_datalist_get_data(&repo->caches, CACHE);
+	struct reader *reader = data;
 
-	if (!reader && (reader = git_start(repo, ARGS("cat-file", "--batch-command"), NULL, err)))
-		g_datalist_set_data_full(&repo->caches, CACHE, reader,
-					 (GDestroyNotify)process_free);
+	g_clear_pointer(&reader->git, process_free);
+	g_queue_clear_full(&reader->expected, g_free);
+	g_free(reader);
+}
+
+static struct reader *reader_of(struct repo *repo, GError **err)
+{
+	struct reader *reader = g_datalist_get_data(&repo->caches, CACHE);
+	struct process *git =
+		reader ? NULL : git_start(repo, ARGS("cat-file", "--batch-command"), NULL, err);
+
+	if (git) {
+		reader = g_memdup2(&(struct reader){ .git = git }, sizeof(*reader));
+		g_datalist_set_data_full(&repo->caches, CACHE, reader, reader_free);
+	}
 	return reader;
+}
+
+/* If git has gone, receiving says so. */
+static void request(struct reader *reader, const char *verb, const char *name)
+{
+	g_autofree char *line = g_strconcat(verb, " ", name, "\n", NULL);
+
+	process_send(reader->git, slice_of(line));
+}
+
+void objects_expect(struct repo *repo, const char *name)
+{
+	struct reader *reader = reader_of(repo, NULL);
+
+	if (!reader)
+		return;
+	g_queue_push_tail(&reader->expected, g_strdup(name));
+	if (reader->expected.length <= READ_AHEAD)
+		request(reader, "contents", name);
+}
+
+static bool is_expected(struct repo *repo, const char *name)
+{
+	struct reader *reader = g_datalist_get_data(&repo->caches, CACHE);
+
+	return reader && !g_strcmp0(g_queue_peek_head(&reader->expected), name);
 }
 
 void objects_prepare(struct repo *repo)
@@ -55,9 +100,10 @@ static bool fail(struct repo *repo, char *message, GError **err)
 static bool reader_died(struct repo *repo, GError **err)
 {
 	g_autoptr(GError) cause = NULL;
-	g_autoptr(GBytes) rest = git_finish(g_datalist_remove_no_notify(&repo->caches, CACHE),
-					    slice_of(NULL), &cause);
+	g_autoptr(GBytes) rest =
+		git_finish(g_steal_pointer(&reader_of(repo, NULL)->git), slice_of(NULL), &cause);
 
+	g_datalist_remove_data(&repo->caches, CACHE);
 	return fail(repo, g_strdup(rest ? "git cat-file ended early" : cause->message), err);
 }
 
@@ -76,18 +122,13 @@ static const char *recall_name(struct repo *repo, const char *name)
 	return names ? g_hash_table_lookup(names, name) : NULL;
 }
 
-/* Sends one request and reads the line "ID TYPE SIZE", or "NAME missing". */
-static bool ask(struct repo *repo, const char *verb, const char *name, struct object_id *id,
-		size_t *size, GError **err)
+/* Reads the line "ID TYPE SIZE", or "NAME missing". */
+static bool receive(struct repo *repo, const char *name, struct object_id *id, size_t *size,
+		    GError **err)
 {
-	struct process *reader = reader_of(repo, err);
-	g_autofree char *request = g_strdup_printf("%s %s\n", verb, name);
+	g_autofree char *answer = process_receive_line(reader_of(repo, NULL)->git);
 
 	*id = (struct object_id){ "" };
-	if (!reader || !*name || strchr(name, '\n'))
-		return reader;
-	g_autofree char *answer =
-		process_send(reader, slice_of(request)) ? process_receive_line(reader) : NULL;
 	if (!answer)
 		return reader_died(repo, err);
 	const char *last = strrchr(answer, ' ');
@@ -99,6 +140,31 @@ static bool ask(struct repo *repo, const char *verb, const char *name, struct ob
 	if (names && !g_hash_table_contains(names, name))
 		g_hash_table_insert(names, g_strdup(name), g_strdup(id->hex));
 	return true;
+}
+
+static bool ask(struct repo *repo, const char *verb, const char *name, struct object_id *id,
+		size_t *size, GError **err)
+{
+	struct reader *reader = g_datalist_get_data(&repo->caches, CACHE);
+
+	/* Its next answers are to other questions, and may be large. */
+	if (reader && reader->expected.length)
+		g_datalist_remove_data(&repo->caches, CACHE);
+	*id = (struct object_id){ "" };
+	if (!(reader = reader_of(repo, err)) || !*name || strchr(name, '\n'))
+		return reader;
+	request(reader, verb, name);
+	return receive(repo, name, id, size, err);
+}
+
+static bool receive_expected(struct repo *repo, struct object_id *id, size_t *size, GError **err)
+{
+	struct reader *reader = reader_of(repo, NULL);
+	g_autofree char *name = g_queue_pop_head(&reader->expected);
+
+	if (reader->expected.length >= READ_AHEAD)
+		request(reader, "contents", g_queue_peek_nth(&reader->expected, READ_AHEAD - 1));
+	return receive(repo, name, id, size, err);
 }
 
 bool object_resolve(struct repo *repo, const char *name, struct object_id *id, GError **err)
@@ -145,7 +211,8 @@ static bool fetch(struct repo *repo, const char *name, struct object_id *id, GBy
 {
 	size_t size = 0;
 
-	if (!ask(repo, "contents", name, id, &size, err))
+	if (!(is_expected(repo, name) ? receive_expected(repo, id, &size, err)
+				      : ask(repo, "contents", name, id, &size, err)))
 		return false;
 	if (!*id->hex)
 		return true;
@@ -154,7 +221,7 @@ static bool fetch(struct repo *repo, const char *name, struct object_id *id, GBy
 		return false;
 	}
 	g_autoptr(GString) data = g_string_sized_new(size + 1);
-	if (!process_receive(reader_of(repo, NULL), size + 1, data))
+	if (!process_receive(reader_of(repo, NULL)->git, size + 1, data))
 		return reader_died(repo, err);
 	*content = g_string_free_to_bytes(g_string_truncate(g_steal_pointer(&data), size));
 	remember(recent_of(repo), id, *content);
@@ -164,10 +231,12 @@ static bool fetch(struct repo *repo, const char *name, struct object_id *id, GBy
 bool object_read(struct repo *repo, const char *name, struct object_id *id, GBytes **content,
 		 GError **err)
 {
-	const char *known = recall_name(repo, name);
+	bool is_coming = is_expected(repo, name);
+	const char *known = is_coming ? NULL : recall_name(repo, name);
 	struct object_id found = object_id_of(slice_of(name = known ? known : name));
 
-	*content = bytes_ref(g_hash_table_lookup(recent_of(repo)->contents, name));
+	*content =
+		is_coming ? NULL : bytes_ref(g_hash_table_lookup(recent_of(repo)->contents, name));
 	if (!*content && !fetch(repo, name, &found, content, err))
 		return false;
 	if (id)
@@ -189,10 +258,22 @@ bool object_read_at(struct repo *repo, const char *commit, const char *path, GBy
 	return object_read(repo, name, NULL, content, err);
 }
 
+static char *commit_name(const char *name)
+{
+	return g_strconcat(name, "^{commit}", NULL);
+}
+
+void commit_expect(struct repo *repo, const char *name)
+{
+	g_autofree char *peeled = commit_name(name);
+
+	objects_expect(repo, peeled);
+}
+
 struct commit *commit_read(struct repo *repo, const char *name, GError **err)
 {
 	g_autoptr(Commit) commit = g_new0(struct commit, 1);
-	g_autofree char *peeled = g_strconcat(name, "^{commit}", NULL);
+	g_autofree char *peeled = commit_name(name);
 
 	commit->parents = g_array_new(FALSE, FALSE, sizeof(struct object_id));
 	if (!object_read(repo, peeled, &commit->id, &commit->raw, err))

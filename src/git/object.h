@@ -14,6 +14,11 @@ struct object_id object_id_of(struct slice hex);
 
 /* Starts the reader early, so that it comes up while the caller does something else. */
 void objects_prepare(struct repo *repo);
+/*
+ * Says what object_read() will be given, after all that is expected already, so that git unpacks
+ * it while the caller works. Any other question before that costs a new process.
+ */
+void objects_expect(struct repo *repo, const char *name);
 /* Until repo_forget(), git is asked about each name once. For as long as no ref moves. */
 void objects_remember_names(struct repo *repo);
 
@@ -52,6 +57,8 @@ typedef struct commit {
 
 /* Refuses a name that is no commit. */
 struct commit *commit_read(struct repo *repo, const char *name, GError **err);
+/* As objects_expect(), for that. */
+void commit_expect(struct repo *repo, const char *name);
 void commit_free(struct commit *commit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 

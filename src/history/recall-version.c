@@ -116,13 +116,17 @@ void versions_prefetch(struct repo *repo, const struct kind *kind, const char *p
 {
 	struct cache *cache = versions_cache(repo, kind);
 	g_autoptr(GPtrArray) blobs = g_ptr_array_new();
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for_each_ptr(struct revision, revision, revisions) {
 		g_autofree char *key = size_key(&revision->blob, is_v1(kind, path));
-		if (*revision->blob.hex && !cache_get(cache, key).ptr)
+		if (*revision->blob.hex && !cache_get(cache, key).ptr &&
+		    g_hash_table_add(seen, revision->blob.hex))
 			g_ptr_array_add(blobs, revision->blob.hex);
 	}
 	promisor_fetch(repo, blobs);
+	for_each_ptr(const char, blob, blobs)
+		objects_expect(repo, blob);
 }
 
 /* An entity was copied from its entry, and without a number mere likeness proves nothing. */
