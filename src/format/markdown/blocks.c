@@ -223,9 +223,10 @@ char *md_heading_like(const struct md_doc *doc, const struct md_block *model, co
 bool md_is_fenced(struct slice line, struct slice *fence)
 {
 	static struct pattern marks = { .source = "^\\s*+(`{3,}+(?!.*`)|~{3,}+)\\s*+(.?)" };
+	struct slice words = slice_trim(line);
 	struct match match;
 
-	if (!pattern_find(&marks, line, 0, &match))
+	if (!words.len || !strchr("`~", *words.ptr) || !pattern_find(&marks, line, 0, &match))
 		return fence->ptr;
 	if (!fence->ptr)
 		*fence = match.group[1];

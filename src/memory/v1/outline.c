@@ -13,12 +13,11 @@ static GBytes *with_plain_headings(struct slice text)
 	GString *out = g_string_sized_new(text.len);
 	struct match match;
 
-	for (size_t i = 0; i < lines->len; i++)
-		if (lines->str[i] == '\r')
-			lines->str[i] = lines->str[i + 1] == '\n' ? ' ' : '\n';
+	for (char *at = lines->str; (at = strchr(at, '\r'));)
+		*at = at[1] == '\n' ? ' ' : '\n';
 	text = slice_of_string(lines);
 	for (struct slice line; slice_next_line(&text, &line);) {
-		if (!pattern_find(&opening, line, 0, &match)) {
+		if (!strchr("#\xe2", *line.ptr) || !pattern_find(&opening, line, 0, &match)) {
 			string_add(out, line);
 			continue;
 		}
