@@ -45,14 +45,12 @@ test_expect_success IGNORES_CASE 'a tracked file is itself in any case' '
 
 # A second name in capitals makes any file system look as if it ignored case.
 test_expect_success STRACE 'a folder is listed once for the names of all its files' '
-	fresh_repo && folder=.agentera/entities/progress/progress_summary && mkdir -p $folder &&
-	echo "mode: entities" >.agentera/state-mode.yaml &&
-	for id in aaaaaaaaaa bbbbbbbbbb cccccccccc dddddddddd; do
-		echo "{id: $id, artifact: progress, record: {summary: Done}}" >$folder/$id.yaml &&
-		touch "$folder/$(echo $id.yaml | tr a-z A-Z)" || return
+	project && mkdir lib &&
+	for name in a b c d; do
+		echo "/* Decision 3 */" >lib/$name.c && touch "lib/$(echo $name.c | tr a-z A-Z)" || return
 	done &&
-	ASAN_OPTIONS=detect_leaks=0 strace -f -o ../trace git-agentera check -- $folder/*.yaml &&
-	same "$(grep -c "progress_summary\", .*O_DIRECTORY" ../trace)" 1
+	save && ASAN_OPTIONS=detect_leaks=0 strace -o ../trace git-agentera renumber --force D3 &&
+	grep "Decision 4" lib/d.c && same "$(grep -c "/lib\", .*O_DIRECTORY" ../trace)" 1
 '
 
 test_expect_success COMPOSES 'a record is one file, however its accents are stored' '
