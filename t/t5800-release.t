@@ -80,4 +80,26 @@ test_expect_success 'only the newest version can be open' '
 	same "$(tail -n 2 CHANGELOG.md | tr "\n" /)" "## 1.2 · 2026-05-04/- Undo/"
 '
 
+# released VERSION BEFORE AFTER: the two may hold escapes.
+released () {
+	fresh_repo && printf "%b" "$2" >CHANGELOG.md && save &&
+	git agentera release "$1" --date 2026-06-01 >../out && printf "%b" "$3" | diff - CHANGELOG.md
+}
+
+test_expect_success 'a line that says Unreleased gives way to the date' '
+	old="## Version 1.0\n\nReleased 2026-01-05\n\n- First\n" &&
+	released 1.2 "## Version 1.1\n\nUnreleased\n\n- Tabs\n\n$old" \
+		"## Version 1.2\n\nReleased 2026-06-01\n\n- Tabs\n\n$old" &&
+	grep "Released 1 line" ../out && test_expect_code 1 git agentera release 1.3 &&
+	released 1.1 "## Unreleased\n- Tabs\n\n$old" \
+		"## Unreleased\n\n## Version 1.1\n\nReleased 2026-06-01\n\n- Tabs\n\n$old" &&
+	released 1.0 "1.0\n---\n\n*Not yet released*\n\n- Tabs\n" \
+		"[1.0] · 2026-06-01\n------------------\n\n- Tabs\n"
+'
+
+test_expect_success 'that line alone is nothing to release' '
+	fresh_repo && printf "## 1.1\n\nUnreleased\n\n## 1.0\n\nReleased 2026-01-05\n" >CHANGELOG.md &&
+	test_expect_code 1 git agentera release 1.1 2>../err && grep "nothing under" ../err
+'
+
 test_done

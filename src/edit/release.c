@@ -75,25 +75,55 @@ static void drop_empty_groups(struct splice *splice, const struct md_doc *doc,
 			splice_replace(splice, block->start, block[1].start, slice_of(""));
 }
 
+/* With a NULL `date`, for a file that gives it on the line below. */
+static char *title_like(const struct match *form, const char *version, const char *date)
+{
+	GString *title = g_string_new(NULL);
+
+	g_string_printf(title, "%.*s%.*s%.*s%s%.*s", SLICE_ARGS(form->group[NAME]),
+			SLICE_ARGS(form->group[OPENING]), SLICE_ARGS(form->group[PREFIX]), version,
+			SLICE_ARGS(form->group[CLOSING]));
+	if (date) {
+		g_autofree char *day =
+			g_strdelimit(g_strdup(date), "-", *form->group[DATE_SEPARATOR].ptr);
+		g_string_append_printf(title, "%.*s%s%.*s", SLICE_ARGS(form->group[BEFORE_DATE]),
+				       day, SLICE_ARGS(form->group[AFTER_DATE]));
+	}
+	return g_string_free(title, FALSE);
+}
+
+/* With the gap above it. */
+static char *note_like(const struct md_doc *doc, const struct md_block *model, const char *date)
+{
+	static struct pattern day = { .source = "\\d{4}-\\d\\d-\\d\\d" };
+	struct slice text = slice_cut(doc->text, model->lead, model->end);
+	struct match match;
+
+	if (!pattern_find(&day, text, 0, &match))
+		return g_strdup_printf("\nReleased %s\n", date);
+	return g_strdup_printf("%.*s%s%.*s", (int)match.start, text.ptr, date,
+			       SLICE_ARGS(slice_cut(text, match.end, text.len)));
+}
+
 static GBytes *promoted(const struct md_doc *doc, const char *version, const char *date)
 {
-	const struct md_block *unreleased = changelog_heading(doc, false);
-	struct match form = form_of(changelog_heading(doc, true));
+	const struct md_block *unreleased = changelog_heading(doc, false),
+			      *last = changelog_heading(doc, true);
+	const struct md_block *old_note = changelog_note(doc, unreleased),
+			      *model = changelog_note(doc, last);
+	struct match form = form_of(last);
 	g_autoptr(Splice) splice = splice_new(doc->text);
-	g_autofree char *day = g_strdelimit(g_strdup(date), "-", *form.group[DATE_SEPARATOR].ptr);
-	g_autofree char *title = g_strdup_printf(
-		"%.*s%.*s%.*s%s%.*s%.*s%s%.*s", SLICE_ARGS(form.group[NAME]),
-		SLICE_ARGS(form.group[OPENING]), SLICE_ARGS(form.group[PREFIX]), version,
-		SLICE_ARGS(form.group[CLOSING]), SLICE_ARGS(form.group[BEFORE_DATE]), day,
-		SLICE_ARGS(form.group[AFTER_DATE]));
+	g_autofree char *title = title_like(&form, version, model ? NULL : date);
 	g_autofree char *heading = md_heading_like(doc, unreleased, title);
-	g_autofree char *below = g_strconcat("\n", heading, NULL);
-
+	g_autofree char *note = model ? note_like(doc, model, date) : NULL;
 	/* "Unreleased" can stay on top for the next version; "2.1.0 (Next)" cannot. */
-	if (changelog_number(unreleased).len || changelog_is_oldest_first(doc))
-		splice_replace(splice, unreleased->start, unreleased->end, slice_of(heading));
-	else
-		splice_replace(splice, unreleased->end, unreleased->end, slice_of(below));
+	bool stays = !changelog_number(unreleased).len && !changelog_is_oldest_first(doc);
+	size_t end = (old_note ? old_note : unreleased)->end;
+	bool needs_gap = note && end < doc->text.len && doc->text.ptr[end] != '\n';
+	g_autofree char *lines =
+		g_strconcat(stays ? "\n" : "", heading, note, needs_gap ? "\n" : NULL, NULL);
+
+	splice_replace(splice, stays ? end : unreleased->start, end, slice_of(lines));
 	drop_empty_groups(splice, doc, unreleased);
 	update_links(splice, doc, form.group[PREFIX], version);
 	g_autoptr(GBytes) plain = splice_apply(splice);
@@ -120,9 +150,12 @@ size_t release_promote(struct transaction *transaction, const char *version, con
 	     block < log->md->blocks + log->md->count; block++)
 		count += (block->kind == MD_ITEM || (block->kind == MD_PROSE && !block->level &&
 						     *block->content.ptr != '<')) &&
-			 changelog_is_unreleased(block);
-	if (!log->text.len)
-		return error_refuse(err, "there is no changelog at '%s'", path);
+			 changelog_is_unreleased(block) &&
+			 block != changelog_note(log->md, block->parent);
+	if (!log->text.len) {
+		error_refuse(err, "there is no changelog at '%s'", path);
+		return error_hint(err, "'git agentera new changelog' starts one");
+	}
 	if (!count)
 		return error_refuse(err, "'%s' has nothing under Unreleased", path);
 	transaction_put(transaction, path, promoted(log->md, version, date));

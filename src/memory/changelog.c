@@ -12,6 +12,12 @@ static struct pattern unreleased = {
 	.source =
 		"(?i)\\b(?:unreleased|not (?:yet )?released)\\b|-(?:xx-xx|mm-dd|\\?\\?-\\?\\?)|\\d-xx\\b"
 };
+static struct pattern date = {
+	.source =
+		"(?i)\\d{4}[-/]\\d\\d?[-/]\\d|[ (]\\d{4}\\.\\d\\d\\.\\d\\d|"
+		"\\d[-/.]\\d\\d?[-/.]20\\d\\d|\\d/\\d\\d?/\\d\\d|"
+		"\\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\W+(?:\\d\\w*\\W+)?\\d{4}"
+};
 static struct pattern about_the_file = {
 	.source = "(?i)change ?log|history|news|notes|contents|versioning|^changes$"
 };
@@ -51,15 +57,19 @@ static struct slice note_below(const struct md_doc *doc, const struct md_block *
 		       : slice_of("");
 }
 
+const struct md_block *changelog_note(const struct md_doc *doc, const struct md_block *heading)
+{
+	bool is_open = changelog_is_unreleased(heading);
+
+	return heading && (is_open || !pattern_matches(&date, heading->content)) &&
+			       pattern_matches(is_open ? &unreleased : &date,
+					       note_below(doc, heading))
+		       ? heading + 1
+		       : NULL;
+}
+
 bool changelog_is_dated(const struct md_doc *doc, const struct md_block *heading)
 {
-	static struct pattern date = {
-		.source =
-			"(?i)\\d{4}[-/]\\d\\d?[-/]\\d|[ (]\\d{4}\\.\\d\\d\\.\\d\\d|"
-			"\\d[-/.]\\d\\d?[-/.]20\\d\\d|\\d/\\d\\d?/\\d\\d|"
-			"\\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\W+(?:\\d\\w*\\W+)?\\d{4}"
-	};
-
 	return pattern_matches(&date, heading->content) ||
 	       pattern_matches(&date, note_below(doc, heading));
 }

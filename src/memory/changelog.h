@@ -30,5 +30,7 @@ bool changelog_is_oldest_first(const struct md_doc *doc);
 struct slice changelog_number(const struct md_block *heading);
 /* In the heading, or in a short line right below it. */
 bool changelog_is_dated(const struct md_doc *doc, const struct md_block *heading);
+/* That line, if it stands in for a date: "Released 2026-05-04", "Unreleased". Else NULL. */
+const struct md_block *changelog_note(const struct md_doc *doc, const struct md_block *heading);
 /* Of two versions. The open one is the newest, and 2.0 is newer than 2.0-rc1. */
 bool changelog_is_newer(const struct md_block *a, const struct md_block *b);
