@@ -244,4 +244,21 @@ markdown CHANGELOG.md merges_to 'both add one version, and one underline is too 
 - First
 EOF
 
+# fixed BEFORE AFTER: a changelog before and after a cycle that fixes something.
+fixed () {
+	fresh_repo && printf "%b" "$1" >CHANGELOG.md &&
+	git agentera add cycle --type fix --what Sockets --intent Less --verified "Ran it and saw one socket." &&
+	printf "%b" "$2" | diff - CHANGELOG.md
+}
+
+test_expect_success 'a new line goes under the name and the form that the file has for its group' '
+	fixed "## Unreleased\n\n### Bug Fixes\n\n- Tabs\n" "## Unreleased\n\n### Bug Fixes\n\n- Tabs\n- Sockets\n" &&
+	old="1.0\n---\n\nAdded\n~~~~~\n\n- First\n" &&
+	fixed "Unreleased\n__________\n\n$old" "Unreleased\n__________\n\nFixed\n~~~~~\n\n- Sockets\n\n$old" &&
+	old="= 1.0\n\nBug fixes:\n\n- First\n" &&
+	fixed "$old" "= Unreleased\n\nBug fixes:\n\n- Sockets\n\n$old" &&
+	old="1.0\n---\n\n- First\n" &&
+	fixed "$old" "Unreleased\n----------\n\nFixed:\n\n- Sockets\n\n$old"
+'
+
 test_done

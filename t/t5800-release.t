@@ -97,7 +97,14 @@ test_expect_success 'a line that says Unreleased gives way to the date' '
 		"[1.0] · 2026-06-01\n------------------\n\n- Tabs\n"
 '
 
-test_expect_success 'that line alone is nothing to release' '
+test_expect_success 'a name may have several words, and a version is no part of it' '
+	old="= My Tool 1.0 released 2026-01-05\n\n- First\n" &&
+	released 1.1 "= Next\n\n- Tabs\n\n$old" "= Next\n\n= My Tool 1.1 released 2026-06-01\n\n- Tabs\n\n$old" &&
+	old="## v1.0 May 13, 2024\n\n- First\n" &&
+	released 1.1 "## Next\n\n- Tabs\n\n$old" "## Next\n\n## v1.1 · 2026-06-01\n\n- Tabs\n\n$old"
+'
+
+test_expect_success 'a line that says Unreleased is nothing to release' '
 	fresh_repo && printf "## 1.1\n\nUnreleased\n\n## 1.0\n\nReleased 2026-01-05\n" >CHANGELOG.md &&
 	test_expect_code 1 git agentera release 1.1 2>../err && grep "nothing under" ../err
 '

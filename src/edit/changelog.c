@@ -1,12 +1,21 @@
 #include "edit/changelog.h"
 
+#include "base/pattern.h"
 #include "history/late-lines.h"
 #include "memory/item-edit.h"
 #include "memory/schema.h"
 
-/* In the order of Keep a Changelog. */
-static const char *const groups[] = { "added",   "changed", "deprecated",
-				      "removed", "fixed",   "security" };
+#define GROUP(words)                                                                               \
+	{                                                                                          \
+		.source = "(?i)\\A\\W*(?:" words ")\\W*\\z"                                        \
+	}
+
+/* In the order of Keep a Changelog, with the names that other styles have for them. */
+static struct pattern groups[] = {
+	GROUP("added|(?:new )?features"),    GROUP("changed|changes"),
+	GROUP("deprecated|deprecations"),    GROUP("removed|removals"),
+	GROUP("fixed|(?:bug ?)?fix(?:es)?"), GROUP("security"),
+};
 
 const char *changelog_group_for(const char *type)
 {
@@ -19,10 +28,9 @@ const char *changelog_group_for(const char *type)
 /* -1 for a heading that names no usual group. */
 static int rank_of(struct slice title)
 {
-	g_autofree char *text = slice_dup(title);
 	int rank = G_N_ELEMENTS(groups) - 1;
 
-	while (rank >= 0 && !schema_word_is(text, groups[rank]))
+	while (rank >= 0 && !pattern_matches(&groups[rank], title))
 		rank--;
 	return rank;
 }
@@ -36,6 +44,31 @@ static GBytes *with_unreleased(const struct md_doc *doc)
 	return heading_insert(
 		doc, changelog_is_oldest_first(doc) ? NULL : newest, newest ? newest->level : 2,
 		newest && *newest->content.ptr != '[' ? "Unreleased" : "[Unreleased]");
+}
+
+/* As an earlier version spells it, or another group. Hashes would be no heading in plain text. */
+static char *group_heading(const struct md_doc *doc, const struct md_block *unreleased,
+			   const char *group)
+{
+	const struct md_block *model = NULL;
+	int rank = rank_of(slice_of(group));
+
+	for (const struct md_block *block = doc->blocks; block < doc->blocks + doc->count;
+	     block++) {
+		int found = block->level > unreleased->level && block->parent &&
+					    changelog_version_of(block) == block->parent
+				    ? rank_of(block->content)
+				    : -1;
+		if (found >= 0 && found == rank)
+			return slice_dup(md_text(doc, block));
+		if (found >= 0 && !model)
+			model = block;
+	}
+	if (model && model->kind == MD_HEADING)
+		return md_heading_like(doc, model, group);
+	if (rank >= 0 && (model || *md_text(doc, unreleased).ptr != '#'))
+		return g_strdup_printf("%s:\n", group);
+	return g_strdup_printf("%.*s %s\n", (int)unreleased->level + 1, "######", group);
 }
 
 /* The file with the line, or else with the next heading that the line needs. */
@@ -61,8 +94,10 @@ static GBytes *step(const struct md_doc *doc, const char *group, const char *lin
 	}
 	own = group ? own : unreleased;
 	*done = own;
-	return own ? item_insert(doc, own, line, false)
-		   : heading_insert(doc, later ? later : next, unreleased->level + 1, group);
+	if (own)
+		return item_insert(doc, own, line, false);
+	g_autofree char *heading = group_heading(doc, unreleased, group);
+	return heading_insert_lines(doc, later ? later : next, heading);
 }
 
 /* With no `group` it goes right under the version. */

@@ -109,8 +109,8 @@ GBytes *item_remove(const struct md_doc *doc, const struct md_block *item)
 	return replace(doc, item->lead, item->end, "");
 }
 
-GBytes *heading_insert(const struct md_doc *doc, const struct md_block *before, unsigned level,
-		       const char *title)
+GBytes *heading_insert_lines(const struct md_doc *doc, const struct md_block *before,
+			     const char *heading)
 {
 	size_t index = before ? (size_t)(before - doc->blocks) : doc->count;
 
@@ -118,12 +118,19 @@ GBytes *heading_insert(const struct md_doc *doc, const struct md_block *before, 
 		index--;
 	size_t at = index ? doc->blocks[index - 1].end : 0;
 	bool crowded = index < doc->count && !has_gap(&doc->blocks[index]);
+	g_autofree char *lines = g_strconcat(at ? "\n" : "", heading, crowded ? "\n" : "", NULL);
+	return replace(doc, at, at, lines);
+}
+
+GBytes *heading_insert(const struct md_doc *doc, const struct md_block *before, unsigned level,
+		       const char *title)
+{
 	g_autofree char *heading =
 		before && before->level == level
 			? md_heading_like(doc, before, title)
 			: g_strdup_printf("%.*s %s\n", (int)level, "######", title);
-	g_autofree char *lines = g_strconcat(at ? "\n" : "", heading, crowded ? "\n" : "", NULL);
-	return replace(doc, at, at, lines);
+
+	return heading_insert_lines(doc, before, heading);
 }
 
 const struct md_block *heading_next(const struct md_doc *doc, const struct md_block *heading)

@@ -18,6 +18,9 @@ GBytes *item_remove(const struct md_doc *doc, const struct md_block *item);
 /* A NULL `before` is the end of the file, above its link definitions. */
 GBytes *heading_insert(const struct md_doc *doc, const struct md_block *before, unsigned level,
 		       const char *title);
+/* Likewise, for a heading that is spelled out. */
+GBytes *heading_insert_lines(const struct md_doc *doc, const struct md_block *before,
+			     const char *heading);
 
 /* The first heading after `heading` that does not stand under it; or NULL. */
 const struct md_block *heading_next(const struct md_doc *doc, const struct md_block *heading);

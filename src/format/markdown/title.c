@@ -25,15 +25,15 @@ static bool read_marked(struct slice text, struct title *title)
 /* The format gives the marks no rank. This is the order that Python's manual has made usual. */
 static unsigned level_of(char mark)
 {
-	return strchr("#*=", mark) ? 1 : mark == '-' ? 2 : mark == '~' ? 3 : 4;
+	return strchr("#*=", mark) ? 1 : strchr("-_", mark) ? 2 : mark == '~' ? 3 : 4;
 }
 
 static bool read_underlined(struct slice text, bool has_gap, struct title *title)
 {
 	enum { OVERLINE = 1, WORDS, UNDERLINE };
 	static struct pattern lined = { .source =
-						"\\A(?:([-#*=~^+\"]{3,})" END " *)?([\\w[].*?)" END
-						"(([-#*=~^+\"])\\4{2,})" END },
+						"\\A(?:([-_#*=~^+\"]{3,})" END " *)?([\\w[].*?)" END
+						"(([-_#*=~^+\"])\\4{2,})" END },
 			      version = { .source = "(?i)\\A\\[?(?:v?\\d+\\.\\d|unreleased)" };
 	struct match match;
 
