@@ -34,6 +34,11 @@ struct slice slice_trim(struct slice text)
 	return text;
 }
 
+bool is_blank_text(const char *text)
+{
+	return !slice_trim(slice_of(text)).len;
+}
+
 bool slice_equal(struct slice a, struct slice b)
 {
 	return a.len == b.len && (!a.len || !memcmp(a.ptr, b.ptr, a.len));

@@ -46,6 +46,8 @@ static inline void string_add(GString *string, struct slice text)
 char *slice_dup(struct slice text);
 GBytes *slice_to_bytes(struct slice text);
 struct slice slice_trim(struct slice text);
+/* True of NULL too. */
+bool is_blank_text(const char *text);
 bool slice_equal(struct slice a, struct slice b);
 bool slice_starts_with(struct slice text, const char *prefix);
 bool slice_ends_with(struct slice text, const char *suffix);

@@ -57,8 +57,7 @@ char *checked_file_quote(struct slice text)
 
 bool value_is_blank(const struct yml_node *node)
 {
-	return yml_is_null(node) ||
-	       (node->kind == YML_SCALAR && !slice_trim(slice_of(node->value)).len);
+	return yml_is_null(node) || (node->kind == YML_SCALAR && is_blank_text(node->value));
 }
 
 static char *name_of(const struct entry *entry)

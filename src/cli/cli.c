@@ -161,20 +161,22 @@ char **cli_parse(char **argv, const struct syntax *syntax)
 int cli_dispatch(char **argv, const char *parent, const struct command *commands)
 {
 	bool help = !argv[1] || !strcmp(argv[1], "-h") || !strcmp(argv[1], "--help");
-	FILE *to = help ? stdout : stderr;
 
 	for (const struct command *row = commands; !help && (row->name || row->summary); row++)
 		if (!g_strcmp0(row->name, argv[1]))
 			return row->run(argv + 1);
-	if (!help)
-		cli_tell("error: '%s' is not a command\n", argv[1]);
-	fprintf(to, "usage: git agentera %s<command> [<options>]\n%s", parent,
-		commands->name ? "\n" : "");
+	if (!help) {
+		cli_tell("error: '%s' is not a command\nhint: 'git agentera %s-h' lists them\n",
+			 argv[1], parent);
+		return EXIT_USAGE;
+	}
+	printf("usage: git agentera %s<command> [<options>]\n%s", parent,
+	       commands->name ? "\n" : "");
 	for (const struct command *row = commands; row->name || row->summary; row++)
 		if (!row->name)
-			fprintf(to, "\n%s\n", row->summary);
+			printf("\n%s\n", row->summary);
 		else if (row->summary)
-			fprintf(to, "   %-12s %s\n", row->name, row->summary);
+			printf("   %-12s %s\n", row->name, row->summary);
 	return EXIT_USAGE;
 }
 

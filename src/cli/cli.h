@@ -24,6 +24,8 @@ enum { EXIT_REFUSED = 1, EXIT_FATAL = 128, EXIT_USAGE = 129 };
 #define OPTION_COUNT(short_, long_, target, placeholder, help)                                     \
 	OPTION(short_, long_, G_OPTION_ARG_INT, target, placeholder, help)
 #define OPTION_DRY_RUN(target) OPTION_FLAG('n', "dry-run", target, "only say what would change")
+#define OPTION_FILE(target)                                                                        \
+	OPTION_TEXT('F', "file", target, "file", "read YAML or JSON; - for the standard input")
 #define OPTION_JSON(target) OPTION_FLAG(0, "json", target, "print JSON")
 
 #define ANY_NUMBER G_MAXUINT

@@ -50,8 +50,7 @@ static GArray *list_options(struct request *request, struct change *change)
 	const GOptionEntry for_experiments = OPTION_TEXT(0, "objective", &request->objective,
 							 "name", "default: the only open one");
 	const GOptionEntry for_all[] = {
-		OPTION_TEXT('F', "file", &request->file, "file",
-			    "read YAML or JSON; - for the standard input"),
+		OPTION_FILE(&request->file),
 		OPTION_FLAG('e', "edit", &request->edit, "finish the entry in an editor"),
 		OPTION_JSON(&change->json),
 	};

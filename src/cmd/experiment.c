@@ -15,11 +15,6 @@ typedef struct job {
 	GError *err;
 } Job;
 
-static bool is_blank(const char *text)
-{
-	return !slice_trim(slice_of(text)).len;
-}
-
 static void job_leave(struct job *job)
 {
 	g_clear_pointer(&job->experiment, experiment_free);
@@ -135,7 +130,7 @@ static void print_start(const struct experiment *experiment)
 static const char *fault_of_terms(const char *command, int max, int seconds, const char *target,
 				  int max_reverts)
 {
-	if (is_blank(command))
+	if (is_blank_text(command))
 		return "--evaluator is required";
 	if (max == NOT_GIVEN)
 		return "--max is required: every run has a bound";
@@ -213,9 +208,9 @@ static int try(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Job) job = { 0 };
 
-	if (is_blank(label))
+	if (is_blank_text(label))
 		return cli_usage(&syntax, "a try needs a label: -m <label>");
-	struct proposal proposal = { label, is_blank(hypothesis) ? NULL : hypothesis, false };
+	struct proposal proposal = { label, is_blank_text(hypothesis) ? NULL : hypothesis, false };
 	if (!job_choose(&job, *operands) || !job_resume(&job) ||
 	    !experiment_is_under_way(job.experiment, &job.err) ||
 	    !experiment_try(job.experiment, &proposal, &job.err))
@@ -300,7 +295,7 @@ static int run(char **argv)
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 	g_auto(Job) job = { 0 };
 
-	if (is_blank(command) || seconds < 0)
+	if (is_blank_text(command) || seconds < 0)
 		return cli_usage(&syntax, seconds < 0 ? "--timeout cannot be negative"
 						      : "--propose is required");
 	if (!job_choose(&job, *operands) || !move_to_worktree(&job, path, json))
@@ -364,8 +359,8 @@ static int close_by_hand(char **argv)
 	g_auto(Job) job = { 0 };
 
 	if (job_choose(&job, *operands) && job_enter(&job) &&
-	    experiment_close(job.experiment, is_blank(reason) ? "Closed by hand." : reason, value,
-			     &job.err))
+	    experiment_close(job.experiment, is_blank_text(reason) ? "Closed by hand." : reason,
+			     value, &job.err))
 		print_closed(job.experiment, json);
 	return job_finish(&job);
 }

@@ -54,7 +54,7 @@ int cmd_migrate(char **argv)
 		OPTION_JSON(&change.json),
 		{ 0 },
 	};
-	const struct syntax syntax = { "migrate [-n]", options, 0, 0 };
+	const struct syntax syntax = { "migrate [-n] [--json]", options, 0, 0 };
 	g_auto(GStrv) operands = cli_parse(argv, &syntax);
 
 	return operands ? change_run(&change, draw_up, NULL) : EXIT_USAGE;

@@ -239,9 +239,6 @@ static void draft_clear(struct draft *draft)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
-#define OPTION_FILE(target)                                                                        \
-	OPTION_TEXT('F', "file", target, "file", "read YAML or JSON; - for the standard input")
-
 static bool draft_text(struct draft *draft, const char *const *keys, const char *text, GError **err)
 {
 	return !text || form_put(draft->fields, keys, cJSON_CreateString(text), err);
@@ -390,11 +387,6 @@ static bool draw_up_judgement(struct change *change, void *data, GError **err)
 	       report_task(change, task->key, err);
 }
 
-static bool has_words(const char *text)
-{
-	return slice_trim(slice_of(text)).len;
-}
-
 static int evaluate(char **argv)
 {
 	g_autofree char *evidence = NULL;
@@ -412,7 +404,7 @@ static int evaluate(char **argv)
 
 	if (!judgement.passes && strcmp(*operands, "fail"))
 		return cli_usage(&syntax, "the verdict is pass or fail");
-	if (!judgement.passes && !has_words(evidence))
+	if (!judgement.passes && is_blank_text(evidence))
 		return cli_usage(&syntax, "say with -m what has failed");
 	return change_run(&change, draw_up_judgement, &judgement);
 }
@@ -432,7 +424,7 @@ static int supersede(char **argv)
 				       1 };
 	g_auto(GStrv) operands = change_parse(argv, &syntax);
 
-	if (!heirs || !has_words(reason))
+	if (!heirs || is_blank_text(reason))
 		return cli_usage(&syntax, "give both --by and -m");
 	return change_run(&change, draw_up_judgement,
 			  &(struct judgement){ *operands, reason, heirs, false });

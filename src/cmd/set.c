@@ -53,7 +53,9 @@ int cmd_set(char **argv)
 	request.unset = unset;
 	request.objective = objective;
 	if (!(request.words = parse_entry(operands, &request.entry)))
-		return cli_usage(&syntax, "name an entry, as in 'decision 12'");
+		return cli_usage(&syntax,
+				 "name an entry of a log, as in 'decision 12'; "
+				 "an ADR is changed in its file, and a TODO item by 'todo'");
 	if (!*request.words && !unset)
 		return cli_usage(&syntax, "name a field to set");
 	return change_run(&change, draw_up, &request);

@@ -34,7 +34,7 @@ static bool refuse_unknown(const struct request *request, const GPtrArray *histo
 	error_refuse(err, "there is no %s", cite);
 	if (highest != NO_NUMBER && highest < request->name.number)
 		error_hint(err, "the highest number is %ld", highest);
-	else if (request->name.kind->compacts)
+	else if (request->name.kind->compacts && highest != NO_NUMBER)
 		error_hint(err,
 			   "'git agentera log %s --all' lists every one that was ever recorded",
 			   request->name.kind->list_key ? request->name.kind->list_key

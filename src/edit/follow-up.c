@@ -86,7 +86,7 @@ bool follow_up_cycle(struct transaction *transaction, const cJSON *cycle, const 
 	GBytes *text;
 
 	*group = NULL;
-	if ((!wanted && !line) || !slice_trim(slice_of(words)).len)
+	if ((!wanted && !line) || is_blank_text(words))
 		return true;
 	const char *path = layout_path(transaction->project->layout, KIND_CHANGELOG, err);
 	if (!path || !snapshot_read(transaction->files, path, &text, err))

@@ -201,8 +201,7 @@ static const struct entry *find_item(const struct log *log, const char *which, G
 {
 	g_autoptr(GPtrArray) found = g_ptr_array_new();
 
-	for (enum lookup way = 0; way < WAYS && !found->len && slice_trim(slice_of(which)).len;
-	     way++)
+	for (enum lookup way = 0; way < WAYS && !found->len && !is_blank_text(which); way++)
 		for (const struct entry *item = log->entries; item < log_end(log); item++)
 			if (answers_to(item, which, way))
 				g_ptr_array_add(found, (void *)item);

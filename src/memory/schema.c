@@ -154,7 +154,7 @@ bool schema_word_is(const char *text, const char *word)
 		if (g_ascii_tolower(*text) != *word &&
 		    !(*word == '_' && (*text == '-' || *text == ' ')))
 			return false;
-	return !slice_trim(slice_of(text)).len;
+	return is_blank_text(text);
 }
 
 int schema_word_index(const char *text, const char *const *words)

@@ -33,7 +33,7 @@ static char *summary_of(const struct payload *payload, guint changed)
 	g_autofree char *words = scan_mask_secrets(
 		slice_of(json_string(payload->json, "last_assistant_message")), NULL);
 
-	if (slice_trim(slice_of(words)).len)
+	if (!is_blank_text(words))
 		return terminal_line(slice_of(words), SUMMARY_COLUMNS);
 	return changed ? g_strdup_printf("Left %u file%s uncommitted", changed, plural(changed))
 		       : g_strdup("Left nothing uncommitted");

@@ -13,7 +13,7 @@ static bool check_reason(const char *reason, GError **err)
 
 	if (!g_utf8_validate(reason, -1, NULL))
 		return error_refuse(err, "the reason is not UTF-8");
-	if (!slice_trim(slice_of(reason)).len)
+	if (is_blank_text(reason))
 		return error_refuse(err, "a bypass needs the user's reason");
 	if (!scan_first(slice_of(reason), SCAN_SECRETS | SCAN_PRIVATE, &hit))
 		return true;

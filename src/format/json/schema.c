@@ -26,8 +26,7 @@ static char *expectation(const struct json_field *field, const cJSON *value)
 		return g_strdup_printf("a whole number from %ld", field->least);
 	if (field->type == JSON_OBJECT && !cJSON_IsObject(value))
 		return g_strdup("an object");
-	if ((field->type == JSON_TEXT || field->type == JSON_LINE) &&
-	    !slice_trim(slice_of(text)).len)
+	if ((field->type == JSON_TEXT || field->type == JSON_LINE) && is_blank_text(text))
 		return g_strdup("a string that is not empty");
 	if (field->type == JSON_LINE && strpbrk(text, "\r\n"))
 		return g_strdup("one line");
