@@ -7,7 +7,7 @@ enum { NAME = 1, OPENING, PREFIX, CLOSING, BEFORE_DATE, DATE_SEPARATOR, AFTER_DA
 
 static struct pattern heading_form = {
 	.source =
-		"^([A-Za-z][\\w./-]* (?:[A-Za-z]+ ){0,2})??(\\[?)([vV]?)\\d[\\w.+-]*(\\]?)(?:\\([^)]*[a-z:]/[^)]*\\))?"
+		"^([A-Za-z][\\w./-]* (?:[A-Za-z]+ ){0,2}){0,1}?(\\[?)([vV]?)\\d[\\w.+-]*(\\]?)(?:\\([^)]*[a-z:]/[^)]*\\))?"
 		"(?:(\\D*)\\d{4}([-/])\\d\\d?[-/]\\d\\d?([])]?))?"
 };
 
