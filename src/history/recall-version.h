@@ -23,7 +23,7 @@ bool version_read(struct repo *repo, const struct kind *kind, const char *path,
 		  const struct object_id *blob, struct version **version, GError **err);
 struct version *version_of_present(struct repo *repo, const struct log *log);
 void version_release(void *version);
-/* In a partial clone, fetches together those that will have to be parsed. */
+/* Has git make ready those that will have to be parsed. A partial clone fetches them together. */
 void versions_prefetch(struct repo *repo, const struct kind *kind, const char *path,
 		       const GPtrArray *revisions);
 
