@@ -103,6 +103,18 @@ test_expect_success 'across what the next pull would move' '
 	same "$(git agentera status --json | jq -c "[.moves[] | [.from, .to]]")" "[[4,6]]"
 '
 
+test_expect_success 'the picks of a rebase share one search for withdrawn numbers' '
+	project && git branch early && add_decision withdrawn && save && git revert --no-edit HEAD &&
+	for n in $(seq 5 12); do decision "$n" "topic$n" >>$DECISIONS && save || return; done &&
+	git switch -q -c late HEAD^ && add_decision one && save && add_decision two && save &&
+	GIT_TRACE="$HOME/late" git rebase -q main &&
+	same "$(grep -c "built-in: git rev-list.*--skip=.* $(git rev-parse main) " "$HOME/late")" 1 &&
+	git switch -q early && add_decision three && add_decision four && save &&
+	GIT_TRACE="$HOME/early" git rebase -q main &&
+	grep "built-in: git rev-list.*--skip=[1-9]" "$HOME/early" &&
+	same "$(numbers $DECISIONS)" "1 2 3 5 6 7 8 9 10 11 12 13 14"
+'
+
 test_expect_success 'a hook sees a new mapping of the same size' '
 	project && printf "mapping:\n- artifact: DECISIONS.md\n  path: one.yaml\n" >.agentera/docs.yaml &&
 	git mv $DECISIONS one.yaml && save && decision 3 twin >>one.yaml &&

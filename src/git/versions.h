@@ -11,6 +11,8 @@ typedef struct versions Versions;
 /* `revisions` are arguments for `git rev-list`, such as "--first-parent" and "main"; or none. */
 struct versions *versions_open(struct repo *repo, const char *const *revisions, const char *path,
 			       GError **err);
+/* Goes on from where an earlier command stopped, if all commits are named by id. Call it first. */
+void versions_use_cache(struct versions *versions);
 void versions_free(struct versions *versions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Versions, versions_free)
 

@@ -213,6 +213,9 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 		return true;
 	g_autoptr(Versions) history =
 		versions_open(query->repo, (const char *const *)revisions, query->path, &failure);
+	/* Each pick of a rebase asks the same, and the walk may be of years of commits. */
+	if (history && trunk_of(query->repo, NULL)->rebasing)
+		versions_use_cache(history);
 	for (size_t depth = 0, short_ones = 0;
 	     history && depth < SEARCH_DEPTH && short_ones < SHORT_VERSIONS; depth++) {
 		struct object_id commit;
