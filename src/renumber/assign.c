@@ -278,6 +278,17 @@ static void record(const struct contest *contest, enum side side, struct assignm
 	}
 }
 
+/* An entry that clashes with none may still have a number that the trunk has withdrawn. */
+static long lowest_in_doubt(const struct contest *contest, long contested)
+{
+	for_each_ptr(const struct claimant, claimant, contest->claimants)
+		for (enum side side = OURS; !claimant->in[BASE] && side < SIDES; side++)
+			if (claimant->in[side] && claimant->held[side] != NO_NUMBER &&
+			    claimant->held[OURS] != claimant->held[THEIRS])
+				contested = MIN(contested, claimant->held[side]);
+	return contested;
+}
+
 const struct ranks *ranks_as_given(long contested G_GNUC_UNUSED, void *ranks)
 {
 	return ranks;
@@ -310,7 +321,8 @@ void assign_numbers(struct assignment *assignment)
 		add_dropped(&contest, side);
 	long contested = run(&contest, NULL, 0);
 	if (assignment->ranks && (contested < G_MAXLONG || is_mending(&contest)))
-		run(&contest, assignment->ranks(contested, assignment->data),
+		run(&contest,
+		    assignment->ranks(lowest_in_doubt(&contest, contested), assignment->data),
 		    assignment->restoring);
 	for (enum side side = BASE; side < SIDES; side++)
 		record(&contest, side, assignment);

@@ -24,7 +24,9 @@ struct assignment {
 	/* With only ours, it mends that one log: no two keep one number, whatever they have now. */
 	const struct log *log[SIDES];
 	GArray *claimants; /* where rank does not decide, the first prevails */
-	/* Asked only if a number is contested, with the lowest such. It may be NULL, or give NULL.
+	/*
+	 * Asked only if a number is contested, with the lowest that is or that a side has added. It
+	 * may be NULL, or give NULL.
 	 */
 	const struct ranks *(*ranks)(long contested, void *data);
 	void *data;
