@@ -29,6 +29,17 @@ test_expect_success 'nor does a rebase' '
 	same "$(numbers $DECISIONS)" "1 2 3 5" && git grep "Built Decision 5" HEAD^
 '
 
+for way in "merge topic" "rebase main topic" "cherry-pick main..topic" "merge --squash topic"; do
+	test_expect_success "nor one below a number that clashes: $way" '
+		project && on topic "add_decision first && echo Decision 4 >first.c" &&
+		on topic "add_decision second && echo Decision 5 >second.c" &&
+		add_decision withdrawn && save && git revert --no-edit HEAD &&
+		decision 5 kept >>$DECISIONS && save && git $way &&
+		same "$(number_of kept) $(number_of first) $(number_of second)" "5 6 7" &&
+		same "$(cat first.c) $(cat second.c)" "Decision 6 Decision 7"
+	'
+done
+
 test_expect_success 'the withdrawn entry itself can have its number again' '
 	project && add_decision ours && save && git revert --no-edit HEAD &&
 	on topic "git revert --no-commit HEAD" && add_cycle more && save && git merge topic &&

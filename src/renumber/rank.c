@@ -44,9 +44,9 @@ static bool read_records(const struct rank_query *query, const char *commit, GBy
 bool ranks_add(struct ranks *ranks, const struct rank_query *query, const char *commit,
 	       GError **err)
 {
-	g_autoptr(GBytes) text = NULL;
+	g_autoptr(GBytes) text = g_strcmp0(commit, query->ours) ? NULL : bytes_ref(query->our_text);
 
-	if (commit &&
+	if (commit && !text &&
 	    !(query->kind->folders ? read_records(query, commit, &text, err)
 				   : object_read_at(query->repo, commit, query->path, &text, err)))
 		return false;

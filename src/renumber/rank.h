@@ -20,6 +20,7 @@ struct rank_query {
 	const char *path;
 	const char *ours; /* stands for the current branch, which may have moved on; NULL is HEAD */
 	const char *target; /* what is being merged, or rebased onto; may be NULL */
+	GBytes *our_text;   /* if given, the log as settling has left it in `ours` */
 };
 
 /* With none retired. */

@@ -68,8 +68,13 @@ static void prepare_ranks(void *data)
 static const struct ranks *answer_ranks(long contested, void *data)
 {
 	struct answers *answers = data;
-	struct rank_query query = { answers->repo, answers->request->kind, answers->path,
-				    answers->commits->ours, answers->commits->target };
+	struct rank_query query = { answers->repo,
+				    answers->request->kind,
+				    answers->path,
+				    answers->commits->ours,
+				    answers->commits->target,
+				    answers->commits->is_settled ? answers->request->text[OURS]
+								 : NULL };
 
 	if (!answers->ranks && (answers->ranks = ranks_load(&query, failure_of(answers))))
 		ranks_add_retired(answers->ranks, &query, contested, NULL, failure_of(answers));

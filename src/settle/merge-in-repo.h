@@ -10,6 +10,7 @@ struct merge_commits {
 	const char *their_tip; /* in a rebase: where their history goes on to */
 	const char *target;    /* the commit that is merged, or rebased onto */
 	bool keeps_both;       /* a true merge: both sides' commits stay in history */
+	bool is_settled;       /* our text is what settling has made of our commit */
 	/* If set, renumbers an earlier version of a side as that side's text has been. */
 	GBytes *(*renumber)(enum side side, GBytes *text, const void *data, GError **err);
 	const void *data;

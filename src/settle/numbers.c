@@ -68,7 +68,7 @@ static long lowest_repeated(const struct log *log)
 bool numbers_mend(struct project *project, const char *path, const char *const *commits,
 		  GArray *moves, GError **err)
 {
-	struct rank_query query = { project->repo, project_kind(project, path), path, NULL, NULL };
+	struct rank_query query = { project->repo, project_kind(project, path), .path = path };
 	const struct log *log;
 	GBytes *text;
 
@@ -227,7 +227,7 @@ bool numbers_settle(const struct settling *settling, GArray *moves, GError **err
 		struct rank_query query = { result->repo, project_kind(result, paths->pdata[i]),
 					    paths->pdata[i],
 					    side_commit(sides_at(settling->sides, 0)),
-					    settling->target };
+					    .target = settling->target };
 		if (!settle_log(settling, &query, moves, err))
 			return false;
 	}

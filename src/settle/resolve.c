@@ -161,7 +161,8 @@ static bool resolve_records(struct resolver *resolver, const struct operation *o
 		return true;
 	}
 	struct record_merge merge = { sides,
-				      { repo, kind, kind->path, "HEAD", resolver->commits.target },
+				      { repo, kind, kind->path, "HEAD",
+					.target = resolver->commits.target },
 				      stuck,
 				      merged,
 				      resolver->conflicts,

@@ -74,6 +74,7 @@ static struct merge_result *merge(const struct remerge *remerge, GBytes *const t
 		.target = settling->target,
 		.keeps_both = settling->type == OPERATION_MERGE ||
 			      (as_driver && settling->type == OPERATION_SQUASH),
+		.is_settled = !as_driver && settling->settled[0],
 		.renumber = as_driver ? NULL : renumber_version,
 		.data = remerge,
 	};
