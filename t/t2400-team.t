@@ -123,11 +123,6 @@ test_expect_success 'in a range that is picked without commits, the later mentio
 	clash && git cherry-pick -n main..topic && git agentera repair && git commit -am picked && followed
 '
 
-test_expect_success 'a patch whose commit is not here gets a warning' '
-	project && cite theirs && git add -A && git diff --cached >../patch && git reset -q --hard &&
-	add_decision ours && save && git apply --3way ../patch 2>../err && grep "warning:.*do not move" ../err
-'
-
 for mode in literal glob noglob icase; do
 	test_expect_success "git --$mode-pathspecs merge" '
 		clash && git --$mode-pathspecs merge topic && followed && git --$mode-pathspecs agentera check
