@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "git/ancestry.h"
 #include "git/rewrite.h"
+#include "memory/record-kind.h"
 #include "renumber/apply.h"
 #include "renumber/infer.h"
 #include "settle/write-out.h"
@@ -49,7 +50,7 @@ static void outcome_free(void *data)
 	g_free(outcome);
 }
 
-struct chain {
+typedef struct chain {
 	struct repo *repo;
 	const struct settle_options *options;
 	struct settle_report *report;
@@ -59,7 +60,16 @@ struct chain {
 	GPtrArray *numbers;           /* the renumberings that their meanings point to */
 	GPtrArray *unpublished;       /* NULL until a commit is to be replaced */
 	bool is_linear, has_work;
-};
+} Chain;
+
+static void chain_release(struct chain *chain)
+{
+	g_clear_pointer(&chain->pack, pack_free);
+	g_ptr_array_unref(chain->numbers);
+	g_hash_table_unref(chain->outcomes);
+	g_clear_pointer(&chain->unpublished, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chain, chain_release)
 
 static bool add_parent(const struct chain *chain, struct settling *settling, const char *parent,
 		       GError **err)
@@ -302,27 +312,34 @@ static bool settle_step(struct chain *chain, const struct step *step, bool is_la
 	return (index || !by_commit) && write_out(&job, chain->pack, chain->report, err);
 }
 
+static struct chain chain_of(struct repo *repo, const GPtrArray *steps,
+			     const struct settle_options *options)
+{
+	struct chain chain = {
+		repo, options,
+		.outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, outcome_free),
+		.numbers = g_ptr_array_new_with_free_func((GDestroyNotify)renumbering_free),
+		.is_linear = true
+	};
+
+	for_each_ptr(const struct step, step, steps)
+		chain.is_linear &= step->type != OPERATION_MERGE;
+	return chain;
+}
+
 bool settle_commits(struct repo *repo, const GPtrArray *steps, const struct settle_options *options,
 		    struct settle_report *report, GError **err)
 {
-	g_autoptr(GHashTable) outcomes =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, outcome_free);
-	g_autoptr(GPtrArray) numbers =
-		g_ptr_array_new_with_free_func((GDestroyNotify)renumbering_free);
-	struct chain chain = {
-		repo, options, report, .outcomes = outcomes, .numbers = numbers, .is_linear = true
-	};
+	g_auto(Chain) chain = chain_of(repo, steps, options);
 
 	if (!object_resolve(repo, "HEAD", &chain.head, err))
 		return false;
-	g_autoptr(Pack) pack = chain.pack = pack_new(repo, &chain.head);
-	for_each_ptr(const struct step, step, steps)
-		chain.is_linear &= step->type != OPERATION_MERGE;
-	bool ok = true;
-	for (guint i = 0; ok && i < steps->len; i++)
-		ok = settle_step(&chain, steps->pdata[i], i + 1 == steps->len, err);
-	g_clear_pointer(&chain.unpublished, g_ptr_array_unref);
-	return ok;
+	chain.report = report;
+	chain.pack = pack_new(repo, &chain.head);
+	for (guint i = 0; i < steps->len; i++)
+		if (!settle_step(&chain, steps->pdata[i], i + 1 == steps->len, err))
+			return false;
+	return true;
 }
 
 /* Git's draft of a squash's message is made of their messages. */
@@ -376,10 +393,51 @@ bool settle_index(struct snapshot *index, const struct operation *operation, boo
 		renumber_squash_message(&settling, err));
 }
 
-struct renumbering *renumbering_to_head(struct repo *repo, const char *before, GError **err)
+static bool has_repeated_records(struct project *project, bool *found, GError **err)
+{
+	*found = false;
+	for_each_ptr(const struct kind, kind, record_kinds(project->repo)) {
+		const struct log *log;
+		if (!project_log(project, kind, kind->path, &log, err))
+			return false;
+		*found |= log_count_repeats(log) > 0;
+	}
+	return true;
+}
+
+/* The driver has numbered the logs, but a record gets its number only when its step is settled. */
+static struct project *foresee_head(struct repo *repo, const GPtrArray *steps, const char *onto,
+				    GError **err)
+{
+	g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
+	g_autoptr(Project) head = project_at(repo, "HEAD", err);
+	struct settle_options options = { .onto = onto };
+	g_auto(Chain) chain = chain_of(repo, steps, &options);
+	bool has_repeats;
+
+	if (!head || !has_repeated_records(head, &has_repeats, err))
+		return NULL;
+	for (guint i = 0; has_repeats && i < steps->len; i++) {
+		const struct step *step = steps->pdata[i];
+		g_autoptr(Commit) commit = read_step(&chain, step, err);
+		g_auto(Settling) settling = { 0 };
+		if (commit && !commit->parents->len)
+			continue;
+		if (!commit || !open_step(&chain, step, commit, &settling, err) ||
+		    !settle_numbers(&settling, moves, err))
+			return NULL;
+		remember(&chain, step, &settling, &commit->id);
+		project_free(head);
+		head = project_share(settling.result);
+	}
+	return g_steal_pointer(&head);
+}
+
+struct renumbering *steps_foresee(struct repo *repo, const GPtrArray *steps, const char *before,
+				  const char *onto, GError **err)
 {
 	g_autoptr(Project) from = project_at(repo, before, err);
-	g_autoptr(Project) to = from ? project_at(repo, "HEAD", err) : NULL;
+	g_autoptr(Project) to = from ? foresee_head(repo, steps, onto, err) : NULL;
 
 	return to ? renumbering_infer(from, to, NULL, err) : NULL;
 }

@@ -41,5 +41,6 @@ bool settle_commits(struct repo *repo, const GPtrArray *steps, const struct sett
 bool settle_index(struct snapshot *index, const struct operation *operation, bool by_lines,
 		  struct settle_report *report, GError **err);
 
-/* From the numbers of `before`, a commit, to those of HEAD. */
-struct renumbering *renumbering_to_head(struct repo *repo, const char *before, GError **err);
+/* From the numbers of `before`, a commit, to those that HEAD will have once they are settled. */
+struct renumbering *steps_foresee(struct repo *repo, const GPtrArray *steps, const char *before,
+				  const char *onto, GError **err);

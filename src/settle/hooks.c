@@ -111,7 +111,7 @@ bool settle_after_commit(struct repo *repo, struct settle_report *report, GError
 		return false;
 	const struct step *last = steps->len > 1 ? steps->pdata[steps->len - 1] : NULL;
 	if ((last && !last->reverted &&
-	     !(eventual = renumbering_to_head(repo, last->sources->pdata[0], err))) ||
+	     !(eventual = steps_foresee(repo, steps, last->sources->pdata[0], NULL, err))) ||
 	    (!steps->len && !add_commit_after_picks(repo, notes, steps, err)))
 		return false;
 	bool settled = settle_commits(repo, steps, &(struct settle_options){ .eventual = eventual },

@@ -167,12 +167,11 @@ static bool settle_rebase(struct rebase *rebase, struct settle_report *report, G
 
 	if (!find_onto(rebase, err) || !list_commits(rebase, err) || !find_sources(rebase, err))
 		return false;
-	g_autoptr(Renumbering) eventual = renumbering_to_head(
-		rebase->repo,
-		start ? start : rebase->rewritten[g_strv_length(rebase->rewritten) - 2], err);
-	struct settle_options options = { .onto = rebase->onto ? rebase->onto : "",
-					  .eventual = eventual,
-					  .copies = copies };
+	const char *onto = rebase->onto ? rebase->onto : "";
+	const char *last = rebase->rewritten[g_strv_length(rebase->rewritten) - 2];
+	g_autoptr(Renumbering) eventual =
+		steps_foresee(rebase->repo, rebase->steps, start ? start : last, onto, err);
+	struct settle_options options = { .onto = onto, .eventual = eventual, .copies = copies };
 	return eventual &&
 	       (!start || !rebase->onto || !renumbering_moves_anything(eventual) ||
 		add_dropped(rebase, err)) &&

@@ -341,9 +341,13 @@ static struct project *copy_of(const struct project *project, GError **err)
 	return project_of(files, err);
 }
 
-/* The records that settling has renamed in a parent still have their old names in git's result. */
-static bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
+bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
 {
+	if (!(settling->result = copy_of(settling->unsettled, err)) ||
+	    !(settling->renamed = copy_of(settling->unsettled, err)))
+		return false;
+	/* The records that settling has renamed in a parent have their old names in git's result.
+	 */
 	for (guint i = 0; i < G_N_ELEMENTS(settling->settled); i++)
 		if (settling->settled[i] &&
 		    !records_carry(sides_at(settling->sides, i)->project, settling->settled[i],
@@ -359,9 +363,7 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 	g_autoptr(Project) before = NULL;
 	bool parted;
 
-	if (!(settling->result = copy_of(settling->unsettled, err)) ||
-	    !(settling->renamed = copy_of(settling->unsettled, err)) ||
-	    !settle_numbers(settling, report->moves, err) || !infer(settling, err))
+	if (!settle_numbers(settling, report->moves, err) || !infer(settling, err))
 		return false;
 	g_autoptr(GPtrArray) mended = g_ptr_array_new();
 	g_ptr_array_extend(mended, (GPtrArray *)snapshot_edited(settling->result->files), NULL,
