@@ -41,9 +41,10 @@ static void renumber_mentions(struct splice *splice, struct slice text, const st
 				old_lines,
 				slice_cut(text, text_line_start(text, mention->start), line_end));
 		}
-		bool moves = !line_is_old ||
-			     renumbering_affects(how->base_renumbering, mention, how->path, NULL);
-		respelling_add(&respelling, mention, moves ? how->renumbering : NULL);
+		const struct renumbering *numbers =
+			line_is_old ? how->base_renumbering : how->renumbering;
+		bool moves = renumbering_affects(numbers, mention, how->path, NULL);
+		respelling_add(&respelling, mention, moves ? numbers : NULL);
 	}
 	respelling_finish(&respelling);
 }

@@ -13,6 +13,21 @@ static const struct entry *find_again(const struct pairing *pairing, const struc
 	return now->number != entry->number || entries_sureness(entry, now) ? now : NULL;
 }
 
+/* Whether another entry had its number too, and has also lost it. */
+static bool has_moved_namesake(const struct pairing *pairing, const struct entry *entry)
+{
+	const struct log *log = pairing->before;
+
+	for (const struct entry *other = log->entries; other < log_end(log); other++) {
+		const struct entry *now = other != entry && other->number == entry->number
+						  ? find_again(pairing, other)
+						  : NULL;
+		if (now && now->number != other->number)
+			return true;
+	}
+	return false;
+}
+
 static void compare_logs(struct renumbering *renumbering, const char *path, const struct log *from,
 			 const struct log *to, const struct log *base, bool only_moves)
 {
@@ -25,9 +40,12 @@ static void compare_logs(struct renumbering *renumbering, const char *path, cons
 
 	for (const struct entry *entry = from->entries; entry < log_end(from); entry++) {
 		const struct entry *now = find_again(pairing, entry);
-		if (!now || (only_moves && now->number == entry->number) ||
-		    (old && pairing_successor(old, entry) &&
-		     g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number))))
+		if (!now || (only_moves && now->number == entry->number))
+			continue;
+		if (!only_moves &&
+		    g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number)) &&
+		    (old ? pairing_successor(old, entry) != NULL
+			 : now->number != entry->number && has_moved_namesake(pairing, entry)))
 			continue;
 		renumbering_add(renumbering, from->kind, path, entry->number, now->number);
 		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {

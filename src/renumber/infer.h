@@ -11,6 +11,8 @@
  *  - entries that `from` added and has dropped since move with their neighbours;
  *  - of two entries that share a number, the one that it added is meant;
  *  - "Task 2" means the present plan's in any file.
+ *
+ * With none, it says nothing of a number that two entries had and both have lost.
  */
 struct renumbering *renumbering_infer(struct project *from, struct project *to,
 				      struct project *base, GError **err);

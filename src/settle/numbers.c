@@ -140,7 +140,20 @@ static bool suspect(const struct settling *settling, const struct rank_query *qu
 	return true;
 }
 
-/* Of the numbers that records share, those that they shared on some side too. */
+/* Whether each entry that has the number had it before too. */
+static bool had_same_holders(const struct pairing *pairing, long number)
+{
+	const struct log *log = pairing->after;
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
+		const struct entry *old = pairing_predecessor(pairing, entry);
+		if (entry->number == number && (!old || old->number != number))
+			return false;
+	}
+	return true;
+}
+
+/* Of the numbers that records share, those that the same ones shared on some side too. */
 static GHashTable *find_carried(const struct settling *settling, const struct log *log,
 				GError **err)
 {
@@ -149,15 +162,15 @@ static GHashTable *find_carried(const struct settling *settling, const struct lo
 	g_autoptr(GList) numbers = log->kind->folders ? g_hash_table_get_keys(repeated) : NULL;
 	const struct log *old;
 
-	for (const GList *number = numbers; number; number = number->next)
-		for (guint i = 0; i < settling->sides->all->len; i++) {
-			if (!project_log(side_for(settling, i, log->kind), log->kind,
-					 log->kind->path, &old, err))
-				return NULL;
-			if (log_count_holders(old, GPOINTER_TO_INT(number->data)) >=
-			    log_count_holders(log, GPOINTER_TO_INT(number->data)))
+	for (guint i = 0; numbers && i < settling->sides->all->len; i++) {
+		if (!project_log(side_for(settling, i, log->kind), log->kind, log->kind->path, &old,
+				 err))
+			return NULL;
+		g_autoptr(Pairing) pairing = old ? pairing_find(old, log) : NULL;
+		for (const GList *number = numbers; pairing && number; number = number->next)
+			if (had_same_holders(pairing, GPOINTER_TO_INT(number->data)))
 				g_hash_table_add(carried, number->data);
-		}
+	}
 	return g_steal_pointer(&carried);
 }
 
