@@ -219,26 +219,39 @@ static struct sites *sites_of(struct inquiry *inquiry, const struct side_version
 	return sites;
 }
 
-/*
- * Whether ours has moved the number in a line that another side still has from the base. Taking
- * that side in a conflict brings the old number back.
- */
-static bool was_moved_in(const struct sites *ours, const struct site *site, const char *path)
+enum presence { ABSENT, RENUMBERED, PRESENT };
+
+/* How `sites` have the line of a stale site. */
+static enum presence presence_in(const struct sites *sites, const struct site *site,
+				 const char *path)
 {
-	bool has_line = false;
+	enum presence presence = ABSENT;
 
 	if (!site_is_stale(site, path))
-		return false;
-	for_each_ptr(const struct site, own, ours->all) {
-		if (own->key == site->key && own->mention.first == site->mention.first &&
+		return ABSENT;
+	for_each_ptr(const struct site, own, sites->all) {
+		if (own->key != site->key)
+			continue;
+		if (own->mention.first == site->mention.first &&
 		    own->mention.last == site->mention.last)
-			return false;
-		has_line |= own->key == site->key;
+			return PRESENT;
+		presence = RENUMBERED;
 	}
-	return has_line;
+	return presence;
 }
 
-/* Ours brings the lines of the base too, and each other side only its own. */
+static void mark_corrected(const struct sites *ours, const struct sites *base,
+			   const struct sites *theirs, const char *path)
+{
+	for_each_ptr(struct site, site, ours->all)
+		site->is_corrected = presence_in(base, site, path) == PRESENT &&
+				     presence_in(theirs, site, path) == RENUMBERED;
+}
+
+/*
+ * Ours brings the lines of the base too, and each other side only its own; and those in which ours
+ * has moved the number, since taking that side in a conflict brings the old one back.
+ */
 static bool gather_earlier(struct inquiry *inquiry, GError **err)
 {
 	const struct sides *sides = inquiry->sides;
@@ -256,9 +269,11 @@ static bool gather_earlier(struct inquiry *inquiry, GError **err)
 			sites_trace(sites, base->all, inquiry->path, false);
 		if (!i)
 			ours = sites;
+		else
+			mark_corrected(ours, base, sites, inquiry->path);
 		for_each_ptr(struct site, site, sites->all)
 			if (!i || known || !site->is_inherited ||
-			    was_moved_in(ours, site, inquiry->path))
+			    presence_in(ours, site, inquiry->path) == RENUMBERED)
 				g_ptr_array_add(inquiry->earlier, site);
 	}
 	return base;

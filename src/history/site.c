@@ -136,7 +136,7 @@ static GArray *find_pairs(const struct sites *sites, const GPtrArray *earlier, c
 
 	for_each_ptr(const struct site, site, earlier) {
 		queues_add(by_key, key_of(site, NULL, path), site);
-		if (site_is_stale(site, path))
+		if (site_is_stale(site, path) && !site->is_corrected)
 			queues_add(by_key, key_of(site, site->numbers, path), site);
 	}
 	for_each_ptr(struct site, site, sites->all) {

@@ -32,6 +32,8 @@ struct site {
 	bool is_traced;    /* an earlier text has it */
 	bool is_inherited; /* and with the same number */
 	bool is_doubtful;  /* it may as well mean what it says */
+	bool is_corrected; /* another side has changed its number, so a later line with that is
+			      theirs */
 
 	/* For history/writer.h. */
 	bool asks_writer;
