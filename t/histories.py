@@ -349,6 +349,21 @@ class Team:
             clone.git(*NO_HOOKS, "commit", "--no-verify", "-m", "squashed")
         self.catch(clone)
 
+    def quit(self, clone):
+        """The last step is committed by hand, and no hook hears of an end."""
+        branch = self.fork(clone)
+        way = self.random.choice(["rebase", "merge"])
+        if way == "rebase":
+            editor = "perl -0pi -e 's/(.*)^pick/$1edit/ms'"
+            clone.git("rebase", "-i", "main", branch, GIT_SEQUENCE_EDITOR=editor)
+            clone.git("reset", "--soft", "HEAD^")
+        else:
+            clone.git("merge", "--no-commit", branch)
+        clone.git(way, "--quit")
+        clone.commit("by hand")
+        clone.git("switch", "-qC", "main")
+        self.catch(clone)
+
     def plain(self, _):
         """Someone without the tool gives their entry another number, and no more."""
         clone = self.outsider
@@ -388,7 +403,7 @@ LOGS = "decisions", "progress"
 OPTIONS = "source", "messages"
 WAYS = (
     *"merge merge_by_hand squash pick rebase amend stop stack pull pull".split(),
-    *"stash autostash unhooked plain".split(),
+    *"stash autostash unhooked quit plain".split(),
     *OPTIONS,
 )
 

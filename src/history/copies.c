@@ -1,11 +1,14 @@
 #include "history/copies.h"
 
 #include "base/queues.h"
+#include "format/text.h"
 #include "git/ancestry.h"
 #include "memory/fingerprint.h"
 
 /* The reflogs forget an original after 30 days, and few projects make more commits in those. */
 #define SEARCH_LIMIT "--max-count=2000"
+/* How much older than its copy an original may be, where no date ties the two. */
+#define SEARCH_SECONDS (30 * 24 * 60 * 60)
 
 static guint64 stamp_of(const struct commit *commit)
 {
@@ -64,7 +67,36 @@ static void add_originals(GPtrArray *copies, const struct commit *commit, const 
 	}
 }
 
-GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **err)
+/* What a stash has staged is for history/hint.h, which knows whether it was applied. */
+static bool is_work(const struct commit *commit)
+{
+	return commit->parents->len == 1 && !slice_starts_with(commit->message, "index on ");
+}
+
+/* A merge ends a line too, since it may have changed the numbers. `others` has children first. */
+static void add_offshoots(GArray *offshoots, const GPtrArray *others)
+{
+	g_autoptr(GHashTable) forks = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) continued = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for_each_ptr(const struct commit, commit, others)
+		if (is_work(commit))
+			g_hash_table_add(continued, (char *)commit_parent(commit, 0));
+	for (guint i = others->len; i--;) {
+		const struct commit *commit = others->pdata[i];
+		const char *fork = commit_parent(commit, 0);
+		if (fork && g_hash_table_contains(forks, fork))
+			fork = g_hash_table_lookup(forks, fork);
+		g_hash_table_insert(forks, (char *)commit->id.hex, (char *)fork);
+		if (!fork || !is_work(commit) || g_hash_table_contains(continued, commit->id.hex))
+			continue;
+		struct offshoot offshoot = { commit->id, object_id_of(slice_of(fork)) };
+		g_array_append_val(offshoots, offshoot);
+	}
+}
+
+GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *offshoots,
+		       GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(copy_free);
@@ -81,15 +113,18 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **e
 		return own ? g_steal_pointer(&copies) : NULL;
 	for_each_ptr(const struct commit, commit, own)
 		oldest = MIN(oldest, commit_time(commit, "author"));
-	g_autofree char *since = g_strdup_printf("--max-age=%" G_GINT64_FORMAT, oldest);
+	g_autofree char *since =
+		g_strdup_printf("--max-age=%" G_GINT64_FORMAT, MAX(oldest - SEARCH_SECONDS, 0));
 	g_autoptr(GPtrArray) others = ancestry_commits(
 		repo,
-		ARGS("--no-merges", SEARCH_LIMIT, since, "--all", "--reflog", "--not", commits[0]),
+		ARGS("--date-order", SEARCH_LIMIT, since, "--all", "--reflog", "--not", commits[0]),
 		err);
 	if (!others)
 		return NULL;
+	add_offshoots(offshoots, others);
 	for_each_ptr(const struct commit, commit, others)
-		queues_add(by_stamp, stamp_of(commit), commit);
+		if (commit->parents->len < 2)
+			queues_add(by_stamp, stamp_of(commit), commit);
 	for_each_ptr(const struct commit, commit, own) {
 		const GQueue *versions = queues_find(by_stamp, stamp_of(commit));
 		if (!versions)
@@ -99,6 +134,36 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GError **e
 		add_originals(copies, commit, versions, ages);
 	}
 	return g_steal_pointer(&copies);
+}
+
+bool copies_count_lines(struct snapshot *before, struct snapshot *after, struct snapshot *other,
+			struct line_count *count, GError **err)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	*count = (struct line_count){ 0 };
+	if (!snapshot_add_changed(before, after, paths, err))
+		return false;
+	g_autoptr(GList) list = g_hash_table_get_keys(paths);
+	for (const GList *path = list; path; path = path->next) {
+		GBytes *old, *new, *theirs;
+		if (!snapshot_read_usable(before, path->data, &old, err) ||
+		    !snapshot_read_usable(after, path->data, &new, err) ||
+		    !snapshot_read_usable(other, path->data, &theirs, err))
+			return false;
+		g_autoptr(GHashTable) old_lines = text_line_set(slice_of_bytes(old));
+		g_autoptr(GHashTable) their_lines = text_line_set(slice_of_bytes(theirs));
+		for (struct slice rest = slice_of_bytes(new), line;
+		     slice_next_line(&rest, &line);) {
+			if (text_line_set_has(old_lines, line))
+				continue;
+			if (text_line_set_has(their_lines, line))
+				count->shared++;
+			else
+				count->missing++;
+		}
+	}
+	return true;
 }
 
 static bool is_of_same_run(const struct commit *later, const struct commit *first)

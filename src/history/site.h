@@ -37,7 +37,9 @@ struct site {
 
 	/* For history/writer.h. */
 	bool asks_writer;
-	long asked; /* the one of its numbers that has moved */
+	long asked;           /* the one of its numbers that has moved */
+	const char *offshoot; /* has the line too; `numbers` are its, if the writer took it from
+				 there */
 };
 
 typedef struct sites {

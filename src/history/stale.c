@@ -17,7 +17,7 @@ struct finder {
 };
 
 /* How far the sides that were examined can say whose a line is. */
-enum trust { TRUST_SIDES, ASK_WRITER, DOUBT_ALL };
+enum trust { TRUST_SIDES, ASK_WRITER, ASK_IF_COPIED, DOUBT_ALL };
 
 static bool is_wanted(const struct finder *finder, const struct site *site, const char *path)
 {
@@ -28,7 +28,17 @@ static bool is_wanted(const struct finder *finder, const struct site *site, cons
 	       (!only || (move.kind == only->kind && move.to == only->to));
 }
 
-/* Keeps what is known of a site already: the earliest place that it went through says most. */
+/* The earliest place that a site went through says most, and sides say more than a writer. */
+static bool is_known_better(const struct site *kept, enum trust trust)
+{
+	if (!kept->is_traced || trust == ASK_IF_COPIED)
+		return kept->is_traced;
+	if (kept->offshoot)
+		return trust != TRUST_SIDES;
+	return !kept->is_doubtful && (!kept->asks_writer || trust != TRUST_SIDES);
+}
+
+/* With ASK_IF_COPIED, `since` is the tip of the offshoot. */
 static void absorb(const struct finder *finder, GHashTable *meanings, const char *since,
 		   enum trust trust)
 {
@@ -46,15 +56,15 @@ static void absorb(const struct finder *finder, GHashTable *meanings, const char
 		for (guint i = 0; i < sites->all->len; i++) {
 			const struct site *site = sites->all->pdata[i];
 			struct site *kept = known->all->pdata[i];
-			if ((kept->is_traced && !kept->is_doubtful &&
-			     (!kept->asks_writer || trust != TRUST_SIDES)) ||
-			    !is_wanted(finder, site, path))
+			if (is_known_better(kept, trust) || !is_wanted(finder, site, path))
 				continue;
 			kept->is_traced = true;
 			kept->numbers = site->numbers;
 			kept->since = since ? g_intern_string(since) : NULL;
-			kept->is_doubtful = site->is_doubtful || trust == DOUBT_ALL;
-			kept->asks_writer = trust == ASK_WRITER;
+			kept->is_doubtful =
+				site->is_doubtful || trust == DOUBT_ALL || trust == ASK_IF_COPIED;
+			kept->asks_writer = trust == ASK_WRITER || trust == ASK_IF_COPIED;
+			kept->offshoot = trust == ASK_IF_COPIED ? kept->since : NULL;
 		}
 	}
 }
@@ -221,12 +231,64 @@ static bool examine_commit(const struct finder *finder, const char *id, const st
 	       examine_or_skip_ahead(finder, sides, copy, result, err);
 }
 
+/* Whether an entry that `tip` has added to `fork` is here too, and has lost its number. */
+static bool has_displaced(struct project *fork, struct project *tip, struct project *now,
+			  bool *found, GError **err)
+{
+	*found = false;
+	for_each_ptr(const char, path, now->numbered_paths) {
+		const struct kind *kind = project_kind(now, path);
+		const struct log *below, *theirs, *ours;
+		bool same;
+		if (!project_same(fork, tip, path, &same, err) ||
+		    (!same && !project_same(tip, now, path, &same, err)))
+			return false;
+		if (same)
+			continue;
+		if (!project_log(fork, kind, path, &below, err) ||
+		    !project_log(tip, kind, path, &theirs, err) ||
+		    !project_log(now, kind, path, &ours, err))
+			return false;
+		if (!theirs || !ours)
+			continue;
+		g_autoptr(GArray) moves = moves_between(theirs, ours);
+		for (guint i = 0; i < moves->len; i++) {
+			const struct move *move = &g_array_index(moves, struct move, i);
+			/* A loser moves up. Where it is lower here, theirs is the copy. */
+			*found |= move->from < move->to && (!below || move->from > below->highest);
+		}
+	}
+	return true;
+}
+
+static bool examine_offshoot(const struct finder *finder, const struct offshoot *offshoot,
+			     GError **err)
+{
+	struct repo *repo = finder->now->repo;
+	g_autoptr(Project) fork = project_at(repo, offshoot->fork.hex, err);
+	g_autoptr(Project) tip = fork ? project_at(repo, offshoot->tip.hex, err) : NULL;
+	bool is_displaced;
+
+	if (!tip || !has_displaced(fork, tip, finder->now, &is_displaced, err))
+		return false;
+	if (!is_displaced)
+		return true;
+	struct sides *sides = new_sides(finder);
+	sides_add(sides, fork);
+	sides_add(sides, tip);
+	if (!sides_set_pick(sides, offshoot->fork.hex, err) ||
+	    !sides_infer(sides, finder->now, err))
+		return false;
+	return find_in_present(finder, sides, true, offshoot->tip.hex, ASK_IF_COPIED, err);
+}
+
 static bool examine_history(const struct finder *finder, GError **err)
 {
 	struct repo *repo = finder->now->repo;
 	const GPtrArray *paths = project_numbered_paths(finder->now, err);
+	g_autoptr(GArray) offshoots = g_array_new(FALSE, FALSE, sizeof(struct offshoot));
 	g_autoptr(GPtrArray) copies =
-		paths ? copies_find(repo, finder->search->commits, err) : NULL;
+		paths ? copies_find(repo, finder->search->commits, offshoots, err) : NULL;
 	g_autoptr(GPtrArray) commits =
 		copies ? ancestry_changing(repo, finder->search->commits, paths, err) : NULL;
 
@@ -246,36 +308,9 @@ static bool examine_history(const struct finder *finder, GError **err)
 		if (harmless && finder->found->sides->len == before)
 			cache_put(harmless, id, slice_of(""));
 	}
-	return true;
-}
-
-/* Counts the lines that a stash adds, and those of them that `files` lacks. */
-static bool count_lines(const struct sides *sides, struct snapshot *files, size_t *added,
-			size_t *missing, GError **err)
-{
-	struct snapshot *base = sides->base.project->files,
-			*stash = sides_at(sides, 1)->project->files;
-	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-	*added = *missing = 0;
-	if (!snapshot_add_changed(base, stash, paths, err))
-		return false;
-	g_autoptr(GList) list = g_hash_table_get_keys(paths);
-	for (const GList *path = list; path; path = path->next) {
-		GBytes *old, *new, *now;
-		if (!snapshot_read(base, path->data, &old, err) ||
-		    !snapshot_read(stash, path->data, &new, err) ||
-		    !snapshot_read(files, path->data, &now, err))
+	for (guint i = 0; i < offshoots->len; i++)
+		if (!examine_offshoot(finder, &g_array_index(offshoots, struct offshoot, i), err))
 			return false;
-		g_autoptr(GHashTable) old_lines = text_line_set(slice_of_bytes(old));
-		g_autoptr(GHashTable) present = text_line_set(slice_of_bytes(now));
-		for (struct slice rest = slice_of_bytes(new), line;
-		     slice_next_line(&rest, &line);) {
-			bool is_new = !text_line_set_has(old_lines, line);
-			*added += is_new;
-			*missing += is_new && !text_line_set_has(present, line);
-		}
-	}
 	return true;
 }
 
@@ -287,12 +322,15 @@ static bool was_applied(const struct finder *finder, const struct sides *sides, 
 			GError **err)
 {
 	g_autoptr(Snapshot) merged = snapshot_of_commit(finder->now->repo, "AUTO_MERGE");
-	size_t added, missing;
+	struct snapshot *base = sides->base.project->files,
+			*stash = sides_at(sides, 1)->project->files;
+	struct line_count count;
 
-	if (!count_lines(sides, finder->now->files, &added, &missing, err) ||
-	    (added == 1 && !count_lines(sides, merged, &added, &missing, err)))
+	if (!copies_count_lines(base, stash, finder->now->files, &count, err) ||
+	    (count.shared + count.missing == 1 &&
+	     !copies_count_lines(base, stash, merged, &count, err)))
 		return false;
-	*applied = 2 * missing < added;
+	*applied = count.missing < count.shared;
 	return true;
 }
 

@@ -5,11 +5,12 @@
  *  - a merge, and its parents;
  *  - a commit that renumbers by hand, and its parent;
  *  - a commit that was rebased or picked, and its original in the reflogs or on another branch;
+ *  - a branch, or what the reflogs keep of one, whose entry is here under a higher number;
  *  - what the hints name (history/hint.h);
  *  - the files as they are now, and HEAD.
  *
  * A line counts if it was stale there, and is still the same now. Where there was only one side,
- * history/writer.h has the last word.
+ * or no commit is known in which the sides met, history/writer.h has the last word.
  */
 #pragma once
 

@@ -2,6 +2,7 @@
 
 #include "base/queues.h"
 #include "git/blame.h"
+#include "history/copies.h"
 #include "memory/pairing.h"
 #include "memory/record.h"
 #include "renumber/records.h"
@@ -126,6 +127,93 @@ static bool find_meant(const struct question *question, const struct entry **mea
 	return true;
 }
 
+static bool decide_as_written(struct writers *writers, const struct question *question,
+			      GError **err)
+{
+	struct site *site = question->site;
+	const struct kind *kind = site->mention.kind;
+	const struct entry *meant;
+
+	if (!find_meant(question, &meant, err))
+		return false;
+	const struct entry *today = meant ? pairing_successor(question->onward, meant) : NULL;
+	site->is_doubtful = !today;
+	if (!today ||
+	    today->number == renumbering_apply(site->numbers, kind, question->path, site->asked))
+		return true;
+	struct renumbering *numbers = renumbering_new();
+	g_ptr_array_add(writers->numbers, numbers);
+	renumbering_add(numbers, kind, NULL, site->asked, today->number);
+	site->numbers = numbers;
+	return true;
+}
+
+/* Whether the line had followed `entry` already. The writer then chose the number anew. */
+static bool had_followed(const struct question *question, const struct entry *entry, bool *followed,
+			 GError **err)
+{
+	GBytes *text;
+
+	if (!snapshot_read_usable(question->parent->files, question->path, &text, err))
+		return false;
+	g_autoptr(Sites) sites = sites_find(text, question->path, question->parent->repo);
+	*followed = false;
+	for_each_ptr(const struct site, site, sites->all)
+		*followed |= site->key == question->site->key &&
+			     site->mention.first <= entry->number &&
+			     entry->number <= site->mention.last;
+	return true;
+}
+
+/*
+ * The writer took the line from the offshoot if it brought the entry too, or other lines from
+ * there. One that lacks the entry, as the first half of a split may, must have nothing else.
+ */
+static bool was_copied(const struct question *question, const struct entry *entry, bool *copied,
+		       GError **err)
+{
+	g_autoptr(Snapshot) offshoot =
+		snapshot_of_commit(question->then->repo, question->site->offshoot);
+	struct line_count count;
+	GBytes *text;
+
+	*copied = entry && !pairing_successor(question->back, entry);
+	if (*copied || !snapshot_commit(question->then->files))
+		return true;
+	if (!copies_count_lines(question->parent->files, question->then->files, offshoot, &count,
+				err) ||
+	    !snapshot_read_usable(offshoot, question->path, &text, err))
+		return false;
+	g_autoptr(GHashTable) lines = text_line_set(slice_of_bytes(text));
+	bool has_others = count.shared > text_line_set_has(lines, question->site->line);
+	*copied =
+		entry ? has_others || count.missing <= count.shared : has_others && !count.missing;
+	return true;
+}
+
+static bool decide_if_copied(struct writers *writers, const struct question *question, GError **err)
+{
+	struct site *site = question->site;
+	const struct renumbering *if_copied = site->numbers;
+	const struct entry *today =
+		log_find(question->onward->after, renumbering_apply(if_copied, site->mention.kind,
+								    question->path, site->asked));
+	const struct entry *entry = today ? pairing_predecessor(question->onward, today) : NULL;
+	bool followed = false, copied = false;
+
+	if ((entry && !had_followed(question, entry, &followed, err)) ||
+	    (!followed && !was_copied(question, entry, &copied, err)))
+		return false;
+	site->is_doubtful = false;
+	if (!copied && !decide_as_written(writers, question, err))
+		return false;
+	if (!followed && !site_is_stale(site, question->path)) {
+		site->numbers = if_copied;
+		site->is_doubtful = true;
+	}
+	return true;
+}
+
 /* `commit` is NULL for a line that is not committed yet. */
 static bool decide(struct writers *writers, struct site *site, const char *path, const char *commit,
 		   GError **err)
@@ -135,8 +223,11 @@ static bool decide(struct writers *writers, struct site *site, const char *path,
 				     .then = commit ? project_for(writers, commit, "", err)
 						    : writers->uncommitted };
 	const struct log *then, *before, *now;
-	const struct entry *meant;
 
+	if (site->offshoot)
+		site->since = commit ? g_intern_string(commit) : NULL;
+	if (site->offshoot && !commit && !question.then)
+		question.then = writers->now;
 	if (!question.then)
 		return !commit;
 	if (!(question.parent =
@@ -151,19 +242,8 @@ static bool decide(struct writers *writers, struct site *site, const char *path,
 		return true;
 	question.back = pairing_for(writers, then, before ? before : then);
 	question.onward = pairing_for(writers, then, now);
-	if (!find_meant(&question, &meant, err))
-		return false;
-	const struct entry *today = meant ? pairing_successor(question.onward, meant) : NULL;
-	if (!today)
-		return true;
-	site->is_doubtful = false;
-	if (today->number == renumbering_apply(site->numbers, kind, path, site->asked))
-		return true;
-	struct renumbering *numbers = renumbering_new();
-	g_ptr_array_add(writers->numbers, numbers);
-	renumbering_add(numbers, kind, NULL, site->asked, today->number);
-	site->numbers = numbers;
-	return true;
+	return site->offshoot ? decide_if_copied(writers, &question, err)
+			      : decide_as_written(writers, &question, err);
 }
 
 /* For each site, the line of `committed` that has it; 0 if none has. Other numbers in it may

@@ -2,7 +2,7 @@
  * Where no sides met, as when an entry is renumbered by hand or two had one number, they cannot say
  * whose a line is. The commit that wrote it can. The line means the entry that had its number
  * there; if two had it, the one that this commit brought or edited, or whose title stands in the
- * line.
+ * line. But a commit that took the line from an offshoot (history/copies.h) did not write it.
  */
 #pragma once
 
