@@ -10,31 +10,14 @@
 struct writers {
 	struct project *now, *uncommitted;
 	GHashTable *projects; /* by commit */
-	GHashTable *pairings; /* by their two logs */
 	GPtrArray *numbers;   /* the renumberings that sites point to */
 };
-
-static guint hash_logs(const void *data)
-{
-	const struct pairing *pairing = data;
-
-	return g_direct_hash(pairing->before) * 31 + g_direct_hash(pairing->after);
-}
-
-static gboolean have_same_logs(const void *left, const void *right)
-{
-	const struct pairing *a = left, *b = right;
-
-	return a->before == b->before && a->after == b->after;
-}
 
 struct writers *writers_new(struct project *now, struct project *uncommitted)
 {
 	struct writers writers = { now, uncommitted,
 				   g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							 (GDestroyNotify)project_free),
-				   g_hash_table_new_full(hash_logs, have_same_logs,
-							 (GDestroyNotify)pairing_free, NULL),
 				   g_ptr_array_new_with_free_func(
 					   (GDestroyNotify)renumbering_free) };
 
@@ -43,7 +26,6 @@ struct writers *writers_new(struct project *now, struct project *uncommitted)
 
 void writers_free(struct writers *writers)
 {
-	g_hash_table_unref(writers->pairings);
 	g_hash_table_unref(writers->projects);
 	g_ptr_array_unref(writers->numbers);
 	g_free(writers);
@@ -58,18 +40,6 @@ static struct project *project_for(struct writers *writers, const char *commit, 
 	if (!project && (project = project_at(writers->now->repo, name, err)))
 		g_hash_table_insert(writers->projects, g_steal_pointer(&name), project);
 	return project;
-}
-
-/* One commit has often written hundreds of the lines. */
-static const struct pairing *pairing_for(struct writers *writers, const struct log *before,
-					 const struct log *after)
-{
-	struct pairing *pairing = g_hash_table_lookup(
-		writers->pairings, &(struct pairing){ .before = before, .after = after });
-
-	if (!pairing)
-		g_hash_table_add(writers->pairings, pairing = pairing_find(before, after));
-	return pairing;
 }
 
 /* One site, and the version that wrote it. */
@@ -240,8 +210,8 @@ static bool decide(struct writers *writers, struct site *site, const char *path,
 	site->is_doubtful = true;
 	if (!then || !now)
 		return true;
-	question.back = pairing_for(writers, then, before ? before : then);
-	question.onward = pairing_for(writers, then, now);
+	question.back = pairing_find_once(writers->now->repo, then, before ? before : then);
+	question.onward = pairing_find_once(writers->now->repo, then, now);
 	return site->offshoot ? decide_if_copied(writers, &question, err)
 			      : decide_as_written(writers, &question, err);
 }

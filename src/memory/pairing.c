@@ -11,6 +11,10 @@
 #define SAME_PLACE_BONUS 0.05
 #define RARE_WORD_BONUS 0.3
 
+#define CACHE "pairings"
+/* The commits that wrote a file's lines take turns, and a rebase must not keep every version. */
+#define KEPT_PAIRINGS 64
+
 static bool is_paired(const struct pairing *pairing, const struct entry *entry, bool before)
 {
 	return before ? pairing_successor(pairing, entry) : pairing_predecessor(pairing, entry);
@@ -269,6 +273,36 @@ void pairing_free(struct pairing *pairing)
 	g_free(pairing->successors);
 	g_free(pairing->predecessors);
 	g_free(pairing);
+}
+
+static void pairing_drop(void *data)
+{
+	struct pairing *pairing = data;
+
+	log_free((struct log *)pairing->before);
+	log_free((struct log *)pairing->after);
+	pairing_free(pairing);
+}
+
+const struct pairing *pairing_find_once(struct repo *repo, const struct log *before,
+					const struct log *after)
+{
+	GPtrArray *kept = g_datalist_get_data(&repo->caches, CACHE);
+	struct pairing *found = NULL;
+
+	if (!kept)
+		g_datalist_set_data_full(&repo->caches, CACHE,
+					 kept = g_ptr_array_new_with_free_func(pairing_drop),
+					 (GDestroyNotify)g_ptr_array_unref);
+	for (guint i = kept->len; !found && i--;) {
+		const struct pairing *pairing = kept->pdata[i];
+		if (pairing->before == before && pairing->after == after)
+			found = g_ptr_array_steal_index(kept, i);
+	}
+	if (kept->len == KEPT_PAIRINGS)
+		g_ptr_array_remove_index(kept, 0);
+	g_ptr_array_add(kept, found ? found : pairing_find(log_share(before), log_share(after)));
+	return kept->pdata[kept->len - 1];
 }
 
 int entries_sureness(const struct entry *a, const struct entry *b)

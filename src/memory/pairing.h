@@ -17,6 +17,10 @@ struct pairing *pairing_find(const struct log *before, const struct log *after);
 void pairing_free(struct pairing *pairing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
 
+/* The same, lent by `repo`, which keeps those that were asked for last. */
+const struct pairing *pairing_find_once(struct repo *repo, const struct log *before,
+					const struct log *after);
+
 /* Of a pair: 0 if nothing but their place says that they are one; more, the surer it is. */
 int entries_sureness(const struct entry *a, const struct entry *b);
 

@@ -5,10 +5,6 @@
 #include "memory/record-kind.h"
 #include "memory/record.h"
 
-#define CACHE "record pairings"
-/* A merge asks about its base and its sides in turn, and a rebase goes through many of those. */
-#define KEPT_PAIRINGS 8
-
 static char *path_with_number(const char *path, const struct record_name *name, long number)
 {
 	struct slice digits = name->digits;
@@ -110,20 +106,10 @@ bool subtasks_rename(struct snapshot *files, GError **err)
 	return true;
 }
 
-static void pairing_drop(void *data)
-{
-	struct pairing *pairing = data;
-
-	log_free((struct log *)pairing->before);
-	log_free((struct log *)pairing->after);
-	pairing_free(pairing);
-}
-
-/* Lends it until the next call. NULL, with no error, if both have the same records. */
+/* NULL, with no error, if both have the same records. */
 static const struct pairing *pair_records(struct project *before, struct project *after,
 					  const struct kind *kind, GError **err)
 {
-	GPtrArray *kept = g_datalist_get_data(&before->repo->caches, CACHE);
 	const struct log *old, *new;
 	bool same;
 
@@ -131,17 +117,7 @@ static const struct pairing *pair_records(struct project *before, struct project
 	    !project_log(before, kind, kind->path, &old, err) ||
 	    !project_log(after, kind, kind->path, &new, err))
 		return NULL;
-	if (!kept)
-		g_datalist_set_data_full(&before->repo->caches, CACHE,
-					 kept = g_ptr_array_new_with_free_func(pairing_drop),
-					 (GDestroyNotify)g_ptr_array_unref);
-	for_each_ptr(const struct pairing, pairing, kept)
-		if (pairing->before == old && pairing->after == new)
-			return pairing;
-	if (kept->len == KEPT_PAIRINGS)
-		g_ptr_array_remove_index(kept, 0);
-	g_ptr_array_add(kept, pairing_find(log_share(old), log_share(new)));
-	return kept->pdata[kept->len - 1];
+	return pairing_find_once(before->repo, old, new);
 }
 
 bool records_carry(struct project *before, struct project *after, struct project *target,
