@@ -43,6 +43,12 @@ test_expect_success 'repair mends a merge that kept both, and a second run does 
 	git agentera repair && save && followed && git agentera repair && is_clean
 '
 
+test_expect_success 'repair does not undo what was typed in a merge that fused two entries' '
+	plain_project && part_ways && echo "*.yaml merge=union" >.git/info/attributes &&
+	git merge --no-commit topic && edit $DECISIONS "s/handle topic1?/handle the first topic?/" && save &&
+	test_expect_code 1 git agentera repair 2>../err && grep "line 4 was typed in it" ../err && is_clean
+'
+
 test_expect_success 'repair gives the number to the trunk, whichever parent that is' '
 	plain_project && part_ways && git switch -q topic && test_expect_code 1 git merge main &&
 	git show :2:$DECISIONS >$DECISIONS && decision 4 ours >>$DECISIONS && save &&

@@ -1,5 +1,6 @@
 #include "settle/repair.h"
 
+#include "base/pattern.h"
 #include "git/ancestry.h"
 #include "git/operation.h"
 #include "memory/conform.h"
@@ -43,6 +44,29 @@ static GPtrArray *find_faulty_commits(struct repo *repo, const char *path, GErro
 		}
 	}
 	return ids ? g_steal_pointer(&found) : NULL;
+}
+
+/* The first line of `saved` that `mended` lacks, although it is from neither parent; or 0. */
+static bool find_typed_line(struct repo *repo, const struct commit *merge, const char *path,
+			    GBytes *saved, GBytes *mended, unsigned *number, GError **err)
+{
+	static struct pattern marker = { .source = "^(?:<{7}|={7}|>{7}|\\|{7})" };
+	g_autoptr(GString) known = g_string_new("\n");
+	struct slice rest = slice_of_bytes(saved), line;
+
+	string_add(known, slice_of_bytes(mended));
+	for (size_t i = 0; commit_parent(merge, i); i++) {
+		g_autoptr(GBytes) text = NULL;
+		if (!object_read_at(repo, commit_parent(merge, i), path, &text, err))
+			return false;
+		string_add(g_string_append_c(known, '\n'), slice_of_bytes(text));
+	}
+	g_autoptr(GHashTable) lines = text_line_set(slice_of_string(known));
+	for (*number = 1; slice_next_line(&rest, &line); ++*number)
+		if (!text_line_set_has(lines, line) && !pattern_matches(&marker, line))
+			return true;
+	*number = 0;
+	return true;
 }
 
 static struct merge_result *merge_parents(struct project *worktree, const struct commit *merge,
@@ -89,10 +113,15 @@ static bool redo_merge(struct project *worktree, const struct commit *merge, con
 	slices_of_sides((GBytes *[]){ base, ours, theirs }, text);
 	g_autoptr(GBytes) merged =
 		right->conflicts || !base || !ours ? NULL : lines_merge_cleanly(text);
-	if (!merged) {
+	unsigned typed = 0;
+	if (merged && !find_typed_line(worktree->repo, merge, path, ours, merged, &typed, err))
+		return false;
+	if (!merged || typed) {
+		g_autofree char *loss = g_strdup_printf("line %u was typed in it", typed);
 		error_refuse(err, "the merge %.12s has broken '%s', and %s", merge->id.hex, path,
-			     right->conflicts ? "its parents conflict there"
-					      : "those lines have been edited since");
+			     typed              ? loss
+			     : right->conflicts ? "its parents conflict there"
+						: "those lines have been edited since");
 		return error_hint(
 			err,
 			"fix it by hand; 'git show %.12s^1:%s' and '^2' have its entries whole",
