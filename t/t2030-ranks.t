@@ -29,14 +29,35 @@ test_expect_success 'nor does a rebase' '
 	same "$(numbers $DECISIONS)" "1 2 3 5" && git grep "Built Decision 5" HEAD^
 '
 
+# withdraw NUMBER: main has had that decision, and no longer has.
+withdraw () {
+	decision "$1" "withdrawn$1" >>$DECISIONS && save && git revert --no-edit HEAD
+}
+
+two_on_topic () {
+	project && on topic "add_decision first && echo Decision 4 >first.c" &&
+	on topic "add_decision second && echo Decision 5 >second.c"
+}
+
 for way in "merge topic" "rebase main topic" "cherry-pick main..topic" "merge --squash topic"; do
 	test_expect_success "nor one below a number that clashes: $way" '
-		project && on topic "add_decision first && echo Decision 4 >first.c" &&
-		on topic "add_decision second && echo Decision 5 >second.c" &&
-		add_decision withdrawn && save && git revert --no-edit HEAD &&
-		decision 5 kept >>$DECISIONS && save && git $way &&
+		two_on_topic && withdraw 4 && decision 5 kept >>$DECISIONS && save && git $way &&
 		same "$(number_of kept) $(number_of first) $(number_of second)" "5 6 7" &&
 		same "$(cat first.c) $(cat second.c)" "Decision 6 Decision 7"
+	'
+done
+
+for way in "rebase main topic" "rebase --apply main topic" "cherry-pick main..topic"; do
+	test_expect_success "two picks that have withdrawn numbers each get another: $way" '
+		two_on_topic && withdraw 4 && withdraw 5 && git $way &&
+		same "$(number_of first) $(number_of second) $(cat first.c second.c | xargs)" \
+			"6 7 Decision 6 Decision 7"
+	'
+
+	test_expect_success "and so does one that follows a clash: $way" '
+		two_on_topic && add_decision kept && save && withdraw 5 && git $way &&
+		same "$(number_of first) $(number_of second) $(cat first.c second.c | xargs)" \
+			"6 7 Decision 6 Decision 7"
 	'
 done
 

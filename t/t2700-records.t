@@ -247,4 +247,10 @@ test_expect_success 'add says how to start a folder where there is none' '
 	git agentera add adr Cache pages && test -f $ADR/0002-cache-pages.md
 '
 
+test_expect_success 'a later pick gives up a withdrawn number too' '
+	adr_project && on topic "record 4 first" && on topic "record 5 second" &&
+	for n in 4 5; do record $n withdrawn && save && git revert --no-edit HEAD || return; done &&
+	git rebase main topic && same "$(names)" "0006-first 0007-second" && same "$(rows)" "$(names)"
+'
+
 test_done

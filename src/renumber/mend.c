@@ -68,13 +68,14 @@ long *log_mended_numbers(const struct log *log, const struct ranks *ranks, GHash
 	for (size_t step = 0; step < log->count; step++)
 		g_array_append_vals(claimants,
 				    &(struct claimant){ .in[OURS] = log_by_age(log, step) }, 1);
-	assign_numbers(&(struct assignment){ .log[OURS] = log,
-					     .claimants = claimants,
-					     .ranks = ranks_as_given,
-					     .data = (void *)ranks,
-					     .restoring = breaches && breaches->len,
-					     .carried = carried,
-					     .moves = moves });
+	assign_numbers(
+		&(struct assignment){ .log[OURS] = log,
+				      .claimants = claimants,
+				      .ranks = ranks_as_given,
+				      .data = (void *)ranks,
+				      .restoring = MAX(ranks->restoring, breaches && breaches->len),
+				      .carried = carried,
+				      .moves = moves });
 	for (guint i = 0; i < claimants->len; i++) {
 		const struct claimant *claimant = &g_array_index(claimants, struct claimant, i);
 		numbers[claimant->in[OURS] - log->entries] = claimant->number;

@@ -9,6 +9,7 @@
 typedef struct ranks {
 	GPtrArray *versions; /* of struct log, the highest first */
 	guint published;     /* how many of them are a remote's trunk */
+	guint restoring;     /* how many give back a number that the mended log has lost */
 	GPtrArray *retired;  /* entries that a trunk had, under a number that none has now */
 	GPtrArray *logs;     /* which those are in */
 	long highest;        /* that a trunk has now; known with the retired ones */

@@ -95,6 +95,7 @@ bool numbers_mend(struct project *project, const char *path, const char *const *
 struct suspicion {
 	const struct log *log;
 	bool has_moves;
+	bool by_driver; /* which has then looked at the retired numbers too */
 	guint old_repeats;
 	long lowest_new[2]; /* that came from the one side, and from the other */
 };
@@ -106,6 +107,15 @@ static struct project *side_for(const struct settling *settling, guint index,
 	return kind->folders && index < G_N_ELEMENTS(settling->settled) && settling->settled[index]
 		       ? settling->settled[index]
 		       : sides_at(settling->sides, index)->project;
+}
+
+/* In a pick, only the entries of the picks before may have moved, and no driver have run. */
+static bool shows_driver(const struct sides *sides, const GArray *moves, long lowest_new)
+{
+	for (guint i = 0; moves && i < moves->len; i++)
+		if (!sides->is_pick || g_array_index(moves, struct move, i).to == lowest_new)
+			return true;
+	return false;
 }
 
 static bool suspect(const struct settling *settling, const struct rank_query *query,
@@ -133,6 +143,8 @@ static bool suspect(const struct settling *settling, const struct rank_query *qu
 			return false;
 		g_autoptr(GArray) moves = theirs ? moves_between(theirs, found->log) : NULL;
 		found->has_moves |= moves && moves->len;
+		found->by_driver |=
+			!query->kind->folders && shows_driver(sides, moves, found->lowest_new[1]);
 		found->old_repeats = MAX(found->old_repeats, log_count_repeats(theirs));
 		if (!i || (i == 1 && !sides->is_pick))
 			found->lowest_new[!i] = lowest_new(found->log, theirs);
@@ -174,17 +186,22 @@ static GHashTable *find_carried(const struct settling *settling, const struct lo
 	return g_steal_pointer(&carried);
 }
 
-/* What the commit below has been given, a record keeps against all but the published. */
+/*
+ * What the commit below has been given, an entry keeps against all but the published. Git's result
+ * has a log's entries under their old numbers still.
+ */
 static bool rank_sides(const struct settling *settling, const struct rank_query *query,
 		       struct ranks *ranks, GError **err)
 {
 	const struct log *settled = NULL;
 
-	if (query->kind->folders && settling->settled[0] &&
+	if (settling->settled[0] &&
 	    !project_log(settling->settled[0], query->kind, query->path, &settled, err))
 		return false;
 	if (settled)
 		g_ptr_array_insert(ranks->versions, (int)ranks->published, log_share(settled));
+	if (settled && !query->kind->folders)
+		ranks->restoring = ranks->published + 1;
 	for_each_ptr(const struct side_version, side, settling->sides->all)
 		if (!ranks_add(ranks, query, side_commit(side), err))
 			return false;
@@ -211,9 +228,8 @@ static bool settle_log(const struct settling *settling, const struct rank_query 
 	if (!query->kind->folders && repeats && repeats <= found.old_repeats)
 		return true;
 	g_autoptr(Ranks) ranks = repeats || found.has_moves ? ranks_load(query, err) : ranks_new();
-	/* A driver that has moved entries has looked at the retired numbers too. */
 	for (guint i = 0;
-	     ranks && (repeats || !found.has_moves) && i < G_N_ELEMENTS(found.lowest_new); i++)
+	     ranks && (repeats || !found.by_driver) && i < G_N_ELEMENTS(found.lowest_new); i++)
 		if (found.lowest_new[i] < G_MAXLONG &&
 		    !ranks_add_retired(ranks, query, found.lowest_new[i],
 				       side_commit(sides_at(sides, i)), err))
