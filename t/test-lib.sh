@@ -130,7 +130,7 @@ save () {
 
 # unhooked ARGUMENTS: git without our hooks, which since git 2.54 are in the configuration.
 unhooked () {
-	for hook in pre-commit prepare-commit-msg commit-msg post-commit post-merge post-rewrite; do
+	for hook in pre-commit pre-applypatch prepare-commit-msg commit-msg post-commit post-merge post-rewrite; do
 		set -- -c "hook.agentera-$hook.enabled=false" "$@"
 	done &&
 	git -c core.hooksPath=/dev/null "$@"
