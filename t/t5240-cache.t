@@ -6,7 +6,7 @@ test_description='the cache changes no answer'
 CACHE=.git/agentera/cache
 
 answers () {
-	for command in status prime "show D1 --all" "show D4" "log --all" "grep topic" "why main.c" "why main.c:1"; do
+	for command in status prime check "show D1 --all" "show D4" "log --all" "grep topic" "why main.c" "why main.c:1"; do
 		# shellcheck disable=SC2086
 		git agentera $command --json 2>&1
 		echo "$command: $?"
@@ -113,6 +113,27 @@ test_expect_success 'the picks of a rebase share one search for withdrawn number
 	GIT_TRACE="$HOME/early" git rebase -q main &&
 	grep "built-in: git rev-list.*--skip=[1-9]" "$HOME/early" &&
 	same "$(numbers $DECISIONS)" "1 2 3 5 6 7 8 9 10 11 12 13 14"
+'
+
+test_expect_success 'across an attribute that takes a stale line out' '
+	stale_merge && echo "theirs.c -agentera-mentions" >.git/info/attributes && cache_agrees &&
+	! grep mention-stale ../cold && rm .git/info/attributes && cache_agrees &&
+	grep mention-stale ../cold >/dev/null
+'
+
+test_expect_success 'across a folder of records that is declared later' '
+	project && mkdir notes && echo "# 1. One" >notes/0001-one.md && echo "/* ADR-0001 */" >one.c && save &&
+	git mv notes/0001-one.md notes/0002-one.md && add_decision more && save && cache_agrees &&
+	git config -f .agentera/config agentera.adr.folder notes && cache_agrees &&
+	grep mention-stale ../cold >/dev/null
+'
+
+test_expect_success 'across a number that stands twice, until one is changed by hand' '
+	project && git switch -q -c topic && add_decision theirs && echo "/* Decision 4 */" >theirs.c && save &&
+	git switch -q main && add_decision ours && save && unhooked merge -q -s ours --no-commit topic &&
+	decision 4 theirs >>$DECISIONS && git checkout topic theirs.c && git add -A &&
+	unhooked commit -qm both && cache_agrees && git checkout HEAD^ $DECISIONS &&
+	decision 5 theirs >>$DECISIONS && save && cache_agrees && grep mention-stale ../cold >/dev/null
 '
 
 test_expect_success 'a hook sees a new mapping of the same size' '

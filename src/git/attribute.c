@@ -1,5 +1,7 @@
 #include "git/attribute.h"
 
+#define WAS_UNSET "an attribute was unset"
+
 bool attribute_is_unset(struct repo *repo, const char *name, const char *path, bool *unset,
 			GError **err)
 {
@@ -15,7 +17,14 @@ bool attribute_is_unset(struct repo *repo, const char *name, const char *path, b
 	g_autofree char *answer =
 		process_send(git, slice_of(question)) ? process_receive_line(git) : NULL;
 	*unset = answer && g_str_has_suffix(answer, ": unset");
+	if (*unset)
+		g_datalist_set_data(&repo->caches, WAS_UNSET, WAS_UNSET);
 	return answer || error_fatal(err, "git check-attr ended early");
+}
+
+bool attribute_was_unset(struct repo *repo)
+{
+	return g_datalist_get_data(&repo->caches, WAS_UNSET);
 }
 
 bool path_is_ignored(const struct repo *repo, const char *path, bool *ignored, GError **err)

@@ -169,7 +169,7 @@ static GPtrArray *other_files(struct repo *repo, const struct mention_query *que
 
 GPtrArray *mentions_find(struct project *worktree, const struct mention_query *query, GError **err)
 {
-	g_autoptr(Stale) stale = stale_find_quickly(worktree, query->commits, err);
+	g_autoptr(Stale) stale = stale_find_quickly(worktree, query->kind, query->commits, err);
 	g_autoptr(GPtrArray) paths =
 		stale ? layout_list(worktree->layout, worktree->files, err) : NULL;
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);

@@ -1,11 +1,13 @@
 #include "history/stale.h"
 
 #include "git/ancestry.h"
+#include "git/attribute.h"
 #include "git/cache.h"
 #include "git/operation.h"
 #include "git/promisor.h"
 #include "history/copies.h"
 #include "history/hint.h"
+#include "memory/record-kind.h"
 #include "renumber/infer.h"
 
 #define RECENT "HEAD~50"
@@ -201,6 +203,7 @@ static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sid
 	if (!is_faulty)
 		return examine(finder, sides, copy, result, err);
 	const char *commit = snapshot_commit(result->files);
+	finder->found->faulty_commits++;
 	/* One commit took a number twice. What it wrote, and what was rebased with it, means its
 	 * own. */
 	if (commit && sides->all->len == 1) {
@@ -282,32 +285,73 @@ static bool examine_offshoot(const struct finder *finder, const struct offshoot 
 	return find_in_present(finder, sides, true, offshoot->tip.hex, ASK_IF_COPIED, err);
 }
 
+/* What a commit is found to leave depends also on which files are logs, and how they are cited. */
+static char *describe_settings(struct project *project)
+{
+	GString *settings = g_string_new(project->layout->paths[KIND_CHANGELOG]);
+
+	for_each_ptr(const struct kind, kind, record_kinds(project->repo)) {
+		g_autofree char *folders = g_strjoinv("\t", (char **)kind->folders);
+		g_autofree char *words = g_strjoinv("\t", (char **)kind->words);
+		g_string_append_printf(settings, "\n%s\n%s", folders, words);
+	}
+	return g_string_free(settings, FALSE);
+}
+
+/* Most leave nothing stale, whatever comes after them, and are not examined a second time. */
+static bool examine_commits(const struct finder *finder, const GPtrArray *ids, GError **err)
+{
+	struct repo *repo = finder->now->repo;
+	g_autofree char *settings = describe_settings(finder->now);
+	const struct stale *found = finder->found;
+
+	for_each_ptr(const char, id, ids) {
+		struct cache *harmless = cache_of_history(repo, "harmless");
+		g_autofree char *key = cache_key_of(id, slice_of(settings));
+		guint sides = found->sides->len, faulty_commits = found->faulty_commits;
+		if (cache_get(harmless, key).ptr)
+			continue;
+		if (!examine_commit(finder, id, NULL, err))
+			return false;
+		if (found->sides->len == sides && found->faulty_commits == faulty_commits &&
+		    !attribute_was_unset(repo) && objects_are_sound(repo, NULL))
+			cache_put(harmless, key, slice_of(""));
+	}
+	return true;
+}
+
+static GPtrArray *paths_to_search(const struct finder *finder, GError **err)
+{
+	const GPtrArray *all = project_numbered_paths(finder->now, err);
+	GPtrArray *paths = all ? g_ptr_array_new() : NULL;
+
+	for (guint i = 0; all && i < all->len; i++)
+		if (!finder->search->kind ||
+		    project_kind(finder->now, all->pdata[i]) == finder->search->kind)
+			g_ptr_array_add(paths, all->pdata[i]);
+	return paths;
+}
+
 static bool examine_history(const struct finder *finder, GError **err)
 {
 	struct repo *repo = finder->now->repo;
-	const GPtrArray *paths = project_numbered_paths(finder->now, err);
+	g_autoptr(GPtrArray) paths = paths_to_search(finder, err);
 	g_autoptr(GArray) offshoots = g_array_new(FALSE, FALSE, sizeof(struct offshoot));
 	g_autoptr(GPtrArray) copies =
 		paths ? copies_find(repo, finder->search->commits, offshoots, err) : NULL;
 	g_autoptr(GPtrArray) commits =
-		copies ? ancestry_changing(repo, finder->search->commits, paths, err) : NULL;
+		!copies      ? NULL
+		: paths->len ? ancestry_changing(repo, finder->search->commits, paths, err)
+			     : g_ptr_array_new();
 
 	if (!commits)
 		return false;
-	promisor_fetch_around(repo, commits, paths, kinds[KIND_DOCS].path);
+	promisor_fetch_around(repo, commits, finder->now->numbered_paths, kinds[KIND_DOCS].path);
 	for_each_ptr(const struct copy, copy, copies)
 		if (!examine_commit(finder, copy->commit.hex, copy, err))
 			return false;
-	for_each_ptr(const char, id, commits) {
-		struct cache *harmless = finder->search->harmless;
-		guint before = finder->found->sides->len;
-		if (harmless && cache_get(harmless, id).ptr)
-			continue;
-		if (!examine_commit(finder, id, NULL, err))
-			return false;
-		if (harmless && finder->found->sides->len == before)
-			cache_put(harmless, id, slice_of(""));
-	}
+	if (!examine_commits(finder, commits, err))
+		return false;
 	for (guint i = 0; i < offshoots->len; i++)
 		if (!examine_offshoot(finder, &g_array_index(offshoots, struct offshoot, i), err))
 			return false;
@@ -458,7 +502,7 @@ struct stale *stale_find(const struct stale_search *search, GError **err)
 
 	*found = (struct stale){ meanings_new(),
 				 g_ptr_array_new_with_free_func((GDestroyNotify)sides_free),
-				 writers_new(search->now, search->unmended) };
+				 .writers = writers_new(search->now, search->unmended) };
 	return examine_all(&(struct finder){ search, search->now, found }, err)
 		       ? g_steal_pointer(&found)
 		       : NULL;
@@ -480,15 +524,10 @@ static struct cache *stale_cache(struct repo *repo)
 }
 
 /* Whether the commits have left HEAD with none. */
-static bool is_sound(struct repo *repo, const char *const *commits, bool *sound, GError **err)
+static bool is_sound(struct stale_search search, bool *sound, GError **err)
 {
-	g_autoptr(Project) head = project_at(repo, "HEAD", err);
-	g_autoptr(Stale) found =
-		head ? stale_find(&(struct stale_search){ .now = head,
-							  .commits = commits,
-							  .harmless = stale_cache(repo) },
-				  err)
-		     : NULL;
+	g_autoptr(Project) head = search.now = project_at(search.now->repo, "HEAD", err);
+	g_autoptr(Stale) found = head ? stale_find(&search, err) : NULL;
 	g_autoptr(GPtrArray) list = found ? meanings_list(found->meanings, head) : NULL;
 
 	*sound = true;
@@ -498,33 +537,38 @@ static bool is_sound(struct repo *repo, const char *const *commits, bool *sound,
 }
 
 /* A fetch can bring the original of a commit that was rebased elsewhere, and leave HEAD alone. */
-static char *soundness_key(const struct repo *repo, const char *head, const char *const *commits)
+static char *soundness_key(const struct stale_search *search, const char *head)
 {
-	g_autofree char *range = g_strjoinv(" ", (char **)commits);
-	g_autofree char *question = g_strjoin(" ", "sound", head, range, NULL);
-	g_autofree char *fetched = operation_file(repo, "FETCH_HEAD");
+	g_autofree char *range = g_strjoinv(" ", (char **)search->commits);
+	g_autofree char *question = g_strjoin(" ", "sound", head, range,
+					      search->kind ? search->kind->name : NULL, NULL);
+	g_autofree char *settings = describe_settings(search->now);
+	g_autofree char *fetched = operation_file(search->now->repo, "FETCH_HEAD");
+	g_autofree char *basis = g_strconcat(settings, "\n", fetched, NULL);
 
-	return cache_key_of(question, slice_of(fetched));
+	return cache_key_of(question, slice_of(basis));
 }
 
-struct stale *stale_find_quickly(struct project *worktree, const char *const *among, GError **err)
+struct stale *stale_find_quickly(struct project *worktree, const struct kind *kind,
+				 const char *const *among, GError **err)
 {
 	struct repo *repo = worktree->repo;
 	struct cache *cache = stale_cache(repo);
-	const char *const *commits = among ? among : ARGS("HEAD", "--not", RECENT);
+	struct stale_search search = { .now = worktree,
+				       .commits = among ? among : ARGS("HEAD", "--not", RECENT),
+				       .kind = kind };
 	struct object_id head;
 
 	if (!object_resolve(repo, "HEAD", &head, err))
 		return NULL;
-	g_autofree char *key = soundness_key(repo, head.hex, commits);
+	g_autofree char *key = soundness_key(&search, head.hex);
 	bool known = !*head.hex || cache_get(cache, key).ptr, sound = known;
-	if (!known && !is_sound(repo, commits, &sound, err))
+	if (!known && !is_sound(search, &sound, err))
 		return NULL;
-	if (sound && !known)
+	if (sound && !known && !attribute_was_unset(repo))
 		cache_put(cache, key, slice_of(""));
-	return stale_find(&(struct stale_search){ .now = worktree,
-						  .commits = sound ? NULL : commits,
-						  .is_uncommitted = true,
-						  .harmless = cache },
-			  err);
+	if (sound)
+		search.commits = NULL;
+	search.is_uncommitted = true;
+	return stale_find(&search, err);
 }

@@ -26,13 +26,14 @@ struct stale_search {
 	struct project *unmended; /* if given, what `now` was before its logs were mended */
 	const struct move *only;  /* if given, what has not moved to its new number is left out */
 	char **sources;           /* more commits that were merged or picked; may be NULL */
-	struct cache *harmless;   /* the commits that are known to leave none; may be NULL */
+	const struct kind *kind;  /* if given, mentions of other kinds may be left out */
 };
 
 typedef struct stale {
 	GHashTable *meanings;    /* of `now`; see meanings_find() */
 	GPtrArray *sides;        /* which they point into */
 	struct writers *writers; /* likewise */
+	guint faulty_commits;    /* whose sides had to be held against `now` */
 } Stale;
 
 struct stale *stale_find(const struct stale_search *search, GError **err);
@@ -41,6 +42,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stale, stale_free)
 
 /*
  * For a work tree, where an answer must come at once. It reads only `among`, which is as `commits`
- * above, or else the recent commits; and only those that it has not found sound before.
+ * above, or else the recent commits. `kind` is as above.
  */
-struct stale *stale_find_quickly(struct project *worktree, const char *const *among, GError **err);
+struct stale *stale_find_quickly(struct project *worktree, const struct kind *kind,
+				 const char *const *among, GError **err);

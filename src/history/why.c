@@ -204,7 +204,7 @@ static bool read_files(struct inquiry *inquiry, bool *found, GError **err)
 		if (!stale &&
 		    mention_next(&(struct mention_scan){
 			    .text = text, .records = record_kinds(project->repo) }) &&
-		    !(stale = stale_find_quickly(project, NULL, err)))
+		    !(stale = stale_find_quickly(project, NULL, NULL, err)))
 			return false;
 		const struct sites *sites =
 			stale ? g_hash_table_lookup(stale->meanings, path) : NULL;

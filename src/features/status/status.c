@@ -182,7 +182,7 @@ static void find_stale_mentions(struct status *status)
 	GError *fault = NULL;
 
 	if (!status->is_busy && !status->faults->len &&
-	    !check_stale(stale_find_quickly(status->worktree, NULL, &fault), status->worktree,
+	    !check_stale(stale_find_quickly(status->worktree, NULL, NULL, &fault), status->worktree,
 			 status->stale_mentions, &fault))
 		g_ptr_array_add(status->faults, fault);
 }
