@@ -3,6 +3,8 @@ libagentera_a_SOURCES += \
 	src/history/copies.h \
 	src/history/diff.c \
 	src/history/diff.h \
+	src/history/displaced.c \
+	src/history/displaced.h \
 	src/history/hint.c \
 	src/history/hint.h \
 	src/history/late-lines.c \

@@ -6,6 +6,7 @@
 #include "git/operation.h"
 #include "git/promisor.h"
 #include "history/copies.h"
+#include "history/displaced.h"
 #include "history/hint.h"
 #include "memory/record-kind.h"
 #include "renumber/infer.h"
@@ -234,48 +235,15 @@ static bool examine_commit(const struct finder *finder, const char *id, const st
 	       examine_or_skip_ahead(finder, sides, copy, result, err);
 }
 
-/* Whether an entry that `tip` has added to `fork` is here too, and has lost its number. */
-static bool has_displaced(struct project *fork, struct project *tip, struct project *now,
-			  bool *found, GError **err)
-{
-	*found = false;
-	for_each_ptr(const char, path, now->numbered_paths) {
-		const struct kind *kind = project_kind(now, path);
-		const struct log *below, *theirs, *ours;
-		bool same;
-		if (!project_same(fork, tip, path, &same, err) ||
-		    (!same && !project_same(tip, now, path, &same, err)))
-			return false;
-		if (same)
-			continue;
-		if (!project_log(fork, kind, path, &below, err) ||
-		    !project_log(tip, kind, path, &theirs, err) ||
-		    !project_log(now, kind, path, &ours, err))
-			return false;
-		if (!theirs || !ours)
-			continue;
-		g_autoptr(GArray) moves = moves_between(theirs, ours);
-		for (guint i = 0; i < moves->len; i++) {
-			const struct move *move = &g_array_index(moves, struct move, i);
-			/* A loser moves up. Where it is lower here, theirs is the copy. */
-			*found |= move->from < move->to && (!below || move->from > below->highest);
-		}
-	}
-	return true;
-}
-
 static bool examine_offshoot(const struct finder *finder, const struct offshoot *offshoot,
 			     GError **err)
 {
 	struct repo *repo = finder->now->repo;
 	g_autoptr(Project) fork = project_at(repo, offshoot->fork.hex, err);
 	g_autoptr(Project) tip = fork ? project_at(repo, offshoot->tip.hex, err) : NULL;
-	bool is_displaced;
 
-	if (!tip || !has_displaced(fork, tip, finder->now, &is_displaced, err))
+	if (!tip)
 		return false;
-	if (!is_displaced)
-		return true;
 	struct sides *sides = new_sides(finder);
 	sides_add(sides, fork);
 	sides_add(sides, tip);
@@ -304,13 +272,18 @@ static bool examine_commits(const struct finder *finder, const GPtrArray *ids, G
 	struct repo *repo = finder->now->repo;
 	g_autofree char *settings = describe_settings(finder->now);
 	const struct stale *found = finder->found;
+	struct cache *harmless = ids->len ? cache_of_history(repo, "harmless") : NULL;
+	g_autoptr(GPtrArray) unknown = g_ptr_array_new();
 
-	for_each_ptr(const char, id, ids) {
-		struct cache *harmless = cache_of_history(repo, "harmless");
+	for_each_ptr(char, id, ids) {
+		g_autofree char *key = cache_key_of(id, slice_of(settings));
+		if (!cache_get(harmless, key).ptr)
+			g_ptr_array_add(unknown, id);
+	}
+	promisor_fetch_around(repo, unknown, finder->now->numbered_paths, kinds[KIND_DOCS].path);
+	for_each_ptr(const char, id, unknown) {
 		g_autofree char *key = cache_key_of(id, slice_of(settings));
 		guint sides = found->sides->len, faulty_commits = found->faulty_commits;
-		if (cache_get(harmless, key).ptr)
-			continue;
 		if (!examine_commit(finder, id, NULL, err))
 			return false;
 		if (found->sides->len == sides && found->faulty_commits == faulty_commits &&
@@ -346,11 +319,11 @@ static bool examine_history(const struct finder *finder, GError **err)
 
 	if (!commits)
 		return false;
-	promisor_fetch_around(repo, commits, finder->now->numbered_paths, kinds[KIND_DOCS].path);
 	for_each_ptr(const struct copy, copy, copies)
 		if (!examine_commit(finder, copy->commit.hex, copy, err))
 			return false;
-	if (!examine_commits(finder, commits, err))
+	if (!examine_commits(finder, commits, err) ||
+	    !offshoots_keep_displaced(offshoots, finder->now, err))
 		return false;
 	for (guint i = 0; i < offshoots->len; i++)
 		if (!examine_offshoot(finder, &g_array_index(offshoots, struct offshoot, i), err))

@@ -78,6 +78,15 @@ struct layout *layout_load(struct snapshot *snapshot, GError **err)
 	return layout;
 }
 
+struct layout *layout_copy(const struct layout *layout)
+{
+	struct layout *copy = g_new(struct layout, 1);
+
+	for (enum kind_id id = 0; id < KIND_COUNT; id++)
+		copy->paths[id] = g_strdup(layout->paths[id]);
+	return copy;
+}
+
 void layout_free(struct layout *layout)
 {
 	for (enum kind_id id = 0; id < KIND_COUNT; id++)

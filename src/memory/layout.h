@@ -10,6 +10,7 @@ typedef struct layout {
 
 /* A mapping that does not parse maps nothing; `check` is what reports it. */
 struct layout *layout_load(struct snapshot *snapshot, GError **err);
+struct layout *layout_copy(const struct layout *layout);
 void layout_free(struct layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 

@@ -3,22 +3,33 @@
 #include "memory/record-kind.h"
 #include "memory/record.h"
 
+/* Takes `layout`. */
+static struct project *project_new(struct snapshot *files, struct layout *layout)
+{
+	struct project project = {
+		.repo = snapshot_repo(files),
+		.files = snapshot_share(files),
+		.layout = layout,
+		.listings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
+		.logs = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref,
+					      (GDestroyNotify)log_free),
+	};
+
+	return g_rc_box_dup(sizeof(project), &project);
+}
+
 struct project *project_of(struct snapshot *files, GError **err)
 {
 	struct layout *layout = layout_load(files, err);
-	struct project *project = layout ? g_rc_box_new(struct project) : NULL;
 
-	if (project)
-		*project = (struct project){
-			.repo = snapshot_repo(files),
-			.files = snapshot_share(files),
-			.layout = layout,
-			.listings = g_hash_table_new_full(NULL, NULL, NULL,
-							  (GDestroyNotify)g_bytes_unref),
-			.logs = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref,
-						      (GDestroyNotify)log_free),
-		};
-	return project;
+	return layout ? project_new(files, layout) : NULL;
+}
+
+struct project *project_at_like(const struct project *model, const char *commit)
+{
+	g_autoptr(Snapshot) files = snapshot_of_commit(model->repo, commit);
+
+	return project_new(files, layout_copy(model->layout));
 }
 
 struct project *project_at(struct repo *repo, const char *commit, GError **err)

@@ -23,6 +23,8 @@ typedef struct project {
 struct project *project_of(struct snapshot *files, GError **err);
 /* A name that names nothing gives a project with no files. */
 struct project *project_at(struct repo *repo, const char *commit, GError **err);
+/* The same, with the layout of `model`, which spares parsing that commit's docs.yaml. */
+struct project *project_at_like(const struct project *model, const char *commit);
 struct project *project_of_worktree(struct repo *repo, GError **err);
 /* The same project, to be freed once more. */
 struct project *project_share(struct project *project);
