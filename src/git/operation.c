@@ -44,6 +44,18 @@ char *operation_rewritten_path(const struct repo *repo)
 					   : "rebase-apply/rewritten");
 }
 
+bool operation_has_squashed(const struct repo *repo, const char *id)
+{
+	static struct pattern squash = { .source =
+						 "(?m)^[fs]\\w* (?:-[cC] )?([[:xdigit:]]{4,})\\b" };
+	g_autofree char *done = operation_file(repo, "rebase-merge/done");
+
+	for (struct match match = { 0 }; pattern_find(&squash, slice_of(done), match.end, &match);)
+		if (!strncmp(id, match.group[1].ptr, match.group[1].len))
+			return true;
+	return false;
+}
+
 static char *last_pick_of(const char *todo)
 {
 	static struct pattern pick = { .source = "^[presf]\\w* (?:-[cC] )?([[:xdigit:]]{4,})\\b" };

@@ -45,6 +45,9 @@ bool operation_refuse_any(struct repo *repo, GError **err);
 /* The path of the "old new" lines that a rebase gives to post-rewrite. */
 char *operation_rewritten_path(const struct repo *repo);
 
+/* Whether the rebase has squashed that commit into the one before. */
+bool operation_has_squashed(const struct repo *repo, const char *id);
+
 /* The stashes: the one that `--autostash` will apply, if any, and then the user's. */
 GPtrArray *stashes_list(struct repo *repo, bool *has_autostash, GError **err);
 

@@ -71,6 +71,10 @@ static bool find_sources(struct rebase *rebase, GError **err)
 	struct step *step;
 
 	for (char **pair = rebase->rewritten; pair[0] && pair[1]; pair += 2) {
+		/* A pick that came out empty is said to have become the commit before. */
+		if (pair > rebase->rewritten && !strcmp(pair[1], pair[-1]) &&
+		    !operation_has_squashed(rebase->repo, pair[0]))
+			continue;
 		if (!find_step(rebase, pair[1], &step, err))
 			return false;
 		if (step)
