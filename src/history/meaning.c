@@ -14,6 +14,7 @@
 static void side_clear(struct side_version *side)
 {
 	project_free(side->project);
+	project_free(side->first);
 	renumbering_free(side->numbers);
 	g_clear_pointer(&side->meanings, g_hash_table_unref);
 }
@@ -87,9 +88,12 @@ bool sides_find_base(struct sides *sides, GError **err)
 {
 	if (sides->base.project || sides->all->len < 2)
 		return true;
-	return (sides->base.project = merge_base_project(sides_at(sides, 0)->project->repo,
-							 side_commit(sides_at(sides, 0)),
-							 side_commit(sides_at(sides, 1)), err));
+	struct side_version *base = &sides->base;
+	struct repo *repo = sides_at(sides, 0)->project->repo;
+	base->project = merge_base_project(repo, side_commit(sides_at(sides, 0)),
+					   side_commit(sides_at(sides, 1)), err);
+	return base->project && (!snapshot_edited(base->project->files)->len ||
+				 (base->first = project_at(repo, side_commit(base), err)));
 }
 
 static bool side_infer(struct side_version *side, struct project *result, struct project *base,
@@ -192,6 +196,11 @@ static bool read_text(const struct project *project, const char *path, GBytes **
 	return !project || !path || snapshot_read_usable(project->files, path, text, err);
 }
 
+static const struct project *lines_of(const struct side_version *side)
+{
+	return side->first ? side->first : side->project;
+}
+
 /* One file, which the result may have under another name. */
 struct inquiry {
 	const struct sides *sides;
@@ -209,8 +218,8 @@ static struct sites *sites_of(struct inquiry *inquiry, const struct side_version
 			      : NULL;
 	GBytes *text;
 
-	if (*err || !read_text(side->project, path, &text, err) ||
-	    (!text && !read_text(side->project, inquiry->new_path, &text, err)))
+	if (*err || !read_text(lines_of(side), path, &text, err) ||
+	    (!text && !read_text(lines_of(side), inquiry->new_path, &text, err)))
 		return NULL;
 	struct sites *sites = sites_find(text, inquiry->path, inquiry->result->repo);
 	for_each_ptr(struct site, site, sites->all)
@@ -350,15 +359,22 @@ GHashTable *meanings_new(void)
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sites_free);
 }
 
-GHashTable *meanings_chain(GHashTable *meanings, const struct renumbering *next, GPtrArray *owned)
+GHashTable *meanings_chain(GHashTable *meanings, struct project *from, struct project *to,
+			   GPtrArray *owned, GError **err)
 {
-	GHashTable *copy = meanings_new();
+	g_autoptr(Renumbering) next = renumbering_infer(from, to, NULL, err);
+	g_autoptr(GHashTable) copy = meanings_new();
 	g_autoptr(GHashTable) chains = g_hash_table_new(NULL, NULL);
 	GHashTableIter iterator;
 	void *path, *value;
 
+	if (!next)
+		return NULL;
 	for (g_hash_table_iter_init(&iterator, meanings);
 	     g_hash_table_iter_next(&iterator, &path, &value);) {
+		char *followed = record_follow(from, to, path, err);
+		if (!followed)
+			return NULL;
 		struct sites *sites = sites_copy(value);
 		for_each_ptr(struct site, site, sites->all) {
 			struct renumbering *chain = g_hash_table_lookup(chains, site->numbers);
@@ -369,9 +385,9 @@ GHashTable *meanings_chain(GHashTable *meanings, const struct renumbering *next,
 			}
 			site->numbers = chain;
 		}
-		g_hash_table_insert(copy, g_strdup(path), sites);
+		g_hash_table_insert(copy, followed, sites);
 	}
-	return copy;
+	return g_steal_pointer(&copy);
 }
 
 GHashTable *meanings_find(const struct sides *sides, struct project *result, bool rewordings,
@@ -445,7 +461,7 @@ GBytes *side_renumber(const struct side_version *side, const struct side_version
 	const struct kind *kind = project_kind(side->project, path);
 	GBytes *base_text;
 
-	if (!read_text(base->project, path, &base_text, err))
+	if (!read_text(lines_of(base), path, &base_text, err))
 		return NULL;
 	GBytes *moved =
 		renumber_text(slice_of_bytes(text), &(struct rewriting){

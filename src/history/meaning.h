@@ -14,6 +14,9 @@ struct side_version {
 	struct project *project;
 	struct renumbering *numbers; /* from its own to the result's; see sides_infer() */
 	GHashTable *meanings;        /* if not NULL, what some of its files are known to mean */
+	/* Of a base that was made of several: the first. The others' lines are not in its numbers.
+	 */
+	struct project *first;
 };
 
 typedef struct sides {
@@ -58,8 +61,12 @@ bool sides_move_anything(const struct sides *sides);
 GHashTable *meanings_find(const struct sides *sides, struct project *result, bool rewordings,
 			  GError **err);
 GHashTable *meanings_new(void);
-/* A copy whose sites lead on through `next`. The renumberings of that are added to `owned`. */
-GHashTable *meanings_chain(GHashTable *meanings, const struct renumbering *next, GPtrArray *owned);
+/*
+ * A copy that leads on from the numbers and the records' names of `from` to those of `to`. Its
+ * renumberings are added to `owned`.
+ */
+GHashTable *meanings_chain(GHashTable *meanings, struct project *from, struct project *to,
+			   GPtrArray *owned, GError **err);
 /* Takes over `sites`. A path that has the attribute "-agentera-mentions" is left out. */
 bool meanings_add(GHashTable *meanings, struct project *project, const char *path,
 		  struct sites *sites, GError **err);

@@ -256,9 +256,8 @@ static bool chain_meanings(struct settling *settling, guint index, GError **err)
 	if (!side->meanings || settling->type != OPERATION_MERGE)
 		return true;
 	g_autoptr(GHashTable) known = g_steal_pointer(&side->meanings);
-	g_autoptr(Renumbering) next =
-		renumbering_infer(settled ? settled : side->project, settling->result, NULL, err);
-	return next && (side->meanings = meanings_chain(known, next, settling->numbers));
+	return (side->meanings = meanings_chain(known, settled ? settled : side->project,
+						settling->result, settling->numbers, err));
 }
 
 static bool move_mentions(struct settling *settling, GHashTable *done, GError **err)
