@@ -4,6 +4,7 @@
 #include "git/changes.h"
 #include "git/grep.h"
 #include "history/merge-base.h"
+#include "history/rival.h"
 #include "memory/record-kind.h"
 #include "renumber/apply.h"
 #include "renumber/infer.h"
@@ -336,6 +337,8 @@ static bool add_meanings(struct inquiry *inquiry, struct project *result, bool r
 	const char *path = inquiry->new_path ? inquiry->new_path : inquiry->path;
 	g_autoptr(Sites) sites = sites_find(text, path, result->repo);
 	sites_trace(sites, inquiry->earlier, path, rewordings);
+	if (!sites_doubt_if_of_rival(sites, path, result, err))
+		return false;
 	return !any_is_stale(sites->all, path) ||
 	       meanings_add(meanings, result, path, g_steal_pointer(&sites), err);
 }

@@ -27,6 +27,8 @@ libagentera_a_SOURCES += \
 	src/history/recall-walk.h \
 	src/history/recall.c \
 	src/history/recall.h \
+	src/history/rival.c \
+	src/history/rival.h \
 	src/history/search.c \
 	src/history/search.h \
 	src/history/site.c \

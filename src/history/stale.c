@@ -8,6 +8,7 @@
 #include "history/copies.h"
 #include "history/displaced.h"
 #include "history/hint.h"
+#include "history/rival.h"
 #include "memory/record-kind.h"
 #include "renumber/infer.h"
 
@@ -442,7 +443,8 @@ static bool ask_writers(const struct finder *finder, GError **err)
 
 	for (g_hash_table_iter_init(&iterator, finder->found->meanings);
 	     g_hash_table_iter_next(&iterator, &path, &sites);) {
-		if (!writers_decide(finder->found->writers, sites, path, err))
+		if (!writers_decide(finder->found->writers, sites, path, err) ||
+		    !sites_doubt_if_of_rival(sites, path, finder->now, err))
 			return false;
 		for_each_ptr(struct site, site, ((struct sites *)sites)->all)
 			if (!is_wanted(finder, site, path))

@@ -1,0 +1,63 @@
+#!/bin/sh
+test_description='mentions in tangled histories'
+. "$(dirname "$0")/test-lib.sh"
+. "$AGENTERA_SOURCE/t/lib-merge.sh"
+
+# record NUMBER SLUG [TEXT]
+record () {
+	mkdir -p docs/adr && printf '# %s. %s\n\n%s\n' "$1" "$2" "$3" >"docs/adr/000$1-$2.md"
+}
+
+adr_project () {
+	project && record 1 one && record 2 two && record 3 three && save && git agentera init >/dev/null && save
+}
+
+# Topic cites main's record, which it lacks, and its own; the last line names both.
+cite_both () {
+	adr_project && on topic "record 4 faster-search \"It needs a cache.\"" &&
+	on topic "printf \"%s\\\\n\" \"Plugins (ADR 4) come later.\" \"See ADR 4.\" \"The cache of ADR 4.\" \"Search (ADR 4) serves plugins.\" >notes" &&
+	record 4 load-plugins-from-a-cache && save
+}
+
+only_the_first_is_left () {
+	same "$(tr -cd "0-9" <notes)" 4555 && grep -A1 "history cannot tell" ../err | grep "^notes:1:"
+}
+
+test_expect_success 'a merge leaves a line that names the record which keeps the number' '
+	cite_both && git merge topic 2>../err && only_the_first_is_left && git agentera check
+'
+
+test_expect_success 'so does renumber' '
+	cite_both && unhooked merge topic && git agentera renumber docs/adr/0004-faster-search.md 2>../err &&
+	only_the_first_is_left
+'
+
+test_expect_success 'a record that moves onto the number is no rival' '
+	adr_project && on topic "record 4 plugins && record 5 search && echo \"Plugins need ADR 5.\" >notes" &&
+	record 4 ours && save && git merge topic && grep "need ADR 6" notes
+'
+
+test_expect_success 'a rebased merge renames a record whose mention has moved' '
+	adr_project && on topic "record 4 first" && git branch side topic && on side "record 5 side \"After ADR 4.\"" &&
+	on topic "record 5 second" && record 4 ours && save && git switch -q topic && git merge side &&
+	git rebase --rebase-merges main && grep "After ADR 5" docs/adr/0007-side.md && git agentera check
+'
+
+test_expect_success 'a line of the second of two merge bases is in its own numbers' '
+	project && (
+		GIT_COMMITTER_DATE=$(days_ago -1)T12:00 && export GIT_COMMITTER_DATE &&
+		on topic "add_decision theirs && add_cycle theirs \"Built Decision 4.\""
+	) &&
+	add_decision ours && add_cycle ours "Planned Decision 4." && save && git branch old && git merge topic &&
+	git switch -q topic && git merge old && add_cycle more && save && git switch -q main && add_cycle other && save &&
+	git merge topic && git agentera check && grep "Built Decision 5" $PROGRESS && grep "Planned Decision 4" $PROGRESS
+'
+
+test_expect_success 'an item comes back that git found to be there already in the middle of a rebase' '
+	adr_project && on topic "record 4 theirs" && on topic "edit TODO.md \"s/Close the socket/&\\\\
+- [ ] Test ADR 4/\"" &&
+	git checkout topic -- TODO.md && record 4 ours && save && git rebase main topic &&
+	same "$(sed -n "s/.*Test ADR //p" TODO.md | sort | xargs)" "4 5"
+'
+
+test_done
