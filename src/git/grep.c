@@ -9,21 +9,43 @@
 /* Once this many files have changed since, a search is made anew. */
 #define CHANGES_LIMIT 200
 
-GPtrArray *grep_files(const struct repo *repo, const char *commit, const char *expression,
-		      GError **err)
+/* The expression is of bytes. In a UTF-8 locale it would miss some, and take twice as long. */
+static GBytes *search(struct repo *repo, const char *commit, const char *expression, GError **err)
 {
 	g_autoptr(Process) git =
 		git_start(repo,
 			  ARGS("grep", "--no-color", "--no-recurse-submodules", "-lzIiE", "-e",
 			       expression, commit ? commit : "--", commit ? "--" : NULL),
-			  NULL, err);
+			  ARGS("LC_ALL=C"), err);
 
-	if (!git)
+	if (git && process_finish(git, slice_of(NULL)) == NO_MATCH)
+		return g_bytes_new(NULL, 0);
+	return git_finish(g_steal_pointer(&git), slice_of(NULL), err);
+}
+
+/* The search for stale mentions asks about the same old commits after each new one. */
+static GBytes *search_commit(struct repo *repo, const char *id, const char *expression,
+			     GError **err)
+{
+	struct cache *cache = cache_of(repo, "searches");
+	g_autofree char *key = cache_key_of(id, slice_of(expression));
+	GBytes *listing = cache_share(cache, key);
+
+	if (!listing && (listing = search(repo, id, expression, err)))
+		cache_put(cache, key, slice_of_bytes(listing));
+	return listing;
+}
+
+GPtrArray *grep_files(struct repo *repo, const char *commit, const char *expression, GError **err)
+{
+	struct object_id id = { "" };
+
+	if (commit && !object_resolve(repo, commit, &id, err))
 		return NULL;
+	if (*id.hex)
+		commit = id.hex;
 	g_autoptr(GBytes) listing =
-		process_finish(git, slice_of(NULL)) == NO_MATCH
-			? g_bytes_new(NULL, 0)
-			: git_finish(g_steal_pointer(&git), slice_of(NULL), err);
+		(*id.hex ? search_commit : search)(repo, commit, expression, err);
 	struct slice rest = slice_of_bytes(listing);
 	if (!listing)
 		return NULL;

@@ -7,8 +7,7 @@
  * The paths of the text files that match an extended regular expression, in any letter case.
  * They are those of `commit`; with NULL, of the work tree.
  */
-GPtrArray *grep_files(const struct repo *repo, const char *commit, const char *expression,
-		      GError **err);
+GPtrArray *grep_files(struct repo *repo, const char *commit, const char *expression, GError **err);
 
 /*
  * Those of the work tree, and some that do not match, sorted. It asks git for the files that have
