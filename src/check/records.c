@@ -206,18 +206,18 @@ bool check_records(struct project *now, const char *const *commits, const GPtrAr
 static char *find_declaration(struct project *now, const struct kind *kind, GError **err)
 {
 	const char *tip = snapshot_commit(now->files) ? snapshot_commit(now->files) : "HEAD";
-	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+	g_autoptr(GPtrArray) revisions =
+		ancestry_revisions(now->repo, "", tip, TRACKED_CONFIG, err);
 
-	g_ptr_array_add(paths, TRACKED_CONFIG);
-	g_autoptr(GPtrArray) ids = ancestry_changing(now->repo, ARGS(tip), paths, err);
-	for (guint i = 0; ids && i < ids->len; i++) {
+	for (guint i = revisions ? revisions->len : 0; i--;) {
+		const struct revision *revision = revisions->pdata[i];
 		g_autoptr(GBytes) text = NULL;
-		if (!object_read_at(now->repo, ids->pdata[i], TRACKED_CONFIG, &text, err))
+		if (!object_read(now->repo, revision->blob.hex, NULL, &text, err))
 			return NULL;
 		if (slice_contains(slice_of_bytes(text), kind->path))
-			return g_strdup(ids->pdata[i]);
+			return g_strdup(revision->commit.hex);
 	}
-	return ids ? g_strdup(tip) : NULL;
+	return revisions ? g_strdup(tip) : NULL;
 }
 
 bool check_all_records(struct project *now, GPtrArray *findings, GError **err)
