@@ -121,6 +121,15 @@ test_expect_success 'across an attribute that takes a stale line out' '
 	grep mention-stale ../cold >/dev/null
 '
 
+test_expect_success 'a stale line is searched for once, and then followed into the work tree' '
+	stale_merge && git agentera status >/dev/null && ! started status | grep -E "^(rev-list|grep)" &&
+	{ echo && cat theirs.c; } >../lower && cp ../lower theirs.c && cache_agrees &&
+	git agentera status | grep "theirs.c:2: .*Decision 4.* now Decision 5" &&
+	edit $DECISIONS "s/number: 5/number: 6/" && cache_agrees &&
+	git agentera status | grep "theirs.c:2: .*Decision 4.* now Decision 6" &&
+	edit theirs.c s/4/6/ && cache_agrees && ! grep mention-stale ../cold
+'
+
 test_expect_success 'across a folder of records that is declared later' '
 	project && mkdir notes && echo "# 1. One" >notes/0001-one.md && echo "/* ADR-0001 */" >one.c && save &&
 	git mv notes/0001-one.md notes/0002-one.md && add_decision more && save && cache_agrees &&

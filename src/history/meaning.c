@@ -222,7 +222,11 @@ static struct sites *sites_of(struct inquiry *inquiry, const struct side_version
 	if (*err || !read_text(lines_of(side), path, &text, err) ||
 	    (!text && !read_text(lines_of(side), inquiry->new_path, &text, err)))
 		return NULL;
-	struct sites *sites = sites_find(text, inquiry->path, inquiry->result->repo);
+	/* Most files are alike in all versions, and nothing but `numbers` is set in the base's. */
+	const struct sites *base = inquiry->owned->len ? inquiry->owned->pdata[0] : NULL;
+	struct sites *sites = base && bytes_equal(base->text, text)
+				      ? sites_copy(base)
+				      : sites_find(text, inquiry->path, inquiry->result->repo);
 	for_each_ptr(struct site, site, sites->all)
 		site->numbers = side->numbers;
 	g_ptr_array_add(inquiry->owned, sites);

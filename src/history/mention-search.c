@@ -2,7 +2,7 @@
 
 #include "git/cache.h"
 #include "git/grep.h"
-#include "history/stale.h"
+#include "history/stale-recent.h"
 #include "memory/record-kind.h"
 
 static void mention_line_free(void *data)

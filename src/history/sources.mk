@@ -33,6 +33,8 @@ libagentera_a_SOURCES += \
 	src/history/search.h \
 	src/history/site.c \
 	src/history/site.h \
+	src/history/stale-recent.c \
+	src/history/stale-recent.h \
 	src/history/stale.c \
 	src/history/stale.h \
 	src/history/trunk-text.c \

@@ -9,10 +9,7 @@
 #include "history/displaced.h"
 #include "history/hint.h"
 #include "history/rival.h"
-#include "memory/record-kind.h"
 #include "renumber/infer.h"
-
-#define RECENT "HEAD~50"
 
 struct finder {
 	const struct stale_search *search;
@@ -64,7 +61,7 @@ static void absorb(const struct finder *finder, GHashTable *meanings, const char
 				continue;
 			kept->is_traced = true;
 			kept->numbers = site->numbers;
-			kept->since = since ? g_intern_string(since) : NULL;
+			kept->since = since ? g_intern_string(since) : site->since;
 			kept->is_doubtful =
 				site->is_doubtful || trust == DOUBT_ALL || trust == ASK_IF_COPIED;
 			kept->asks_writer = trust == ASK_WRITER || trust == ASK_IF_COPIED;
@@ -130,6 +127,29 @@ static bool forget_copied_lines(struct repo *repo, GHashTable *meanings, const s
 	return true;
 }
 
+/* Finds the stale lines of an earlier version again. Their numbers must lead to the present's. */
+static bool follow(const struct finder *finder, struct project *earlier, GHashTable *meanings,
+		   const char *since, enum trust trust, GError **err)
+{
+	struct sides *sides = new_sides(finder);
+
+	sides_add(sides, earlier)->meanings = g_hash_table_ref(meanings);
+	g_autoptr(GHashTable) now = meanings_find(sides, finder->now, false, err);
+	if (now)
+		absorb(finder, now, since, trust);
+	return now;
+}
+
+static bool examine_known(const struct finder *finder, const struct side_version *known,
+			  GError **err)
+{
+	if (!g_hash_table_size(known->meanings))
+		return true;
+	g_autoptr(GHashTable) meanings = meanings_chain(known->meanings, known->project,
+							finder->now, finder->found->numbers, err);
+	return meanings && follow(finder, known->project, meanings, NULL, TRUST_SIDES, err);
+}
+
 /* Asks about the commit in which the sides met, and then which of its stale lines are left. */
 static bool examine(const struct finder *finder, struct sides *sides, const struct copy *copy,
 		    struct project *result, GError **err)
@@ -154,13 +174,8 @@ static bool examine(const struct finder *finder, struct sides *sides, const stru
 		renumbering_extend(side->numbers, onward);
 	if (sides->base.numbers)
 		renumbering_extend(sides->base.numbers, onward);
-	struct sides *later = new_sides(finder);
-	sides_add(later, result)->meanings = g_hash_table_ref(then);
-	g_autoptr(GHashTable) now = meanings_find(later, finder->now, false, err);
-	if (now)
-		absorb(finder, now, snapshot_commit(result->files),
-		       sides->all->len > 1 ? TRUST_SIDES : ASK_WRITER);
-	return now;
+	return follow(finder, result, then, snapshot_commit(result->files),
+		      sides->all->len > 1 ? TRUST_SIDES : ASK_WRITER, err);
 }
 
 /* Whether a log of `result` holds entries that cannot be told apart, as no side from `first` did.
@@ -254,24 +269,11 @@ static bool examine_offshoot(const struct finder *finder, const struct offshoot 
 	return find_in_present(finder, sides, true, offshoot->tip.hex, ASK_IF_COPIED, err);
 }
 
-/* What a commit is found to leave depends also on which files are logs, and how they are cited. */
-static char *describe_settings(struct project *project)
-{
-	GString *settings = g_string_new(project->layout->paths[KIND_CHANGELOG]);
-
-	for_each_ptr(const struct kind, kind, record_kinds(project->repo)) {
-		g_autofree char *folders = g_strjoinv("\t", (char **)kind->folders);
-		g_autofree char *words = g_strjoinv("\t", (char **)kind->words);
-		g_string_append_printf(settings, "\n%s\n%s", folders, words);
-	}
-	return g_string_free(settings, FALSE);
-}
-
 /* Most leave nothing stale, whatever comes after them, and are not examined a second time. */
 static bool examine_commits(const struct finder *finder, const GPtrArray *ids, GError **err)
 {
 	struct repo *repo = finder->now->repo;
-	g_autofree char *settings = describe_settings(finder->now);
+	g_autofree char *settings = project_describe_settings(finder->now);
 	const struct stale *found = finder->found;
 	struct cache *harmless = ids->len ? cache_of_history(repo, "harmless") : NULL;
 	g_autoptr(GPtrArray) unknown = g_ptr_array_new();
@@ -458,7 +460,8 @@ static bool examine_all(const struct finder *finder, GError **err)
 	const struct stale_search *search = finder->search;
 	g_autoptr(GPtrArray) hints = hints_read(finder->now->repo);
 
-	if (search->commits && !examine_history(finder, err))
+	if ((search->commits && !examine_history(finder, err)) ||
+	    (search->known && !examine_known(finder, search->known, err)))
 		return false;
 	for (char **source = search->sources; source && *source; source++)
 		if (!examine_source(finder, *source, err))
@@ -477,6 +480,7 @@ struct stale *stale_find(const struct stale_search *search, GError **err)
 
 	*found = (struct stale){ meanings_new(),
 				 g_ptr_array_new_with_free_func((GDestroyNotify)sides_free),
+				 g_ptr_array_new_with_free_func((GDestroyNotify)renumbering_free),
 				 .writers = writers_new(search->now, search->unmended) };
 	return examine_all(&(struct finder){ search, search->now, found }, err)
 		       ? g_steal_pointer(&found)
@@ -487,63 +491,7 @@ void stale_free(struct stale *stale)
 {
 	g_hash_table_unref(stale->meanings);
 	g_ptr_array_unref(stale->sides);
+	g_ptr_array_unref(stale->numbers);
 	writers_free(stale->writers);
 	g_free(stale);
-}
-
-/* What the oldest commit of a shallow clone did is not known until its parents are fetched. */
-static struct cache *stale_cache(struct repo *repo)
-{
-	return ancestry_is_cut(repo) ? cache_of_history(repo, "stale-shallow")
-				     : cache_of(repo, "stale");
-}
-
-/* Whether the commits have left HEAD with none. */
-static bool is_sound(struct stale_search search, bool *sound, GError **err)
-{
-	g_autoptr(Project) head = search.now = project_at(search.now->repo, "HEAD", err);
-	g_autoptr(Stale) found = head ? stale_find(&search, err) : NULL;
-	g_autoptr(GPtrArray) list = found ? meanings_list(found->meanings, head) : NULL;
-
-	*sound = true;
-	for (guint i = 0; list && i < list->len; i++)
-		*sound &= ((const struct stale_mention *)list->pdata[i])->staleness != STALE;
-	return list;
-}
-
-/* A fetch can bring the original of a commit that was rebased elsewhere, and leave HEAD alone. */
-static char *soundness_key(const struct stale_search *search, const char *head)
-{
-	g_autofree char *range = g_strjoinv(" ", (char **)search->commits);
-	g_autofree char *question = g_strjoin(" ", "sound", head, range,
-					      search->kind ? search->kind->name : NULL, NULL);
-	g_autofree char *settings = describe_settings(search->now);
-	g_autofree char *fetched = operation_file(search->now->repo, "FETCH_HEAD");
-	g_autofree char *basis = g_strconcat(settings, "\n", fetched, NULL);
-
-	return cache_key_of(question, slice_of(basis));
-}
-
-struct stale *stale_find_quickly(struct project *worktree, const struct kind *kind,
-				 const char *const *among, GError **err)
-{
-	struct repo *repo = worktree->repo;
-	struct cache *cache = stale_cache(repo);
-	struct stale_search search = { .now = worktree,
-				       .commits = among ? among : ARGS("HEAD", "--not", RECENT),
-				       .kind = kind };
-	struct object_id head;
-
-	if (!object_resolve(repo, "HEAD", &head, err))
-		return NULL;
-	g_autofree char *key = soundness_key(&search, head.hex);
-	bool known = !*head.hex || cache_get(cache, key).ptr, sound = known;
-	if (!known && !is_sound(search, &sound, err))
-		return NULL;
-	if (sound && !known && !attribute_was_unset(repo))
-		cache_put(cache, key, slice_of(""));
-	if (sound)
-		search.commits = NULL;
-	search.is_uncommitted = true;
-	return stale_find(&search, err);
 }

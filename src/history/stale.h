@@ -27,11 +27,14 @@ struct stale_search {
 	const struct move *only;  /* if given, what has not moved to its new number is left out */
 	char **sources;           /* more commits that were merged or picked; may be NULL */
 	const struct kind *kind;  /* if given, mentions of other kinds may be left out */
+	/* If given, an earlier version with what its files are known to mean. */
+	const struct side_version *known;
 };
 
 typedef struct stale {
 	GHashTable *meanings;    /* of `now`; see meanings_find() */
 	GPtrArray *sides;        /* which they point into */
+	GPtrArray *numbers;      /* likewise */
 	struct writers *writers; /* likewise */
 	guint faulty_commits;    /* whose sides had to be held against `now` */
 } Stale;
@@ -39,10 +42,3 @@ typedef struct stale {
 struct stale *stale_find(const struct stale_search *search, GError **err);
 void stale_free(struct stale *stale);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stale, stale_free)
-
-/*
- * For a work tree, where an answer must come at once. It reads only `among`, which is as `commits`
- * above, or else the recent commits. `kind` is as above.
- */
-struct stale *stale_find_quickly(struct project *worktree, const struct kind *kind,
-				 const char *const *among, GError **err);

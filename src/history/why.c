@@ -2,7 +2,7 @@
 
 #include "git/lineage.h"
 #include "git/worktree.h"
-#include "history/stale.h"
+#include "history/stale-recent.h"
 #include "memory/entity.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"

@@ -204,3 +204,15 @@ bool project_count_faults(struct project *project, const char *path, guint *coun
 	*count = log ? log_count_faults(log) : kind && text ? G_MAXUINT : 0;
 	return true;
 }
+
+char *project_describe_settings(struct project *project)
+{
+	GString *settings = g_string_new(project->layout->paths[KIND_CHANGELOG]);
+
+	for_each_ptr(const struct kind, kind, record_kinds(project->repo)) {
+		g_autofree char *folders = g_strjoinv("\t", (char **)kind->folders);
+		g_autofree char *words = g_strjoinv("\t", (char **)kind->words);
+		g_string_append_printf(settings, "\n%s\n%s", folders, words);
+	}
+	return g_string_free(settings, FALSE);
+}

@@ -56,3 +56,6 @@ bool project_log(struct project *project, const struct kind *kind, const char *p
 /* The numbers and keys that it has twice, as when two sides were both kept; G_MAXUINT if it is
  * broken. */
 bool project_count_faults(struct project *project, const char *path, guint *count, GError **err);
+
+/* For the key of a cache: what decides, beside a commit, which of its files are logs. */
+char *project_describe_settings(struct project *project);

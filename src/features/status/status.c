@@ -6,6 +6,7 @@
 #include "git/cache.h"
 #include "git/config.h"
 #include "git/operation.h"
+#include "history/stale-recent.h"
 #include "memory/objective.h"
 #include "memory/schema.h"
 #include "memory/supersede.h"
