@@ -71,15 +71,21 @@ static struct slice line_numbered(struct slice *rest, unsigned *at, unsigned num
 
 /* A sieve. Most files are old plans that never change, and scanning them would be most of `show`.
  */
-static bool may_mention(struct repo *repo, const struct mention_query *query, struct slice text)
+static bool may_mention(struct project *project, const struct mention_query *query,
+			const char *path, struct slice text)
 {
-	struct cache *cache = cache_of(repo, "mentions");
-	g_autofree char *key = cache_key_of(query->kind->name, text);
+	struct cache *cache = cache_of(project->repo, "mentions");
+	/* Which folder a record's word means depends on where it stands. */
+	g_autofree char *settings =
+		query->kind->folders ? project_describe_settings(project) : NULL;
+	g_autofree char *question = g_strjoin(" ", query->kind->name, settings, path, NULL);
+	g_autofree char *key = cache_key_of(question, text);
 	const char *ranges = cache_get(cache, key).ptr;
 
 	if (!ranges) {
 		g_autoptr(GString) found = g_string_new(NULL);
-		struct mention_scan scan = { .text = text };
+		struct mention_scan scan = { text, settings ? record_kinds(project->repo) : NULL,
+					     .path = path };
 		for (const struct mention *mention; (mention = mention_next(&scan));)
 			if (mention->kind == query->kind)
 				g_string_append_printf(found, " %ld %ld", mention->first,
@@ -191,8 +197,7 @@ GPtrArray *mentions_find(struct project *worktree, const struct mention_query *q
 			continue;
 		g_autoptr(GBytes) meant =
 			sites ? meanings_carry(sites, text, path, worktree) : NULL;
-		if (query->kind->folders ||
-		    may_mention(worktree->repo, query, slice_of_bytes(meant ? meant : text)))
+		if (may_mention(worktree, query, path, slice_of_bytes(meant ? meant : text)))
 			search_file(mentions, query, worktree, path, text, meant ? meant : text);
 	}
 	return mentions;
