@@ -1,5 +1,6 @@
 #include "git/checkout.h"
 
+#include "git/renames.h"
 #include "git/sparse.h"
 #include "git/worktree.h"
 
@@ -48,9 +49,10 @@ static bool write_files(struct snapshot *source, const GPtrArray *paths, enum fi
 {
 	for_each_ptr(const char, path, paths) {
 		g_autofree char *real = worktree_locate(snapshot_repo(source), path, err);
+		enum file_flags mode = snapshot_is_executable(source, path) ? FILE_EXECUTABLE : 0;
 		GBytes *content;
 		if (!real || !snapshot_read(source, path, &content, err) ||
-		    !(content ? file_replace(real, slice_of_bytes(content), flags, err)
+		    !(content ? file_replace(real, slice_of_bytes(content), flags | mode, err)
 			      : file_remove(real, err)))
 			return false;
 	}
@@ -122,9 +124,12 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 				   is_all_staged(checkout) ? FILE_SCRATCH : 0, err) &&
 		       (!staged->len || git_run(repo, (const char *const *)staging, err));
 	if (indexed &&
-	    (!checkout->new_head || move_head(repo, checkout, g_steal_pointer(&last_entry), err)))
+	    (!checkout->new_head || move_head(repo, checkout, g_steal_pointer(&last_entry), err))) {
+		renames_finish(checkout->worktree);
 		return true;
+	}
 	write_files(before, paths, 0, NULL);
+	renames_restore_modes(checkout->worktree, true);
 	if (indexed)
 		unstage(repo, staged);
 	return false;

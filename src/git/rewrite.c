@@ -69,6 +69,7 @@ static void add_new_folders(const struct snapshot *files, const char *prefix, GA
 	}
 }
 
+/* `*id` becomes empty if no file is left in the folder. */
 static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *prefix,
 			 struct object_id *id, GError **err)
 {
@@ -94,10 +95,13 @@ static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *
 		if (entry.mode == MODE_TREE && is_edited_below(files, path, true) &&
 		    !rewrite_tree(pack, files, folder, &entry.id, err))
 			return false;
+		if (!*entry.id.hex)
+			continue;
 		g_string_append_printf(new, "%o %s%c", entry.mode, entry.name, '\0');
 		object_id_add_raw(new, &entry.id);
 	}
-	*id = pack_add(pack, OBJECT_TREE, slice_of_string(new));
+	*id = new->len || !*prefix ? pack_add(pack, OBJECT_TREE, slice_of_string(new))
+				   : (struct object_id){ "" };
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "git/journal.h"
+#include "git/renames.h"
 #include "git/worktree.h"
 
 #define JOURNAL "agentera/unsaved"
@@ -98,6 +99,10 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 			return error_hint(err,
 					  "some files are written; the next command that writes "
 					  "will finish the change");
+	if (done == count)
+		renames_finish(after);
+	else
+		renames_restore_modes(after, true);
 	journal_clear(repo, journal, NULL);
 	return done == count;
 }

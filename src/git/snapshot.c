@@ -16,7 +16,7 @@ struct item {
 	struct object_id id;
 	GBytes *content;
 	GPtrArray *children; /* paths; of a folder that has been read */
-	bool is_folder, is_executable, edited;
+	bool is_folder, is_executable, is_link, edited;
 };
 
 struct snapshot {
@@ -26,7 +26,7 @@ struct snapshot {
 	const GPtrArray *parents; /* of a merge */
 	GHashTable *items;        /* path -> struct item; "" is the root */
 	GHashTable *plain; /* on disk: the paths that a listing found to be files, and no links */
-	GPtrArray *edited, *staged, *unmerged;
+	GPtrArray *edited, *renames, *staged, *unmerged;
 	unsigned age;
 };
 
@@ -39,6 +39,15 @@ static void item_free(void *data)
 	g_free(item);
 }
 
+static void rename_free(void *data)
+{
+	struct rename *rename = data;
+
+	g_free(rename->old);
+	g_free(rename->new);
+	g_free(rename);
+}
+
 struct snapshot *snapshot_of_commit(struct repo *repo, const char *name)
 {
 	struct snapshot *snapshot = g_rc_box_new0(struct snapshot);
@@ -48,6 +57,7 @@ struct snapshot *snapshot_of_commit(struct repo *repo, const char *name)
 	snapshot->items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, item_free);
 	snapshot->plain = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	snapshot->edited = g_ptr_array_new_with_free_func(g_free);
+	snapshot->renames = g_ptr_array_new_with_free_func(rename_free);
 	snapshot->staged = g_ptr_array_new_with_free_func(g_free);
 	snapshot->unmerged = g_ptr_array_new_with_free_func(g_free);
 	return snapshot;
@@ -102,6 +112,7 @@ struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 		struct item *item = add_item(snapshot, change->path);
 		if (S_ISREG(change->mode))
 			item->id = change->id;
+		item->is_link = change->mode && !S_ISREG(change->mode);
 		item->is_executable = change->mode & S_IXUSR;
 		g_ptr_array_add(snapshot->staged, g_strdup(change->path));
 		if (change->staged == 'U')
@@ -118,6 +129,7 @@ static void snapshot_clear(void *data)
 	g_hash_table_unref(snapshot->items);
 	g_hash_table_unref(snapshot->plain);
 	g_ptr_array_unref(snapshot->edited);
+	g_ptr_array_unref(snapshot->renames);
 	g_ptr_array_unref(snapshot->staged);
 	g_ptr_array_unref(snapshot->unmerged);
 }
@@ -142,6 +154,11 @@ const char *snapshot_commit(const struct snapshot *snapshot)
 	return snapshot->is_index ? NULL : snapshot->commit;
 }
 
+bool snapshot_is_on_disk(const struct snapshot *snapshot)
+{
+	return snapshot->on_disk;
+}
+
 static bool read_folder(struct snapshot *snapshot, const char *path, struct item *folder,
 			GError **err)
 {
@@ -156,12 +173,13 @@ static bool read_folder(struct snapshot *snapshot, const char *path, struct item
 	for (size_t offset = 0; tree_next(tree, &folder->id, &offset, &entry);) {
 		char *child = g_strconcat(path, *path ? "/" : "", entry.name, NULL);
 		g_ptr_array_add(folder->children, child);
-		if (g_hash_table_contains(snapshot->items, child) ||
-		    (entry.mode != MODE_TREE && !S_ISREG(entry.mode)))
+		if (g_hash_table_contains(snapshot->items, child))
 			continue;
 		struct item *item = add_item(snapshot, child);
-		item->id = entry.id;
 		item->is_folder = entry.mode == MODE_TREE;
+		item->is_link = !item->is_folder && !S_ISREG(entry.mode);
+		if (!item->is_link)
+			item->id = entry.id;
 		item->is_executable = entry.mode & S_IXUSR;
 	}
 	return true;
@@ -351,7 +369,7 @@ static bool add_changed(struct snapshot *before, struct snapshot *after, const c
 
 	if (!find_item(before, path, &old, err) || !find_item(after, path, &new, err))
 		return false;
-	if (!new || (old && *new->id.hex && !strcmp(old->id.hex, new->id.hex)))
+	if (!new || new->is_link || (old && *new->id.hex && !strcmp(old->id.hex, new->id.hex)))
 		return true;
 	if (!new->is_folder)
 		g_hash_table_add(paths, g_strdup(path));
@@ -460,6 +478,21 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 	return strings_of_set(paths);
 }
 
+GPtrArray *snapshot_list_links(struct snapshot *snapshot, const char *folder, GError **err)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTableIter iterator;
+	void *path, *item;
+
+	if (!snapshot->on_disk && !load_folders(snapshot, folder, err))
+		return NULL;
+	for (g_hash_table_iter_init(&iterator, snapshot->items);
+	     g_hash_table_iter_next(&iterator, &path, &item);)
+		if (((const struct item *)item)->is_link && path_is_below(path, folder))
+			g_hash_table_add(paths, g_strdup(path));
+	return strings_of_set(paths);
+}
+
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)
 {
 	const struct item *old = g_hash_table_lookup(snapshot->items, path);
@@ -471,6 +504,50 @@ void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)
 	content = bytes_ref(content);
 	*add_item(snapshot, path) =
 		(struct item){ .content = content, .is_executable = is_executable, .edited = true };
+}
+
+void snapshot_set_executable(struct snapshot *snapshot, const char *path, bool is_executable)
+{
+	((struct item *)g_hash_table_lookup(snapshot->items, path))->is_executable = is_executable;
+}
+
+static void note_rename(struct snapshot *snapshot, const char *old, const char *new, unsigned mode,
+			bool is_rest)
+{
+	struct rename rename = { g_strdup(old), g_strdup(new), mode, is_rest };
+
+	g_ptr_array_add(snapshot->renames, g_memdup2(&rename, sizeof(rename)));
+}
+
+bool snapshot_rename(struct snapshot *snapshot, const char *old, const char *new, GError **err)
+{
+	g_autofree char *real = g_build_filename(snapshot->repo->top, old, NULL);
+	struct stat status = { 0 };
+	GBytes *content;
+
+	if (snapshot->on_disk && !lstat(real, &status) &&
+	    (!S_ISREG(status.st_mode) || !file_check_size((size_t)status.st_size, NULL)))
+		return true;
+	if (!snapshot_read(snapshot, old, &content, err))
+		return false;
+	snapshot_put(snapshot, new, content);
+	snapshot_set_executable(snapshot, new, snapshot_is_executable(snapshot, old));
+	snapshot_put(snapshot, old, NULL);
+	note_rename(snapshot, old, new, status.st_mode, false);
+	return true;
+}
+
+void snapshot_rename_rest(struct snapshot *snapshot, const char *old, const char *new)
+{
+	for_each_ptr(const struct rename, known, snapshot->renames)
+		if (known->is_rest && !strcmp(known->old, old) && !strcmp(known->new, new))
+			return;
+	note_rename(snapshot, old, new, 0, true);
+}
+
+const GPtrArray *snapshot_renames(const struct snapshot *snapshot)
+{
+	return snapshot->renames;
 }
 
 bool snapshot_is_folder(const struct snapshot *snapshot, const char *path)

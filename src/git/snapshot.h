@@ -27,6 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 struct repo *snapshot_repo(const struct snapshot *snapshot);
 /* The name that snapshot_of_commit() was given; NULL for other snapshots. */
 const char *snapshot_commit(const struct snapshot *snapshot);
+bool snapshot_is_on_disk(const struct snapshot *snapshot);
 
 /* Lends the content; NULL if there is no such file. In git's snapshots a symlink is none. */
 bool snapshot_read(struct snapshot *snapshot, const char *path, GBytes **content, GError **err);
@@ -44,6 +45,8 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 		   GError **err);
 /* The paths of all files below `folder`, sorted. */
 GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err);
+/* Those of git's symlinks and submodules, which no other call sees. None on disk. */
+GPtrArray *snapshot_list_links(struct snapshot *snapshot, const char *folder, GError **err);
 
 /* Of two commits: adds the files that `after` has added or changed to a set that owns its strings.
  */
@@ -55,10 +58,29 @@ bool snapshot_is_executable(const struct snapshot *snapshot, const char *path);
 
 /* Changes a file in this snapshot alone. A NULL `content` removes it. */
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content);
+/* Of a file that has been put. */
+void snapshot_set_executable(struct snapshot *snapshot, const char *path, bool is_executable);
 /* The number of calls of snapshot_put(), on it or on what it is a copy of. */
 unsigned snapshot_age(const struct snapshot *snapshot);
 /* The paths given to snapshot_put(), each once. */
 const GPtrArray *snapshot_edited(const struct snapshot *snapshot);
+
+/*
+ * Removes a file, and puts it at `new` with its mode. On disk, a link or a file that is too large
+ * for us is left to snapshot_rename_rest().
+ */
+bool snapshot_rename(struct snapshot *snapshot, const char *old, const char *new, GError **err);
+/* Notes that whatever stays on disk at or below `old` belongs at `new` (git/renames.h). */
+void snapshot_rename_rest(struct snapshot *snapshot, const char *old, const char *new);
+
+struct rename {
+	char *old, *new;
+	unsigned mode; /* on disk; or 0 */
+	bool is_rest;
+};
+
+/* What those two were given, in order. */
+const GPtrArray *snapshot_renames(const struct snapshot *snapshot);
 
 /* Of an index: the paths that differ from HEAD, and those among them that are unmerged. */
 const GPtrArray *snapshot_staged(const struct snapshot *snapshot);

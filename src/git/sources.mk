@@ -51,6 +51,8 @@ libagentera_a_SOURCES += \
 	src/git/promisor.h \
 	src/git/refs.c \
 	src/git/refs.h \
+	src/git/renames.c \
+	src/git/renames.h \
 	src/git/repo.c \
 	src/git/repo.h \
 	src/git/rewrite.c \
