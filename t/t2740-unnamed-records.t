@@ -180,6 +180,32 @@ test_expect_success 'catch-up does not take an edit of one record to another' '
 	same "$(git rev-parse topic)" $before
 '
 
+test_expect_success 'check reports such an edit before a merge without the driver, and after it' '
+	adr_clash && test_must_fail git merge topic && git agentera resolve && go_on merge &&
+	on topic "cite 1 >more.c" && git agentera check main..topic >../out && ! grep ADR-002.md ../out &&
+	on topic "change 2 s/Proposed/Accepted/" && start=$(git rev-parse HEAD) &&
+	git agentera check main..topic | grep "^$ADR/ADR-002.md.*ADR-003.md.*number-taken" &&
+	git -c merge.agentera.driver="git merge-file %A %O %B" merge topic 2>../err &&
+	grep "^warning.*ADR-002.md.*belongs in.*ADR-003.md" ../err &&
+	test_expect_code 1 git agentera check $start.. >../out &&
+	grep "^$ADR/ADR-002.md.*ADR-003.md.*edit-misplaced" ../out &&
+	change 2 s/Accepted/Proposed/ && change 3 s/Proposed/Accepted/ && save && git agentera check $start.. &&
+	git reset -q --hard $start && test_must_fail git merge topic && git agentera resolve && go_on merge &&
+	git agentera check $start..
+'
+
+test_expect_success 'resolve parts two that a stash has brought together' '
+	adr_project && record 2 theirs && cite 2 >theirs.c && git add -A && git stash &&
+	record 2 ours && cite 2 >ours.c && save && test_must_fail git stash pop &&
+	git agentera resolve && git commit -m popped && moved
+'
+
+test_expect_success 'each folder of a kind gets the driver, for each ending' '
+	adr_project && git config -f .agentera/config --add agentera.adr.folder docs/old && mkdir docs/old &&
+	echo "= Old" >docs/old/ADR-007.adoc && git agentera init &&
+	same "$(git check-attr merge docs/old/ADR-001.md docs/old/ADR-007.adoc $ADR/ADR-001.md | grep -c agentera)" 3
+'
+
 test_expect_success 'status foresees the clash, and renumber avoids it' '
 	adr_clash && git clone -q . ../clone && cd ../clone && git agentera init && git switch -q topic &&
 	git agentera status >../out && grep "ADR-2 → 3" ../out &&

@@ -114,9 +114,25 @@ static bool is_link_target(const struct repo *repo, const struct layout *layout,
 	return false;
 }
 
+/* A record, or a file in its folder. */
 static bool is_record(struct repo *repo, const char *path)
 {
-	return record_kind_of(repo, path) && record_id(slice_of(path)) != NO_NUMBER;
+	const struct kind *kind = record_kind_around(repo, path);
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return kind &&
+	       (!g_strv_contains(kind->folders, folder) || record_id(slice_of(path)) != NO_NUMBER);
+}
+
+/* A record's folder may also hold what is private, such as the settings of a prototype. */
+static bool is_page_or_picture(const char *path)
+{
+	static struct pattern name = {
+		.source = "(?i)/[^./][^/]*(?:" RECORD_ENDING
+			  "|\\.(?:png|jpe?g|gif|webp|svg|drawio|excalidraw|puml|mmd|dot))\\z"
+	};
+
+	return pattern_matches(&name, slice_of(path));
 }
 
 bool checkpoint_may_hold(struct repo *repo, const struct layout *layout, const char *path)
@@ -148,11 +164,12 @@ static bool has_name_of_artifact(const char *path)
 /*
  * Whoever can push can write the tracked settings, docs.yaml and symlinks. So these may not make
  * us commit an untracked file, such as .env or private notes, unless it has the name of an
- * artifact or a record.
+ * artifact or a record, or is a page or a picture in a record's folder.
  */
 static bool may_begin_to_track(struct repo *repo, const struct layout *layout, const char *path)
 {
-	return layout_classify(NULL, path) || is_companion(path) || is_record(repo, path) ||
+	return layout_classify(NULL, path) || is_companion(path) ||
+	       (is_record(repo, path) && is_page_or_picture(path)) ||
 	       is_extra(config_get_own(repo, EXTRA_PATHS), path) ||
 	       (has_name_of_artifact(path) &&
 		(layout_classify(layout, path) || is_link_target(repo, layout, path)));

@@ -58,6 +58,14 @@ static guint count_holders(const struct log *log, gint64 id)
 	return count;
 }
 
+/* In any of the kind's folders. */
+static bool is_listed(const struct log *log, const char *path)
+{
+	g_autofree char *folder = record_folder(path);
+
+	return slice_contains(log->text, path + strlen(folder));
+}
+
 /* The finding is for the one that came later. It goes to `old` if one of `earlier` had both. */
 static bool check_repeat(const struct repeat *repeat, const GPtrArray *earlier, GPtrArray *new,
 			 GPtrArray *old, GError **err)
@@ -72,8 +80,7 @@ static bool check_repeat(const struct repeat *repeat, const GPtrArray *earlier, 
 		if (!project_log(project, kind, kind->path, &then, err))
 			return false;
 		is_old |= count_holders(then, id) >= count_holders(repeat->log, id);
-		first_is_later |= slice_contains(then->text, strrchr(second, '/')) &&
-				  !slice_contains(then->text, strrchr(first, '/'));
+		first_is_later |= is_listed(then, second) && !is_listed(then, first);
 	}
 	bool is_subtask = subtask_name_parse(repeat->first, &(struct record_name){ 0 });
 	struct finding *finding = findings_add(
@@ -91,11 +98,13 @@ static bool check_repeat(const struct repeat *repeat, const GPtrArray *earlier, 
 	return true;
 }
 
-/* The file that a Markdown link leads to, if the mention is the name in its target; or NULL. */
+/* The file or folder that a Markdown link leads to, if the mention is the name in its target; or
+ * NULL. */
 static char *link_target(struct slice text, const struct mention *mention, const char *path)
 {
 	static struct pattern link = { .source = "\\]\\(<?([^\\s():]*)\\z" },
-			      rest = { .source = "\\G[^()#\\n]*?" RECORD_ENDING "\\b" };
+			      rest = { .source = "\\G[^()#\\n]*?"
+						 "(?:" RECORD_ENDING "\\b|/(?=[)#]))" };
 	struct match before, after;
 
 	if (mention->form != BY_FILE_NAME || !pattern_find(&rest, text, mention->start, &after) ||
@@ -111,10 +120,20 @@ static char *link_target(struct slice text, const struct mention *mention, const
 	return g_strdup(whole + 1);
 }
 
+static bool is_there(struct snapshot *files, const char *path, bool *there, GError **err)
+{
+	if (record_has_ending(slice_of(path)))
+		return snapshot_has(files, path, there, err);
+	g_autoptr(GPtrArray) below = snapshot_list(files, path, err);
+	*there = below && below->len;
+	return below;
+}
+
 static bool check_links(struct project *now, const GPtrArray *earlier, const char *path,
 			GPtrArray *findings, GError **err)
 {
-	GBytes *text, *linked, *old;
+	GBytes *text, *old;
+	bool linked;
 
 	if (!snapshot_read_usable(now->files, path, &text, err))
 		return false;
@@ -122,9 +141,9 @@ static bool check_links(struct project *now, const GPtrArray *earlier, const cha
 	struct text_cursor cursor = { .text = scan.text };
 	for (const struct mention *mention; (mention = mention_next(&scan));) {
 		g_autofree char *target = link_target(scan.text, mention, path);
-		if (!record_kind_of(now->repo, target))
+		if (!target || !record_kind_around(now->repo, target))
 			continue;
-		if (!snapshot_read_usable(now->files, target, &linked, err))
+		if (!is_there(now->files, target, &linked, err))
 			return false;
 		g_autofree char *name = slice_dup(slice_cut(
 			scan.text, mention->start,

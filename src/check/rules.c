@@ -54,6 +54,8 @@ const struct rule rules[RULE_COUNT] = {
 		"put it back; to remove it on purpose, use 'git -c agentera.rule.entry-removed=off commit'"),
 	ERROR(MENTION_STALE, "mention-stale", "a mention names the entry that it was written of",
 		"run 'git agentera repair', which moves it"),
+	ERROR(EDIT_MISPLACED, "edit-misplaced", "a merge leaves an edit in the record that it was made in",
+		"undo the edit in the one file, and make it in the other"),
 	ERROR(COMPACTION_DUE, "compaction-due", "a log that grows stays within its limits",
 		"run 'git agentera compact', and stage the result"),
 	ERROR(CHECKPOINT, "checkpoint", "a checkpoint commit holds nothing but artifacts",

@@ -46,6 +46,10 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 	tell_mentions(
 		report, STALE_IF_MENTION,
 		"warning: check these lines, which were left; they may mention an entry that has moved:\n");
+	for_each_ptr(const struct misplaced_edit, edit, report->misplaced)
+		cli_tell(
+			"warning: git has merged an edit into '%s' that belongs in '%s'; move it by hand\n",
+			edit->path, edit->rightful);
 	if (report->has_stash)
 		cli_tell(
 			"hint: once your stash is applied, 'git agentera repair' moves its mentions too\n");

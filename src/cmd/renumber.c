@@ -5,7 +5,8 @@
 #include "memory/record-kind.h"
 #include "memory/record.h"
 
-/* Of the records with its number, the one at `path`; with no path, the only entry that has it. */
+/* Of the records with its number, the one at or in `path`; with no path, the only entry that has
+ * it. */
 static bool find_entry(struct project *project, const struct entry_name *name, const char *path,
 		       struct renumber_request *request, GError **err)
 {
@@ -20,7 +21,8 @@ static bool find_entry(struct project *project, const struct entry_name *name, c
 			return false;
 		for (size_t k = 0; log && k < log->count; k++) {
 			g_autofree char *own = path ? record_path(&log->entries[k]) : NULL;
-			if (log->entries[k].number != name->number || g_strcmp0(own, path))
+			if (log->entries[k].number != name->number ||
+			    (path && !path_is_below(own, path)))
 				continue;
 			request->path = paths->pdata[i];
 			request->entry = &log->entries[k];
@@ -40,18 +42,21 @@ static bool find_entry(struct project *project, const struct entry_name *name, c
 static bool find_named(struct project *project, const char *typed, struct renumber_request *request,
 		       GError **err)
 {
-	struct record_name parts;
 	struct entry_name name;
 
-	if (!record_has_ending(slice_of(typed)))
-		return entry_name_parse(project->repo, typed, &name) && name.number != NO_NUMBER
-			       ? find_entry(project, &name, NULL, request, err)
-			       : error_refuse(err, "'%s' names no entry and no record", typed);
+	if (entry_name_parse(project->repo, typed, &name) && name.number != NO_NUMBER)
+		return find_entry(project, &name, NULL, request, err);
 	g_autofree char *path = repo_relative_path(project->repo, typed, err);
 	if (!path)
 		return false;
-	if (!(name.kind = record_kind_of(project->repo, path)) ||
-	    !record_name_parse(slice_of(path), &parts)) {
+	g_autofree char *page = record_has_ending(slice_of(path))
+					? g_strdup(path)
+					: g_strconcat(path, "/README.md", NULL);
+	struct record_name parts;
+	if (!(name.kind = record_kind_of(project->repo, page)) ||
+	    !record_name_parse(slice_of(page), &parts)) {
+		if (!record_has_ending(slice_of(typed)) && !strchr(typed, '/'))
+			return error_refuse(err, "'%s' names no entry and no record", typed);
 		error_refuse(err, "'%s' is no record", path);
 		return error_hint(
 			err, "'git agentera init' declares folders of records in .agentera/config");

@@ -18,17 +18,19 @@
 static char *path_like(const struct kind *kind, const struct record *newest, long number,
 		       const char *title)
 {
-	struct record_name name = { slice_of(""),  slice_of("0001"), slice_of("-"),
-				    slice_of("-"), slice_of(".md"),  0 };
 	g_autofree char *slug = words_slug(title, "untitled");
+	struct record_name name;
 
-	if (newest)
-		record_name_parse(slice_of(newest->path), &name);
+	record_name_parse(slice_of(newest ? newest->path : "0001-first.md"), &name);
 	if (slice_contains(name.slug, "_") && !slice_contains(name.slug, "-"))
 		g_strdelimit(slug, "-", '_');
-	return g_strdup_printf("%s/%.*s%0*ld%.*s%s%.*s", kind->path, SLICE_ARGS(name.prefix),
-			       padded_width(name.digits), number, SLICE_ARGS(name.separator),
-			       name.slug.len ? slug : "", SLICE_ARGS(name.ending));
+	g_autofree char *stem = g_strdup_printf(
+		"/%.*s%0*ld%.*s%s", SLICE_ARGS(name.prefix), padded_width(name.digits), number,
+		SLICE_ARGS(name.separator), name.slug.len ? slug : "");
+	bool repeats_name = name.page.len &&
+			    slice_equal(slice_cut(name.page, 1, name.page.len), record_stem(&name));
+	return g_strconcat(kind->path, stem, repeats_name ? stem : "",
+			   repeats_name ? name.ending.ptr : name.page.ptr, NULL);
 }
 
 /* `*text` is NULL if the folder has none. */
@@ -37,15 +39,16 @@ static bool find_template(struct project *project, const struct kind *kind, GByt
 {
 	static struct pattern
 		name = { .source =
-				 "(?i)/(?:[_.]|0+[-_]|x+[-_]|n+[-_])?(?:\\w+[-_])?template" RECORD_ENDING
+				 "(?i)/(?:[_.]|0+[-_]|x+[-_]|n+[-_])?(?:\\w+[-_])?template(?:/readme|/_?index)?" RECORD_ENDING
 				 "\\z" },
-		numbered = { .source = "/\\D*0*[1-9][^/]*\\z" };
+		numbered = { .source = "\\A/\\D*0*[1-9]" };
 	g_autoptr(GPtrArray) paths = snapshot_list(project->files, kind->path, err);
 
 	*text = NULL;
 	for (guint i = 0; paths && i < paths->len; i++)
 		if (pattern_matches(&name, slice_of(paths->pdata[i])) &&
-		    !pattern_matches(&numbered, slice_of(paths->pdata[i])))
+		    !pattern_matches(&numbered,
+				     slice_of((char *)paths->pdata[i] + strlen(kind->path))))
 			return snapshot_read(project->files, paths->pdata[i], text, err);
 	return paths;
 }
@@ -53,9 +56,11 @@ static bool find_template(struct project *project, const struct kind *kind, GByt
 /* Without its ending, which a link to a built page lacks. */
 static GString *name_of(const struct record *record, bool is_encoded)
 {
-	g_autofree char *name = g_path_get_basename(record->path);
-	GString *stem = g_string_new_len(name, strrchr(name, '.') - name);
+	GString *stem = g_string_new(NULL);
+	struct record_name name;
 
+	record_name_parse(slice_of(record->path), &name);
+	string_add(stem, record_stem(&name));
 	if (is_encoded)
 		g_string_replace(stem, " ", "%20", 0);
 	return stem;

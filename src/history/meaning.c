@@ -140,7 +140,8 @@ static bool add_mentioning(struct project *project, GHashTable *paths, GError **
 				g_strcanon(g_strdup(*word), G_CSET_A_2_Z G_CSET_a_2_z, '.');
 			g_string_append_printf(
 				words,
-				"|%ss?[^a-z]{0,12}([0-9]|$)|(^|[^0-9.:])0[0-9][0-9]|[0-9][-_].*\\.(md|adoc|rst)",
+				"|%s(s|.number)?[^a-z]{0,12}([0-9]|$)|(^|[^0-9.:])0[0-9][0-9]|"
+				"\\.(md|adoc|rst)|[0-9][-_][0-9]*[a-z][^ ]*[/.)#]|/[0-9]+[-_][a-z]",
 				letters);
 		}
 	const GPtrArray *artifacts = project_paths(project, err);

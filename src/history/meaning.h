@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "format/lines.h"
 #include "history/site.h"
 
 struct side_version {
@@ -32,6 +33,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sides, sides_free)
 static inline struct side_version *sides_at(const struct sides *sides, guint index)
 {
 	return sides->all->pdata[index];
+}
+
+/* Of a merge of two. */
+static inline struct project *sides_project(const struct sides *sides, enum side side)
+{
+	return (side == BASE ? &sides->base : sides_at(sides, side - OURS))->project;
 }
 
 static inline const char *side_commit(const struct side_version *side)

@@ -15,6 +15,8 @@ libagentera_a_SOURCES += \
 	src/history/mention-search.h \
 	src/history/merge-base.c \
 	src/history/merge-base.h \
+	src/history/misplaced.c \
+	src/history/misplaced.h \
 	src/history/recall-all.c \
 	src/history/recall-entity.c \
 	src/history/recall-gather.c \

@@ -45,8 +45,11 @@ static char *pattern_for(const char *path, const char *glob)
 
 static void add_line(GPtrArray *lines, const char *pattern, const struct kind *kind)
 {
-	strings_add(lines, "%s merge=" DRIVER_NAME "%s\n", pattern,
-		    kind->list_key ? " diff=" DRIVER_NAME : "");
+	g_autofree char *line = g_strdup_printf("%s merge=" DRIVER_NAME "%s\n", pattern,
+						kind->list_key ? " diff=" DRIVER_NAME : "");
+
+	if (!strings_contain(lines, line))
+		g_ptr_array_add(lines, g_steal_pointer(&line));
 }
 
 static GPtrArray *all_lines(const struct layout *layout)
@@ -87,6 +90,22 @@ static void add_indexes(struct repo *repo, enum attributes_file file, GPtrArray 
 }
 
 /* Git would merge an edit of "ADR-002.md" into whichever record has that name by now. */
+static void add_record(GPtrArray *lines, const struct entry *entry)
+{
+	const struct kind *kind = entry->log->kind;
+	g_autofree char *path = record_path(entry);
+	struct record_name name;
+
+	record_name_parse(slice_of(path), &name);
+	bool repeats_name = name.page.len && g_ascii_isdigit(name.ending.ptr[-1]);
+	g_autofree char *glob = g_strconcat("/*[0-9]", repeats_name ? "/*[0-9]" : "",
+					    repeats_name ? name.ending.ptr : name.page.ptr, NULL);
+	for (const char *const *folder = kind->folders; *folder; folder++) {
+		g_autofree char *pattern = pattern_for(*folder, glob);
+		add_line(lines, pattern, kind);
+	}
+}
+
 static bool add_records(struct repo *repo, GPtrArray *lines, GError **err)
 {
 	g_autoptr(Project) project = project_of_worktree(repo, err);
@@ -95,12 +114,9 @@ static bool add_records(struct repo *repo, GPtrArray *lines, GError **err)
 	for_each_ptr(const struct kind, kind, record_kinds(repo)) {
 		if (!project || !project_log(project, kind, kind->path, &log, err))
 			return false;
-		if (!record_without_slug(log))
-			continue;
-		g_autofree char *path = record_path(record_without_slug(log)),
-				*glob = g_strconcat("/*[0-9]", strrchr(path, '.'), NULL),
-				*pattern = pattern_for(kind->path, glob);
-		add_line(lines, pattern, kind);
+		for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+			if (entry->lacks_slug)
+				add_record(lines, entry);
 	}
 	return project;
 }

@@ -38,7 +38,7 @@ static bool is_borrowed(const char *folder)
 static void count_file(GHashTable *candidates, const char *path)
 {
 	static struct pattern adr = { .source = "(?i)\\Aadr[-_]?\\z" };
-	char *folder = g_path_get_dirname(path);
+	char *folder = record_folder(path);
 	struct candidate *candidate = g_hash_table_lookup(candidates, folder);
 	struct record_name name;
 

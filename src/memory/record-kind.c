@@ -94,24 +94,51 @@ bool record_kinds_load(struct repo *repo, GError **err)
 	       config_load(repo, err);
 }
 
+/* `*rest` is what follows the folder. */
+static const struct kind *find_above(struct repo *repo, const char *path, const char **rest)
+{
+	const struct kind *nearest = NULL;
+
+	*rest = path;
+	for_each_ptr(const struct kind, kind, record_kinds(repo))
+		for (const char *const *folder = kind->folders; *folder; folder++)
+			if (g_str_has_prefix(path, *folder) && path[strlen(*folder)] == '/' &&
+			    path + strlen(*folder) >= *rest) {
+				nearest = kind;
+				*rest = path + strlen(*folder) + 1;
+			}
+	return nearest;
+}
+
+const struct kind *record_kind_above(struct repo *repo, const char *path)
+{
+	return find_above(repo, path, &(const char *){ NULL });
+}
+
+const struct kind *record_kind_around(struct repo *repo, const char *path)
+{
+	const struct kind *kind = find_above(repo, path, &path);
+
+	if (!kind || !strchr(path, '/'))
+		return kind;
+	g_autofree char *page = g_strdup_printf("%.*s/README.md", (int)strcspn(path, "/"), path);
+	return record_id(slice_of(page)) == NO_NUMBER ? NULL : kind;
+}
+
 const struct kind *record_kind_of(struct repo *repo, const char *path)
 {
 	/* A commit of source must not pay for reading the settings. */
-	if (!path || !record_has_ending(slice_of(path)))
-		return NULL;
-	g_autofree char *folder = g_path_get_dirname(path);
-	for_each_ptr(const struct kind, kind, record_kinds(repo))
-		if (g_strv_contains(kind->folders, folder))
-			return kind;
-	return NULL;
+	return path && record_has_ending(slice_of(path)) ? record_kind_around(repo, path) : NULL;
 }
 
 const struct kind *record_kind_of_index(struct repo *repo, const char *path)
 {
-	const char *slash = path ? strrchr(path, '/') : NULL;
+	const char *slash = path ? strrchr(path, '/') : NULL, *rest;
+	const struct kind *kind = slash && g_strv_contains(record_index_names, slash + 1)
+					  ? find_above(repo, path, &rest)
+					  : NULL;
 
-	return slash && g_strv_contains(record_index_names, slash + 1) ? record_kind_of(repo, path)
-								       : NULL;
+	return kind && rest == slash + 1 ? kind : NULL;
 }
 
 static bool is_called(const char *name, const char *word)

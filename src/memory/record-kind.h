@@ -16,7 +16,11 @@ const GPtrArray *record_kinds(struct repo *repo);
 /* Settings that cannot be read declare none. This says so, where that would do harm. */
 bool record_kinds_load(struct repo *repo, GError **err);
 
-/* The kind that has `path` directly in one of its folders; or NULL. */
+/* The kind whose folder is the nearest above `path`; or NULL. */
+const struct kind *record_kind_above(struct repo *repo, const char *path);
+/* That kind, if `path` is directly in its folder or in that of a record; or NULL. */
+const struct kind *record_kind_around(struct repo *repo, const char *path);
+/* The same for a document. For any other file it is NULL, and no settings are read. */
 const struct kind *record_kind_of(struct repo *repo, const char *path);
 /* The kind whose index is at `path`; or NULL. */
 const struct kind *record_kind_of_index(struct repo *repo, const char *path);

@@ -51,7 +51,7 @@ struct record *record_read(struct project *project, const struct entry *entry, G
 
 bool record_is_template(const struct entry *entry)
 {
-	static struct pattern template = { .source = "(?i)template" };
+	static struct pattern template = { .source = "(?i)template|NNN|XXX" };
 
 	return !entry->number && pattern_matches(&template, entry->title);
 }

@@ -16,18 +16,35 @@ static struct slice sight_before(struct slice text, size_t at)
 	return slice_cut(text, at - MIN(at, SIGHT), at);
 }
 
-/* With an ending, or in a padded name, as a link to a built page has it. */
+/* What follows the number in the name of a record's file, of its folder, or of an attachment. */
+static bool ends_path(struct slice text, size_t end, struct match *match)
+{
+	static struct pattern file = { .source = "\\G(?|" SEPARATOR "(" SLUG "{1,250}?)|" SEPARATOR
+						 "([\\w ,.-]{1,250}?)|())" RECORD_ENDING "\\b" },
+			      folder = { .source =
+						 "\\G(?|" SEPARATOR "(\\d*+" SLUG "{1,250}?)[/)#]|"
+						 "()/(?:[)#]|[\\w./-]*\\.[[:alpha:]]))" },
+			      /* "0012.png" and "ADR-12.png", but not "12.png". */
+		picture = {
+			.source = "\\G(?|" SEPARATOR "(\\d*+[\\w-]{1,250}+)\\.[[:alpha:]]|"
+				  "(?<=\\b0\\d\\d|\\b0\\d{3}|-\\d\\d|-\\d{3}|-\\d{4})()\\.[a-z]{3})"
+		};
+
+	return pattern_find(&file, text, end, match) || pattern_find(&folder, text, end, match) ||
+	       pattern_find(&picture, text, end, match);
+}
+
+/* In a path, or in a padded name, as a link to a built page has it. */
 static struct slice slug_after(struct slice text, size_t start, size_t end, bool *has_ending)
 {
-	static struct pattern whole = { .source = "\\G(?|" SEPARATOR "(" SLUG "{1,250}?)|" SEPARATOR
-						  "([\\w ,.-]{1,250}?)|())" RECORD_ENDING "\\b" },
-			      bare = { .source = "\\G[-_]([[:alpha:]][\\w-]*)" };
+	static struct pattern bare = { .source = "\\G[-_]([[:alpha:]][\\w-]*)" };
 	struct match match;
+	bool is_padded = text.ptr[start] == '0', is_last_part = start && text.ptr[start - 1] == '/';
 
-	*has_ending = pattern_find(&whole, text, end, &match);
-	return *has_ending || (text.ptr[start] == '0' && pattern_find(&bare, text, end, &match))
-		       ? match.group[1]
-		       : slice_of("");
+	*has_ending = ends_path(text, end, &match) ||
+		      (is_last_part && !is_padded && pattern_find(&bare, text, end, &match));
+	return *has_ending || (is_padded && pattern_find(&bare, text, end, &match)) ? match.group[1]
+										    : slice_of("");
 }
 
 struct slice record_slug_beside(struct slice text, size_t start, long number)
@@ -102,7 +119,7 @@ static bool find_word(struct mention_scan *scan, size_t start, size_t end)
 	/* A comment may wrap between the word and the number. */
 	static struct pattern word = {
 		.source =
-			"(?<![[:alnum:]])([[:alpha:]]++)(?:([-_#]?|\\xe2\\x80[\\x90-\\x93])|(?::| edit| view)?(?: |\\xc2\\xa0)+(?:#|\\*\\*|\\[)?|"
+			"(?<![[:alnum:]])([[:alpha:]]++)(?:([-_#]?|\\xe2\\x80[\\x90-\\x93])|(?::| edit| view|[-_ ]number:?)?(?: |\\xc2\\xa0)+(?:#|\\*\\*|\\[)?|"
 			"-?[ \\t]*\\r?\\n[ \\t]*(?:(?:\\*|//[/!]?|#|>|--|;+)[ \\t]*)?)\\z"
 	};
 	struct slice before = slice_cut(scan->text, start - MIN(start, 80), start);

@@ -7,6 +7,9 @@
 #include "git/promisor.h"
 #include "memory/mention.h"
 
+/* What the file of a record that is a folder may be called, if not as the folder is. Best first. */
+#define PAGES "readme|index|_index|adr|decision|proposal|rfc|spec"
+
 #define OPENERS "[\"'*\\[ ]*"
 #define WORD "(?:[[:alpha:]]+[-_: #]*)"
 #define DASH " (?:-|\\xe2\\x80[\\x93\\x94])"
@@ -31,24 +34,56 @@ bool record_has_ending(struct slice path)
 	return pattern_matches(&ending, path);
 }
 
+/* A year has a folder of its own, and "oauth2" or "v2" is a subject. */
+static bool may_name_folder(const struct record_name *name)
+{
+	static struct pattern other = {
+		.source =
+			"(?i)\\A(?:(?:19|20)\\d\\d(?!\\d)|(?!adr|rfc)[a-z]+[-_]?\\d\\d?(?!\\d)|\\d\\d?\\z)"
+	};
+
+	return !name->subtask && !pattern_matches(&other, record_stem(name));
+}
+
 static bool parse_name(struct slice path, struct record_name *name)
 {
 	static struct pattern
-		parts = { .source = "(?:\\A|/)([[:alpha:]]*[-_]?)(?!\\d{4}-\\d\\d-\\d\\d)(\\d{1,5})"
-				    "(" SUBTASK_NUMBER
-				    ")?(?|([-_ ]+)([^/\\n]+)|()())(" RECORD_ENDING ")\\z" },
+		parts = { .source =
+				  "(?:\\A|/)(([[:alpha:]]*[-_]?)(?!\\d{4}-\\d\\d-\\d\\d)(\\d{1,5})"
+				  "(" SUBTASK_NUMBER ")?(?|([-_ ]+)([^/\\n]+)|()()))"
+				  "(/(?:\\1|(?i)" PAGES ")|)(" RECORD_ENDING ")\\z" },
 		digits = { .source = "\\d+" };
 	struct match match;
 
 	if (!pattern_find(&parts, path, 0, &match))
 		return false;
-	*name = (struct record_name){ match.group[1], match.group[2], match.group[4],
-				      match.group[5], match.group[6], 0 };
-	struct slice rest = match.group[3];
+	*name = (struct record_name){ match.group[2],
+				      match.group[3],
+				      match.group[5],
+				      match.group[6],
+				      match.group[7],
+				      match.group[8],
+				      0 };
+	struct slice rest = match.group[4];
 	for (match.end = 0; rest.len && pattern_find(&digits, rest, match.end, &match);)
 		name->subtask = name->subtask * 1000 + slice_number(match.group[0]);
 	/* "1.2-intro.md" is a chapter. */
-	return !name->subtask || name->prefix.len > 1;
+	return name->page.len ? may_name_folder(name) : !name->subtask || name->prefix.len > 1;
+}
+
+struct slice record_stem(const struct record_name *name)
+{
+	return (struct slice){ name->prefix.ptr, (size_t)(name->page.ptr - name->prefix.ptr) };
+}
+
+char *record_folder(const char *path)
+{
+	struct record_name name;
+
+	if (!parse_name(slice_of(path), &name))
+		return g_path_get_dirname(path);
+	return name.prefix.ptr > path ? g_strndup(path, (size_t)(name.prefix.ptr - path - 1))
+				      : g_strdup(".");
 }
 
 bool record_name_parse(struct slice path, struct record_name *name)
@@ -94,6 +129,7 @@ bool record_lacks_slug(const char *path)
 struct listed {
 	gint64 id;
 	char *path;
+	struct record_name name;
 	bool lacks_slug;
 	struct object_id blob; /* of such a one, if git has it */
 };
@@ -103,6 +139,50 @@ static int by_id(const void *left, const void *right)
 	const struct listed *a = left, *b = right;
 
 	return a->id < b->id ? -1 : a->id > b->id;
+}
+
+/* The lowest is the record's own file. One beside the folder comes before any in it. */
+static long page_rank(const struct record_name *name)
+{
+	g_autofree char *page = g_ascii_strdown(name->page.ptr, (gssize)name->page.len);
+	const char *names = PAGES, *place = *page ? strstr(names, page + 1) : NULL;
+
+	return !*page ? -2 : place ? place - names : -1;
+}
+
+/* Whether another of `records`, which are in order of number, is the record of that file. */
+static bool is_attachment(const GArray *records, guint index)
+{
+	const struct listed *all = (const struct listed *)(void *)records->data,
+			    *file = &all[index];
+	const struct listed *other = file;
+	size_t len = (size_t)(file->name.page.ptr - file->path);
+
+	while (other > all && other[-1].id == file->id)
+		other--;
+	for (; file->name.page.len && other < all + records->len && other->id == file->id;
+	     other++) {
+		if (other->name.page.ptr != other->path + len ||
+		    strncmp(other->path, file->path, len))
+			continue;
+		long lead = page_rank(&file->name) - page_rank(&other->name);
+		if (lead > 0 || (!lead && other < file))
+			return true;
+	}
+	return false;
+}
+
+/* "01-storage" sorts the records that it holds, such as "0012-cache-pages.md", and is none. */
+static bool is_group(const struct listed *file, const GPtrArray *paths)
+{
+	size_t len = (size_t)(file->name.page.ptr - file->path) + 1;
+	struct record_name name;
+
+	for (guint i = 0; file->name.page.len && file->name.digits.len < 3 && i < paths->len; i++)
+		if (!strncmp(paths->pdata[i], file->path, len) &&
+		    parse_name(slice_of(paths->pdata[i]), &name) && name.digits.len >= 3)
+			return true;
+	return false;
 }
 
 static struct cache *identities(struct snapshot *files)
@@ -158,15 +238,19 @@ GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError *
 		for_each_ptr(char, path, below) {
 			struct record_name name;
 			if (!parse_name(slice_of(path), &name) ||
-			    strpbrk(path + strlen(*folder) + 1, "/\n"))
+			    name.prefix.ptr != path + strlen(*folder) + 1)
 				continue;
-			struct listed file = { id_of(&name), path,
+			struct listed file = { id_of(&name), path, name,
 					       .lacks_slug = !name.slug.len && !name.subtask };
-			g_array_append_val(records, file);
+			if (!is_group(&file, below))
+				g_array_append_val(records, file);
 		}
 		g_ptr_array_extend_and_steal(paths, below);
 	}
 	g_array_sort(records, by_id);
+	for (guint i = records->len; i--;)
+		if (is_attachment(records, i))
+			g_array_remove_index(records, i);
 	if (!find_blobs(files, records, err))
 		return NULL;
 	g_autoptr(GString) listing = g_string_new(NULL);

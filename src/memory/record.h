@@ -13,15 +13,22 @@
 /* What follows its parent's number in a subtask of Backlog.md: "task-12.1", "task-12.01.3". */
 #define SUBTASK_NUMBER "(?:\\.0?0?[1-9]\\d{0,2}){1,3}"
 
-/* The parts of "task-12 - Cache-pages.md". */
+/* The parts of "task-12 - Cache-pages.md", or of "0012-cache-pages/README.md". */
 struct record_name {
-	struct slice prefix, digits, separator, slug, ending;
+	struct slice prefix, digits, separator, slug;
+	struct slice page; /* "/README"; empty unless the record is a folder */
+	struct slice ending;
 	long subtask; /* stands for its SUBTASK_NUMBER; 0 for a record */
 };
 
 bool record_has_ending(struct slice path);
-/* Of the last part of `path`. A date, as in "2026-03-01-notes.md", is no number. */
+/* Of the last part of `path`, or the last two. A date, as in "2026-03-01-notes.md", is no number.
+ */
 bool record_name_parse(struct slice path, struct record_name *name);
+/* All before its page and its ending. */
+struct slice record_stem(const struct record_name *name);
+/* The folder that has the record at `path`, be that a file or a folder itself. */
+char *record_folder(const char *path);
 /* A subtask is no entry. Its id mentions its parent, and its name follows its id. */
 bool subtask_name_parse(struct slice path, struct record_name *name);
 /* The parent's number in the id of a subtask's front matter; or NO_NUMBER. */

@@ -1,6 +1,7 @@
 #include "memory/spelling.h"
 
 #include "base/pattern.h"
+#include "git/worktree.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
 
@@ -187,8 +188,12 @@ static const struct entry *record_named(const struct passage *passage,
 	g_autofree char *spelled = slice_dup(mention->slug),
 			*slug = g_uri_unescape_string(spelled, NULL);
 	const struct log *log = *spelled ? records_of(passage, mention) : NULL;
+	char *name = slug ? slug : spelled;
+	const struct entry *found = log ? record_find(log, slice_of(name), number) : NULL;
 
-	return log ? record_find(log, slice_of(slug ? slug : spelled), number) : NULL;
+	/* An attachment adds an ending to the slug: "0012-cache.assets/". */
+	return found || !log ? found
+			     : record_find(log, (struct slice){ name, strcspn(name, ".") }, number);
 }
 
 /* A number alone counts after the folder's name, or in the folder. */
@@ -226,6 +231,39 @@ static bool labels_file_without_slug(const struct passage *passage, const struct
 	return false;
 }
 
+static bool is_stranger(const struct passage *passage, const struct kind *kind, const char *rooted)
+{
+	struct repo *repo = passage->project->repo;
+	g_autofree char *real = NULL;
+	bool is_there = false;
+
+	/* A link to the folder of records leads to the record itself. */
+	return record_kind_above(repo, rooted + 1) != kind &&
+	       snapshot_has(passage->project->files, rooted + 1, &is_there, NULL) && is_there &&
+	       (real = worktree_locate(repo, rooted + 1, NULL)) && g_str_has_suffix(real, rooted);
+}
+
+/* "../images/0012-cache.png" lies outside the folder of records, and so keeps its name. */
+static bool names_stranger(const struct passage *passage, const struct mention *mention)
+{
+	static struct pattern head = { .source = "[\\w./-]*\\z" },
+			      tail = { .source = "\\G[\\w./-]*\\w" };
+	struct match before, after;
+
+	if (mention->form != BY_FILE_NAME || !passage->project || !passage->path ||
+	    !pattern_find(&head, text_before(passage->text, mention), 0, &before) ||
+	    !pattern_find(&tail, passage->text, mention->opening, &after))
+		return false;
+	g_autofree char *spelled = g_strdup_printf("%.*s%.*s", SLICE_ARGS(before.group[0]),
+						   SLICE_ARGS(after.group[0]));
+	g_autofree char *folder = g_strconcat("/", passage->path, "/..", NULL);
+	g_autofree char *near = g_canonicalize_filename(spelled, folder),
+			*from_top = g_canonicalize_filename(spelled, "/");
+	return is_stranger(passage, mention->kind, near) ||
+	       (strchr(spelled, '/') && *spelled != '.' &&
+		is_stranger(passage, mention->kind, from_top));
+}
+
 static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
 				       long number)
 {
@@ -234,7 +272,7 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	bool is_in_index =
 		passage->project && record_kind_of_index(passage->project->repo, passage->path);
 
-	if (named && named->number != number)
+	if ((named && named->number != number) || names_stranger(passage, mention))
 		return NO_MENTION;
 	if (named && (mention->form == BY_FILE_NAME || !is_fenced(passage, mention->start)))
 		return IS_NAMED;

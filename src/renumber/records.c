@@ -4,6 +4,7 @@
 #include "memory/pairing.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
+#include "renumber/attachments.h"
 
 static char *path_with_number(const char *path, const struct record_name *name, long number)
 {
@@ -16,15 +17,8 @@ static char *path_with_number(const char *path, const struct record_name *name, 
 char *record_path_as(const struct entry *entry, long number)
 {
 	g_autofree char *path = record_path(entry);
-	struct record_name name;
 
-	record_name_parse(slice_of(path), &name);
-	return path_with_number(path, &name, number);
-}
-
-static bool refuse_rename(const char *old, const char *new, GError **err)
-{
-	return error_refuse(err, "cannot rename '%s', since there is a '%s'", old, new);
+	return attachment_path_as(entry, path, number);
 }
 
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err)
@@ -45,7 +39,7 @@ bool record_move(struct project *project, const struct entry *entry, long number
 	g_autoptr(GBytes) renumbered = record_renumber(text, entry->number, number);
 	snapshot_put(project->files, new, renumbered);
 	snapshot_put(project->files, old, NULL);
-	return true;
+	return attachments_move(project->files, entry, number, false, err);
 }
 
 struct subtask_move {
@@ -139,27 +133,103 @@ bool records_carry(struct project *before, struct project *after, struct project
 	return true;
 }
 
+/* Whether a record of `log` still has the name of `entry`. */
+static bool is_held(const struct log *log, const struct entry *entry)
+{
+	const struct entry *holder = entry->lacks_slug
+					     ? log_find(log, entry->number)
+					     : record_find(log, entry->title, entry->number);
+
+	return holder && holder->number == entry->number;
+}
+
+/* The name is another record's now, so only what `side` alone has there is known to be its own. */
+static bool gather_own(struct project *side, struct project *other, const struct entry *entry,
+		       long number, struct snapshot *target, GError **err)
+{
+	g_autoptr(GPtrArray) paths = attachments_list(side->files, entry, err);
+
+	if (!paths)
+		return false;
+	for_each_ptr(const char, path, paths) {
+		g_autofree char *new = attachment_path_as(entry, path, number);
+		bool is_shared, is_left, has_followed;
+		if (!snapshot_has(other->files, path, &is_shared, err) ||
+		    !snapshot_has(target, path, &is_left, err) ||
+		    !snapshot_has(target, new, &has_followed, err) ||
+		    (!is_shared && is_left && !has_followed &&
+		     !snapshot_rename(target, path, new, err)))
+			return false;
+	}
+	return true;
+}
+
+bool records_gather(struct project *side, struct project *other, struct project *result,
+		    struct project *target, GError **err)
+{
+	for_each_ptr(const struct kind, kind, record_kinds(side->repo)) {
+		const struct pairing *pairing = pair_records(side, result, kind, err);
+		if (*err)
+			return false;
+		for (size_t i = 0; pairing && i < pairing->before->count; i++) {
+			const struct entry *old = &pairing->before->entries[i],
+					   *new = pairing_successor(pairing, old);
+			if (new &&new->number != old->number &&
+			    !(is_held(pairing->after, old)
+				      ? gather_own(side, other, old, new->number, target->files,
+						   err)
+				      : attachments_move(target->files, old, new->number, true,
+							 err)))
+				return false;
+		}
+	}
+	return true;
+}
+
 char *record_follow(struct project *from, struct project *to, const char *path, GError **err)
 {
-	const struct kind *kind = record_kind_of(from->repo, path);
+	const struct kind *kind = record_kind_above(from->repo, path);
+	const struct log *log = NULL;
 	GBytes *text = NULL;
 
-	if (kind && !snapshot_read_usable(to->files, path, &text, err))
+	if (kind && (!snapshot_read_usable(to->files, path, &text, err) ||
+		     !project_log(from, kind, kind->path, &log, err)))
 		return NULL;
 	/* A name without a slug may have gone to another record. */
-	const struct pairing *pairing = kind && (!text || record_lacks_slug(path))
+	const struct pairing *pairing = kind && (!text || record_without_slug(log))
 						? pair_records(from, to, kind, err)
 						: NULL;
-	struct record_name name;
-	long number = pairing && record_name_parse(slice_of(path), &name)
-			      ? slice_number(name.digits)
-			      : NO_NUMBER;
 	for (size_t i = 0; pairing && i < pairing->before->count; i++) {
-		if (pairing->before->entries[i].number != number)
+		const struct entry *old = &pairing->before->entries[i],
+				   *new = pairing->successors[i];
+		if (!new || (text && !old->lacks_slug))
 			continue;
-		g_autofree char *old = record_path(&pairing->before->entries[i]);
-		if (pairing->successors[i] && !strcmp(old, path))
-			return record_path(pairing->successors[i]);
+		if (slice_equal(record_listed_path(
+					slice_cut(old->log->text, old->offset, old->log->text.len)),
+				slice_of(path)))
+			return record_path(new);
+		char *moved = new->number == old->number
+				      ? NULL
+				      : attachment_path_as(old, path, new->number);
+		if (moved)
+			return moved;
 	}
 	return *err ? NULL : g_strdup(path);
+}
+
+bool record_took_along(struct project *const project[SIDES], const char *path, bool *took,
+		       GError **err)
+{
+	*took = false;
+	for (enum side side = OURS; !*took && side < SIDES; side++) {
+		g_autofree char *old =
+			record_follow(project[other_side(side)], project[side], path, err);
+		bool is_added, is_old, is_taken;
+		if (!old || !snapshot_has(project[side]->files, old, &is_added, err) ||
+		    !snapshot_has(project[BASE]->files, old, &is_old, err) ||
+		    !snapshot_has(project[other_side(side)]->files, path, &is_taken, err))
+			return false;
+		*took = strcmp(old, path) && is_added && !is_old && !is_taken;
+	}
+	return true;
 }

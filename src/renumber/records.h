@@ -1,11 +1,13 @@
 /* Applying new numbers to records: a file is renamed, and its heading and front matter follow. */
 #pragma once
 
+#include "format/lines.h"
 #include "memory/project.h"
 
 /* The path that it would have under that number. */
 char *record_path_as(const struct entry *entry, long number);
-/* Gives the record of `entry`, which `project` has, that number. It overwrites no file. */
+/* Gives the record of `entry`, which `project` has, that number. Its attachments follow. It
+ * overwrites no file. */
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err);
 
 /* Once mentions have moved: gives each subtask that was edited the name that its id now asks for.
@@ -16,5 +18,20 @@ bool subtasks_rename(struct snapshot *files, GError **err);
 bool records_carry(struct project *before, struct project *after, struct project *target,
 		   GError **err);
 
-/* The path in `to` of the file that `from` has at `path`. It differs only for a record. */
+/*
+ * A side may have added attachments under a name that its record no longer has in `result`. This
+ * takes those of `target` to the record.
+ */
+bool records_gather(struct project *side, struct project *other, struct project *result,
+		    struct project *target, GError **err);
+
+/* The path in `to` of the file that `from` has at `path`. It differs for records and attachments.
+ */
 char *record_follow(struct project *from, struct project *to, const char *path, GError **err);
+
+/*
+ * Whether `path` is where an attachment belongs that one side has added under its record's old
+ * name. Git puts it there, but calls that a conflict.
+ */
+bool record_took_along(struct project *const project[SIDES], const char *path, bool *took,
+		       GError **err);

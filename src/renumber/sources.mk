@@ -3,6 +3,8 @@ libagentera_a_SOURCES += \
 	src/renumber/apply.h \
 	src/renumber/assign.c \
 	src/renumber/assign.h \
+	src/renumber/attachments.c \
+	src/renumber/attachments.h \
 	src/renumber/infer.c \
 	src/renumber/infer.h \
 	src/renumber/map.c \

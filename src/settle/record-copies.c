@@ -4,6 +4,9 @@
 #include "git/versions.h"
 #include "memory/record.h"
 #include "merge/prose.h"
+#include "renumber/apply.h"
+#include "renumber/attachments.h"
+#include "renumber/infer.h"
 
 /* As git's own test for a rename: half of the lines. */
 static bool are_alike(struct slice a, struct slice b)
@@ -30,23 +33,77 @@ static GBytes *first_version(struct project *side, const char *path, GError **er
 	return first;
 }
 
-static bool join(struct project *result, const struct entry *copy, const struct entry *kept,
-		 struct project *side, GError **err)
+struct join {
+	struct project *result;
+	const struct entry *copy, *kept;
+	struct project *copy_side, *kept_side;
+	struct renumbering *numbers; /* from the one side's to the other's */
+	struct snapshot *edits;
+	bool fits;
+};
+
+static GBytes *in_kept_numbers(const struct join *join, const char *path, GBytes *saved,
+			       bool is_record)
 {
-	g_autofree char *copy_path = record_path(copy), *kept_path = record_path(kept);
-	g_autoptr(GBytes) base = first_version(side, kept_path, err);
+	struct slice text = slice_of_bytes(saved);
+	struct rewriting how = { .renumbering = join->numbers,
+				 .path = path,
+				 .project = join->copy_side };
+	g_autoptr(GBytes) moved =
+		memchr(text.ptr, '\0', text.len) ? NULL : renumber_text(text, &how);
+
+	return is_record ? record_renumber(moved ? moved : saved, join->copy->number,
+					   join->kept->number)
+			 : g_bytes_ref(moved ? moved : saved);
+}
+
+static bool join_file(struct join *join, const char *copy_path, const char *kept_path,
+		      bool is_record, GError **err)
+{
+	g_autoptr(GBytes) base = first_version(join->kept_side, kept_path, err);
 	struct slice text[SIDES];
 	GBytes *ours, *saved;
 
-	if (*err || !snapshot_read(result->files, kept_path, &ours, err) ||
-	    !snapshot_read(result->files, copy_path, &saved, err))
+	if (*err || !snapshot_read(join->result->files, kept_path, &ours, err) ||
+	    !snapshot_read(join->result->files, copy_path, &saved, err))
 		return false;
-	g_autoptr(GBytes) theirs = record_renumber(saved, copy->number, kept->number);
+	g_autoptr(GBytes) theirs = in_kept_numbers(join, copy_path, saved, is_record);
 	slices_of_sides((GBytes *[]){ base ? base : ours, ours, theirs }, text);
-	g_autoptr(GBytes) merged = are_alike(text[THEIRS], text[BASE]) ? prose_merge(text) : NULL;
-	if (merged) {
-		snapshot_put(result->files, kept_path, merged);
-		snapshot_put(result->files, copy_path, NULL);
+	g_autoptr(GBytes) merged =
+		!is_record || are_alike(text[THEIRS], text[BASE]) ? prose_merge(text) : NULL;
+	join->fits = merged;
+	bool is_removed = base && !ours && !slice_of_bytes(merged).len;
+	if (!bytes_equal(merged, ours))
+		snapshot_put(join->edits, kept_path, is_removed ? NULL : merged);
+	snapshot_put(join->edits, copy_path, NULL);
+	return true;
+}
+
+static bool join_all(struct join *join, GError **err)
+{
+	g_autofree char *copy_path = record_path(join->copy), *kept_path = record_path(join->kept);
+	g_autoptr(GPtrArray) attachments = attachments_list(join->result->files, join->copy, err);
+	g_autoptr(Snapshot) edits = join->edits = snapshot_of_commit(join->result->repo, NULL);
+	g_autoptr(Renumbering) numbers = join->numbers =
+		attachments ? renumbering_infer(join->copy_side, join->kept_side, NULL, err) : NULL;
+	GBytes *text;
+
+	if (!numbers || !join_file(join, copy_path, kept_path, true, err))
+		return false;
+	for_each_ptr(const char, path, attachments) {
+		g_autofree char *new = attachment_path_as(join->copy, path, join->kept->number);
+		if (join->fits && !join_file(join, path, new, false, err))
+			return false;
+	}
+	if (!join->fits)
+		return true;
+	/* Those that are new keep their modes. */
+	if (!attachments_move(join->result->files, join->copy, join->kept->number, true, err))
+		return false;
+	for_each_ptr(const char, path, snapshot_edited(edits)) {
+		if (!snapshot_read(edits, path, &text, err))
+			return false;
+		snapshot_put(join->result->files, path, text);
 	}
 	return true;
 }
@@ -81,7 +138,9 @@ bool record_copies_join(struct project *result, const struct log *log, struct pr
 					 has_only(our_log, copy, kept);
 			if (kept->number == copy->number || (!is_ours && !is_theirs))
 				continue;
-			if (!join(result, copy, kept, is_ours ? ours : theirs, err))
+			struct join join = { result, copy, kept, is_ours ? theirs : ours,
+					     .kept_side = is_ours ? ours : theirs };
+			if (!join_all(&join, err))
 				return false;
 			follows = true;
 		}

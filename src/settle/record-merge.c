@@ -3,15 +3,10 @@
 #include "memory/pairing.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
-#include "merge/merge.h"
+#include "merge/prose.h"
 #include "renumber/assign.h"
+#include "renumber/attachments.h"
 #include "renumber/records.h"
-
-static struct project *project_on(const struct record_merge *merge, enum side side)
-{
-	return side == BASE ? merge->sides->base.project
-			    : sides_at(merge->sides, side - OURS)->project;
-}
 
 /* Of records that both sides added, those with one title and gist are copies of one. */
 static GArray *find_claimants(const struct log *const log[SIDES])
@@ -50,15 +45,24 @@ static const struct entry *entry_of(const struct claimant *claimant)
 }
 
 /* Takes away the names that it has left. Git may have put anything there. */
-static void vacate(const struct record_merge *merge, const struct claimant *claimant)
+static bool vacate(const struct record_merge *merge, const struct claimant *claimant, GError **err)
 {
 	for (enum side side = OURS; side < SIDES; side++) {
 		const struct entry *entry = claimant->in[side];
 		g_autofree char *path = entry && entry->lacks_slug ? record_path(entry) : NULL;
-		if (path &&
-		    (entry->number != claimant->number || strings_contain(merge->stuck, path)))
+		bool moves = path && entry->number != claimant->number;
+		if (moves || (path && strings_contain(merge->stuck, path)))
 			snapshot_put(merge->files, path, NULL);
+		if (!moves)
+			continue;
+		g_autoptr(GPtrArray) attachments =
+			attachments_list(sides_project(merge->sides, side)->files, entry, err);
+		if (!attachments)
+			return false;
+		for_each_ptr(const char, attachment, attachments)
+			snapshot_put(merge->files, attachment, NULL);
 	}
+	return true;
 }
 
 static bool is_vacated(const struct record_merge *merge, const struct claimant *claimant)
@@ -85,7 +89,7 @@ static bool merge_record(const struct record_merge *merge, const struct claimant
 		GBytes *text;
 		if (!entry)
 			continue;
-		if (!snapshot_read(project_on(merge, side)->files, path, &text, err) ||
+		if (!snapshot_read(sides_project(merge->sides, side)->files, path, &text, err) ||
 		    !record_check_text(text, path, err))
 			return false;
 		request.text[side] =
@@ -105,6 +109,59 @@ static bool merge_record(const struct record_merge *merge, const struct claimant
 	return true;
 }
 
+/* `path` is its name beside `entry`. One whose name no record has left stays as git has it. */
+static bool merge_attachment(const struct record_merge *merge, const struct claimant *claimant,
+			     const struct entry *entry, const char *path, GError **err)
+{
+	g_autofree char *new = attachment_path_as(entry, path, claimant->number);
+	GBytes *saved[SIDES] = { 0 };
+	struct slice text[SIDES];
+	bool is_displaced = false, is_executable = false;
+
+	for (enum side side = BASE; side < SIDES; side++) {
+		if (!claimant->in[side])
+			continue;
+		g_autofree char *own = attachment_path_as(entry, path, claimant->in[side]->number);
+		struct snapshot *files = sides_project(merge->sides, side)->files;
+		is_displaced |= strings_contain(snapshot_edited(merge->files), own);
+		if (!snapshot_read(files, own, &saved[side], err))
+			return false;
+		is_executable |= side != BASE && snapshot_is_executable(files, own);
+	}
+	if (!is_displaced)
+		return true;
+	slices_of_sides(saved, text);
+	g_autoptr(GBytes) merged = prose_merge(text);
+	if (!merged) {
+		error_refuse(err, "both sides have changed '%s', which moves with its record",
+			     path);
+		return error_hint(err, "give each record its name by hand, and 'git add' it");
+	}
+	bool is_removed =
+		saved[BASE] && !(saved[OURS] && saved[THEIRS]) && !g_bytes_get_size(merged);
+	snapshot_put(merge->files, new, is_removed ? NULL : merged);
+	snapshot_set_executable(merge->files, new, is_executable);
+	return true;
+}
+
+static bool merge_attachments(const struct record_merge *merge, const struct claimant *claimant,
+			      GError **err)
+{
+	for (enum side side = OURS; side < SIDES; side++) {
+		const struct entry *entry = claimant->in[side];
+		g_autoptr(GPtrArray) paths =
+			entry ? attachments_list(sides_project(merge->sides, side)->files, entry,
+						 err)
+			      : g_ptr_array_new();
+		if (!paths)
+			return false;
+		for_each_ptr(const char, path, paths)
+			if (!merge_attachment(merge, claimant, entry, path, err))
+				return false;
+	}
+	return true;
+}
+
 bool records_merge(const struct record_merge *merge, GError **err)
 {
 	const struct rank_query *query = &merge->query;
@@ -112,7 +169,7 @@ bool records_merge(const struct record_merge *merge, GError **err)
 	struct assignment assignment = { .ranks = ranks_as_given, .data = ranks };
 
 	for (enum side side = BASE; ranks && side < SIDES; side++)
-		if (!project_log(project_on(merge, side), query->kind, query->path,
+		if (!project_log(sides_project(merge->sides, side), query->kind, query->path,
 				 &assignment.log[side], err))
 			return false;
 	if (!ranks ||
@@ -122,11 +179,29 @@ bool records_merge(const struct record_merge *merge, GError **err)
 	assignment.moves = merge->moves;
 	assign_numbers(&assignment);
 	for (guint i = 0; i < claimants->len; i++)
-		vacate(merge, &g_array_index(claimants, struct claimant, i));
+		if (!vacate(merge, &g_array_index(claimants, struct claimant, i), err))
+			return false;
 	for (guint i = 0; i < claimants->len; i++) {
 		const struct claimant *claimant = &g_array_index(claimants, struct claimant, i);
-		if (is_vacated(merge, claimant) && !merge_record(merge, claimant, err))
+		if (is_vacated(merge, claimant) && (!merge_record(merge, claimant, err) ||
+						    !merge_attachments(merge, claimant, err)))
 			return false;
+	}
+	return true;
+}
+
+bool records_take_along(const struct sides *sides, GPtrArray *conflicts, GPtrArray *taken,
+			GError **err)
+{
+	struct project *project[] = { sides_project(sides, BASE), sides_project(sides, OURS),
+				      sides_project(sides, THEIRS) };
+	bool took;
+
+	for (guint i = conflicts->len; i--;) {
+		if (!record_took_along(project, conflicts->pdata[i], &took, err))
+			return false;
+		if (took)
+			g_ptr_array_add(taken, g_ptr_array_steal_index(conflicts, i));
 	}
 	return true;
 }

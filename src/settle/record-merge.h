@@ -20,6 +20,10 @@ struct record_merge {
 
 bool records_merge(const struct record_merge *merge, GError **err);
 
+/* Moves from `conflicts` to `taken` the paths that git was right about; see record_took_along(). */
+bool records_take_along(const struct sides *sides, GPtrArray *conflicts, GPtrArray *taken,
+			GError **err);
+
 /*
  * Whether the texts that git has at `path` are of two records, whose lines must not be merged.
  * `commits` has those of the sides, each NULL if it is not known.

@@ -7,6 +7,7 @@ void settle_report_init(struct settle_report *report)
 		.changed = g_ptr_array_new_with_free_func(g_free),
 		.mentions = stale_mentions_new(),
 		.revived = g_ptr_array_new_with_free_func(g_free),
+		.misplaced = misplaced_edits_new(),
 		.redone = g_ptr_array_new_with_free_func(g_free),
 	};
 }
@@ -18,6 +19,7 @@ void settle_report_release(struct settle_report *report)
 	g_ptr_array_unref(report->mentions);
 	g_ptr_array_unref(report->revived);
 	g_ptr_array_unref(report->redone);
+	g_ptr_array_unref(report->misplaced);
 }
 
 void settle_report_changes(struct settle_report *report, struct snapshot *files)

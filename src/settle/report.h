@@ -1,17 +1,18 @@
 /* What settling or repairing did, for an entry point to tell. */
 #pragma once
 
-#include "history/site.h"
+#include "history/misplaced.h"
 
 typedef struct settle_report {
-	GArray *moves;       /* of struct move; those that no driver has announced */
-	GPtrArray *changed;  /* paths */
-	GPtrArray *mentions; /* of struct stale_mention: those that were moved, and those left */
-	GPtrArray *revived;  /* commits that a rebase had dropped */
-	GPtrArray *redone;   /* "path commit": where a merge was made again from its parents */
-	bool is_picking;     /* there is work, which `resolve` is to do */
-	bool is_published;   /* there is work, in commits that are not ours to replace */
-	bool has_stash;      /* whose mentions will be stale */
+	GArray *moves;        /* of struct move; those that no driver has announced */
+	GPtrArray *changed;   /* paths */
+	GPtrArray *mentions;  /* of struct stale_mention: those that were moved, and those left */
+	GPtrArray *revived;   /* commits that a rebase had dropped */
+	GPtrArray *redone;    /* "path commit": where a merge was made again from its parents */
+	GPtrArray *misplaced; /* of struct misplaced_edit, which were left */
+	bool is_picking;      /* there is work, which `resolve` is to do */
+	bool is_published;    /* there is work, in commits that are not ours to replace */
+	bool has_stash;       /* whose mentions will be stale */
 } SettleReport;
 
 void settle_report_init(struct settle_report *report);

@@ -2,6 +2,7 @@
 
 #include "git/lookup.h"
 #include "git/trunk.h"
+#include "history/misplaced.h"
 #include "install/attributes.h"
 #include "memory/fingerprint.h"
 #include "memory/record-kind.h"
@@ -16,7 +17,7 @@ void request_merge_release(struct request_merge *merge)
 
 static struct snapshot *files_of(const struct sides *sides, enum side side)
 {
-	return (side == BASE ? &sides->base : sides_at(sides, side - 1))->project->files;
+	return sides_project(sides, side)->files;
 }
 
 /* Whether git would call a driver: all three versions differ. */
@@ -85,36 +86,11 @@ static GBytes *join_appended(GBytes *const text[SIDES])
 }
 
 /* Lines can merge cleanly though they are of two records. */
-static bool part_records(struct request_merge *merge, const struct plain_merge *plain, GError **err)
+static void part_records(struct request_merge *merge, const struct settle_report *report)
 {
-	const struct sides *sides = merge->settling.sides;
-	struct repo *repo = merge->settling.unsettled->repo;
-	g_autoptr(GHashTable) changed =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-	if (record_kinds(repo)->len &&
-	    !snapshot_add_changed(files_of(sides, BASE), files_of(sides, OURS), changed, err))
-		return false;
-	g_autoptr(GList) paths = g_hash_table_get_keys(changed);
-	for (const GList *path = paths; path; path = path->next) {
-		bool needs = false, are_two = false;
-		GBytes *text[SIDES];
-		if (record_kind_of(repo, path->data) &&
-		    !needs_driver(sides, path->data, &needs, err))
-			return false;
-		for (enum side side = BASE; needs && side < SIDES; side++)
-			if (!snapshot_read_usable(files_of(sides, side), path->data, &text[side],
-						  err))
-				return false;
-		if (needs &&
-		    !records_are_two(repo,
-				     (const char *[]){ NULL, plain->ours.hex, plain->theirs.hex },
-				     path->data, text, &are_two, err))
-			return false;
-		if (are_two && !strings_contain(merge->conflicts, path->data))
-			g_ptr_array_add(merge->conflicts, g_strdup(path->data));
-	}
-	return true;
+	for_each_ptr(const struct misplaced_edit, edit, report->misplaced)
+		if (!strings_contain(merge->conflicts, edit->path))
+			g_ptr_array_add(merge->conflicts, g_strdup(edit->path));
 }
 
 /* Other tools' files, which have a line in our attributes. */
@@ -187,8 +163,12 @@ bool request_merge(struct repo *repo, const struct plain_merge *plain, struct re
 		if (!paths || (record_kind_of_index(repo, path) &&
 			       !merge_artifact(merge, plain, path, report->moves, err)))
 			return false;
-	return paths && merge_others(merge, plain, err) && part_records(merge, plain, err) &&
-	       settle_tree(settling, report, err) && gather_edits(merge, plain, err);
+	g_autoptr(GPtrArray) along = g_ptr_array_new_with_free_func(g_free);
+	if (!paths || !records_take_along(settling->sides, merge->conflicts, along, err) ||
+	    !merge_others(merge, plain, err) || !settle_tree(settling, report, err))
+		return false;
+	part_records(merge, report);
+	return gather_edits(merge, plain, err);
 }
 
 /* Their `cache.c` says "Decision 5" where the branch still says "Decision 4". */

@@ -1,7 +1,9 @@
 #include "settle/resolve.h"
 
 #include "git/checkout.h"
+#include "git/staging.h"
 #include "git/worktree.h"
+#include "history/hint.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
 #include "settle/commits.h"
@@ -99,13 +101,22 @@ static bool is_gits(const struct resolver *resolver, const char *path, GBytes *t
 	return true;
 }
 
-static bool put_record(struct resolver *resolver, const char *path, GBytes *merged, GError **err)
+static void put_like(struct snapshot *files, const char *path, GBytes *text, bool is_executable)
+{
+	snapshot_put(files, path, text);
+	if (is_executable)
+		snapshot_set_executable(files, path, true);
+}
+
+static bool put_record(struct resolver *resolver, struct snapshot *records, const char *path,
+		       GError **err)
 {
 	bool is_unmerged = strings_contain(snapshot_unmerged(resolver->index), path);
 	bool disk_is_gits, index_is_gits;
-	GBytes *on_disk, *staged;
+	GBytes *merged, *on_disk, *staged;
 
-	if (!snapshot_read(resolver->worktree, path, &on_disk, err) ||
+	if (!snapshot_read(records, path, &merged, err) ||
+	    !snapshot_read(resolver->worktree, path, &on_disk, err) ||
 	    !snapshot_read(resolver->index, path, &staged, err) ||
 	    !is_gits(resolver, path, on_disk, &disk_is_gits, err) ||
 	    !is_gits(resolver, path, staged, &index_is_gits, err))
@@ -119,9 +130,9 @@ static bool put_record(struct resolver *resolver, const char *path, GBytes *merg
 				    path);
 	if (!resolver->force && (loses_disk || (!index_is_gits && !bytes_equal(merged, staged))))
 		return refuse_edited(path, err);
-	snapshot_put(resolver->worktree, path, text);
+	put_like(resolver->worktree, path, text, snapshot_is_executable(records, path));
 	if (!strings_contain(resolver->conflicts, path))
-		snapshot_put(resolver->index, path, merged);
+		put_like(resolver->index, path, merged, snapshot_is_executable(records, path));
 	return true;
 }
 
@@ -143,23 +154,81 @@ static GPtrArray *find_stuck(const struct resolver *resolver, const struct kind 
 	return g_steal_pointer(&stuck);
 }
 
+static struct sides *sides_of(struct repo *repo, const struct operation *operation, GError **err)
+{
+	g_autoptr(Sides) sides = sides_new();
+
+	return sides_add_commit(sides, repo, "HEAD", err) &&
+			       sides_add_commit(sides, repo, operation->heads[0], err) &&
+			       (operation->type != OPERATION_PICK ||
+				sides_set_pick(sides, operation->reverted, err)) &&
+			       sides_find_base(sides, err)
+		       ? g_steal_pointer(&sides)
+		       : NULL;
+}
+
+/* A stash whose applying has stopped is kept. If it has brought a record, this makes it a pick. */
+static bool find_stash(struct snapshot *index, struct operation *operation, GError **err)
+{
+	struct repo *repo = snapshot_repo(index);
+	struct object_id theirs, stashed;
+
+	for_each_ptr(const char, path, snapshot_unmerged(index)) {
+		if (*operation->heads || !record_kind_of(repo, path) || !record_lacks_slug(path))
+			continue;
+		g_autofree char *stage = g_strconcat(":3:", path, NULL);
+		g_autoptr(GPtrArray) stashes = stashes_list(repo, &(bool){ false }, err);
+		if (!stashes || !object_resolve(repo, stage, &theirs, err))
+			return false;
+		for (guint i = 0; *theirs.hex && !*operation->heads && i < stashes->len; i++) {
+			g_autofree char *name = g_strconcat(stashes->pdata[i], ":", path, NULL);
+			if (!object_resolve(repo, name, &stashed, err))
+				return false;
+			if (strcmp(stashed.hex, theirs.hex))
+				continue;
+			g_strfreev(operation->heads);
+			operation->heads = g_strdupv((char **)ARGS(stashes->pdata[i]));
+			operation->type = OPERATION_PICK;
+		}
+	}
+	return true;
+}
+
+/* The index, once the attachments that git has taken to their record's new name are staged. */
+static struct snapshot *read_index(struct repo *repo, struct operation *operation, GError **err)
+{
+	g_autoptr(Snapshot) index = snapshot_of_index(repo, err);
+	g_autoptr(GPtrArray) inside = g_ptr_array_new(), along = g_ptr_array_new();
+
+	if (!index || !find_stash(index, operation, err))
+		return NULL;
+	for_each_ptr(char, path, snapshot_unmerged(index))
+		if (*operation->heads && record_kind_above(repo, path))
+			g_ptr_array_add(inside, path);
+	g_autoptr(Sides) sides = inside->len ? sides_of(repo, operation, err) : NULL;
+	if (inside->len && (!sides || !records_take_along(sides, inside, along, err)))
+		return NULL;
+	if (!along->len)
+		return g_steal_pointer(&index);
+	return staging_add(repo, USER_INDEX, along, err) ? snapshot_of_index(repo, err) : NULL;
+}
+
 static bool resolve_records(struct resolver *resolver, const struct operation *operation,
 			    const struct kind *kind, GError **err)
 {
 	struct repo *repo = resolver->repo;
 	g_autoptr(GPtrArray) stuck = find_stuck(resolver, kind, err);
 	g_autoptr(Snapshot) merged = snapshot_of_commit(repo, NULL);
-	g_autoptr(Sides) sides = sides_new();
-	GBytes *text;
 
 	if (!stuck || !stuck->len)
 		return stuck;
-	/* A stash that was applied has left no commit to ask. */
+	/* A patch, or `git switch --merge`, has left no commit to ask. */
 	if (!*operation->heads) {
 		for_each_ptr(const char, path, stuck)
 			g_ptr_array_add(resolver->conflicts, g_strdup(path));
 		return true;
 	}
+	g_autoptr(Sides) sides = sides_of(repo, operation, err);
 	struct record_merge merge = { sides,
 				      { repo, kind, kind->path, "HEAD",
 					.target = resolver->commits.target },
@@ -167,15 +236,10 @@ static bool resolve_records(struct resolver *resolver, const struct operation *o
 				      merged,
 				      resolver->conflicts,
 				      resolver->report->moves };
-	if (!sides_add_commit(sides, repo, "HEAD", err) ||
-	    !sides_add_commit(sides, repo, resolver->commits.theirs, err) ||
-	    (operation->type == OPERATION_PICK &&
-	     !sides_set_pick(sides, operation->reverted, err)) ||
-	    !sides_find_base(sides, err) || !records_merge(&merge, err))
+	if (!sides || !records_merge(&merge, err))
 		return false;
 	for_each_ptr(const char, path, snapshot_edited(merged))
-		if (!snapshot_read(merged, path, &text, err) ||
-		    !put_record(resolver, path, text, err))
+		if (!put_record(resolver, merged, path, err))
 			return false;
 	return true;
 }
@@ -213,7 +277,7 @@ bool resolve(struct repo *repo, bool force, struct settle_report *report, GPtrAr
 {
 	g_auto(Operation) operation = { 0 };
 	g_autoptr(Snapshot) index =
-		operation_read(repo, &operation, err) ? snapshot_of_index(repo, err) : NULL;
+		operation_read(repo, &operation, err) ? read_index(repo, &operation, err) : NULL;
 	g_autoptr(Snapshot) worktree = snapshot_of_disk(repo);
 	g_autoptr(Project) head = index ? project_at(repo, "HEAD", err) : NULL;
 

@@ -1,5 +1,6 @@
 #include "settle/tree.h"
 
+#include "history/misplaced.h"
 #include "memory/fingerprint.h"
 #include "renumber/infer.h"
 #include "renumber/records.h"
@@ -333,11 +334,39 @@ static bool list_typed(struct settling *settling, struct settle_report *report, 
 	return true;
 }
 
+/* Where git had no driver for the file. */
+static bool list_misplaced(struct settling *settling, struct settle_report *report, GError **err)
+{
+	GPtrArray *edits = misplaced_edits_find(
+		settling->sides, (struct project *[]){ settling->result, NULL }, err);
+
+	if (edits)
+		g_ptr_array_extend_and_steal(report->misplaced, edits);
+	return edits;
+}
+
 static struct project *copy_of(const struct project *project, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_copy(project->files);
 
 	return project_of(files, err);
+}
+
+static bool gather(const struct settling *settling, struct project *target, GError **err)
+{
+	const struct sides *sides = settling->sides;
+
+	for (guint i = 0; sides->all->len > 1 && i < sides->all->len; i++)
+		if (!records_gather(sides_at(sides, i)->project, sides_at(sides, !i)->project,
+				    settling->result, target, err))
+			return false;
+	return true;
+}
+
+bool settling_rename(const struct settling *settling, struct project *target, GError **err)
+{
+	return records_carry(settling->unsettled, settling->result, target, err) &&
+	       gather(settling, target, err);
 }
 
 bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
@@ -352,8 +381,8 @@ bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
 		    !records_carry(sides_at(settling->sides, i)->project, settling->settled[i],
 				   settling->result, err))
 			return false;
-	return numbers_settle(settling, moves, err) &&
-	       records_carry(settling->unsettled, settling->result, settling->renamed, err);
+	return numbers_settle(settling, moves, err) && gather(settling, settling->result, err) &&
+	       settling_rename(settling, settling->renamed, err);
 }
 
 bool settle_tree(struct settling *settling, struct settle_report *report, GError **err)
@@ -372,7 +401,7 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 		return true;
 
 	if (!sides_find_base(settling->sides, err) || !infer(settling, err) ||
-	    !(before = copy_of(settling->result, err)) ||
+	    !list_misplaced(settling, report, err) || !(before = copy_of(settling->result, err)) ||
 	    !settle_artifacts(settling, mended, done, err) ||
 	    !has_parted(before, settling->result, &parted, err))
 		return false;

@@ -38,6 +38,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settling, settling_release)
 bool settle_tree(struct settling *settling, struct settle_report *report, GError **err);
 /* Only its first step. */
 bool settle_numbers(struct settling *settling, GArray *moves, GError **err);
+/* After that, renames the same records and attachments in another version of git's result. */
+bool settling_rename(const struct settling *settling, struct project *target, GError **err);
 
 /* Makes in our text of an artifact the changes from the base to theirs, as far as they fit. */
 GBytes *artifact_carry(const struct kind *kind, GBytes *const text[SIDES], GError **err);

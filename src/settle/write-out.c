@@ -45,7 +45,7 @@ static bool rename_records(const struct settling *settling, struct snapshot *fil
 {
 	g_autoptr(Project) target = project_of(files, err);
 
-	return target && records_carry(settling->unsettled, settling->result, target, err);
+	return target && settling_rename(settling, target, err);
 }
 
 static bool carry(const struct settling *settling, struct snapshot *files, GError **err)

@@ -1,5 +1,6 @@
 #include "worktree/checkpoint-repair.h"
 
+#include "git/renames.h"
 #include "git/worktree.h"
 #include "history/trunk-text.h"
 #include "memory/layout.h"
@@ -9,10 +10,13 @@
 struct checkpoint_repair {
 	struct repo *repo;
 	struct snapshot *before, *after;
+	bool stands;
 };
 
 void checkpoint_repair_free(struct checkpoint_repair *repair)
 {
+	if (repair->stands)
+		renames_finish(repair->after);
 	snapshot_free(repair->before);
 	snapshot_free(repair->after);
 	g_free(repair);
@@ -73,6 +77,33 @@ static bool move(const struct checkpoint_repair *repair, struct snapshot *from, 
 		     !worktree_write(repair->repo, path, wanted, err)))
 			return false;
 	}
+	renames_restore_modes(repair->after, to == repair->before);
+	return true;
+}
+
+static void add_path(GPtrArray *paths, const char *path)
+{
+	if (!strings_contain(paths, path))
+		g_ptr_array_add(paths, g_strdup(path));
+}
+
+/* An attachment that was to stay untracked stays so under its new name. */
+static bool add_records(const struct checkpoint_repair *repair, GPtrArray *paths, GError **err)
+{
+	g_autoptr(Snapshot) head = snapshot_of_commit(repair->repo, "HEAD");
+	bool is_tracked;
+
+	for_each_ptr(const char, path, snapshot_edited(repair->after))
+		if (record_kind_of(repair->repo, path))
+			add_path(paths, path);
+	for_each_ptr(const struct rename, rename, snapshot_renames(repair->after)) {
+		if (!snapshot_has(head, rename->old, &is_tracked, err))
+			return false;
+		if (is_tracked || strings_contain(paths, rename->old)) {
+			add_path(paths, rename->old);
+			add_path(paths, rename->new);
+		}
+	}
 	return true;
 }
 
@@ -82,7 +113,7 @@ struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *
 	g_autoptr(CheckpointRepair) repair = g_new(struct checkpoint_repair, 1);
 
 	*repair = (struct checkpoint_repair){ repo, snapshot_of_worktree(repo),
-					      snapshot_of_worktree(repo) };
+					      snapshot_of_worktree(repo), false };
 	g_autoptr(FileLock) lock = worktree_lock(repo, err);
 	g_autoptr(Layout) layout = lock ? layout_load(repair->before, err) : NULL;
 	if (!layout || !repair_logs(repair->after, paths, notes, err))
@@ -92,19 +123,19 @@ struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *
 		if (kind)
 			compact(repair, kind, path, notes);
 	}
-	for_each_ptr(const char, path, snapshot_edited(repair->after))
-		if (record_kind_of(repo, path) && !strings_contain(paths, path))
-			g_ptr_array_add(paths, g_strdup(path));
-	if (move(repair, repair->before, repair->after, err))
-		return g_steal_pointer(&repair);
-	move(repair, repair->after, repair->before, NULL);
-	return NULL;
+	if (!add_records(repair, paths, err))
+		return NULL;
+	repair->stands = move(repair, repair->before, repair->after, err);
+	if (!repair->stands)
+		move(repair, repair->after, repair->before, NULL);
+	return repair->stands ? g_steal_pointer(&repair) : NULL;
 }
 
-void checkpoint_repair_undo(const struct checkpoint_repair *repair)
+void checkpoint_repair_undo(struct checkpoint_repair *repair)
 {
 	g_autoptr(FileLock) lock = worktree_lock(repair->repo, NULL);
 
+	repair->stands = !lock;
 	if (lock)
 		move(repair, repair->after, repair->before, NULL);
 }

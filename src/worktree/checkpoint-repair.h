@@ -12,6 +12,6 @@ typedef struct checkpoint_repair CheckpointRepair;
 struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *paths,
 						  GPtrArray *notes, GError **err);
 /* Puts back each file that nobody has changed since. */
-void checkpoint_repair_undo(const struct checkpoint_repair *repair);
+void checkpoint_repair_undo(struct checkpoint_repair *repair);
 void checkpoint_repair_free(struct checkpoint_repair *repair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckpointRepair, checkpoint_repair_free)

@@ -3,6 +3,7 @@
  * each ended by a form feed. They are read as names of files, as records, and as the versions of an
  * index that is merged.
  */
+#include "renumber/records.h"
 #include "check/checkpoint-scope.h"
 #include "check/rules.h"
 #include "git/config.h"
@@ -51,13 +52,15 @@ static void check_name(const struct kind *kind, const char *path)
 		return;
 	}
 	g_autofree char *again = record_path(log->entries),
-			*whole =
-				g_strdup_printf("%.*s%.*s%.*s%.*s%.*s", SLICE_ARGS(name.prefix),
-						SLICE_ARGS(name.digits), SLICE_ARGS(name.separator),
-						SLICE_ARGS(name.slug), SLICE_ARGS(name.ending));
+			*whole = g_strdup_printf("%.*s%.*s%.*s%.*s%.*s%.*s",
+						 SLICE_ARGS(name.prefix), SLICE_ARGS(name.digits),
+						 SLICE_ARGS(name.separator), SLICE_ARGS(name.slug),
+						 SLICE_ARGS(name.page), SLICE_ARGS(name.ending));
 	g_assert(log->count == 1 && !strcmp(again, path) && g_str_has_suffix(path, whole));
 	g_assert(record_id(slice_of(path)) != NO_NUMBER &&
 		 !subtask_name_parse(slice_of(path), &name));
+	g_autofree char *moved = record_path_as(log->entries, 777);
+	g_assert(record_name_parse(slice_of(moved), &name) && slice_number(name.digits) == 777);
 }
 
 static void check_record(const struct kind *kind, GBytes *text)
