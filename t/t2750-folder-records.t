@@ -148,6 +148,7 @@ test_expect_success 'a folder may move to where a namesake was, and each keeps i
 	git commit -m ours && git reset -q --hard && git switch -q topic && git merge main &&
 	same "$(cd $ADR && grep -l first */plan.png */a.log | xargs)" "0003-same/plan.png 0003-same/a.log" &&
 	same "$(cd $ADR && grep -l second */plan.png */b.txt | xargs)" "0004-same/plan.png 0004-same/b.txt" &&
+	same "$(cat $ADR/*-same/flow.puml | grep title | xargs)" "title ADR-0003 title ADR-0004" &&
 	git check-ignore $ADR/0003-same/a.log && test ! -e $ADR/0002-same
 '
 

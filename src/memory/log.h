@@ -24,8 +24,8 @@ struct entry {
 	struct slice digits[2];       /* where the text spells its own number */
 	struct slice title, date;     /* empty if it has none; the date has no time */
 	bool lacks_slug;              /* of a record, which then has a gist; see memory/record.h */
-	guint64 gist;
-	guint64 prints[5]; /* remembered by memory/fingerprint.h */
+	guint64 gist;                 /* also of one that shares its slug */
+	guint64 prints[5];            /* remembered by memory/fingerprint.h */
 };
 
 typedef struct log {

@@ -130,7 +130,7 @@ struct listed {
 	gint64 id;
 	char *path;
 	struct record_name name;
-	bool lacks_slug;
+	bool needs_identity;
 	struct object_id blob; /* of such a one, if git has it */
 };
 
@@ -185,6 +185,24 @@ static bool is_group(const struct listed *file, const GPtrArray *paths)
 	return false;
 }
 
+/* A slug that two records have tells neither from the other. */
+static void mark_namesakes(GArray *records)
+{
+	g_autoptr(GHashTable) by_slug =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (guint i = 0; i < records->len; i++) {
+		struct listed *file = &g_array_index(records, struct listed, i);
+		if (file->name.subtask)
+			continue;
+		char *slug = slice_dup(file->name.slug);
+		struct listed *other = g_hash_table_lookup(by_slug, slug);
+		if (other)
+			other->needs_identity = file->needs_identity = true;
+		g_hash_table_insert(by_slug, slug, file);
+	}
+}
+
 static struct cache *identities(struct snapshot *files)
 {
 	return cache_of_blobs(snapshot_repo(files), "records");
@@ -196,7 +214,7 @@ static bool find_blobs(struct snapshot *files, GArray *records, GError **err)
 
 	for (guint i = 0; i < records->len; i++) {
 		struct listed *file = &g_array_index(records, struct listed, i);
-		if (file->lacks_slug && !snapshot_blob(files, file->path, &file->blob, err))
+		if (file->needs_identity && !snapshot_blob(files, file->path, &file->blob, err))
 			return false;
 		if (*file->blob.hex && !cache_get(identities(files), file->blob.hex).ptr)
 			g_ptr_array_add(unread, file->blob.hex);
@@ -241,7 +259,7 @@ GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError *
 			    name.prefix.ptr != path + strlen(*folder) + 1)
 				continue;
 			struct listed file = { id_of(&name), path, name,
-					       .lacks_slug = !name.slug.len && !name.subtask };
+					       .needs_identity = !name.slug.len && !name.subtask };
 			if (!is_group(&file, below))
 				g_array_append_val(records, file);
 		}
@@ -251,13 +269,14 @@ GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError *
 	for (guint i = records->len; i--;)
 		if (is_attachment(records, i))
 			g_array_remove_index(records, i);
+	mark_namesakes(records);
 	if (!find_blobs(files, records, err))
 		return NULL;
 	g_autoptr(GString) listing = g_string_new(NULL);
 	for (guint i = 0; i < records->len; i++) {
 		const struct listed *file = &g_array_index(records, struct listed, i);
 		g_string_append(listing, file->path);
-		if (file->lacks_slug && !add_identity(listing, files, file, err))
+		if (file->needs_identity && !add_identity(listing, files, file, err))
 			return NULL;
 		g_string_append_c(listing, '\n');
 	}
@@ -280,11 +299,12 @@ bool record_listed_entry(struct slice line, struct entry *entry)
 	entry->number = slice_number(name.digits);
 	entry->digits[0] = name.digits;
 	entry->title = name.slug;
-	entry->lacks_slug = !line.ptr[path.len];
-	if (entry->lacks_slug) {
-		entry->gist = g_ascii_strtoull(line.ptr + path.len + 1, &space, 16);
+	entry->lacks_slug = !name.slug.len;
+	if (line.ptr[path.len])
+		return true;
+	entry->gist = g_ascii_strtoull(line.ptr + path.len + 1, &space, 16);
+	if (entry->lacks_slug)
 		entry->title = slice_cut(line, (size_t)(space + 1 - line.ptr), line.len - 1);
-	}
 	return true;
 }
 

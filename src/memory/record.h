@@ -41,7 +41,7 @@ bool record_lacks_slug(const char *path);
 
 /*
  * The text of the kind's log: a line for each record and subtask, in order of number. It has the
- * path, and the identity of a record that lacks a slug. No other file is read.
+ * path, and the identity of a record that lacks a slug or shares it. No other file is read.
  */
 GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError **err);
 struct slice record_listed_path(struct slice line);

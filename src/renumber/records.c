@@ -189,20 +189,16 @@ bool records_gather(struct project *side, struct project *other, struct project 
 char *record_follow(struct project *from, struct project *to, const char *path, GError **err)
 {
 	const struct kind *kind = record_kind_above(from->repo, path);
-	const struct log *log = NULL;
 	GBytes *text = NULL;
 
-	if (kind && (!snapshot_read_usable(to->files, path, &text, err) ||
-		     !project_log(from, kind, kind->path, &log, err)))
+	if (kind && !snapshot_read_usable(to->files, path, &text, err))
 		return NULL;
-	/* A name without a slug may have gone to another record. */
-	const struct pairing *pairing = kind && (!text || record_without_slug(log))
-						? pair_records(from, to, kind, err)
-						: NULL;
+	const struct pairing *pairing = kind ? pair_records(from, to, kind, err) : NULL;
 	for (size_t i = 0; pairing && i < pairing->before->count; i++) {
 		const struct entry *old = &pairing->before->entries[i],
 				   *new = pairing->successors[i];
-		if (!new || (text && !old->lacks_slug))
+		/* A name without a slug of its own may have gone to another record. */
+		if (!new || (text && !old->lacks_slug && !old->gist))
 			continue;
 		if (slice_equal(record_listed_path(
 					slice_cut(old->log->text, old->offset, old->log->text.len)),
