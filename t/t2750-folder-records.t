@@ -172,6 +172,18 @@ test_expect_success 'a tracked link is left to repair, which takes it along' '
 	grep "link or a submodule" ../err && git agentera repair && save && moved && test -h $THEIRS/link
 '
 
+test_expect_success 'so is a file that is too large to read' '
+	adr_clash && on topic "dd if=/dev/zero of=$ADR/0002-theirs/film bs=1 count=1 seek=70000000" &&
+	git merge topic 2>../err && grep "^error.*film" ../err && git agentera repair && save && moved &&
+	test -s $THEIRS/film
+'
+
+test_expect_success 'if the index cannot be written, the folder stays as it was' '
+	adr_clash && git switch -q topic && echo draft >$ADR/0002-theirs/draft.txt &&
+	unhooked merge --no-commit main && : >.git/index.lock && test_must_fail git agentera resolve &&
+	rm .git/index.lock && test ! -e $THEIRS && git diff --exit-code && test -f $ADR/0002-theirs/draft.txt
+'
+
 test_expect_success 'a branch may go on under the old name' '
 	adr_clash && git merge topic &&
 	on topic "echo More. >>$ADR/0002-theirs/README.md && echo \"ADR 2\" >>$ADR/0002-theirs/flow.puml" &&

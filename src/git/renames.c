@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "git/worktree.h"
 
 static char *on_disk(const struct snapshot *disk, const char *path)
 {
@@ -60,10 +60,19 @@ static void move_rest(const struct snapshot *disk, const char *old, const char *
 	rmdir(from);
 }
 
+/* The path itself may be a link that leads anywhere. */
+static bool is_inside(const struct snapshot *disk, const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path),
+			*real = worktree_locate(snapshot_repo(disk), folder, NULL);
+
+	return real;
+}
+
 void renames_finish(const struct snapshot *disk)
 {
 	renames_restore_modes(disk, false);
 	for_each_ptr(const struct rename, rename, snapshot_renames(disk))
-		if (rename->is_rest)
+		if (rename->is_rest && is_inside(disk, rename->old) && is_inside(disk, rename->new))
 			move_rest(disk, rename->old, rename->new);
 }
