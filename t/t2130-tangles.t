@@ -60,4 +60,12 @@ test_expect_success 'an item comes back that git found to be there already in th
 	same "$(sed -n "s/.*Test ADR //p" TODO.md | sort | xargs)" "4 5"
 '
 
+test_expect_success 'a commit is squashed into a later one' '
+	project && on topic "add_decision theirs && echo Decision 4 >one" && on topic "echo Decision 4 >two" &&
+	add_decision ours && save &&
+	printf "%s\n" "pick $(git rev-parse topic)" "fixup $(git rev-parse topic^)" >../todo &&
+	GIT_SEQUENCE_EDITOR="cp ../todo" git rebase -i main topic &&
+	same "$(git rev-list --count main..)" 1 && same "$(cat one two | xargs)" "Decision 5 Decision 5"
+'
+
 test_done

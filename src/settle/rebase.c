@@ -91,23 +91,18 @@ static bool find_sources(struct rebase *rebase, GError **err)
 }
 
 /* Puts a step for each commit that it left out after that of the commit before. */
-static bool add_dropped(struct rebase *rebase, GError **err)
+static void add_dropped(struct rebase *rebase, const GPtrArray *originals)
 {
 	g_autoptr(GHashTable) picked = g_hash_table_new(g_str_hash, g_str_equal);
 	guint place = 0;
 
 	for_each_ptr(struct step, step, rebase->steps) {
 		if (step->type == OPERATION_MERGE)
-			return true;
+			return;
 		for_each_ptr(char, source, step->sources)
 			g_hash_table_insert(picked, source, step);
 	}
-	g_autoptr(GPtrArray) originals =
-		ancestry_list(rebase->repo,
-			      ARGS("--topo-order", "--reverse", "--no-merges",
-				   rebase->operation->start, "--not", rebase->onto),
-			      err);
-	for (guint i = 0; originals && i < originals->len; i++) {
+	for (guint i = 0; i < originals->len; i++) {
 		const struct step *latest = g_hash_table_lookup(picked, originals->pdata[i]);
 		if (latest) {
 			g_ptr_array_find(rebase->steps, latest, &place);
@@ -122,7 +117,38 @@ static bool add_dropped(struct rebase *rebase, GError **err)
 		}
 		place++;
 	}
-	return originals;
+}
+
+static int by_place(const void *left, const void *right, void *places)
+{
+	return GPOINTER_TO_INT(g_hash_table_lookup(places, *(char *const *)left)) -
+	       GPOINTER_TO_INT(g_hash_table_lookup(places, *(char *const *)right));
+}
+
+/* The first source gives a step its base, which must lack the lines of all that were squashed. */
+static void sort_sources(struct rebase *rebase, const GPtrArray *originals)
+{
+	g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (guint i = 0; i < originals->len; i++)
+		g_hash_table_insert(places, originals->pdata[i], GUINT_TO_POINTER(i));
+	for_each_ptr(struct step, step, rebase->steps)
+		g_ptr_array_sort_with_data(step->sources, by_place, places);
+}
+
+static bool consult_originals(struct rebase *rebase, GError **err)
+{
+	g_autoptr(GPtrArray) originals =
+		ancestry_list(rebase->repo,
+			      ARGS("--topo-order", "--reverse", "--no-merges",
+				   rebase->operation->start, "--not", rebase->onto),
+			      err);
+
+	if (!originals)
+		return false;
+	sort_sources(rebase, originals);
+	add_dropped(rebase, originals);
+	return true;
 }
 
 /* Replaces each `stride`th word of a file of git's that names a commit which has a copy. */
@@ -178,7 +204,7 @@ static bool settle_rebase(struct rebase *rebase, struct settle_report *report, G
 	struct settle_options options = { .onto = onto, .eventual = eventual, .copies = copies };
 	return eventual &&
 	       (!start || !rebase->onto || !renumbering_moves_anything(eventual) ||
-		add_dropped(rebase, err)) &&
+		consult_originals(rebase, err)) &&
 	       settle_commits(rebase->repo, rebase->steps, &options, report, err) &&
 	       (!g_hash_table_size(copies) || pass_on(rebase, copies, err));
 }
