@@ -108,6 +108,17 @@ struct slice slice_last_line(struct slice text)
 	return slice_cut(text, start, text.len);
 }
 
+struct slice slice_last_letters(struct slice text)
+{
+	size_t end = text.len, start;
+
+	while (end && !g_ascii_isalpha(text.ptr[end - 1]))
+		end--;
+	for (start = end; start && g_ascii_isalpha(text.ptr[start - 1]);)
+		start--;
+	return slice_cut(text, start, end);
+}
+
 size_t slice_count_words(struct slice text)
 {
 	size_t count = 0;

@@ -61,6 +61,8 @@ bool slice_next_line(struct slice *rest, struct slice *line);
 bool slice_next_word(struct slice *rest, struct slice *word);
 /* What follows the last newline; all of it if there is none. */
 struct slice slice_last_line(struct slice text);
+/* The last run of ASCII letters; empty if there is none. */
+struct slice slice_last_letters(struct slice text);
 size_t slice_count_words(struct slice text);
 /* The bytes before the first that is not ASCII. */
 size_t slice_count_ascii(struct slice text);

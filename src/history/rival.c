@@ -34,7 +34,8 @@ static bool count_telling(struct project *project, GHashTable *words, const stru
 		return false;
 	g_autoptr(GHashTable) title = words_in(entry->title);
 	g_autoptr(GHashTable) other_title = words_in(other->title);
-	g_autoptr(GHashTable) other_text = words_in(slice_of_bytes(text));
+	g_autoptr(GHashTable) other_text =
+		words_in(words_in_common(words, title) ? slice_of_bytes(text) : slice_of(""));
 	g_autoptr(GList) list = g_hash_table_get_keys(words);
 	*count = 0;
 	for (const GList *word = list; word; word = word->next)
@@ -64,7 +65,7 @@ bool sites_doubt_if_of_rival(struct sites *sites, const char *path, struct proje
 		const struct kind *kind = site->mention.kind;
 		const struct log *log;
 		struct move move;
-		size_t for_rival, for_own;
+		size_t for_rival, for_own = 0;
 		if (!kind->folders ||
 		    !renumbering_affects(site->numbers, &site->mention, path, &move))
 			continue;
@@ -76,7 +77,7 @@ bool sites_doubt_if_of_rival(struct sites *sites, const char *path, struct proje
 			continue;
 		g_autoptr(GHashTable) words = words_beside(site, sites->text);
 		if (!count_telling(project, words, rival, own, &for_rival, err) ||
-		    !count_telling(project, words, own, rival, &for_own, err))
+		    (for_rival && !count_telling(project, words, own, rival, &for_own, err)))
 			return false;
 		site->is_doubtful |= for_rival > for_own;
 	}

@@ -130,18 +130,6 @@ static bool continue_list(struct mention_scan *scan)
 	return true;
 }
 
-/* The last run of letters in `text`; empty if there is none. */
-static struct slice last_word(struct slice text)
-{
-	size_t end = text.len, start;
-
-	while (end && !g_ascii_isalpha(text.ptr[end - 1]))
-		end--;
-	for (start = end; start && g_ascii_isalpha(text.ptr[start - 1]);)
-		start--;
-	return slice_cut(text, start, end);
-}
-
 static bool ends_like(struct slice word, const char *name)
 {
 	size_t len = name ? strcspn(name, "-") : 0;
@@ -152,10 +140,10 @@ static bool ends_like(struct slice word, const char *name)
 /* The word in `text` that could open a mention of a number that follows; or a NULL `ptr`. */
 static struct slice last_name(struct slice text)
 {
-	struct slice word = last_word(text);
+	struct slice word = slice_last_letters(text);
 
 	if (word.len == 1 && word.ptr > text.ptr && word.ptr[0] == 'n' && word.ptr[-1] == '\\')
-		word = last_word(slice_cut(text, 0, offset_in(text, word)));
+		word = slice_last_letters(slice_cut(text, 0, offset_in(text, word)));
 	struct slice singular = slice_cut(word, 0, word.len - ends_like(word, "s"));
 	bool is_joined = text.ptr + text.len - (word.ptr + word.len) <= 1;
 	for (const struct kind *row = kinds; row < kinds + KIND_COUNT; row++)

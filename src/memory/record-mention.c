@@ -114,6 +114,22 @@ static const struct kind *nearest_kind(struct mention_scan *scan, struct slice w
 	return best;
 }
 
+/* Whether one of the last two words is a record's. This takes a tenth of the pattern's time. */
+static bool may_follow_word(const struct mention_scan *scan, struct slice before)
+{
+	struct slice last = slice_last_letters(before);
+	struct slice other =
+		slice_last_letters(slice_cut(before, 0, (size_t)(last.ptr - before.ptr)));
+	bool plural;
+
+	for (guint i = 0; i < (scan->record ? 1 : scan->records->len); i++) {
+		const struct kind *kind = scan->record ? scan->record : scan->records->pdata[i];
+		if (has_word(kind, last, &plural) || has_word(kind, other, &plural))
+			return true;
+	}
+	return false;
+}
+
 static bool find_word(struct mention_scan *scan, size_t start, size_t end)
 {
 	/* A comment may wrap between the word and the number. */
@@ -126,7 +142,7 @@ static bool find_word(struct mention_scan *scan, size_t start, size_t end)
 	struct mention *found = &scan->current;
 	struct match match;
 
-	if (!pattern_find(&word, before, 0, &match))
+	if (!may_follow_word(scan, before) || !pattern_find(&word, before, 0, &match))
 		return false;
 	found->opening = (size_t)(match.group[1].ptr - scan->text.ptr);
 	found->abbreviated = match.group[2].ptr;
