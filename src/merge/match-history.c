@@ -12,12 +12,35 @@
 #define NAMESAKE_LIMIT 100
 #define SUSPECT_LIKENESS 0.5
 
+static GHashTable *headlines_of(const struct log *log)
+{
+	GHashTable *headlines = g_hash_table_new(NULL, NULL);
+
+	for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+		g_hash_table_add(headlines, GSIZE_TO_POINTER(entry_print(entry, PRINT_HEADLINE)));
+	return headlines;
+}
+
+/* Then they are two, though the one had the other's number on a branch that was merged since. */
+static bool stood_together(const GPtrArray *seen, const struct entry *a, const struct entry *b)
+{
+	for_each_ptr(GHashTable, headlines, seen)
+		if (g_hash_table_contains(headlines,
+					  GSIZE_TO_POINTER(entry_print(a, PRINT_HEADLINE))) &&
+		    g_hash_table_contains(headlines,
+					  GSIZE_TO_POINTER(entry_print(b, PRINT_HEADLINE))))
+			return true;
+	return false;
+}
+
 /* For each of `entries`, a GPtrArray of its versions on that side: itself, then earlier ones. */
 static GPtrArray *trace(struct matcher *matcher, enum side side, const GPtrArray *entries)
 {
 	const struct merge_context *context = matcher->context;
 	GPtrArray *histories = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 	g_autoptr(GHashTable) broken = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) seen =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
 	GBytes *text;
 
 	for_each_ptr(struct entry, entry, entries) {
@@ -42,14 +65,15 @@ static GPtrArray *trace(struct matcher *matcher, enum side side, const GPtrArray
 			/* Across a version that lacks it, mere likeness may be that of another
 			 * entry. */
 			if (!older ||
-			    (g_hash_table_contains(broken, versions) &&
-			     entry_print(older, PRINT_HEADLINE) !=
-				     entry_print(newer, PRINT_HEADLINE)) ||
+			    (!same_headline(older, newer) &&
+			     (g_hash_table_contains(broken, versions) ||
+			      stood_together(seen, older, newer))) ||
 			    entry_print(older, PRINT_SHAPE) == entry_print(newer, PRINT_SHAPE))
 				continue;
 			g_ptr_array_add(versions, (void *)older);
 			differs = true;
 		}
+		g_ptr_array_add(seen, headlines_of(log));
 		misses = found ? 0 : misses + 1;
 		if (differs)
 			g_ptr_array_add(matcher->earlier_logs, g_steal_pointer(&log));
