@@ -48,6 +48,8 @@ static void compare_logs(struct renumbering *renumbering, const char *path, cons
 			 : now->number != entry->number && has_moved_namesake(pairing, entry)))
 			continue;
 		renumbering_add(renumbering, from->kind, path, entry->number, now->number);
+		if (now->number != entry->number && !entries_sureness(entry, now))
+			renumbering_mark_guess(renumbering, from->kind, path, entry->number);
 		if (entry->number >= first_new && (!lowest || entry->number < lowest->number)) {
 			lowest = entry;
 			shift = now->number - entry->number;

@@ -4,6 +4,7 @@ struct table {
 	const struct kind *kind;
 	char *path;
 	GHashTable *numbers;
+	GHashTable *guessed; /* some of those that move */
 	size_t moved;
 };
 
@@ -17,6 +18,7 @@ static void table_free(void *data)
 
 	g_free(table->path);
 	g_hash_table_unref(table->numbers);
+	g_hash_table_unref(table->guessed);
 	g_free(table);
 }
 
@@ -43,7 +45,8 @@ static struct table *table_for(struct renumbering *renumbering, const struct kin
 		if (table->kind == kind && !g_strcmp0(table->path, path))
 			return table;
 	struct table *table = g_new(struct table, 1);
-	*table = (struct table){ kind, g_strdup(path), g_hash_table_new(NULL, NULL), 0 };
+	*table = (struct table){ kind, g_strdup(path), g_hash_table_new(NULL, NULL),
+				 g_hash_table_new(NULL, NULL), 0 };
 	g_ptr_array_add(renumbering->tables, table);
 	return table;
 }
@@ -63,18 +66,35 @@ void renumbering_add(struct renumbering *renumbering, const struct kind *kind, c
 	g_hash_table_insert(table->numbers, GINT_TO_POINTER(from), GINT_TO_POINTER(to));
 }
 
+void renumbering_mark_guess(struct renumbering *renumbering, const struct kind *kind,
+			    const char *path, long from)
+{
+	g_hash_table_add(table_for(renumbering, kind, path)->guessed, GINT_TO_POINTER(from));
+}
+
+static void forget_if_guessed(struct table *table, void *from)
+{
+	void *to;
+
+	if (g_hash_table_remove(table->guessed, from) &&
+	    g_hash_table_steal_extended(table->numbers, from, NULL, &to))
+		table->moved -= to != from;
+}
+
 void renumbering_complete(struct renumbering *renumbering, const struct renumbering *other)
 {
 	GHashTableIter iterator;
 	void *from, *to;
 
 	for_each_ptr(const struct table, more, other->tables) {
-		const struct table *known = table_for(renumbering, more->kind, more->path);
+		struct table *known = table_for(renumbering, more->kind, more->path);
 		for (g_hash_table_iter_init(&iterator, more->numbers);
-		     more->moved && g_hash_table_iter_next(&iterator, &from, &to);)
+		     g_hash_table_iter_next(&iterator, &from, &to);) {
+			forget_if_guessed(known, from);
 			if (from != to && !g_hash_table_contains(known->numbers, from))
 				renumbering_add(renumbering, more->kind, more->path,
 						GPOINTER_TO_INT(from), GPOINTER_TO_INT(to));
+		}
 	}
 }
 

@@ -24,7 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Renumbering, renumbering_free)
  */
 void renumbering_add(struct renumbering *renumbering, const struct kind *kind, const char *path,
 		     long from, long to);
-/* Takes over the moves of `other` for the numbers that `renumbering` knows nothing of. */
+/* Says that a move which was added rests on like words alone. */
+void renumbering_mark_guess(struct renumbering *renumbering, const struct kind *kind,
+			    const char *path, long from);
+/* Takes over the moves of `other` for the numbers that `renumbering` has at most a guess for. */
 void renumbering_complete(struct renumbering *renumbering, const struct renumbering *other);
 /* Makes it lead on through `next`. */
 void renumbering_extend(struct renumbering *renumbering, const struct renumbering *next);
