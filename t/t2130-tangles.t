@@ -68,4 +68,25 @@ test_expect_success 'a commit is squashed into a later one' '
 	same "$(git rev-list --count main..)" 1 && same "$(cat one two | xargs)" "Decision 5 Decision 5"
 '
 
+test_expect_success 'a rebase that flattens a merge keeps the like entries of both its sides' '
+	project && on topic "add_decision first" && git branch side topic &&
+	on side "add_decision topic137 \"It follows Decision 1 [m138].\"" &&
+	on topic "add_decision topic141 \"It follows Decision 2 [m142].\"" &&
+	add_decision ours && save && git switch -q topic && git merge side && git rebase main &&
+	same "$(number_of topic141) $(number_of topic137)" "6 7"
+'
+
+test_expect_success 'the picks that settling has replaced raise no alarm' '
+	adr_project && on topic "record 4 theirs" && record 4 ours && save && git switch -q topic && git merge main &&
+	record 6 more && printf "%s\n" "ADR 4" "is ours" >notes && save && on main "record 5 later" &&
+	git rebase main && git agentera check && git agentera repair && is_clean && grep "ADR 4" notes
+'
+
+test_expect_success 'a mention that is picked before its entry does not go to one that is like it' '
+	project && on topic "add_decision topic15 None." && on topic "add_decision topic20 None." &&
+	on topic "echo Decision 5 >notes" && add_decision topic25 None. && save &&
+	printf "pick %s\n" $(git rev-parse topic~2 topic topic~1) >../todo &&
+	GIT_SEQUENCE_EDITOR="cp ../todo" git rebase -i main topic && same "$(cat notes)" "Decision 6"
+'
+
 test_done

@@ -257,11 +257,17 @@ static bool examine_offshoot(const struct finder *finder, const struct offshoot 
 	struct repo *repo = finder->now->repo;
 	g_autoptr(Project) fork = project_at(repo, offshoot->fork.hex, err);
 	g_autoptr(Project) tip = fork ? project_at(repo, offshoot->tip.hex, err) : NULL;
+	struct sides *sides = new_sides(finder);
+	bool is_faulty;
 
 	if (!tip)
 		return false;
-	struct sides *sides = new_sides(finder);
 	sides_add(sides, fork);
+	if (!has_new_fault(sides, 0, tip, &is_faulty, err))
+		return false;
+	/* It cannot tell which of two records a line means. Such are the picks before settling. */
+	if (is_faulty)
+		return drop_sides(finder);
 	sides_add(sides, tip);
 	if (!sides_set_pick(sides, offshoot->fork.hex, err) ||
 	    !sides_infer(sides, finder->now, err))
