@@ -145,6 +145,12 @@ test_expect_success 'across a number that stands twice, until one is changed by 
 	decision 5 theirs >>$DECISIONS && save && cache_agrees && grep mention-stale ../cold >/dev/null
 '
 
+test_expect_success 'where nothing has a number, history is not searched for stale mentions' '
+	fresh_repo && printf "# Changelog\n\n## Unreleased\n\n- One\n" >CHANGELOG.md && save &&
+	echo "- Two" >>CHANGELOG.md && save && ! started status | grep -e --reflog &&
+	add_decision first && save && started status | grep -e --reflog
+'
+
 test_expect_success 'a hook sees a new mapping of the same size' '
 	project && printf "mapping:\n- artifact: DECISIONS.md\n  path: one.yaml\n" >.agentera/docs.yaml &&
 	git mv $DECISIONS one.yaml && save && decision 3 twin >>one.yaml &&

@@ -302,16 +302,23 @@ static bool examine_commits(const struct finder *finder, const GPtrArray *ids, G
 	return true;
 }
 
+/* Only a log that has a number now can have moved one. A changelog alone then costs no walk. */
 static GPtrArray *paths_to_search(const struct finder *finder, GError **err)
 {
 	const GPtrArray *all = project_numbered_paths(finder->now, err);
-	GPtrArray *paths = all ? g_ptr_array_new() : NULL;
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
-	for (guint i = 0; all && i < all->len; i++)
-		if (!finder->search->kind ||
-		    project_kind(finder->now, all->pdata[i]) == finder->search->kind)
+	for (guint i = 0; all && i < all->len; i++) {
+		const struct kind *kind = project_kind(finder->now, all->pdata[i]);
+		const struct log *log;
+		if (finder->search->kind && kind != finder->search->kind)
+			continue;
+		if (!project_log(finder->now, kind, all->pdata[i], &log, err))
+			return NULL;
+		if (log && log->highest != NO_NUMBER)
 			g_ptr_array_add(paths, all->pdata[i]);
-	return paths;
+	}
+	return all ? g_steal_pointer(&paths) : NULL;
 }
 
 static bool examine_history(const struct finder *finder, GError **err)
@@ -319,13 +326,12 @@ static bool examine_history(const struct finder *finder, GError **err)
 	struct repo *repo = finder->now->repo;
 	g_autoptr(GPtrArray) paths = paths_to_search(finder, err);
 	g_autoptr(GArray) offshoots = g_array_new(FALSE, FALSE, sizeof(struct offshoot));
-	g_autoptr(GPtrArray) copies =
-		paths ? copies_find(repo, finder->search->commits, offshoots, err) : NULL;
-	g_autoptr(GPtrArray) commits =
-		!copies      ? NULL
-		: paths->len ? ancestry_changing(repo, finder->search->commits, paths, err)
-			     : g_ptr_array_new();
 
+	if (!paths || !paths->len)
+		return paths;
+	g_autoptr(GPtrArray) copies = copies_find(repo, finder->search->commits, offshoots, err);
+	g_autoptr(GPtrArray) commits =
+		copies ? ancestry_changing(repo, finder->search->commits, paths, err) : NULL;
 	if (!commits)
 		return false;
 	for_each_ptr(const struct copy, copy, copies)
