@@ -49,6 +49,10 @@ test_expect_success 'a number that stood twice in a folder that is declared late
 	git agentera check >../out 2>&1 && grep "it is old" ../out
 '
 
+test_expect_success 'grep reads what a record says, and not where it is kept' '
+	adr_project && git agentera grep one | grep ADR-1 && test_expect_code 1 git agentera grep docs/
+'
+
 test_expect_success 'an index with a control character in it takes a new row' '
 	adr_project && printf "\001\n" >>$ADR/README.md && git agentera add adr Two &&
 	same "$(grep -c "^- " $ADR/README.md)" 2

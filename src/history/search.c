@@ -58,6 +58,10 @@ static struct hit *search_fields(const struct past_entry *entry, const cJSON *fi
 				 struct pattern *pattern)
 {
 	for_each_json(field, fields) {
+		/* Every ADR has the kind "adr", and a path below "docs". */
+		if (entry->history->kind->folders &&
+		    g_strv_contains(ARGS("kind", "path"), field->string))
+			continue;
 		struct hit *hit = search_value(field, pattern);
 		if (hit) {
 			hit->entry = entry;
