@@ -253,7 +253,8 @@ static void welcome(struct page *page)
 		{ "git agentera todo add", "something that is left to do" },
 	};
 
-	page_wrap(page, INK_PLAIN, MARGIN, "Nothing is recorded here yet. A project remembers:");
+	page_wrap(page, INK_PLAIN, MARGIN,
+		  "No decision, cycle or task is recorded here yet. A project remembers:");
 	page_end_line(page);
 	page_end_line(page);
 	for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
