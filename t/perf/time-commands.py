@@ -3,7 +3,8 @@
 
 Reads are held against `git status`, and against another program if one is named. Commits and merges
 are held against a clone without git agentera, and against a floor: a clone whose hooks and driver
-only start the gits that any such tool would need. Times are medians, of commands run in turn.
+only start this program and the gits that any such tool would need, and do no work. Times are
+medians, of commands run in turn.
 """
 
 from __future__ import annotations
@@ -23,12 +24,24 @@ from replay import Clone, die, make_parser, scratch_clone
 SOURCE = "timed.c"
 DECISIONS_ADDED = 10
 
+# Every version of these has to be read once, to know what the logs have held.
+LOGS = [
+    path
+    for log in ("decisions", "progress", "health")
+    for path in (
+        f".agentera/{log}.yaml",
+        f".agentera/{log.upper()}.md",
+        f"{log.upper()}.md",
+    )
+]
+
+START = "git-agentera --version >/dev/null"
 FLOOR_HOOKS = {
-    "pre-commit": "exec git diff --cached --raw >/dev/null",
+    "pre-commit": f"{START} && exec git diff --cached --raw >/dev/null",
     "prepare-commit-msg": "",
-    "commit-msg": "case $1 in *MERGE_MSG) exec git cat-file -e HEAD; esac",
+    "commit-msg": f"case $1 in *MERGE_MSG) {START} && exec git cat-file -e HEAD; esac",
     "post-commit": "",
-    "post-merge": f"""test -n "$(git config floor.settle)" || exit 0
+    "post-merge": f"""{START} && test -n "$(git config floor.settle)" || exit 0
 echo >>{SOURCE} && git update-index {SOURCE} &&
 exec git update-ref HEAD "$(git commit-tree -p HEAD^1 -p HEAD^2 -m settled "$(git write-tree)")"
 """,
@@ -87,30 +100,55 @@ def forget(clone: Clone) -> None:
     shutil.rmtree(clone.path / ".git/agentera/cache", ignore_errors=True)
 
 
+def move_on(clone: Clone) -> None:
+    clone.git("-c", "core.hooksPath=/dev/null", "commit", "--allow-empty", "-qm", "on")
+
+
+def name_some_entry(clone: Clone) -> str | None:
+    """A decision or a record from the middle of its log."""
+    listing = json.loads(clone.git("agentera", "log", "--all", "--json"))["entries"]
+    entries = [{**item["entry"], **item} for item in listing]
+    names = [cite(entry) for entry in entries if entry["artifact"] == "decisions"]
+    names = names or [entry["name"] for entry in entries if "kind" in entry]
+    return names[len(names) // 2] if names else None
+
+
 def time_reads(clone: Clone, arguments: argparse.Namespace) -> None:
-    listing = clone.git("agentera", "log", "decisions", "--all", "--json")
-    decisions = [{**item["entry"], **item} for item in json.loads(listing)["entries"]]
-    if not decisions:
+    name = name_some_entry(clone)
+    if not name:
         return
-    commands = ["status", "prime", f"show {cite(decisions[len(decisions) // 2])}"]
+    commands = ["status", "prime", f"show {name}"]
     commands += ["log --all", "grep test", "why README.md"]
     rival = Job(clone, shlex.split(arguments.rival or "true"))
     (rivals,) = time_in_turn([rival], 3)
-    print(f"\n{'':28}{'ms':>8}{'git status':>12}{'ratio':>8}{'first call':>12}")
+    print(f"\n{'':28}{'ms':>8}{'git status':>12}{'ratio':>8}", end="")
+    print(f"{'new commit':>12}{'first call':>12}")
     for command in commands:
         words = git(f"agentera {command}")
         (first,) = time_in_turn([Job(clone, words, forget)], 3)
+        (later,) = time_in_turn([Job(clone, words, move_on)], 3)
+        clone.git("reset", "-q", "--soft", "origin/main")
         ours, plain = time_in_turn(
             [Job(clone, words), Job(clone, git("status"))], arguments.runs
         )
-        row = f"{command:28}{ours:8.1f}{plain:12.1f}{ours / plain:8.2f}{first:12.1f}"
+        row = f"{command:28}{ours:8.1f}{plain:12.1f}{ours / plain:8.2f}"
+        row += f"{later:12.1f}{first:12.1f}"
         is_briefing = arguments.rival and command in ("status", "prime")
         print(
             row + (f"   rival: {rivals / ours:.0f} times that" if is_briefing else "")
         )
-    floors = ["agentera --version", "grep -c '' -- .agentera TODO.md CHANGELOG.md"]
-    start, read = time_in_turn([Job(clone, git(f)) for f in floors], arguments.runs)
-    print(f"floor: {start:.1f} ms to start, and {read:.1f} for git to read the memory")
+    floors = [
+        "agentera --version",
+        "grep -c '' -- .agentera TODO.md CHANGELOG.md",
+        f"log --full-history --format= -Snowhere -- {' '.join(LOGS)}",
+    ]
+    jobs = [Job(clone, git(words)) for words in floors]
+    start, read, history = time_in_turn(jobs, arguments.runs)
+    print(
+        f"floor: {start:.1f} ms to start; for git to read the memory {read:.1f},",
+        end="",
+    )
+    print(f" and each version of its logs {history:.0f}")
 
 
 def decide(clone: Clone, topic: str) -> str:
@@ -128,7 +166,6 @@ def commit_on(clone: Clone, branch: str) -> None:
 
 def make_branches(clone: Clone) -> None:
     """`apart` edits the log far from where `ours` does, and `clash` takes the same number."""
-    clone.git("agentera", "init")
     added = [decide(clone, f"part {n}") for n in range(DECISIONS_ADDED)]
     (clone.path / SOURCE).write_text("int timed;\n")
     commit_on(clone, "base")
@@ -196,7 +233,10 @@ def main() -> None:
     parser.add_argument("--rival", help="a command to hold status and prime against")
     arguments = parser.parse_args()
     with scratch_clone(arguments) as ours:
-        check_out(ours, ours.tip)
+        ours.git("reset", "-q", "--hard", ours.tip)
+        ours.git("agentera", "init")
+        commit_on(ours, "set-up")
+        check_out(ours, "set-up")
         print(len(ours.git("ls-files").splitlines()), "files")
         time_reads(ours, arguments)
         with scratch_clone(arguments) as plain, scratch_clone(arguments) as floor:
