@@ -89,4 +89,11 @@ test_expect_success 'a mention that is picked before its entry does not go to on
 	GIT_SEQUENCE_EDITOR="cp ../todo" git rebase -i main topic && same "$(cat notes)" "Decision 6"
 '
 
+test_expect_success 'a record that is there under two numbers is joined, and moves again' '
+	adr_project && on topic "record 4 theirs \"As ADR 4 says.\"" && git branch old topic && on old "record 5 more" &&
+	record 4 ours && save && git rebase main topic && git switch -q old && git merge topic && is_clean &&
+	same "$(cd docs/adr && echo 000[4-9]*)" "0004-ours.md 0005-more.md 0006-theirs.md" &&
+	grep "As ADR 6" docs/adr/0006-theirs.md
+'
+
 test_done

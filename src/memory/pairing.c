@@ -231,6 +231,27 @@ static void pair_by_words(struct pairing *pairing)
 	}
 }
 
+/*
+ * A slug stands twice while git has a record under its old number and its new one. The version
+ * that has it once has not read its text; it is the later of the two.
+ */
+static void pair_later_namesakes(struct pairing *pairing)
+{
+	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
+	g_autoptr(GPtrArray) come = unpaired(pairing, false);
+	g_autoptr(GHashTable) by_slug = queues_new();
+
+	for (guint i = come->len; i--;)
+		queues_add(by_slug, entry_print(come->pdata[i], PRINT_HEADLINE), come->pdata[i]);
+	for (guint i = gone->len; i--;) {
+		const struct entry *before = gone->pdata[i],
+				   *after = queues_take(by_slug,
+							entry_print(before, PRINT_HEADLINE));
+		if (after && !before->lacks_slug && (!before->gist || !after->gist))
+			pair(pairing, before, after);
+	}
+}
+
 /* Those without a slug: by title or gist, in place before elsewhere, and last by place alone. */
 static void pair_edited_records(struct pairing *pairing)
 {
@@ -238,6 +259,7 @@ static void pair_edited_records(struct pairing *pairing)
 	pair_by_print(pairing, PRINT_SHAPE, true);
 	pair_by_print(pairing, PRINT_HEADLINE, false);
 	pair_by_print(pairing, PRINT_SHAPE, false);
+	pair_later_namesakes(pairing);
 	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
 	for_each_ptr(const struct entry, before, gone) {
 		const struct entry *after =
