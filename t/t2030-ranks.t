@@ -61,6 +61,20 @@ for way in "rebase main topic" "rebase --apply main topic" "cherry-pick main..to
 	'
 done
 
+test_expect_success 'where no hook ran, a range and a push find such a number, and repair moves it' '
+	two_on_topic && withdraw 4 && with_remote &&
+	test_expect_code 1 git agentera check main..topic 2>../err >&2 && grep number-reused ../err &&
+	unhooked merge topic && test_must_fail git push origin main 2>../err &&
+	grep "Decision 4 was once published as .*withdrawn4.*number-reused" ../err &&
+	git agentera repair && git commit -am repaired && git agentera check origin/main..main &&
+	git push origin main &&
+	same "$(number_of first) $(number_of second) $(cat first.c second.c | xargs)" "5 6 Decision 5 Decision 6"
+'
+
+test_expect_success 'a withdrawn entry may be pushed again' '
+	project && withdraw 4 && with_remote && git revert --no-edit HEAD && git push origin main
+'
+
 test_expect_success 'the withdrawn entry itself can have its number again' '
 	project && add_decision ours && save && git revert --no-edit HEAD &&
 	on topic "git revert --no-commit HEAD" && add_cycle more && save && git merge topic &&

@@ -2,6 +2,7 @@
 
 #include "check/ratchet.h"
 #include "check/records.h"
+#include "check/reused.h"
 #include "check/stale.h"
 #include "git/ancestry.h"
 #include "git/trunk.h"
@@ -112,6 +113,8 @@ GPtrArray *push_check(struct repo *repo, const struct push *push, GError **err)
 	struct stale_search search = { .now = tip, .commits = commits };
 	return findings && rules_apply_levels(repo, findings, err) &&
 			       check_pushed_records(check, findings, err) &&
+			       check_reused(tip, trunk_has(trunk, push->ref) ? push->old_tip : NULL,
+					    findings, err) &&
 			       check_stale(stale_find(&search, err), tip, findings, err)
 		       ? g_steal_pointer(&findings)
 		       : NULL;

@@ -1,5 +1,6 @@
 #include "check/request.h"
 
+#include "check/reused.h"
 #include "git/ancestry.h"
 #include "history/late-lines.h"
 #include "history/merge-base.h"
@@ -130,5 +131,6 @@ bool check_request(struct project *tip, const char *from, GPtrArray *findings, G
 	g_autoptr(GPtrArray) own = findings_new();
 
 	return (!from || find_taken(tip, from, own, err)) && find_late(tip, from, own, err) &&
-	       check_edits(tip, from, own, err) && rules_hand_in(tip->repo, own, findings, err);
+	       check_edits(tip, from, own, err) && rules_hand_in(tip->repo, own, findings, err) &&
+	       check_reused(tip, from, findings, err);
 }

@@ -20,6 +20,8 @@ libagentera_a_SOURCES += \
 	src/check/records.h \
 	src/check/request.c \
 	src/check/request.h \
+	src/check/reused.c \
+	src/check/reused.h \
 	src/check/rules.c \
 	src/check/rules.h \
 	src/check/rules/cycles.c \

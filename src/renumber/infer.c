@@ -130,3 +130,15 @@ GArray *moves_between(const struct log *before, const struct log *after)
 	}
 	return moves;
 }
+
+long lowest_new_number(const struct log *log, const struct log *other)
+{
+	g_autoptr(Pairing) pairing = other ? pairing_find(other, log) : NULL;
+	long lowest = G_MAXLONG;
+
+	for (const struct entry *entry = log->entries; entry < log->entries + log->full_count;
+	     entry++)
+		if (entry->number != NO_NUMBER && !(pairing && pairing_predecessor(pairing, entry)))
+			lowest = MIN(lowest, entry->number);
+	return lowest;
+}

@@ -22,3 +22,6 @@ struct renumbering *renumbering_of_moves(struct project *from, struct project *t
 
 /* The entries of `before` that `after` has under another number, as struct move. */
 GArray *moves_between(const struct log *before, const struct log *after);
+
+/* Of the full entries that `other`, which may be NULL, lacks; G_MAXLONG if there are none. */
+long lowest_new_number(const struct log *log, const struct log *other);

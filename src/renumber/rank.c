@@ -148,8 +148,11 @@ static bool read_tips(struct ranks *ranks, const struct rank_query *query, const
 	if (!trunk)
 		return false;
 	g_ptr_array_extend(tips, trunk->published, NULL, NULL);
-	for_each_ptr(const char, ref, trunk->local)
-		g_ptr_array_add(tips, (char *)commit_of_local(query, trunk, ref));
+	if (!query->only_published)
+		for_each_ptr(const char, ref, trunk->local)
+			g_ptr_array_add(tips, (char *)commit_of_local(query, trunk, ref));
+	else if (query->target)
+		g_ptr_array_add(tips, (char *)query->target);
 	for_each_ptr(const char, tip, tips) {
 		struct object_id id;
 		if (!object_resolve(query->repo, tip, &id, err) ||

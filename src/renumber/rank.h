@@ -20,8 +20,9 @@ struct rank_query {
 	const struct kind *kind;
 	const char *path;
 	const char *ours; /* stands for the current branch, which may have moved on; NULL is HEAD */
-	const char *target; /* what is being merged, or rebased onto; may be NULL */
-	GBytes *our_text;   /* if given, the log as settling has left it in `ours` */
+	const char *target;  /* what is being merged, or rebased onto; may be NULL */
+	GBytes *our_text;    /* if given, the log as settling has left it in `ours` */
+	bool only_published; /* retired numbers are sought below the remotes' trunks and `target` */
 };
 
 /* With none retired. */

@@ -73,8 +73,9 @@ static const struct ranks *answer_ranks(long contested, void *data)
 				    answers->path,
 				    answers->commits->ours,
 				    answers->commits->target,
-				    answers->commits->is_settled ? answers->request->text[OURS]
-								 : NULL };
+				    .our_text = answers->commits->is_settled
+							? answers->request->text[OURS]
+							: NULL };
 
 	if (!answers->ranks && (answers->ranks = ranks_load(&query, failure_of(answers))))
 		ranks_add_retired(answers->ranks, &query, contested, NULL, failure_of(answers));

@@ -41,19 +41,6 @@ static bool apply(struct project *project, const char *path, const struct log *l
 	return numbers_apply(project, path, log, numbers, err);
 }
 
-/* The lowest number of an entry that `other` lacks; or G_MAXLONG. */
-static long lowest_new(const struct log *log, const struct log *other)
-{
-	g_autoptr(Pairing) pairing = other ? pairing_find(other, log) : NULL;
-	long lowest = G_MAXLONG;
-
-	for (const struct entry *entry = log->entries; entry < log->entries + log->full_count;
-	     entry++)
-		if (entry->number != NO_NUMBER && !(pairing && pairing_predecessor(pairing, entry)))
-			lowest = MIN(lowest, entry->number);
-	return lowest;
-}
-
 static long lowest_repeated(const struct log *log)
 {
 	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
@@ -81,13 +68,17 @@ bool numbers_mend(struct project *project, const char *path, const char *const *
 	g_autoptr(Ranks) ranks = ranks_load(&query, err);
 	if (!ranks)
 		return false;
-	long lowest =
-		MIN(lowest_repeated(log),
-		    ranks->versions->len ? lowest_new(log, ranks->versions->pdata[0]) : G_MAXLONG);
+	long lowest = MIN(lowest_repeated(log),
+			  ranks->versions->len ? lowest_new_number(log, ranks->versions->pdata[0])
+					       : G_MAXLONG);
 	for (; *commits; commits++)
 		if (!ranks_add(ranks, &query, *commits, err))
 			return false;
+	/* A local trunk may have been given such a number by a merge that nothing settled. */
+	struct rank_query of_remotes = query;
+	of_remotes.only_published = true;
 	return ranks_add_retired(ranks, &query, lowest, NULL, err) &&
+	       ranks_add_retired(ranks, &of_remotes, lowest, NULL, err) &&
 	       apply(project, path, log, ranks, NULL, moves, err);
 }
 
@@ -147,7 +138,7 @@ static bool suspect(const struct settling *settling, const struct rank_query *qu
 			!query->kind->folders && shows_driver(sides, moves, found->lowest_new[1]);
 		found->old_repeats = MAX(found->old_repeats, log_count_repeats(theirs));
 		if (!i || (i == 1 && !sides->is_pick))
-			found->lowest_new[!i] = lowest_new(found->log, theirs);
+			found->lowest_new[!i] = lowest_new_number(found->log, theirs);
 	}
 	return true;
 }

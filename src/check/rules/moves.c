@@ -1,5 +1,6 @@
 /* Committed entries that have changed their number. */
 #include "check/ratchet.h"
+#include "memory/pairing.h"
 #include "renumber/rank.h"
 
 /* Whether its number went to an entry that one of the ranks has under it. */
@@ -14,6 +15,14 @@ static bool is_outranked(const struct ranks *ranks, const struct log *now, const
 		if (there && same_headline(there, taker))
 			return true;
 	}
+	return false;
+}
+
+static bool was_withdrawn(const struct ranks *ranks, const struct entry *old)
+{
+	for_each_ptr(const struct entry, retired, ranks->retired)
+		if (retired->number == old->number && !entries_sureness(retired, old))
+			return true;
 	return false;
 }
 
@@ -58,8 +67,8 @@ static void flag_move(struct checked_file *file, const struct entry *old, const 
 }
 
 /*
- * An entry may give up its number to a repeat of it, in a repair, or to an entry of the trunk.
- * Later entries then move along, so the lowest that moved decides for all.
+ * An entry may give up its number to a repeat of it, in a repair, or to an entry that the trunk
+ * has or has had. Later entries then move along, so the lowest that moved decides for all.
  */
 bool check_moves(struct checked_file *file, const GPtrArray *past, struct version *holder,
 		 GError **err)
@@ -80,12 +89,13 @@ bool check_moves(struct checked_file *file, const GPtrArray *past, struct versio
 	}
 	if (!lowest)
 		return true;
-	g_autoptr(Ranks) ranks =
-		ranks_load(&(struct rank_query){ file->project->repo, file->kind, file->path,
-						 .ours = holder->origin->commit },
-			   err);
-	if (!ranks || is_outranked(ranks, file->log, lowest))
-		return ranks;
+	struct rank_query query = { file->project->repo, file->kind, file->path,
+				    .ours = holder->origin->commit, .only_published = true };
+	g_autoptr(Ranks) ranks = ranks_load(&query, err);
+	if (!ranks || !ranks_add_retired(ranks, &query, lowest->number, NULL, err))
+		return false;
+	if (is_outranked(ranks, file->log, lowest) || was_withdrawn(ranks, lowest))
+		return true;
 	for_each_ptr(const struct entry, old, moved)
 		flag_move(file, old, version_shares(holder, file->log, old));
 	return true;
