@@ -310,6 +310,31 @@ class Team:
         assert clone.git("rev-list", "--count", f"{parent}..") == own
         self.land(clone, child)
 
+    def reorder(self, clone):
+        """The entry's commit is squashed into a later one."""
+        branch = self.name("branch")
+        clone.git("switch", "-qc", branch)
+        self.decide(clone)
+        for _ in range(2):
+            self.comment(clone)
+            clone.commit()
+        clone.git("switch", "-q", "main")
+        self.work(clone)
+        editor = r"perl -0pi -e 's/^pick(.*\n)(.*\n)/$2fixup$1/'"
+        clone.git("rebase", "-i", "main", branch, GIT_SEQUENCE_EDITOR=editor)
+        self.land(clone, branch)
+
+    def rebase_merge(self, clone):
+        branch = self.fork(clone)
+        side = self.name("branch")
+        clone.git("switch", "-qc", side, branch)
+        self.work(clone)
+        clone.git("switch", "-q", branch)
+        self.work(clone)
+        clone.git("merge", side)
+        clone.git("rebase", *self.random.choice([[], ["--rebase-merges"]]), "main")
+        clone.git("switch", "-qC", "main")
+
     def pull(self, clone):
         self.work(clone)
         self.sync(clone)
@@ -403,6 +428,7 @@ LOGS = "decisions", "progress"
 OPTIONS = "source", "messages"
 WAYS = (
     *"merge merge_by_hand squash pick rebase amend stop stack pull pull".split(),
+    *"reorder rebase_merge".split(),
     *"stash autostash unhooked quit plain".split(),
     *OPTIONS,
 )
