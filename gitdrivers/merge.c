@@ -4,6 +4,7 @@
  */
 #include "base/file.h"
 #include "cli/generated.h"
+#include "git/favour.h"
 #include "git/operation.h"
 #include "gitdrivers/drivers.h"
 #include "gitdrivers/merge-advice.h"
@@ -72,6 +73,28 @@ static void report(const struct merge_result *result, const char *path)
 	}
 }
 
+/* Lets one side win each conflict if the user has asked for that, and it drops nothing else. */
+static struct merge_result *merge_favouring(struct repo *repo, const struct merge_commits *commits,
+					    const char *path, const struct merge_request *request,
+					    GError **err)
+{
+	g_autoptr(MergeResult) marked = merge_in_repo(repo, commits, path, request, err);
+	enum favour favour = marked && marked->conflicts ? favour_find(repo) : FAVOUR_NONE;
+	struct merge_request again = *request;
+
+	if (favour == FAVOUR_NONE)
+		return g_steal_pointer(&marked);
+	again.on_conflict = favour == FAVOUR_OURS ? CONFLICT_KEEP_OURS : CONFLICT_KEEP_THEIRS;
+	g_autoptr(MergeResult) decided = merge_in_repo(repo, commits, path, &again, err);
+	if (decided && decided->is_coarse) {
+		cli_tell("hint: in '%s', -X would drop more than what clashes\n", path);
+		return g_steal_pointer(&marked);
+	}
+	if (decided)
+		decided->conflicts = 0;
+	return g_steal_pointer(&decided);
+}
+
 static struct merge_result *merge_in_place(struct repo *repo, const struct merge_request *request,
 					   const char *path, GError **err)
 {
@@ -90,7 +113,7 @@ static struct merge_result *merge_in_place(struct repo *repo, const struct merge
 	if (!records_are_two(repo, (const char *[]){ NULL, "HEAD", commits.theirs }, path,
 			     request->text, &are_two, err))
 		return NULL;
-	struct merge_result *result = merge_in_repo(repo, &commits, path, request, err);
+	struct merge_result *result = merge_favouring(repo, &commits, path, request, err);
 	if (result && are_two) {
 		conflict_as_a_whole(request, result);
 		cli_tell("hint: '%s' is two records; 'git agentera resolve' gives each a number\n",

@@ -451,10 +451,4 @@ markdown TODO.md merges_to 'a sound merge by lines is the result, blank lines an
 - e
 EOF
 
-test_expect_success 'git gives -X ours to no driver' '
-	project && on topic "edit TODO.md \"s/ISS-1: .*/& here/\"" &&
-	edit TODO.md "s/ISS-1: .*/& there/" && save &&
-	test_expect_code 1 git merge -X ours topic && grep "^<<<<<<<" TODO.md
-'
-
 test_done

@@ -56,21 +56,28 @@ static bool has_amend_option(struct slice rest)
 	return amends;
 }
 
-/* The NUL-ended arguments of the nearest `git <name>` that we run under; or NULL. */
-static GBytes *arguments_of(const char *name)
+GBytes *caller_arguments(const char *const *commands, const char **command)
 {
 	long pid = getppid();
 
 	for (int depth = 0; depth < ANCESTORS_SEARCHED && pid > 0;
 	     depth++, pid = system_parent_of(pid)) {
-		g_autoptr(GBytes) command = system_arguments_of(pid);
-		struct slice rest = slice_of_bytes(command);
+		g_autoptr(GBytes) line = system_arguments_of(pid);
+		struct slice rest = slice_of_bytes(line);
 		const char *program = git_next_field(&rest);
-		if (program && g_str_has_suffix(program, "git") &&
-		    !g_strcmp0(take_command(&rest), name))
+		const char *word =
+			program && g_str_has_suffix(program, "git") ? take_command(&rest) : NULL;
+		if (word && g_strv_contains(commands, word)) {
+			*command = g_intern_string(word);
 			return slice_to_bytes(rest);
+		}
 	}
 	return NULL;
+}
+
+static GBytes *arguments_of(const char *command)
+{
+	return caller_arguments(ARGS(command), &command);
 }
 
 /* Git gives a hook no sign of --amend but its own command line. */

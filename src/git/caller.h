@@ -3,6 +3,8 @@
 
 #include "git/repo.h"
 
+/* The NUL-ended arguments of the nearest git that runs one of `commands`, and which; or NULL. */
+GBytes *caller_arguments(const char *const *commands, const char **command);
 /* Whether it is `git <command>`, or runs under that. */
 bool caller_is(const char *command);
 bool caller_is_amending(void);

@@ -19,6 +19,8 @@ libagentera_a_SOURCES += \
 	src/git/checkout.h \
 	src/git/config.c \
 	src/git/config.h \
+	src/git/favour.c \
+	src/git/favour.h \
 	src/git/fork.c \
 	src/git/fork.h \
 	src/git/gitconfig.c \

@@ -26,6 +26,7 @@ static void mark_conflict(const struct merge_request *request, struct merge_resu
 	g_bytes_unref(result->text);
 	result->text = g_string_free_to_bytes(out);
 	result->conflicts = 1;
+	result->is_coarse = true;
 }
 
 void conflict_as_a_whole(const struct merge_request *request, struct merge_result *result)
@@ -69,9 +70,12 @@ bool merge_by_lines(const struct merge_request *request, struct merge_result *re
 		conflict_as_a_whole(request, result);
 		return true;
 	}
-	result->text =
-		lines_merge(text, request->on_conflict == CONFLICT_MARK ? &request->markers : NULL,
-			    &clean, err);
+	/* With no markers, the side that is given as ours wins. */
+	enum side first = request->on_conflict == CONFLICT_KEEP_THEIRS ? THEIRS : OURS;
+	result->text = lines_merge(
+		(struct slice[]){ text[BASE], text[first], text[other_side(first)] },
+		request->on_conflict == CONFLICT_MARK ? &request->markers : NULL, &clean, err);
+	result->is_coarse = request->kind->format != FORMAT_PROSE;
 	if (!result->text)
 		return false;
 	result->conflicts = !clean;

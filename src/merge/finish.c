@@ -66,7 +66,7 @@ bool merge_finish(const struct merge_request *request, struct log *const side[SI
 	    (!merged || log_count_faults(merged) >
 				log_count_faults(side[OURS]) + log_count_faults(side[THEIRS])))
 		return false;
-	result->text = merged ? compact_result(request, side, merged) : NULL;
+	result->text = merged && !result->conflicts ? compact_result(request, side, merged) : NULL;
 	if (!result->text)
 		result->text = g_steal_pointer(&saved);
 	return true;

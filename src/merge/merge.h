@@ -33,7 +33,7 @@ struct merge_context {
 bool merge_forbid_compaction(struct limits *limits, void *data);
 #define MERGE_ALONE ((struct merge_context){ .limits = merge_forbid_compaction })
 
-enum on_conflict { CONFLICT_MARK, CONFLICT_KEEP_OURS, CONFLICT_KEEP_BASE };
+enum on_conflict { CONFLICT_MARK, CONFLICT_KEEP_OURS, CONFLICT_KEEP_THEIRS, CONFLICT_KEEP_BASE };
 
 struct merge_request {
 	const struct kind *kind; /* one of records stands for their index */
@@ -47,6 +47,7 @@ struct merge_request {
 typedef struct merge_result {
 	GBytes *text;
 	unsigned conflicts; /* however they were written */
+	bool is_coarse;     /* a conflict may hold more than what clashes, such as new entries */
 	GArray *moves;      /* of struct move; those that this merge decided */
 	GError *unreadable; /* why it fell back on lines, if it did */
 	enum side unreadable_side;

@@ -52,8 +52,12 @@ void prose_merge_comments(GString *out, const struct slice text[SIDES])
 void prose_add_conflict(GString *out, const struct slice text[SIDES],
 			const struct merge_request *request)
 {
+	static const enum side kept[] = { [CONFLICT_KEEP_OURS] = OURS,
+					  [CONFLICT_KEEP_THEIRS] = THEIRS,
+					  [CONFLICT_KEEP_BASE] = BASE };
+
 	if (request->on_conflict == CONFLICT_MARK)
 		lines_add_conflict(out, text, &request->markers);
 	else
-		string_add(out, text[request->on_conflict == CONFLICT_KEEP_OURS ? OURS : BASE]);
+		string_add(out, text[kept[request->on_conflict]]);
 }
