@@ -173,18 +173,20 @@ bool record_mention_at(struct mention_scan *scan, size_t start, size_t end)
 	scan->plural = false;
 	if (digits.len > 5 || !pattern_find(&ends, text, end, &rest))
 		return false;
-	found->slug = slug_after(text, start, rest.end, &has_ending);
-	found->form = has_ending ? BY_FILE_NAME : BY_WORD;
-	if ((found->is_subtask = rest.end > end))
-		return start && text.ptr[start - 1] == '-' && find_word(scan, start, end);
-	if (find_word(scan, start, end))
-		return true;
-	*found = (struct mention){ .opening = start,
-				   .slug = found->slug,
-				   .form = has_ending ? BY_FILE_NAME : BY_NUMBER };
-	if (start &&
-	    (g_ascii_isalnum(text.ptr[start - 1]) || strchr(".:-_#%\\", text.ptr[start - 1])))
+	bool is_subtask = rest.end > end;
+	if (is_subtask && (!start || text.ptr[start - 1] != '-'))
 		return false;
+	bool is_worded = find_word(scan, start, end);
+	if (!is_worded && (is_subtask || (start && (g_ascii_isalnum(text.ptr[start - 1]) ||
+						    strchr(".:-_#%\\", text.ptr[start - 1])))))
+		return false;
+	if (!is_worded)
+		*found = (struct mention){ .opening = start };
+	found->is_subtask = is_subtask;
+	found->slug = slug_after(text, start, rest.end, &has_ending);
+	found->form = has_ending ? BY_FILE_NAME : is_worded ? BY_WORD : BY_NUMBER;
+	if (is_worded)
+		return true;
 	bool is_padded = digits.len >= 3 && *digits.ptr == '0';
 	if (!has_ending && !is_padded) {
 		if (!pattern_matches(&opens_label, slice_cut(text, start - MIN(start, 8), start)))
