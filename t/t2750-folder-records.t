@@ -3,6 +3,8 @@ test_description='records that are folders, and the files that go with a record'
 . "$(dirname "$0")/test-lib.sh"
 . "$AGENTERA_SOURCE/t/lib-merge.sh"
 
+strace -o /dev/null true 2>/dev/null && test_set_prereq STRACE
+
 ADR=docs/adr
 PAGE=/README.md
 THEIRS=$ADR/0003-theirs
@@ -167,15 +169,80 @@ test_expect_success 'an untracked file at the new name is not overwritten' '
 	mv $THEIRS/plan.png .. && git agentera repair && save && moved
 '
 
-test_expect_success 'a tracked link is left to repair, which takes it along' '
-	adr_clash && on topic "ln -s plan.png $ADR/0002-theirs/link" && git merge topic 2>../err &&
-	grep "link or a submodule" ../err && git agentera repair && save && moved && test -h $THEIRS/link
+test_expect_success 'a tracked link goes along, be it to a file, to a folder or to nothing' '
+	adr_clash && on topic "(cd $ADR/0002-theirs && ln -s flow.puml a && ln -s tools b && ln -s none c)" &&
+	start=$(git rev-parse HEAD) && tip=$(git rev-parse topic) &&
+	for way in "git merge topic" "unhooked merge topic && git agentera repair && save" \
+		"git agentera catch-up topic && git merge --ff-only topic" "git rebase main topic"
+	do
+		git reset -q --hard $start && git branch -f topic $tip && eval "$way" && moved &&
+		same "$(git ls-tree HEAD:$THEIRS | grep -c ^120000)" 3 && test -h $THEIRS/c || return 1
+	done
 '
 
-test_expect_success 'so is a file that is too large to read' '
+test_expect_success 'so does a file that is too large to read' '
 	adr_clash && on topic "dd if=/dev/zero of=$ADR/0002-theirs/film bs=1 count=1 seek=70000000" &&
-	git merge topic 2>../err && grep "^error.*film" ../err && git agentera repair && save && moved &&
-	test -s $THEIRS/film
+	git merge topic && moved && test -s $THEIRS/film
+'
+
+test_expect_success 'and a submodule, which keeps its name; but not while it is checked out' '
+	adr_clash && rm -rf ../lib && git clone -q . ../lib && git switch -q topic &&
+	git -c protocol.file.allow=always submodule add "$PWD/../lib" $ADR/0002-theirs/lib && save &&
+	test_must_fail git agentera renumber -f ADR-2 3 2>../err && grep "submodule deinit" ../err && is_clean &&
+	git submodule deinit --all && git merge main && moved && git submodule update --init &&
+	same "$(git config -f .gitmodules submodule.$ADR/0002-theirs/lib.path)" $THEIRS/lib &&
+	test -f $THEIRS/lib/main.c && is_clean
+'
+
+test_expect_success 'a shell that is in the folder stays in it' '
+	adr_clash && git switch -q topic &&
+	(cd $ADR/0002-theirs/tools && git merge main && test -x run && git agentera renumber -f ADR-3 7 &&
+		same "$(git rev-parse --show-prefix)" $ADR/0007-theirs/tools/)
+'
+
+test_expect_success 'an ignored file that cites the record goes along unread, and a mode stays' '
+	adr_clash && git switch -q topic && echo "*.log" >>.git/info/exclude &&
+	echo ADR-0002 >$ADR/0002-theirs/a.log && chmod +x $ADR/0002-theirs/README.md && save &&
+	git agentera renumber -f ADR-2 3 && test ! -e $ADR/0002-theirs && test -x $THEIRS/README.md &&
+	same "$(cat $THEIRS/a.log)" ADR-0002
+'
+
+test_expect_success 'repair completes a rename by hand' '
+	adr_project && mkdir $ADR/images && echo a >$ADR/images/0001-one.png && cite 0001-one >a.txt && save &&
+	mv $ADR/0001-one $ADR/0002-one && git agentera repair && rm $ADR/images/0002-one.png &&
+	save && stand 0002-one && same "$(cat a.txt)" "$(cite 0002-one)"
+'
+
+test_expect_success STRACE 'and one that was killed at any step' '
+	adr_clash && git switch -q topic && echo "*.env" >>.git/info/exclude &&
+	echo secret >$ADR/0002-theirs/a.env && unhooked merge main && rm -rf ../saved && cp -Rp . ../saved &&
+	for step in 1 2 3 4 5
+	do
+		rm -rf ../run && cp -Rp ../saved ../run && (
+			cd ../run && test_expect_code 137 env ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null \
+				-e inject=/^rename:when=$step:signal=KILL git-agentera repair &&
+			git agentera repair && save && moved && test -f $THEIRS/a.env
+		) || return 1
+	done
+'
+
+test_expect_success 'the heading and front matter of a namesake in number are no mentions' '
+	adr_project && mkdir $ADR/12-x $ADR/12-3-x && echo "# ADR-12: X" >$ADR/12-x/README.md && save &&
+	printf -- "---\nid: ADR-12-3\nafter: 12-x/README.md\n---\n# ADR-12-3: Beyond [it](../12-x/)\n" >$ADR/12-3-x/README.md &&
+	echo "adr-number: 12 # see 12-x/README.md" >$ADR/12-3-x/meta.yaml && git add -A && unhooked commit -m more &&
+	cat $ADR/12-3-x/* | sed s/12-x/13-x/ >../expect && git agentera renumber -f $ADR/12-x 13 &&
+	cat $ADR/12-3-x/* >../actual && test_cmp ../expect ../actual && grep "ADR-13: X" $ADR/13-x/README.md
+'
+
+test_expect_success 'a file that only begins like a record keeps its name, and so do links to it' '
+	adr_project && record 7 "" seven && record 8 "" eight && mkdir $ADR/img &&
+	others="0012-cache-notes.txt img/0012.png 0012-report.pdf 0007/tools/0008.png" &&
+	echo "# 12. Cache" >$ADR/0012-cache.md && for path in $others
+	do
+		echo a >$ADR/$path && echo "![a]($path)" || return 1
+	done >$ADR/pictures.md && save &&
+	git agentera renumber -f ADR-12 13 && git agentera renumber -f ADR-8 9 &&
+	(cd $ADR && git diff --exit-code pictures.md $others) && test -f $ADR/0013-cache.md && test -d $ADR/0009
 '
 
 test_expect_success 'if the index cannot be written, the folder stays as it was' '
@@ -263,6 +330,19 @@ test_expect_success 'resolve parts two folders that have no slug, and later file
 	on topic "edit $ADR/0002/README.md s/Accepted/Rejected/" && test_must_fail git merge topic &&
 	git agentera resolve && go_on merge && stand 0001 0002 0003 &&
 	same "$(git grep -l Rejected)" $ADR/0003/README.md
+'
+
+test_expect_success 'untracked files follow the folder without a slug that was checked out' '
+	fresh_repo && record 1 "" one && save && git agentera init && save &&
+	on topic "record 2 \"\" theirs" && record 2 "" ours && save && git switch -q topic &&
+	echo "*.env" >>.git/info/exclude && tip=$(git rev-parse HEAD) &&
+	for way in merge rebase
+	do
+		git reset -q --hard $tip && git clean -qfdx $ADR && echo a | tee $ADR/0002/draft $ADR/0002/tools/a.env &&
+		test_must_fail git $way main && git agentera resolve && go_on $way && stand 0001 0002 0003 &&
+		grep theirs $ADR/0003/README.md &&
+		same "$(git status --porcelain --ignored | xargs)" "?? $ADR/0003/draft !! $ADR/0003/tools/a.env" || return 1
+	done
 '
 
 test_done

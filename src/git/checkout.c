@@ -1,5 +1,7 @@
 #include "git/checkout.h"
 
+#include <sys/stat.h>
+
 #include "git/renames.h"
 #include "git/sparse.h"
 #include "git/worktree.h"
@@ -17,24 +19,20 @@ static char **arguments_to_stage(const struct checkout *checkout, struct pack *p
 		return NULL;
 	g_strv_builder_add_many(args, "update-index", "--add", "-q", "--unmerged", NULL);
 	for_each_ptr(const char, path, snapshot_edited(files)) {
-		GBytes *content;
-		if (!snapshot_read(files, path, &content, err))
-			return NULL;
-		g_autofree char *operand = g_strconcat("./", path, NULL);
-		if (content)
-			g_strv_builder_add_many(
-				args, "--cacheinfo",
-				snapshot_is_executable(files, path) ? "100755" : "100644",
-				pack_add(pack, OBJECT_BLOB, slice_of_bytes(content)).hex, path,
-				NULL);
+		struct tree_entry entry = snapshot_entry(files, path, pack);
+		g_autofree char *operand = g_strconcat("./", path, NULL),
+				*mode = g_strdup_printf("%o", entry.mode),
+				*real = g_build_filename(repo->top, path, NULL);
+		if (*entry.id.hex)
+			g_strv_builder_add_many(args, "--cacheinfo", mode, entry.id.hex, path,
+						NULL);
 		else
 			g_strv_builder_add_many(args, "--force-remove", operand,
 						"--no-force-remove", NULL);
 		/* A record that a sparse checkout leaves out stays out under its new name. */
-		if (content && g_hash_table_size(skipped) &&
+		if (*entry.id.hex && g_hash_table_size(skipped) &&
 		    !strings_contain(snapshot_edited(checkout->worktree), path) &&
-		    (g_hash_table_contains(skipped, path) ||
-		     (snapshot_read(checkout->worktree, path, &content, NULL) && !content)))
+		    (g_hash_table_contains(skipped, path) || lstat(real, &(struct stat){ 0 })))
 			g_strv_builder_add(left_out, path);
 	}
 	g_auto(GStrv) hidden = g_strv_builder_end(left_out);
@@ -100,7 +98,7 @@ static bool move_head(struct repo *repo, const struct checkout *checkout,
 	return true;
 }
 
-bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err)
+static bool apply_edits(const struct checkout *checkout, struct pack *pack, GError **err)
 {
 	struct repo *repo = snapshot_repo(checkout->staged);
 	const GPtrArray *paths = snapshot_edited(checkout->worktree);
@@ -124,13 +122,22 @@ bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError *
 				   is_all_staged(checkout) ? FILE_SCRATCH : 0, err) &&
 		       (!staged->len || git_run(repo, (const char *const *)staging, err));
 	if (indexed &&
-	    (!checkout->new_head || move_head(repo, checkout, g_steal_pointer(&last_entry), err))) {
-		renames_finish(checkout->worktree);
+	    (!checkout->new_head || move_head(repo, checkout, g_steal_pointer(&last_entry), err)))
 		return true;
-	}
 	write_files(before, paths, 0, NULL);
-	renames_restore_modes(checkout->worktree, true);
 	if (indexed)
 		unstage(repo, staged);
 	return false;
+}
+
+bool checkout_apply(const struct checkout *checkout, struct pack *pack, GError **err)
+{
+	g_autoptr(GPtrArray) renamed = renames_apply(checkout->worktree, err);
+	bool ok = renamed && apply_edits(checkout, pack, err);
+
+	if (ok)
+		renames_prune(checkout->worktree);
+	else if (renamed)
+		renames_undo(renamed);
+	return ok;
 }

@@ -4,75 +4,100 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "git/sparse.h"
 #include "git/worktree.h"
 
-static char *on_disk(const struct snapshot *disk, const char *path)
+/* As git does, when the last file of a folder has gone. The top is never empty. */
+static void prune_above(const char *path)
 {
-	return g_build_filename(snapshot_repo(disk)->top, path, NULL);
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	if (!rmdir(folder))
+		prune_above(folder);
 }
 
-/* As git does, when the last file of a folder has gone. */
-static void prune_above(const struct snapshot *disk, const char *path)
+static bool move_whole(const char *from, const char *to, GError **err)
 {
-	g_autofree char *folder = g_path_get_dirname(path), *real = on_disk(disk, folder);
-
-	if (strcmp(folder, ".") && !rmdir(real))
-		prune_above(disk, folder);
+	if (!file_make_parent(to, err))
+		return false;
+	if (rename(from, to))
+		return error_errno(err, "cannot rename '%s'", from);
+	prune_above(from);
+	return true;
 }
 
-void renames_restore_modes(const struct snapshot *disk, bool taken_back)
+static bool move(const char *from, const char *to, GPtrArray *steps, GError **err)
 {
-	for_each_ptr(const struct rename, rename, snapshot_renames(disk)) {
-		g_autofree char *real = on_disk(disk, taken_back ? rename->old : rename->new);
-		if (S_ISREG(rename->mode))
-			chmod(real, rename->mode & 0777);
-		if (taken_back)
-			prune_above(disk, rename->new);
-	}
-}
-
-static bool is_edited(const struct snapshot *disk, const char *path)
-{
-	for_each_ptr(const char, edited, snapshot_edited(disk))
-		if (path_is_below(edited, path))
-			return true;
-	return false;
-}
-
-/* An edited file at the old path is that of another folder, which has taken the name. */
-static void move_rest(const struct snapshot *disk, const char *old, const char *new)
-{
-	g_autofree char *from = on_disk(disk, old), *to = on_disk(disk, new);
 	struct stat source, target;
-	bool is_taken = !lstat(to, &target);
 
-	if (lstat(from, &source) ||
-	    (!is_taken && !is_edited(disk, old) && file_make_parent(to, NULL) &&
-	     !rename(from, to)) ||
-	    !S_ISDIR(source.st_mode) || (is_taken && !S_ISDIR(target.st_mode)))
-		return;
-	g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+	if (lstat(from, &source))
+		return true;
+	if (lstat(to, &target)) {
+		if (!move_whole(from, to, err))
+			return false;
+		g_ptr_array_add(steps, g_strdupv((char **)ARGS(from, to)));
+		return true;
+	}
+	if (!S_ISDIR(source.st_mode) || !S_ISDIR(target.st_mode))
+		return true;
+	g_autoptr(GDir) listing = g_dir_open(from, 0, err);
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *old_child = g_build_filename(old, name, NULL),
-				*new_child = g_build_filename(new, name, NULL);
-		move_rest(disk, old_child, new_child);
+		g_autofree char *old = g_build_filename(from, name, NULL),
+				*new = g_build_filename(to, name, NULL);
+		if (!move(old, new, steps, err))
+			return false;
 	}
 	rmdir(from);
+	return listing;
 }
 
 /* The path itself may be a link that leads anywhere. */
-static bool is_inside(const struct snapshot *disk, const char *path)
+static char *locate(const struct repo *repo, const char *path, GError **err)
 {
-	g_autofree char *folder = g_path_get_dirname(path),
-			*real = worktree_locate(snapshot_repo(disk), folder, NULL);
+	g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path),
+			*real = worktree_locate(repo, folder, err);
 
-	return real;
+	return real ? g_build_filename(real, name, NULL) : NULL;
 }
 
-void renames_finish(const struct snapshot *disk)
+GPtrArray *renames_apply(const struct snapshot *disk, GError **err)
 {
-	renames_restore_modes(disk, false);
+	const struct repo *repo = snapshot_repo(disk);
+	g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+
 	for_each_ptr(const struct rename, rename, snapshot_renames(disk))
-		if (rename->is_rest && is_inside(disk, rename->old) && is_inside(disk, rename->new))
-			move_rest(disk, rename->old, rename->new);
+		if (strings_contain(snapshot_edited(disk), rename->old) &&
+		    !sparse_check_out(repo, rename->old, err))
+			return NULL;
+	for_each_ptr(const struct rename, rename, snapshot_renames(disk)) {
+		g_autofree char *from = locate(repo, rename->old, err),
+				*to = from ? locate(repo, rename->new, err) : NULL;
+		if (!to || !move(from, to, steps, err)) {
+			renames_undo(steps);
+			return NULL;
+		}
+	}
+	return g_steal_pointer(&steps);
+}
+
+void renames_prune(const struct snapshot *disk)
+{
+	const GPtrArray *edited = snapshot_edited(disk);
+
+	for (guint i = 0; snapshot_renames(disk)->len && i < edited->len; i++) {
+		g_autofree char *real =
+			worktree_locate(snapshot_repo(disk), edited->pdata[i], NULL);
+		if (real)
+			prune_above(real);
+	}
+}
+
+void renames_undo(const GPtrArray *steps)
+{
+	for (guint i = steps->len; i--;) {
+		char **step = steps->pdata[i];
+		struct stat status;
+		if (lstat(step[0], &status))
+			move_whole(step[1], step[0], NULL);
+	}
 }

@@ -1,14 +1,16 @@
 /*
- * A snapshot of the disk renames by removing a file and writing another. These do what that leaves
- * undone, for the paths that snapshot_rename() was given. Neither can lose or overwrite a file.
+ * Does on disk what snapshot_rename() was given, before the snapshot's edits are written. A folder
+ * moves in one step, with its modes, links and ignored files, and with any shell that is in it.
  */
 #pragma once
 
 #include "git/snapshot.h"
 
-/* Once the edits are written, or have been taken back: gives each file the mode that it had. */
-void renames_restore_modes(const struct snapshot *disk, bool taken_back);
-
-/* Once they are to stay: whatever else was in a renamed folder follows, unless its place is taken.
+/*
+ * Returns the steps that it took, or NULL once it has taken them back. Into a folder that is there
+ * already it moves file by file. One whose place is taken stays.
  */
-void renames_finish(const struct snapshot *disk);
+GPtrArray *renames_apply(const struct snapshot *disk, GError **err);
+void renames_undo(const GPtrArray *steps);
+/* Once the edits are written: they have removed the files that stood under both names. */
+void renames_prune(const struct snapshot *disk);

@@ -24,27 +24,17 @@ static int in_tree_order(const void *left, const void *right)
 	return strcmp(first, second);
 }
 
-static bool add_edited(struct pack *pack, struct snapshot *files, const char *prefix,
-		       GArray *entries, GError **err)
+static void add_edited(struct pack *pack, struct snapshot *files, const char *prefix,
+		       GArray *entries)
 {
 	for_each_ptr(const char, path, snapshot_edited(files)) {
-		GBytes *content;
 		if (!g_str_has_prefix(path, prefix) || strchr(path + strlen(prefix), '/'))
 			continue;
-		if (!snapshot_read(files, path, &content, err))
-			return false;
-		if (content)
-			g_array_append_vals(
-				entries,
-				&(struct tree_entry){ .mode = snapshot_is_executable(files, path)
-								      ? 0100755
-								      : 0100644,
-						      .name = path + strlen(prefix),
-						      .id = pack_add(pack, OBJECT_BLOB,
-								     slice_of_bytes(content)) },
-				1);
+		struct tree_entry entry = snapshot_entry(files, path, pack);
+		entry.name = path + strlen(prefix);
+		if (*entry.id.hex)
+			g_array_append_val(entries, entry);
 	}
-	return true;
 }
 
 static bool has_entry(const GArray *entries, const char *name)
@@ -78,9 +68,9 @@ static bool rewrite_tree(struct pack *pack, struct snapshot *files, const char *
 	g_autoptr(GString) new = g_string_new(NULL);
 	struct tree_entry entry;
 
-	if ((*id->hex && !object_read(snapshot_repo(files), id->hex, NULL, &old, err)) ||
-	    !add_edited(pack, files, prefix, entries, err))
+	if (*id->hex && !object_read(snapshot_repo(files), id->hex, NULL, &old, err))
 		return false;
+	add_edited(pack, files, prefix, entries);
 	for (size_t offset = 0; old && tree_next(old, id, &offset, &entry);) {
 		g_autofree char *path = g_strconcat(prefix, entry.name, NULL);
 		if (entry.mode == MODE_TREE || !is_edited_below(files, path, false))

@@ -76,7 +76,7 @@ char *save_spare_path(const struct repo *repo, const char *name)
 							    : (unsigned long long)status.st_ino);
 }
 
-bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
+static bool write_edits(struct snapshot *before, struct snapshot *after, GError **err)
 {
 	const struct repo *repo = snapshot_repo(after);
 	g_autoptr(GVariant) steps = list_steps(before, after, err);
@@ -99,12 +99,24 @@ bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
 			return error_hint(err,
 					  "some files are written; the next command that writes "
 					  "will finish the change");
-	if (done == count)
-		renames_finish(after);
-	else
-		renames_restore_modes(after, true);
 	journal_clear(repo, journal, NULL);
 	return done == count;
+}
+
+bool save_edits(struct snapshot *before, struct snapshot *after, GError **err)
+{
+	g_autoptr(GPtrArray) renamed = renames_apply(after, err);
+
+	if (!renamed)
+		return false;
+	g_autoptr(Snapshot) now =
+		renamed->len ? snapshot_of_worktree(snapshot_repo(after)) : snapshot_share(before);
+	bool ok = write_edits(now, after, err);
+	if (ok)
+		renames_prune(after);
+	else
+		renames_undo(renamed);
+	return ok;
 }
 
 static bool resume(const struct repo *repo, const char *journal, GError **err)

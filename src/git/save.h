@@ -7,8 +7,9 @@
 #include "git/snapshot.h"
 
 /*
- * Writes each file that `after` has edited, unless `before` has the same. Removals come last.
- * If one fails, those before it are put back. The caller holds the work tree's lock.
+ * Makes the renames of `after`, and writes each file that it has edited, unless `before` has the
+ * same. Removals come last. If one fails, those before it are put back. The caller holds the work
+ * tree's lock.
  */
 bool save_edits(struct snapshot *before, struct snapshot *after, GError **err);
 

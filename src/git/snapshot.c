@@ -7,16 +7,20 @@
 #include "base/system.h"
 #include "git/cache.h"
 #include "git/changes.h"
-#include "git/pack.h"
 #include "git/sparse.h"
 #include "git/worktree.h"
+
+#define MODE_FILE 0100644
+#define MODE_EXECUTABLE 0100755
 
 /* A file or folder that is known. One with neither id nor content is absent. */
 struct item {
 	struct object_id id;
 	GBytes *content;
-	GPtrArray *children; /* paths; of a folder that has been read */
-	bool is_folder, is_executable, is_link, edited;
+	GPtrArray *children;   /* paths; of a folder that has been read */
+	struct object_id link; /* of a symlink or a submodule, which reads as absent */
+	unsigned mode;         /* git's; 0 on disk */
+	bool is_folder, edited;
 };
 
 struct snapshot {
@@ -95,6 +99,16 @@ static struct item *add_item(struct snapshot *snapshot, const char *path)
 	return item;
 }
 
+static void set_entry(struct item *item, unsigned mode, const struct object_id *id)
+{
+	item->mode = mode;
+	item->is_folder = mode == MODE_TREE;
+	if (item->is_folder || S_ISREG(mode))
+		item->id = *id;
+	else if (mode)
+		item->link = *id;
+}
+
 /* HEAD and what differs from it: far less to read than the whole index. */
 struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 {
@@ -109,11 +123,7 @@ struct snapshot *snapshot_of_index(struct repo *repo, GError **err)
 	struct snapshot *snapshot = snapshot_of_commit(repo, "HEAD");
 	snapshot->is_index = true;
 	for_each_ptr(const struct file_change, change, changes) {
-		struct item *item = add_item(snapshot, change->path);
-		if (S_ISREG(change->mode))
-			item->id = change->id;
-		item->is_link = change->mode && !S_ISREG(change->mode);
-		item->is_executable = change->mode & S_IXUSR;
+		set_entry(add_item(snapshot, change->path), change->mode, &change->id);
 		g_ptr_array_add(snapshot->staged, g_strdup(change->path));
 		if (change->staged == 'U')
 			g_ptr_array_add(snapshot->unmerged, g_strdup(change->path));
@@ -173,14 +183,8 @@ static bool read_folder(struct snapshot *snapshot, const char *path, struct item
 	for (size_t offset = 0; tree_next(tree, &folder->id, &offset, &entry);) {
 		char *child = g_strconcat(path, *path ? "/" : "", entry.name, NULL);
 		g_ptr_array_add(folder->children, child);
-		if (g_hash_table_contains(snapshot->items, child))
-			continue;
-		struct item *item = add_item(snapshot, child);
-		item->is_folder = entry.mode == MODE_TREE;
-		item->is_link = !item->is_folder && !S_ISREG(entry.mode);
-		if (!item->is_link)
-			item->id = entry.id;
-		item->is_executable = entry.mode & S_IXUSR;
+		if (!g_hash_table_contains(snapshot->items, child))
+			set_entry(add_item(snapshot, child), entry.mode, &entry.id);
 	}
 	return true;
 }
@@ -283,6 +287,14 @@ bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError
 	return ok;
 }
 
+bool snapshot_has_any(struct snapshot *snapshot, const char *path, bool *has, GError **err)
+{
+	bool ok = snapshot_has(snapshot, path, has, err);
+
+	*has |= snapshot_link(snapshot, path) != NULL;
+	return ok;
+}
+
 bool snapshot_blob(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err)
 {
 	struct item *item = NULL;
@@ -369,7 +381,7 @@ static bool add_changed(struct snapshot *before, struct snapshot *after, const c
 
 	if (!find_item(before, path, &old, err) || !find_item(after, path, &new, err))
 		return false;
-	if (!new || new->is_link || (old && *new->id.hex && !strcmp(old->id.hex, new->id.hex)))
+	if (!new || *new->link.hex || (old && *new->id.hex && !strcmp(old->id.hex, new->id.hex)))
 		return true;
 	if (!new->is_folder)
 		g_hash_table_add(paths, g_strdup(path));
@@ -427,7 +439,9 @@ static mode_t type_of(DIR *listing, const struct dirent *entry)
 		       : status.st_mode;
 }
 
-static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable *paths)
+/* `links` may be NULL. It gets the symlinks, and each ".git" that is a file. */
+static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable *paths,
+		      GHashTable *links)
 {
 	g_autofree char *real = g_build_filename(snapshot->repo->top, folder, NULL);
 	DIR *listing = opendir(real);
@@ -436,15 +450,20 @@ static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable 
 	/* cppcheck-suppress readdirCalled ; each call has a listing of its own */
 	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
 		g_autofree char *name = system_listed_name(entry->d_name);
-		if (!strcmp(name, ".") || !strcmp(name, "..") || !g_ascii_strcasecmp(name, ".git"))
+		if (!strcmp(name, ".") || !strcmp(name, ".."))
 			continue;
 		mode_t type = type_of(listing, entry);
 		g_autofree char *path = g_strconcat(folder, *folder ? "/" : "", name, NULL);
 		g_autofree char *link = S_ISLNK(type) ? g_build_filename(real, name, NULL) : NULL;
+		bool is_gits = !g_ascii_strcasecmp(name, ".git");
+		if (links && (is_gits ? S_ISREG(type) : S_ISLNK(type)))
+			g_hash_table_add(links, g_strdup(path));
+		if (is_gits)
+			continue;
 		if (inside && S_ISREG(type))
 			g_hash_table_add(snapshot->plain, g_strdup(path));
 		if (S_ISDIR(type))
-			list_disk(snapshot, path, paths);
+			list_disk(snapshot, path, paths, links);
 		else if (S_ISREG(type) || (link && g_file_test(link, G_FILE_TEST_IS_REGULAR)))
 			g_hash_table_add(paths, g_steal_pointer(&path));
 	}
@@ -452,7 +471,7 @@ static void list_disk(struct snapshot *snapshot, const char *folder, GHashTable 
 		closedir(listing);
 }
 
-GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err)
+static GPtrArray *list(struct snapshot *snapshot, const char *folder, bool with_links, GError **err)
 {
 	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autofree char *prefix = g_strconcat(folder, *folder ? "/" : "", NULL);
@@ -462,7 +481,7 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 	if (snapshot->with_skipped && !sparse_list(snapshot->repo, folder, paths, err))
 		return NULL;
 	if (snapshot->on_disk)
-		list_disk(snapshot, folder, paths);
+		list_disk(snapshot, folder, paths, with_links ? paths : NULL);
 	else if (!(snapshot->parents ? load_merged : load_folders)(snapshot, folder, err))
 		return NULL;
 	for (g_hash_table_iter_init(&iterator, snapshot->items);
@@ -470,7 +489,7 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 		const struct item *item = data;
 		if (item->is_folder || !g_str_has_prefix(path, prefix))
 			continue;
-		if (item->content || *item->id.hex)
+		if (item->content || *item->id.hex || (with_links && *item->link.hex))
 			g_hash_table_add(paths, g_strdup(path));
 		else
 			g_hash_table_remove(paths, path);
@@ -478,71 +497,80 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 	return strings_of_set(paths);
 }
 
-GPtrArray *snapshot_list_links(struct snapshot *snapshot, const char *folder, GError **err)
+GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err)
 {
-	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	GHashTableIter iterator;
-	void *path, *item;
+	return list(snapshot, folder, false, err);
+}
 
-	if (!snapshot->on_disk && !load_folders(snapshot, folder, err))
-		return NULL;
-	for (g_hash_table_iter_init(&iterator, snapshot->items);
-	     g_hash_table_iter_next(&iterator, &path, &item);)
-		if (((const struct item *)item)->is_link && path_is_below(path, folder))
-			g_hash_table_add(paths, g_strdup(path));
-	return strings_of_set(paths);
+GPtrArray *snapshot_list_all(struct snapshot *snapshot, const char *folder, GError **err)
+{
+	return list(snapshot, folder, true, err);
 }
 
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content)
 {
 	const struct item *old = g_hash_table_lookup(snapshot->items, path);
-	bool is_executable = old && old->is_executable;
+	unsigned mode = snapshot_is_executable(snapshot, path) ? MODE_EXECUTABLE : MODE_FILE;
 
 	if (!old || !old->edited)
 		g_ptr_array_add(snapshot->edited, g_strdup(path));
 	snapshot->age++;
 	content = bytes_ref(content);
 	*add_item(snapshot, path) =
-		(struct item){ .content = content, .is_executable = is_executable, .edited = true };
+		(struct item){ .content = content, .mode = mode, .edited = true };
 }
 
 void snapshot_set_executable(struct snapshot *snapshot, const char *path, bool is_executable)
 {
-	((struct item *)g_hash_table_lookup(snapshot->items, path))->is_executable = is_executable;
+	((struct item *)g_hash_table_lookup(snapshot->items, path))->mode =
+		is_executable ? MODE_EXECUTABLE : MODE_FILE;
 }
 
-static void note_rename(struct snapshot *snapshot, const char *old, const char *new, unsigned mode,
-			bool is_rest)
+struct tree_entry snapshot_entry(const struct snapshot *snapshot, const char *path,
+				 struct pack *pack)
 {
-	struct rename rename = { g_strdup(old), g_strdup(new), mode, is_rest };
+	const struct item *item = g_hash_table_lookup(snapshot->items, path);
+	struct tree_entry entry = { .mode = item->mode,
+				    .id = *item->link.hex ? item->link : item->id };
 
-	g_ptr_array_add(snapshot->renames, g_memdup2(&rename, sizeof(rename)));
+	if (!*entry.id.hex && item->content)
+		entry.id = pack_add(pack, OBJECT_BLOB, slice_of_bytes(item->content));
+	return entry;
+}
+
+void snapshot_rename_unread(struct snapshot *snapshot, const char *old, const char *new)
+{
+	const struct item *item = g_hash_table_lookup(snapshot->items, old);
+
+	if (!snapshot->on_disk)
+		return;
+	if (!item || !item->edited)
+		add_item(snapshot, old);
+	g_ptr_array_add(
+		snapshot->renames,
+		g_memdup2(&(struct rename){ g_strdup(old), g_strdup(new) }, sizeof(struct rename)));
 }
 
 bool snapshot_rename(struct snapshot *snapshot, const char *old, const char *new, GError **err)
 {
 	g_autofree char *real = g_build_filename(snapshot->repo->top, old, NULL);
-	struct stat status = { 0 };
-	GBytes *content;
+	struct item *item = NULL;
+	struct stat status;
+	bool is_read = !snapshot->on_disk || lstat(real, &status) ||
+		       (S_ISREG(status.st_mode) && file_check_size((size_t)status.st_size, NULL));
 
-	if (snapshot->on_disk && !lstat(real, &status) &&
-	    (!S_ISREG(status.st_mode) || !file_check_size((size_t)status.st_size, NULL)))
-		return true;
-	if (!snapshot_read(snapshot, old, &content, err))
+	if (is_read && !find_item(snapshot, old, &item, err))
 		return false;
-	snapshot_put(snapshot, new, content);
-	snapshot_set_executable(snapshot, new, snapshot_is_executable(snapshot, old));
-	snapshot_put(snapshot, old, NULL);
-	note_rename(snapshot, old, new, status.st_mode, false);
+	if (item) {
+		snapshot_put(snapshot, new, item->content);
+		struct item *moved = g_hash_table_lookup(snapshot->items, new);
+		moved->id = item->id;
+		moved->link = item->link;
+		moved->mode = item->mode;
+		snapshot_put(snapshot, old, NULL);
+	}
+	snapshot_rename_unread(snapshot, old, new);
 	return true;
-}
-
-void snapshot_rename_rest(struct snapshot *snapshot, const char *old, const char *new)
-{
-	for_each_ptr(const struct rename, known, snapshot->renames)
-		if (known->is_rest && !strcmp(known->old, old) && !strcmp(known->new, new))
-			return;
-	note_rename(snapshot, old, new, 0, true);
 }
 
 const GPtrArray *snapshot_renames(const struct snapshot *snapshot)
@@ -561,7 +589,14 @@ bool snapshot_is_executable(const struct snapshot *snapshot, const char *path)
 {
 	const struct item *item = g_hash_table_lookup(snapshot->items, path);
 
-	return item && item->is_executable;
+	return item && S_ISREG(item->mode) && item->mode & S_IXUSR;
+}
+
+const char *snapshot_link(const struct snapshot *snapshot, const char *path)
+{
+	const struct item *item = g_hash_table_lookup(snapshot->items, path);
+
+	return item && *item->link.hex ? item->link.hex : NULL;
 }
 
 unsigned snapshot_age(const struct snapshot *snapshot)

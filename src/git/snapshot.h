@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "git/object.h"
+#include "git/pack.h"
 
 typedef struct snapshot Snapshot;
 
@@ -36,7 +36,9 @@ bool snapshot_read_usable(struct snapshot *snapshot, const char *path, GBytes **
 			  GError **err);
 /* Whether there is such a file. In a partial clone this fetches nothing. */
 bool snapshot_has(struct snapshot *snapshot, const char *path, bool *has, GError **err);
-/* The id that git gave the file; empty for one that is on disk or edited. It reads no file. */
+/* Or a symlink or a submodule of git's. */
+bool snapshot_has_any(struct snapshot *snapshot, const char *path, bool *has, GError **err);
+/* The id that git gave the file; empty for one that is on disk or was put. It reads no file. */
 bool snapshot_blob(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err);
 /* An id that stands for the file's content, and no other; empty if there is no such file. */
 bool snapshot_id(struct snapshot *snapshot, const char *path, struct object_id *id, GError **err);
@@ -45,8 +47,8 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 		   GError **err);
 /* The paths of all files below `folder`, sorted. */
 GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError **err);
-/* Those of git's symlinks and submodules, which no other call sees. None on disk. */
-GPtrArray *snapshot_list_links(struct snapshot *snapshot, const char *folder, GError **err);
+/* With symlinks and submodules. On disk, one that is checked out shows by its ".git" file. */
+GPtrArray *snapshot_list_all(struct snapshot *snapshot, const char *folder, GError **err);
 
 /* Of two commits: adds the files that `after` has added or changed to a set that owns its strings.
  */
@@ -55,6 +57,8 @@ bool snapshot_add_changed(struct snapshot *before, struct snapshot *after, GHash
 /* Of a path of git's that has been read. */
 bool snapshot_is_folder(const struct snapshot *snapshot, const char *path);
 bool snapshot_is_executable(const struct snapshot *snapshot, const char *path);
+/* The id of a symlink or a submodule; NULL for anything else. */
+const char *snapshot_link(const struct snapshot *snapshot, const char *path);
 
 /* Changes a file in this snapshot alone. A NULL `content` removes it. */
 void snapshot_put(struct snapshot *snapshot, const char *path, GBytes *content);
@@ -64,22 +68,22 @@ void snapshot_set_executable(struct snapshot *snapshot, const char *path, bool i
 unsigned snapshot_age(const struct snapshot *snapshot);
 /* The paths given to snapshot_put(), each once. */
 const GPtrArray *snapshot_edited(const struct snapshot *snapshot);
-
-/*
- * Removes a file, and puts it at `new` with its mode. On disk, a link or a file that is too large
- * for us is left to snapshot_rename_rest().
+/* The mode and id of one of those; the id is empty if it was removed. New content goes to `pack`.
  */
+struct tree_entry snapshot_entry(const struct snapshot *snapshot, const char *path,
+				 struct pack *pack);
+
+/* Of git's it reads no content. On disk, a link or a file that is too large for us goes unread. */
 bool snapshot_rename(struct snapshot *snapshot, const char *old, const char *new, GError **err);
-/* Notes that whatever stays on disk at or below `old` belongs at `new` (git/renames.h). */
-void snapshot_rename_rest(struct snapshot *snapshot, const char *old, const char *new);
+/* Of a file or folder on disk, which is no edit. Such a file then reads as absent under both names.
+ */
+void snapshot_rename_unread(struct snapshot *snapshot, const char *old, const char *new);
 
 struct rename {
 	char *old, *new;
-	unsigned mode; /* on disk; or 0 */
-	bool is_rest;
 };
 
-/* What those two were given, in order. */
+/* What those two were given on disk, in order; for git/renames.h. */
 const GPtrArray *snapshot_renames(const struct snapshot *snapshot);
 
 /* Of an index: the paths that differ from HEAD, and those among them that are unmerged. */

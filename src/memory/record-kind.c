@@ -115,14 +115,17 @@ const struct kind *record_kind_above(struct repo *repo, const char *path)
 	return find_above(repo, path, &(const char *){ NULL });
 }
 
+long record_number_around(struct repo *repo, const char *path)
+{
+	return find_above(repo, path, &path) ? record_number_below(path) : NO_NUMBER;
+}
+
 const struct kind *record_kind_around(struct repo *repo, const char *path)
 {
-	const struct kind *kind = find_above(repo, path, &path);
+	const char *rest;
+	const struct kind *kind = find_above(repo, path, &rest);
 
-	if (!kind || !strchr(path, '/'))
-		return kind;
-	g_autofree char *page = g_strdup_printf("%.*s/README.md", (int)strcspn(path, "/"), path);
-	return record_id(slice_of(page)) == NO_NUMBER ? NULL : kind;
+	return !strchr(rest, '/') || record_number_below(rest) != NO_NUMBER ? kind : NULL;
 }
 
 const struct kind *record_kind_of(struct repo *repo, const char *path)

@@ -18,7 +18,9 @@ bool record_kinds_load(struct repo *repo, GError **err);
 
 /* The kind whose folder is the nearest above `path`; or NULL. */
 const struct kind *record_kind_above(struct repo *repo, const char *path);
-/* That kind, if `path` is directly in its folder or in that of a record; or NULL. */
+/* The number of the record that `path` is, or in whose folder it lies; or NO_NUMBER. */
+long record_number_around(struct repo *repo, const char *path);
+/* The kind above, if `path` is directly in its folder or in that of a record; or NULL. */
 const struct kind *record_kind_around(struct repo *repo, const char *path);
 /* The same for a document. For any other file it is NULL, and no settings are read. */
 const struct kind *record_kind_of(struct repo *repo, const char *path);

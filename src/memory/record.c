@@ -119,6 +119,15 @@ gint64 record_id(struct slice path)
 	return parse_name(path, &name) ? id_of(&name) : NO_NUMBER;
 }
 
+long record_number_below(const char *rest)
+{
+	g_autofree char *page = g_strdup_printf("%.*s%s", (int)strcspn(rest, "/"), rest,
+						strchr(rest, '/') ? "/README.md" : "");
+	struct record_name name;
+
+	return record_name_parse(slice_of(page), &name) ? slice_number(name.digits) : NO_NUMBER;
+}
+
 bool record_lacks_slug(const char *path)
 {
 	struct record_name name;
@@ -343,16 +352,6 @@ const char *record_find_marker(struct slice text)
 		       : NULL;
 }
 
-static void replace_if_own(struct splice *splice, struct slice text, struct slice digits, long from,
-			   long to)
-{
-	g_autofree char *spelled = g_strdup_printf("%0*ld", padded_width(digits), to);
-	size_t start = (size_t)(digits.ptr - text.ptr);
-
-	if (slice_number(digits) == from)
-		splice_replace(splice, start, start + digits.len, slice_of(spelled));
-}
-
 bool record_check_text(GBytes *saved, const char *path, GError **err)
 {
 	struct slice text = slice_of_bytes(saved);
@@ -383,21 +382,52 @@ struct slice record_numbering(struct slice text, long number)
 	return find_numbering(text, number, &match) ? match.group[0] : slice_of("");
 }
 
-GBytes *record_renumber(GBytes *saved, long from, long to)
+/* The digits, as slices, in which its heading and its front matter give it `number`. */
+static GArray *find_own_digits(struct slice text, long number)
 {
 	static struct pattern field = {
 		.source = "(?mi)^(?:(?:id|number|adr|(?:adr|decision)[-_](?:id|number)|nav_order|"
 			  "sidebar_position): *" BEFORE_ID "|(?:title|slug): *" BEFORE_NUMBER ")"
 			  "(\\d{1,5})\\b(?!\\.\\d)"
 	};
-	struct slice text = slice_of_bytes(saved), header = frontmatter_header_text(text);
-	g_autoptr(Splice) splice = splice_new(text);
+	GArray *digits = g_array_new(FALSE, FALSE, sizeof(struct slice));
+	struct slice header = frontmatter_header_text(text);
 	struct match match = { 0 };
 
 	while (pattern_find(&field, header, match.end, &match))
-		replace_if_own(splice, text, match.group[1], from, to);
-	if (find_numbering(text, from, &match))
-		replace_if_own(splice, text, match.group[1], from, to);
+		if (slice_number(match.group[1]) == number)
+			g_array_append_val(digits, match.group[1]);
+	if (find_numbering(text, number, &match))
+		g_array_append_val(digits, match.group[1]);
+	return digits;
+}
+
+bool record_numbers_itself_at(struct slice text, long number, size_t offset)
+{
+	static struct pattern opening = { .source = HEADING OPENERS WORD "?" };
+	g_autoptr(GArray) digits = find_own_digits(text, number);
+	struct match match;
+
+	for (guint i = 0; i < digits->len; i++)
+		if (g_array_index(digits, struct slice, i).ptr == text.ptr + offset)
+			return true;
+	/* "KEP-168-2: Title" has no plain numbering, but opens with its name. */
+	return pattern_find(&opening, text, frontmatter_header_text(text).len, &match) &&
+	       match.end == offset;
+}
+
+GBytes *record_renumber(GBytes *saved, long from, long to)
+{
+	struct slice text = slice_of_bytes(saved);
+	g_autoptr(GArray) all = find_own_digits(text, from);
+	g_autoptr(Splice) splice = splice_new(text);
+
+	for (guint i = 0; i < all->len; i++) {
+		struct slice digits = g_array_index(all, struct slice, i);
+		g_autofree char *spelled = g_strdup_printf("%0*ld", padded_width(digits), to);
+		size_t start = (size_t)(digits.ptr - text.ptr);
+		splice_replace(splice, start, start + digits.len, slice_of(spelled));
+	}
 	return splice_apply(splice);
 }
 

@@ -35,6 +35,8 @@ bool subtask_name_parse(struct slice path, struct record_name *name);
 long subtask_parent(struct slice text);
 /* Equal for two records, or two subtasks, that have one number. NO_NUMBER for any other file. */
 gint64 record_id(struct slice path);
+/* Of a path from the folder of records: the record that it is or lies in; or NO_NUMBER. */
+long record_number_below(const char *rest);
 
 /* Whether it is a record that is named by its number alone, as "ADR-012.md" is. */
 bool record_lacks_slug(const char *path);
@@ -59,6 +61,8 @@ const char *record_find_marker(struct slice text);
 bool record_check_text(GBytes *text, const char *path, GError **err);
 /* What numbers its first heading, as "ADR-012: " does; empty unless that has `number`. */
 struct slice record_numbering(struct slice text, long number);
+/* Whether the digits at `offset` are where its heading or its front matter gives it `number`. */
+bool record_numbers_itself_at(struct slice text, long number, size_t offset);
 /* With its own number changed in its heading and front matter, at the same width. */
 GBytes *record_renumber(GBytes *text, long from, long to);
 

@@ -1,6 +1,7 @@
 #include "memory/spelling.h"
 
 #include "base/pattern.h"
+#include "format/text.h"
 #include "git/worktree.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
@@ -231,20 +232,36 @@ static bool labels_file_without_slug(const struct passage *passage, const struct
 	return false;
 }
 
-static bool is_stranger(const struct passage *passage, const struct kind *kind, const char *rooted)
+/* "img/0012.png" is not named after "0012-cache.md", nor "0007/frames/0012.png" after "0012.md". */
+static bool is_named_otherwise(const struct passage *passage, const struct mention *mention,
+			       long number, const char *path)
+{
+	const struct log *log = mention->slug.len ? NULL : records_of(passage, mention);
+	const struct entry *meant = log ? log_find(log, number) : NULL;
+	long around = record_number_around(passage->project->repo, path);
+
+	return meant && !mention->is_subtask &&
+	       (!meant->lacks_slug || (mention->opening == mention->start && around != NO_NUMBER &&
+				       around != mention->first));
+}
+
+static bool is_stranger(const struct passage *passage, const struct mention *mention, long number,
+			const char *rooted)
 {
 	struct repo *repo = passage->project->repo;
 	g_autofree char *real = NULL;
 	bool is_there = false;
 
 	/* A link to the folder of records leads to the record itself. */
-	return record_kind_above(repo, rooted + 1) != kind &&
+	return (record_kind_above(repo, rooted + 1) != mention->kind ||
+		is_named_otherwise(passage, mention, number, rooted + 1)) &&
 	       snapshot_has(passage->project->files, rooted + 1, &is_there, NULL) && is_there &&
 	       (real = worktree_locate(repo, rooted + 1, NULL)) && g_str_has_suffix(real, rooted);
 }
 
 /* "../images/0012-cache.png" lies outside the folder of records, and so keeps its name. */
-static bool names_stranger(const struct passage *passage, const struct mention *mention)
+static bool names_stranger(const struct passage *passage, const struct mention *mention,
+			   long number)
 {
 	static struct pattern head = { .source = "[\\w./-]*\\z" },
 			      tail = { .source = "\\G[\\w./-]*\\w" };
@@ -259,9 +276,33 @@ static bool names_stranger(const struct passage *passage, const struct mention *
 	g_autofree char *folder = g_strconcat("/", passage->path, "/..", NULL);
 	g_autofree char *near = g_canonicalize_filename(spelled, folder),
 			*from_top = g_canonicalize_filename(spelled, "/");
-	return is_stranger(passage, mention->kind, near) ||
+	return is_stranger(passage, mention, number, near) ||
 	       (strchr(spelled, '/') && *spelled != '.' &&
-		is_stranger(passage, mention->kind, from_top));
+		is_stranger(passage, mention, number, from_top));
+}
+
+/* In a record's own files, "# KEP-168-2" and "kep-number: 168" speak of no other that had 168. */
+static bool is_own_number(const struct passage *passage, const struct mention *mention)
+{
+	static struct pattern field = { .source = "(?:\\A|\\n)\\w+[-_]number: *\\z" };
+	struct slice text = passage->text;
+
+	return passage->project && passage->path &&
+	       record_kind_above(passage->project->repo, passage->path) == mention->kind &&
+	       record_number_around(passage->project->repo, passage->path) == mention->first &&
+	       (record_numbers_itself_at(text, mention->first, mention->start) ||
+		pattern_matches(&field, slice_cut(text, mention->start - MIN(mention->start, SIGHT),
+						  mention->start)));
+}
+
+/* A submodule is named after its first path, and git keeps its commits under that name. */
+static bool is_submodule_name(const struct passage *passage, const struct mention *mention)
+{
+	static struct pattern path = { .source = "\\G\\s*path\\s*=" };
+
+	return !g_strcmp0(passage->path, ".gitmodules") &&
+	       !pattern_find(&path, passage->text, text_line_start(passage->text, mention->start),
+			     NULL);
 }
 
 static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
@@ -272,7 +313,9 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	bool is_in_index =
 		passage->project && record_kind_of_index(passage->project->repo, passage->path);
 
-	if ((named && named->number != number) || names_stranger(passage, mention))
+	if ((named && named->number != number) || names_stranger(passage, mention, number) ||
+	    is_submodule_name(passage, mention) ||
+	    (number != mention->first && is_own_number(passage, mention)))
 		return NO_MENTION;
 	if (named && (mention->form == BY_FILE_NAME || !is_fenced(passage, mention->start)))
 		return IS_NAMED;

@@ -9,7 +9,7 @@
 /* The path of the record's file, or of an attachment, under that number. NULL for any other. */
 char *attachment_path_as(const struct entry *entry, const char *path, long number);
 
-/* The paths of those that `files` has. It may lack the record itself. */
+/* The paths of those that `files` has, links included. It may lack the record itself. */
 GPtrArray *attachments_list(struct snapshot *files, const struct entry *entry, GError **err);
 
 /*
@@ -20,3 +20,5 @@ bool attachments_move(struct snapshot *files, const struct entry *entry, long nu
 		      GError **err);
 
 bool refuse_rename(const char *old, const char *new, GError **err);
+/* For an attachment called ".git". The git dir that it names has its path, and would lose it. */
+bool refuse_checkout(const char *git_file, GError **err);

@@ -37,9 +37,11 @@ bool record_move(struct project *project, const struct entry *entry, long number
 	if (!record_check_text(text, old, err))
 		return false;
 	g_autoptr(GBytes) renumbered = record_renumber(text, entry->number, number);
+	if (!attachments_move(project->files, entry, number, false, err) ||
+	    !snapshot_rename(project->files, old, new, err))
+		return false;
 	snapshot_put(project->files, new, renumbered);
-	snapshot_put(project->files, old, NULL);
-	return attachments_move(project->files, entry, number, false, err);
+	return true;
 }
 
 struct subtask_move {
@@ -114,22 +116,39 @@ static const struct pairing *pair_records(struct project *before, struct project
 	return pairing_find_once(before->repo, old, new);
 }
 
-bool records_carry(struct project *before, struct project *after, struct project *target,
-		   GError **err)
+struct moved {
+	const struct entry *old, *new;
+};
+
+/* From the top, since a record may be moving to where a namesake is now. */
+static GPtrArray *find_moved(struct project *before, struct project *after, GError **err)
 {
+	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+
 	for_each_ptr(const struct kind, kind, record_kinds(before->repo)) {
 		const struct pairing *pairing = pair_records(before, after, kind, err);
 		if (*err)
-			return false;
-		/* From the top, since a record may be moving to where a namesake is now. */
+			return NULL;
 		for (size_t i = pairing ? pairing->before->count : 0; i--;) {
-			const struct entry *old = &pairing->before->entries[i],
-					   *new = pairing_successor(pairing, old);
-			if (new &&new->number != old->number &&
-			    !record_move(target, old, new->number, err))
-				return false;
+			struct moved moved = { &pairing->before->entries[i],
+					       pairing->successors[i] };
+			if (moved.new &&moved.new->number != moved.old->number)
+				g_ptr_array_add(all, g_memdup2(&moved, sizeof(moved)));
 		}
 	}
+	return g_steal_pointer(&all);
+}
+
+bool records_carry(struct project *before, struct project *after, struct project *target,
+		   GError **err)
+{
+	g_autoptr(GPtrArray) all = find_moved(before, after, err);
+
+	if (!all)
+		return false;
+	for_each_ptr(const struct moved, moved, all)
+		if (!record_move(target, moved->old, moved->new->number, err))
+			return false;
 	return true;
 }
 
@@ -154,9 +173,9 @@ static bool gather_own(struct project *side, struct project *other, const struct
 	for_each_ptr(const char, path, paths) {
 		g_autofree char *new = attachment_path_as(entry, path, number);
 		bool is_shared, is_left, has_followed;
-		if (!snapshot_has(other->files, path, &is_shared, err) ||
-		    !snapshot_has(target, path, &is_left, err) ||
-		    !snapshot_has(target, new, &has_followed, err) ||
+		if (!snapshot_has_any(other->files, path, &is_shared, err) ||
+		    !snapshot_has_any(target, path, &is_left, err) ||
+		    !snapshot_has_any(target, new, &has_followed, err) ||
 		    (!is_shared && is_left && !has_followed &&
 		     !snapshot_rename(target, path, new, err)))
 			return false;
@@ -167,21 +186,38 @@ static bool gather_own(struct project *side, struct project *other, const struct
 bool records_gather(struct project *side, struct project *other, struct project *result,
 		    struct project *target, GError **err)
 {
-	for_each_ptr(const struct kind, kind, record_kinds(side->repo)) {
-		const struct pairing *pairing = pair_records(side, result, kind, err);
-		if (*err)
+	g_autoptr(GPtrArray) all = find_moved(side, result, err);
+
+	if (!all)
+		return false;
+	for_each_ptr(const struct moved, moved, all) {
+		long number = moved->new->number;
+		if (!(is_held(moved->new->log, moved->old)
+			      ? gather_own(side, other, moved->old, number, target->files, err)
+			      : attachments_move(target->files, moved->old, number, true, err)))
 			return false;
-		for (size_t i = 0; pairing && i < pairing->before->count; i++) {
-			const struct entry *old = &pairing->before->entries[i],
-					   *new = pairing_successor(pairing, old);
-			if (new &&new->number != old->number &&
-			    !(is_held(pairing->after, old)
-				      ? gather_own(side, other, old, new->number, target->files,
-						   err)
-				      : attachments_move(target->files, old, new->number, true,
-							 err)))
-				return false;
-		}
+	}
+	return true;
+}
+
+bool records_complete(struct project *before, struct project *now, GError **err)
+{
+	g_autoptr(GPtrArray) all = find_moved(before, now, err);
+	GBytes *text;
+
+	if (!all)
+		return false;
+	for_each_ptr(const struct moved, moved, all) {
+		g_autofree char *path = record_path(moved->new);
+		if (!snapshot_read(now->files, path, &text, err))
+			return false;
+		g_autoptr(GBytes) renumbered =
+			record_renumber(text, moved->old->number, moved->new->number);
+		if (!bytes_equal(renumbered, text))
+			snapshot_put(now->files, path, renumbered);
+		if (!is_held(moved->new->log, moved->old) &&
+		    !attachments_move(now->files, moved->old, moved->new->number, true, err))
+			return false;
 	}
 	return true;
 }

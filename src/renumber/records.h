@@ -25,6 +25,9 @@ bool records_carry(struct project *before, struct project *after, struct project
 bool records_gather(struct project *side, struct project *other, struct project *result,
 		    struct project *target, GError **err);
 
+/* Of a record that was renamed by hand, or by a run that was killed: the rest of record_move(). */
+bool records_complete(struct project *before, struct project *now, GError **err);
+
 /* The path in `to` of the file that `from` has at `path`. It differs for records and attachments.
  */
 char *record_follow(struct project *from, struct project *to, const char *path, GError **err);

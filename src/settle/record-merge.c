@@ -116,7 +116,7 @@ static bool merge_attachment(const struct record_merge *merge, const struct clai
 	g_autofree char *new = attachment_path_as(entry, path, claimant->number);
 	GBytes *saved[SIDES] = { 0 };
 	struct slice text[SIDES];
-	bool is_displaced = false, is_executable = false;
+	bool is_displaced = false, is_executable = false, is_link = false;
 
 	for (enum side side = BASE; side < SIDES; side++) {
 		if (!claimant->in[side])
@@ -126,15 +126,16 @@ static bool merge_attachment(const struct record_merge *merge, const struct clai
 		is_displaced |= strings_contain(snapshot_edited(merge->files), own);
 		if (!snapshot_read(files, own, &saved[side], err))
 			return false;
+		is_link |= snapshot_link(files, own) != NULL;
 		is_executable |= side != BASE && snapshot_is_executable(files, own);
 	}
 	if (!is_displaced)
 		return true;
 	slices_of_sides(saved, text);
 	g_autoptr(GBytes) merged = prose_merge(text);
-	if (!merged) {
-		error_refuse(err, "both sides have changed '%s', which moves with its record",
-			     path);
+	if (!merged || is_link) {
+		error_refuse(err, "'%s' moves with its record, but %s", path,
+			     is_link ? "is a link or a submodule" : "both sides have changed it");
 		return error_hint(err, "give each record its name by hand, and 'git add' it");
 	}
 	bool is_removed =
@@ -159,6 +160,51 @@ static bool merge_attachments(const struct record_merge *merge, const struct cla
 			if (!merge_attachment(merge, claimant, entry, path, err))
 				return false;
 	}
+	return true;
+}
+
+/* What no side has in the folder is the user's, and belongs to the record that was checked out. */
+static bool take_untracked(const struct record_merge *merge, const struct claimant *claimant,
+			   const struct log *home, GError **err)
+{
+	const struct entry *entry = claimant->in[merge->rebased ? THEIRS : OURS];
+
+	/* A later pick would take them for those of the record that it brings to that name. */
+	if (!entry || !entry->lacks_slug || entry->number == claimant->number ||
+	    (home && log_find(home, claimant->number)))
+		return true;
+	g_autoptr(GPtrArray) paths = attachments_list(merge->disk, entry, err);
+	if (!paths)
+		return false;
+	for_each_ptr(const char, path, paths) {
+		g_autofree char *new = attachment_path_as(entry, path, claimant->number);
+		bool is_tracked = strings_contain(snapshot_edited(merge->files), path);
+		for (enum side side = OURS; !is_tracked && side < SIDES; side++)
+			if (!snapshot_has_any(sides_project(merge->sides, side)->files, path,
+					      &is_tracked, err))
+				return false;
+		if (g_str_has_suffix(path, "/.git"))
+			return refuse_checkout(path, err);
+		if (!is_tracked && !strings_contain(snapshot_edited(merge->files), new))
+			snapshot_rename_unread(merge->disk, path, new);
+	}
+	return true;
+}
+
+static bool take_all_untracked(const struct record_merge *merge, const GArray *claimants,
+			       GError **err)
+{
+	const struct rank_query *query = &merge->query;
+	g_autoptr(Project) rebased =
+		merge->rebased ? project_at(query->repo, merge->rebased, err) : NULL;
+	const struct log *home = NULL;
+
+	if (*err || (rebased && !project_log(rebased, query->kind, query->path, &home, err)))
+		return false;
+	for (guint i = claimants->len; i--;)
+		if (!take_untracked(merge, &g_array_index(claimants, struct claimant, i), home,
+				    err))
+			return false;
 	return true;
 }
 
@@ -187,7 +233,7 @@ bool records_merge(const struct record_merge *merge, GError **err)
 						    !merge_attachments(merge, claimant, err)))
 			return false;
 	}
-	return true;
+	return take_all_untracked(merge, claimants, err);
 }
 
 bool records_take_along(const struct sides *sides, GPtrArray *conflicts, GPtrArray *taken,

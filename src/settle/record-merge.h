@@ -12,10 +12,12 @@ struct record_merge {
 	const struct sides *sides; /* two, with their base */
 	struct rank_query query;
 	const GPtrArray *stuck; /* the paths that git could not merge */
+	const char *rebased;    /* in a rebase, the commit that was checked out before it */
 	/* These get the result. */
 	struct snapshot *files; /* the records that were stuck, that move, or that they displace */
 	GPtrArray *conflicts;   /* the paths of those that have markers */
 	GArray *moves;
+	struct snapshot *disk; /* the renames of untracked files */
 };
 
 bool records_merge(const struct record_merge *merge, GError **err);

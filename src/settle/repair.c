@@ -186,6 +186,13 @@ bool repair_mentions(const struct stale_search *search, struct settle_report *re
 	return true;
 }
 
+static bool complete_renames(struct project *worktree, GError **err)
+{
+	g_autoptr(Project) head = project_at(worktree->repo, "HEAD", err);
+
+	return head && records_complete(head, worktree, err);
+}
+
 /* `only` is NULL for all the logs, and all of history. */
 static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
 		struct settle_report *report, GError **err)
@@ -196,7 +203,8 @@ static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
 	const GPtrArray *paths = worktree ? project_numbered_paths(worktree, err) : NULL;
 	g_auto(Operation) operation = { 0 };
 
-	if (!paths || !operation_read(worktree->repo, &operation, err))
+	if (!paths || !operation_read(worktree->repo, &operation, err) ||
+	    (!only && !complete_renames(worktree, err)))
 		return false;
 	for_each_ptr(const char, path, paths) {
 		guint faults = 0, committed = 0;

@@ -229,13 +229,16 @@ static bool resolve_records(struct resolver *resolver, const struct operation *o
 		return true;
 	}
 	g_autoptr(Sides) sides = sides_of(repo, operation, err);
-	struct record_merge merge = { sides,
-				      { repo, kind, kind->path, "HEAD",
-					.target = resolver->commits.target },
-				      stuck,
-				      merged,
-				      resolver->conflicts,
-				      resolver->report->moves };
+	struct record_merge merge = {
+		sides,
+		{ repo, kind, kind->path, "HEAD", .target = resolver->commits.target },
+		stuck,
+		operation->sequence == SEQUENCE_REBASE ? operation->start : NULL,
+		merged,
+		resolver->conflicts,
+		resolver->report->moves,
+		resolver->worktree
+	};
 	if (!sides || !records_merge(&merge, err))
 		return false;
 	for_each_ptr(const char, path, snapshot_edited(merged))

@@ -20,9 +20,9 @@ static bool carry_file(const struct settling *settling, struct snapshot *files, 
 	g_autoptr(GBytes) carried = NULL;
 	GBytes *text[SIDES];
 
-	if (!snapshot_read(settling->renamed->files, path, &text[BASE], err) ||
-	    !snapshot_read(files, path, &text[OURS], err) ||
-	    !snapshot_read(settling->result->files, path, &text[THEIRS], err))
+	if (!snapshot_read_usable(settling->renamed->files, path, &text[BASE], err) ||
+	    !snapshot_read_usable(files, path, &text[OURS], err) ||
+	    !snapshot_read_usable(settling->result->files, path, &text[THEIRS], err))
 		return false;
 	/* The result may have a subtask under another name. Here too it is renamed last. */
 	bool is_subtask = subtask_name_parse(slice_of(path), &(struct record_name){ 0 });

@@ -10,13 +10,12 @@
 struct checkpoint_repair {
 	struct repo *repo;
 	struct snapshot *before, *after;
-	bool stands;
+	GPtrArray *renamed;
 };
 
 void checkpoint_repair_free(struct checkpoint_repair *repair)
 {
-	if (repair->stands)
-		renames_finish(repair->after);
+	g_clear_pointer(&repair->renamed, g_ptr_array_unref);
 	snapshot_free(repair->before);
 	snapshot_free(repair->after);
 	g_free(repair);
@@ -77,8 +76,13 @@ static bool move(const struct checkpoint_repair *repair, struct snapshot *from, 
 		     !worktree_write(repair->repo, path, wanted, err)))
 			return false;
 	}
-	renames_restore_modes(repair->after, to == repair->before);
 	return true;
+}
+
+static void take_back(const struct checkpoint_repair *repair)
+{
+	move(repair, repair->after, repair->before, NULL);
+	renames_undo(repair->renamed);
 }
 
 static void add_path(GPtrArray *paths, const char *path)
@@ -99,7 +103,8 @@ static bool add_records(const struct checkpoint_repair *repair, GPtrArray *paths
 	for_each_ptr(const struct rename, rename, snapshot_renames(repair->after)) {
 		if (!snapshot_has(head, rename->old, &is_tracked, err))
 			return false;
-		if (is_tracked || strings_contain(paths, rename->old)) {
+		if (is_tracked || snapshot_link(head, rename->old) ||
+		    strings_contain(paths, rename->old)) {
 			add_path(paths, rename->old);
 			add_path(paths, rename->new);
 		}
@@ -113,7 +118,7 @@ struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *
 	g_autoptr(CheckpointRepair) repair = g_new(struct checkpoint_repair, 1);
 
 	*repair = (struct checkpoint_repair){ repo, snapshot_of_worktree(repo),
-					      snapshot_of_worktree(repo), false };
+					      snapshot_of_worktree(repo), NULL };
 	g_autoptr(FileLock) lock = worktree_lock(repo, err);
 	g_autoptr(Layout) layout = lock ? layout_load(repair->before, err) : NULL;
 	if (!layout || !repair_logs(repair->after, paths, notes, err))
@@ -123,19 +128,23 @@ struct checkpoint_repair *checkpoint_repair_apply(struct repo *repo, GPtrArray *
 		if (kind)
 			compact(repair, kind, path, notes);
 	}
-	if (!add_records(repair, paths, err))
+	if (!add_records(repair, paths, err) ||
+	    !(repair->renamed = renames_apply(repair->after, err)))
 		return NULL;
-	repair->stands = move(repair, repair->before, repair->after, err);
-	if (!repair->stands)
-		move(repair, repair->after, repair->before, NULL);
-	return repair->stands ? g_steal_pointer(&repair) : NULL;
+	if (repair->renamed->len) {
+		snapshot_free(repair->before);
+		repair->before = snapshot_of_worktree(repo);
+	}
+	if (move(repair, repair->before, repair->after, err))
+		return g_steal_pointer(&repair);
+	take_back(repair);
+	return NULL;
 }
 
 void checkpoint_repair_undo(struct checkpoint_repair *repair)
 {
 	g_autoptr(FileLock) lock = worktree_lock(repair->repo, NULL);
 
-	repair->stands = !lock;
 	if (lock)
-		move(repair, repair->after, repair->before, NULL);
+		take_back(repair);
 }
