@@ -3,6 +3,7 @@
 #include "git/attribute.h"
 #include "git/changes.h"
 #include "git/grep.h"
+#include "history/mentioned.h"
 #include "history/merge-base.h"
 #include "history/rival.h"
 #include "memory/record-kind.h"
@@ -122,9 +123,27 @@ bool sides_move_anything(const struct sides *sides)
 	return false;
 }
 
-/* A coarse sieve; memory/mention.h has the last word. */
-static bool add_mentioning(struct project *project, GHashTable *paths, GError **err)
+/* Of an old commit, whose files are asked about again for each move that came after it. */
+static bool may_be_affected(const struct sides *sides, const struct side_version *side,
+			    const char *path, bool *affected, GError **err)
 {
+	*affected = !side_commit(side) || snapshot_age(side->project->files);
+	if (*affected)
+		return true;
+	g_autoptr(GArray) mentions = mentioned_in_blob(side->project, path, err);
+	for (guint i = 0; mentions && !*affected && i < mentions->len; i++) {
+		const struct mention *mention = &g_array_index(mentions, struct mention, i);
+		*affected = renumbering_affects(side->numbers, mention, path, NULL) ||
+			    renumbering_affects(sides->base.numbers, mention, path, NULL);
+	}
+	return mentions;
+}
+
+/* A coarse sieve; memory/mention.h has the last word. */
+static bool add_mentioning(const struct sides *sides, const struct side_version *side,
+			   GHashTable *paths, GError **err)
+{
+	struct project *project = side->project;
 	g_autoptr(GString) words = g_string_new(NULL);
 
 	for (const struct kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
@@ -162,8 +181,13 @@ static bool add_mentioning(struct project *project, GHashTable *paths, GError **
 	}
 	g_ptr_array_extend(found, (GPtrArray *)artifacts, (GCopyFunc)(void (*)(void))g_strdup,
 			   NULL);
-	for_each_ptr(const char, path, found)
-		g_hash_table_add(paths, g_strdup(path));
+	for_each_ptr(const char, path, found) {
+		bool affected;
+		if (!may_be_affected(sides, side, path, &affected, err))
+			return false;
+		if (affected)
+			g_hash_table_add(paths, g_strdup(path));
+	}
 	return true;
 }
 
@@ -176,7 +200,7 @@ static bool add_paths_of_side(const struct sides *sides, const struct side_versi
 			  (!sides->is_pick && renumbering_moves_anything(sides->base.numbers));
 
 	if (renumbering_moves_anything(side->numbers) &&
-	    !(everywhere ? add_mentioning(side->project, own, err)
+	    !(everywhere ? add_mentioning(sides, side, own, err)
 			 : snapshot_add_changed(sides->base.project->files, side->project->files,
 						own, err)))
 		return false;

@@ -1,7 +1,7 @@
 #include "history/mention-search.h"
 
-#include "git/cache.h"
 #include "git/grep.h"
+#include "history/mentioned.h"
 #include "history/stale-recent.h"
 #include "memory/record-kind.h"
 
@@ -22,6 +22,12 @@ static int by_offset(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+static bool is_of(const struct mention_query *query, const struct mention *mention)
+{
+	return mention->kind == query->kind && mention->first <= query->number &&
+	       query->number <= mention->last;
+}
+
 /* In source code "D3" is seldom a decision, so there a bare letter does not count. */
 static GArray *find_offsets(const struct mention_query *query, struct passage *passage)
 {
@@ -32,8 +38,7 @@ static GArray *find_offsets(const struct mention_query *query, struct passage *p
 
 	for (const struct mention *found;
 	     query->number != NO_NUMBER && (found = mention_next(&scan));)
-		if (found->kind == query->kind && found->first <= query->number &&
-		    query->number <= found->last &&
+		if (is_of(query, found) &&
 		    (found->kind->folders
 			     ? mention_certainty(passage, found, query->number) >= IS_MENTION
 			     : passage->kind || !found->abbreviated ||
@@ -69,34 +74,14 @@ static struct slice line_numbered(struct slice *rest, unsigned *at, unsigned num
 	return slice_trim(line);
 }
 
-/* A sieve. Most files are old plans that never change, and scanning them would be most of `show`.
- */
 static bool may_mention(struct project *project, const struct mention_query *query,
 			const char *path, struct slice text)
 {
-	struct cache *cache = cache_of(project->repo, "mentions");
-	/* Which folder a record's word means depends on where it stands. */
-	g_autofree char *settings =
-		query->kind->folders ? project_describe_settings(project) : NULL;
-	g_autofree char *question = g_strjoin(" ", query->kind->name, settings, path, NULL);
-	g_autofree char *key = cache_key_of(question, text);
-	const char *ranges = cache_get(cache, key).ptr;
+	g_autoptr(GArray) mentions = mentioned_in_text(project, path, text);
 
-	if (!ranges) {
-		g_autoptr(GString) found = g_string_new(NULL);
-		struct mention_scan scan = { text, settings ? record_kinds(project->repo) : NULL,
-					     .path = path };
-		for (const struct mention *mention; (mention = mention_next(&scan));)
-			if (mention->kind == query->kind)
-				g_string_append_printf(found, " %ld %ld", mention->first,
-						       mention->last);
-		ranges = cache_put(cache, key, slice_of_string(found)).ptr;
-	}
-	for (char *rest = (char *)ranges; *rest;) {
-		long first = strtol(rest, &rest, 10), last = strtol(rest, &rest, 10);
-		if (first <= query->number && query->number <= last)
+	for (guint i = 0; i < mentions->len; i++)
+		if (is_of(query, &g_array_index(mentions, struct mention, i)))
 			return true;
-	}
 	return query->id && slice_contains(text, query->id);
 }
 

@@ -13,6 +13,8 @@ libagentera_a_SOURCES += \
 	src/history/meaning.h \
 	src/history/mention-search.c \
 	src/history/mention-search.h \
+	src/history/mentioned.c \
+	src/history/mentioned.h \
 	src/history/merge-base.c \
 	src/history/merge-base.h \
 	src/history/misplaced.c \
