@@ -12,6 +12,9 @@ bool pattern_compile(struct pattern *pattern, GError **err)
 	PCRE2_SIZE offset;
 	uint32_t options = strstr(pattern->source, "(*UTF)") ? PCRE2_MATCH_INVALID_UTF : 0;
 
+	/* Or each try would first search far ahead for a character that a match must have. */
+	if (g_str_has_prefix(pattern->source, "\\G"))
+		options |= PCRE2_NO_START_OPTIMIZE;
 	pattern->code = pcre2_compile((PCRE2_SPTR)pattern->source, PCRE2_ZERO_TERMINATED, options,
 				      &code, &offset, NULL);
 	if (!pattern->code) {
