@@ -125,6 +125,11 @@ test_expect_success 'so do a path that ends in an unpadded name, and a number in
 	git diff --exit-code b.c
 '
 
+test_expect_success 'a range that does not spell the number is found too' '
+	adr_project && record 2 two && record 3 three && echo "// ADRs 1 to 3" >a.c && echo "// 0001-0003" >b.c &&
+	save && git agentera renumber -f ADR-2 7 >../out 2>&1 && grep "^a.c:1" ../out && grep "^b.c:1" ../out
+'
+
 test_expect_success 'a link to a namesake outside the folder of records stays' '
 	adr_project && mkdir docs/images && echo a >docs/images/0001-one.png &&
 	echo "![a](../../images/0001-one.png) docs/images/0001-one.png" | tee ../expect >>$ADR/0001-one/README.md &&
@@ -167,6 +172,12 @@ test_expect_success 'an untracked file at the new name is not overwritten' '
 	grep "cannot rename.*plan.png" ../err && same "$(cat $THEIRS/plan.png)" mine &&
 	test_expect_code 1 git agentera check && test_must_fail git agentera repair &&
 	mv $THEIRS/plan.png .. && git agentera repair && save && moved
+'
+
+test_expect_success 'nor does the folder go through a link that has the new name' '
+	adr_clash && mkdir other && ln -s ../../other $THEIRS && git merge topic 2>../err &&
+	grep "cannot rename.*no folder" ../err && rmdir other && rm $THEIRS &&
+	git agentera repair && save && moved
 '
 
 test_expect_success 'a tracked link goes along, be it to a file, to a folder or to nothing' '
@@ -213,7 +224,12 @@ test_expect_success 'repair completes a rename by hand' '
 	save && stand 0002-one && same "$(cat a.txt)" "$(cite 0002-one)"
 '
 
-test_expect_success STRACE 'and one that was killed at any step' '
+test_expect_success 'and fetches what a stash has put back under the old name' '
+	adr_clash && git switch -q topic && echo picture >$ADR/0002-theirs/new.png && git stash -u &&
+	git merge main && git stash pop && git agentera repair && save && moved && test -f $THEIRS/new.png
+'
+
+test_expect_success STRACE 'and finishes a rename that was killed at any step' '
 	adr_clash && git switch -q topic && echo "*.env" >>.git/info/exclude &&
 	echo secret >$ADR/0002-theirs/a.env && unhooked merge main && rm -rf ../saved && cp -Rp . ../saved &&
 	for step in 1 2 3 4 5

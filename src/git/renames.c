@@ -38,8 +38,10 @@ static bool move(const char *from, const char *to, GPtrArray *steps, GError **er
 		g_ptr_array_add(steps, g_strdupv((char **)ARGS(from, to)));
 		return true;
 	}
-	if (!S_ISDIR(source.st_mode) || !S_ISDIR(target.st_mode))
+	if (!S_ISDIR(source.st_mode))
 		return true;
+	if (!S_ISDIR(target.st_mode))
+		return error_refuse(err, "cannot rename '%s', since '%s' is no folder", from, to);
 	g_autoptr(GDir) listing = g_dir_open(from, 0, err);
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
 		g_autofree char *old = g_build_filename(from, name, NULL),

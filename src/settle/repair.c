@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "git/ancestry.h"
 #include "git/operation.h"
+#include "history/hint.h"
 #include "memory/conform.h"
 #include "renumber/records.h"
 #include "settle/merge-in-repo.h"
@@ -186,11 +187,22 @@ bool repair_mentions(const struct stale_search *search, struct settle_report *re
 	return true;
 }
 
+static bool complete_since(struct project *worktree, const char *commit, GError **err)
+{
+	g_autoptr(Project) before = project_at(worktree->repo, commit, err);
+
+	return before && records_complete(before, worktree, err);
+}
+
+/* A stash puts its untracked files back under the name that their record had. */
 static bool complete_renames(struct project *worktree, GError **err)
 {
-	g_autoptr(Project) head = project_at(worktree->repo, "HEAD", err);
+	g_autoptr(GPtrArray) hints = hints_read(worktree->repo);
 
-	return head && records_complete(head, worktree, err);
+	for_each_ptr(const struct hint, hint, hints)
+		if (hint->type != HINT_MERGED && !complete_since(worktree, hint->source, err))
+			return false;
+	return complete_since(worktree, "HEAD", err);
 }
 
 /* `only` is NULL for all the logs, and all of history. */

@@ -149,6 +149,18 @@ static bool add_hidden(const struct write_out *job, struct snapshot *disk, GErro
 	return true;
 }
 
+/* Whether an untracked file of a stash belongs to a record that `result` has under another name. */
+static bool has_stray(struct project *stash, struct project *result, bool *has, GError **err)
+{
+	for_each_ptr(const char, path, snapshot_edited(stash->files)) {
+		g_autofree char *now = record_follow(stash, result, path, err);
+		if (!now)
+			return false;
+		*has |= strcmp(now, path) != 0;
+	}
+	return true;
+}
+
 /* Whether a file that it changes mentions an entry that `result` has under another number. */
 static bool is_stale_in(struct project *result, const char *stash, bool *stale, GError **err)
 {
@@ -161,7 +173,7 @@ static bool is_stale_in(struct project *result, const char *stash, bool *stale, 
 	g_autoptr(GHashTable) meanings =
 		meanings_find(sides, sides_at(sides, 1)->project, false, err);
 	*stale = meanings && g_hash_table_size(meanings);
-	return meanings;
+	return meanings && (*stale || has_stray(sides_at(sides, 1)->project, result, stale, err));
 }
 
 /* No hook follows when a stash is applied, and by then it may be gone. */
