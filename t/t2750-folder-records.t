@@ -288,6 +288,13 @@ test_expect_success 'also after a squash, which git knows nothing of' '
 	same "$(tr -d "\0" <$THEIRS/plan.png)" PNGtheirs2 && grep "See ADR 3" $THEIRS/README.md
 '
 
+test_expect_success 'a link that came with that squash stays a link, and a new one joins it' '
+	adr_clash && on topic "ln -s plan.png $ADR/0002-theirs/a" && git merge --squash topic &&
+	git commit -m squashed && on topic "ln -s tools $ADR/0002-theirs/b && git rm -q theirs.txt" &&
+	git merge topic && moved && same "$(git ls-tree HEAD:$THEIRS | grep -c ^120000)" 2 &&
+	test -h $THEIRS/a && test -h $THEIRS/b
+'
+
 test_expect_success 'catch-up and land settle a clash' '
 	adr_clash && tip=$(git rev-parse topic) && start=$(git rev-parse HEAD) &&
 	git agentera check main..topic | grep "^$ADR/0002-theirs/README.md.*number-taken" &&

@@ -7,6 +7,9 @@
 #include "git/sparse.h"
 #include "git/worktree.h"
 
+/* The strings of a step. The last is the target of a link that stood under both names; or NULL. */
+enum { FROM, TO, TWIN };
+
 /* As git does, when the last file of a folder has gone. The top is never empty. */
 static void prune_above(const char *path)
 {
@@ -32,10 +35,12 @@ static bool move(const char *from, const char *to, GPtrArray *steps, GError **er
 
 	if (lstat(from, &source))
 		return true;
-	if (lstat(to, &target)) {
+	g_autofree char *link = g_file_read_link(from, NULL), *other = g_file_read_link(to, NULL);
+	bool is_twin = link && !g_strcmp0(link, other);
+	if (is_twin || lstat(to, &target)) {
 		if (!move_whole(from, to, err))
 			return false;
-		g_ptr_array_add(steps, g_strdupv((char **)ARGS(from, to)));
+		g_ptr_array_add(steps, g_strdupv((char **)ARGS(from, to, is_twin ? link : NULL)));
 		return true;
 	}
 	if (!S_ISDIR(source.st_mode))
@@ -99,7 +104,9 @@ void renames_undo(const GPtrArray *steps)
 	for (guint i = steps->len; i--;) {
 		char **step = steps->pdata[i];
 		struct stat status;
-		if (lstat(step[0], &status))
-			move_whole(step[1], step[0], NULL);
+		if (lstat(step[FROM], &status) && move_whole(step[TO], step[FROM], NULL) &&
+		    step[TWIN] &&
+		    (!file_make_parent(step[TO], NULL) || symlink(step[TWIN], step[TO])))
+			break;
 	}
 }

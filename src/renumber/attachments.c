@@ -91,7 +91,7 @@ static GPtrArray *find_ignored(struct snapshot *files, const struct entry *entry
 	return worktree_find(snapshot_repo(files), FIND_IGNORED, ARGS(pathspec), err);
 }
 
-/* It reads as the file that it leads to, and removing it would remove that. */
+/* On disk it would be read, compared and removed as the file that it leads to. */
 static bool is_symlink(const struct snapshot *files, const char *path)
 {
 	g_autofree char *real = g_build_filename(snapshot_repo(files)->top, path, NULL);
@@ -104,6 +104,8 @@ static bool move_file(struct snapshot *files, const char *old, const char *new, 
 {
 	GBytes *text, *in_the_way;
 
+	if (is_symlink(files, old))
+		return snapshot_rename(files, old, new, err);
 	if (!snapshot_read(files, new, &in_the_way, err))
 		return false;
 	if (!in_the_way && !snapshot_link(files, new))
@@ -111,8 +113,7 @@ static bool move_file(struct snapshot *files, const char *old, const char *new, 
 	if (!snapshot_read(files, old, &text, err))
 		return false;
 	if (!bytes_equal(text, in_the_way) ||
-	    g_strcmp0(snapshot_link(files, old), snapshot_link(files, new)) ||
-	    is_symlink(files, old))
+	    g_strcmp0(snapshot_link(files, old), snapshot_link(files, new)))
 		return may_stay || refuse_rename(old, new, err);
 	snapshot_put(files, old, NULL);
 	return true;

@@ -92,7 +92,8 @@ static bool join_all(struct join *join, GError **err)
 		return false;
 	for_each_ptr(const char, path, attachments) {
 		g_autofree char *new = attachment_path_as(join->copy, path, join->kept->number);
-		if (join->fits && !join_file(join, path, new, false, err))
+		if (join->fits && !snapshot_link(join->result->files, path) &&
+		    !join_file(join, path, new, false, err))
 			return false;
 	}
 	if (!join->fits)
