@@ -545,7 +545,7 @@ void snapshot_rename_unread(struct snapshot *snapshot, const char *old, const ch
 	if (!snapshot->on_disk)
 		return;
 	if (!item || !item->edited)
-		add_item(snapshot, old);
+		set_entry(add_item(snapshot, old), 0, NULL);
 	g_ptr_array_add(
 		snapshot->renames,
 		g_memdup2(&(struct rename){ g_strdup(old), g_strdup(new) }, sizeof(struct rename)));
