@@ -19,6 +19,12 @@ test_expect_success 'agentera.trunk may name several, in rank' '
 	same "$(number_of first) $(number_of ours)" "4 5"
 '
 
+test_expect_success 'a number that the trunk has twice does not go to a third' '
+	project && on third "add_decision third" && decision 4 ours >>$DECISIONS && decision 4 theirs >>$DECISIONS &&
+	save && with_remote && on topic "add_decision more" && git switch -q third && git merge topic &&
+	same "$(number_of ours) $(number_of theirs) $(number_of more) $(number_of third)" "4 4 5 6"
+'
+
 test_expect_success 'a merge does not give out a number that the trunk has withdrawn' '
 	project && part_ways && git revert --no-edit HEAD && git merge topic && is_clean &&
 	same "$(numbers $DECISIONS)" "1 2 3 5" && grep "Built Decision 5" $PROGRESS

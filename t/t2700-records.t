@@ -21,7 +21,11 @@ adr_project () {
 
 # Main and topic each add ADR 4. Topic cites its own in a later commit.
 adr_clash () {
-	adr_project && on topic "record 4 theirs" && on topic "echo '/* ADR-0004 */' >theirs.c" &&
+	adr_project && part_records
+}
+
+part_records () {
+	on topic "record 4 theirs" && on topic "echo '/* ADR-0004 */' >theirs.c" &&
 	record 4 ours && echo '/* ADR-0004 */' >ours.c && save
 }
 
@@ -149,6 +153,29 @@ test_expect_success 'old duplicates are carried, and block nothing' '
 	fresh_repo && record 1 one && record 2 two && record 3 three && record 3 twin && save && git agentera init && save &&
 	on topic "record 4 theirs" && record 4 ours && git add -A && git commit -m ours && git merge topic &&
 	same "$(names)" "0003-twin 0004-ours 0005-theirs" && git agentera check >../out && grep "warning.*number-repeated" ../out
+'
+
+# The trunk has ADR 4 twice, as after two requests on a forge, and our branch has a third.
+third_of_three () {
+	adr_project && on third "record 4 third && echo ADR-0004 >third.c" && part_records &&
+	unhooked merge topic && git remote add origin ../nowhere
+}
+
+for way in merge rebase
+do
+	test_expect_success "a $way does not take a number from two that have been published with it" '
+		third_of_three && git update-ref refs/remotes/origin/main main && git switch -q third &&
+		git $way origin/main && same "$(names)" "0004-ours 0004-theirs 0005-third" &&
+		same "$(cat ours.c theirs.c third.c | tr -cd 4-9)" 445 &&
+		git agentera repair && same "$(names)" "0004-ours 0005-third 0006-theirs" &&
+		same "$(cat ours.c theirs.c third.c | tr -cd 4-9)" 465
+	'
+done
+
+test_expect_success 'where both lose it to a published one, their mentions are not taken for one' '
+	third_of_three && git update-ref refs/remotes/origin/main third && git merge origin/main &&
+	same "$(names)" "0004-third 0005-ours 0006-theirs" && test_expect_code 1 git agentera check &&
+	git agentera repair && same "$(cat ours.c theirs.c third.c | tr -cd 4-9)" 564
 '
 
 test_expect_success 'a number that is taken twice is refused in a commit, and in a push' '

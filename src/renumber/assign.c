@@ -69,18 +69,27 @@ static void hold(struct contest *contest, struct claimant *claimant, long number
 		g_hash_table_insert(contest->holders, GINT_TO_POINTER(number), claimant);
 }
 
+static guint sides_carrying(const struct contest *contest, const struct claimant *claimant,
+			    long number)
+{
+	return contest->carried && claimant && claimant->held[OURS] == number
+		       ? GPOINTER_TO_UINT(g_hash_table_lookup(contest->carried, claimant->in[OURS]))
+		       : 0;
+}
+
 static bool is_free_for(const struct contest *contest, const struct claimant *claimant, long number)
 {
 	const struct claimant *holder =
 		g_hash_table_lookup(contest->holders, GINT_TO_POINTER(number));
 
+	if (claimant->barred == number)
+		return false;
 	/* In a merge, a side that already has the number twice keeps its fault. */
 	for (enum side side = OURS; holder && !is_mending(contest) && side < SIDES; side++)
 		if (holder->held[side] == number && claimant->held[side] == number)
 			return true;
 	return !g_hash_table_contains(contest->holders, GINT_TO_POINTER(number)) ||
-	       (contest->carried &&
-		g_hash_table_contains(contest->carried, GINT_TO_POINTER(number)));
+	       sides_carrying(contest, holder, number) & sides_carrying(contest, claimant, number);
 }
 
 /* The number that one side gave it in place of the base's `number`, or NO_NUMBER. */
@@ -218,12 +227,44 @@ static void hold_retired(struct contest *contest, const struct entry *retired)
 	hold(contest, NULL, retired->number);
 }
 
+/*
+ * A version that has a number twice, as a forge's merge leaves a trunk, cannot say which of the two
+ * is to keep it. But a third entry is not to take it from them.
+ */
+static void bar_outsiders(const struct contest *contest, const struct log *log)
+{
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
+
+	if (!g_hash_table_size(repeated))
+		return;
+	g_autoptr(GHashTable) insiders = g_hash_table_new(NULL, NULL);
+	g_autoptr(Pairing) ours = pairing_find(contest->log[OURS], log);
+	g_autoptr(Pairing) theirs =
+		is_mending(contest) ? NULL : pairing_find(contest->log[THEIRS], log);
+	for (const struct entry *there = log->entries; there < log_end(log); there++) {
+		struct claimant *claimant =
+			recognise(contest, (struct pairing *[]){ NULL, ours, theirs }, there);
+		/* One that is not recognised may be any of them. */
+		if (claimant)
+			g_hash_table_add(insiders, claimant);
+		else
+			g_hash_table_remove(repeated, GINT_TO_POINTER(there->number));
+	}
+	for_each_ptr(struct claimant, claimant, contest->claimants)
+		for (enum side side = OURS; side < SIDES; side++)
+			if (g_hash_table_contains(repeated,
+						  GINT_TO_POINTER(claimant->held[side])) &&
+			    !g_hash_table_contains(insiders, claimant))
+				claimant->barred = claimant->held[side];
+}
+
 static void hear_ranks(struct contest *contest, const struct ranks *ranks, guint restoring)
 {
 	for_each_ptr(const struct entry, retired, ranks->retired)
 		hold_retired(contest, retired);
 	for (guint i = 0; i < ranks->versions->len; i++) {
 		const struct log *log = ranks->versions->pdata[i];
+		bar_outsiders(contest, log);
 		/* What follows a repeated number may follow its move too, unless it is published.
 		 */
 		if (is_mending(contest) && i >= ranks->published &&
@@ -245,6 +286,7 @@ static long run(struct contest *contest, const struct ranks *ranks, guint restor
 	for_each_ptr(struct claimant, claimant, contest->claimants) {
 		claimant->number = NO_NUMBER;
 		claimant->follows = false;
+		claimant->barred = NO_NUMBER;
 	}
 	if (ranks)
 		hear_ranks(contest, ranks, restoring);

@@ -18,6 +18,7 @@ struct claimant {
 	/* The rest starts as zero. */
 	long held[SIDES];
 	bool follows;
+	long barred; /* a number that a higher rank has for two others */
 };
 
 struct assignment {
@@ -30,8 +31,12 @@ struct assignment {
 	 */
 	const struct ranks *(*ranks)(long contested, void *data);
 	void *data;
-	GHashTable *carried; /* numbers that may go on standing twice; may be NULL */
-	guint restoring;     /* so many of the ranks give a number back that no side has kept */
+	/*
+	 * May be NULL. From an entry to a bit for each side that had it under its number. Those
+	 * with a bit in common may go on sharing that.
+	 */
+	GHashTable *carried;
+	guint restoring; /* so many of the ranks give a number back that no side has kept */
 
 	struct renumbering *renumbering[SIDES]; /* each that is given gets its side's moves */
 	GArray *moves;                          /* gets those that no side had made before */

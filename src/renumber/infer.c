@@ -13,8 +13,15 @@ static const struct entry *find_again(const struct pairing *pairing, const struc
 	return now->number != entry->number || entries_sureness(entry, now) ? now : NULL;
 }
 
-/* Whether another entry had its number too, and has also lost it. */
-static bool has_moved_namesake(const struct pairing *pairing, const struct entry *entry)
+/* `old` leads to the base, and is NULL if there is none. */
+static bool is_of_base(const struct pairing *old, const struct entry *entry)
+{
+	return old && pairing_successor(old, entry);
+}
+
+/* Whether another new entry had its number too, and has also lost it. */
+static bool has_moved_namesake(const struct pairing *pairing, const struct pairing *old,
+			       const struct entry *entry)
 {
 	const struct log *log = pairing->before;
 
@@ -22,7 +29,7 @@ static bool has_moved_namesake(const struct pairing *pairing, const struct entry
 		const struct entry *now = other != entry && other->number == entry->number
 						  ? find_again(pairing, other)
 						  : NULL;
-		if (now && now->number != other->number)
+		if (now && now->number != other->number && !is_of_base(old, other))
 			return true;
 	}
 	return false;
@@ -44,8 +51,8 @@ static void compare_logs(struct renumbering *renumbering, const char *path, cons
 			continue;
 		if (!only_moves &&
 		    g_hash_table_contains(repeated, GINT_TO_POINTER(entry->number)) &&
-		    (old ? pairing_successor(old, entry) != NULL
-			 : now->number != entry->number && has_moved_namesake(pairing, entry)))
+		    (is_of_base(old, entry) ||
+		     (now->number != entry->number && has_moved_namesake(pairing, old, entry))))
 			continue;
 		renumbering_add(renumbering, from->kind, path, entry->number, now->number);
 		if (now->number != entry->number && !entries_sureness(entry, now))

@@ -12,7 +12,8 @@
  *  - of two entries that share a number, the one that it added is meant;
  *  - "Task 2" means the present plan's in any file.
  *
- * With none, it says nothing of a number that two entries had and both have lost.
+ * It says nothing of a number that two new entries had and both have lost. With no base, all are
+ * new.
  */
 struct renumbering *renumbering_infer(struct project *from, struct project *to,
 				      struct project *base, GError **err);

@@ -10,8 +10,7 @@
  */
 GBytes *log_mend(const struct log *log, const struct ranks *ranks, GArray *moves, GError **err);
 
-/* The two halves of that. The numbers go by index; those in `carried`, if given, may stand twice.
- */
+/* The two halves of that. The numbers go by index; `carried` is as in struct assignment. */
 long *log_mended_numbers(const struct log *log, const struct ranks *ranks, GHashTable *carried,
 			 GArray *moves);
 GBytes *log_with_numbers(const struct log *log, const long *numbers, GError **err);

@@ -6,6 +6,9 @@
 #include "renumber/records.h"
 #include "settle/record-copies.h"
 
+/* One for each bit of a guint; only an octopus has more. */
+#define CARRYING_SIDES 32
+
 static bool put_log(struct project *project, const char *path, GBytes *taken, GError **err)
 {
 	g_autoptr(GBytes) mended = taken;
@@ -143,38 +146,45 @@ static bool suspect(const struct settling *settling, const struct rank_query *qu
 	return true;
 }
 
-/* Whether each entry that has the number had it before too. */
-static bool had_same_holders(const struct pairing *pairing, long number)
-{
-	const struct log *log = pairing->after;
-
-	for (const struct entry *entry = log->entries; entry < log_end(log); entry++) {
-		const struct entry *old = pairing_predecessor(pairing, entry);
-		if (entry->number == number && (!old || old->number != number))
-			return false;
-	}
-	return true;
-}
-
-/* Of the numbers that records share, those that the same ones shared on some side too. */
+/* For records that share a number, as struct assignment has it. */
 static GHashTable *find_carried(const struct settling *settling, const struct log *log,
 				GError **err)
 {
 	g_autoptr(GHashTable) carried = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
-	g_autoptr(GList) numbers = log->kind->folders ? g_hash_table_get_keys(repeated) : NULL;
+	guint sides = log->kind->folders && log_count_repeats(log) ? settling->sides->all->len : 0;
 	const struct log *old;
 
-	for (guint i = 0; numbers && i < settling->sides->all->len; i++) {
+	for (guint i = 0; i < MIN(sides, CARRYING_SIDES); i++) {
 		if (!project_log(side_for(settling, i, log->kind), log->kind, log->kind->path, &old,
 				 err))
 			return NULL;
 		g_autoptr(Pairing) pairing = old ? pairing_find(old, log) : NULL;
-		for (const GList *number = numbers; pairing && number; number = number->next)
-			if (had_same_holders(pairing, GPOINTER_TO_INT(number->data)))
-				g_hash_table_add(carried, number->data);
+		for (struct entry *entry = log->entries; old && entry < log_end(log); entry++) {
+			const struct entry *before = pairing_predecessor(pairing, entry);
+			guint bits = GPOINTER_TO_UINT(g_hash_table_lookup(carried, entry));
+			if (before && before->number == entry->number)
+				g_hash_table_insert(carried, entry,
+						    GUINT_TO_POINTER(bits | 1u << i));
+		}
 	}
 	return g_steal_pointer(&carried);
+}
+
+/* How many numbers are shared by entries that shared them on no side. */
+static guint count_new_repeats(const struct log *log, GHashTable *carried)
+{
+	g_autoptr(GHashTable) repeated = log_repeated_numbers(log);
+	g_autoptr(GList) numbers = g_hash_table_get_keys(repeated);
+	guint count = 0;
+
+	for (const GList *number = numbers; number; number = number->next) {
+		guint common = G_MAXUINT;
+		for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
+			if (entry->number == GPOINTER_TO_INT(number->data))
+				common &= GPOINTER_TO_UINT(g_hash_table_lookup(carried, entry));
+		count += !common;
+	}
+	return count;
 }
 
 /*
@@ -215,7 +225,7 @@ static bool settle_log(const struct settling *settling, const struct rank_query 
 	g_autoptr(GHashTable) carried = found.log ? find_carried(settling, found.log, err) : NULL;
 	if (!carried)
 		return !found.log;
-	guint repeats = log_count_repeats(found.log) - g_hash_table_size(carried);
+	guint repeats = count_new_repeats(found.log, carried);
 	if (!query->kind->folders && repeats && repeats <= found.old_repeats)
 		return true;
 	g_autoptr(Ranks) ranks = repeats || found.has_moves ? ranks_load(query, err) : ranks_new();
