@@ -103,6 +103,39 @@ test_expect_success 'where history cannot tell, the line is listed and left' '
 	same "$(cut -c 1-10 notes | xargs)" "Decision 4 Decision 5"
 '
 
+# A teammate has published a third Decision 4, so ours moves on, and takes the stale lines along.
+publish_third () {
+	git switch -q -c third "$(git merge-base main topic)" && add_decision third && save &&
+	git update-ref refs/remotes/origin/main third && git remote add origin ../nowhere && git switch -q -
+}
+
+caught_again () {
+	same "$(number_of third) $(number_of ours) $(number_of theirs)" "4 5 6" &&
+	test_expect_code 1 git agentera check >../out 2>&1 && grep "CHANGELOG.md:.*mention-stale" ../out &&
+	git agentera repair && git commit -am repaired && git agentera check &&
+	grep "Built Decision 6" $PROGRESS && grep "Caching (Decision 6)" CHANGELOG.md &&
+	grep "Decision 5 is ours" main.c
+}
+
+test_expect_success 'a stale line that a later merge has moved with the wrong entry' '
+	clash && echo "/* Decision 4 is ours. */" >>main.c && save && publish_third &&
+	merge_unseen topic && git merge origin/main && caught_again
+'
+
+test_expect_success 'and one that a later rebase has' '
+	project && git switch -q -c topic && add_decision theirs && add_cycle theirs "Built Decision 4." &&
+	echo "- Caching (Decision 4)" >>CHANGELOG.md && save caching && git switch -q main &&
+	add_decision ours && echo "/* Decision 4 is ours. */" >>main.c && save && publish_third &&
+	unhooked rebase main topic && git rebase origin/main && caught_again
+'
+
+test_expect_success 'and one that was left behind by hand is listed' '
+	project && on topic "add_decision theirs && echo \"/* Decision 4 */\" >>main.c" && publish_third &&
+	git switch -q topic && edit $DECISIONS "s/number: 4/number: 5/" && decision 4 ours >>$DECISIONS &&
+	unhooked commit -qam moved && git merge origin/main &&
+	git agentera repair 2>&1 | grep -A1 "history cannot tell" | grep "^main.c:2: Decision 5 → 6"
+'
+
 test_expect_success 'the rule can be turned off' '
 	clash && merge_unseen topic && test_expect_code 1 git agentera check &&
 	git -c agentera.rule.mention-stale=off agentera check

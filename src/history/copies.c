@@ -48,6 +48,27 @@ static bool is_older(const struct commit *a, const struct commit *b, GHashTable 
 		    : age && GPOINTER_TO_UINT(g_hash_table_lookup(ages, a->id.hex)) > age;
 }
 
+/* Returns the version that came just before `original`, or NULL. */
+static const struct commit *add_copy(GPtrArray *copies, struct copy copy,
+				     const struct commit *original, const GQueue *versions,
+				     GHashTable *ages)
+{
+	const struct commit *previous = NULL;
+
+	copy.original = original->id;
+	copy.older = g_ptr_array_new_with_free_func(g_free);
+	for (const GList *link = versions->head; link; link = link->next) {
+		const struct commit *version = link->data;
+		if (!is_older(version, original, ages))
+			continue;
+		g_ptr_array_add(copy.older, g_strdup(version->id.hex));
+		if (!previous || is_older(previous, version, ages))
+			previous = version;
+	}
+	g_ptr_array_add(copies, g_memdup2(&copy, sizeof(copy)));
+	return previous;
+}
+
 /* One that was committed later is a copy of ours, as after a rebase that was undone. */
 static void add_originals(GPtrArray *copies, const struct commit *commit, const GQueue *versions,
 			  GHashTable *ages)
@@ -56,14 +77,12 @@ static void add_originals(GPtrArray *copies, const struct commit *commit, const 
 		const struct commit *original = link->data;
 		if (is_older(commit, original, ages))
 			continue;
-		struct copy copy = { commit->id, original->id,
-				     g_ptr_array_new_with_free_func(g_free) };
-		for (const GList *other = versions->head; other; other = other->next) {
-			const struct commit *version = other->data;
-			if (is_older(version, original, ages))
-				g_ptr_array_add(copy.older, g_strdup(version->id.hex));
-		}
-		g_ptr_array_add(copies, g_memdup2(&copy, sizeof(copy)));
+		const struct commit *previous = add_copy(
+			copies, (struct copy){ .commit = commit->id }, original, versions, ages);
+		if (previous)
+			add_copy(copies,
+				 (struct copy){ .commit = original->id, .is_replaced = true },
+				 previous, versions, ages);
 	}
 }
 

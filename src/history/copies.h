@@ -9,6 +9,7 @@
 struct copy {
 	struct object_id commit, original;
 	GPtrArray *older; /* the ids of the versions that were committed before that original */
+	bool is_replaced; /* the tip does not reach `commit` either, but a copy of it */
 };
 
 /* A line of commits that the tip does not reach, and the commit that it grew from. */
@@ -18,8 +19,8 @@ struct offshoot {
 
 /*
  * For those of `commits` (a tip, and more for `git rev-list`) that may be copies: a struct copy
- * for each original that the tip does not reach. Adds to `offshoots` all that a commit by hand may
- * have been made of. Both are oldest first.
+ * for each original that the tip does not reach, and one for each of those that is a copy itself.
+ * Adds to `offshoots` all that a commit by hand may have been made of. Both are oldest first.
  */
 GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *offshoots,
 		       GError **err);

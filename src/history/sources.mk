@@ -19,6 +19,8 @@ libagentera_a_SOURCES += \
 	src/history/merge-base.h \
 	src/history/misplaced.c \
 	src/history/misplaced.h \
+	src/history/misread.c \
+	src/history/misread.h \
 	src/history/recall-all.c \
 	src/history/recall-entity.c \
 	src/history/recall-gather.c \

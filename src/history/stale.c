@@ -8,6 +8,7 @@
 #include "history/copies.h"
 #include "history/displaced.h"
 #include "history/hint.h"
+#include "history/misread.h"
 #include "history/rival.h"
 #include "renumber/infer.h"
 
@@ -170,12 +171,20 @@ static bool examine(const struct finder *finder, struct sides *sides, const stru
 	g_autoptr(Renumbering) onward = renumbering_infer(result, finder->now, NULL, err);
 	if (!onward)
 		return false;
+	g_autoptr(GHashTable) misread = meanings_misread(then, onward, finder->found->numbers);
 	for_each_ptr(const struct side_version, side, sides->all)
 		renumbering_extend(side->numbers, onward);
 	if (sides->base.numbers)
 		renumbering_extend(sides->base.numbers, onward);
-	return follow(finder, result, then, snapshot_commit(result->files),
-		      sides->all->len > 1 ? TRUST_SIDES : ASK_WRITER, err);
+	const char *since = snapshot_commit(result->files);
+	bool have_met = sides->all->len > 1;
+	/* The lines of a replaced commit that still have their numbers are found from its copy. */
+	if (!(copy && copy->is_replaced) &&
+	    !follow(finder, result, then, since, have_met ? TRUST_SIDES : ASK_WRITER, err))
+		return false;
+	/* The writer of a misread line is the merge that moved it, so it cannot be asked. */
+	return !g_hash_table_size(misread) ||
+	       follow(finder, result, misread, since, have_met ? TRUST_SIDES : DOUBT_ALL, err);
 }
 
 /* Whether a log of `result` holds entries that cannot be told apart, as no side from `first` did.
@@ -219,6 +228,8 @@ static bool examine_or_skip_ahead(const struct finder *finder, struct sides *sid
 		return false;
 	if (!is_faulty)
 		return examine(finder, sides, copy, result, err);
+	if (copy && copy->is_replaced)
+		return drop_sides(finder);
 	const char *commit = snapshot_commit(result->files);
 	finder->found->faulty_commits++;
 	/* One commit took a number twice. What it wrote, and what was rebased with it, means its

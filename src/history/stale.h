@@ -9,8 +9,9 @@
  *  - what the hints name (history/hint.h);
  *  - the files as they are now, and HEAD.
  *
- * A line counts if it was stale there, and is still the same now. Where there was only one side,
- * or no commit is known in which the sides met, history/writer.h has the last word.
+ * A line counts if it was stale there, and is still the same now or has been misread since
+ * (history/misread.h). Where there was only one side, or no commit is known in which the sides met,
+ * history/writer.h has the last word.
  */
 #pragma once
 
