@@ -8,11 +8,13 @@ Every mention carries a label of its own, as in "Decision 4 [m17]", and the mode
 each label means. No two people edit one line, so git never has cause to stop.
 """
 
+import itertools
 import os
 import random
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 DECISIONS = ".agentera/decisions.yaml"
@@ -57,6 +59,9 @@ def cycle(number, topic, discovered):
 
 
 class Clone:
+    # Commits of one second look like copies of each other. If this is set, none do.
+    dates = None
+
     def __init__(self, path):
         self.path = Path(path)
 
@@ -86,7 +91,8 @@ class Clone:
 
     def commit(self, message="work"):
         self.git("add", "-A")
-        self.git("commit", "-q", "--no-verify", "-m", message)
+        date = [f"--date={next(self.dates)}"] if self.dates else []
+        self.git("commit", "-q", "--no-verify", "-m", message, *date)
 
     def add_decision(self, number, topic, context):
         if IN_FOLDER:
@@ -135,6 +141,7 @@ class Team:
         self.random = random.Random(seed)
         self.ways = ways
         self.serial = 0
+        self.dates = itertools.count(int(time.time()) - 3600)
         self.meant = {}  # label -> topic
         self.published = {}  # topic -> number
         self.topics = {"first"}
@@ -366,13 +373,43 @@ class Team:
         clone.git("switch", "-q", "main")
         clone.git("merge", "--ff-only", branch)
 
-    def unhooked(self, clone):
+    def join_unhooked(self, clone):
         branch = self.fork(clone)
         way = self.random.choice([["merge"], ["merge", "--squash"], ["cherry-pick"]])
         clone.git(*NO_HOOKS, *way, f"..{branch}" if "cherry-pick" in way else branch)
         if "--squash" in way:
             clone.git(*NO_HOOKS, "commit", "--no-verify", "-m", "squashed")
+        return branch
+
+    def unhooked(self, clone):
+        self.join_unhooked(clone)
         self.catch(clone)
+
+    def teammate(self, clone):
+        return self.clones[clone is self.clones[0]]
+
+    def pull_and_catch(self, clone):
+        clone.git("pull", self.random.choice(["--rebase", "--no-rebase"]))
+        self.catch(clone)
+
+    def neglect(self, clone):
+        """What no hook has settled is not repaired before the next pull."""
+        Clone.dates = self.dates
+        self.join_unhooked(clone)
+        self.pull(self.teammate(clone))
+        self.pull_and_catch(clone)
+
+    def forge(self, clone):
+        """It is even published, and a teammate pulls it onto work of their own."""
+        Clone.dates = self.dates
+        other = self.teammate(clone)
+        self.sync(other)
+        self.work(clone)
+        branch = self.join_unhooked(other)
+        other.git("push", "-q", "--no-verify", "origin", "main", branch)
+        self.pull_and_catch(clone)
+        self.publish(clone)
+        other.git("pull", "--ff-only")
 
     def quit(self, clone):
         """The last step is committed by hand, and no hook hears of an end."""
@@ -410,6 +447,7 @@ class Team:
         for _ in range(steps):
             clone, way = self.random.choice(self.clones), self.random.choice(ways)
             print(f"== {way}")
+            Clone.dates = None
             getattr(self, way)(clone)
             self.assert_right(clone)
         for clone in self.clones:
@@ -429,7 +467,7 @@ OPTIONS = "source", "messages"
 WAYS = (
     *"merge merge_by_hand squash pick rebase amend stop stack pull pull".split(),
     *"reorder rebase_merge".split(),
-    *"stash autostash unhooked quit plain".split(),
+    *"stash autostash unhooked neglect forge quit plain".split(),
     *OPTIONS,
 )
 

@@ -129,6 +129,11 @@ test_expect_success 'and one that a later rebase has' '
 	unhooked rebase main topic && git rebase origin/main && caught_again
 '
 
+test_expect_success 'and one that a squash has left' '
+	clash && echo "/* Decision 4 is ours. */" >>main.c && save && publish_third &&
+	unhooked merge --squash topic && unhooked commit -qm squashed && git rebase origin/main && caught_again
+'
+
 test_expect_success 'and one that was left behind by hand is listed' '
 	project && on topic "add_decision theirs && echo \"/* Decision 4 */\" >>main.c" && publish_third &&
 	git switch -q topic && edit $DECISIONS "s/number: 4/number: 5/" && decision 4 ours >>$DECISIONS &&

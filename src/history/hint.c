@@ -7,7 +7,7 @@
 /* Each costs every commit some milliseconds, and nothing prunes them where no hook runs. */
 #define HINTS_KEPT 20
 
-static const char *const type_names[] = { "merged", "applied", "stashed" };
+static const char *const type_names[] = { "merged", "applied", "stashed", "misread" };
 
 static void hint_free(void *data)
 {
@@ -55,9 +55,12 @@ bool hints_add(const struct repo *repo, const struct hint *hint, GError **err)
 	g_autoptr(GPtrArray) hints = hints_read(repo);
 	struct hint copy = { hint->type, g_strdup(hint->source), g_strdup(hint->ours) };
 
-	for (guint i = hints->len; i--;)
-		if (!strcmp(((struct hint *)hints->pdata[i])->source, hint->source))
+	for (guint i = hints->len; i--;) {
+		const struct hint *old = hints->pdata[i];
+		if (!strcmp(old->source, hint->source) &&
+		    (old->type == HINT_MISREAD) == (hint->type == HINT_MISREAD))
 			g_ptr_array_remove_index(hints, i);
+	}
 	g_ptr_array_add(hints, g_memdup2(&copy, sizeof(copy)));
 	return write_hints(repo, hints, err);
 }

@@ -396,6 +396,24 @@ static bool doubt_early_mentions(const struct finder *finder, const struct sides
 	return find_in_present(finder, sides, false, NULL, DOUBT_ALL, err);
 }
 
+/* Follows the other hints into `commit`, and what is stale there on to the present. */
+static bool examine_misread(const struct finder *finder, const char *commit, GError **err)
+{
+	if (finder->search->is_nested || finder->search->only_new)
+		return true;
+	g_autoptr(Project) then = project_at(finder->now->repo, commit, err);
+	g_autoptr(Stale) stale =
+		then ? stale_find(&(struct stale_search){ .now = then, .is_nested = true }, err)
+		     : NULL;
+	g_autoptr(Renumbering) onward =
+		stale ? renumbering_infer(then, finder->now, NULL, err) : NULL;
+	if (!onward)
+		return false;
+	g_autoptr(GHashTable) misread =
+		meanings_misread(stale->meanings, onward, finder->found->numbers);
+	return follow(finder, then, misread, NULL, TRUST_SIDES, err);
+}
+
 static bool examine_hint(const struct finder *finder, const struct hint *hint, GError **err)
 {
 	struct repo *repo = finder->now->repo;
@@ -408,6 +426,8 @@ static bool examine_hint(const struct finder *finder, const struct hint *hint, G
 		return false;
 	if (!*source.hex || !*other.hex)
 		return true;
+	if (hint->type == HINT_MISREAD)
+		return examine_misread(finder, source.hex, err);
 	struct sides *sides = new_sides(finder);
 	return sides_add_commit(sides, repo, other.hex, err) &&
 	       (hint->type == HINT_MERGED ? sides_add_commit(sides, repo, source.hex, err)

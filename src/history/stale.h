@@ -24,6 +24,7 @@ struct stale_search {
 	const char *const *commits;
 	bool is_uncommitted;      /* `now` is the work tree or the index */
 	bool only_new;            /* of what the hints lead to, HEAD's lines are left out */
+	bool is_nested;           /* in another search, which has come here by a HINT_MISREAD */
 	struct project *unmended; /* if given, what `now` was before its logs were mended */
 	const struct move *only;  /* if given, what has not moved to its new number is left out */
 	char **sources;           /* more commits that were merged or picked; may be NULL */

@@ -200,7 +200,8 @@ static bool complete_renames(struct project *worktree, GError **err)
 	g_autoptr(GPtrArray) hints = hints_read(worktree->repo);
 
 	for_each_ptr(const struct hint, hint, hints)
-		if (hint->type != HINT_MERGED && !complete_since(worktree, hint->source, err))
+		if ((hint->type == HINT_APPLIED || hint->type == HINT_STASHED) &&
+		    !complete_since(worktree, hint->source, err))
 			return false;
 	return complete_since(worktree, "HEAD", err);
 }

@@ -195,6 +195,24 @@ static bool note_stashes(const struct write_out *job, struct settle_report *repo
 	return stashes;
 }
 
+/* A merge that no hook saw may have left stale lines in a side whose mentions have now moved. */
+static bool note_misread(const struct write_out *job, GError **err)
+{
+	struct repo *repo = job->settling->result->repo;
+	g_autoptr(GPtrArray) hints = hints_read(repo);
+	bool is_unrepaired = false;
+
+	for_each_ptr(const struct hint, hint, hints)
+		is_unrepaired |= hint->type == HINT_MERGED;
+	for_each_ptr(const struct side_version, side, job->settling->sides->all) {
+		struct hint hint = { HINT_MISREAD, (char *)side_commit(side), (char *)job->start };
+		if (is_unrepaired && hint.source && renumbering_moves_anything(side->numbers) &&
+		    !hints_add(repo, &hint, err))
+			return false;
+	}
+	return true;
+}
+
 bool write_out(const struct write_out *job, struct pack *pack, struct settle_report *report,
 	       GError **err)
 {
@@ -212,7 +230,7 @@ bool write_out(const struct write_out *job, struct pack *pack, struct settle_rep
 	    !rename_records(settling, disk, err) ||
 	    (job->before_any_edit && !add_uncommitted(settling, disk, err)) ||
 	    !add_hidden(job, disk, err) || !carry(settling, disk, err) ||
-	    !note_stashes(job, report, err) ||
+	    !note_stashes(job, report, err) || !note_misread(job, err) ||
 	    !uncommitted_list(settling->renamed, job->own, job->index != NULL, report->mentions,
 			      err))
 		return false;
