@@ -32,6 +32,11 @@ test_expect_success 'so does renumber' '
 	only_the_first_is_left
 '
 
+test_expect_success 'a title within a longer word names no record' '
+	adr_project && record 4 go && save && record 4 search && echo "We chose ADR 4 long ago." >notes && save &&
+	git agentera renumber docs/adr/0004-search.md && grep "ADR 5" notes
+'
+
 test_expect_success 'a record that moves onto the number is no rival' '
 	adr_project && on topic "record 4 plugins && record 5 search && echo \"Plugins need ADR 5.\" >notes" &&
 	record 4 ours && save && git merge topic && grep "need ADR 6" notes

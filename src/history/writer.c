@@ -51,13 +51,19 @@ struct question {
 	const struct pairing *back, *onward;
 };
 
+/* As whole words: "long ago" does not name the record "Go". */
 static bool has_title(const struct site *site, const struct entry *entry)
 {
 	g_autofree char *line = g_utf8_casefold(site->line.ptr, (gssize)site->line.len);
 	g_autofree char *whole = slice_dup(entry->title),
 			*title = g_utf8_casefold(whole, (gssize)strcspn(whole, "\n"));
 
-	return *title && strstr(g_strdelimit(line, "-_", ' '), g_strdelimit(title, "-_", ' '));
+	g_strdelimit(line, "-_", ' ');
+	g_strdelimit(title, "-_", ' ');
+	for (const char *at = line; *title && (at = strstr(at, title)); at++)
+		if ((at == line || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[strlen(title)]))
+			return true;
+	return false;
 }
 
 /* How much speaks for `entry`, of several that had the number. */
