@@ -136,6 +136,12 @@ test_expect_success 'a link to a namesake outside the folder of records stays' '
 	save && git agentera renumber -f ADR-1 2 && grep -F -f ../expect $ADR/0002-one/README.md
 '
 
+test_expect_success 'and is listed, if that is called an ADR' '
+	adr_project && mkdir demo && echo a >demo/adr-0001-run.gif && echo "![a](demo/adr-0001-run.gif)" >notes.md &&
+	save && git agentera renumber -f ADR-1 2 2>../err && grep adr-0001-run notes.md &&
+	grep -A1 "were left" ../err | grep "^notes.md:1:"
+'
+
 test_expect_success 'what is uncommitted, untracked or ignored in the folder goes along, and stays so' '
 	adr_clash && git switch -q topic && echo "*.env" >>.git/info/exclude && (
 		cd $ADR/0002-theirs && echo draft >draft.txt && echo secret >tools/a.env && chmod 600 tools/a.env &&

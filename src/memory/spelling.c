@@ -313,10 +313,13 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	bool is_in_index =
 		passage->project && record_kind_of_index(passage->project->repo, passage->path);
 
-	if ((named && named->number != number) || names_stranger(passage, mention, number) ||
-	    is_submodule_name(passage, mention) ||
+	if ((named && named->number != number) || is_submodule_name(passage, mention) ||
 	    (number != mention->first && is_own_number(passage, mention)))
 		return NO_MENTION;
+	/* "demo/adr-0012-cache.gif" is named after the record, and its owner may want to rename it.
+	 */
+	if (names_stranger(passage, mention, number))
+		return mention->opening == mention->start ? NO_MENTION : MAY_BE_MENTION;
 	if (named && (mention->form == BY_FILE_NAME || !is_fenced(passage, mention->start)))
 		return IS_NAMED;
 	if (mention->is_subtask && mention->form == BY_FILE_NAME && !mention->has_rivals)
