@@ -149,6 +149,13 @@ test_expect_success 'two edits of one row conflict, and a row that one side remo
 	! grep one $ADR/README.md && same "$(sed -n "/^<<<</,/^>>>>/p" $ADR/README.md | grep -c "^|")" 2
 '
 
+test_expect_success 'init passes over what is only named after the records of another folder' '
+	fresh_repo && record 1 one && record 2 two && record 3 three && mkdir -p demos/adr-0003-run notes lib/docs &&
+	echo "# A" | tee demos/adr-0003-run/README.md notes/adr-003-figures.md lib/docs/adr-001-own.md &&
+	git agentera init >/dev/null &&
+	same "$(git config -f .agentera/config --get-regexp "folder$" | cut -d" " -f2 | xargs)" "docs/adr lib/docs"
+'
+
 test_expect_success 'old duplicates are carried, and block nothing' '
 	fresh_repo && record 1 one && record 2 two && record 3 three && record 3 twin && save && git agentera init && save &&
 	on topic "record 4 theirs" && record 4 ours && git add -A && git commit -m ours && git merge topic &&

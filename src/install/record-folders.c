@@ -9,20 +9,19 @@
 
 struct candidate {
 	guint records, others;
-	guint adrs;         /* records whose own names say so: "adr-012-cache.md" */
+	guint adrs; /* records whose own names say so: "adr-012-cache.md" */
+	long highest;
 	const char *sample; /* the path of one record */
 };
 
-/* Migrations, chapters and posts are numbered too, so a name must say what the folder holds. */
-static bool is_for_decisions(const char *folder, const struct candidate *candidate)
+static bool is_named_for_decisions(const char *folder)
 {
 	static struct pattern named = {
 		.source =
 			"(?i)(?:\\A|/)\\.?(?:\\w+[-_])*(?:m?adrs?|decisions?(?:[-_](?:records|log))?)\\z"
 	};
 
-	return pattern_matches(&named, slice_of(folder)) ||
-	       (candidate->adrs == candidate->records && strcmp(folder, "."));
+	return pattern_matches(&named, slice_of(folder));
 }
 
 static bool is_borrowed(const char *folder)
@@ -33,6 +32,32 @@ static bool is_borrowed(const char *folder)
 	};
 
 	return pattern_matches(&borrowed, slice_of(folder));
+}
+
+/* "demos/adr-0114-cache/" is about a record of another folder. Its own would count from 1. */
+static bool is_about_others(const struct candidate *candidate, GHashTable *candidates)
+{
+	GHashTableIter iterator;
+	void *folder, *other;
+
+	if (candidate->highest <= 2 * (long)candidate->records)
+		return false;
+	for (g_hash_table_iter_init(&iterator, candidates);
+	     g_hash_table_iter_next(&iterator, &folder, &other);)
+		if (((const struct candidate *)other)->highest >= candidate->highest &&
+		    is_named_for_decisions(folder) && !is_borrowed(folder))
+			return true;
+	return false;
+}
+
+/* Migrations, chapters and posts are numbered too, so a name must say what the folder holds. */
+static bool is_for_decisions(const char *folder, GHashTable *candidates)
+{
+	const struct candidate *candidate = g_hash_table_lookup(candidates, folder);
+
+	return is_named_for_decisions(folder) ||
+	       (candidate->adrs == candidate->records && strcmp(folder, ".") &&
+		!is_about_others(candidate, candidates));
 }
 
 static void count_file(GHashTable *candidates, const char *path)
@@ -52,6 +77,7 @@ static void count_file(GHashTable *candidates, const char *path)
 	}
 	candidate->records++;
 	candidate->adrs += pattern_matches(&adr, name.prefix);
+	candidate->highest = MAX(candidate->highest, slice_number(name.digits));
 	candidate->sample = path;
 }
 
@@ -109,17 +135,18 @@ static void declare(struct declaration *declaration, const char *kind, const cha
 		add_setting(declaration->settings, "word", other_word);
 }
 
-static void consider(struct declaration *declaration, const char *folder,
-		     const struct candidate *candidate, const char *chosen)
+static void consider(struct declaration *declaration, const char *folder, GHashTable *candidates,
+		     const char *chosen)
 {
 	static struct pattern backlog = { .source = "\\A(.*backlog)/tasks\\z" };
+	const struct candidate *candidate = g_hash_table_lookup(candidates, folder);
 	struct match match;
 	bool is_backlog = pattern_find(&backlog, slice_of(folder), 0, &match);
 
 	/* A README, an index and a template may stand beside the first record. */
 	if (g_strcmp0(folder, chosen) &&
 	    (!candidate->records || candidate->others > candidate->records + 3 ||
-	     is_borrowed(folder) || !(is_backlog || is_for_decisions(folder, candidate))))
+	     is_borrowed(folder) || !(is_backlog || is_for_decisions(folder, candidates))))
 		return;
 	g_autofree char *word =
 		candidate->sample ? word_of(declaration->repo, candidate->sample) : NULL;
@@ -171,6 +198,6 @@ bool record_folders_declare(struct repo *repo, GPtrArray *told, GError **err)
 	g_autoptr(GList) folders = g_list_sort(g_hash_table_get_keys(candidates), shallow_first);
 	for (const GList *folder = folders; folder; folder = folder->next)
 		consider(&(struct declaration){ repo, settings, names, told }, folder->data,
-			 g_hash_table_lookup(candidates, folder->data), chosen + 1);
+			 candidates, chosen + 1);
 	return !names->len || config_append_tracked(repo, settings->str, err);
 }
