@@ -411,7 +411,7 @@ class Team:
         self.publish(clone)
         other.git("pull", "--ff-only")
 
-    def quit(self, clone):
+    def quit_by_hand(self, clone):
         """The last step is committed by hand, and no hook hears of an end."""
         branch = self.fork(clone)
         way = self.random.choice(["rebase", "merge"])
@@ -424,7 +424,16 @@ class Team:
         clone.git(way, "--quit")
         clone.commit("by hand")
         clone.git("switch", "-qC", "main")
+
+    def quit(self, clone):
+        self.quit_by_hand(clone)
         self.catch(clone)
+
+    def quit_and_pull(self, clone):
+        Clone.dates = self.dates
+        self.quit_by_hand(clone)
+        self.pull(self.teammate(clone))
+        self.pull_and_catch(clone)
 
     def plain(self, _):
         """Someone without the tool gives their entry another number, and no more."""
@@ -467,7 +476,7 @@ OPTIONS = "source", "messages"
 WAYS = (
     *"merge merge_by_hand squash pick rebase amend stop stack pull pull".split(),
     *"reorder rebase_merge".split(),
-    *"stash autostash unhooked neglect forge quit plain".split(),
+    *"stash autostash unhooked neglect forge quit quit_and_pull plain".split(),
     *OPTIONS,
 )
 

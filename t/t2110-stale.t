@@ -134,11 +134,27 @@ test_expect_success 'and one that a squash has left' '
 	unhooked merge --squash topic && unhooked commit -qm squashed && git rebase origin/main && caught_again
 '
 
-test_expect_success 'and one that was left behind by hand is listed' '
+test_expect_success 'and one that was left behind by hand' '
 	project && on topic "add_decision theirs && echo \"/* Decision 4 */\" >>main.c" && publish_third &&
 	git switch -q topic && edit $DECISIONS "s/number: 4/number: 5/" && decision 4 ours >>$DECISIONS &&
 	unhooked commit -qam moved && git merge origin/main &&
+	cp -R . ../unhinted && git agentera repair && grep "Decision $(number_of theirs) " main.c &&
+	cd ../unhinted && rm .git/agentera/hints &&
 	git agentera repair 2>&1 | grep -A1 "history cannot tell" | grep "^main.c:2: Decision 5 → 6"
+'
+
+test_expect_success 'and one whose number was vacated by hand, and filled later' '
+	project && on topic "add_decision theirs && echo \"/* Decision 4 is theirs. */\" >>main.c" && publish_third &&
+	git switch -q topic && edit $DECISIONS "s/number: 4/number: 5/" && unhooked commit -qam moved &&
+	decision 4 ours >>$DECISIONS && unhooked commit -qam filled && git merge origin/main &&
+	test_expect_code 1 git agentera check && git agentera repair &&
+	grep "Decision $(number_of theirs) is theirs" main.c
+'
+
+test_expect_success 'a side with several entries and no stale line leaves no hint' '
+	project && on topic "add_decision one && add_decision two && echo \"/* Decision 4 */\" >>main.c" &&
+	publish_third && git switch -q topic && git merge origin/main 2>../said && ! grep warning ../said &&
+	test ! -e .git/agentera/hints
 '
 
 test_expect_success 'the rule can be turned off' '

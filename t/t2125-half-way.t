@@ -64,6 +64,17 @@ for word in Decision ADR; do
 		part 2 && test_must_fail git rebase main topic && git rebase --quit && by_hand && caught 4 5 5
 	'
 
+	for way in merge rebase; do
+		test_expect_success "$word: rebase --quit, and a $way that moves the stale lines before any repair" '
+			part 2 && git branch third main^ && on third "add_entry 4 third" &&
+			test_must_fail git rebase main topic && by_hand && git rebase --quit && git switch -c other &&
+			{ test $word = Decision || { git rm -q docs/adr/0004-theirs.md && add_entry 5 theirs &&
+				git add -A && unhooked commit --amend --no-edit; }; } &&
+			git branch -f main third && git $way main 2>../said && grep "moved with the wrong entry" ../said &&
+			caught 5 6 6
+		'
+	done
+
 	test_expect_success "$word: rebase --apply is quit" '
 		part 2 && test_must_fail git rebase --apply main topic && by_hand && git rebase --quit && caught 4 5 5
 	'

@@ -53,6 +53,10 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 	if (report->has_stash)
 		cli_tell(
 			"hint: once your stash is applied, 'git agentera repair' moves its mentions too\n");
+	if (report->has_misread)
+		cli_tell(
+			"warning: a mention that was stale before may have moved with the wrong entry\n"
+			"hint: run 'git agentera repair'\n");
 	if (report->is_picking)
 		cli_tell(
 			"warning: mentions of renumbered entries cannot move while git is still picking\n"

@@ -11,7 +11,7 @@ enum hint_type {
 	HINT_MERGED,  /* the source has been merged into ours */
 	HINT_APPLIED, /* its own change has been applied there: a stash, or a pick */
 	HINT_STASHED, /* a stash that may be applied later, or be dropped */
-	HINT_MISREAD, /* it was renumbered while other hints stood; see history/misread.h */
+	HINT_MISREAD, /* its stale lines moved when it met ours; see history/misread.h */
 };
 
 struct hint {

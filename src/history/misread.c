@@ -36,6 +36,7 @@ static void move_site(struct site *site, const char *path, const struct renumber
 	if (correction)
 		g_ptr_array_add(owned, correction);
 	site->numbers = correction;
+	site->since = NULL;
 	mention->first = renumbering_apply(onward, mention->kind, path, mention->first);
 	mention->last = renumbering_apply(onward, mention->kind, path, mention->last);
 }

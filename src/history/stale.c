@@ -396,22 +396,21 @@ static bool doubt_early_mentions(const struct finder *finder, const struct sides
 	return find_in_present(finder, sides, false, NULL, DOUBT_ALL, err);
 }
 
-/* Follows the other hints into `commit`, and what is stale there on to the present. */
-static bool examine_misread(const struct finder *finder, const char *commit, GError **err)
+static bool examine_misread(const struct finder *finder, const struct hint *hint, GError **err)
 {
 	if (finder->search->is_nested || finder->search->only_new)
 		return true;
-	g_autoptr(Project) then = project_at(finder->now->repo, commit, err);
-	g_autoptr(Stale) stale =
-		then ? stale_find(&(struct stale_search){ .now = then, .is_nested = true }, err)
-		     : NULL;
+	g_autoptr(Project) then = project_at(finder->now->repo, hint->source, err);
 	g_autoptr(Renumbering) onward =
-		stale ? renumbering_infer(then, finder->now, NULL, err) : NULL;
-	if (!onward)
+		then ? renumbering_infer(then, finder->now, NULL, err) : NULL;
+	g_autoptr(Stale) misread =
+		onward ? stale_find_misread(then, hint->ours, onward, err) : NULL;
+	if (!misread)
 		return false;
-	g_autoptr(GHashTable) misread =
-		meanings_misread(stale->meanings, onward, finder->found->numbers);
-	return follow(finder, then, misread, NULL, TRUST_SIDES, err);
+	while (misread->numbers->len)
+		g_ptr_array_add(finder->found->numbers,
+				g_ptr_array_steal_index_fast(misread->numbers, 0));
+	return follow(finder, then, misread->meanings, NULL, TRUST_SIDES, err);
 }
 
 static bool examine_hint(const struct finder *finder, const struct hint *hint, GError **err)
@@ -427,7 +426,7 @@ static bool examine_hint(const struct finder *finder, const struct hint *hint, G
 	if (!*source.hex || !*other.hex)
 		return true;
 	if (hint->type == HINT_MISREAD)
-		return examine_misread(finder, source.hex, err);
+		return examine_misread(finder, hint, err);
 	struct sides *sides = new_sides(finder);
 	return sides_add_commit(sides, repo, other.hex, err) &&
 	       (hint->type == HINT_MERGED ? sides_add_commit(sides, repo, source.hex, err)
@@ -528,6 +527,20 @@ struct stale *stale_find(const struct stale_search *search, GError **err)
 	return examine_all(&(struct finder){ search, search->now, found }, err)
 		       ? g_steal_pointer(&found)
 		       : NULL;
+}
+
+struct stale *stale_find_misread(struct project *side, const char *other,
+				 const struct renumbering *onward, GError **err)
+{
+	struct stale_search search = { side, ARGS(snapshot_commit(side->files), "--not", other),
+				       .is_nested = true };
+	struct stale *stale = stale_find(&search, err);
+
+	if (!stale)
+		return NULL;
+	g_autoptr(GHashTable) as_written = stale->meanings;
+	stale->meanings = meanings_misread(as_written, onward, stale->numbers);
+	return stale;
 }
 
 void stale_free(struct stale *stale)

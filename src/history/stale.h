@@ -24,7 +24,7 @@ struct stale_search {
 	const char *const *commits;
 	bool is_uncommitted;      /* `now` is the work tree or the index */
 	bool only_new;            /* of what the hints lead to, HEAD's lines are left out */
-	bool is_nested;           /* in another search, which has come here by a HINT_MISREAD */
+	bool is_nested;           /* for stale_find_misread(), which follows no HINT_MISREAD */
 	struct project *unmended; /* if given, what `now` was before its logs were mended */
 	const struct move *only;  /* if given, what has not moved to its new number is left out */
 	char **sources;           /* more commits that were merged or picked; may be NULL */
@@ -42,5 +42,9 @@ typedef struct stale {
 } Stale;
 
 struct stale *stale_find(const struct stale_search *search, GError **err);
+/* The stale lines of `side`, a commit since it parted from `other`, as `onward` has misread them.
+ */
+struct stale *stale_find_misread(struct project *side, const char *other,
+				 const struct renumbering *onward, GError **err);
 void stale_free(struct stale *stale);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stale, stale_free)

@@ -13,6 +13,7 @@ typedef struct settle_report {
 	bool is_picking;      /* there is work, which `resolve` is to do */
 	bool is_published;    /* there is work, in commits that are not ours to replace */
 	bool has_stash;       /* whose mentions will be stale */
+	bool has_misread;     /* see history/misread.h */
 } SettleReport;
 
 void settle_report_init(struct settle_report *report);

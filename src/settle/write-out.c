@@ -6,6 +6,7 @@
 #include "git/trunk.h"
 #include "git/worktree.h"
 #include "history/hint.h"
+#include "history/stale.h"
 #include "history/uncommitted.h"
 #include "memory/record.h"
 #include "renumber/infer.h"
@@ -195,20 +196,50 @@ static bool note_stashes(const struct write_out *job, struct settle_report *repo
 	return stashes;
 }
 
-/* A merge that no hook saw may have left stale lines in a side whose mentions have now moved. */
-static bool note_misread(const struct write_out *job, GError **err)
+/* A stale line stands among several entries. Most sides only add the next one, and are spared. */
+static bool may_have_stale(const struct sides *sides, const struct side_version *side, bool *may,
+			   GError **err)
 {
-	struct repo *repo = job->settling->result->repo;
-	g_autoptr(GPtrArray) hints = hints_read(repo);
-	bool is_unrepaired = false;
+	const GPtrArray *paths = project_numbered_paths(side->project, err);
+	g_autoptr(GPtrArray) hints = hints_read(side->project->repo);
 
-	for_each_ptr(const struct hint, hint, hints)
-		is_unrepaired |= hint->type == HINT_MERGED;
-	for_each_ptr(const struct side_version, side, job->settling->sides->all) {
-		struct hint hint = { HINT_MISREAD, (char *)side_commit(side), (char *)job->start };
-		if (is_unrepaired && hint.source && renumbering_moves_anything(side->numbers) &&
-		    !hints_add(repo, &hint, err))
+	*may = hints->len || !sides->base.project ||
+	       renumbering_moves_anything(sides->base.numbers);
+	for (guint i = 0; paths && !*may && i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		const struct kind *kind = project_kind(side->project, path);
+		const struct log *own, *below;
+		bool same;
+		if (!project_same(side->project, sides->base.project, path, &same, err) ||
+		    (!same && !(project_log(side->project, kind, path, &own, err) &&
+				project_log(sides->base.project, kind, path, &below, err))))
 			return false;
+		*may = !same && own && own->highest > (below ? MAX(below->highest, 0) : 0) + 1;
+	}
+	return paths;
+}
+
+/* A side may have had stale lines already, which have now moved with the wrong entry. */
+static bool note_misread(const struct sides *sides, struct settle_report *report, GError **err)
+{
+	for (guint i = 0; sides->all->len > 1 && i < sides->all->len; i++) {
+		const struct side_version *side = sides_at(sides, i);
+		struct hint hint = { HINT_MISREAD, (char *)side_commit(side),
+				     (char *)side_commit(sides_at(sides, !i)) };
+		bool may;
+		if (!hint.source || !hint.ours || !renumbering_moves_anything(side->numbers))
+			continue;
+		if (!may_have_stale(sides, side, &may, err))
+			return false;
+		/* A search that fails, as one offline may, is left for `check` to repeat. */
+		g_autoptr(GError) fault = NULL;
+		g_autoptr(Stale) misread =
+			may ? stale_find_misread(side->project, hint.ours, side->numbers, &fault)
+			    : NULL;
+		bool found = misread && g_hash_table_size(misread->meanings);
+		if ((found || fault) && !hints_add(side->project->repo, &hint, err))
+			return false;
+		report->has_misread |= found;
 	}
 	return true;
 }
@@ -230,7 +261,7 @@ bool write_out(const struct write_out *job, struct pack *pack, struct settle_rep
 	    !rename_records(settling, disk, err) ||
 	    (job->before_any_edit && !add_uncommitted(settling, disk, err)) ||
 	    !add_hidden(job, disk, err) || !carry(settling, disk, err) ||
-	    !note_stashes(job, report, err) || !note_misread(job, err) ||
+	    !note_stashes(job, report, err) || !note_misread(settling->sides, report, err) ||
 	    !uncommitted_list(settling->renamed, job->own, job->index != NULL, report->mentions,
 			      err))
 		return false;
