@@ -228,11 +228,16 @@ static bool settle_log(const struct settling *settling, const struct rank_query 
 	guint repeats = count_new_repeats(found.log, carried);
 	if (!query->kind->folders && repeats && repeats <= found.old_repeats)
 		return true;
+	/* Two picks had one withdrawn number. On a local trunk, git's first seems to keep it in
+	 * use. */
+	struct rank_query retiring = *query;
+	retiring.only_published =
+		query->kind->folders && settling->settled[0] && query->target && found.old_repeats;
 	g_autoptr(Ranks) ranks = repeats || found.has_moves ? ranks_load(query, err) : ranks_new();
 	for (guint i = 0;
 	     ranks && (repeats || !found.by_driver) && i < G_N_ELEMENTS(found.lowest_new); i++)
 		if (found.lowest_new[i] < G_MAXLONG &&
-		    !ranks_add_retired(ranks, query, found.lowest_new[i],
+		    !ranks_add_retired(ranks, &retiring, found.lowest_new[i],
 				       side_commit(sides_at(sides, i)), err))
 			return false;
 	if (!ranks)
