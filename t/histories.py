@@ -389,7 +389,12 @@ class Team:
         return self.clones[clone is self.clones[0]]
 
     def pull_and_catch(self, clone):
-        clone.git("pull", self.random.choice(["--rebase", "--no-rebase"]))
+        """A rebase that flattens merges may stop at the commit that repaired one."""
+        merges = clone.git("rev-list", "--merges", "@{u}..")
+        way = self.random.choice(["--rebase", "--no-rebase"])
+        if clone.run("pull", way, ok=None if merges else True).returncode:
+            clone.git("rebase", "--abort")
+            clone.git("pull", "--no-rebase")
         self.catch(clone)
 
     def neglect(self, clone):

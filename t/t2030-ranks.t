@@ -67,6 +67,21 @@ for way in "rebase main topic" "rebase --apply main topic" "cherry-pick main..to
 	'
 done
 
+for way in --no-rebase --rebase; do
+	test_expect_success "the local trunk gives up a number that the remote has withdrawn: pull $way" '
+		project && git branch early && withdraw 4 && with_remote && git reset -q --hard early &&
+		add_decision mine && echo Decision 4 >mine.c && save && git pull $way origin main &&
+		same "$(number_of mine) $(cat mine.c)" "5 Decision 5" && git push origin main
+	'
+
+	test_expect_success "also below one that clashes: pull $way" '
+		project && git branch early && withdraw 4 && decision 5 kept >>$DECISIONS && save && with_remote &&
+		git reset -q --hard early && add_decision first && save && add_decision second && save &&
+		git pull $way origin main && git push origin main &&
+		same "$(number_of kept) $(number_of first) $(number_of second)" "5 6 7"
+	'
+done
+
 test_expect_success 'where no hook ran, a range and a push find such a number, and repair moves it' '
 	two_on_topic && withdraw 4 && with_remote &&
 	test_expect_code 1 git agentera check main..topic 2>../err >&2 && grep number-reused ../err &&

@@ -287,6 +287,12 @@ test_expect_success 'a later pick gives up a withdrawn number too' '
 	git rebase main topic && same "$(names)" "0006-first 0007-second" && same "$(rows)" "$(names)"
 '
 
+test_expect_success 'so does the local trunk in a merge' '
+	adr_project && git branch early && record 4 withdrawn && save && git revert --no-edit HEAD &&
+	git remote add origin ../nowhere && git update-ref refs/remotes/origin/main main && git reset -q --hard early &&
+	record 4 mine && save && git merge origin/main && same "$(names)" 0005-mine
+'
+
 test_expect_success 'so do two picks of the local trunk that share one' '
 	adr_project && git branch early && record 4 withdrawn && save && git revert --no-edit HEAD &&
 	git remote add origin ../nowhere && git update-ref refs/remotes/origin/main main && git reset -q --hard early &&

@@ -137,34 +137,41 @@ struct ranks *ranks_load(const struct rank_query *query, GError **err)
 	return g_steal_pointer(&ranks);
 }
 
-/* Adds the trunks' tips, but for `known`, to `revisions`, and the numbers of all to `in_use`. */
-static bool read_tips(struct ranks *ranks, const struct rank_query *query, const char *known,
-		      GStrvBuilder *revisions, GHashTable *in_use, GError **err)
-{
-	const struct trunk *trunk = trunk_of(query->repo, err);
-	g_autoptr(GPtrArray) tips = g_ptr_array_new();
-	g_autoptr(Ranks) logs = ranks_new();
+/* A walk down from some tips. */
+typedef struct walk {
+	GPtrArray *tips;  /* ids */
+	GHashTable *seen; /* the numbers that they have, and those that have been met since */
+} Walk;
 
-	if (!trunk)
+static struct walk walk_new(void)
+{
+	return (struct walk){ g_ptr_array_new_with_free_func(g_free),
+			      g_hash_table_new(NULL, NULL) };
+}
+
+static void walk_release(struct walk *walk)
+{
+	g_ptr_array_unref(walk->tips);
+	g_hash_table_unref(walk->seen);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_release)
+
+/* Takes its numbers from `lowest` up, and the tip too unless it is `known`. */
+static bool add_tip(struct walk *walk, struct ranks *ranks, const struct rank_query *query,
+		    const char *tip, long lowest, const char *known, GError **err)
+{
+	g_autoptr(Ranks) logs = ranks_new();
+	struct object_id id;
+
+	if (!object_resolve(query->repo, tip, &id, err) || !ranks_add(logs, query, tip, err))
 		return false;
-	g_ptr_array_extend(tips, trunk->published, NULL, NULL);
-	if (!query->only_published)
-		for_each_ptr(const char, ref, trunk->local)
-			g_ptr_array_add(tips, (char *)commit_of_local(query, trunk, ref));
-	else if (query->target)
-		g_ptr_array_add(tips, (char *)query->target);
-	for_each_ptr(const char, tip, tips) {
-		struct object_id id;
-		if (!object_resolve(query->repo, tip, &id, err) ||
-		    !ranks_add(logs, query, tip, err))
-			return false;
-		if (*id.hex && g_strcmp0(id.hex, known))
-			g_strv_builder_add(revisions, id.hex);
-	}
+	if (*id.hex && g_strcmp0(id.hex, known))
+		g_ptr_array_add(walk->tips, g_strdup(id.hex));
 	for_each_ptr(const struct log, log, logs->versions) {
 		ranks->highest = MAX(ranks->highest, log->highest);
 		for (const struct entry *entry = log->entries; entry < log_end(log); entry++)
-			g_hash_table_add(in_use, GINT_TO_POINTER(entry->number));
+			if (entry->number >= lowest)
+				g_hash_table_add(walk->seen, GINT_TO_POINTER(entry->number));
 	}
 	return true;
 }
@@ -197,23 +204,19 @@ static long add_retired_in(struct ranks *ranks, const struct rank_query *query, 
 	return highest;
 }
 
-bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long lowest,
-		       const char *known, GError **err)
+static bool add_retired_below(struct ranks *ranks, const struct rank_query *query,
+			      const struct walk *walk, long lowest, const char *known, GError **err)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GError) failure = NULL;
 
-	/* Each plan counts its tasks from 1. */
-	if (query->kind->reach == REACH_FILE)
+	/* On the trunk itself, what it has brought needs no walk: no tip is left. */
+	if (!walk->tips->len)
 		return true;
-	if (!read_tips(ranks, query, known, builder, seen, err))
-		return false;
+	for_each_ptr(const char, tip, walk->tips)
+		g_strv_builder_add(builder, tip);
 	g_strv_builder_add_many(builder, "--full-history", SINCE_BIRTH, "--not", known, NULL);
 	g_auto(GStrv) revisions = g_strv_builder_end(builder);
-	/* On the trunk itself, what it has brought needs no walk: no tip is left. */
-	if (!strcmp(revisions[0], "--full-history"))
-		return true;
 	g_autoptr(Versions) history =
 		versions_open(query->repo, (const char *const *)revisions, query->path, &failure);
 	/* Each pick of a rebase asks the same, and the walk may be of years of commits. */
@@ -229,10 +232,41 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 		}
 		if (!text)
 			break;
-		long highest = add_retired_in(ranks, query, commit.hex, text, lowest, seen);
+		long highest = add_retired_in(ranks, query, commit.hex, text, lowest, walk->seen);
 		short_ones += highest != NO_NUMBER && highest < lowest - 1;
 	}
 	return !failure || error_fatal(err, "%s", failure->message);
+}
+
+bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long lowest,
+		       const char *known, GError **err)
+{
+	g_auto(Walk) published = walk_new(), all = walk_new();
+
+	/* Each plan counts its tasks from 1. */
+	if (query->kind->reach == REACH_FILE)
+		return true;
+	const struct trunk *trunk = trunk_of(query->repo, err);
+	if (!trunk)
+		return false;
+	for_each_ptr(const char, ref, trunk->published)
+		if (!add_tip(&published, ranks, query, ref, lowest, known, err) ||
+		    !add_tip(&all, ranks, query, ref, lowest, known, err))
+			return false;
+	if (query->only_published)
+		return (!query->target ||
+			add_tip(&all, ranks, query, query->target, lowest, known, err)) &&
+		       add_retired_below(ranks, query, &all, lowest, known, err);
+	for_each_ptr(const char, ref, trunk->local)
+		if (!add_tip(&all, ranks, query, commit_of_local(query, trunk, ref), lowest, known,
+			     err))
+			return false;
+	/* What a remote has withdrawn stays so, although a local trunk has taken the number since.
+	 */
+	bool is_ahead = g_hash_table_size(all.seen) > g_hash_table_size(published.seen);
+	return (!is_ahead || add_retired_below(ranks, query, &published, lowest, known, err)) &&
+	       ((is_ahead && all.tips->len == published.tips->len) ||
+		add_retired_below(ranks, query, &all, lowest, known, err));
 }
 
 /* An entry that clashes moves unseen, but a file that is renamed breaks links. So look further. */

@@ -77,11 +77,7 @@ bool numbers_mend(struct project *project, const char *path, const char *const *
 	for (; *commits; commits++)
 		if (!ranks_add(ranks, &query, *commits, err))
 			return false;
-	/* A local trunk may have been given such a number by a merge that nothing settled. */
-	struct rank_query of_remotes = query;
-	of_remotes.only_published = true;
 	return ranks_add_retired(ranks, &query, lowest, NULL, err) &&
-	       ranks_add_retired(ranks, &of_remotes, lowest, NULL, err) &&
 	       apply(project, path, log, ranks, NULL, moves, err);
 }
 
@@ -228,16 +224,11 @@ static bool settle_log(const struct settling *settling, const struct rank_query 
 	guint repeats = count_new_repeats(found.log, carried);
 	if (!query->kind->folders && repeats && repeats <= found.old_repeats)
 		return true;
-	/* Two picks had one withdrawn number. On a local trunk, git's first seems to keep it in
-	 * use. */
-	struct rank_query retiring = *query;
-	retiring.only_published =
-		query->kind->folders && settling->settled[0] && query->target && found.old_repeats;
 	g_autoptr(Ranks) ranks = repeats || found.has_moves ? ranks_load(query, err) : ranks_new();
 	for (guint i = 0;
 	     ranks && (repeats || !found.by_driver) && i < G_N_ELEMENTS(found.lowest_new); i++)
 		if (found.lowest_new[i] < G_MAXLONG &&
-		    !ranks_add_retired(ranks, &retiring, found.lowest_new[i],
+		    !ranks_add_retired(ranks, query, found.lowest_new[i],
 				       side_commit(sides_at(sides, i)), err))
 			return false;
 	if (!ranks)
