@@ -258,6 +258,7 @@ class Team:
         clone.git("push", "-q")
         for topic, number in clone.numbers().items():
             assert self.published.setdefault(topic, number) == number, topic
+        assert len(set(self.published.values())) == len(self.published), "one is reused"
 
     # The ways that git can take.
 
@@ -440,6 +441,19 @@ class Team:
         self.pull(self.teammate(clone))
         self.pull_and_catch(clone)
 
+    def withdraw(self, clone):
+        """A published entry is reverted, and the next one skips its number."""
+        self.sync(clone)
+        number, topic = max(clone.numbers().values()) + 1, self.name("topic")
+        clone.add_decision(number, self.name("withdrawn"), "None.")
+        clone.commit()
+        self.publish(clone)
+        clone.git("revert", "--no-commit", "HEAD")
+        self.topics.add(topic)
+        clone.add_decision(number + 1, topic, "None.")
+        clone.commit()
+        self.publish(clone)
+
     def plain(self, _):
         """Someone without the tool gives their entry another number, and no more."""
         clone = self.outsider
@@ -481,7 +495,7 @@ OPTIONS = "source", "messages"
 WAYS = (
     *"merge merge_by_hand squash pick rebase amend stop stack pull pull".split(),
     *"reorder rebase_merge".split(),
-    *"stash autostash unhooked neglect forge quit quit_and_pull plain".split(),
+    *"stash autostash unhooked neglect forge quit quit_and_pull withdraw plain".split(),
     *OPTIONS,
 )
 
