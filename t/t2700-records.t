@@ -300,4 +300,30 @@ test_expect_success 'so do two picks of the local trunk that share one' '
 	git rebase origin/main && same "$(names)" "0005-first 0006-second" && same "$(rows)" "$(names)"
 '
 
+test_expect_success 'a record that a later commit retitles or moves is numbered once' '
+	for new in 0004-better.md accepted/0004-theirs.md; do
+		adr_clash && on topic "record 5 later && echo \"Before ADR-0005.\" >>$ADR/0004-theirs.md" &&
+		on topic "mkdir -p $ADR/accepted && git mv $ADR/0004-theirs.md $ADR/$new" &&
+		on topic "echo \"/* ADR-0004 */\" >last.c" && git rebase main topic 2>../err && is_clean &&
+		now=$ADR/$(echo $new | sed s/4/5/) && same "$(sed -n "1p;\$p" $now | xargs)" "# 5. About theirs Before ADR-0006." &&
+		test -f $ADR/0006-later.md && same "$(cat theirs.c last.c | xargs)" "/* ADR-0005 */ /* ADR-0005 */" &&
+		same "$(grep -c "ADR-4 → ADR-[^5]" ../err)" 0 && git agentera check || return 1
+	done
+'
+
+move_folder () {
+	git mv $ADR docs/decisions && git config -f .agentera/config agentera.adr.folder docs/decisions
+}
+
+test_expect_success 'mentions follow when a side has moved the folder of records' '
+	for mover in main topic; do for how in "merge main" "rebase main"; do
+		adr_project && git rm -q $ADR/README.md && echo README.md >.gitignore && save && part_records &&
+		on topic "record 5 later && echo \"Amends ADR-0004.\" >>$ADR/0005-later.md" &&
+		git switch -q $mover && move_folder && save && git switch -q topic &&
+		git -c merge.directoryRenames=true $how && is_clean &&
+		same "$(cat ours.c theirs.c | xargs)" "/* ADR-0004 */ /* ADR-0005 */" &&
+		grep "Amends ADR-0005" docs/decisions/0006-later.md && git agentera check || return 1
+	done; done
+'
+
 test_done

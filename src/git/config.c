@@ -164,6 +164,24 @@ const char *config_get(struct repo *repo, const char *key)
 	return values->len ? values->pdata[values->len - 1] : NULL;
 }
 
+GPtrArray *config_get_former(struct repo *repo, const char *blob, const char *key)
+{
+	GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GBytes) then = NULL, now = NULL;
+
+	if (!object_read(repo, blob, NULL, &then, NULL) ||
+	    (!repo_is_bare(repo) && worktree_read(repo, TRACKED_CONFIG, &now, NULL) &&
+	     bytes_equal(then, now)))
+		return values;
+	g_autoptr(GBytes) listing = git_read(
+		repo, ARGS("config", "-z", "--no-includes", "--blob", blob, "--get-all", key),
+		NULL);
+	struct slice rest = slice_of_bytes(listing);
+	for (const char *value; (value = git_next_field(&rest));)
+		g_ptr_array_add(values, g_strdup(value));
+	return values;
+}
+
 bool config_get_count(struct repo *repo, const char *key, size_t *value, GError **err)
 {
 	const char *text = config_get(repo, key);

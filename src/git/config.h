@@ -23,6 +23,8 @@ const char *config_get(struct repo *repo, const char *key);
 const GPtrArray *config_get_all(struct repo *repo, const char *key);
 /* The same for a key under "agentera.", without the tracked file: what the user has set. */
 const GPtrArray *config_get_own(struct repo *repo, const char *key);
+/* The values in an earlier version of the tracked file. None if it is as now, or unreadable. */
+GPtrArray *config_get_former(struct repo *repo, const char *blob, const char *key);
 /* `*value` keeps what it held if the key is not set. Refuses what is no whole number. */
 bool config_get_count(struct repo *repo, const char *key, size_t *value, GError **err);
 /* The keys that start with `prefix`, sorted. The array is the caller's, the strings are not. */

@@ -150,9 +150,11 @@ static bool read_text(struct project *project, const struct kind *kind, const ch
 static bool have_same_trees(struct project *a, struct project *b, const struct kind *kind)
 {
 	bool same = snapshot_commit(a->files) && snapshot_commit(b->files) &&
-		    !snapshot_age(a->files) && !snapshot_age(b->files);
+		    !snapshot_age(a->files) && !snapshot_age(b->files) &&
+		    record_folders_in(a->files, kind) == record_folders_in(b->files, kind);
 
-	for (const char *const *folder = kind->folders; same && *folder; folder++)
+	for (const char *const *folder = record_folders_in(a->files, kind); same && *folder;
+	     folder++)
 		same = snapshot_same(a->files, b->files, *folder, &same, NULL) && same &&
 		       snapshot_is_folder(a->files, *folder) ==
 			       snapshot_is_folder(b->files, *folder);

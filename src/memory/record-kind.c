@@ -115,6 +115,39 @@ const struct kind *record_kind_above(struct repo *repo, const char *path)
 	return find_above(repo, path, &(const char *){ NULL });
 }
 
+const char *const *record_folders_in(struct snapshot *files, const struct kind *kind)
+{
+	struct repo *repo = snapshot_repo(files);
+	struct object_id blob;
+	bool has;
+
+	if (!snapshot_commit(files) || !snapshot_has(files, kind->path, &has, NULL) ||
+	    snapshot_is_folder(files, kind->path) ||
+	    !snapshot_blob(files, TRACKED_CONFIG, &blob, NULL) || !*blob.hex)
+		return kind->folders;
+	g_autofree char *key = g_strconcat(SECTION, kind->name, FOLDER_KEY, NULL),
+			*name = g_strconcat(key, " ", blob.hex, NULL);
+	char **folders = g_datalist_get_data(&repo->caches, name);
+	if (!folders) {
+		g_autoptr(GPtrArray) values = config_get_former(repo, blob.hex, key);
+		g_datalist_set_data_full(&repo->caches, name, folders = folders_of(values),
+					 (GDestroyNotify)g_strfreev);
+	}
+	return folders[0] ? (const char *const *)folders : kind->folders;
+}
+
+const struct kind *record_kind_above_in(struct snapshot *files, const char *path)
+{
+	const struct kind *present = record_kind_above(snapshot_repo(files), path);
+
+	for_each_ptr(const struct kind, kind, record_kinds(snapshot_repo(files)))
+		for (const char *const *folder = record_folders_in(files, kind);
+		     !present && *folder; folder++)
+			if (path_is_below(path, *folder))
+				return kind;
+	return present;
+}
+
 long record_number_around(struct repo *repo, const char *path)
 {
 	return find_above(repo, path, &path) ? record_number_below(path) : NO_NUMBER;

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "git/repo.h"
+#include "git/snapshot.h"
 #include "memory/kind.h"
 
 /* Lends those of the project, as struct kind. They last as long as the process. */
@@ -18,6 +18,10 @@ bool record_kinds_load(struct repo *repo, GError **err);
 
 /* The kind whose folder is the nearest above `path`; or NULL. */
 const struct kind *record_kind_above(struct repo *repo, const char *path);
+/* Lends the kind's folders; or those that a commit from before they were moved declares. */
+const char *const *record_folders_in(struct snapshot *files, const struct kind *kind);
+/* As record_kind_above(), by those. */
+const struct kind *record_kind_above_in(struct snapshot *files, const char *path);
 /* The number of the record that `path` is, or in whose folder it lies; or NO_NUMBER. */
 long record_number_around(struct repo *repo, const char *path);
 /* The kind above, if `path` is directly in its folder or in that of a record; or NULL. */

@@ -6,6 +6,7 @@
 #include "git/cache.h"
 #include "git/promisor.h"
 #include "memory/mention.h"
+#include "memory/record-kind.h"
 
 /* What the file of a record that is a folder may be called, if not as the folder is. Best first. */
 #define PAGES "readme|index|_index|adr|decision|proposal|rfc|spec"
@@ -258,7 +259,7 @@ GBytes *record_listing(struct snapshot *files, const struct kind *kind, GError *
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(struct listed));
 
-	for (const char *const *folder = kind->folders; *folder; folder++) {
+	for (const char *const *folder = record_folders_in(files, kind); *folder; folder++) {
 		GPtrArray *below = snapshot_list(files, *folder, err);
 		if (!below)
 			return NULL;

@@ -55,7 +55,8 @@ static bool is_attached(struct repo *repo, const struct entry *entry, const char
 {
 	g_autofree char *new = attachment_path_as(entry, path, entry->number);
 
-	return new &&strcmp(path, own) && record_kind_above(repo, path) == entry->log->kind;
+	return new &&strcmp(path, own) &&
+	       record_kind_above(repo, path) == record_kind_above(repo, own);
 }
 
 GPtrArray *attachments_list(struct snapshot *files, const struct entry *entry, GError **err)

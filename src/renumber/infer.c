@@ -2,6 +2,7 @@
 
 #include "memory/pairing.h"
 #include "memory/plan-replaced.h"
+#include "renumber/records.h"
 
 /* NULL unless it is numbered there, and surely the same entry. */
 static const struct entry *find_again(const struct pairing *pairing, const struct entry *entry)
@@ -81,6 +82,25 @@ static bool is_cited_everywhere(const struct project *project, const struct kind
 	return count == 1;
 }
 
+static bool add_strays(struct renumbering *renumbering, struct project *from, struct project *to,
+		       GError **err)
+{
+	const struct log *log;
+	struct move move;
+	bool has;
+
+	for_each_ptr(const char, path, snapshot_edited(to->files)) {
+		if (!record_strayed(to->files, path, &move))
+			continue;
+		if (!snapshot_has(from->files, path, &has, err) ||
+		    !project_log(from, move.kind, move.kind->path, &log, err))
+			return false;
+		if (has && !log_find(log, move.from))
+			renumbering_add(renumbering, move.kind, NULL, move.from, move.to);
+	}
+	return true;
+}
+
 static struct renumbering *infer(struct project *from, struct project *to, struct project *base,
 				 bool only_moves, GError **err)
 {
@@ -104,7 +124,8 @@ static struct renumbering *infer(struct project *from, struct project *to, struc
 			compare_logs(renumbering, is_cited_everywhere(to, kind, base) ? NULL : path,
 				     old, new, common, only_moves);
 	}
-	return paths ? g_steal_pointer(&renumbering) : NULL;
+	return paths && add_strays(renumbering, from, to, err) ? g_steal_pointer(&renumbering)
+							       : NULL;
 }
 
 struct renumbering *renumbering_infer(struct project *from, struct project *to,

@@ -116,12 +116,7 @@ static const struct pairing *pair_records(struct project *before, struct project
 	return pairing_find_once(before->repo, old, new);
 }
 
-struct moved {
-	const struct entry *old, *new;
-};
-
-/* From the top, since a record may be moving to where a namesake is now. */
-static GPtrArray *find_moved(struct project *before, struct project *after, GError **err)
+GPtrArray *records_find_moved(struct project *before, struct project *after, GError **err)
 {
 	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
 
@@ -130,26 +125,13 @@ static GPtrArray *find_moved(struct project *before, struct project *after, GErr
 		if (*err)
 			return NULL;
 		for (size_t i = pairing ? pairing->before->count : 0; i--;) {
-			struct moved moved = { &pairing->before->entries[i],
-					       pairing->successors[i] };
+			struct moved_record moved = { &pairing->before->entries[i],
+						      pairing->successors[i] };
 			if (moved.new &&moved.new->number != moved.old->number)
 				g_ptr_array_add(all, g_memdup2(&moved, sizeof(moved)));
 		}
 	}
 	return g_steal_pointer(&all);
-}
-
-bool records_carry(struct project *before, struct project *after, struct project *target,
-		   GError **err)
-{
-	g_autoptr(GPtrArray) all = find_moved(before, after, err);
-
-	if (!all)
-		return false;
-	for_each_ptr(const struct moved, moved, all)
-		if (!record_move(target, moved->old, moved->new->number, err))
-			return false;
-	return true;
 }
 
 /* Whether a record of `log` still has the name of `entry`. */
@@ -186,11 +168,11 @@ static bool gather_own(struct project *side, struct project *other, const struct
 bool records_gather(struct project *side, struct project *other, struct project *result,
 		    struct project *target, GError **err)
 {
-	g_autoptr(GPtrArray) all = find_moved(side, result, err);
+	g_autoptr(GPtrArray) all = records_find_moved(side, result, err);
 
 	if (!all)
 		return false;
-	for_each_ptr(const struct moved, moved, all) {
+	for_each_ptr(const struct moved_record, moved, all) {
 		long number = moved->new->number;
 		if (!(is_held(moved->new->log, moved->old)
 			      ? gather_own(side, other, moved->old, number, target->files, err)
@@ -202,12 +184,12 @@ bool records_gather(struct project *side, struct project *other, struct project 
 
 bool records_complete(struct project *before, struct project *now, GError **err)
 {
-	g_autoptr(GPtrArray) all = find_moved(before, now, err);
+	g_autoptr(GPtrArray) all = records_find_moved(before, now, err);
 	GBytes *text;
 
 	if (!all)
 		return false;
-	for_each_ptr(const struct moved, moved, all) {
+	for_each_ptr(const struct moved_record, moved, all) {
 		g_autofree char *path = record_path(moved->new);
 		if (!snapshot_read(now->files, path, &text, err))
 			return false;
@@ -222,9 +204,59 @@ bool records_complete(struct project *before, struct project *now, GError **err)
 	return true;
 }
 
+/* The name with another number that `files` has instead, if it is among those of `edited`. */
+static const char *find_renamed(struct snapshot *edited, struct snapshot *files, const char *path)
+{
+	struct record_name name, its;
+	bool has;
+
+	if (!snapshot_edited(edited)->len || !record_name_parse(slice_of(path), &name) ||
+	    !name.slug.len || !snapshot_has(files, path, &has, NULL) || has)
+		return NULL;
+	for_each_ptr(const char, other, snapshot_edited(edited)) {
+		g_autofree char *expected =
+			record_name_parse(slice_of(other), &its)
+				? path_with_number(path, &name, slice_number(its.digits))
+				: NULL;
+		if (!g_strcmp0(expected, other) && snapshot_has(files, other, &has, NULL) && has)
+			return other;
+	}
+	return NULL;
+}
+
+bool record_strayed(struct snapshot *files, const char *path, struct move *move)
+{
+	struct repo *repo = snapshot_repo(files);
+	const GPtrArray *declared = record_kinds(repo);
+	const struct kind *kind =
+		declared->len == 1 ? declared->pdata[0] : record_kind_above(repo, path);
+	const char *new =
+		kind && !record_kind_of(repo, path) ? find_renamed(files, files, path) : NULL;
+	struct record_name from, to;
+
+	if (!new || !record_name_parse(slice_of(path), &from) ||
+	    !record_name_parse(slice_of(new), &to))
+		return false;
+	*move = (struct move){ kind, slice_number(from.digits), slice_number(to.digits) };
+	return true;
+}
+
+/* The folder of records itself may have another name there. */
+static char *follow_attachment(const struct entry *old, const struct entry *new, const char *path)
+{
+	g_autofree char *moved =
+		new->number == old->number ? NULL : attachment_path_as(old, path, new->number);
+
+	if (!moved)
+		return NULL;
+	g_autofree char *old_path = record_path(old), *from = record_folder(old_path);
+	g_autofree char *new_path = record_path(new), *to = record_folder(new_path);
+	return g_strconcat(to, moved + strlen(from), NULL);
+}
+
 char *record_follow(struct project *from, struct project *to, const char *path, GError **err)
 {
-	const struct kind *kind = record_kind_above(from->repo, path);
+	const struct kind *kind = record_kind_above_in(from->files, path);
 	GBytes *text = NULL;
 
 	if (kind && !snapshot_read_usable(to->files, path, &text, err))
@@ -240,13 +272,14 @@ char *record_follow(struct project *from, struct project *to, const char *path, 
 					slice_cut(old->log->text, old->offset, old->log->text.len)),
 				slice_of(path)))
 			return record_path(new);
-		char *moved = new->number == old->number
-				      ? NULL
-				      : attachment_path_as(old, path, new->number);
+		char *moved = follow_attachment(old, new, path);
 		if (moved)
 			return moved;
 	}
-	return *err ? NULL : g_strdup(path);
+	const char *stray = find_renamed(to->files, to->files, path);
+	if (!stray)
+		stray = find_renamed(from->files, to->files, path);
+	return *err ? NULL : g_strdup(stray ? stray : path);
 }
 
 bool record_took_along(struct project *const project[SIDES], const char *path, bool *took,

@@ -3,6 +3,7 @@
 
 #include "format/lines.h"
 #include "memory/project.h"
+#include "renumber/map.h"
 
 /* The path that it would have under that number. */
 char *record_path_as(const struct entry *entry, long number);
@@ -14,9 +15,17 @@ bool record_move(struct project *project, const struct entry *entry, long number
  */
 bool subtasks_rename(struct snapshot *files, GError **err);
 
-/* Makes in `target` the moves that lead from `before` to `after`, where it has those files. */
-bool records_carry(struct project *before, struct project *after, struct project *target,
-		   GError **err);
+struct moved_record {
+	const struct entry *old, *new;
+};
+
+/* An array of those. From the top, since a record may be moving to where a namesake is now. */
+GPtrArray *records_find_moved(struct project *before, struct project *after, GError **err);
+/*
+ * A later commit of a rebase may take a record out of the declared folders, and so out of the log.
+ * This says whether `path` is such a one, to which the edits of `files` give another number.
+ */
+bool record_strayed(struct snapshot *files, const char *path, struct move *move);
 
 /*
  * A side may have added attachments under a name that its record no longer has in `result`. This

@@ -5,6 +5,8 @@ libagentera_a_SOURCES += \
 	src/renumber/assign.h \
 	src/renumber/attachments.c \
 	src/renumber/attachments.h \
+	src/renumber/carry.c \
+	src/renumber/carry.h \
 	src/renumber/infer.c \
 	src/renumber/infer.h \
 	src/renumber/map.c \

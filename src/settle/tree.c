@@ -2,6 +2,8 @@
 
 #include "history/misplaced.h"
 #include "memory/fingerprint.h"
+#include "memory/record.h"
+#include "renumber/carry.h"
 #include "renumber/infer.h"
 #include "renumber/records.h"
 #include "settle/merge-in-repo.h"
@@ -247,14 +249,34 @@ static bool has_parted(struct project *before, struct project *after, bool *part
 	return true;
 }
 
-/* What a rebased parent's lines mean is known in its own numbers, which a merge can move again. */
+static bool lacks_a_record(struct project *project, GHashTable *meanings, bool *lacks, GError **err)
+{
+	g_autoptr(GList) paths = g_hash_table_get_keys(meanings);
+	bool has = true;
+
+	for (const GList *path = paths; has && path; path = path->next)
+		if (record_name_parse(slice_of(path->data), &(struct record_name){ 0 }) &&
+		    !snapshot_has(project->files, path->data, &has, err))
+			return false;
+	*lacks = !has;
+	return true;
+}
+
+/*
+ * What a rebased parent's lines mean is known in its own numbers, which a merge can move again;
+ * and under its names, while any commit can take a task to the completed ones.
+ */
 static bool chain_meanings(struct settling *settling, guint index, GError **err)
 {
 	struct side_version *side = sides_at(settling->sides, index);
 	struct project *settled =
 		index < G_N_ELEMENTS(settling->settled) ? settling->settled[index] : NULL;
+	bool is_needed = side->meanings && settling->type == OPERATION_MERGE;
 
-	if (!side->meanings || settling->type != OPERATION_MERGE)
+	if (side->meanings && !is_needed &&
+	    !lacks_a_record(settling->result, side->meanings, &is_needed, err))
+		return false;
+	if (!is_needed)
 		return true;
 	g_autoptr(GHashTable) known = g_steal_pointer(&side->meanings);
 	return (side->meanings = meanings_chain(known, settled ? settled : side->project,
@@ -365,8 +387,22 @@ static bool gather(const struct settling *settling, struct project *target, GErr
 
 bool settling_rename(const struct settling *settling, struct project *target, GError **err)
 {
-	return records_carry(settling->unsettled, settling->result, target, err) &&
+	return records_carry(
+		       &(struct carry){ .before = settling->unsettled, .after = settling->result },
+		       target, err) &&
 	       gather(settling, target, err);
+}
+
+/* The records that settling has renamed in a parent have their old names in git's result. */
+static bool carry_renames(const struct settling *settling, guint index, GError **err)
+{
+	const struct sides *sides = settling->sides;
+	struct carry carry = { sides_at(sides, index)->project, settling->settled[index],
+			       settling->unsettled,
+			       settling->type == OPERATION_MERGE ? sides_at(sides, !index)->project
+								 : NULL };
+
+	return records_carry(&carry, settling->result, err);
 }
 
 bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
@@ -374,12 +410,8 @@ bool settle_numbers(struct settling *settling, GArray *moves, GError **err)
 	if (!(settling->result = copy_of(settling->unsettled, err)) ||
 	    !(settling->renamed = copy_of(settling->unsettled, err)))
 		return false;
-	/* The records that settling has renamed in a parent have their old names in git's result.
-	 */
 	for (guint i = 0; i < G_N_ELEMENTS(settling->settled); i++)
-		if (settling->settled[i] &&
-		    !records_carry(sides_at(settling->sides, i)->project, settling->settled[i],
-				   settling->result, err))
+		if (settling->settled[i] && !carry_renames(settling, i, err))
 			return false;
 	return numbers_settle(settling, moves, err) && gather(settling, settling->result, err) &&
 	       settling_rename(settling, settling->renamed, err);
