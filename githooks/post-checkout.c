@@ -1,7 +1,12 @@
-/* Sees that a new worktree has the hooks, and warns if it lacks memory that is not committed. */
+/*
+ * Sees that a new worktree has the hooks, and warns if it lacks memory that is not committed. After
+ * a switch, it warns of the uncommitted mentions whose entries have other numbers now.
+ */
+#include "cli/settle-report.h"
 #include "git/caller.h"
 #include "githooks/hooks.h"
 #include "install/relay.h"
+#include "settle/new-head.h"
 #include "worktree/checkpoint.h"
 
 /* Git tells the hook only of the new worktree, but is itself still in the old one. */
@@ -34,21 +39,28 @@ static void mend_hooks(struct repo *repo)
 			 err->message);
 }
 
-int hook_post_checkout(char **argv)
+static void after_switch(struct repo *repo, const char *old_head)
 {
-	/* Only a clone and a new worktree come from no commit. */
-	if (!argv[1] || argv[1][strspn(argv[1], "0")])
-		return 0;
-	g_autoptr(Repo) repo = repo_open(NULL);
-	if (!repo || !strcmp(repo->git_dir, repo->common_dir))
-		return 0;
+	g_autoptr(GError) err = NULL;
+	g_auto(SettleReport) report;
+
+	settle_report_init(&report);
+	if (settle_after_switch(repo, old_head, &report, &err))
+		settle_report_tell(&report, "Settled");
+	else
+		cli_tell("warning: cannot look for the mentions of renumbered entries: %s\n",
+			 err->message);
+}
+
+static void after_new_worktree(struct repo *repo)
+{
 	mend_hooks(repo);
 
 	g_autofree char *folder = find_source(repo);
 	g_autoptr(Repo) source = repo_open_at(folder, NULL);
 	if (!source || strcmp(source->common_dir, repo->common_dir) ||
 	    !strcmp(source->top, repo->top))
-		return 0;
+		return;
 	/* A TODO.md or a changelog alone does not make a project ours. */
 	g_autofree char *memory = g_build_filename(source->top, MEMORY_FOLDER, NULL);
 	g_autoptr(GPtrArray) paths = g_file_test(memory, G_FILE_TEST_IS_DIR)
@@ -56,5 +68,17 @@ int hook_post_checkout(char **argv)
 					     : NULL;
 	if (paths && paths->len)
 		warn(source, paths);
+}
+
+/* Git takes its exit status for that of the checkout. */
+int hook_post_checkout(char **argv)
+{
+	g_autoptr(Repo) repo = argv[1] ? repo_open(NULL) : NULL;
+
+	/* Only a clone and a new worktree come from no commit. */
+	if (repo && argv[1][strspn(argv[1], "0")])
+		after_switch(repo, argv[1]);
+	else if (repo && strcmp(repo->git_dir, repo->common_dir))
+		after_new_worktree(repo);
 	return 0;
 }

@@ -12,7 +12,8 @@
 static GPtrArray *find_paths(struct repo *repo, bool edited_too, GError **err)
 {
 	g_autoptr(GPtrArray) changes =
-		edited_too ? changes_of_diff(repo, ARGS("diff-files", "--raw", "-z"), NULL, err)
+		edited_too ? changes_of_diff(repo, ARGS("diff-index", "--raw", "-z", "HEAD"), NULL,
+					     err)
 			   : g_ptr_array_new();
 	GPtrArray *paths = changes ? worktree_find(repo, FIND_UNTRACKED, ARGS("."), err) : NULL;
 

@@ -3,6 +3,7 @@
 #include "git/caller.h"
 #include "git/trunk.h"
 #include "settle/commits.h"
+#include "settle/new-head.h"
 #include "settle/pending.h"
 
 static bool note(struct repo *repo, const struct operation *operation, GError **err)
@@ -137,7 +138,7 @@ bool settle_after_merge(struct repo *repo, struct settle_report *report, GError 
 	}
 	/* After a fast-forward, HEAD is somebody else's commit. */
 	if (!operation.is_recorded)
-		return true;
+		return settle_after_fast_forward(repo, report, err);
 	return object_resolve(repo, "HEAD", &head, err) &&
 	       steps_insert(steps, -1, head.hex, OPERATION_MERGE) &&
 	       settle_commits(repo, steps, &(struct settle_options){ .before_any_edit = true },

@@ -10,6 +10,6 @@ bool settle_note_commit(struct repo *repo, GError **err);
 bool settle_is_pending(struct repo *repo, bool *pending, GError **err);
 
 bool settle_after_commit(struct repo *repo, struct settle_report *report, GError **err);
-/* Of a squash too. */
+/* Of a squash and a fast-forward too. */
 bool settle_after_merge(struct repo *repo, struct settle_report *report, GError **err);
 bool settle_after_rebase(struct repo *repo, struct settle_report *report, GError **err);

@@ -7,6 +7,8 @@ libagentera_a_SOURCES += \
 	src/settle/hooks.h \
 	src/settle/merge-in-repo.c \
 	src/settle/merge-in-repo.h \
+	src/settle/new-head.c \
+	src/settle/new-head.h \
 	src/settle/numbers.c \
 	src/settle/numbers.h \
 	src/settle/pending.c \
@@ -26,6 +28,8 @@ libagentera_a_SOURCES += \
 	src/settle/request.h \
 	src/settle/resolve.c \
 	src/settle/resolve.h \
+	src/settle/stashes.c \
+	src/settle/stashes.h \
 	src/settle/tree.c \
 	src/settle/tree.h \
 	src/settle/write-out.c \

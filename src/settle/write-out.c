@@ -11,6 +11,7 @@
 #include "memory/record.h"
 #include "renumber/infer.h"
 #include "renumber/records.h"
+#include "settle/stashes.h"
 
 /* Makes in one file of `files` the edits that settling has made in git's result. */
 static bool carry_file(const struct settling *settling, struct snapshot *files, const char *path,
@@ -29,11 +30,12 @@ static bool carry_file(const struct settling *settling, struct snapshot *files, 
 	bool is_subtask = subtask_name_parse(slice_of(path), &(struct record_name){ 0 });
 	if (!is_subtask && text[OURS] && !text[THEIRS] && bytes_equal(text[OURS], text[BASE]))
 		snapshot_put(files, path, NULL);
-	if (!text[OURS] || (!is_subtask && !text[THEIRS]))
+	if (!text[OURS] || (!is_subtask && text[BASE] && !text[THEIRS]))
 		return true;
 	if (!is_subtask && bytes_equal(text[OURS], text[BASE]))
 		carried = g_bytes_ref(text[THEIRS]);
-	else if (sites && (!kind || bytes_equal(text[OURS], sites->text)))
+	else if (sites && (!kind || bytes_equal(text[OURS], sites->text) ||
+			   bytes_equal(text[BASE], text[THEIRS])))
 		carried = meanings_carry(sites, text[OURS], path, settling->result);
 	else if (kind && !(carried = artifact_carry(kind, text, err)))
 		return false;
@@ -88,14 +90,19 @@ static bool read_from_disk(const struct settling *settling, struct snapshot *dis
 
 /* Git refuses to merge into a file that has uncommitted changes, so those are all in our numbers.
  */
-static bool add_uncommitted(const struct settling *settling, struct snapshot *disk, GError **err)
+static bool add_uncommitted(const struct write_out *job, struct snapshot *disk, GError **err)
 {
+	const struct settling *settling = job->settling;
 	const struct renumbering *numbers = sides_at(settling->sides, 0)->numbers;
 
 	if (!renumbering_moves_anything(numbers))
 		return true;
+	/* A fast-forward lets staged changes stay too. */
 	g_autoptr(GPtrArray) changes =
-		changes_of_diff(snapshot_repo(disk), ARGS("diff-files", "--raw", "-z"), NULL, err);
+		changes_of_diff(snapshot_repo(disk),
+				job->index ? ARGS("diff-index", "--raw", "-z", job->old_head)
+					   : ARGS("diff-files", "--raw", "-z"),
+				NULL, err);
 	g_autoptr(GPtrArray) paths =
 		changes ? layout_list(settling->result->layout, disk, err) : NULL;
 	if (!paths)
@@ -148,52 +155,6 @@ static bool add_hidden(const struct write_out *job, struct snapshot *disk, GErro
 				return false;
 	}
 	return true;
-}
-
-/* Whether an untracked file of a stash belongs to a record that `result` has under another name. */
-static bool has_stray(struct project *stash, struct project *result, bool *has, GError **err)
-{
-	for_each_ptr(const char, path, snapshot_edited(stash->files)) {
-		g_autofree char *now = record_follow(stash, result, path, err);
-		if (!now)
-			return false;
-		*has |= strcmp(now, path) != 0;
-	}
-	return true;
-}
-
-/* Whether a file that it changes mentions an entry that `result` has under another number. */
-static bool is_stale_in(struct project *result, const char *stash, bool *stale, GError **err)
-{
-	g_autoptr(Sides) sides = sides_new();
-
-	sides_add(sides, result);
-	if (!sides_add_stash(sides, result->repo, stash, err) ||
-	    !sides_set_pick(sides, NULL, err) || !sides_infer(sides, result, err))
-		return false;
-	g_autoptr(GHashTable) meanings =
-		meanings_find(sides, sides_at(sides, 1)->project, false, err);
-	*stale = meanings && g_hash_table_size(meanings);
-	return meanings && (*stale || has_stray(sides_at(sides, 1)->project, result, stale, err));
-}
-
-/* No hook follows when a stash is applied, and by then it may be gone. */
-static bool note_stashes(const struct write_out *job, struct settle_report *report, GError **err)
-{
-	struct project *result = job->settling->result;
-	bool has_autostash, stale;
-	g_autoptr(GPtrArray) stashes = stashes_list(result->repo, &has_autostash, err);
-
-	for (guint i = 0; stashes && i < stashes->len; i++) {
-		struct hint hint = { has_autostash && !i ? HINT_APPLIED : HINT_STASHED,
-				     stashes->pdata[i],
-				     (char *)(job->new_head ? job->new_head : job->old_head) };
-		if (!is_stale_in(result, hint.source, &stale, err) ||
-		    (stale && !hints_add(result->repo, &hint, err)))
-			return false;
-		report->has_stash |= stale;
-	}
-	return stashes;
 }
 
 /* A stale line stands among several entries. Most sides only add the next one, and are spared. */
@@ -255,15 +216,16 @@ bool write_out(const struct write_out *job, struct pack *pack, struct settle_rep
 		settling->meanings = meanings_new();
 	const struct trunk *trunk = trunk_of(repo, err);
 	g_autoptr(FileLock) lock = trunk ? worktree_lock(repo, err) : NULL;
-	if (!lock ||
+	if (!lock || !rename_records(settling, disk, err) ||
+	    (job->before_any_edit && !add_uncommitted(job, disk, err)) ||
 	    (job->index &&
 	     (!rename_records(settling, job->index, err) || !carry(settling, job->index, err))) ||
-	    !rename_records(settling, disk, err) ||
-	    (job->before_any_edit && !add_uncommitted(settling, disk, err)) ||
 	    !add_hidden(job, disk, err) || !carry(settling, disk, err) ||
-	    !note_stashes(job, report, err) || !note_misread(settling->sides, report, err) ||
-	    !uncommitted_list(settling->renamed, job->own, job->index != NULL, report->mentions,
-			      err))
+	    !stashes_note(settling->result, job->new_head ? job->new_head : job->old_head,
+			  G_MAXUINT, report, err) ||
+	    !note_misread(settling->sides, report, err) ||
+	    !uncommitted_list(settling->renamed, job->own, job->index && !job->before_any_edit,
+			      report->mentions, err))
 		return false;
 	struct checkout checkout = { job->index ? job->index : settling->result->files, disk,
 				     job->old_head, job->new_head,
