@@ -91,4 +91,24 @@ test_expect_success 'a template is no record, and need not say how to write the 
 	holds adr/0002-purge.md "---\nnumber: 2\n---\n# ADR 002: Purge\n"
 '
 
+# row_follows OLD NEW: the row that add writes below one for "Use PostgreSQL for storage".
+row_follows () {
+	fresh_repo && mkdir adr && printf '# Use PostgreSQL for storage\n\nStatus: Accepted\n' >adr/0001-use-pg.md &&
+	case $1 in "|"*) printf '| A | B |\n|---|---|\n' ;; esac >adr/index.md && echo "$1" >>adr/index.md &&
+	git agentera init && git agentera add adr Cache pages && same "$(tail -n 1 adr/index.md)" "$2"
+}
+
+test_expect_success 'a new row has nothing of the record above' '
+	old=0001-use-pg.md new=0002-cache-pages.md today=$(date +%F) &&
+	row_follows "* [ADR-0001]($old) - Use PostgreSQL" "* [ADR-0002]($new) - Cache pages" &&
+	row_follows "* [ADR-0001]($old) — The database" "* [ADR-0002]($new) — Cache pages" &&
+	row_follows "- [1. Storage]($old)" "- [2. Cache pages]($new)" &&
+	row_follows "- [ADR 1: Use PostgreSQL for storage]($old) - it has 3 kinds of index" "- [ADR 2: Cache pages]($new)" &&
+	row_follows "- **ADR-1**: PostgreSQL 16 (accepted) [details]($old)" "- **ADR-2**: Cache pages (Proposed) [details]($new)" &&
+	row_follows "- [Use PostgreSQL for storage]($old) (2026-03-01)" "- [Cache pages]($new) ($today)" &&
+	row_follows "| [0001]($old) | Use PostgreSQL 16 | Al | #45 | Accepted | 2026-03-01 |" \
+		"| [0002]($new) | Cache pages | | | Proposed | $today |" &&
+	row_follows "| 1 | storage | [Use PostgreSQL for storage]($old) | Supersedes 7 |" "| 2 | | [Cache pages]($new) | |"
+'
+
 test_done

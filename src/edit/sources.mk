@@ -17,6 +17,8 @@ libagentera_a_SOURCES += \
 	src/edit/planning.h \
 	src/edit/receipt.c \
 	src/edit/receipt.h \
+	src/edit/record-row.c \
+	src/edit/record-row.h \
 	src/edit/record-text.c \
 	src/edit/record-text.h \
 	src/edit/release-unlisted.c \

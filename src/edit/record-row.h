@@ -1,0 +1,8 @@
+/* The row of a new record in its folder's index. */
+#pragma once
+
+#include "memory/record-list.h"
+
+/* Like `old`, the table row or list item of `model`. What that says of the model alone is left out.
+ */
+char *record_row_like(const char *old, const struct record *model, const struct record *record);
