@@ -311,6 +311,14 @@ test_expect_success 'a record that a later commit retitles or moves is numbered 
 	done
 '
 
+test_expect_success 'commit -a takes the records that repair and renumber have renamed' '
+	adr_clash && unhooked merge topic && git agentera repair && git diff --cached --quiet &&
+	git commit -am repaired && moved &&
+	mkdir $ADR/0005-theirs && echo plan >$ADR/0005-theirs/plan.txt && save && echo mine >$ADR/0005-theirs/loose.txt &&
+	git agentera renumber --force ADR-5 7 && git agentera renumber --force ADR-7 8 && git commit -am again &&
+	same "$(git status --porcelain)" "?? $ADR/0008-theirs/loose.txt" && git cat-file -e HEAD:$ADR/0008-theirs.md
+'
+
 move_folder () {
 	git mv $ADR docs/decisions && git config -f .agentera/config agentera.adr.folder docs/decisions
 }

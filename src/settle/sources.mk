@@ -18,6 +18,8 @@ libagentera_a_SOURCES += \
 	src/settle/record-copies.h \
 	src/settle/record-merge.c \
 	src/settle/record-merge.h \
+	src/settle/renamed.c \
+	src/settle/renamed.h \
 	src/settle/renumber.c \
 	src/settle/renumber.h \
 	src/settle/repair.c \
