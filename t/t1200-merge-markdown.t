@@ -186,6 +186,20 @@ markdown CHANGELOG.md merges_to 'a line added during a release stays unreleased'
 [bug]: https://example.com/7
 EOF
 
+# released_against LINES: our version of an unreleased line, against their release of it.
+released_against () {
+	printf '## %s\n\n%b\n----\n' Unreleased "- Bump zlib to 1.3.0" Unreleased "$1" \
+		"1.0.0 - 2026-05-04" "- Bump zlib to 1.3.0" >"$HOME/texts" &&
+	texts <"$HOME/texts" && drive CHANGELOG.md
+}
+
+test_expect_success 'a rewording follows its line into a release, and news does not' '
+	(released_against "- Update zlib to 1.3.0 (#12)" && grep -A2 "^## 1.0.0" ours | grep Update) &&
+	for news in "- Bump zlib to 1.3.1" "- Bump zlib to 1.3.0\n\n  And use it." "- Bump zlib to 1.3.0\n  - And use it"; do
+		(! released_against "$news" && grep "^<<<<<<<" ours) || return 1
+	done
+'
+
 markdown CHANGELOG.md merges_to 'Unreleased comes back if their release took the heading' <<'EOF'
 # Changelog
 

@@ -121,9 +121,10 @@ static struct slice gap_before(const struct writer *writer, const struct piece *
 	return slice_of(above == kind && (kind == MD_ITEM || kind == MD_LINK) ? "" : "\n");
 }
 
+/* Bullets and paragraphs. */
 static size_t count_nested(const struct md_block *item)
 {
-	static struct pattern bullet = { .source = "\\n\\s+[-*+] " };
+	static struct pattern bullet = { .source = "\\n(?:\\s+[-*+] |[ \\t]*\\n\\s*\\S)" };
 	struct match match = { 0 };
 	size_t count = 0;
 
@@ -132,13 +133,29 @@ static size_t count_nested(const struct md_block *item)
 	return count;
 }
 
-/* A rewording can follow its line into a release; a new point under it was not released. */
-static bool grew_while_released(const struct md_block *base, const struct piece *piece)
+/* As from "Bump zlib to 1.3.0" to "Bump zlib to 1.3.1". */
+static bool replaces_version(const struct md_block *base, const struct md_block *item)
+{
+	static struct pattern version = { .source =
+						  "\\]\\([^)]*\\)(*SKIP)(*FAIL)|\\d+(?:\\.\\d+)+" };
+	struct match old = { 0 }, new = { 0 };
+
+	while (pattern_find(&version, base->content, old.end, &old) &&
+	       pattern_find(&version, item->content, new.end, &new))
+		if (!slice_equal(old.group[0], new.group[0]))
+			return true;
+	return false;
+}
+
+/* A rewording can follow its line into a release; a new point or another version was not released.
+ */
+static bool changed_while_released(const struct md_block *base, const struct piece *piece)
 {
 	for (enum side side = OURS; changelog_is_unreleased(base) && side < SIDES; side++)
 		if (!changelog_is_unreleased(piece->in[other_side(side)]) &&
 		    changelog_is_unreleased(piece->in[side]) &&
-		    count_nested(piece->in[side]) > count_nested(base))
+		    (count_nested(piece->in[side]) > count_nested(base) ||
+		     replaces_version(base, piece->in[side])))
 			return true;
 	return false;
 }
@@ -166,7 +183,7 @@ static GBytes *merge_item(const struct writer *writer, const struct piece *piece
 	text[BASE] = md_text(base->log->md, base->block);
 	if (piece->replaced)
 		return take_replacement(piece, text);
-	if (grew_while_released(base->block, piece))
+	if (changed_while_released(base->block, piece))
 		return NULL;
 	GBytes *merged = item_text_merge(
 		(const struct md_block *[]){ base->block, piece->in[OURS], piece->in[THEIRS] },
