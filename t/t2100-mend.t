@@ -55,6 +55,29 @@ test_expect_success 'repair gives the number to the trunk, whichever parent that
 	git agentera repair && save && followed && same "$(numbers $DECISIONS)" "1 2 3 4 5"
 '
 
+# published_both KEEPING OPTION: topic merges main without the tool, and is published as the trunk.
+published_both () {
+	plain_project && part_ways && git remote add origin ../none && git update-ref refs/remotes/origin/main main && git switch -q topic &&
+	test_expect_code 1 git merge origin/main && $1 && git add -A && git commit -q "$2" &&
+	git update-ref refs/remotes/origin/main topic && git switch -q -C main
+}
+
+keep_whole () {
+	git show :2:$DECISIONS >$DECISIONS && decision 4 ours >>$DECISIONS
+}
+
+keep_fused () {
+	edit $DECISIONS "/^[<=>]\{7\}/d"
+}
+
+for keeping in keep_whole keep_fused; do
+	test_expect_success "repair knows by the reflog or the subject which was published first: $keeping" '
+		published_both "$keeping" -mboth && git agentera repair && save && followed &&
+		published_both "$keeping" --no-edit && git reflog expire --expire=all --all &&
+		git agentera repair && save && followed
+	'
+done
+
 test_expect_success 'repair drops a copy, moves an uncommitted twin, and sorts' '
 	project && { decision 5 later && decision 2 topic2 && decision 3 twin; } >>$DECISIONS &&
 	git agentera repair && same "$(numbers $DECISIONS) $(number_of topic3) $(number_of twin)" "1 2 3 5 6 3 6"

@@ -43,6 +43,8 @@ libagentera_a_SOURCES += \
 	src/history/stale-recent.h \
 	src/history/stale.c \
 	src/history/stale.h \
+	src/history/trunk-side.c \
+	src/history/trunk-side.h \
 	src/history/trunk-text.c \
 	src/history/trunk-text.h \
 	src/history/uncommitted.c \

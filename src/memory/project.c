@@ -207,6 +207,14 @@ bool project_count_faults(struct project *project, const char *path, guint *coun
 	return true;
 }
 
+bool commit_count_faults(struct repo *repo, const char *commit, const char *path, guint *count,
+			 GError **err)
+{
+	g_autoptr(Project) project = project_at(repo, commit, err);
+
+	return project && project_count_faults(project, path, count, err);
+}
+
 char *project_describe_settings(struct project *project)
 {
 	GString *settings = g_string_new(project->layout->paths[KIND_CHANGELOG]);

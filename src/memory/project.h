@@ -56,6 +56,8 @@ bool project_log(struct project *project, const struct kind *kind, const char *p
 /* The numbers and keys that it has twice, as when two sides were both kept; G_MAXUINT if it is
  * broken. */
 bool project_count_faults(struct project *project, const char *path, guint *count, GError **err);
+bool commit_count_faults(struct repo *repo, const char *commit, const char *path, guint *count,
+			 GError **err);
 
 /* For the key of a cache: what decides, beside a commit, which of its files are logs. */
 char *project_describe_settings(struct project *project);

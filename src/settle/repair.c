@@ -4,27 +4,21 @@
 #include "git/ancestry.h"
 #include "git/operation.h"
 #include "history/hint.h"
+#include "history/trunk-side.h"
 #include "memory/conform.h"
 #include "renumber/records.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
 
-static bool has_faults(struct repo *repo, const char *commit, const char *path, guint *count,
-		       GError **err)
-{
-	g_autoptr(Project) project = project_at(repo, commit, err);
-
-	return project && project_count_faults(project, path, count, err);
-}
-
-/* The commits whose log has more faults than any parent's, since it last had none. Oldest first. */
+/* The commits whose log has more faults than any parent's, since it last had none. Oldest first,
+ * and each with the trunk for its first parent. */
 static GPtrArray *find_faulty_commits(struct repo *repo, const char *path, GError **err)
 {
 	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 	guint faults, old_faults, left;
 
-	if (!has_faults(repo, "HEAD", path, &left, err))
+	if (!commit_count_faults(repo, "HEAD", path, &left, err))
 		return NULL;
 	g_ptr_array_add(paths, (char *)path);
 	g_autoptr(GPtrArray) ids =
@@ -32,14 +26,17 @@ static GPtrArray *find_faulty_commits(struct repo *repo, const char *path, GErro
 	for (guint i = ids ? ids->len : 0; left && i--;) {
 		g_autoptr(Commit) commit = commit_read(repo, ids->pdata[i], err);
 		guint most = 0;
-		if (!commit || !has_faults(repo, commit->id.hex, path, &faults, err))
+		if (!commit || !commit_count_faults(repo, commit->id.hex, path, &faults, err))
 			return NULL;
 		for (size_t k = 0; most < faults && commit_parent(commit, k); k++) {
-			if (!has_faults(repo, commit_parent(commit, k), path, &old_faults, err))
+			if (!commit_count_faults(repo, commit_parent(commit, k), path, &old_faults,
+						 err))
 				return NULL;
 			most = MAX(most, old_faults);
 		}
 		if (most < faults) {
+			if (!merge_put_trunk_first(repo, commit, path, err))
+				return NULL;
 			g_ptr_array_insert(found, 0, g_steal_pointer(&commit));
 			left = most;
 		}
@@ -224,7 +221,7 @@ static bool run(struct snapshot *files, char **sources, const GPtrArray *only,
 		/* What is broken, or was committed with a number twice, is for a person to have
 		 * repaired. */
 		if (only && (!project_count_faults(worktree, path, &faults, err) ||
-			     !has_faults(worktree->repo, "HEAD", path, &committed, err)))
+			     !commit_count_faults(worktree->repo, "HEAD", path, &committed, err)))
 			return false;
 		if (only && (!strings_contain(only, path) || faults == G_MAXUINT || committed))
 			continue;
