@@ -319,6 +319,27 @@ test_expect_success 'commit -a takes the records that repair and renumber have r
 	same "$(git status --porcelain)" "?? $ADR/0008-theirs/loose.txt" && git cat-file -e HEAD:$ADR/0008-theirs.md
 '
 
+# Two merges of main into topic: one has made its record 5, the other 6.
+numbered_apart () {
+	adr_clash && git branch early topic && git switch -q early && git merge main && echo More. >>$ADR/0005-theirs.md &&
+	save && git switch -q main && record 5 later && save && git switch -q topic && git merge main &&
+	git switch -q early && test_expect_code 1 git merge topic
+}
+
+test_expect_success 'resolve makes one record of one that two merges have numbered apart' '
+	numbered_apart && git agentera resolve && same "$(git ls-files -u | cut -f2 | uniq)" theirs.c &&
+	git checkout --ours theirs.c && git commit -a --no-edit && is_clean &&
+	same "$(names)" "0004-ours 0005-later 0006-theirs" && same "$(rows)" "$(names)" &&
+	same "$(sed -n "1p;\$p" $ADR/0006-theirs.md | xargs)" "# 6. About theirs More." &&
+	grep ADR-0006 theirs.c && git agentera check
+'
+
+test_expect_success 'a conflict marker in a record is refused, unless it is old' '
+	adr_project && printf "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n" >>$ADR/0002-two.md &&
+	test_must_fail git commit -am marked 2>../err && grep "0002-two.md:13.*conflict-marker" ../err &&
+	save && echo More. >>$ADR/0002-two.md && git commit -am more
+'
+
 move_folder () {
 	git mv $ADR docs/decisions && git config -f .agentera/config agentera.adr.folder docs/decisions
 }

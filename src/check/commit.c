@@ -142,7 +142,7 @@ static bool check_staged_mentions(struct snapshot *index, GPtrArray *findings, G
 static bool check_staged_markers(struct snapshot *index, GPtrArray *findings, GError **err)
 {
 	for_each_ptr(const char, path, snapshot_staged(index))
-		if (record_kind_of(snapshot_repo(index), path) && record_lacks_slug(path) &&
+		if (record_kind_of(snapshot_repo(index), path) &&
 		    !check_record_markers(index, path, findings, err))
 			return false;
 	return true;

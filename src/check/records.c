@@ -169,6 +169,7 @@ bool check_record_markers(struct snapshot *files, const char *path, GPtrArray *f
 			  GError **err)
 {
 	g_autoptr(GPtrArray) own = findings_new();
+	g_autoptr(GBytes) old = NULL;
 	GBytes *text;
 
 	if (!snapshot_read_usable(files, path, &text, err))
@@ -177,10 +178,19 @@ bool check_record_markers(struct snapshot *files, const char *path, GPtrArray *f
 	const char *marker = record_find_marker(cursor.text);
 	if (!marker)
 		return true;
-	finding_hint(findings_add(own, &rules[RULE_CONFLICT_MARKER], path,
-				  text_position(&cursor, (size_t)(marker - cursor.text.ptr)),
-				  "a conflict marker is left"),
-		     "if these are two records, 'git agentera resolve' gives each a number");
+	if (!record_lacks_slug(path) &&
+	    !object_read_at(snapshot_repo(files), "HEAD", path, &old, err))
+		return false;
+	if (record_find_marker(slice_of_bytes(old)))
+		return true;
+	struct finding *finding =
+		findings_add(own, &rules[RULE_CONFLICT_MARKER], path,
+			     text_position(&cursor, (size_t)(marker - cursor.text.ptr)),
+			     "a conflict marker is left");
+	if (record_lacks_slug(path))
+		finding_hint(
+			finding,
+			"if these are two records, 'git agentera resolve' gives each a number");
 	return rules_hand_in(snapshot_repo(files), own, findings, err);
 }
 

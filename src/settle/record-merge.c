@@ -44,12 +44,26 @@ static const struct entry *entry_of(const struct claimant *claimant)
 	return claimant->in[claimant->in[OURS] ? OURS : THEIRS];
 }
 
+/* Two merges have given it two numbers, which git calls a conflict of renames. */
+static bool is_numbered_apart(const struct record_merge *merge, const struct claimant *claimant)
+{
+	const struct entry *const *in = claimant->in;
+	g_autofree char *path = in[OURS] && in[THEIRS] && in[OURS]->number != in[THEIRS]->number
+					? record_path(in[OURS])
+					: NULL;
+
+	return path && strings_contain(merge->stuck, path);
+}
+
 /* Takes away the names that it has left. Git may have put anything there. */
 static bool vacate(const struct record_merge *merge, const struct claimant *claimant, GError **err)
 {
-	for (enum side side = OURS; side < SIDES; side++) {
+	bool is_apart = !entry_of(claimant)->lacks_slug && is_numbered_apart(merge, claimant);
+
+	for (enum side side = is_apart ? BASE : OURS; side < SIDES; side++) {
 		const struct entry *entry = claimant->in[side];
-		g_autofree char *path = entry && entry->lacks_slug ? record_path(entry) : NULL;
+		g_autofree char *path =
+			entry && (entry->lacks_slug || is_apart) ? record_path(entry) : NULL;
 		bool moves = path && entry->number != claimant->number;
 		if (moves || (path && strings_contain(merge->stuck, path)))
 			snapshot_put(merge->files, path, NULL);

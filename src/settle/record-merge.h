@@ -1,6 +1,7 @@
 /*
  * Git merges by path, and "ADR-002.md" may be one record here and another there. This merges
- * records that lack a slug by their identity, and gives each the name of its number.
+ * records that lack a slug by their identity, and gives each the name of its number. It also makes
+ * one record of any that the sides have renumbered differently.
  */
 #pragma once
 

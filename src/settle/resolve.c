@@ -136,18 +136,18 @@ static bool put_record(struct resolver *resolver, struct snapshot *records, cons
 	return true;
 }
 
-/* The records of `kind` that lack a slug, and are unmerged or were staged with their markers. */
+/* The records of `kind` that are unmerged, or lack a slug and were staged with their markers. */
 static GPtrArray *find_stuck(const struct resolver *resolver, const struct kind *kind, GError **err)
 {
 	g_autoptr(GPtrArray) stuck = g_ptr_array_new();
 	GBytes *text;
 
 	for_each_ptr(char, path, snapshot_staged(resolver->index)) {
-		if (record_kind_of(resolver->repo, path) != kind || !record_lacks_slug(path))
+		if (record_kind_of(resolver->repo, path) != kind)
 			continue;
 		if (!snapshot_read(resolver->index, path, &text, err))
 			return NULL;
-		if (record_find_marker(slice_of_bytes(text)) ||
+		if ((record_lacks_slug(path) && record_find_marker(slice_of_bytes(text))) ||
 		    strings_contain(snapshot_unmerged(resolver->index), path))
 			g_ptr_array_add(stuck, path);
 	}
