@@ -340,6 +340,16 @@ test_expect_success 'a conflict marker in a record is refused, unless it is old'
 	save && echo More. >>$ADR/0002-two.md && git commit -am more
 '
 
+test_expect_success 'a mention after an escaped line break moves, and the label of a foreign record is listed' '
+	adr_clash && cat >../notes <<-\EOF &&
+	"first\nADR-4 says so"
+	[ADR-4](https://example.com/other/docs/0004-queues.md)
+	[ADR-4](https://example.com/ours/docs/adr/0004-theirs.md)
+	EOF
+	on topic "cp ../notes notes.txt" && git merge topic 2>../err &&
+	same "$(tr -cd "45\n" <notes.txt | xargs)" "5 44 55" && sed -n "/^warning/,\$p" ../err | grep "^notes.txt:2:"
+'
+
 move_folder () {
 	git mv $ADR docs/decisions && git config -f .agentera/config agentera.adr.folder docs/decisions
 }

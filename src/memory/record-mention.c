@@ -114,12 +114,21 @@ static const struct kind *nearest_kind(struct mention_scan *scan, struct slice w
 	return best;
 }
 
+/* In a string, the word may follow "\n". */
+static struct slice last_word(struct slice text)
+{
+	struct slice word = slice_last_letters(text);
+	bool is_escaped =
+		word.len && word.ptr > text.ptr && word.ptr[-1] == '\\' && strchr("nt", *word.ptr);
+
+	return slice_cut(word, is_escaped, word.len);
+}
+
 /* Whether one of the last two words is a record's. This takes a tenth of the pattern's time. */
 static bool may_follow_word(const struct mention_scan *scan, struct slice before)
 {
-	struct slice last = slice_last_letters(before);
-	struct slice other =
-		slice_last_letters(slice_cut(before, 0, (size_t)(last.ptr - before.ptr)));
+	struct slice last = last_word(before);
+	struct slice other = last_word(slice_cut(before, 0, (size_t)(last.ptr - before.ptr)));
 	bool plural;
 
 	for (guint i = 0; i < (scan->record ? 1 : scan->records->len); i++) {
@@ -135,7 +144,7 @@ static bool find_word(struct mention_scan *scan, size_t start, size_t end)
 	/* A comment may wrap between the word and the number. */
 	static struct pattern word = {
 		.source =
-			"(?<![[:alnum:]])([[:alpha:]]++)(?:([-_#]?|\\xe2\\x80[\\x90-\\x93])|(?::| edit| view|[-_ ]number:?)?(?: |\\xc2\\xa0)+(?:#|\\*\\*|\\[)?|"
+			"(?:\\\\[nt]|(?<![[:alnum:]]))([[:alpha:]]++)(?:([-_#]?|\\xe2\\x80[\\x90-\\x93])|(?::| edit| view|[-_ ]number:?)?(?: |\\xc2\\xa0)+(?:#|\\*\\*|\\[)?|"
 			"-?[ \\t]*\\r?\\n[ \\t]*(?:(?:\\*|//[/!]?|#|>|--|;+)[ \\t]*)?)\\z"
 	};
 	struct slice before = slice_cut(scan->text, start - MIN(start, 80), start);

@@ -305,6 +305,14 @@ static bool is_submodule_name(const struct passage *passage, const struct mentio
 			     NULL);
 }
 
+/* "[ADR-4](https://example.com/other/0004-queues.md)", of a slug that no record here has. */
+static bool labels_foreign_record(const struct passage *passage, const struct mention *mention)
+{
+	static struct pattern link = { .source = "\\G[^][\\n]{0,250}\\]\\(<?\\w+://" };
+
+	return mention->slug.len && is_followed_by(&link, passage->text, mention);
+}
+
 static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
 				       long number)
 {
@@ -340,7 +348,10 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	    (mention->slug.len || !is_placed_as_record(passage, mention)))
 		return mention->slug.len && !is_placed_as_record(passage, mention) ? NO_MENTION
 										   : MAY_BE_MENTION;
-	return mention->has_rivals || is_code(passage, mention) ? MAY_BE_MENTION : IS_MENTION;
+	return mention->has_rivals || is_code(passage, mention) ||
+			       labels_foreign_record(passage, mention)
+		       ? MAY_BE_MENTION
+		       : IS_MENTION;
 }
 
 enum certainty mention_certainty(struct passage *passage, const struct mention *mention,
