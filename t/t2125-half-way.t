@@ -52,7 +52,20 @@ caught () {
 	git agentera repair && save repaired && same "$(cited)" "$*" && git agentera check
 }
 
+test_expect_success 'a picked line is not listed for an entry that the trunk has rewritten' '
+	word=ADR && part 0 && on topic "cite old 3" && git mv docs/adr/0003-three.md docs/adr/0003-other.md && save &&
+	git cherry-pick topic 2>../err && test_must_be_empty ../err
+'
+
 for word in Decision ADR; do
+	test_expect_success "$word: a line that is picked without its entry is listed" '
+		part 0 && git cherry-pick topic 2>../err && grep "without the entry" ../err &&
+		grep -x "topic3.c:2: $word.4" ../err && git reset -q --hard HEAD^ &&
+		git cherry-pick topic topic~2 2>../err && ! grep warning ../err && same "$(cited)" "4 5 5" &&
+		part 1 && test_must_fail git rebase main topic && git rebase --skip 2>../err &&
+		same "$(grep -c "^topic[23].c:2: " ../err)" 2
+	'
+
 	for n in 1 2 3; do
 		test_expect_success "$word: rebase --quit after a commit by hand at pick $n" '
 			part $n && test_must_fail git rebase main topic && echo both >shared && git commit -a --no-edit &&

@@ -20,6 +20,17 @@ static void tell_mentions(const struct settle_report *report, enum staleness sta
 	}
 }
 
+static void tell_orphans(const struct settle_report *report)
+{
+	if (report->orphans->len)
+		cli_tell(
+			"warning: these lines came without the entry that they mention, and another has its number here:\n");
+	for_each_ptr(const struct stale_mention, mention, report->orphans) {
+		g_autofree char *name = kind_cite(mention->move.kind, mention->move.from);
+		cli_tell("%s:%u: %s\n", mention->path, mention->where.line, name);
+	}
+}
+
 void settle_report_tell(const struct settle_report *report, const char *verb)
 {
 	/* Each commit of a rebase may have had the same number mended. */
@@ -47,6 +58,7 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 	tell_mentions(
 		report, STALE_IF_MENTION,
 		"warning: check these lines, which were left; they may mention an entry that has moved:\n");
+	tell_orphans(report);
 	for_each_ptr(const struct misplaced_edit, edit, report->misplaced)
 		cli_tell(
 			"warning: git has merged an edit into '%s' that belongs in '%s'; move it by hand\n",

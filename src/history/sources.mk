@@ -21,6 +21,8 @@ libagentera_a_SOURCES += \
 	src/history/misplaced.h \
 	src/history/misread.c \
 	src/history/misread.h \
+	src/history/orphans.c \
+	src/history/orphans.h \
 	src/history/recall-all.c \
 	src/history/recall-entity.c \
 	src/history/recall-gather.c \

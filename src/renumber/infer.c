@@ -36,6 +36,19 @@ static bool has_moved_namesake(const struct pairing *pairing, const struct pairi
 	return false;
 }
 
+static void mark_absent(struct renumbering *renumbering, const struct pairing *pairing)
+{
+	const struct log *from = pairing->before, *to = pairing->after;
+	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+
+	for (const struct entry *entry = to->entries; entry < log_end(to); entry++)
+		g_hash_table_add(taken, GINT_TO_POINTER(entry->number));
+	for (const struct entry *entry = from->entries; entry < log_end(from); entry++)
+		if (entry->number != NO_NUMBER && !find_again(pairing, entry) &&
+		    g_hash_table_contains(taken, GINT_TO_POINTER(entry->number)))
+			renumbering_mark_absent(renumbering, from->kind, entry->number);
+}
+
 static void compare_logs(struct renumbering *renumbering, const char *path, const struct log *from,
 			 const struct log *to, const struct log *base, bool only_moves)
 {
@@ -63,6 +76,8 @@ static void compare_logs(struct renumbering *renumbering, const char *path, cons
 			shift = now->number - entry->number;
 		}
 	}
+	if (from->kind->reach == REACH_PROJECT)
+		mark_absent(renumbering, pairing);
 	bool dropped_below =
 		lowest && lowest->archived && shift > 0 && lowest->number - first_new < G_MAXUINT16;
 	for (long number = first_new; dropped_below && number < lowest->number; number++)

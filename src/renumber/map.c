@@ -6,6 +6,7 @@ struct table {
 	GHashTable *numbers;
 	GHashTable *guessed; /* some of those that move */
 	size_t moved;
+	GSList *absent;
 };
 
 struct renumbering {
@@ -19,6 +20,7 @@ static void table_free(void *data)
 	g_free(table->path);
 	g_hash_table_unref(table->numbers);
 	g_hash_table_unref(table->guessed);
+	g_slist_free(table->absent);
 	g_free(table);
 }
 
@@ -45,8 +47,10 @@ static struct table *table_for(struct renumbering *renumbering, const struct kin
 		if (table->kind == kind && !g_strcmp0(table->path, path))
 			return table;
 	struct table *table = g_new(struct table, 1);
-	*table = (struct table){ kind, g_strdup(path), g_hash_table_new(NULL, NULL),
-				 g_hash_table_new(NULL, NULL), 0 };
+	*table = (struct table){
+		kind, g_strdup(path), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), 0,
+		NULL
+	};
 	g_ptr_array_add(renumbering->tables, table);
 	return table;
 }
@@ -70,6 +74,26 @@ void renumbering_mark_guess(struct renumbering *renumbering, const struct kind *
 			    const char *path, long from)
 {
 	g_hash_table_add(table_for(renumbering, kind, path)->guessed, GINT_TO_POINTER(from));
+}
+
+void renumbering_mark_absent(struct renumbering *renumbering, const struct kind *kind, long number)
+{
+	struct table *table = table_for(renumbering, kind, NULL);
+
+	table->absent = g_slist_prepend(table->absent, GINT_TO_POINTER(number));
+}
+
+struct renumbering *renumbering_of_absent(const struct renumbering *renumbering)
+{
+	struct renumbering *absent = renumbering_new();
+
+	for_each_ptr(const struct table, table, renumbering->tables)
+		for (const GSList *link = table->absent; link; link = link->next)
+			if (!g_hash_table_contains(table->numbers, link->data))
+				renumbering_add(absent, table->kind, NULL,
+						GPOINTER_TO_INT(link->data),
+						GPOINTER_TO_INT(link->data) + 1);
+	return absent;
 }
 
 static void forget_if_guessed(struct table *table, void *from)

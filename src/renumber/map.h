@@ -27,6 +27,10 @@ void renumbering_add(struct renumbering *renumbering, const struct kind *kind, c
 /* Says that a move which was added rests on like words alone. */
 void renumbering_mark_guess(struct renumbering *renumbering, const struct kind *kind,
 			    const char *path, long from);
+/* Says that the entry cannot be found in the other version, although its number is in use. */
+void renumbering_mark_absent(struct renumbering *renumbering, const struct kind *kind, long number);
+/* For finding the mentions of those: a new one that moves them alone, each to the next number. */
+struct renumbering *renumbering_of_absent(const struct renumbering *renumbering);
 /* Takes over the moves of `other` for the numbers that `renumbering` has at most a guess for. */
 void renumbering_complete(struct renumbering *renumbering, const struct renumbering *other);
 /* Makes it lead on through `next`. */

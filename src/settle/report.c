@@ -6,6 +6,7 @@ void settle_report_init(struct settle_report *report)
 		.moves = g_array_new(FALSE, FALSE, sizeof(struct move)),
 		.changed = g_ptr_array_new_with_free_func(g_free),
 		.mentions = stale_mentions_new(),
+		.orphans = stale_mentions_new(),
 		.revived = g_ptr_array_new_with_free_func(g_free),
 		.misplaced = misplaced_edits_new(),
 		.redone = g_ptr_array_new_with_free_func(g_free),
@@ -17,6 +18,7 @@ void settle_report_release(struct settle_report *report)
 	g_array_unref(report->moves);
 	g_ptr_array_unref(report->changed);
 	g_ptr_array_unref(report->mentions);
+	g_ptr_array_unref(report->orphans);
 	g_ptr_array_unref(report->revived);
 	g_ptr_array_unref(report->redone);
 	g_ptr_array_unref(report->misplaced);

@@ -7,6 +7,7 @@ typedef struct settle_report {
 	GArray *moves;        /* of struct move; those that no driver has announced */
 	GPtrArray *changed;   /* paths */
 	GPtrArray *mentions;  /* of struct stale_mention: those that were moved, and those left */
+	GPtrArray *orphans;   /* likewise: those that were picked without their entries */
 	GPtrArray *revived;   /* commits that a rebase had dropped */
 	GPtrArray *redone;    /* "path commit": where a merge was made again from its parents */
 	GPtrArray *misplaced; /* of struct misplaced_edit, which were left */

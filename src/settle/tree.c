@@ -1,6 +1,7 @@
 #include "settle/tree.h"
 
 #include "history/misplaced.h"
+#include "history/orphans.h"
 #include "memory/fingerprint.h"
 #include "memory/record.h"
 #include "renumber/carry.h"
@@ -423,7 +424,8 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 	g_autoptr(Project) before = NULL;
 	bool parted;
 
-	if (!settle_numbers(settling, report->moves, err) || !infer(settling, err))
+	if (!settle_numbers(settling, report->moves, err) || !infer(settling, err) ||
+	    !orphans_list(settling->sides, settling->renamed, report->orphans, err))
 		return false;
 	g_autoptr(GPtrArray) mended = g_ptr_array_new();
 	g_ptr_array_extend(mended, (GPtrArray *)snapshot_edited(settling->result->files), NULL,
