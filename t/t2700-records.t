@@ -350,6 +350,19 @@ test_expect_success 'a mention after an escaped line break moves, and the label 
 	same "$(tr -cd "45\n" <notes.txt | xargs)" "5 44 55" && sed -n "/^warning/,\$p" ../err | grep "^notes.txt:2:"
 '
 
+test_expect_success 'a value in a record is listed, and so is a mention in a folder that is not declared' '
+	adr_clash && cat >../notes <<-\EOF &&
+	Set umask 0004, or
+	run `tar --strip 0004`.
+	This amends 0004, or `0004`.
+	EOF
+	on topic "cp ../notes $ADR/0005-modes.md && mkdir -p api/adr && echo Amends ADR-4. >api/adr/0005-api.md" &&
+	git merge topic 2>../err && same "$(tr -cd "45\n" <$ADR/0006-modes.md | xargs)" "4 4 55" &&
+	same "$(cat api/adr/0005-api.md)" "Amends ADR-4." &&
+	same "$(sed -n "/^warning/,\$s/: .*//p" ../err | sed 1d | sort | xargs)" \
+		"api/adr/0005-api.md:1 $ADR/0006-modes.md:1 $ADR/0006-modes.md:2"
+'
+
 move_folder () {
 	git mv $ADR docs/decisions && git config -f .agentera/config agentera.adr.folder docs/decisions
 }

@@ -313,6 +313,32 @@ static bool labels_foreign_record(const struct passage *passage, const struct me
 	return mention->slug.len && is_followed_by(&link, passage->text, mention);
 }
 
+/* The 0002 of "umask 0002", "mode = 0002" or "`tar --mode 0002`". */
+static bool is_value(const struct passage *passage, const struct mention *mention)
+{
+	static struct pattern setting = {
+		.source =
+			"(?i)(?:=|\\b(?:umask|chmod|mode|permissions?|port|pin|code)(?: of| is| to|:)?)[ `(]*\\z"
+	};
+	struct slice before = text_before(passage->text, mention);
+
+	return mention->opening == mention->start &&
+	       (pattern_matches(&setting, before) ||
+		(is_in_inline_code(before) && slice_ends_with(before, " ")));
+}
+
+/* A record of "api/docs/adr", which nobody has declared yet, cites its own neighbours. */
+static bool is_in_undeclared_folder(const struct passage *passage, const struct mention *mention)
+{
+	if (!passage->project || !passage->path ||
+	    record_kind_above(passage->project->repo, passage->path))
+		return false;
+	g_autofree char *folder = record_folder(passage->path), *name = g_path_get_basename(folder),
+			*declared = g_path_get_basename(mention->kind->path);
+	struct record_name parts;
+	return !strcmp(name, declared) && record_name_parse(slice_of(passage->path), &parts);
+}
+
 static enum certainty record_certainty(struct passage *passage, const struct mention *mention,
 				       long number)
 {
@@ -348,10 +374,10 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	    (mention->slug.len || !is_placed_as_record(passage, mention)))
 		return mention->slug.len && !is_placed_as_record(passage, mention) ? NO_MENTION
 										   : MAY_BE_MENTION;
-	return mention->has_rivals || is_code(passage, mention) ||
-			       labels_foreign_record(passage, mention)
-		       ? MAY_BE_MENTION
-		       : IS_MENTION;
+	bool is_doubtful = mention->has_rivals || is_code(passage, mention) ||
+			   is_value(passage, mention) || labels_foreign_record(passage, mention) ||
+			   is_in_undeclared_folder(passage, mention);
+	return is_doubtful ? MAY_BE_MENTION : IS_MENTION;
 }
 
 enum certainty mention_certainty(struct passage *passage, const struct mention *mention,
