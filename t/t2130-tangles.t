@@ -101,4 +101,12 @@ test_expect_success 'a record that is there under two numbers is joined, and mov
 	grep "As ADR 6" docs/adr/0006-theirs.md
 '
 
+test_expect_success 'a later copy of the same second is not taken for the original of a settled commit' '(
+	GIT_COMMITTER_DATE=$(days_ago 0)T12:00:00 && export GIT_COMMITTER_DATE &&
+	project && on topic "add_decision first" && on topic "add_decision theirs" &&
+	on topic "echo Decision 5 >notes" && on topic "echo more >more" && add_decision ours && save &&
+	git rebase main topic && on main "add_decision second" && git rebase main &&
+	git agentera check && git reset -q --hard ORIG_HEAD && git agentera check
+)'
+
 test_done

@@ -26,8 +26,22 @@ static void copy_free(void *data)
 	g_free(copy);
 }
 
-/* From each commit that HEAD has been at to how many moves ago it first was, counting from 1. */
-static GHashTable *read_ages(struct repo *repo, GError **err)
+/* HEAD skips all but the last commit of a settled rebase. Those are as old as their child. */
+static void hand_down_age(GHashTable *ages, const struct commit *commit)
+{
+	const char *parent = commit_parent(commit, 0);
+	guint age = GPOINTER_TO_UINT(g_hash_table_lookup(ages, commit->id.hex));
+
+	if (parent && age > GPOINTER_TO_UINT(g_hash_table_lookup(ages, parent)))
+		g_hash_table_insert(ages, g_strdup(parent), GUINT_TO_POINTER(age));
+}
+
+/*
+ * From each commit that HEAD has reached to how many moves ago it first did, counting from 1.
+ * `own` has parents first, and `others` children.
+ */
+static GHashTable *read_ages(struct repo *repo, const GPtrArray *own, const GPtrArray *others,
+			     GError **err)
 {
 	g_autoptr(GPtrArray) moves = ancestry_list(repo, ARGS("-g", SEARCH_LIMIT, "HEAD"), err);
 	GHashTable *ages =
@@ -35,6 +49,10 @@ static GHashTable *read_ages(struct repo *repo, GError **err)
 
 	for (guint i = 0; moves && i < moves->len; i++)
 		g_hash_table_insert(ages, g_strdup(moves->pdata[i]), GUINT_TO_POINTER(i + 1));
+	for (guint i = 0; moves && i < others->len; i++)
+		hand_down_age(ages, others->pdata[i]);
+	for (guint i = moves ? own->len : 0; i--;)
+		hand_down_age(ages, own->pdata[i]);
 	return ages;
 }
 
@@ -148,7 +166,7 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *of
 		const GQueue *versions = queues_find(by_stamp, stamp_of(commit));
 		if (!versions)
 			continue;
-		if (!ages && !(ages = read_ages(repo, err)))
+		if (!ages && !(ages = read_ages(repo, own, others, err)))
 			return NULL;
 		add_originals(copies, commit, versions, ages);
 	}
