@@ -81,13 +81,13 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 }
 
 /* A sandbox may let us write the files, and not the index. */
-static bool write_and_mark(struct transaction *transaction, GError **err)
+static bool write_and_stage(struct transaction *transaction, GError **err)
 {
 	g_autoptr(GError) failure = NULL;
 
 	if (!transaction_write(transaction, err))
 		return false;
-	if (!renamed_mark_added(transaction->project, &failure))
+	if (!renamed_stage(transaction->project, &failure))
 		cli_tell("warning: git does not know the new names of the records: %s\n"
 			 "hint: 'git add' them before you commit\n",
 			 failure->message);
@@ -97,7 +97,7 @@ static bool write_and_mark(struct transaction *transaction, GError **err)
 bool settle_write_or_show(struct transaction *transaction, bool dry_run, GError **err)
 {
 	if (!dry_run)
-		return write_and_mark(transaction, err);
+		return write_and_stage(transaction, err);
 	for_each_ptr(const char, path, snapshot_edited(transaction->files)) {
 		GBytes *old, *new;
 		if (!snapshot_read(transaction->before, path, &old, err) ||

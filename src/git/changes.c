@@ -10,6 +10,18 @@ static void change_free(void *change)
 	g_free(change);
 }
 
+GPtrArray *changes_new(void)
+{
+	return g_ptr_array_new_with_free_func(change_free);
+}
+
+void changes_add(GPtrArray *changes, const char *path, unsigned mode, const struct object_id *id)
+{
+	struct file_change change = { g_strdup(path), .mode = mode, .id = *id };
+
+	g_ptr_array_add(changes, g_memdup2(&change, sizeof(change)));
+}
+
 GPtrArray *changes_in_worktree(const struct repo *repo, const char *const *args, GError **err)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -20,7 +32,7 @@ GPtrArray *changes_in_worktree(const struct repo *repo, const char *const *args,
 	g_auto(GStrv) command = g_strv_builder_end(builder);
 	g_autoptr(GBytes) output = git_read(repo, (const char *const *)command, err);
 	struct slice rest = slice_of_bytes(output);
-	GPtrArray *changes = output ? g_ptr_array_new_with_free_func(change_free) : NULL;
+	GPtrArray *changes = output ? changes_new() : NULL;
 
 	for (const char *line; changes && (line = git_next_field(&rest));) {
 		struct file_change change = { .path = g_strdup(line + strlen("XY ")),
@@ -36,7 +48,7 @@ GPtrArray *changes_of_diff(const struct repo *repo, const char *const *args, con
 {
 	g_autoptr(GBytes) output = git_ask(repo, args, env, slice_of(NULL), err);
 	struct slice rest = slice_of_bytes(output);
-	GPtrArray *changes = output ? g_ptr_array_new_with_free_func(change_free) : NULL;
+	GPtrArray *changes = output ? changes_new() : NULL;
 
 	for (const char *line, *path;
 	     changes && (line = git_next_field(&rest)) && (path = git_next_field(&rest));) {

@@ -10,6 +10,10 @@ struct file_change {
 	struct object_id id;
 };
 
+/* An array of those. A mode of 0 is a removal. */
+GPtrArray *changes_new(void);
+void changes_add(GPtrArray *changes, const char *path, unsigned mode, const struct object_id *id);
+
 /*
  * Both return an array of struct file_change, and see a rename as a removal and an addition.
  * The first takes more arguments for `git status`, and no lock. The second takes a whole diff

@@ -111,17 +111,6 @@ static void add_pathspec(GString *pathspecs, const char *path)
 	git_add_field(g_string_append(pathspecs, ":(literal)"), path);
 }
 
-bool staging_mark_added(const struct repo *repo, const GPtrArray *paths, GError **err)
-{
-	g_autoptr(GString) pathspecs = g_string_new(NULL);
-
-	for_each_ptr(const char, path, paths)
-		add_pathspec(pathspecs, path);
-	return locks_await_index(repo, err) &&
-	       git_feed(repo, ARGS("add", "--intent-to-add", "--force", "--sparse", FED_PATHS),
-			NULL, pathspecs, err);
-}
-
 /* Removals go first: git cannot in one step put a file back where a folder has taken its place. */
 bool staging_restore(const struct repo *repo, const char *source, const GPtrArray *changes,
 		     bool on_disk, GError **err)

@@ -25,8 +25,6 @@ int staging_commit(const struct repo *repo, enum index_file index, const char *m
 
 /* The rest are for the user's index. This gives it the new sides of a diff, and no file is read. */
 bool staging_take(const struct repo *repo, const GPtrArray *changes, GError **err);
-/* As `git add --intent-to-add`, be they ignored or outside a sparse checkout. */
-bool staging_mark_added(const struct repo *repo, const GPtrArray *paths, GError **err);
 /* Leaves nothing staged, and the files alone. New ones can stay marked as to be added. */
 bool staging_reset(const struct repo *repo, bool marks_added, GError **err);
 /* Makes the paths of `changes`, a diff that leads to `source`, as that commit has them. */

@@ -18,36 +18,49 @@ static char *follow_subtask(struct project *worktree, const char *path)
 	return NULL;
 }
 
-static bool add_new_name(struct project *staged, struct project *worktree, const char *path,
-			 GPtrArray *names, GError **err)
+static bool is_on_disk(const struct repo *repo, const char *path)
 {
-	g_autofree char *new = follow_subtask(worktree, path);
+	g_autofree char *file = g_build_filename(repo->top, path, NULL);
 
-	if (!new && !(new = record_follow(staged, worktree, path, err)))
+	return g_file_test(file, G_FILE_TEST_EXISTS) || g_file_test(file, G_FILE_TEST_IS_SYMLINK);
+}
+
+/* `entry` is as the index has it. `olds` gets its removal, and `news` itself under its new name. */
+static bool add_rename(struct project *staged, struct project *worktree,
+		       const struct file_change *entry, GPtrArray *olds, GPtrArray *news,
+		       GError **err)
+{
+	g_autofree char *new = follow_subtask(worktree, entry->path);
+
+	if (!new && !(new = record_follow(staged, worktree, entry->path, err)))
 		return false;
-	g_autofree char *file = g_build_filename(worktree->repo->top, new, NULL);
-	if (strcmp(new, path) && !strings_contain(snapshot_unmerged(staged->files), new) &&
-	    (g_file_test(file, G_FILE_TEST_EXISTS) || g_file_test(file, G_FILE_TEST_IS_SYMLINK)))
-		g_ptr_array_add(names, g_steal_pointer(&new));
+	if (!strcmp(new, entry->path) || !is_on_disk(worktree->repo, new) ||
+	    strings_contain(snapshot_unmerged(staged->files), new) ||
+	    strings_contain(snapshot_unmerged(staged->files), entry->path))
+		return true;
+	changes_add(olds, entry->path, 0, &entry->id);
+	changes_add(news, new, entry->mode, &entry->id);
 	return true;
 }
 
-bool renamed_mark_added(struct project *worktree, GError **err)
+bool renamed_stage(struct project *worktree, GError **err)
 {
 	struct repo *repo = worktree->repo;
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) olds = changes_new(), news = changes_new();
 
 	if (!record_kinds(repo)->len)
 		return true;
-	g_autoptr(GPtrArray) changes =
-		changes_of_diff(repo, ARGS("diff-files", "--raw", "-z"), NULL, err);
-	g_autoptr(Snapshot) index = changes ? snapshot_of_index(repo, err) : NULL;
+	g_autoptr(GPtrArray) entries =
+		changes_of_diff(repo, ARGS("diff-files", "-R", "--raw", "-z"), NULL, err);
+	g_autoptr(Snapshot) index = entries ? snapshot_of_index(repo, err) : NULL;
 	g_autoptr(Project) staged = index ? project_of(index, err) : NULL;
 	if (!staged)
 		return false;
-	for_each_ptr(const struct file_change, change, changes)
-		if (record_kind_above(repo, change->path) &&
-		    !add_new_name(staged, worktree, change->path, names, err))
+	for_each_ptr(const struct file_change, entry, entries)
+		if (entry->mode && record_kind_above(repo, entry->path) &&
+		    !add_rename(staged, worktree, entry, olds, news, err))
 			return false;
-	return !names->len || staging_mark_added(repo, names, err);
+	/* All leave first, since one may be moving to where another is now. */
+	g_ptr_array_extend_and_steal(olds, g_steal_pointer(&news));
+	return !olds->len || staging_take(repo, olds, err);
 }

@@ -4,7 +4,7 @@
 #include "memory/project.h"
 
 /*
- * Marks the new names of tracked files as to be added, which stages nothing. Otherwise
- * `git commit -a` would commit the removal of the old ones alone.
+ * Renames the tracked files in the index too, as `git mv` does, and stages no edit. Otherwise
+ * `git commit -a` would commit the removal of the old names alone.
  */
-bool renamed_mark_added(struct project *worktree, GError **err);
+bool renamed_stage(struct project *worktree, GError **err);
