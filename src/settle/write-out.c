@@ -107,9 +107,15 @@ static bool add_uncommitted(const struct write_out *job, struct snapshot *disk, 
 		changes ? layout_list(settling->result->layout, disk, err) : NULL;
 	if (!paths)
 		return false;
-	for_each_ptr(const struct file_change, change, changes)
-		if (!project_kind(settling->result, change->path))
-			g_ptr_array_add(paths, g_strdup(change->path));
+	for_each_ptr(const struct file_change, change, changes) {
+		if (project_kind(settling->result, change->path))
+			continue;
+		char *path =
+			record_follow(settling->unsettled, settling->renamed, change->path, err);
+		if (!path)
+			return false;
+		g_ptr_array_add(paths, path);
+	}
 	for_each_ptr(const char, path, paths)
 		if (!read_from_disk(settling, disk, path, numbers, false, err))
 			return false;
