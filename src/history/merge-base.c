@@ -1,6 +1,8 @@
 #include "history/merge-base.h"
 
 #include "git/ancestry.h"
+#include "memory/record-kind.h"
+#include "memory/record.h"
 #include "merge/merge.h"
 
 static bool fold(struct project *const version[SIDES], GError **err)
@@ -38,4 +40,40 @@ struct project *merge_base_project(struct repo *repo, const char *ours, const ch
 			return NULL;
 	}
 	return g_steal_pointer(&merged);
+}
+
+static bool add_records(struct project *base, struct project *other, const struct kind *kind,
+			GError **err)
+{
+	const struct log *own, *theirs;
+	GBytes *text;
+
+	if (!project_log(base, kind, kind->path, &own, err) ||
+	    !project_log(other, kind, kind->path, &theirs, err))
+		return false;
+	for (const struct entry *entry = theirs->entries; entry < log_end(theirs); entry++) {
+		if (entry->lacks_slug || record_find(own, entry->title, entry->number))
+			continue;
+		g_autofree char *path = record_path(entry);
+		if (!snapshot_read(other->files, path, &text, err))
+			return false;
+		snapshot_put(base->files, path, text);
+	}
+	return true;
+}
+
+bool merge_base_add_records(struct project *base, const char *ours, const char *theirs,
+			    GError **err)
+{
+	g_auto(GStrv) commits = ancestry_merge_bases(base->repo, ours, theirs, err);
+
+	for (size_t i = 1; commits && commits[0] && commits[i]; i++) {
+		g_autoptr(Project) other = project_at(base->repo, commits[i], err);
+		if (!other)
+			return false;
+		for_each_ptr(const struct kind, kind, record_kinds(base->repo))
+			if (!add_records(base, other, kind, err))
+				return false;
+	}
+	return commits;
 }

@@ -20,7 +20,7 @@ static bool is_paired(const struct pairing *pairing, const struct entry *entry, 
 	return before ? pairing_successor(pairing, entry) : pairing_predecessor(pairing, entry);
 }
 
-static void pair(struct pairing *pairing, const struct entry *before, const struct entry *after)
+void pairing_add(struct pairing *pairing, const struct entry *before, const struct entry *after)
 {
 	pairing->successors[before - pairing->before->entries] = after;
 	pairing->predecessors[after - pairing->after->entries] = before;
@@ -84,7 +84,7 @@ static void pair_by_print(struct pairing *pairing, enum fingerprint print, bool 
 			continue;
 		const struct entry *after = g_queue_pop_head(alike);
 		if (after && could_become(before, after))
-			pair(pairing, before, after);
+			pairing_add(pairing, before, after);
 	}
 }
 
@@ -227,7 +227,7 @@ static void pair_by_words(struct pairing *pairing)
 		const struct candidate *best = &g_array_index(candidates, struct candidate, i);
 		if (!is_paired(pairing, best->before, true) &&
 		    !is_paired(pairing, best->after, false))
-			pair(pairing, best->before, best->after);
+			pairing_add(pairing, best->before, best->after);
 	}
 }
 
@@ -248,7 +248,7 @@ static void pair_later_namesakes(struct pairing *pairing)
 				   *after = queues_take(by_slug,
 							entry_print(before, PRINT_HEADLINE));
 		if (after && !before->lacks_slug && (!before->gist || !after->gist))
-			pair(pairing, before, after);
+			pairing_add(pairing, before, after);
 	}
 }
 
@@ -265,7 +265,7 @@ static void pair_edited_records(struct pairing *pairing)
 		const struct entry *after =
 			before->lacks_slug ? log_find(pairing->after, before->number) : NULL;
 		if (after && after->lacks_slug && !is_paired(pairing, after, false))
-			pair(pairing, before, after);
+			pairing_add(pairing, before, after);
 	}
 }
 

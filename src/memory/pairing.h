@@ -17,7 +17,10 @@ struct pairing *pairing_find(const struct log *before, const struct log *after);
 void pairing_free(struct pairing *pairing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
 
-/* The same, lent by `repo`, which keeps those that were asked for last. */
+/* For a caller that knows more than the two logs say. */
+void pairing_add(struct pairing *pairing, const struct entry *before, const struct entry *after);
+
+/* As pairing_find(), but lent by `repo`, which keeps those that were asked for last. */
 const struct pairing *pairing_find_once(struct repo *repo, const struct log *before,
 					const struct log *after);
 

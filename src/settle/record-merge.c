@@ -8,11 +8,34 @@
 #include "renumber/attachments.h"
 #include "renumber/records.h"
 
-/* Of records that both sides added, those with one title and gist are copies of one. */
-static GArray *find_claimants(const struct log *const log[SIDES])
+static bool is_stuck(const struct record_merge *merge, const struct entry *entry)
 {
-	g_autoptr(Pairing) ours = pairing_find(log[BASE], log[OURS]),
-			   theirs = pairing_find(log[BASE], log[THEIRS]),
+	g_autofree char *path = record_path(entry);
+
+	return strings_contain(merge->stuck, path);
+}
+
+/* One that has another slug is the same if git has found it renamed, and stopped at both names. */
+static struct pairing *pair_with_base(const struct record_merge *merge, const struct log *base,
+				      const struct log *side)
+{
+	struct pairing *pairing = pairing_find(base, side);
+
+	for (const struct entry *old = base->entries; old < log_end(base); old++) {
+		const struct entry *new =
+			pairing_successor(pairing, old) ? NULL : log_find(side, old->number);
+		if (new && !pairing_predecessor(pairing, new) && is_stuck(merge, old) &&
+		    is_stuck(merge, new))
+			pairing_add(pairing, old, new);
+	}
+	return pairing;
+}
+
+/* Of records that both sides added, those with one title and gist are copies of one. */
+static GArray *find_claimants(const struct record_merge *merge, const struct log *const log[SIDES])
+{
+	g_autoptr(Pairing) ours = pair_with_base(merge, log[BASE], log[OURS]),
+			   theirs = pair_with_base(merge, log[BASE], log[THEIRS]),
 			   across = pairing_find(log[OURS], log[THEIRS]);
 	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
 	GArray *claimants = g_array_new(FALSE, FALSE, sizeof(struct claimant));
@@ -39,20 +62,23 @@ static GArray *find_claimants(const struct log *const log[SIDES])
 	return claimants;
 }
 
+/* The one whose name it gets. */
 static const struct entry *entry_of(const struct claimant *claimant)
 {
-	return claimant->in[claimant->in[OURS] ? OURS : THEIRS];
+	const struct entry *const *in = claimant->in;
+	bool they_retitled = in[BASE] && in[THEIRS] && !in[THEIRS]->lacks_slug &&
+			     !slice_equal(in[BASE]->title, in[THEIRS]->title);
+
+	return in[in[OURS] && !they_retitled ? OURS : THEIRS];
 }
 
-/* Two merges have given it two numbers, which git calls a conflict of renames. */
+/* The sides have renamed it, and to two numbers, which git calls a conflict of renames. */
 static bool is_numbered_apart(const struct record_merge *merge, const struct claimant *claimant)
 {
 	const struct entry *const *in = claimant->in;
-	g_autofree char *path = in[OURS] && in[THEIRS] && in[OURS]->number != in[THEIRS]->number
-					? record_path(in[OURS])
-					: NULL;
 
-	return path && strings_contain(merge->stuck, path);
+	return in[OURS] && in[THEIRS] && in[OURS]->number != in[THEIRS]->number &&
+	       is_stuck(merge, in[OURS]);
 }
 
 /* Takes away the names that it has left. Git may have put anything there. */
@@ -235,7 +261,7 @@ bool records_merge(const struct record_merge *merge, GError **err)
 	if (!ranks ||
 	    !ranks_add_retired(ranks, query, log_next_number(assignment.log[BASE]), NULL, err))
 		return false;
-	g_autoptr(GArray) claimants = assignment.claimants = find_claimants(assignment.log);
+	g_autoptr(GArray) claimants = assignment.claimants = find_claimants(merge, assignment.log);
 	assignment.moves = merge->moves;
 	assign_numbers(&assignment);
 	for (guint i = 0; i < claimants->len; i++)

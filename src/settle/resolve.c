@@ -4,6 +4,7 @@
 #include "git/staging.h"
 #include "git/worktree.h"
 #include "history/hint.h"
+#include "history/merge-base.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
 #include "settle/commits.h"
@@ -158,13 +159,17 @@ static struct sides *sides_of(struct repo *repo, const struct operation *operati
 {
 	g_autoptr(Sides) sides = sides_new();
 
-	return sides_add_commit(sides, repo, "HEAD", err) &&
-			       sides_add_commit(sides, repo, operation->heads[0], err) &&
-			       (operation->type != OPERATION_PICK ||
-				sides_set_pick(sides, operation->reverted, err)) &&
-			       sides_find_base(sides, err)
-		       ? g_steal_pointer(&sides)
-		       : NULL;
+	const char *theirs = operation->heads[0];
+
+	if (!sides_add_commit(sides, repo, "HEAD", err) ||
+	    !sides_add_commit(sides, repo, theirs, err))
+		return NULL;
+	bool ok =
+		operation->type == OPERATION_PICK
+			? sides_set_pick(sides, operation->reverted, err)
+			: sides_find_base(sides, err) &&
+				  merge_base_add_records(sides->base.project, "HEAD", theirs, err);
+	return ok ? g_steal_pointer(&sides) : NULL;
 }
 
 /* A stash whose applying has stopped is kept. If it has brought a record, this makes it a pick. */
