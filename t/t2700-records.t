@@ -120,6 +120,43 @@ test_expect_success 'and so it does after a squash, which leaves git no common v
 	grep Edited $ADR/0005-theirs.md
 '
 
+# namesake NUMBER SUBJECT: a record called "cache", most of whose lines any other has too.
+namesake () {
+	record "$1" cache && echo "Cache the $2." >>"$ADR/000$1-cache.md"
+}
+
+for way in merge rebase; do
+	test_expect_success "a $way keeps two records that share only their slug, and both rows" '
+		adr_project && on topic "namesake 4 sessions && echo ADR-4 >notes" && record 4 ours && namesake 5 pages &&
+		save && git switch -q topic && git $way main 2>../err && grep "5-cache.md. and .*6-cache.md" ../err &&
+		same "$(names)" "0004-ours 0005-cache 0006-cache" && same "$(rows)" "$(names)" &&
+		grep pages $ADR/0005-cache.md && grep sessions $ADR/0006-cache.md && grep ADR-6 notes &&
+		git branch -f main && on main "record 7 later" && record 7 last && save && git $way main &&
+		same "$(rows)" "0004-ours 0005-cache 0006-cache 0007-later 0008-last"
+	'
+
+	test_expect_success "a $way after a squash joins the copy, from the version that was squashed" '
+		adr_project && on topic "record 4 theirs" && on topic "edit $ADR/0004-theirs.md s/soon/now/" &&
+		record 4 ours && save && git merge --squash topic && save &&
+		edit $ADR/0005-theirs.md s/Accepted/Rejected/ && save &&
+		on topic "edit $ADR/0004-theirs.md s/03-01/04-01/" && git switch -q topic && git $way main 2>../err &&
+		! grep warning ../err && same "$(names)" "0004-ours 0005-theirs" && same "$(rows)" "$(names)" &&
+		same "$(grep -c "now\|Rejected\|04-01" $ADR/0005-theirs.md)" 3
+	'
+done
+
+test_expect_success 'an edit that was made in the squash is not undone by the copy' '
+	adr_project && on topic "record 4 theirs" && record 4 ours && save && git merge --squash topic &&
+	edit $ADR/0005-theirs.md s/Accepted/Rejected/ && save && git merge topic 2>../err &&
+	grep Rejected $ADR/0005-theirs.md && grep "join them by hand" ../err && same "$(rows)" "$(names)"
+'
+
+test_expect_success 'an uncommitted line of a record moves with it' '
+	adr_project && on theirs "record 4 theirs" && record 4 ours && save && git config agentera.trunk theirs &&
+	echo "Follow up ADR-4." >>$ADR/0004-ours.md && git merge theirs &&
+	same "$(git diff | grep "^+[^+]")" "+Follow up ADR-5."
+'
+
 test_expect_success 'of several folders, a mention means the nearest, and is listed if none is' '
 	test_when_finished ADR=docs/adr &&
 	fresh_repo && for ADR in a/adr b/adr; do record 1 "${ADR%/*}" || return; done && save && git agentera init && save &&
@@ -312,7 +349,8 @@ test_expect_success 'a record that a later commit retitles or moves is numbered 
 '
 
 test_expect_success 'commit -a takes the records that repair and renumber have renamed' '
-	adr_clash && unhooked merge topic && git agentera repair && git diff --cached --quiet &&
+	adr_clash && unhooked merge topic && git agentera repair && same "$(git diff --cached --name-status | cut -f1)" R100 &&
+	git stash && is_clean && git stash pop &&
 	git commit -am repaired && moved &&
 	mkdir $ADR/0005-theirs && echo plan >$ADR/0005-theirs/plan.txt && save && echo mine >$ADR/0005-theirs/loose.txt &&
 	git agentera renumber --force ADR-5 7 && git agentera renumber --force ADR-7 8 && git commit -am again &&
@@ -321,18 +359,32 @@ test_expect_success 'commit -a takes the records that repair and renumber have r
 
 # Two merges of main into topic: one has made its record 5, the other 6.
 numbered_apart () {
-	adr_clash && git branch early topic && git switch -q early && git merge main && echo More. >>$ADR/0005-theirs.md &&
+	adr_clash && git switch -q "$(test "$later" = ours && echo main || echo topic)" &&
+	GIT_COMMITTER_DATE=$(days_ago -1)T12:00 git commit --allow-empty -m later &&
+	git branch early topic && git switch -q early && git merge main && echo More. >>$ADR/0005-theirs.md &&
 	save && git switch -q main && record 5 later && save && git switch -q topic && git merge main &&
 	git switch -q early && test_expect_code 1 git merge topic
 }
 
-test_expect_success 'resolve makes one record of one that two merges have numbered apart' '
-	numbered_apart && git agentera resolve && same "$(git ls-files -u | cut -f2 | uniq)" theirs.c &&
-	git checkout --ours theirs.c && git commit -a --no-edit && is_clean &&
-	same "$(names)" "0004-ours 0005-later 0006-theirs" && same "$(rows)" "$(names)" &&
-	same "$(sed -n "1p;\$p" $ADR/0006-theirs.md | xargs)" "# 6. About theirs More." &&
-	grep ADR-0006 theirs.c && git agentera check
-'
+for later in ours theirs; do
+	test_expect_success "resolve joins a record that two merges have numbered apart, if the later base is $later" '
+		numbered_apart && git agentera resolve && same "$(git ls-files -u | cut -f2 | uniq)" theirs.c &&
+		git checkout --ours theirs.c && git commit -a --no-edit && is_clean &&
+		same "$(names)" "0004-ours 0005-later 0006-theirs" && same "$(rows)" "$(names)" &&
+		same "$(sed -n "1p;\$p" $ADR/0006-theirs.md | xargs)" "# 6. About theirs More." &&
+		grep ADR-0006 theirs.c && git agentera check
+	'
+done
+
+for way in "early topic" "topic early"; do
+	test_expect_success "resolve joins a record that one side has renumbered and the other retitled: $way" '
+		adr_clash && git branch early topic && git switch -q topic && git merge main && git switch -q early &&
+		git mv $ADR/0004-theirs.md $ADR/0004-better.md && edit $ADR/README.md s/4-theirs/4-better/ && save &&
+		git switch -q ${way% *} && test_expect_code 1 git merge ${way#* } && git agentera resolve &&
+		git commit --no-edit && is_clean && same "$(names)" "0004-ours 0005-better" && same "$(rows)" "$(names)" &&
+		grep "^# 5" $ADR/0005-better.md && grep ADR-0005 theirs.c && git agentera check
+	'
+done
 
 test_expect_success 'a conflict marker in a record is refused, unless it is old' '
 	adr_project && printf "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n" >>$ADR/0002-two.md &&

@@ -63,6 +63,11 @@ void settle_report_tell(const struct settle_report *report, const char *verb)
 		cli_tell(
 			"warning: git has merged an edit into '%s' that belongs in '%s'; move it by hand\n",
 			edit->path, edit->rightful);
+	for (guint i = 0; i < report->namesakes->len; i += 2)
+		cli_tell(
+			"warning: '%s' and '%s' have one name, and differ; if they are one record, join them by hand\n",
+			(char *)report->namesakes->pdata[i],
+			(char *)report->namesakes->pdata[i + 1]);
 	if (report->has_stash)
 		cli_tell(
 			"hint: once your stash is applied, 'git agentera repair' moves its mentions too\n");

@@ -20,6 +20,8 @@ struct merge_context {
 	const struct log *(*sibling)(enum side side, const struct kind *kind, void *data);
 	/* Whether it is certain that no entry of any artifact has moved since the base. */
 	bool (*nothing_moved)(void *data);
+	/* Whether the record with that slug which each side has added is known to be two. */
+	bool (*are_two_records)(struct slice slug, void *data);
 	/* False forbids compaction. */
 	bool (*limits)(struct limits *limits, void *data);
 	held_fn *held;

@@ -12,6 +12,7 @@ struct row {
 	struct slice line, slug;
 	long number;
 	guint run;
+	bool has_namesake; /* another record has its slug too */
 };
 
 typedef struct record_index {
@@ -44,7 +45,7 @@ static bool read_row(const struct kind *kind, struct slice line, struct row *row
 		while ((mention = mention_next(&scan)) && mention->kind != kind)
 			;
 	if (mention)
-		*row = (struct row){ line, mention->slug, mention->first, 0 };
+		*row = (struct row){ line, mention->slug, mention->first, 0, false };
 	return mention && (mention->start < match.end || (mention->slug.len && *line.ptr == '|'));
 }
 
@@ -145,11 +146,57 @@ GBytes *record_index_sort(const struct kind *kind, GBytes *earlier, GBytes *text
 	return sorted ? sorted : g_bytes_ref(text);
 }
 
+/* The rows of one slug in each version. */
+struct slug_rows {
+	const struct row *in[SIDES];
+	bool are_namesakes;
+};
+
+static struct slug_rows *rows_of_slug(GHashTable *by_slug, struct slice slug)
+{
+	void *key = GSIZE_TO_POINTER(slice_hash(slug));
+
+	if (!g_hash_table_contains(by_slug, key))
+		g_hash_table_insert(by_slug, key, g_new0(struct slug_rows, 1));
+	return g_hash_table_lookup(by_slug, key);
+}
+
+/* Both sides have added one, under different numbers. Only their records can tell. */
+static bool are_new_namesakes(const struct row *const in[SIDES],
+			      const struct merge_context *context)
+{
+	return !in[BASE] && in[OURS] && in[THEIRS] && in[OURS]->slug.len &&
+	       in[OURS]->number != in[THEIRS]->number && context->are_two_records &&
+	       context->are_two_records(in[OURS]->slug, context->data);
+}
+
+static void mark_namesakes(const struct record_index *const index[SIDES],
+			   const struct merge_context *context)
+{
+	g_autoptr(GHashTable) by_slug = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+
+	for (enum side side = BASE; side < SIDES; side++)
+		for_each_ptr(GPtrArray, run, index[side]->runs)
+			for_each_ptr(const struct row, row, run) {
+				struct slug_rows *rows = rows_of_slug(by_slug, row->slug);
+				bool is_repeated = rows->in[side];
+				rows->in[side] = row;
+				rows->are_namesakes = rows->are_namesakes || is_repeated ||
+						      are_new_namesakes(rows->in, context);
+			}
+	for (enum side side = BASE; side < SIDES; side++)
+		for_each_ptr(GPtrArray, run, index[side]->runs)
+			for_each_ptr(struct row, row, run)
+				row->has_namesake = rows_of_slug(by_slug, row->slug)->are_namesakes;
+}
+
 /* A row with no link is known by its number if the base has that, and else by all that it says. */
 static void *key_of(const struct row *row, GHashTable *base)
 {
 	guint64 key = row->slug.len ? slice_hash(row->slug) : (guint64)row->number;
 
+	if (row->slug.len && row->has_namesake)
+		key = hash_combine(key, (guint64)row->number);
 	if (!row->slug.len && base && !g_hash_table_contains(base, GSIZE_TO_POINTER(key)))
 		key = slice_hash(row->line);
 	return GSIZE_TO_POINTER(key);
@@ -237,6 +284,8 @@ GBytes *record_index_merge(const struct merge_request *request, unsigned *confli
 	g_auto(RecordIndex) base = index_read(request->kind, request->text[BASE]),
 			    ours = index_read(request->kind, request->text[OURS]),
 			    theirs = index_read(request->kind, request->text[THEIRS]);
+
+	mark_namesakes((const struct record_index *[]){ &base, &ours, &theirs }, &request->context);
 	g_autoptr(GHashTable) old = rows_by_key(&base, NULL),
 			      our_rows = old ? rows_by_key(&ours, old) : NULL,
 			      their_rows = our_rows ? rows_by_key(&theirs, old) : NULL;

@@ -6,6 +6,7 @@
 #include "history/meaning.h"
 #include "history/trunk-text.h"
 #include "renumber/infer.h"
+#include "settle/record-copies.h"
 
 struct answers {
 	struct repo *repo;
@@ -171,6 +172,22 @@ static const struct log *answer_sibling(enum side side, const struct kind *kind,
 	return log;
 }
 
+static bool answer_are_two_records(struct slice spelled, void *data)
+{
+	struct answers *answers = data;
+	struct project *ours = project_on(answers, OURS), *theirs = project_on(answers, THEIRS);
+	g_autofree char *slug =
+		g_uri_unescape_segment(spelled.ptr, spelled.ptr + spelled.len, NULL);
+	g_autoptr(GError) err = NULL;
+	bool are_two = false;
+
+	if (ours && theirs &&
+	    !record_copies_are_two(answers->request->kind, slug ? slice_of(slug) : spelled, ours,
+				   theirs, &are_two, &err))
+		g_propagate_error(failure_of(answers), g_steal_pointer(&err));
+	return are_two;
+}
+
 static bool keeps_numbers_of_base(struct answers *answers, enum side side)
 {
 	g_autoptr(Renumbering) moves = renumbering_infer(
@@ -237,6 +254,7 @@ struct merge_result *merge_in_repo(struct repo *repo, const struct merge_commits
 		.earlier = answer_earlier,
 		.sibling = answer_sibling,
 		.nothing_moved = answer_nothing_moved,
+		.are_two_records = answer_are_two_records,
 		.limits = answer_limits,
 		.held = answer_held,
 		.data = &answers,

@@ -9,6 +9,7 @@ void settle_report_init(struct settle_report *report)
 		.orphans = stale_mentions_new(),
 		.revived = g_ptr_array_new_with_free_func(g_free),
 		.misplaced = misplaced_edits_new(),
+		.namesakes = g_ptr_array_new_with_free_func(g_free),
 		.redone = g_ptr_array_new_with_free_func(g_free),
 	};
 }
@@ -22,6 +23,7 @@ void settle_report_release(struct settle_report *report)
 	g_ptr_array_unref(report->revived);
 	g_ptr_array_unref(report->redone);
 	g_ptr_array_unref(report->misplaced);
+	g_ptr_array_unref(report->namesakes);
 }
 
 void settle_report_changes(struct settle_report *report, struct snapshot *files)

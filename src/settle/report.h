@@ -11,6 +11,7 @@ typedef struct settle_report {
 	GPtrArray *revived;   /* commits that a rebase had dropped */
 	GPtrArray *redone;    /* "path commit": where a merge was made again from its parents */
 	GPtrArray *misplaced; /* of struct misplaced_edit, which were left */
+	GPtrArray *namesakes; /* in pairs, the paths of records that each side brought one of */
 	bool is_picking;      /* there is work, which `resolve` is to do */
 	bool is_published;    /* there is work, in commits that are not ours to replace */
 	bool has_stash;       /* whose mentions will be stale */

@@ -9,6 +9,7 @@
 #include "renumber/records.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
+#include "settle/record-copies.h"
 
 void settling_release(struct settling *settling)
 {
@@ -368,6 +369,18 @@ static bool list_misplaced(struct settling *settling, struct settle_report *repo
 	return edits;
 }
 
+static bool list_namesakes(const struct settling *settling, struct settle_report *report,
+			   GError **err)
+{
+	const struct sides *sides = settling->sides;
+
+	return sides->all->len < 2 ||
+	       record_copies_list(settling->result,
+				  settling->settled[0] ? settling->settled[0]
+						       : sides_at(sides, 0)->project,
+				  sides_at(sides, 1)->project, report->namesakes, err);
+}
+
 static struct project *copy_of(const struct project *project, GError **err)
 {
 	g_autoptr(Snapshot) files = snapshot_copy(project->files);
@@ -425,7 +438,8 @@ bool settle_tree(struct settling *settling, struct settle_report *report, GError
 	bool parted;
 
 	if (!settle_numbers(settling, report->moves, err) || !infer(settling, err) ||
-	    !orphans_list(settling->sides, settling->renamed, report->orphans, err))
+	    !orphans_list(settling->sides, settling->renamed, report->orphans, err) ||
+	    !list_namesakes(settling, report, err))
 		return false;
 	g_autoptr(GPtrArray) mended = g_ptr_array_new();
 	g_ptr_array_extend(mended, (GPtrArray *)snapshot_edited(settling->result->files), NULL,
