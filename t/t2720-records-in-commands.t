@@ -82,4 +82,16 @@ test_expect_success 'a folder may be written from the top or with backslashes, a
 	git agentera renumber --force ADR-2 5 && same "$(cat notes)" ADR-0005
 '
 
+test_expect_success 'grep, log --all and why find a record that was removed' '
+	fresh_repo && mkdir -p docs/adr/notes && echo "# 1. Okapi" >docs/adr/0001-okapi.md &&
+	echo "# 2. Zebra" >docs/adr/0002-zebra.md && echo Okapi >docs/adr/notes/0007-draft.md &&
+	echo "/* ADR-1 */" >main.c && save && git agentera init && save &&
+	git rm -q docs/adr/0001-okapi.md docs/adr/notes/0007-draft.md && save &&
+	for command in "grep okapi" "log adr --all" "why main.c"; do
+		git agentera $command >../out && same "$(grep -ci okapi ../out)" 1 &&
+		grep "ADR-1 .*(dropped) Okapi" ../out || return
+	done &&
+	git agentera log adr >../out && ! grep Okapi ../out
+'
+
 test_done

@@ -21,26 +21,6 @@ static void render_line(struct page *page, const struct record *record)
 	page_end_line(page);
 }
 
-static bool add_removed(struct repo *repo, const struct kind *kind, long number, GPtrArray *records,
-			GError **err)
-{
-	g_autoptr(GPtrArray) deletions = ancestry_deletions(repo, kind->folders, err);
-	struct record_name name;
-
-	for (guint i = 0; deletions && !records->len && i < deletions->len; i++) {
-		const struct deletion *deletion = deletions->pdata[i];
-		g_autofree char *parent = g_strconcat(deletion->commit.hex, "^", NULL);
-		g_autoptr(GBytes) text = NULL;
-		if (!record_name_parse(slice_of(deletion->path), &name) ||
-		    slice_number(name.digits) != number)
-			continue;
-		if (!object_read_at(repo, parent, deletion->path, &text, err))
-			return false;
-		g_ptr_array_add(records, record_new(kind, deletion->path, text));
-	}
-	return deletions;
-}
-
 static GPtrArray *find_records(struct project *project, const struct kind *kind, long number,
 			       bool *is_removed, GError **err)
 {
@@ -60,9 +40,11 @@ static GPtrArray *find_records(struct project *project, const struct kind *kind,
 		if (record && !record_check_text(record->text, record->path, err))
 			return NULL;
 	}
-	if ((*is_removed = !records->len) &&
-	    !add_removed(project->repo, kind, number, records, err))
-		return NULL;
+	if ((*is_removed = !records->len)) {
+		g_ptr_array_unref(records);
+		if (!(records = records_removed(project, kind, number, err)))
+			return NULL;
+	}
 	return records->len || error_refuse(err, "there is no %s", name) ? g_steal_pointer(&records)
 									 : NULL;
 }

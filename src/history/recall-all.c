@@ -75,7 +75,7 @@ static bool mark_superseded(struct project *project, const struct history *histo
 static bool add_file(struct project *project, const struct kind *kind, const char *path, long depth,
 		     GPtrArray *histories, GError **err)
 {
-	struct history *history = kind->folders ? history_of_records(project, kind, err)
+	struct history *history = kind->folders ? history_of_records(project, kind, depth, err)
 						: history_load(project, kind, path, depth, err);
 
 	if (history)

@@ -1,6 +1,7 @@
-/* The history of a folder of records is what it has now: nothing is compacted there. */
+/* The history of a folder of records is what it has now, and the records that were removed. */
 #include "history/recall-records.h"
 
+#include "git/ancestry.h"
 #include "git/arrivals.h"
 #include "history/recall-walk.h"
 #include "memory/mention.h"
@@ -23,7 +24,7 @@ static void add_successors(cJSON *fields, const struct record *record)
 		cJSON_AddItemToObject(fields, SUPERSEDED_KEY, g_steal_pointer(&numbers));
 }
 
-static void add_record(struct history *history, const struct record *record)
+static void add_record(struct history *history, const struct record *record, enum tier tier)
 {
 	g_autofree char *text = g_utf8_make_valid(slice_of_bytes(record->text).ptr,
 						  (gssize)slice_of_bytes(record->text).len);
@@ -34,10 +35,11 @@ static void add_record(struct history *history, const struct record *record)
 				     .date = g_strdup(record->date),
 				     .number = record->number,
 				     .unpacked = record_to_json(record),
-				     .present = true };
+				     .present = tier == TIER_ACTIVE };
 	cJSON_AddStringToObject(wording->unpacked, "text", text);
 	add_successors(wording->unpacked, record);
 	*entry = (struct past_entry){ .history = history,
+				      .tier = tier,
 				      .number = record->number,
 				      .text = wording,
 				      .former_numbers = g_array_new(FALSE, FALSE, sizeof(long)),
@@ -46,13 +48,72 @@ static void add_record(struct history *history, const struct record *record)
 	g_ptr_array_add(history->entries, entry);
 }
 
-struct history *history_of_records(struct project *project, const struct kind *kind, GError **err)
+/* Git takes one for deleted that was rewritten as it moved, and a copy that was joined. */
+static bool is_still_there(const struct log *log, const struct record_name *name)
+{
+	return name->slug.len ? record_find(log, name->slug, NO_NUMBER)
+			      : log_find(log, slice_number(name->digits));
+}
+
+static bool is_in_folder_of(const struct kind *kind, const char *path)
+{
+	g_autofree char *folder = record_folder(path);
+
+	return g_strv_contains(kind->folders, folder);
+}
+
+GPtrArray *records_removed(struct project *project, const struct kind *kind, long number,
+			   GError **err)
+{
+	g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)record_free);
+	g_autoptr(GPtrArray) deletions = ancestry_deletions(project->repo, kind->folders, err);
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	const struct log *log;
+	struct record_name name;
+
+	if (!deletions || !project_log(project, kind, kind->path, &log, err))
+		return NULL;
+	for_each_ptr(const struct deletion, deletion, deletions) {
+		if (!record_name_parse(slice_of(deletion->path), &name) ||
+		    !is_in_folder_of(kind, deletion->path) ||
+		    (number == NO_NUMBER ? is_still_there(log, &name)
+					 : slice_number(name.digits) != number) ||
+		    !g_hash_table_add(seen, deletion->path))
+			continue;
+		g_autofree char *parent = g_strconcat(deletion->commit.hex, "^", NULL);
+		g_autoptr(GBytes) text = NULL;
+		if (!object_read_at(project->repo, parent, deletion->path, &text, err))
+			return NULL;
+		g_ptr_array_add(records, record_new(kind, deletion->path, text));
+	}
+	return g_steal_pointer(&records);
+}
+
+static int highest_first(const void *left, const void *right)
+{
+	long a = (*(const struct past_entry *const *)left)->number,
+	     b = (*(const struct past_entry *const *)right)->number;
+
+	return a > b ? -1 : a < b;
+}
+
+struct history *history_of_records(struct project *project, const struct kind *kind, long depth,
+				   GError **err)
 {
 	g_autoptr(GPtrArray) records = records_read(project, kind, G_MAXUINT, NULL, err);
-	struct history *history = records ? history_new(kind, kind->path) : NULL;
+	g_autoptr(GPtrArray) removed = records && depth != HISTORY_PRESENT
+					       ? records_removed(project, kind, depth, err)
+					       : g_ptr_array_new();
 
-	for (guint i = 0; records && i < records->len; i++)
-		add_record(history, records->pdata[i]);
+	if (!records || !removed)
+		return NULL;
+	struct history *history = history_new(kind, kind->path);
+	for_each_ptr(const struct record, record, records)
+		add_record(history, record, TIER_ACTIVE);
+	for_each_ptr(const struct record, record, removed)
+		add_record(history, record, TIER_DROPPED);
+	g_ptr_array_sort(history->entries, highest_first);
+	history->cut = depth != HISTORY_PRESENT && ancestry_is_cut(project->repo);
 	return history;
 }
 

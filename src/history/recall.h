@@ -79,7 +79,8 @@ struct history *history_load(struct project *project, const struct kind *kind, c
 			     long depth, GError **err);
 /* The history that holds the entity. Refuses an id that none has had. */
 struct history *history_of_entity(struct project *project, const char *id, GError **err);
-struct history *history_of_records(struct project *project, const struct kind *kind, GError **err);
+struct history *history_of_records(struct project *project, const struct kind *kind, long depth,
+				   GError **err);
 void history_free(struct history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
