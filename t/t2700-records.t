@@ -357,6 +357,12 @@ test_expect_success 'commit -a takes the records that repair and renumber have r
 	same "$(git status --porcelain)" "?? $ADR/0008-theirs/loose.txt" && git cat-file -e HEAD:$ADR/0008-theirs.md
 '
 
+test_expect_success 'repair and renumber list the mentions of untracked files' '
+	adr_project && record 3 twin && echo ADR-3 | tee new.c >>$ADR/0003-twin.md && git agentera repair >../out 2>&1 &&
+	same "$(sed "1,/^warning/d" ../out)" "new.c:1: ADR-3 → ADR-4" && same "$(cat new.c)" ADR-3 &&
+	echo ADR-4 >new.c && git agentera renumber ADR-4 7 >../out 2>&1 && grep -x "new.c:1: ADR-4 → ADR-7" ../out
+'
+
 # Two merges of main into topic: one has made its record 5, the other 6.
 numbered_apart () {
 	adr_clash && git switch -q "$(test "$later" = ours && echo main || echo topic)" &&

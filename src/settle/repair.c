@@ -5,7 +5,10 @@
 #include "git/operation.h"
 #include "history/hint.h"
 #include "history/trunk-side.h"
+#include "history/uncommitted.h"
 #include "memory/conform.h"
+#include "memory/record-kind.h"
+#include "renumber/infer.h"
 #include "renumber/records.h"
 #include "settle/merge-in-repo.h"
 #include "settle/numbers.h"
@@ -172,6 +175,35 @@ static bool repair_log(struct project *worktree, const char *path,
 	return numbers_mend(worktree, path, (const char *const *)commits, report->moves, err);
 }
 
+static bool is_listed(const GPtrArray *mentions, const struct stale_mention *other)
+{
+	for_each_ptr(const struct stale_mention, mention, mentions)
+		if (!strcmp(mention->path, other->path) &&
+		    mention->where.line == other->where.line &&
+		    mention->move.kind == other->move.kind)
+			return true;
+	return false;
+}
+
+/* Only tracked files, artifacts and records are searched and edited. */
+static bool list_untracked(const struct stale_search *search, GPtrArray *mentions, GError **err)
+{
+	struct repo *repo = search->now->repo;
+	g_autoptr(Renumbering) moves = renumbering_of_moves(search->unmended, search->now, err);
+	g_autoptr(Project) head = moves ? project_at(repo, "HEAD", err) : NULL;
+	g_autoptr(GPtrArray) found = stale_mentions_new();
+
+	if (!head || !uncommitted_list(head, moves, false, found, err))
+		return false;
+	for (guint i = found->len; i--;) {
+		const struct stale_mention *mention = found->pdata[i];
+		if (record_kind_above(repo, mention->path) || is_listed(mentions, mention))
+			g_ptr_array_remove_index(found, i);
+	}
+	g_ptr_array_extend_and_steal(mentions, g_steal_pointer(&found));
+	return true;
+}
+
 bool repair_mentions(const struct stale_search *search, struct settle_report *report, GError **err)
 {
 	g_autoptr(Stale) stale = stale_find(search, err);
@@ -181,7 +213,7 @@ bool repair_mentions(const struct stale_search *search, struct settle_report *re
 		return false;
 	g_ptr_array_extend_and_steal(report->mentions, meanings_list(stale->meanings, search->now));
 	settle_report_changes(report, search->now->files);
-	return true;
+	return !search->unmended || list_untracked(search, report->mentions, err);
 }
 
 static bool complete_since(struct project *worktree, const char *commit, GError **err)
