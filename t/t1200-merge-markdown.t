@@ -200,6 +200,14 @@ test_expect_success 'a rewording follows its line into a release, and news does 
 	done
 '
 
+test_expect_success 'nor does a new row of a table, or a line after another kind of bullet' '
+	for old in "| PR | What |\n|---|---|\n| 1 | Old |" "• Old"; do
+		printf "## %s\n\n%b\n----\n" Unreleased "$old" Unreleased "$old\n| 2 | New |" \
+			"1.0.0 - 2026-05-04" "$old" >"$HOME/texts" &&
+		(texts <"$HOME/texts" && test_expect_code 1 drive CHANGELOG.md && grep "^<<<<<<<" ours) || return 1
+	done
+'
+
 markdown CHANGELOG.md merges_to 'Unreleased comes back if their release took the heading' <<'EOF'
 # Changelog
 

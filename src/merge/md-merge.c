@@ -121,14 +121,16 @@ static struct slice gap_before(const struct writer *writer, const struct piece *
 	return slice_of(above == kind && (kind == MD_ITEM || kind == MD_LINK) ? "" : "\n");
 }
 
-/* Bullets and paragraphs. */
-static size_t count_nested(const struct md_block *item)
+/* An item's bullets and paragraphs. In any other block, such as a table, each line may be one. */
+static size_t count_points(const struct md_block *block)
 {
-	static struct pattern bullet = { .source = "\\n(?:\\s+[-*+] |[ \\t]*\\n\\s*\\S)" };
+	static struct pattern bullet = { .source = "\\n(?:\\s+[-*+] |[ \\t]*\\n\\s*\\S)" },
+			      line = { .source = "\\n\\s*\\S" };
 	struct match match = { 0 };
 	size_t count = 0;
 
-	while (pattern_find(&bullet, item->content, match.end, &match))
+	while (pattern_find(block->kind == MD_ITEM ? &bullet : &line, block->content, match.end,
+			    &match))
 		count++;
 	return count;
 }
@@ -154,7 +156,7 @@ static bool changed_while_released(const struct md_block *base, const struct pie
 	for (enum side side = OURS; changelog_is_unreleased(base) && side < SIDES; side++)
 		if (!changelog_is_unreleased(piece->in[other_side(side)]) &&
 		    changelog_is_unreleased(piece->in[side]) &&
-		    (count_nested(piece->in[side]) > count_nested(base) ||
+		    (count_points(piece->in[side]) > count_points(base) ||
 		     replaces_version(base, piece->in[side])))
 			return true;
 	return false;
@@ -232,6 +234,9 @@ static GBytes *merge_piece(const struct writer *writer, const struct piece *piec
 	}
 	if (piece->item.in[OURS])
 		return merge_item(writer, piece, text);
+	if (in[BASE] && !piece->blocks && in[BASE]->kind != MD_LINK &&
+	    changed_while_released(in[BASE], piece))
+		return NULL;
 	/* One heading that both sides made, perhaps with a different glyph. */
 	if (piece->blocks && !in[BASE] && heading_key(in[OURS]) == heading_key(in[THEIRS]))
 		return slice_to_bytes(text[OURS]);
