@@ -186,6 +186,18 @@ markdown CHANGELOG.md merges_to 'a line added during a release stays unreleased'
 [bug]: https://example.com/7
 EOF
 
+# ticked_against BEFORE AFTER: our edit of an item, against their tick.
+ticked_against () {
+	printf '## Now\n\n- %s\n----\n' "[ ] $1" "[ ] $2" "[x] $1" >"$HOME/texts" &&
+	texts <"$HOME/texts" && drive TODO.md
+}
+
+test_expect_success 'a tick stays with a corrected item, and not with one that may be another' '
+	(ticked_against "Test the pasrer" "Test the parser" && grep -Fx -e "- [x] Test the parser" ours) &&
+	(ticked_against "Test the parser" "Test the parser well" && grep -F "[x] Test the parser well" ours) &&
+	! ticked_against "Add tests for the parser" "Add tests for the exporter" && grep "^<<<<<<<" ours
+'
+
 # released_against LINES: our version of an unreleased line, against their release of it.
 released_against () {
 	printf '## %s\n\n%b\n----\n' Unreleased "- Bump zlib to 1.3.0" Unreleased "$1" \

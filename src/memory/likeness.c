@@ -202,27 +202,47 @@ static bool is_respelled(const char *a, const char *b)
 	return same >= 2 && same + 2 >= shorter && 2 * same >= MAX(strlen(a), strlen(b));
 }
 
-bool text_is_corrected_copy(struct slice a, struct slice b)
+/* How two texts differ, in words. */
+struct difference {
+	guint shared, shorter; /* the second is the length of the shorter text */
+	guint own, swapped; /* those that one alone has; the pairs of them that are no respelling */
+	bool has_number;    /* among the own ones */
+};
+
+static struct difference difference_of(struct slice a, struct slice b)
 {
-	guint a_count, b_count, respelled = 0;
+	guint a_count, b_count;
 	g_autoptr(GPtrArray) only_a = own_words(a, b, &a_count);
 	g_autoptr(GPtrArray) only_b = own_words(b, a, &b_count);
-	guint shared = MIN(a_count - only_a->len, b_count - only_b->len);
-	guint swapped = MIN(only_a->len, only_b->len);
+	struct difference words = { .shared = MIN(a_count - only_a->len, b_count - only_b->len),
+				    .shorter = MIN(a_count, b_count),
+				    .own = only_a->len + only_b->len };
 
-	if (!only_a->len && !only_b->len)
-		return shared || slice_equal(a, b);
-	if (shared < COPY_WORDS || 2 * shared < MIN(a_count, b_count))
-		return false;
-	for (guint i = 0; i < swapped; i++)
-		respelled += is_respelled(only_a->pdata[i], only_b->pdata[i]);
-	if (respelled == swapped)
-		return true;
+	for (guint i = 0; i < MIN(only_a->len, only_b->len); i++)
+		words.swapped += !is_respelled(only_a->pdata[i], only_b->pdata[i]);
 	g_ptr_array_extend_and_steal(only_a, g_steal_pointer(&only_b));
 	for_each_ptr(const char, word, only_a)
-		if (strpbrk(word, "0123456789"))
-			return false;
-	return shared >= WORDS_PER_SWAP * (swapped - respelled);
+		words.has_number |= strpbrk(word, "0123456789") != NULL;
+	return words;
+}
+
+bool text_is_corrected_copy(struct slice a, struct slice b)
+{
+	struct difference words = difference_of(a, b);
+
+	if (!words.own)
+		return words.shared || slice_equal(a, b);
+	if (words.shared < COPY_WORDS || 2 * words.shared < words.shorter)
+		return false;
+	return !words.swapped ||
+	       (!words.has_number && words.shared >= WORDS_PER_SWAP * words.swapped);
+}
+
+bool text_may_change_subject(struct slice a, struct slice b)
+{
+	struct difference words = difference_of(a, b);
+
+	return words.shared < WORDS_PER_SWAP * words.swapped;
 }
 
 bool text_shares_most_words(struct slice a, struct slice b)

@@ -34,5 +34,7 @@ bool text_keeps_new_words(struct slice before, struct slice after, struct slice 
  * have different numbers in one place, such as those of their tickets, are about different things.
  */
 bool text_is_corrected_copy(struct slice a, struct slice b);
+/* Whether words were exchanged in a short text: "Test the parser", and "Test the exporter". */
+bool text_may_change_subject(struct slice a, struct slice b);
 /* Whether one has more than half the words of the other. */
 bool text_shares_most_words(struct slice a, struct slice b);

@@ -7,6 +7,7 @@
 #include "merge/md-merge.h"
 
 #include "base/pattern.h"
+#include "memory/likeness.h"
 #include "merge/item-text.h"
 #include "merge/md-verify.h"
 #include "merge/outline.h"
@@ -162,6 +163,24 @@ static bool changed_while_released(const struct md_block *base, const struct pie
 	return false;
 }
 
+/* With no id, "Test the exporter" may be another task than the "Test the parser" that was ticked.
+ */
+static bool changed_while_ticked(const struct entry *base, const struct entry_match *match)
+{
+	struct item old = item_parse(base->block);
+
+	for (enum side side = OURS; !old.digits.len && !old.tag.len && side < SIDES; side++) {
+		const struct entry *own = match->in[side], *other = match->in[other_side(side)];
+		if (item_parse(own->block).mark == old.mark &&
+		    item_parse(other->block).mark != old.mark &&
+		    text_shape(own->title) != text_shape(base->title) &&
+		    text_shape(own->title) != text_shape(other->title) &&
+		    text_may_change_subject(base->title, own->title))
+			return true;
+	}
+	return false;
+}
+
 /* The new words may be another item altogether, which must not inherit a tick or a release. */
 static GBytes *take_replacement(const struct piece *piece, const struct slice text[SIDES])
 {
@@ -185,7 +204,7 @@ static GBytes *merge_item(const struct writer *writer, const struct piece *piece
 	text[BASE] = md_text(base->log->md, base->block);
 	if (piece->replaced)
 		return take_replacement(piece, text);
-	if (changed_while_released(base->block, piece))
+	if (changed_while_released(base->block, piece) || changed_while_ticked(base, match))
 		return NULL;
 	GBytes *merged = item_text_merge(
 		(const struct md_block *[]){ base->block, piece->in[OURS], piece->in[THEIRS] },
