@@ -461,7 +461,8 @@ class Team:
         topic = max(clone.numbers().items(), key=lambda pair: pair[1])[0]
         self.comment(clone)
         clone.commit()
-        if clone.run("pull", ok=None).returncode or clone.has_repeats():
+        is_withdrawn = clone.numbers()[topic] in self.published.values()
+        if clone.run("pull", ok=None).returncode or clone.has_repeats() or is_withdrawn:
             if IN_FOLDER:
                 clone.git("rm", "-q", f"{FOLDER}/*-{topic}.md")
             else:

@@ -109,4 +109,12 @@ test_expect_success 'a later copy of the same second is not taken for the origin
 	git agentera check && git reset -q --hard ORIG_HEAD && git agentera check
 )'
 
+test_expect_success 'a branch that has picked our line is not taken for its source' '
+	project && git branch other && add_decision first && add_decision second && save &&
+	echo Decision 4 >notes && save cite && git switch -q other && (
+		GIT_COMMITTER_DATE=$(days_ago -1)T12:00 && export GIT_COMMITTER_DATE &&
+		unhooked cherry-pick main && add_decision second && save
+	) && git switch -q main && git agentera check
+'
+
 test_done

@@ -87,14 +87,16 @@ static const struct commit *add_copy(GPtrArray *copies, struct copy copy,
 	return previous;
 }
 
-/* One that was committed later is a copy of ours, as after a rebase that was undone. */
+/* One that was committed `later` is a copy of ours, as after a rebase that was undone. */
 static void add_originals(GPtrArray *copies, const struct commit *commit, const GQueue *versions,
-			  GHashTable *ages)
+			  GHashTable *ages, GHashTable *later)
 {
 	for (const GList *link = versions->head; link; link = link->next) {
 		const struct commit *original = link->data;
-		if (is_older(commit, original, ages))
+		if (is_older(commit, original, ages)) {
+			g_hash_table_add(later, (char *)original->id.hex);
 			continue;
+		}
 		const struct commit *previous = add_copy(
 			copies, (struct copy){ .commit = commit->id }, original, versions, ages);
 		if (previous)
@@ -110,8 +112,11 @@ static bool is_work(const struct commit *commit)
 	return commit->parents->len == 1 && !slice_starts_with(commit->message, "index on ");
 }
 
-/* A merge ends a line too, since it may have changed the numbers. `others` has children first. */
-static void add_offshoots(GArray *offshoots, const GPtrArray *others)
+/*
+ * A merge ends a line too, since it may have changed the numbers. A line with one of the `later`
+ * copies was made of ours, and not ours of it. `others` has children first.
+ */
+static void add_offshoots(GArray *offshoots, const GPtrArray *others, GHashTable *later)
 {
 	g_autoptr(GHashTable) forks = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) continued = g_hash_table_new(g_str_hash, g_str_equal);
@@ -122,10 +127,13 @@ static void add_offshoots(GArray *offshoots, const GPtrArray *others)
 	for (guint i = others->len; i--;) {
 		const struct commit *commit = others->pdata[i];
 		const char *fork = commit_parent(commit, 0);
+		if (fork && g_hash_table_contains(later, fork))
+			g_hash_table_add(later, (char *)commit->id.hex);
 		if (fork && g_hash_table_contains(forks, fork))
 			fork = g_hash_table_lookup(forks, fork);
 		g_hash_table_insert(forks, (char *)commit->id.hex, (char *)fork);
-		if (!fork || !is_work(commit) || g_hash_table_contains(continued, commit->id.hex))
+		if (!fork || !is_work(commit) || g_hash_table_contains(continued, commit->id.hex) ||
+		    g_hash_table_contains(later, commit->id.hex))
 			continue;
 		struct offshoot offshoot = { commit->id, object_id_of(slice_of(fork)) };
 		g_array_append_val(offshoots, offshoot);
@@ -138,7 +146,7 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *of
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(copy_free);
 	g_autoptr(GHashTable) by_stamp = queues_new();
-	g_autoptr(GHashTable) ages = NULL;
+	g_autoptr(GHashTable) ages = NULL, later = g_hash_table_new(g_str_hash, g_str_equal);
 	gint64 oldest = G_MAXINT32;
 
 	g_strv_builder_add_many(builder, "--no-merges", "--topo-order", "--reverse", SEARCH_LIMIT,
@@ -158,7 +166,6 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *of
 		err);
 	if (!others)
 		return NULL;
-	add_offshoots(offshoots, others);
 	for_each_ptr(const struct commit, commit, others)
 		if (commit->parents->len < 2)
 			queues_add(by_stamp, stamp_of(commit), commit);
@@ -168,8 +175,9 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *of
 			continue;
 		if (!ages && !(ages = read_ages(repo, own, others, err)))
 			return NULL;
-		add_originals(copies, commit, versions, ages);
+		add_originals(copies, commit, versions, ages, later);
 	}
+	add_offshoots(offshoots, others, later);
 	return g_steal_pointer(&copies);
 }
 
