@@ -87,16 +87,14 @@ static const struct commit *add_copy(GPtrArray *copies, struct copy copy,
 	return previous;
 }
 
-/* One that was committed `later` is a copy of ours, as after a rebase that was undone. */
+/* One that was committed later is a copy of ours, as after a rebase that was undone. */
 static void add_originals(GPtrArray *copies, const struct commit *commit, const GQueue *versions,
-			  GHashTable *ages, GHashTable *later)
+			  GHashTable *ages)
 {
 	for (const GList *link = versions->head; link; link = link->next) {
 		const struct commit *original = link->data;
-		if (is_older(commit, original, ages)) {
-			g_hash_table_add(later, (char *)original->id.hex);
+		if (is_older(commit, original, ages))
 			continue;
-		}
 		const struct commit *previous = add_copy(
 			copies, (struct copy){ .commit = commit->id }, original, versions, ages);
 		if (previous)
@@ -104,6 +102,30 @@ static void add_originals(GPtrArray *copies, const struct commit *commit, const 
 				 (struct copy){ .commit = original->id, .is_replaced = true },
 				 previous, versions, ages);
 	}
+}
+
+/* Adds those to `later`. A script's commits share their stamps, so the lines must agree too. */
+static bool add_later(struct repo *repo, const struct commit *commit, const GQueue *versions,
+		      GHashTable *ages, GHashTable *later, GError **err)
+{
+	for (const GList *link = versions->head; link; link = link->next) {
+		const struct commit *copy = link->data;
+		const char *parent = commit_parent(copy, 0);
+		struct line_count count;
+		if (!parent || !is_older(commit, copy, ages))
+			continue;
+		if (!g_hash_table_contains(later, parent)) {
+			g_autoptr(Snapshot) before = snapshot_of_commit(repo, parent),
+					    after = snapshot_of_commit(repo, copy->id.hex),
+					    ours = snapshot_of_commit(repo, commit->id.hex);
+			if (!copies_count_lines(before, after, ours, &count, err))
+				return false;
+			if (count.missing || !count.shared)
+				continue;
+		}
+		g_hash_table_add(later, (char *)copy->id.hex);
+	}
+	return true;
 }
 
 /* What a stash has staged is for history/hint.h, which knows whether it was applied. */
@@ -175,7 +197,9 @@ GPtrArray *copies_find(struct repo *repo, const char *const *commits, GArray *of
 			continue;
 		if (!ages && !(ages = read_ages(repo, own, others, err)))
 			return NULL;
-		add_originals(copies, commit, versions, ages, later);
+		add_originals(copies, commit, versions, ages);
+		if (!add_later(repo, commit, versions, ages, later, err))
+			return NULL;
 	}
 	add_offshoots(offshoots, others, later);
 	return g_steal_pointer(&copies);
