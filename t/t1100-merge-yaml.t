@@ -216,6 +216,58 @@ test_expect_success 'an edit to a plan that was replaced is a conflict' '
 	test_expect_code 1 drive $PLAN
 '
 
+test_expect_success 'so it is if the new plan has the same day and tasks, but another aim' '
+	fresh_repo && printf "header: {title: old}\nwhat: old\nwhy: old\ntasks:\n- {number: 1, name: a, status: pending}\n" >base &&
+	sed s/pending/complete/ base >theirs && sed s/old/new/ base >ours && test_expect_code 1 drive $PLAN &&
+	sed /title/s/old/new/ base >ours && drive $PLAN
+'
+
+yaml $PLAN merges_to 'a new task reopens the plan that the other side has finished' <<'EOF'
+header: {status: active}
+tasks:
+- {number: 1, name: Design, status: pending}
+----
+header: {status: complete}
+tasks:
+- {number: 1, name: Design, status: complete}
+----
+header: {status: active}
+tasks:
+- {number: 1, name: Design, status: pending}
+- {number: 2, name: Build, status: pending}
+----
+header: {status: active}
+tasks:
+- {number: 1, name: Design, status: complete}
+- {number: 2, name: Build, status: pending}
+EOF
+
+yaml $PLAN merges_to 'like tasks are two if each follows a task of its own side' <<'EOF'
+tasks:
+- {number: 1, name: Design}
+----
+tasks:
+- {number: 1, name: Design}
+- {number: 2, name: Export}
+- {number: 3, name: Test, depends_on: [2]}
+- {number: 4, name: Ship, depends_on: [3]}
+----
+tasks:
+- {number: 1, name: Design}
+- {number: 2, name: Import}
+- {number: 3, name: Test, depends_on: [2]}
+- {number: 4, name: Ship, depends_on: [3]}
+----
+tasks:
+- {number: 1, name: Design}
+- {number: 2, name: Export}
+- {number: 3, name: Test, depends_on: [2]}
+- {number: 4, name: Ship, depends_on: [3]}
+- {number: 5, name: Import}
+- {number: 6, name: Test, depends_on: [5]}
+- {number: 7, name: Ship, depends_on: [6]}
+EOF
+
 test_expect_success 'line ends and a BOM are ours, whatever theirs are' '
 	fresh_repo && printf "a: 1\n" >base && printf "\357\273\277a: 1\r\nb: é\r\n" >ours &&
 	printf "a: 1\nc: 3\n" >theirs && drive $VISION &&

@@ -29,5 +29,7 @@ bool plan_was_replaced(const struct log *before, const struct log *after)
 		return false;
 	int signs = differs_at(before, after, "header.title") +
 		    differs_at(before, after, "header.created");
-	return signs == 2 || (signs == 1 && !keeps_most_tasks(before, after));
+	bool has_other_aim = differs_at(before, after, "what") && differs_at(before, after, "why");
+	/* Many a plan has the tasks "Design" and "Implement". */
+	return signs == 2 || (signs == 1 && (has_other_aim || !keeps_most_tasks(before, after)));
 }

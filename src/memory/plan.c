@@ -38,6 +38,15 @@ static bool is_closed(const struct yml_node *plan)
 	return is_archived(plan) || state_named(header_status(plan)) >= TASK_COMPLETE;
 }
 
+bool plan_is_closed_early(const struct log *log)
+{
+	bool has_open = false;
+
+	for (const struct entry *task = log->entries; task < log_end(log); task++)
+		has_open |= state_named(yml_string(yml_get(task->node, "status"))) < TASK_COMPLETE;
+	return has_open && is_closed(log->yml->root);
+}
+
 static struct plan *plan_new(const char *path, const struct yml_node *node, size_t most_tasks)
 {
 	struct plan *plan = g_new0(struct plan, 1);

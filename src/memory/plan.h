@@ -61,6 +61,9 @@ size_t plan_done(const struct plan *plan);
 /* It is closed, or it has tasks and all are done. */
 bool plan_is_finished(const struct plan *plan);
 
+/* Whether the header of that plan.yaml says that it is over, although a task is not done. */
+bool plan_is_closed_early(const struct log *log);
+
 /* The first in progress that waits for nothing, else the first such that is pending; or NULL. */
 const struct task *plan_next(const struct plan *plan);
 

@@ -1,5 +1,8 @@
 #include "merge/finish.h"
 
+#include "format/splice.h"
+#include "memory/plan.h"
+
 static struct text_form merge_forms(struct log *const log[SIDES])
 {
 	struct text_form base = log[log[BASE]->text.len ? BASE : THEIRS]->form;
@@ -52,6 +55,19 @@ static GBytes *compact_result(const struct merge_request *request, struct log *c
 	return fates ? compact_apply(merged, fates, NULL) : NULL;
 }
 
+/* One side has done the last task, which closed the plan, while the other added a task. */
+static GBytes *reopen_plan(struct log *const side[SIDES], const struct log *merged)
+{
+	if (merged->kind->id != KIND_PLAN || !plan_is_closed_early(merged) ||
+	    plan_is_closed_early(side[OURS]) || plan_is_closed_early(side[THEIRS]))
+		return NULL;
+	const struct yml_node *status = yml_find(merged->yml->root, "header.status");
+	g_autoptr(Splice) splice = splice_new(merged->text);
+	splice_replace(splice, status->start, status->end, slice_of("active"));
+	g_autoptr(GBytes) plain = splice_apply(splice);
+	return text_restore(slice_of_bytes(plain), merged->form);
+}
+
 bool merge_finish(const struct merge_request *request, struct log *const side[SIDES], GBytes *plain,
 		  struct merge_result *result)
 {
@@ -66,7 +82,8 @@ bool merge_finish(const struct merge_request *request, struct log *const side[SI
 	    (!merged || log_count_faults(merged) >
 				log_count_faults(side[OURS]) + log_count_faults(side[THEIRS])))
 		return false;
-	result->text = merged && !result->conflicts ? compact_result(request, side, merged) : NULL;
+	if (merged && !result->conflicts && !(result->text = reopen_plan(side, merged)))
+		result->text = compact_result(request, side, merged);
 	if (!result->text)
 		result->text = g_steal_pointer(&saved);
 	return true;

@@ -280,6 +280,36 @@ static void join_by_history(struct search *search, struct matcher *matcher, GPtr
 		}
 }
 
+static GHashTable *numbers_not_taken(const struct search *search, const GPtrArray *entries)
+{
+	GHashTable *numbers = g_hash_table_new(NULL, NULL);
+
+	for_each_ptr(const struct entry, entry, entries)
+		if (entry->number != NO_NUMBER && !g_hash_table_contains(search->taken, entry))
+			g_hash_table_add(numbers, GINT_TO_POINTER(entry->number));
+	return numbers;
+}
+
+/*
+ * Each side adds a task of its own, and "Test Task 2" for that. Those are two, and so are any that
+ * follow from them. An entry of a dated log says too much to be written twice by chance.
+ */
+static void part_followers(struct search *search, const GPtrArray *ours, const GPtrArray *theirs)
+{
+	g_autoptr(GHashTable) our_own = numbers_not_taken(search, ours),
+			      their_own = numbers_not_taken(search, theirs);
+
+	for (guint i = 0; i < search->same_entry->len; i++) {
+		struct same_entry pair = g_array_index(search->same_entry, struct same_entry, i);
+		if (pair.ours->log->kind->date_key || !mentions_one_of(pair.ours, our_own) ||
+		    !mentions_one_of(pair.theirs, their_own))
+			continue;
+		g_hash_table_add(our_own, GINT_TO_POINTER(pair.ours->number));
+		g_hash_table_add(their_own, GINT_TO_POINTER(pair.theirs->number));
+		g_array_remove_index(search->same_entry, i--);
+	}
+}
+
 GArray *matcher_find_twins(struct matcher *matcher, GPtrArray *ours, GPtrArray *theirs)
 {
 	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
@@ -298,5 +328,6 @@ GArray *matcher_find_twins(struct matcher *matcher, GPtrArray *ours, GPtrArray *
 	    has_suspects(matcher, our_rest, their_rest))
 		join_by_history(&search, matcher, our_rest, their_rest);
 	join_by_print(&search, our_rest, their_rest, PRINT_HEADLINE);
+	part_followers(&search, ours, theirs);
 	return search.same_entry;
 }

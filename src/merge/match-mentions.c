@@ -1,6 +1,7 @@
 #include "merge/match-mentions.h"
 
 #include "memory/mention.h"
+#include "memory/plan.h"
 
 bool mentions_are_edits(const struct merge_context *context)
 {
@@ -56,7 +57,8 @@ bool mention_different_entries(const struct matcher *matcher, const struct entry
 	const struct entry *const pair[] = { ours, theirs };
 
 	if (ours->archived || entry_print(ours, PRINT_EXACT) == entry_print(theirs, PRINT_EXACT) ||
-	    entry_print(ours, PRINT_SHAPE) != entry_print(theirs, PRINT_SHAPE))
+	    (entry_print(ours, PRINT_SHAPE) != entry_print(theirs, PRINT_SHAPE) &&
+	     !(ours->block && text_shape(ours->title) == text_shape(theirs->title))))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(pair); i++) {
 		struct mention_scan scan = { .text = text_of(pair[i]) };
@@ -64,5 +66,26 @@ bool mention_different_entries(const struct matcher *matcher, const struct entry
 			if (!mentions(pair[!i], mention) && stands_still(matcher, mention))
 				return true;
 	}
+	return false;
+}
+
+static bool is_among(GHashTable *numbers, const struct entry *citing, long number)
+{
+	return number != citing->number && g_hash_table_contains(numbers, GINT_TO_POINTER(number));
+}
+
+bool mentions_one_of(const struct entry *entry, GHashTable *numbers)
+{
+	const struct kind *kind = entry->log->kind;
+	const struct yml_node *links = yml_get(entry->node, kind->links_key);
+	struct mention_scan scan = { .text = text_of(entry) };
+
+	for (size_t i = 0; i < yml_count(links); i++)
+		if (is_among(numbers, entry,
+			     slice_number(slice_of(task_key(yml_string(yml_at(links, i)))))))
+			return true;
+	for (const struct mention *mention; (mention = mention_next(&scan));)
+		if (mention->kind == kind && is_among(numbers, entry, mention->last))
+			return true;
 	return false;
 }
