@@ -117,4 +117,30 @@ test_expect_success 'a branch that has picked our line is not taken for its sour
 	) && git switch -q main && git agentera check
 '
 
+items () {
+	sed -n 's/^- \[\(.\)\] ~*ISS-\([0-9]*\): \([^~]*\).*/\1\2 \3;/p' TODO.md | xargs
+}
+
+todo_project () {
+	fresh_repo && git agentera init && add_decision one && add_decision two && git agentera todo add First && save
+}
+
+test_expect_success 'a resolved item keeps its number when its words are filed again' '
+	todo_project && echo ISS-1 >notes && save && on topic "git agentera todo resolve 1 && git agentera todo add First" &&
+	echo "- [ ] ISS-2: Other" >>TODO.md && save && git merge topic &&
+	same "$(items)" "2 Other; 3 First; x1 First;" && same "$(cat notes)" ISS-1
+'
+
+test_expect_success 'items in the same words are two if they mention different entries' '
+	todo_project && git tag start && on topic "echo \"- [ ] ISS-2: Build Decision 1\" >>TODO.md" &&
+	echo "- [ ] ISS-2: Build Decision 2" >>TODO.md && save && git merge topic &&
+	same "$(items)" "1 First; 2 Build Decision 2; 3 Build Decision 1;" && git reset -q --hard start &&
+	on second "add_decision theirs && echo \"- [ ] ISS-2: Build Decision 3\" >>TODO.md" &&
+	add_decision ours && git checkout second -- TODO.md && save && git merge second &&
+	same "$(items)" "1 First; 2 Build Decision 3; 3 Build Decision 4;" && git reset -q --hard start &&
+	on third "printf -- \"- [ ] ISS-%s\n\" \"2: Leak\" \"3: Test ISS-2\" >>TODO.md" &&
+	git show third:TODO.md | sed s/Leak/Colour/ >TODO.md && save && git merge third &&
+	same "$(items)" "1 First; 2 Colour; 3 Test ISS-2; 4 Leak; 5 Test ISS-4;"
+'
+
 test_done

@@ -392,6 +392,13 @@ for way in "early topic" "topic early"; do
 	'
 done
 
+test_expect_success 'resolve names two records at one path, and a rename by hand parts them' '
+	adr_project && on topic "namesake 4 sessions && echo ADR-4 >notes" && namesake 4 pages && save &&
+	test_expect_code 1 git merge topic && test_expect_code 1 git agentera resolve 2>../err && grep 0004-cache.md ../err &&
+	git show topic:$ADR/0004-cache.md | sed 1s/4/5/ >$ADR/0005-cache.md && git checkout --ours $ADR/0004-cache.md &&
+	git add -A && git commit --no-edit && grep ADR-5 notes
+'
+
 test_expect_success 'a conflict marker in a record is refused, unless it is old' '
 	adr_project && printf "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n" >>$ADR/0002-two.md &&
 	test_must_fail git commit -am marked 2>../err && grep "0002-two.md:13.*conflict-marker" ../err &&

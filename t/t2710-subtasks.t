@@ -76,4 +76,11 @@ test_expect_success 'two subtasks with one number are an error' '
 	task 1.2 Third && git add -A && test_must_fail git commit -m third
 '
 
+test_expect_success 'tasks in the same words are two if each mentions a task of its own side' '
+	backlog && on topic "task 2 Import && task 3 Test && echo Of TASK-2. >>\"$TASKS/task-3 - Test.md\"" &&
+	task 2 Export && task 3 Docs && task 4 Test && echo Of TASK-2. >>"$TASKS/task-4 - Test.md" && save &&
+	git merge topic && same "$(names)" "1:First 2:Export 3:Docs 4:Test 5:Import 6:Test" &&
+	grep "Of TASK-2" "$TASKS/task-4 - Test.md" && grep "Of TASK-5" "$TASKS/task-6 - Test.md"
+'
+
 test_done

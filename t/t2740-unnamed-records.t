@@ -212,4 +212,11 @@ test_expect_success 'status foresees the clash, and renumber avoids it' '
 	git agentera renumber ADR-2 && save && git merge main && moved
 '
 
+test_expect_success 'the line of a template does not make a new record of one that was removed' '
+	NAME=ADR-%03d.md && line="Say here what becomes easier or more difficult because of this change." &&
+	adr_project && record 2 cache && echo "$line" >>$ADR/ADR-002.md && save &&
+	on topic "echo ADR-2 >notes" && git rm -q $ADR/ADR-002.md && record 3 logs && echo "$line" >>$ADR/ADR-003.md &&
+	save && git merge topic && same "$(cat notes)" ADR-2
+'
+
 test_done

@@ -22,6 +22,10 @@ static bool is_paired(const struct pairing *pairing, const struct entry *entry, 
 
 void pairing_add(struct pairing *pairing, const struct entry *before, const struct entry *after)
 {
+	const struct entry *former = pairing_successor(pairing, before);
+
+	if (former)
+		pairing->predecessors[former - pairing->after->entries] = NULL;
 	pairing->successors[before - pairing->before->entries] = after;
 	pairing->predecessors[after - pairing->after->entries] = before;
 }
@@ -252,19 +256,62 @@ static void pair_later_namesakes(struct pairing *pairing)
 	}
 }
 
+/* The longest line of several is their template's. Nor does a number move unless it is taken. */
+static void pair_moved_by_gist(struct pairing *pairing)
+{
+	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
+	g_autoptr(GHashTable) old = queues_new(), new = queues_new();
+
+	for (size_t i = 0; gone->len && i < pairing->before->count; i++)
+		queues_add(old, entry_print(&pairing->before->entries[i], PRINT_SHAPE),
+			   &pairing->before->entries[i]);
+	for (size_t i = 0; gone->len && i < pairing->after->count; i++)
+		queues_add(new, entry_print(&pairing->after->entries[i], PRINT_SHAPE),
+			   &pairing->after->entries[i]);
+	for_each_ptr(const struct entry, before, gone) {
+		guint64 key = entry_print(before, PRINT_SHAPE);
+		const GQueue *alike = queues_find(new, key);
+		const struct entry *after = alike && alike->length == 1 ? alike->head->data : NULL;
+		if (after && queues_find(old, key)->length == 1 &&
+		    !is_paired(pairing, after, false) &&
+		    (log_find(pairing->after, before->number) ||
+		     log_find(pairing->before, after->number)))
+			pairing_add(pairing, before, after);
+	}
+}
+
 /* Those without a slug: by title or gist, in place before elsewhere, and last by place alone. */
 static void pair_edited_records(struct pairing *pairing)
 {
 	pair_by_print(pairing, PRINT_HEADLINE, true);
 	pair_by_print(pairing, PRINT_SHAPE, true);
 	pair_by_print(pairing, PRINT_HEADLINE, false);
-	pair_by_print(pairing, PRINT_SHAPE, false);
+	pair_moved_by_gist(pairing);
 	pair_later_namesakes(pairing);
 	g_autoptr(GPtrArray) gone = unpaired(pairing, true);
 	for_each_ptr(const struct entry, before, gone) {
 		const struct entry *after =
 			before->lacks_slug ? log_find(pairing->after, before->number) : NULL;
 		if (after && after->lacks_slug && !is_paired(pairing, after, false))
+			pairing_add(pairing, before, after);
+	}
+}
+
+/* ISS-2 is still itself once it is resolved, although the same words are open again as ISS-3. */
+static void pair_ticked_items(struct pairing *pairing)
+{
+	g_autoptr(GPtrArray) gone = unpaired(pairing, true), come = unpaired(pairing, false);
+	g_autoptr(GHashTable) by_place = queues_new();
+
+	for_each_ptr(const struct entry, after, come)
+		if (after->number != NO_NUMBER)
+			queues_add(by_place, key_of(after, PRINT_EXACT_HEADLINE, true), after);
+	for_each_ptr(const struct entry, before, gone) {
+		const struct entry *after =
+			before->number == NO_NUMBER
+				? NULL
+				: queues_take(by_place, key_of(before, PRINT_EXACT_HEADLINE, true));
+		if (after && item_parse(before->block).mark != item_parse(after->block).mark)
 			pairing_add(pairing, before, after);
 	}
 }
@@ -276,6 +323,8 @@ struct pairing *pairing_find(const struct log *before, const struct log *after)
 	*pairing = (struct pairing){ before, after, g_new0(const struct entry *, before->count + 1),
 				     g_new0(const struct entry *, after->count + 1) };
 	pair_by_print(pairing, PRINT_EXACT, true);
+	if (before->kind->id == KIND_TODO)
+		pair_ticked_items(pairing);
 	pair_by_print(pairing, PRINT_EXACT, false);
 	if (before->kind->folders) {
 		pair_edited_records(pairing);
@@ -286,6 +335,17 @@ struct pairing *pairing_find(const struct log *before, const struct log *after)
 	pair_by_print(pairing, PRINT_HEADLINE, false);
 	pair_by_words(pairing);
 	return pairing;
+}
+
+struct pairing *pairing_copy(const struct pairing *pairing)
+{
+	struct pairing *copy = g_memdup2(pairing, sizeof(*pairing));
+
+	copy->successors =
+		g_memdup2(pairing->successors, (pairing->before->count + 1) * sizeof(void *));
+	copy->predecessors =
+		g_memdup2(pairing->predecessors, (pairing->after->count + 1) * sizeof(void *));
+	return copy;
 }
 
 void pairing_free(struct pairing *pairing)

@@ -17,7 +17,8 @@ struct pairing *pairing_find(const struct log *before, const struct log *after);
 void pairing_free(struct pairing *pairing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
 
-/* For a caller that knows more than the two logs say. */
+/* These are for a caller that knows more than the two logs say. */
+struct pairing *pairing_copy(const struct pairing *pairing);
 void pairing_add(struct pairing *pairing, const struct entry *before, const struct entry *after);
 
 /* As pairing_find(), but lent by `repo`, which keeps those that were asked for last. */

@@ -49,10 +49,10 @@ static void mark_absent(struct renumbering *renumbering, const struct pairing *p
 			renumbering_mark_absent(renumbering, from->kind, entry->number);
 }
 
-static void compare_logs(struct renumbering *renumbering, const char *path, const struct log *from,
-			 const struct log *to, const struct log *base, bool only_moves)
+static void add_numbers(struct renumbering *renumbering, const char *path,
+			const struct pairing *pairing, const struct log *base, bool only_moves)
 {
-	g_autoptr(Pairing) pairing = pairing_find(from, to);
+	const struct log *from = pairing->before;
 	g_autoptr(GHashTable) repeated = log_repeated_numbers(from);
 	g_autoptr(Pairing) old =
 		base && g_hash_table_size(repeated) ? pairing_find(from, base) : NULL;
@@ -135,9 +135,14 @@ static struct renumbering *infer(struct project *from, struct project *to, struc
 		    !project_log(to, kind, path, &new, err) ||
 		    (base && !project_log(base, kind, path, &common, err)))
 			return NULL;
-		if (old && new && old->highest != NO_NUMBER && !plan_was_replaced(old, new))
-			compare_logs(renumbering, is_cited_everywhere(to, kind, base) ? NULL : path,
-				     old, new, common, only_moves);
+		if (!old || !new || old->highest == NO_NUMBER || plan_was_replaced(old, new))
+			continue;
+		g_autoptr(Pairing) pairing =
+			kind->folders ? records_pair(from, old, new, err) : pairing_find(old, new);
+		if (!pairing)
+			return NULL;
+		add_numbers(renumbering, is_cited_everywhere(to, kind, base) ? NULL : path, pairing,
+			    common, only_moves);
 	}
 	return paths && add_strays(renumbering, from, to, err) ? g_steal_pointer(&renumbering)
 							       : NULL;

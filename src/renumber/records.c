@@ -1,7 +1,6 @@
 #include "renumber/records.h"
 
 #include "memory/mention.h"
-#include "memory/pairing.h"
 #include "memory/record-kind.h"
 #include "memory/record.h"
 #include "renumber/attachments.h"
@@ -102,9 +101,41 @@ bool subtasks_rename(struct snapshot *files, GError **err)
 	return true;
 }
 
+/* A version that has a slug only once has not read that record, which may be either of two. */
+static bool choose_namesake(struct pairing *pairing, struct snapshot *files,
+			    const struct entry *old, GError **err)
+{
+	const struct entry *guess = pairing_successor(pairing, old);
+	GBytes *text;
+
+	if (!guess || !guess->gist || old->gist || old->lacks_slug)
+		return true;
+	g_autofree char *path = record_path(old);
+	if (!snapshot_read_usable(files, path, &text, err))
+		return false;
+	guint64 gist = record_identify(slice_of_bytes(text)).gist;
+	for (const struct entry *new = guess->log->entries;
+	     gist != guess->gist &&new < log_end(guess->log); new ++)
+		if (new->gist == gist && slice_equal(new->title, old->title) &&
+		    !pairing_predecessor(pairing, new))
+			pairing_add(pairing, old, new);
+	return true;
+}
+
+struct pairing *records_pair(struct project *before, const struct log *old, const struct log *new,
+			     GError **err)
+{
+	g_autoptr(Pairing) pairing = pairing_copy(pairing_find_once(before->repo, old, new));
+
+	for (const struct entry *entry = old->entries; entry < log_end(old); entry++)
+		if (!choose_namesake(pairing, before->files, entry, err))
+			return NULL;
+	return g_steal_pointer(&pairing);
+}
+
 /* NULL, with no error, if both have the same records. */
-static const struct pairing *pair_records(struct project *before, struct project *after,
-					  const struct kind *kind, GError **err)
+static struct pairing *pair_records(struct project *before, struct project *after,
+				    const struct kind *kind, GError **err)
 {
 	const struct log *old, *new;
 	bool same;
@@ -113,7 +144,7 @@ static const struct pairing *pair_records(struct project *before, struct project
 	    !project_log(before, kind, kind->path, &old, err) ||
 	    !project_log(after, kind, kind->path, &new, err))
 		return NULL;
-	return pairing_find_once(before->repo, old, new);
+	return records_pair(before, old, new, err);
 }
 
 GPtrArray *records_find_moved(struct project *before, struct project *after, GError **err)
@@ -121,7 +152,7 @@ GPtrArray *records_find_moved(struct project *before, struct project *after, GEr
 	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
 
 	for_each_ptr(const struct kind, kind, record_kinds(before->repo)) {
-		const struct pairing *pairing = pair_records(before, after, kind, err);
+		g_autoptr(Pairing) pairing = pair_records(before, after, kind, err);
 		if (*err)
 			return NULL;
 		for (size_t i = pairing ? pairing->before->count : 0; i--;) {
@@ -261,7 +292,7 @@ char *record_follow(struct project *from, struct project *to, const char *path, 
 
 	if (kind && !snapshot_read_usable(to->files, path, &text, err))
 		return NULL;
-	const struct pairing *pairing = kind ? pair_records(from, to, kind, err) : NULL;
+	g_autoptr(Pairing) pairing = kind ? pair_records(from, to, kind, err) : NULL;
 	for (size_t i = 0; pairing && i < pairing->before->count; i++) {
 		const struct entry *old = &pairing->before->entries[i],
 				   *new = pairing->successors[i];

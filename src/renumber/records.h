@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/lines.h"
+#include "memory/pairing.h"
 #include "memory/project.h"
 #include "renumber/map.h"
 
@@ -14,6 +15,10 @@ bool record_move(struct project *project, const struct entry *entry, long number
 /* Once mentions have moved: gives each subtask that was edited the name that its id now asks for.
  */
 bool subtasks_rename(struct snapshot *files, GError **err);
+
+/* As pairing_find(), but it reads a record of `before` where the names do not tell. */
+struct pairing *records_pair(struct project *before, const struct log *old, const struct log *new,
+			     GError **err);
 
 struct moved_record {
 	const struct entry *old, *new;

@@ -59,6 +59,19 @@ static bool read_kept_versions(const struct join *join, const struct file_pair *
 	return !*err;
 }
 
+/* Each side may have a task of its own under the number that their "Test TASK-3" mentions. */
+static bool mentions_absent(const struct join *join, const struct file_pair *pair, GBytes *text)
+{
+	g_autoptr(Renumbering) absent = renumbering_of_absent(join->numbers);
+	struct rewriting how = { .renumbering = absent,
+				 .path = pair->copy,
+				 .project = join->copy_side };
+	g_autoptr(GBytes) moved =
+		pair->is_record ? renumber_text(slice_of_bytes(text), &how) : NULL;
+
+	return moved;
+}
+
 /* Lends the version of the kept file that `text` is. A person may have left its mentions. */
 static GBytes *find_kept_version(const struct join *join, const struct file_pair *pair,
 				 GBytes *text)
@@ -67,7 +80,9 @@ static GBytes *find_kept_version(const struct join *join, const struct file_pair
 			  unmoved = with_kept_number(join, pair, text);
 	GBytes *found = g_hash_table_lookup(pair->kept_versions, key_of(moved));
 
-	return found ? found : g_hash_table_lookup(pair->kept_versions, key_of(unmoved));
+	if (!found)
+		found = g_hash_table_lookup(pair->kept_versions, key_of(unmoved));
+	return found && !mentions_absent(join, pair, text) ? found : NULL;
 }
 
 /* Lends the newest that the copy has been too, in `revisions`; or NULL. */
@@ -117,7 +132,9 @@ static bool join_file(struct join *join, const char *copy_path, const char *kept
 	    !snapshot_read(join->result->files, copy_path, &saved, err))
 		return false;
 	g_autoptr(GBytes) theirs = in_kept_numbers(join, &pair, saved);
-	GBytes *base = bytes_equal(ours, theirs) ? ours : find_base(join, &pair, theirs, err);
+	GBytes *base = bytes_equal(ours, theirs) && !mentions_absent(join, &pair, saved)
+			       ? ours
+			       : find_base(join, &pair, theirs, err);
 	if (*err)
 		return false;
 	slices_of_sides((GBytes *[]){ base, ours, theirs }, text);

@@ -249,6 +249,9 @@ static bool resolve_records(struct resolver *resolver, const struct operation *o
 	for_each_ptr(const char, path, snapshot_edited(merged))
 		if (!put_record(resolver, merged, path, err))
 			return false;
+	for_each_ptr(const char, path, stuck)
+		if (!strings_contain(snapshot_edited(merged), path))
+			g_ptr_array_add(resolver->conflicts, g_strdup(path));
 	return true;
 }
 
