@@ -61,11 +61,15 @@ def cycle(number, topic, discovered):
 class Clone:
     # Commits of one second look like copies of each other. If this is set, none do.
     dates = None
+    # Which commits share a second matters, so that does not depend on the machine's speed.
+    start, commands = int(time.time()) - 600, itertools.count()
 
     def __init__(self, path):
         self.path = Path(path)
 
     def run(self, *words, ok=True, **env):
+        now = f"{self.start + next(self.commands) // 50} +0000"
+        env = {"GIT_AUTHOR_DATE": now, "GIT_COMMITTER_DATE": now, **env}
         done = subprocess.run(
             ["git", *words],
             cwd=self.path,
