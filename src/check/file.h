@@ -34,8 +34,7 @@ struct finding *checked_file_flag(struct checked_file *file, enum rule_id rule,
 				  const struct entry *entry, size_t offset, const char *format, ...)
 	G_GNUC_PRINTF(5, 6);
 
-/* Another file of the project; NULL if it is absent or cannot be read, which its own check tells.
- */
+/* Another file of the project; NULL if it is absent or unreadable, as its own check tells. */
 const struct log *neighbour_log(const struct checked_file *file, const struct kind *kind,
 				const char *path);
 

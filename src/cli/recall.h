@@ -12,8 +12,7 @@
 
 /* The work tree, with the processes started that reading history will need. */
 struct project *recall_open(struct repo *repo, GError **err);
-/* Before printing: saves the cache, and warns of what is broken or cut. Returns whether any is cut.
- */
+/* Before printing: saves the cache, and warns of what is broken or cut. True if any is cut. */
 bool recall_finish(struct repo *repo, const GPtrArray *histories);
 /* The objective that a file of experiments belongs to; NULL for any other history. */
 char *history_objective(const struct history *history);
@@ -25,6 +24,5 @@ size_t past_entry_name_width(const struct past_entry *entry);
 void past_entry_render(struct page *page, const struct past_entry *entry, size_t widest,
 		       size_t title_columns);
 
-/* Prints the page, and says what is not on it: entries beyond -n, and `lack` unless that is NULL.
- */
+/* Prints the page, and says what is not on it: entries beyond -n, and `lack` if given. */
 void recall_print(struct page *page, const struct repo *repo, size_t omitted, const char *lack);

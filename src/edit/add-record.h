@@ -1,5 +1,4 @@
-/* A new record: from its folder's template, or shaped like the newest, with its row in the index.
- */
+/* A new record, from its folder's template or like the newest, with its row in the index. */
 #pragma once
 
 #include "edit/transaction.h"

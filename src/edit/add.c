@@ -89,8 +89,7 @@ static char *draw_letters(enum entity_kind_id kind, const cJSON *record)
 	return id;
 }
 
-/* Only ids order the decisions of a day, or the experiments of a minute: the lowest is the newest.
- */
+/* Only ids order a day's decisions, or a minute's experiments: the lowest is the newest. */
 static void count_down_the_day(char *id)
 {
 	g_autoptr(GDateTime) now = g_date_time_new_now_local();

@@ -3,6 +3,5 @@
 
 #include "memory/record-list.h"
 
-/* Like `old`, the table row or list item of `model`. What that says of the model alone is left out.
- */
+/* Like `old`, the table row or list item of `model`, without what is true of the model alone. */
 char *record_row_like(const char *old, const struct record *model, const struct record *record);

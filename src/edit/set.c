@@ -216,8 +216,7 @@ cJSON *set_fields(struct transaction *transaction, const struct set_request *req
 	for (char **word = request->words; ok && *word; word++) {
 		g_autofree char *given = g_strndup(*word, strcspn(*word, "="));
 		const char *typed = strchr(*word, '=') ? strchr(*word, '=') + 1 : *++word;
-		/* "satisfaction=open" is short for the state, unless the value is a whole mapping.
-		 */
+		/* "satisfaction=open" is short for the state, unless the value is a mapping. */
 		const char *field = typed && !strcmp(given, "satisfaction") && !strchr(typed, ':')
 					    ? STATE
 					    : given;

@@ -1,5 +1,4 @@
-/* A table's file is a checksum, and then each key and value with its length before and a NUL after.
- */
+/* A table's file is a checksum, then each key and value as its length, its bytes and a NUL. */
 #include "git/cache.h"
 #include "base/system.h"
 

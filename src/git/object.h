@@ -34,8 +34,7 @@ bool object_read(struct repo *repo, const char *name, struct object_id *id, GByt
 bool object_read_at(struct repo *repo, const char *commit, const char *path, GBytes **content,
 		    GError **err);
 
-/* The id of that file, or an empty one. It reads trees alone, so a partial clone fetches nothing.
- */
+/* The file's id, or an empty one. It reads only trees, so a partial clone fetches nothing. */
 bool object_find_at(struct repo *repo, const char *commit, const char *path, struct object_id *id,
 		    GError **err);
 

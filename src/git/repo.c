@@ -146,8 +146,7 @@ static struct process *start(const struct repo *repo, const char *const *args,
 	for (; *args; args++)
 		g_ptr_array_add(argv, (char *)*args);
 	g_ptr_array_add(argv, NULL);
-	/* `git --literal-pathspecs pull`, as Magit runs it, hands that on to its drivers and hooks.
-	 */
+	/* `git --literal-pathspecs pull`, as Magit runs it, hands that on to drivers and hooks. */
 	for (size_t i = 0; !attached && i < G_N_ELEMENTS(pathspec_modes); i++)
 		g_ptr_array_add(changes, (char *)pathspec_modes[i]);
 	if (repo)

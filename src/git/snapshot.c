@@ -332,8 +332,7 @@ static struct object_id id_of_content(struct repo *repo, GBytes *content,
 	return id;
 }
 
-/* Returns whether ids can tell. Hashing what is at hand is cheaper than asking git for the other.
- */
+/* Returns whether ids can tell. Hashing the one at hand is cheaper than reading the other. */
 static bool compare_by_id(struct repo *repo, const struct item *named, const struct item *other,
 			  bool *same)
 {
@@ -377,18 +376,18 @@ bool snapshot_same(struct snapshot *a, struct snapshot *b, const char *path, boo
 static bool add_changed(struct snapshot *before, struct snapshot *after, const char *path,
 			GHashTable *paths, GError **err)
 {
-	struct item *old, *new;
+	struct item *then, *now;
 
-	if (!find_item(before, path, &old, err) || !find_item(after, path, &new, err))
+	if (!find_item(before, path, &then, err) || !find_item(after, path, &now, err))
 		return false;
-	if (!new || *new->link.hex || (old && *new->id.hex && !strcmp(old->id.hex, new->id.hex)))
+	if (!now || *now->link.hex || (then && *now->id.hex && !strcmp(then->id.hex, now->id.hex)))
 		return true;
-	if (!new->is_folder)
+	if (!now->is_folder)
 		g_hash_table_add(paths, g_strdup(path));
-	if (!find_folder(after, path, &new, err))
+	if (!find_folder(after, path, &now, err))
 		return false;
-	for (guint i = 0; new &&i < new->children->len; i++)
-		if (!add_changed(before, after, new->children->pdata[i], paths, err))
+	for (guint i = 0; now && i < now->children->len; i++)
+		if (!add_changed(before, after, now->children->pdata[i], paths, err))
 			return false;
 	return true;
 }

@@ -50,8 +50,7 @@ GPtrArray *snapshot_list(struct snapshot *snapshot, const char *folder, GError *
 /* With symlinks and submodules. On disk, one that is checked out shows by its ".git" file. */
 GPtrArray *snapshot_list_all(struct snapshot *snapshot, const char *folder, GError **err);
 
-/* Of two commits: adds the files that `after` has added or changed to a set that owns its strings.
- */
+/* Of two commits: puts the files that `after` adds or changes in a set that owns its strings. */
 bool snapshot_add_changed(struct snapshot *before, struct snapshot *after, GHashTable *paths,
 			  GError **err);
 /* Of a path of git's that has been read. */
@@ -68,15 +67,13 @@ void snapshot_set_executable(struct snapshot *snapshot, const char *path, bool i
 unsigned snapshot_age(const struct snapshot *snapshot);
 /* The paths given to snapshot_put(), each once. */
 const GPtrArray *snapshot_edited(const struct snapshot *snapshot);
-/* The mode and id of one of those; the id is empty if it was removed. New content goes to `pack`.
- */
+/* The mode and id of one of those; no id if it was removed. New content goes to `pack`. */
 struct tree_entry snapshot_entry(const struct snapshot *snapshot, const char *path,
 				 struct pack *pack);
 
 /* Of git's it reads no content. On disk, a link or a file that is too large for us goes unread. */
 bool snapshot_rename(struct snapshot *snapshot, const char *old, const char *new, GError **err);
-/* Of a file or folder on disk, which is no edit. Such a file then reads as absent under both names.
- */
+/* Of a file or folder on disk. It is no edit, and a file then reads as absent under both names. */
 void snapshot_rename_unread(struct snapshot *snapshot, const char *old, const char *new);
 
 struct rename {

@@ -266,6 +266,7 @@ static bool compare_record(struct comparison *comparison, const struct entry *co
 	g_autoptr(cJSON) before = old ? fields_of_record(old) : NULL,
 			 after = new ? fields_of_record(new) : NULL;
 	bool has_moved = old && new && old->number != new->number;
+	GPtrArray *fields = before && after ? fields_diff(before, after) : g_ptr_array_new();
 	struct difference difference = { !old        ? ENTRY_ADDED
 					 : !new      ? ENTRY_REMOVED
 					 : has_moved ? ENTRY_RENUMBERED
@@ -277,8 +278,7 @@ static bool compare_record(struct comparison *comparison, const struct entry *co
 					 NULL,
 					 g_strdup(last->title),
 					 old ? NULL : record_to_json(new),
-					 old &&new ? fields_diff(before, after)
-						   : g_ptr_array_new() };
+					 fields };
 	g_ptr_array_add(comparison->differences, g_memdup2(&difference, sizeof(difference)));
 	return true;
 }

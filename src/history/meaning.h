@@ -15,8 +15,7 @@ struct side_version {
 	struct project *project;
 	struct renumbering *numbers; /* from its own to the result's; see sides_infer() */
 	GHashTable *meanings;        /* if not NULL, what some of its files are known to mean */
-	/* Of a base that was made of several: the first. The others' lines are not in its numbers.
-	 */
+	/* Of a base made of several: the first. The others' lines are not in its numbers. */
 	struct project *first;
 };
 
@@ -56,8 +55,7 @@ bool sides_set_pick(struct sides *sides, const char *base, GError **err);
 /* The merge base of the first two, unless there is a base already. */
 bool sides_find_base(struct sides *sides, GError **err);
 
-/* Works out the numbers of each side and the base. They are more complete once the base is known.
- */
+/* Works out the numbers of each side and the base; more of them once the base is known. */
 bool sides_infer(struct sides *sides, struct project *result, GError **err);
 bool sides_move_anything(const struct sides *sides);
 

@@ -1,5 +1,4 @@
-/* Where the work tree speaks of an entry: in its artifacts, and in the other files that git tracks.
- */
+/* Where the work tree mentions an entry: in its artifacts, and in the other tracked files. */
 #pragma once
 
 #include "memory/project.h"

@@ -28,8 +28,7 @@ GPtrArray *misplaced_edits_new(void)
 	return g_ptr_array_new_with_free_func(edit_free);
 }
 
-/* Whether merging the edit into what `result` has made of the other side's `file` changes nothing.
- */
+/* Whether what `result` has made of the other side's `file` has the edit already. */
 static bool has_edit(const struct search *search, struct project *result, const char *file,
 		     const char *edited, bool *has, GError **err)
 {

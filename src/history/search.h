@@ -1,5 +1,4 @@
-/* Searching the memory: entries by their values, past ones too, and other text by its paragraphs.
- */
+/* Searching the memory: entries by their values, past ones too, and other text by paragraphs. */
 #pragma once
 
 #include "base/pattern.h"

@@ -9,8 +9,7 @@
 /* As far as git looks for a NUL. */
 #define BINARY_SIGHT 8000
 
-/* The line that starts at `start`. The sites in it begin at index `*next`, which moves past them.
- */
+/* The line that starts at `start`. Its sites begin at index `*next`, which moves past them. */
 static guint64 hash_line(struct slice text, size_t start, size_t end, const GPtrArray *all,
 			 guint *next)
 {

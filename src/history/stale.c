@@ -187,8 +187,7 @@ static bool examine(const struct finder *finder, struct sides *sides, const stru
 	       follow(finder, result, misread, since, have_met ? TRUST_SIDES : DOUBT_ALL, err);
 }
 
-/* Whether a log of `result` holds entries that cannot be told apart, as no side from `first` did.
- */
+/* Whether `result` has entries that cannot be told apart, as no side from `first` had. */
 static bool has_new_fault(const struct sides *sides, guint first, struct project *result,
 			  bool *found, GError **err)
 {

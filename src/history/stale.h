@@ -42,8 +42,7 @@ typedef struct stale {
 } Stale;
 
 struct stale *stale_find(const struct stale_search *search, GError **err);
-/* The stale lines of `side`, a commit since it parted from `other`, as `onward` has misread them.
- */
+/* What has gone stale in the commit `side` since it left `other`, as `onward` has misread it. */
 struct stale *stale_find_misread(struct project *side, const char *other,
 				 const struct renumbering *onward, GError **err);
 void stale_free(struct stale *stale);

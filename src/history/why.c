@@ -7,8 +7,7 @@
 #include "memory/record-kind.h"
 #include "memory/record.h"
 
-/* A commit of up to this many files is about one thing: a source, its header, a test and the logs.
- */
+/* A commit of so few files is about one thing: a source, its header, a test and the logs. */
 #define FOCUSED_FILES 6.0
 /* A comment stands at most this far above the line that it explains, or just below it. */
 #define LINES_ABOVE 12
@@ -182,8 +181,7 @@ static GPtrArray *files_asked(const struct inquiry *inquiry, GError **err)
 	return worktree_find_tracked(inquiry->project->repo, paths, err);
 }
 
-/* A stale "Decision 4" counts for the entry that it was written of. `*found`: there is such a file.
- */
+/* A stale "Decision 4" counts for the entry that it meant. `*found`: there is such a file. */
 static bool read_files(struct inquiry *inquiry, bool *found, GError **err)
 {
 	struct project *project = inquiry->project;

@@ -58,8 +58,7 @@ static bool remove_files(const struct setup *setup, GError **err)
 	g_autofree char *large_files = g_build_filename(setup->repo->common_dir, "lfs", NULL);
 	if (!relay_uninstall(setup, err) || !hooks_folder_uninstall(setup->repo, err))
 		return false;
-	/* Git LFS writes its hooks unasked when it next filters a file, but a push may come first.
-	 */
+	/* Git LFS writes its hooks when it next filters a file, but a push may come first. */
 	if (g_file_test(large_files, G_FILE_TEST_IS_DIR))
 		git_lfs_update(setup->repo, NULL);
 	return true;

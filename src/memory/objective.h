@@ -10,8 +10,7 @@ char *objective_name(const char *path);
 /* The path that stored_log_load() takes for its experiments. */
 char *objective_log_path(const char *path);
 bool objective_is_closed(const struct log *objective);
-/* The entity with that id or title; of several, the newest that is open. `*path` is NULL for none.
- */
+/* The entity with that id or title; of several, the newest open one. `*path` is NULL for none. */
 bool objective_find_entity(struct project *project, const char *name, char **path, GError **err);
 /* The path of the one with that name; for NULL, of the only open one, or else the only one. */
 char *objective_choose(struct project *project, const char *name, GError **err);

@@ -67,8 +67,7 @@ bool plan_is_closed_early(const struct log *log);
 /* The first in progress that waits for nothing, else the first such that is pending; or NULL. */
 const struct task *plan_next(const struct plan *plan);
 
-/* What an item of depends_on names: "3" for "Task 3", "#3" or "03". NULL for NULL, "" and "none".
- */
+/* What an item of depends_on names: "3" for "Task 3", "#3" or "03". NULL if empty or "none". */
 const char *task_key(const char *text);
 
 bool task_is_done(const struct task *task);

@@ -22,8 +22,7 @@ struct record_name {
 };
 
 bool record_has_ending(struct slice path);
-/* Of the last part of `path`, or the last two. A date, as in "2026-03-01-notes.md", is no number.
- */
+/* Of the last one or two parts of `path`. A date, as in "2026-03-01-notes.md", is no number. */
 bool record_name_parse(struct slice path, struct record_name *name);
 /* All before its page and its ending. */
 struct slice record_stem(const struct record_name *name);

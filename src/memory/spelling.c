@@ -350,8 +350,7 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 	if ((named && named->number != number) || is_submodule_name(passage, mention) ||
 	    (number != mention->first && is_own_number(passage, mention)))
 		return NO_MENTION;
-	/* "demo/adr-0012-cache.gif" is named after the record, and its owner may want to rename it.
-	 */
+	/* "demo/adr-0012-cache.gif" is named after the record, so its owner may rename it. */
 	if (names_stranger(passage, mention, number))
 		return mention->opening == mention->start ? NO_MENTION : MAY_BE_MENTION;
 	if (named && (mention->form == BY_FILE_NAME || !is_fenced(passage, mention->start)))
@@ -368,8 +367,7 @@ static enum certainty record_certainty(struct passage *passage, const struct men
 		return is_in_index                     ? IS_MENTION
 		       : mention->first >= RARE_NUMBER ? MAY_BE_MENTION
 						       : NO_MENTION;
-	/* "0012-add-column.md" is another folder's file; "ADR-0012-old-title.md" may be retitled.
-	 */
+	/* "0012-add-column.md" is another folder's; "ADR-0012-old-title.md" may be retitled. */
 	if (mention->opening == mention->start &&
 	    (mention->slug.len || !is_placed_as_record(passage, mention)))
 		return mention->slug.len && !is_placed_as_record(passage, mention) ? NO_MENTION

@@ -3,8 +3,7 @@
 
 #include "merge/match-history.h"
 
-/* Whether a change to mentioned numbers alone must be a person's edit, and not an earlier merge's.
- */
+/* Whether a change to mentioned numbers alone must be a person's, and not an earlier merge's. */
 bool mentions_are_edits(const struct merge_context *context);
 
 /* Whether two entries that differ only in mentioned numbers are about different things. */

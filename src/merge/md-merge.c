@@ -150,8 +150,7 @@ static bool replaces_version(const struct md_block *base, const struct md_block 
 	return false;
 }
 
-/* A rewording can follow its line into a release; a new point or another version was not released.
- */
+/* A rewording can follow its line into a release. A new point or version was not released. */
 static bool changed_while_released(const struct md_block *base, const struct piece *piece)
 {
 	for (enum side side = OURS; changelog_is_unreleased(base) && side < SIDES; side++)
@@ -163,8 +162,7 @@ static bool changed_while_released(const struct md_block *base, const struct pie
 	return false;
 }
 
-/* With no id, "Test the exporter" may be another task than the "Test the parser" that was ticked.
- */
+/* With no id, "Test the exporter" may be another task than the ticked "Test the parser". */
 static bool changed_while_ticked(const struct entry *base, const struct entry_match *match)
 {
 	struct item old = item_parse(base->block);

@@ -130,19 +130,19 @@ static guint find_repeat(const GPtrArray *run)
 
 GBytes *record_index_sort(const struct kind *kind, GBytes *earlier, GBytes *text)
 {
-	g_auto(RecordIndex) old = index_read(kind, earlier), new = index_read(kind, text);
+	g_auto(RecordIndex) before = index_read(kind, earlier), after = index_read(kind, text);
 
-	for (guint i = 0; old.runs->len == new.runs->len &&i < new.runs->len; i++) {
-		int direction = direction_of(old.runs->pdata[i]);
-		g_ptr_array_sort_with_data(new.runs->pdata[i], in_direction, &direction);
-		/* After a squash, a row without a slug is known for a copy only once it has moved.
-		 */
-		for (guint k;
-		     !find_repeat(old.runs->pdata[i]) && (k = find_repeat(new.runs->pdata[i]));)
-			g_ptr_array_remove_index(new.runs->pdata[i], k);
+	for (guint i = 0; before.runs->len == after.runs->len && i < after.runs->len; i++) {
+		int direction = direction_of(before.runs->pdata[i]);
+		g_ptr_array_sort_with_data(after.runs->pdata[i], in_direction, &direction);
+		/* After a squash, a row with no slug is known for a copy only once it has moved. */
+		for (guint k; !find_repeat(before.runs->pdata[i]) &&
+			      (k = find_repeat(after.runs->pdata[i]));)
+			g_ptr_array_remove_index(after.runs->pdata[i], k);
 	}
-	GBytes *sorted =
-		new.plain ? index_write(slice_of_string(new.frame), new.runs, new.form) : NULL;
+	GBytes *sorted = after.plain
+				 ? index_write(slice_of_string(after.frame), after.runs, after.form)
+				 : NULL;
 	return sorted ? sorted : g_bytes_ref(text);
 }
 

@@ -192,14 +192,14 @@ static void apply(const struct matching *matching, const struct rule *rule)
 		GQueue *olds = value, *news = g_hash_table_lookup(sought, key);
 		if (!news || (!rule->in_order && olds->length + news->length > 2))
 			continue;
-		for (GList *old = olds->head, *new = news->head; old &&new;
-		     old = old->next, new = new->next) {
+		for (GList *old = olds->head, *now = news->head; old && now;
+		     old = old->next, now = now->next) {
 			struct section *section =
 				*slot_of(matching->sections, matching->known, old->data);
-			if (rule->allows_changes && !can_become(old->data, new->data))
+			if (rule->allows_changes && !can_become(old->data, now->data))
 				continue;
-			section->in[matching->side] = new->data;
-			*slot_of(matching->sections, matching->side, new->data) = section;
+			section->in[matching->side] = now->data;
+			*slot_of(matching->sections, matching->side, now->data) = section;
 		}
 	}
 }

@@ -265,8 +265,7 @@ static void hear_ranks(struct contest *contest, const struct ranks *ranks, guint
 	for (guint i = 0; i < ranks->versions->len; i++) {
 		const struct log *log = ranks->versions->pdata[i];
 		bar_outsiders(contest, log);
-		/* What follows a repeated number may follow its move too, unless it is published.
-		 */
+		/* What comes after a repeated number may move with it, unless it is published. */
 		if (is_mending(contest) && i >= ranks->published &&
 		    log_count_repeats(log) >= MAX(1, log_count_repeats(contest->log[OURS])))
 			continue;

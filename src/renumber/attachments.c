@@ -53,9 +53,9 @@ char *attachment_path_as(const struct entry *entry, const char *path, long numbe
 static bool is_attached(struct repo *repo, const struct entry *entry, const char *own,
 			const char *path)
 {
-	g_autofree char *new = attachment_path_as(entry, path, entry->number);
+	g_autofree char *as_named = attachment_path_as(entry, path, entry->number);
 
-	return new &&strcmp(path, own) &&
+	return as_named && strcmp(path, own) &&
 	       record_kind_above(repo, path) == record_kind_above(repo, own);
 }
 

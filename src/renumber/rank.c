@@ -261,8 +261,7 @@ bool ranks_add_retired(struct ranks *ranks, const struct rank_query *query, long
 		if (!add_tip(&all, ranks, query, commit_of_local(query, trunk, ref), lowest, known,
 			     err))
 			return false;
-	/* What a remote has withdrawn stays so, although a local trunk has taken the number since.
-	 */
+	/* What a remote has withdrawn stays so, even if a local trunk has taken the number. */
 	bool is_ahead = g_hash_table_size(all.seen) > g_hash_table_size(published.seen);
 	return (!is_ahead || add_retired_below(ranks, query, &published, lowest, known, err)) &&
 	       ((is_ahead && all.tips->len == published.tips->len) ||

@@ -114,11 +114,11 @@ static bool choose_namesake(struct pairing *pairing, struct snapshot *files,
 	if (!snapshot_read_usable(files, path, &text, err))
 		return false;
 	guint64 gist = record_identify(slice_of_bytes(text)).gist;
-	for (const struct entry *new = guess->log->entries;
-	     gist != guess->gist &&new < log_end(guess->log); new ++)
-		if (new->gist == gist && slice_equal(new->title, old->title) &&
-		    !pairing_predecessor(pairing, new))
-			pairing_add(pairing, old, new);
+	for (const struct entry *other = guess->log->entries;
+	     gist != guess->gist && other < log_end(guess->log); other++)
+		if (other->gist == gist && slice_equal(other->title, old->title) &&
+		    !pairing_predecessor(pairing, other))
+			pairing_add(pairing, old, other);
 	return true;
 }
 
@@ -158,7 +158,7 @@ GPtrArray *records_find_moved(struct project *before, struct project *after, GEr
 		for (size_t i = pairing ? pairing->before->count : 0; i--;) {
 			struct moved_record moved = { &pairing->before->entries[i],
 						      pairing->successors[i] };
-			if (moved.new &&moved.new->number != moved.old->number)
+			if (pairing->successors[i] && moved.new->number != moved.old->number)
 				g_ptr_array_add(all, g_memdup2(&moved, sizeof(moved)));
 		}
 	}

@@ -12,8 +12,7 @@ char *record_path_as(const struct entry *entry, long number);
  * overwrites no file. */
 bool record_move(struct project *project, const struct entry *entry, long number, GError **err);
 
-/* Once mentions have moved: gives each subtask that was edited the name that its id now asks for.
- */
+/* Once mentions have moved: gives each edited subtask the name that its id now asks for. */
 bool subtasks_rename(struct snapshot *files, GError **err);
 
 /* As pairing_find(), but it reads a record of `before` where the names do not tell. */
@@ -42,8 +41,7 @@ bool records_gather(struct project *side, struct project *other, struct project 
 /* Of a record that was renamed by hand, or by a run that was killed: the rest of record_move(). */
 bool records_complete(struct project *before, struct project *now, GError **err);
 
-/* The path in `to` of the file that `from` has at `path`. It differs for records and attachments.
- */
+/* The path in `to` of what `from` has at `path`. It differs for records and attachments. */
 char *record_follow(struct project *from, struct project *to, const char *path, GError **err);
 
 /*

@@ -26,8 +26,7 @@ static bool find_onto(struct rebase *rebase, GError **err)
 	return first || rebase->onto;
 }
 
-/* Every commit that it made. A branch that it merged in, but did not make, is not ours to replace.
- */
+/* Every commit that it made. A branch that it only merged in is not ours to replace. */
 static bool list_commits(struct rebase *rebase, GError **err)
 {
 	g_autoptr(GPtrArray) commits = ancestry_commits(

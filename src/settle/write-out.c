@@ -88,8 +88,7 @@ static bool read_from_disk(const struct settling *settling, struct snapshot *dis
 			    err);
 }
 
-/* Git refuses to merge into a file that has uncommitted changes, so those are all in our numbers.
- */
+/* Git refuses to merge into a file with uncommitted changes, so those are all in our numbers. */
 static bool add_uncommitted(const struct write_out *job, struct snapshot *disk, GError **err)
 {
 	const struct settling *settling = job->settling;

@@ -1,5 +1,4 @@
-/* Prints the class, the category and the line's number of each hit on stdin, for scan-history.py.
- */
+/* Prints the class, category and line number of each hit on stdin, for scan-history.py. */
 #include <stdio.h>
 #include <unistd.h>
 

@@ -20,8 +20,7 @@ struct runtime {
 	const char *name;        /* "claude", on the command line */
 	const char *title;       /* "Claude Code" */
 	const char *config_path; /* in the work tree */
-	/* Untracked settings that it reads too, and alone when it starts in a subfolder; or NULL.
-	 */
+	/* Untracked settings that it reads too, and alone if started in a subfolder; or NULL. */
 	const char *personal_path;
 	const char *skill_path;
 	const char *next_step; /* what the user must do before the hooks run, or NULL */

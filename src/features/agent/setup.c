@@ -99,8 +99,7 @@ static bool update_guide(struct snapshot *files, const char *path, bool wanted, 
 	return true;
 }
 
-/* Claude Code reads AGENTS.md only if it has no file of its own. NULL if that leads to AGENTS.md.
- */
+/* Claude Code reads AGENTS.md only if it has no file of its own. NULL if that leads there. */
 static const char *find_claude_guide(struct snapshot *files, bool *imports)
 {
 	static struct pattern import = { .source = "(?<!\\S)@(?:\\.\\.?/)?AGENTS\\.md\\b" };

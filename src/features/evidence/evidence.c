@@ -44,8 +44,7 @@ cJSON *evidence_submit(struct transaction *transaction, const cJSON *fields, GEr
 
 	if (!admit(transaction->repo, record, err))
 		return NULL;
-	/* Drawing the card now tells the writer of a fault that would otherwise meet the reviewer.
-	 */
+	/* Drawing the card now tells the writer of a fault, before the reviewer meets it. */
 	g_autoptr(Card) card = card_draw(transaction->files, record, err);
 	if (!card || !card_accept(card, err))
 		return NULL;

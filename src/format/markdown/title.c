@@ -41,8 +41,7 @@ static bool read_underlined(struct slice text, bool has_gap, struct title *title
 		return false;
 	struct slice words = match.group[WORDS], line = match.group[UNDERLINE];
 	bool is_version = pattern_matches(&version, words);
-	/* A version gains a date and keeps its line. "Example:" may stand right above a code fence.
-	 */
+	/* A version gains a date and keeps its line. "Example:" may stand above a code fence. */
 	bool covers = ((glong)line.len >= g_utf8_strlen(words.ptr, (gssize)words.len) ||
 		       (is_version && line.len > strlen("~~~"))) &&
 		      !slice_ends_with(words, ":");

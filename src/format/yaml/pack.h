@@ -1,5 +1,4 @@
-/* A parsed document as bytes for the cache, from which it is made much faster than from text.
- */
+/* A parsed document as bytes for the cache, which are much quicker to read than its text. */
 #pragma once
 
 #include "format/yaml/tree.h"
