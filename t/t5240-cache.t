@@ -137,6 +137,16 @@ test_expect_success 'across a folder of records that is declared later' '
 	grep mention-stale ../cold >/dev/null
 '
 
+test_expect_success 'git is asked only about the new commits for the records that came and went' '
+	project && mkdir notes && git config -f .agentera/config agentera.adr.folder notes &&
+	for n in 1 2 3; do echo "# $n. topic$n" >"notes/000$n-topic$n.md" || return; done && save &&
+	git rm -q notes/0001-topic1.md && save && cache_agrees && before=$(git rev-parse HEAD) &&
+	git rm -q notes/0002-topic2.md && save && add_cycle more && save &&
+	started log --all | grep "^log.* notes$" >../walks && ! grep -v -e "--not $before" ../walks &&
+	cache_agrees && same "$(asked "[.entries[].entry.number]" log adr --all)" "[3,2,1]" &&
+	git reset -q --hard "$before" && git rm -q notes/0003-topic3.md && save && cache_agrees
+'
+
 test_expect_success 'across a number that stands twice, until one is changed by hand' '
 	project && git switch -q -c topic && add_decision theirs && echo "/* Decision 4 */" >theirs.c && save &&
 	git switch -q main && add_decision ours && save && unhooked merge -q -s ours --no-commit topic &&

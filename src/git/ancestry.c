@@ -7,6 +7,8 @@
 #define CATCH_UP_LIMIT 100
 
 #define BASES_CACHE "merge bases"
+/* In place of a tip. Its answer is the tip that was last asked about. */
+#define LATEST "latest"
 
 /* `*past` says whether HEAD~`distance` is from before `day`, or is beyond the root. */
 static bool probe(struct repo *repo, unsigned distance, long day, bool *past, struct object_id *id,
@@ -208,14 +210,44 @@ static struct slice last_revision(const GString *lines)
 	return word;
 }
 
-/* Adds the lines of the plain commits that lead from `known` to `tip`, if that is all there is. */
-static bool catch_up(struct repo *repo, const char *known, const char *tip, const char *path,
-		     GString *lines, bool *reached, GError **err)
+/* What is cached for an earlier tip, and the commits that lead from there, oldest first. */
+typedef struct earlier {
+	const char *tip;
+	struct slice answer;
+	GPtrArray *commits; /* NULL if there is no such tip, or a merge lies between */
+} Earlier;
+
+static void earlier_clear(struct earlier *earlier)
+{
+	g_clear_pointer(&earlier->commits, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Earlier, earlier_clear)
+
+static struct slice get_answer(struct cache *cache, const char *tip, const char *question)
+{
+	g_autofree char *key = g_strconcat(tip, ":", question, NULL);
+
+	return cache_get(cache, key);
+}
+
+static struct slice put_answer(struct cache *cache, const char *tip, const char *question,
+			       struct slice answer)
+{
+	g_autofree char *key = g_strconcat(tip, ":", question, NULL);
+
+	return cache_put(cache, key, answer);
+}
+
+static bool find_earlier(struct repo *repo, struct cache *cache, const char *tip,
+			 const char *question, struct earlier *earlier, GError **err)
 {
 	g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
-	struct object_id before, blob;
 
-	for (const char *id = tip; !(*reached = !strcmp(id, known));) {
+	/* A commit's object shows parents that a shallow clone hides from a walk. */
+	if (ancestry_is_cut(repo) || !(earlier->tip = get_answer(cache, LATEST, question).ptr) ||
+	    !(earlier->answer = get_answer(cache, earlier->tip, question)).ptr)
+		return true;
+	for (const char *id = tip; strcmp(id, earlier->tip);) {
 		struct commit *commit = commit_read(repo, id, err);
 		if (!commit)
 			return false;
@@ -224,9 +256,20 @@ static bool catch_up(struct repo *repo, const char *known, const char *tip, cons
 			return true;
 		id = commit_parent(commit, 0);
 	}
-	if (!object_find_at(repo, known, path, &before, err))
+	earlier->commits = g_steal_pointer(&commits);
+	return true;
+}
+
+/* As list_revisions(), without a walk. */
+static bool catch_up(struct repo *repo, const struct earlier *earlier, const char *path,
+		     GString *lines, GError **err)
+{
+	struct object_id before, blob;
+
+	string_add(lines, earlier->answer);
+	if (!object_find_at(repo, earlier->tip, path, &before, err))
 		return false;
-	for_each_ptr(const struct commit, commit, commits) {
+	for_each_ptr(const struct commit, commit, earlier->commits) {
 		struct object_id parent = object_id_of(last_revision(lines));
 		if (!object_find_at(repo, commit->id.hex, path, &blob, err))
 			return false;
@@ -244,25 +287,18 @@ static struct slice revision_lines(struct repo *repo, const char *horizon, const
 {
 	struct cache *cache = cache_of_history(repo, "revisions");
 	g_autofree char *range = g_strconcat(horizon, *horizon ? ".." : "", tip, NULL);
-	g_autofree char *key = g_strconcat(range, ":", path, NULL);
-	g_autofree char *latest_key = g_strconcat("latest:", path, NULL);
-	struct slice found = cache_get(cache, key);
-	bool reached = false;
+	struct slice found = get_answer(cache, range, path);
+	g_auto(Earlier) earlier = { 0 };
 
-	if (found.ptr)
+	if (found.ptr || (!*horizon && !find_earlier(repo, cache, tip, path, &earlier, err)))
 		return found;
-	/* A commit's object shows parents that a shallow clone hides from a walk. */
-	const char *latest =
-		*horizon || ancestry_is_cut(repo) ? NULL : cache_get(cache, latest_key).ptr;
-	g_autofree char *known_key = latest ? g_strconcat(latest, ":", path, NULL) : NULL;
-	const char *known = latest ? cache_get(cache, known_key).ptr : NULL;
-	g_autoptr(GString) lines = g_string_new(known);
-	if ((known && !catch_up(repo, latest, tip, path, lines, &reached, err)) ||
-	    (!reached && !list_revisions(repo, range, path, g_string_truncate(lines, 0), err)))
+	g_autoptr(GString) lines = g_string_new(NULL);
+	if (!(earlier.commits ? catch_up(repo, &earlier, path, lines, err)
+			      : list_revisions(repo, range, path, lines, err)))
 		return found;
 	if (!*horizon)
-		cache_put(cache, latest_key, slice_of(tip));
-	return cache_put(cache, key, slice_of_string(lines));
+		put_answer(cache, LATEST, path, slice_of(tip));
+	return put_answer(cache, range, path, slice_of_string(lines));
 }
 
 GPtrArray *ancestry_revisions(struct repo *repo, const char *horizon, const char *tip,
@@ -287,6 +323,46 @@ GPtrArray *ancestry_revisions(struct repo *repo, const char *horizon, const char
 	return revisions;
 }
 
+/* `known` may be NULL. */
+static char **log_arguments(const char *const *args, const char *tip, const char *known,
+			    const char *const *pathspecs)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	g_strv_builder_addv(builder, (const char **)args);
+	g_strv_builder_add_many(builder, "--full-history", tip, "--not", known, NULL);
+	g_strv_builder_add(builder, "--");
+	g_strv_builder_addv(builder, (const char **)pathspecs);
+	return g_strv_builder_end(builder);
+}
+
+struct slice ancestry_log(struct repo *repo, const char *const *args, const char *const *pathspecs,
+			  GError **err)
+{
+	struct cache *cache = cache_of_history(repo, "logs");
+	g_auto(GStrv) words = log_arguments(args, "HEAD", NULL, pathspecs);
+	g_autofree char *question = g_strjoinv("\n", words);
+	g_auto(Earlier) earlier = { 0 };
+	struct object_id head;
+
+	if (!object_resolve(repo, "HEAD", &head, err))
+		return (struct slice){ 0 };
+	struct slice found = *head.hex ? get_answer(cache, head.hex, question) : slice_of("");
+	if (found.ptr || !find_earlier(repo, cache, head.hex, question, &earlier, err))
+		return found;
+	g_auto(GStrv) command =
+		log_arguments(args, head.hex, earlier.commits ? earlier.tip : NULL, pathspecs);
+	g_autoptr(GBytes) output = git_read(repo, (const char *const *)command, err);
+	if (!output)
+		return found;
+	g_autoptr(GString) all = g_string_new(NULL);
+	string_add(all, slice_of_bytes(output));
+	if (earlier.commits)
+		string_add(all, earlier.answer);
+	put_answer(cache, LATEST, question, slice_of(head.hex));
+	return put_answer(cache, head.hex, question, slice_of_string(all));
+}
+
 static void deletion_free(void *data)
 {
 	struct deletion *deletion = data;
@@ -298,12 +374,11 @@ static void deletion_free(void *data)
 GPtrArray *ancestry_deletions(struct repo *repo, const char *const *pathspecs, GError **err)
 {
 	struct object_id commit = { "" };
-	struct slice rest =
-		cache_git_read_head(repo,
-				    ARGS("-c", "log.follow=false", "log", "--ignore-missing",
-					 "--no-show-signature", "--full-history", "-z", "-M",
-					 "--diff-filter=D", "--name-only", "--format=/%H"),
-				    pathspecs, err);
+	struct slice rest = ancestry_log(repo,
+					 ARGS("-c", "log.follow=false", "log", "--ignore-missing",
+					      "--no-show-signature", "-z", "-M", "--diff-filter=D",
+					      "--name-only", "--format=/%H"),
+					 pathspecs, err);
 
 	if (!rest.ptr)
 		return NULL;

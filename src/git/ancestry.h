@@ -38,6 +38,13 @@ struct revision {
 GPtrArray *ancestry_revisions(struct repo *repo, const char *horizon, const char *tip,
 			      const char *path, GError **err);
 
+/*
+ * Lends what the `git log` of `args` prints for `pathspecs`, on every line behind HEAD. After new
+ * commits, git is asked about those alone. NULL `ptr` on error.
+ */
+struct slice ancestry_log(struct repo *repo, const char *const *args, const char *const *pathspecs,
+			  GError **err);
+
 struct deletion {
 	struct object_id commit;
 	char *path;

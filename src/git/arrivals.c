@@ -1,16 +1,16 @@
 #include "git/arrivals.h"
 
-#include "git/cache.h"
+#include "git/ancestry.h"
 
 GArray *arrivals_in(struct repo *repo, const char *const *folders, GError **err)
 {
 	struct arrival arrival = { 0 };
-	struct slice rest = cache_git_read_head(
-		repo,
-		ARGS("--literal-pathspecs", "-c", "log.follow=false", "log", "--no-show-signature",
-		     "--full-history", "--topo-order", "--root", "-z", "-M", "--diff-filter=AR",
-		     "--name-status", "--format=/%H"),
-		folders, err);
+	struct slice rest =
+		ancestry_log(repo,
+			     ARGS("--literal-pathspecs", "-c", "log.follow=false", "log",
+				  "--no-show-signature", "--topo-order", "--root", "-z", "-M",
+				  "--diff-filter=AR", "--name-status", "--format=/%H"),
+			     folders, err);
 
 	if (!rest.ptr)
 		return NULL;

@@ -288,20 +288,3 @@ struct slice cache_git_read(struct repo *repo, const char *const *args, GError *
 
 	return output ? cache_put(cache, key, slice_of_bytes(output)) : known;
 }
-
-struct slice cache_git_read_head(struct repo *repo, const char *const *args,
-				 const char *const *pathspecs, GError **err)
-{
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	struct object_id head;
-
-	if (!object_resolve(repo, "HEAD", &head, err))
-		return (struct slice){ 0 };
-	if (!*head.hex)
-		return slice_of("");
-	g_strv_builder_addv(builder, (const char **)args);
-	g_strv_builder_add_many(builder, head.hex, "--", NULL);
-	g_strv_builder_addv(builder, (const char **)pathspecs);
-	g_auto(GStrv) command = g_strv_builder_end(builder);
-	return cache_git_read(repo, (const char *const *)command, err);
-}

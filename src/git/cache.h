@@ -42,6 +42,3 @@ GBytes *cache_share(struct cache *cache, const char *key);
 
 /* Lends what git_read() gives, for a command that names its commits by id. NULL `ptr` on error. */
 struct slice cache_git_read(struct repo *repo, const char *const *args, GError **err);
-/* The same for `args`, then HEAD's id, then `pathspecs`. Empty before the first commit. */
-struct slice cache_git_read_head(struct repo *repo, const char *const *args,
-				 const char *const *pathspecs, GError **err);
