@@ -79,6 +79,17 @@ test_expect_success 'a padded number is no part of the title, and a year is' '
 	only_record adr/0001-goals.md "# 2026 goals\n" && same "$(newest adr)" "|2026 goals"
 '
 
+test_expect_success 'a heading may be spaced with tabs or no-break spaces' '
+	for space in "\t" "\0302\0240"; do
+		for form in "#_%._Cache" "# ADR_%_-_Cache" "# ADR_%_: Cache" "  # %. Cache" "=_%._Cache"; do
+			heading=$(printf "%s\n" "$form" | sed "s/_/$(printf %b "$space")/g") &&
+			rest="\n\n##${space}Status\n\nAccepted\n" &&
+			renumbers_to md "${heading%\%*}3${heading#*%}$rest" "${heading%\%*}4${heading#*%}$rest" &&
+			same "$(newest adr)" "Accepted|Cache" || return
+		done
+	done
+'
+
 test_expect_success 'a folded title is read whole' '
 	only_record "backlog/tasks/task-1 - Cache.md" "---\nid: TASK-1\ntitle: >-\n  Cache the\n  pages\nstatus: Done\n---\n" &&
 	same "$(newest task)" "Done|Cache the pages"

@@ -12,6 +12,10 @@
 
 #define PATTERN_GROUPS 12
 
+/* For sources. Pasted text brings no-break spaces with it, and a Mac types one for Option-Space. */
+#define SPACE "(?:\\s|\\xc2\\xa0)"
+#define BLANK "(?:[ \\t]|\\xc2\\xa0)"
+
 struct pattern {
 	const char *source;
 	void *code, *scratch;
@@ -24,7 +28,10 @@ struct match {
 	size_t start, end;
 };
 
-/* Finds the first match at or after `from`. `match` may be NULL. */
+/*
+ * Finds the first match at or after `from`, or leaves `match` alone. That may be NULL. Any pattern
+ * can fail, at PCRE2's limits. Repeat a group with *+ or ++, or each turn takes memory.
+ */
 bool pattern_find(struct pattern *pattern, struct slice text, size_t from, struct match *match);
 
 static inline bool pattern_matches(struct pattern *pattern, struct slice text)

@@ -5,7 +5,7 @@
 #include "memory/form.h"
 #include "memory/objective.h"
 
-#define BLANK "To be written."
+#define PLACEHOLDER "To be written."
 
 /* Each required field: a blank for a text, the first word for an enum, and one item for a list. */
 static cJSON *blanks_for(const struct field *fields)
@@ -22,7 +22,7 @@ static cJSON *blanks_for(const struct field *fields)
 			cJSON_AddItemToObject(object, fields->key, blanks_for(fields->fields));
 		else
 			cJSON_AddStringToObject(object, fields->key,
-						fields->values ? *fields->values : BLANK);
+						fields->values ? *fields->values : PLACEHOLDER);
 	}
 	return object;
 }
@@ -48,7 +48,7 @@ static bool fill_docs(struct transaction *transaction, cJSON *docs, GError **err
 		return false;
 	put_text(docs, ARGS("last_audit"), audit);
 	put_text(docs, ARGS("conventions", "doc_root"), ".");
-	put_text(docs, ARGS("conventions", "style"), BLANK);
+	put_text(docs, ARGS("conventions", "style"), PLACEHOLDER);
 	put_list(docs, ARGS("conventions", "auto_gen"), "none");
 	put_list(docs, ARGS("conventions", "version_files"), changelog);
 	form_put(docs, ARGS("conventions", "semver_policy"),

@@ -5,8 +5,7 @@
 #include "memory/record-mention.h"
 
 /* Spaces, or one line break as YAML or Markdown wraps it, or one escaped in double quotes. */
-#define GAP                                                                                        \
-	"(?:(?:[ \\t]|\\xc2\\xa0)*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?|\\\\n)|(?:[ \\t]|\\xc2\\xa0)++)"
+#define GAP "(?:" BLANK "*+(?:\\\\?\\r?\\n[ \\t]*+(?:\\\\ |[#>] )?|\\\\n)|" BLANK "++)"
 #define DASH "(?:-|\\.\\.|\\xe2\\x80[\\x91-\\x94]|\\\\u201[34])"
 /* Not the start of a word, a version, a time or a date; nor a count, as in "the audit 3 times". */
 #define NUMBER                                                                                     \

@@ -11,22 +11,25 @@
 /* What the file of a record that is a folder may be called, if not as the folder is. Best first. */
 #define PAGES "readme|index|_index|adr|decision|proposal|rfc|spec"
 
-#define OPENERS "[\"'*\\[ ]*"
-#define WORD "(?:[[:alpha:]]+[-_: #]*)"
-#define DASH " (?:-|\\xe2\\x80[\\x93\\x94])"
+#define OPENERS "(?:[\"'*\\[]|" BLANK ")*+"
+#define AFTER_WORD "(?:[-_:#]|" BLANK ")*+"
+#define WORD "(?:[[:alpha:]]+" AFTER_WORD ")"
+#define DASH BLANK "(?:-|\\xe2\\x80[\\x93\\x94])"
 /* What stands before the number in "id: TASK-12". */
 #define BEFORE_ID OPENERS WORD "{0,3}?"
 /* And in the titles "12. Title", "[ADR-012]" and "ADR 12: Title"; but not in "Use Java 12". */
 #define BEFORE_NUMBER                                                                              \
-	OPENERS "(?:" WORD "{1,3}?(?=0|\\d+(?:[]:]|\\. |" DASH " ))|" WORD                         \
-		"{0,2}?(?i:adr|decision|record|rfc|task)[-_: #]*)??"
+	OPENERS "(?:" WORD "{1,3}?(?=0|\\d+(?:[]:]|(?:\\.|" DASH ")" BLANK "))|" WORD              \
+		"{0,2}?(?i:adr|decision|record|rfc|task)" AFTER_WORD ")??"
+/* French has a space before the colon. */
 #define NUMBERING                                                                                  \
-	"(?:\\[?(?:[[:alpha:]]+[-_ ]?)?\\d+\\]?(?:[.:]|" DASH ") +|(?:[[:alpha:]]+-|0)\\d+ +)?"
+	"(?:\\[?(?:[[:alpha:]]+(?:[-_]|" BLANK ")?)?\\d+\\]?(?:\\.|" BLANK "?:|" DASH ")" BLANK    \
+	"++|(?:[[:alpha:]]+-|0)\\d+" BLANK "++)?"
 #define UNDERLINE "(?:={3,}|-{3,}|#{3,}|\\*{3,}|~{3,}|\\^{3,})[ \\t]*\\r?$"
 /* Of Markdown, AsciiDoc or reStructuredText. It ends where the words start. */
 #define HEADING                                                                                    \
-	"(?m)^(?:\\xef\\xbb\\xbf)?(?:(?:#{1,2}|={1,3}) +| *+(?=[^\\s=#*~^-][^\\n]*\\n" UNDERLINE   \
-	"))"
+	"(?m)^(?:\\xef\\xbb\\xbf)?(?:(?: {0,3}#{1,2}|={1,3})" BLANK                                \
+	"++| *+(?=[^\\s=#*~^-][^\\n]*\\n" UNDERLINE "))"
 
 bool record_has_ending(struct slice path)
 {
@@ -368,8 +371,8 @@ static bool find_numbering(struct slice text, long number, struct match *match)
 {
 	static struct pattern heading = { .source = HEADING },
 			      numbered = { .source = "\\G" BEFORE_NUMBER
-						     "(\\d{1,5})[]*]*(?:(?:[.:)]|" DASH
-						     ")? +|(?=\\r?\\n|\\z))" };
+						     "(\\d{1,5})[]*]*(?:(?:[.)]|" BLANK "?:|" DASH
+						     ")?" BLANK "++|(?=\\r?\\n|\\z))" };
 
 	return pattern_find(&heading, text, frontmatter_header_text(text).len, match) &&
 	       pattern_find(&numbered, text, match->end, match) &&
@@ -442,7 +445,8 @@ static struct slice first_group(struct pattern *pattern, struct slice text, size
 
 /* In front matter, as "Status: Accepted" or "* **Status**: Accepted", or below a heading. */
 #define FIELD(name)                                                                                \
-	"(?mi)^(?:(?:[-*] +|:)?\\**(?:" name ")\\**:(?!:)\\**[ \\t]*|[#=]+ +(?:" name ")\\s+|"     \
+	"(?mi)^(?:(?:[-*] +|:)?\\**(?:" name ")\\**:(?!:)\\**" BLANK "*+|[#=]+" BLANK "++(?:" name \
+	")\\s+|"                                                                                   \
 	"(?:" name ")(?:::|\\r?\\n" UNDERLINE ")\\s+)"
 
 static struct slice title_of(struct slice text)
@@ -493,7 +497,8 @@ static guint64 gist_of(struct slice text, struct slice title)
 
 struct record_identity record_identify(struct slice text)
 {
-	static struct pattern numbered = { .source = "\\A" BEFORE_NUMBER "\\d{1,5}\\b[]*.:) ]*" };
+	static struct pattern numbered = { .source = "\\A" BEFORE_NUMBER
+						     "\\d{1,5}\\b(?:[]*.:)]|" BLANK ")*+" };
 	struct slice title = title_of(text);
 	guint64 gist = gist_of(slice_cut(text, frontmatter_header_text(text).len, text.len), title);
 	struct match match;

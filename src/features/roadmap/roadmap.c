@@ -4,9 +4,6 @@
 #include "format/markdown/frontmatter.h"
 #include "memory/layout.h"
 
-/* Pasted text brings no-break spaces with it. */
-#define SPACE "(?:\\s|\\xc2\\xa0)"
-
 static void tally_mark(struct tally *tally, char mark)
 {
 	tally->done += mark == 'x' || mark == 'X';
