@@ -121,4 +121,9 @@ test_expect_success 'an item that is refused for a token is kept nowhere' '
 	project && test_expect_code 1 git agentera todo add "Rotate $(token)" && ! grep -r "$(token)" .
 '
 
+test_expect_success 'an item with millions of spaces in it is read' '
+	fresh_repo && perl -e "print qq(- [ ] ISS-1:), q( ) x 12_000_000, qq(Tabs\n)" >TODO.md &&
+	git agentera todo list >../out && grep "ISS-1: Tabs$" ../out
+'
+
 test_done

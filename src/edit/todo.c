@@ -242,7 +242,7 @@ static char *resolved_content(const struct entry *entry, const char *note)
 		.source = "\\s*\\n\\s*?(?:\\n|[-*+] |\\d+[.)] |```|~~~)|\\z"
 	};
 	struct slice core = item_parse(entry->block).core;
-	struct match match;
+	struct match match = { .start = core.len };
 
 	pattern_find(&paragraph_end, core, 0, &match);
 	const char *strike =

@@ -2,8 +2,6 @@
 
 #include "base/pattern.h"
 
-#define BLANK "(?:\\s|\\xc2\\xa0)"
-
 const char *const todo_section_names[TODO_SECTIONS] = { "critical", "degraded", "normal",
 							"annoying", "resolved" };
 
@@ -12,13 +10,13 @@ struct item item_parse(const struct md_block *block)
 	/* The box, a strikethrough, the id (bare, emphasised, or after a type), and a tag. */
 	static struct pattern opening = {
 		.source =
-			"^(?:\\[([ xX~-])\\](?:" BLANK "+|\\z))?(~~)?"
-			"((?:\\[[\\w:.]+\\] (?=(?i:ISS)-\\d+:))?(?:\\*\\*|[[`])?(?i:ISS)-(\\d{1,9})\\b(?:\\*\\*|[]`])?:?(?:\\*\\*)?" BLANK
-			"*)?"
+			"^(?:\\[([ xX~-])\\](?:" SPACE "++|\\z))?(~~)?"
+			"((?:\\[[\\w:.]+\\] (?=(?i:ISS)-\\d+:))?(?:\\*\\*|[[`])?(?i:ISS)-(\\d{1,9})\\b(?:\\*\\*|[]`])?:?(?:\\*\\*)?" SPACE
+			"*+)?"
 			"(?=(?:\\[[^]\\n]*\\] *){0,3}?\\[id:(\\w+)\\]|)"
 	};
 	struct slice content = block->content;
-	struct match match;
+	struct match match = { 0 };
 
 	pattern_find(&opening, content, 0, &match);
 	struct item item = { .digits = match.group[4], .tag = match.group[5] };

@@ -22,7 +22,7 @@ static const char *verified_fault(const struct yml_node *cycle)
 {
 	static struct pattern excuse = {
 		.source =
-			"(?i)^`?(?:(n/a\\b|na(?=:|$)|not applicable\\b)(?:[-\\s:,.(]|\\xe2\\x80[\\x93\\x94])*|"
+			"(?i)^`?(?:(n/a\\b|na(?=:|$)|not applicable\\b)(?:[-\\s:,.(]|\\xe2\\x80[\\x93\\x94])*+|"
 			"(?:tbd|todo|none|pending|yes|no|true|false|partial(?: \\(budget hit\\))?|)[[:punct:]\\s]*$)"
 	};
 	const struct yml_node *verified = yml_get(cycle, "verified");

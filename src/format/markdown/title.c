@@ -3,6 +3,8 @@
 #include "base/pattern.h"
 
 #define END "[ \\t]*\\r?\\n"
+/* It ends in no space, or END would be tried from each of a long run of them. */
+#define MORE_WORDS "(?:.*?\\S)??"
 #define DATE_WORD                                                                                  \
 	"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|(?:un)?releas)[a-z]*|on|next|x+|tb[ad]|yanked"
 /* A date such as 2026.05.04 or 4.5.2026 stands below a heading more often than for one. */
@@ -13,7 +15,8 @@
 
 static bool read_marked(struct slice text, struct title *title)
 {
-	static struct pattern marked = { .source = "\\A(={1,6}) +(\\S.*?)(?: \\1)?" END };
+	static struct pattern marked = { .source =
+						 "\\A(={1,6}) +(\\S" MORE_WORDS ")(?: \\1)?" END };
 	struct match match;
 
 	if (!pattern_find(&marked, text, 0, &match))
@@ -31,9 +34,9 @@ static unsigned level_of(char mark)
 static bool read_underlined(struct slice text, bool has_gap, struct title *title)
 {
 	enum { OVERLINE = 1, WORDS, UNDERLINE };
-	static struct pattern lined = { .source =
-						"\\A(?:([-_#*=~^+\"]{3,})" END " *)?([\\w[].*?)" END
-						"(([-_#*=~^+\"])\\4{2,})" END },
+	static struct pattern lined = { .source = "\\A(?:([-_#*=~^+\"]{3,})" END
+						  " *)?([\\w[]" MORE_WORDS ")" END
+						  "(([-_#*=~^+\"])\\4{2,})" END },
 			      version = { .source = "(?i)\\A\\[?(?:v?\\d+\\.\\d|unreleased)" };
 	struct match match;
 

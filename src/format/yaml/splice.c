@@ -156,7 +156,7 @@ void yml_splice_document(struct splice *splice, const struct yml_doc *doc, const
 		.source = "(?m)^(?:--- +)?(?:~|null|Null|NULL) *\\n|^(?=\\.\\.\\.)|\\z"
 	};
 	g_autoptr(GBytes) document = yml_emit_document(value);
-	struct match match;
+	struct match match = { .start = doc->text.len, .end = doc->text.len };
 
 	pattern_find(&nothing, doc->text, 0, &match);
 	splice_replace(splice, match.start, match.end, slice_of_bytes(document));

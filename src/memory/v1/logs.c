@@ -89,7 +89,7 @@ static cJSON *shape_context(struct slice text)
 
 static cJSON *shape_commas(struct slice text)
 {
-	static struct pattern item = { .source = "(?:\\([^()]*\\)|[^,])+" };
+	static struct pattern item = { .source = "(?:\\([^()]*\\)|[^,])++" };
 	cJSON *list = cJSON_CreateArray();
 
 	for (struct match match = { 0 }; pattern_find(&item, text, match.end, &match);)

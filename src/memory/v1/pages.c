@@ -237,7 +237,7 @@ static cJSON *docs_finding_of(struct slice text)
 	};
 	static const char *const keys[] = { "type", "description", "severity", "resolution" };
 	cJSON *finding = cJSON_CreateObject();
-	struct match match;
+	struct match match = { .group = { [2] = text } };
 
 	pattern_find(&form, text, 0, &match);
 	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
@@ -303,10 +303,10 @@ static cJSON *read_named(const struct outline *outline G_GNUC_UNUSED, const stru
 	g_autoptr(cJSON) items = v1_items(section->body);
 	cJSON *list = cJSON_CreateArray();
 	const cJSON *item;
-	struct match match;
 
 	cJSON_ArrayForEach(item, items) {
-		pattern_find(&form, slice_of(item->valuestring), 0, &match);
+		struct match match = { .group = { [2] = slice_of(item->valuestring) } };
+		pattern_find(&form, match.group[2], 0, &match);
 		add_named(list, match.group[1], match.group[2]);
 	}
 	for_each_subsection(part, section)
