@@ -160,7 +160,7 @@ def decide(clone: Clone, topic: str) -> str:
 
 def commit_on(clone: Clone, branch: str) -> None:
     clone.git("add", "-A")
-    clone.git("commit", "-q", "--no-verify", "-m", branch)
+    clone.git("commit", "-q", "--no-verify", "--allow-empty", "-m", branch)
     clone.git("branch", "-f", branch)
 
 
