@@ -115,8 +115,9 @@ GHashTable *changes_renames(const struct repo *repo, const char *from, const cha
 	GHashTable *renames =
 		listing ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL;
 
-	for (const char *from, *to; rest.len && git_next_field(&rest) &&
-				    (from = git_next_field(&rest)) && (to = git_next_field(&rest));)
-		g_hash_table_insert(renames, g_strdup(from), g_strdup(to));
+	for (const char *source, *target; rest.len && git_next_field(&rest) &&
+					  (source = git_next_field(&rest)) &&
+					  (target = git_next_field(&rest));)
+		g_hash_table_insert(renames, g_strdup(source), g_strdup(target));
 	return renames;
 }
