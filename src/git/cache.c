@@ -3,7 +3,6 @@
 #include "base/system.h"
 
 #include "base/file.h"
-#include "git/object.h"
 
 /* Ten times what the wordings of a project of 650 cycles take. */
 #define LASTING_BYTES (32 << 20)
@@ -277,14 +276,4 @@ struct slice cache_put(struct cache *cache, const char *key, struct slice value)
 		       (struct item){ g_string_chunk_insert(cache->added, key), value, true });
 	cache->has_grown = true;
 	return value;
-}
-
-struct slice cache_git_read(struct repo *repo, const char *const *args, GError **err)
-{
-	struct cache *cache = cache_of_history(repo, "listings");
-	g_autofree char *key = g_strjoinv("\n", (char **)args);
-	struct slice known = cache_get(cache, key);
-	g_autoptr(GBytes) output = known.ptr ? NULL : git_read(repo, args, err);
-
-	return output ? cache_put(cache, key, slice_of_bytes(output)) : known;
 }

@@ -39,6 +39,3 @@ struct slice cache_get(struct cache *cache, const char *key);
 struct slice cache_put(struct cache *cache, const char *key, struct slice value);
 /* For a value that must outlive the table. NULL for a miss. */
 GBytes *cache_share(struct cache *cache, const char *key);
-
-/* Lends what git_read() gives, for a command that names its commits by id. NULL `ptr` on error. */
-struct slice cache_git_read(struct repo *repo, const char *const *args, GError **err);

@@ -14,10 +14,21 @@ static void touch_free(void *data)
 	g_free(data);
 }
 
+static struct cache *listings_cache(struct repo *repo)
+{
+	return cache_of_history(repo, "listings");
+}
+
+/* `args` are the cache's key, so they must name their commits by id. */
 static bool add_commits(struct repo *repo, const char *const *args, GString *ids, GError **err)
 {
-	struct slice listing = cache_git_read(repo, args, err);
+	struct cache *cache = listings_cache(repo);
+	g_autofree char *key = g_strjoinv("\n", (char **)args);
+	struct slice listing = cache_get(cache, key);
+	g_autoptr(GBytes) output = listing.ptr ? NULL : git_read(repo, args, err);
 
+	if (output)
+		listing = cache_put(cache, key, slice_of_bytes(output));
 	string_add(ids, listing);
 	return listing.ptr;
 }
@@ -29,7 +40,7 @@ static bool add_line_commits(struct repo *repo, const char *head, const char *pa
 	static struct pattern run = {
 		.source = "(?m)^([0-9a-f]{40,}) (\\d+) \\d+ (\\d+)\\n(?:.*\\n)*?filename (.*)"
 	};
-	struct cache *cache = cache_of_history(repo, "listings");
+	struct cache *cache = listings_cache(repo);
 	g_autofree char *real = g_build_filename(repo->top, path, NULL);
 	g_autofree char *lines = g_strdup_printf("-L%u,%u", first, last);
 	g_autoptr(GBytes) text = NULL;
@@ -88,7 +99,7 @@ static bool add_all_commits(struct repo *repo, const char *path, unsigned first,
 /* For each commit "/ID TIME", its message, and a letter and a path for each file; all NUL-ended. */
 static struct slice describe(struct repo *repo, const GString *ids, GError **err)
 {
-	struct cache *cache = cache_of_history(repo, "listings");
+	struct cache *cache = listings_cache(repo);
 	g_autofree char *key =
 		g_strdup_printf("touches %" G_GUINT64_FORMAT, slice_hash(slice_of_string(ids)));
 	struct slice known = ids->len ? cache_get(cache, key) : slice_of("");
