@@ -60,7 +60,7 @@ bool todo_resolves_downwards(const struct log *todo)
 	return false;
 }
 
-/* For an entity's row only "##" names a severity, which holds until the next one, or Notes. */
+/* For an entity's row only "##" names a severity. It holds until another is named, or Notes. */
 static enum todo_section place_of_row(const struct entry *row)
 {
 	for (const struct md_block *block = row->block; block;) {

@@ -3,7 +3,10 @@
 
 #include "merge/merge.h"
 
-/* Merges the runs by rows, in order of number, and the rest by lines. NULL if only lines do. */
+/*
+ * Merges the runs by rows, in order of number, and the rest by lines.
+ * NULL if the whole file must be merged by lines.
+ */
 GBytes *record_index_merge(const struct merge_request *request, unsigned *conflicts);
 
 /* `text`, which is `earlier` with other numbers, with each run that was in order put in order. */

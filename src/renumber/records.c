@@ -158,7 +158,9 @@ GPtrArray *records_find_moved(struct project *before, struct project *after, GEr
 		for (size_t i = pairing ? pairing->before->count : 0; i--;) {
 			struct moved_record moved = { &pairing->before->entries[i],
 						      pairing->successors[i] };
-			if (pairing->successors[i] && moved.new->number != moved.old->number)
+			if (!moved.new)
+				continue;
+			if (moved.new->number != moved.old->number)
 				g_ptr_array_add(all, g_memdup2(&moved, sizeof(moved)));
 		}
 	}

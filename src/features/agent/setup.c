@@ -99,7 +99,10 @@ static bool update_guide(struct snapshot *files, const char *path, bool wanted, 
 	return true;
 }
 
-/* Claude Code reads AGENTS.md only if it has no file of its own. NULL if that leads there. */
+/*
+ * Claude Code reads AGENTS.md only if it has no file of its own.
+ * NULL if that file leads to AGENTS.md.
+ */
 static const char *find_claude_guide(struct snapshot *files, bool *imports)
 {
 	static struct pattern import = { .source = "(?<!\\S)@(?:\\.\\.?/)?AGENTS\\.md\\b" };
